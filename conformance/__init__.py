@@ -1,0 +1,1 @@
+"""Find the neural-network operations that an Android accelerator gets wrong."""

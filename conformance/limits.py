@@ -1,0 +1,45 @@
+"""Limits on input, set above real use. An environment variable raises each."""
+
+import os
+from dataclasses import dataclass
+
+from conformance.errors import ConformanceError, UsageError
+
+
+class LimitError(ConformanceError):
+    """Input is past a limit. That doesn't make a model invalid."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    variable: str
+    default: int
+    unit: str
+
+    @property
+    def value(self) -> int:
+        text = os.environ.get(self.variable)
+        if not text:
+            return self.default
+        try:
+            return int(text)
+        except ValueError:
+            raise UsageError(f"{self.variable} must be a whole number, not {text!r}") from None
+
+    def refusal(self, subject: str) -> str:
+        return (
+            f"{subject} is past the limit of {self.value:,} {self.unit}; "
+            f"set {self.variable} to raise it"
+        )
+
+    def check(self, amount: int, subject: str) -> None:
+        if amount > self.value:
+            raise LimitError(self.refusal(f"{subject} ({amount:,} {self.unit})"))
+
+
+FILE_BYTES = Limit("CONFORMANCE_MAX_FILE_BYTES", 64 * 2**20, "bytes")
+NESTING = Limit("CONFORMANCE_MAX_NESTING", 100, "levels")
+ALIAS_NODES = Limit("CONFORMANCE_MAX_ALIAS_NODES", 5_000_000, "nodes")
+MATRIX_CASES = Limit("CONFORMANCE_MAX_MATRIX_CASES", 100_000, "cases")
+CASE_BYTES = Limit("CONFORMANCE_MAX_CASE_BYTES", 2**30, "bytes")
+LOOP_ITERATIONS = Limit("CONFORMANCE_MAX_LOOP_ITERATIONS", 10_000, "iterations")

@@ -1,0 +1,27 @@
+"""Types, tensors and graphs as plain data, close to NNAPI's own. Every layer speaks these."""
+
+from conformance.model.graph import Graph, Model, Operand, Operation, Storage
+from conformance.model.types import (
+    UNQUANTIZED,
+    Array,
+    OperandType,
+    Quantization,
+    Shape,
+    format_shape,
+    shapes_agree,
+)
+
+__all__ = [
+    "UNQUANTIZED",
+    "Array",
+    "Graph",
+    "Model",
+    "Operand",
+    "OperandType",
+    "Operation",
+    "Quantization",
+    "Shape",
+    "Storage",
+    "format_shape",
+    "shapes_agree",
+]

@@ -1,0 +1,97 @@
+"""A model: operands, operations and subgraphs. It may be invalid; `reference` decides that."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from conformance.model.types import UNQUANTIZED, Array, OperandType, Quantization, Shape
+
+
+class Storage(StrEnum):
+    """How a constant reaches NNAPI."""
+
+    COPY = "copy"
+    SHARED = "shared"
+
+
+class Operand(NamedTuple):
+    """A constant has a `value`, is `omitted` or names a `subgraph`. Anything else is a variable.
+
+    `shape` is what the driver is told: 0 is an unknown dimension, None an unknown rank, and ()
+    a scalar.
+    """
+
+    name: str
+    type: OperandType
+    shape: Shape | None
+    quantization: Quantization = UNQUANTIZED
+    value: Array | None = None
+    storage: Storage = Storage.COPY
+    omitted: bool = False
+    subgraph: Graph | None = None
+
+    @property
+    def is_constant(self) -> bool:
+        return self.value is not None or self.omitted or self.subgraph is not None
+
+    @property
+    def is_fully_specified(self) -> bool:
+        return self.shape is not None and 0 not in self.shape
+
+    def byte_size(self, shape: Shape) -> int:
+        return math.prod(shape) * self.type.dtype.itemsize
+
+
+class Operation(NamedTuple):
+    """`name` is NNAPI's, such as CONV_2D. Inputs and outputs index the graph's operands."""
+
+    name: str
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Operations may stand in any order. Inputs and outputs index the operands."""
+
+    name: str
+    operands: tuple[Operand, ...]
+    operations: tuple[Operation, ...]
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+
+    @property
+    def input_operands(self) -> list[Operand]:
+        return [self.operands[index] for index in self.inputs]
+
+    @property
+    def output_operands(self) -> list[Operand]:
+        return [self.operands[index] for index in self.outputs]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    main: Graph
+    relaxed: bool = False
+
+    @cached_property
+    def graphs(self) -> tuple[Graph, ...]:
+        """Every graph once, each after those that it names. The main graph is last."""
+        ordered: dict[Graph, None] = {}
+
+        def visit(graph: Graph) -> None:
+            for operand in graph.operands:
+                if operand.subgraph and operand.subgraph not in ordered:
+                    visit(operand.subgraph)
+            ordered[graph] = None
+
+        visit(self.main)
+        return tuple(ordered)
+
+    @property
+    def operation_names(self) -> list[str]:
+        return sorted({operation.name for graph in self.graphs for operation in graph.operations})

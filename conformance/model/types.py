@@ -1,0 +1,98 @@
+"""NNAPI's operand types, shapes and quantization."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Shape: TypeAlias = tuple[int, ...]
+
+
+class OperandType(IntEnum):
+    """NNAPI's OperandCode, with the numpy type that stores it and its feature level (1 to 8)."""
+
+    dtype: np.dtype[Any]
+    feature_level: int
+    is_tensor: bool
+    is_quantized: bool
+
+    FLOAT32 = 0, "<f4", 1
+    INT32 = 1, "<i4", 1
+    UINT32 = 2, "<u4", 1
+    TENSOR_FLOAT32 = 3, "<f4", 1
+    TENSOR_INT32 = 4, "<i4", 1
+    TENSOR_QUANT8_ASYMM = 5, "u1", 1
+    BOOL = 6, "?", 3
+    TENSOR_QUANT16_SYMM = 7, "<i2", 3
+    TENSOR_FLOAT16 = 8, "<f2", 3
+    TENSOR_BOOL8 = 9, "?", 3
+    FLOAT16 = 10, "<f2", 3
+    TENSOR_QUANT8_SYMM_PER_CHANNEL = 11, "i1", 3
+    TENSOR_QUANT16_ASYMM = 12, "<u2", 3
+    TENSOR_QUANT8_SYMM = 13, "i1", 3
+    TENSOR_QUANT8_ASYMM_SIGNED = 14, "i1", 4
+    MODEL = 15, "V0", 4
+
+    def __new__(cls, code: int, *_: object) -> Self:
+        member = int.__new__(cls, code)
+        member._value_ = code
+        return member
+
+    def __init__(self, _code: int, dtype: str = "", feature_level: int = 0) -> None:
+        self.dtype = np.dtype(dtype)
+        self.feature_level = feature_level
+        self.is_tensor = self.name.startswith("TENSOR_")
+        self.is_quantized = "QUANT" in self.name
+
+    def __str__(self) -> str:
+        """The spelling of case files: `float32` for a tensor, `FLOAT32` for a scalar."""
+        if not self.is_tensor:
+            return self.name
+        return self.name.removeprefix("TENSOR_").replace("BOOL8", "BOOL").lower()
+
+    @property
+    def is_float(self) -> bool:
+        return self.dtype.kind == "f"
+
+    @property
+    def integer_range(self) -> tuple[int, int]:
+        limits = np.iinfo(self.dtype)
+        return limits.min, limits.max
+
+
+class Quantization(NamedTuple):
+    """real = (stored - zero_point) * scale. Scales hold float32 values, as NNAPI's do."""
+
+    scale: float = 0.0
+    zero_point: int = 0
+    channel_scales: tuple[float, ...] = ()
+    channel_dim: int = 0
+
+    def __str__(self) -> str:
+        if self.channel_scales:
+            return f"{len(self.channel_scales)} scales along dimension {self.channel_dim}"
+        return f"scale {self.scale:.8g} and zero point {self.zero_point}"
+
+    def scales(self, rank: int) -> float | Array:
+        """The scale of every element, in a form that broadcasts over a tensor of this rank."""
+        if not self.channel_scales:
+            return self.scale
+        return np.reshape(self.channel_scales, (-1,) + (1,) * (rank - self.channel_dim - 1))
+
+
+UNQUANTIZED = Quantization()
+
+
+def format_shape(shape: Shape | None) -> str:
+    return "unknown" if shape is None else str(list(shape))
+
+
+def shapes_agree(declared: Shape | None, actual: Shape) -> bool:
+    """Whether a real shape fits a declared one, in which 0 and None stand for "not told"."""
+    if declared is None or declared == actual:
+        return True
+    return len(declared) == len(actual) and all(
+        told in (0, size) for told, size in zip(declared, actual, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Where a model runs: one small protocol, with Android and a simulated driver behind it."""
