@@ -1,0 +1,86 @@
+"""Build the shim for every Android ABI with the clang and lld inside ziglang, and no NDK.
+
+Run it as a script. It does nothing when `build/` is up to date.
+"""
+
+import hashlib
+import re
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+
+DEVICE = Path(__file__).resolve().parent
+SOURCES = DEVICE / "src"
+BUILD = DEVICE / "build"
+
+# The loader, and what selects the ABI. NNAPI starts at API 27.
+ABIS = {
+    "arm64-v8a": ("linker64", ["--target=aarch64-linux-android27"]),
+    "armeabi-v7a": (
+        "linker",
+        ["--target=armv7a-linux-androideabi27", "-mfloat-abi=softfp", "-marm"],
+    ),
+    "x86_64": ("linker64", ["--target=x86_64-linux-android27"]),
+    "x86": ("linker", ["--target=i686-linux-android27"]),
+}
+COMPILE_FLAGS = [
+    *("-std=gnu11", "-Os", "-Wall", "-Wextra", "-Werror"),
+    *("-fPIC", "-ffreestanding", "-fno-stack-protector", "-nostdinc"),
+]
+LINK_FLAGS = [
+    *("-pie", "--no-undefined", "--hash-style=both", "--eh-frame-hdr", "--strip-all"),
+    *("-z", "now", "-z", "relro", "-z", "noexecstack"),
+    *("-z", "max-page-size=16384"),  # Android 15 phones can have 16 KB pages.
+]
+
+
+def _zig(folder: Path, *arguments: str | Path) -> None:
+    subprocess.run([str(files("ziglang") / "zig"), *arguments], cwd=folder, check=True)
+
+
+def _stub_source(header: Path) -> str:
+    """Empty definitions of all that a header declares. The phone has the real ones."""
+    text = header.read_text(encoding="utf-8")
+    functions = re.findall(r"^\w[\w *]*?(\w+)\(.*\);$", text, re.MULTILINE)
+    variables = re.findall(r"^extern .*?(\w+);$", text, re.MULTILINE)
+    definitions = [f"void {name}(void) {{}}" for name in functions]
+    return "\n".join(definitions + [f"void *{name};" for name in variables])
+
+
+def _build(abi: str) -> None:
+    loader, target = ABIS[abi]
+    sources = sorted(SOURCES.glob("*.c"))
+    (BUILD / abi).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        headers = str(files("ziglang") / "lib" / "include")
+        compile_c = ("clang", *target, *COMPILE_FLAGS, "-isystem", headers, "-c")
+        for library in ("libc", "libdl"):
+            stub = _stub_source(SOURCES / f"{library}.h")
+            (folder / f"{library}.c").write_text(stub, encoding="utf-8")
+            _zig(folder, *compile_c, "-w", f"{library}.c")
+            name = f"{library}.so"
+            _zig(folder, "ld.lld", "-shared", "-soname", name, "-o", name, f"{library}.o")
+        _zig(folder, *compile_c, *sources)
+        objects = [f"{source.stem}.o" for source in sources]
+        link = ("ld.lld", *LINK_FLAGS, f"--dynamic-linker=/system/bin/{loader}")
+        _zig(folder, *link, "-o", BUILD / abi / "shim", *objects, "libc.so", "libdl.so")
+
+
+def build_if_stale() -> None:
+    inputs = [Path(__file__), *sorted(SOURCES.glob("*.[ch]"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    stamp = BUILD / f"{digest}.stamp"
+    if stamp.exists() and all((BUILD / abi / "shim").exists() for abi in ABIS):
+        return
+    for old in BUILD.glob("*.stamp"):
+        old.unlink()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(_build, ABIS))
+    stamp.touch()
+
+
+if __name__ == "__main__":
+    build_if_stale()

@@ -1,0 +1,31 @@
+// The shim replays models into NNAPI and reports what happened. It knows no operation.
+//
+//     shim LOG LIBRARY list
+//     shim LOG LIBRARY run BATCH FIRST_JOB MILLISECONDS_PER_JOB
+#include "devices.h"
+#include "io.h"
+#include "log.h"
+#include "record.h"
+#include "supervisor.h"
+#include "worker.h"
+
+// The same in every version, so that any host can tell that it has the wrong shim.
+static void greet(void) {
+    uint32_t words[] = {PROTOCOL_VERSION, getpid()};
+    write_all(STDOUT, GREETING, sizeof GREETING - 1);
+    write_all(STDOUT, words, sizeof words);
+}
+
+int main(int argc, char **argv) {
+    greet();
+    bool listing = argc == 4 && !strcmp(argv[3], "list");
+    bool running = argc == 7 && !strcmp(argv[3], "run");
+    if (!listing && !running) fatal("the shim's arguments are wrong", NULL);
+
+    log_open(argv[1]);
+    fork_worker(running ? strtoul(argv[6], NULL, 10) : 0);
+    nnapi_load(argv[2]);
+    if (listing) devices_send();
+    if (running) run_batch(argv[4], strtoul(argv[5], NULL, 10));
+    _exit(0);  // A driver's exit handlers can hang or crash, and have nothing to tell us.
+}

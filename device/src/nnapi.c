@@ -1,0 +1,38 @@
+#include "nnapi.h"
+
+#include "libdl.h"
+#include "record.h"
+
+struct Nnapi nnapi;
+
+typedef struct {
+    int64_t feature_level;
+    void *functions[];
+} SupportLibraryTable;
+
+static void *find(void *library, const SupportLibraryTable *table, const char *name, int slot) {
+    if (!table) return dlsym(library, name);
+    return slot == NO_SLOT ? NULL : table->functions[slot];
+}
+
+void nnapi_load(const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library) fatal("can't load NNAPI: ", dlerror());
+
+    // The table comes first: dlsym also searches a library's dependencies, so a plain name could
+    // lead to Android's own runtime.
+    SupportLibraryTable *(*get_table)(void) = dlsym(library, "ANeuralNetworks_getSLDriverImpl");
+    const SupportLibraryTable *table = get_table ? get_table() : NULL;
+#define FIND(name, slot, ...) nnapi.name = find(library, table, "ANeuralNetworks" #name, slot);
+    NNAPI_FUNCTIONS(FIND)
+
+    // These are called without CALL, which checks for the others.
+    if (!nnapi.Model_free || !nnapi.Memory_free || !nnapi.Compilation_free ||
+        !nnapi.Execution_free || !nnapi.Event_free) {
+        fatal("NNAPI's functions are not in ", path);
+    }
+}
+
+Result nnapi_result(int code, const char *function) {
+    return code ? (Result){.status = STATUS_FAILED, .code = code, .text = function} : OK;
+}

@@ -1,0 +1,21 @@
+// How one step of a job ended.
+#pragma once
+
+#include "libc.h"
+#include "protocol.h"
+
+typedef struct {
+    Status status;
+    uint32_t code;     // FAILED: NNAPI's result code. DECLINED: the index of an operation.
+    const char *text;  // FAILED and UNAVAILABLE: the function. LOST: what went wrong.
+} Result;
+
+#define OK ((Result){.status = STATUS_OK})
+#define LOST(why) ((Result){.status = STATUS_LOST, .text = (why)})
+
+// Returns from the calling function unless the step succeeded.
+#define TRY(step)                                                \
+    do {                                                         \
+        Result step_result = (step);                             \
+        if (step_result.status != STATUS_OK) return step_result; \
+    } while (0)

@@ -1,0 +1,91 @@
+#include "supervisor.h"
+
+#include "log.h"
+#include "record.h"
+
+enum {
+    TICK_MS = 10,
+    TICKS_PER_ALIVE = 100,  // So the host tells a slow driver from a dead link.
+    SETUP_MS = 60000,       // For what is no part of a job, such as loading NNAPI.
+};
+
+typedef struct {
+    int pid;
+    int pipe;
+    bool exited;
+    int wait_status;
+    // Only waiting for the worker uses this up: a slow host or cable is not a slow driver.
+    int64_t milliseconds_left;
+    int ticks_since_alive;
+} Worker;
+
+static void tick(Worker *worker) {
+    worker->milliseconds_left -= TICK_MS;
+    if (++worker->ticks_since_alive == TICKS_PER_ALIVE) {
+        worker->ticks_since_alive = 0;
+        record_begin(RECORD_ALIVE);
+        record_send();
+    }
+}
+
+// False once the worker is out of time, or has exited and left nothing more to read.
+static bool receive(Worker *worker, void *buffer, size_t size) {
+    for (size_t done = 0; done < size;) {
+        struct pollfd pipe = {.fd = worker->pipe, .events = POLLIN};
+        if (poll(&pipe, 1, worker->exited ? 0 : TICK_MS) > 0) {
+            long count = read(worker->pipe, (char *)buffer + done, size - done);
+            if (count > 0) done += count;
+            if (count == 0) worker->pipe = -1;  // poll() only sleeps from here on.
+            continue;
+        }
+        if (worker->exited || worker->milliseconds_left <= 0) return false;
+        worker->exited = waitpid(worker->pid, &worker->wait_status, WNOHANG) != 0;
+        tick(worker);
+    }
+    return true;
+}
+
+// Only whole records go on, so END is readable wherever the worker stopped.
+static void relay(Worker *worker, uint32_t job_milliseconds) {
+    static Record record;
+    while (receive(worker, &record.header, sizeof record.header)) {
+        if (record.header.size > MAX_PAYLOAD) fatal("the worker's records are corrupt", NULL);
+        if (!receive(worker, record.payload, record.header.size + sizeof(uint32_t))) return;
+        if (record.header.kind == RECORD_STAGE && record.payload[0] == STAGE_BUILD) {
+            worker->milliseconds_left = job_milliseconds;
+        } else if (record.header.kind == RECORD_DONE) {
+            worker->milliseconds_left = SETUP_MS;
+        }
+        record_forward(&record);
+    }
+}
+
+static void send_ending(const Worker *worker) {
+    int signal = worker->wait_status & 0x7F;
+    record_begin(RECORD_END);
+    record_word(!worker->exited ? END_TIMED_OUT : signal ? END_SIGNALLED : END_EXITED);
+    record_word(signal ? signal : (worker->wait_status >> 8) & 0xFF);
+    record_send();
+}
+
+void fork_worker(uint32_t job_milliseconds) {
+    int pipe[2];
+    if (pipe2(pipe, O_CLOEXEC) < 0) fatal("can't create a pipe", NULL);
+    int pid = fork();
+    if (pid < 0) fatal("can't start a process", NULL);
+    if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0ul, 0ul, 0ul);
+        close(pipe[0]);
+        record_redirect(pipe[1]);
+        log_capture();
+        return;
+    }
+    close(pipe[1]);
+    Worker worker = {.pid = pid, .pipe = pipe[0], .milliseconds_left = SETUP_MS};
+    relay(&worker, job_milliseconds);
+    // No wait follows: a worker that is stuck in a kernel driver may never die.
+    if (!worker.exited) kill(pid, SIGKILL);
+    log_send_tail();
+    send_ending(&worker);
+    _exit(0);
+}

@@ -1,0 +1,8 @@
+// The process that outlives a driver's crash or hang, and tells the host which it was.
+#pragma once
+
+#include "libc.h"
+
+// Forks, and returns only in the worker, which goes on to load NNAPI. The supervisor passes the
+// worker's records to the host, kills it when a job takes too long, and sends the END record.
+void fork_worker(uint32_t job_milliseconds);

@@ -1,0 +1,73 @@
+#include "worker.h"
+
+#include "devices.h"
+#include "io.h"
+#include "log.h"
+#include "record.h"
+#include "replay.h"
+
+static uint32_t read_word(int batch) {
+    uint32_t word;
+    if (!read_all(batch, &word, sizeof word)) fatal("the batch file is cut off", NULL);
+    return word;
+}
+
+// NULL if there is no memory for them.
+static uint8_t *read_bytes(int batch, uint32_t size) {
+    uint8_t *bytes = calloc(1, size ? size : 1);
+    if (!bytes) lseek(batch, size, SEEK_CUR);
+    if (bytes && !read_all(batch, bytes, size)) fatal("the batch file is cut off", NULL);
+    return bytes;
+}
+
+static NnDevice *read_device(int batch) {
+    uint32_t size = read_word(batch);
+    uint8_t *name = read_bytes(batch, size);
+    if (!name) fatal("the phone is out of memory", NULL);
+    NnDevice *device = device_named((Bytes){size, name});
+    free(name);
+    return device;
+}
+
+static Result run_next_job(int batch, NnDevice *device) {
+    uint32_t size = read_word(batch);
+    // NNAPI reads large constants from here for as long as their model lives.
+    uint8_t *encoded = read_bytes(batch, size);
+    if (!encoded) return LOST("the phone has no memory for this model");
+    Job job;
+    Result result = job_parse(&job, (Bytes){size, encoded});
+    if (result.status == STATUS_OK) result = replay(&job, device);
+    job_free(&job);
+    free(encoded);
+    return result;
+}
+
+static void send_result(Result result) {
+    if (result.status != STATUS_OK) log_send_tail();
+    record_begin(RECORD_DONE);
+    record_word(result.status);
+    record_word(result.code);
+    record_text(result.text);
+    record_send();
+}
+
+void run_batch(const char *path, uint32_t first) {
+    int batch = open(path, O_RDONLY | O_CLOEXEC);
+    if (batch < 0) fatal("can't open ", path);
+    if (read_word(batch) != PROTOCOL_VERSION) {
+        fatal("the batch is for another version of the shim", NULL);
+    }
+    NnDevice *device = read_device(batch);
+    uint32_t count = read_word(batch);
+    for (uint32_t index = 0; index < first; index++) lseek(batch, read_word(batch), SEEK_CUR);
+    for (uint32_t index = first; index < count; index++) {
+        log_clear();
+        send_word(RECORD_JOB, index);
+        // The result waits until all is freed, so a crash while freeing falls on this job too.
+        Result result = run_next_job(batch, device);
+        send_result(result);
+        // A dead driver may decline all that follows. The host starts a new shim, which reconnects.
+        if (result.status == STATUS_FAILED && result.code == NN_DEAD_OBJECT) break;
+    }
+    close(batch);
+}
