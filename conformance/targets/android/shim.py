@@ -1,0 +1,94 @@
+"""The shim on one phone: its folder, its files and its process."""
+
+import secrets
+import shlex
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from conformance.errors import DeviceError
+from conformance.resources import SHIMS
+from conformance.targets.android.link import Link, LinkError, shell
+from conformance.targets.android.records import RecordReader
+
+ABIS = ("arm64-v8a", "armeabi-v7a", "x86_64", "x86")
+_PARENT = "/data/local/tmp"  # The one place where adb's user may run a program of its own.
+
+
+class Shim:
+    """Runs one process at a time. `gone` says why the phone stopped answering, once it has."""
+
+    def __init__(self, link: Link, library: str) -> None:
+        self._link = link
+        self._library = library
+        self._folder = f"{_PARENT}/nnapi-conformance-{secrets.token_hex(8)}"
+        self._stream: Generator[bytes, None, None] | None = None
+        self._pid: int | None = None
+        self.pushes = 0
+        self.gone = ""
+
+    def install(self, abi: str) -> None:
+        program = SHIMS / abi / "shim"
+        if not program.is_file():
+            raise DeviceError(f"{program} is missing. Install nnapi-conformance again to build it.")
+        self._check(f"mkdir -p {self._folder}")
+        # Windows has no executable bit for the push to carry over.
+        self._check(f"chmod 700 {self.push(program, 'shim')}")
+
+    def push(self, local: Path, name: str) -> str:
+        """The file's path on the phone."""
+        self._stop()
+        self.pushes += 1
+        remote = f"{self._folder}/{name}"
+        try:
+            self._link.push(local, remote)
+        except LinkError as error:
+            self._notice_if_gone()
+            raise LinkError(
+                self.gone or f"can't copy to the phone ({error}). Free some space in {_PARENT}."
+            ) from None
+        return remote
+
+    @contextmanager
+    def launch(self, *arguments: str) -> Iterator[RecordReader]:
+        """Leaving before the END record kills the process."""
+        self._stop()
+        command = [f"{self._folder}/shim", f"{self._folder}/log", self._library, *arguments]
+        stream = self._stream = self._link.stream(f"exec {shlex.join(command)}")
+        records = RecordReader(stream)
+        try:
+            self._pid = records.read_greeting()
+            yield records
+        finally:
+            if self._stream is stream:  # An abandoned iterator can get here after a later launch.
+                if records.ended:
+                    self._pid = None
+                    with suppress(LinkError):
+                        records.finish()
+                self._stop()
+
+    def remove(self) -> None:
+        self._stop()
+        with suppress(LinkError):  # Nothing can be done for a phone that is gone.
+            shell(self._link, f"rm -rf {self._folder}")
+
+    def _stop(self) -> None:
+        stream, pid = self._stream, self._pid
+        self._stream = self._pid = None
+        if stream:
+            stream.close()
+        if pid and not self.gone:
+            # The shim may be dead already, and its number another program's. Its worker dies too.
+            with suppress(LinkError):
+                shell(self._link, f"grep -q {self._folder} /proc/{pid}/cmdline && kill -9 {pid}")
+
+    def _notice_if_gone(self) -> None:
+        try:
+            self._check("true")
+        except LinkError as error:
+            self.gone = f"lost the connection to the phone: {error}"
+
+    def _check(self, command: str) -> None:
+        reply = shell(self._link, f"{command} && echo succeeded")
+        if not reply.endswith("succeeded"):
+            raise LinkError(f"`{command}` failed on the phone: {reply[-1000:] or 'no reply'}")
