@@ -1,0 +1,41 @@
+"""The process that called the test library, seen through /proc."""
+
+import os
+import struct
+from pathlib import Path
+
+
+class Caller:
+    def __init__(self, pid):
+        self.pid = pid
+        self._proc = Path(f"/proc/{pid}")
+        self._memory = (self._proc / "mem").open("r+b", buffering=0)
+        self.strings = 0  # The address of the room that the library keeps for returned strings.
+
+    def close(self):
+        self._memory.close()
+
+    def read(self, address, size):
+        return os.pread(self._memory.fileno(), size, address)
+
+    def unpack(self, layout, address):
+        return struct.unpack(layout, self.read(address, struct.calcsize(layout)))
+
+    def pack(self, layout, address, *values):
+        os.pwrite(self._memory.fileno(), struct.pack(layout, *values), address)
+
+    def give_string(self, address, text, slot):
+        """A string stays valid until its slot is used again."""
+        place = self.strings + 256 * slot
+        self.pack("256s", place, text.encode("utf-8", "surrogateescape"))
+        self.pack("P", address, place)
+
+    def descriptor(self, fd):
+        return self._proc / "fd" / str(fd)
+
+    def resources(self):
+        """What grows if the caller leaks."""
+        return {
+            "descriptors": len(list((self._proc / "fd").iterdir())),
+            "pages": int((self._proc / "statm").read_text().split()[0]),
+        }

@@ -1,0 +1,95 @@
+"""The stand-in's root: a tmpfs with mksh, toybox, getprop and the libraries."""
+
+import ctypes
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.phone.debian import LIBRARY_FOLDERS
+from tests.phone.isolation import check, libc
+
+_READ_ONLY, _REMOUNT, _BIND, _RECURSIVE = 1, 32, 4096, 16384
+_LOCKED_FLAGS = os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC  # A remount must keep these.
+_GLIBC_LOADER = "/lib64/ld-linux-x86-64.so.2"
+_ANDROID_VERSIONS = {26: "8.0.0", 27: "8.1.0", 28: "9", 29: "10", 30: "11", 31: "12", 35: "15"}
+# binfmt_misc's rule for a 64-bit little-endian ELF file whose machine is AArch64.
+_ARM64_RULE = r":arm64:M:18:\xb7\x00::{qemu}:F"
+
+ENVIRONMENT = {
+    "PATH": "/system/bin",
+    "LD_LIBRARY_PATH": ":".join(["/system/lib64", *(f"/debian/{f}" for f in LIBRARY_FOLDERS)]),
+    "QEMU_CPU": "cortex-a76",
+}
+
+
+def make_root(root, config, debian):
+    _mount("tmpfs", root)
+    _mount("tmpfs", root / "data/local/tmp", f"size={config.storage_bytes}")
+    _mount("proc", root / "proc")
+    _mount("devpts", root / "dev/pts", "ptmxmode=0666")  # adbd runs each command on a terminal.
+    (root / "dev/ptmx").symlink_to("pts/ptmx")
+    for name in ("dev/null", "dev/urandom"):
+        (root / name).touch()
+        check(libc.mount(f"/{name}".encode(), bytes(root / name), None, _BIND, None))
+    for name in ("usr/lib", "lib", "lib64"):
+        _bind_read_only(Path("/", name), root / name)
+    _bind_read_only(debian, root / "debian")
+    _add_programs(root, debian)
+    _add_getprop(root, config)
+
+
+def add_test_libraries(root, libraries):
+    """The Android program runs on glibc, with no bionic at all."""
+    (root / "system/bin/linker64").symlink_to(_GLIBC_LOADER)
+    (root / "system/lib64").mkdir()
+    for name, built in libraries.items():
+        shutil.copy(built, root / "system/lib64" / name)
+
+
+def add_real_android(root, android_root, qemu):
+    """Real bionic and a real NNAPI for arm64, which the kernel hands to qemu-user."""
+    shutil.copy(android_root / "system/bin/linker64", root / "system/bin")
+    _bind_read_only(android_root / "system/lib64", root / "system/lib64")
+    _mount("binfmt_misc", root / "binfmt")  # Private to the user namespace from Linux 6.7 on.
+    (root / "binfmt/register").write_text(_ARM64_RULE.format(qemu=qemu))
+
+
+def _add_programs(root, debian):
+    programs = root / "system/bin"
+    programs.mkdir(parents=True)
+    (root / "bin").symlink_to("system/bin")
+    for name, package_name in (("sh", "mksh"), ("toybox", "toybox")):
+        shutil.copy(next(debian.glob(f"**/bin/{package_name}")), programs / name)
+    environment = {"LD_LIBRARY_PATH": ":".join(str(debian / f) for f in LIBRARY_FOLDERS)}
+    for tool in subprocess.check_output([programs / "toybox"], env=environment, text=True).split():
+        if not (programs / tool).exists():
+            (programs / tool).symlink_to("toybox")
+
+
+def _add_getprop(root, config):
+    version = _ANDROID_VERSIONS.get(config.api_level, "unknown")
+    properties = {
+        "ro.build.fingerprint": f"test/stand-in/stand-in:{version}/TEST/1:user/test-keys",
+        "ro.build.version.release": version,
+        "ro.build.version.sdk": config.api_level,
+        "ro.product.cpu.abilist": config.abis,
+        "ro.product.model": "Stand-in phone",
+    }
+    listing = "\n".join(f"[{name}]: [{value}]" for name, value in properties.items())
+    getprop = root / "system/bin/getprop"
+    getprop.write_text(f"#!/system/bin/sh\necho {shlex.quote(listing)}\n")
+    getprop.chmod(0o755)
+
+
+def _mount(kind, folder, options=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    check(libc.mount(kind.encode(), bytes(folder), kind.encode(), 0, options.encode()))
+
+
+def _bind_read_only(source, folder):
+    folder.mkdir(parents=True)
+    check(libc.mount(bytes(source), bytes(folder), None, _BIND | _RECURSIVE, None))
+    flags = _REMOUNT | _BIND | _READ_ONLY | os.statvfs(folder).f_flag & _LOCKED_FLAGS
+    check(libc.mount(None, bytes(folder), None, ctypes.c_ulong(flags), None))

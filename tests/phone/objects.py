@@ -1,0 +1,250 @@
+"""The test runtime's memories, models, compilations and executions, with NNAPI's rules for each.
+
+A method that NNAPI also has bears NNAPI's name. `needs` is what must outlive an object.
+"""
+
+import mmap
+from typing import NamedTuple
+
+import numpy as np
+
+from conformance.model import (
+    Graph,
+    Model,
+    Operand,
+    OperandType,
+    Operation,
+    Quantization,
+    shapes_agree,
+)
+from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.reference import check_model
+from conformance.targets.protocol import Job, OutputBuffer, Status
+from tests.phone.rules import RefusalError, demand, require
+
+MAX_BYTES_COPIED_AT_ONCE = 128
+OPERATION_NAMES = {operation.code: name for name, operation in OPERATIONS.items()}
+
+
+def read_array(caller, kind, count, address):
+    require((count == 0) == (address == 0), "a list must be NULL exactly when it is empty")
+    return caller.unpack(f"{count}{kind}", address)
+
+
+def read_type(caller, address, name=""):
+    code, rank, dimensions, scale, zero_point = caller.unpack("iIPfi", address)
+    require(code in list(OperandType), "no such operand type")
+    kind, shape = OperandType(code), read_array(caller, "I", rank, dimensions)
+    require(kind.is_tensor or not shape, "a scalar has no dimensions")
+    return Operand(
+        name, kind, shape or (None if kind.is_tensor else ()), Quantization(scale, zero_point)
+    )
+
+
+def as_array(operand, data):
+    return np.frombuffer(data, operand.type.dtype).reshape(operand.shape)
+
+
+def require_exact_size(operand, size):
+    require(operand.is_fully_specified, "the operand's shape is not fully specified")
+    require(size == operand.byte_size(operand.shape), "the length disagrees with the shape")
+
+
+class Memory:
+    needs = ()
+
+    def __init__(self, path, size, offset):
+        demand(offset + size <= path.stat().st_size, "memory is mapped past the end of its file")
+        require(size > 0, "memory of no size")
+        with path.open("r+b") as file:
+            self._mapped = mmap.mmap(file.fileno(), size, offset=offset)
+
+    def region(self, operand, offset, size):
+        require(size > 0 and offset + size <= len(self._mapped), "the region is out of bounds")
+        demand(offset % operand.type.dtype.itemsize == 0, "the region is not aligned")
+        return memoryview(self._mapped)[offset : offset + size]
+
+
+class ModelBuilder:
+    def __init__(self, caller):
+        self._caller = caller
+        self._operands, self._operations, self._inputs, self._outputs = [], [], (), ()
+        self._relaxed = False
+        self._borrowed = {}  # For each large constant, its address and size.
+        self.needs = []
+        self.model = None
+
+    def addOperand(self, address):
+        self._require_unfinished()
+        self._operands.append(read_type(self._caller, address, f"operand{len(self._operands)}"))
+
+    def setOperandSymmPerChannelQuantParams(self, index, address):
+        dimension, count, scales = self._caller.unpack("IIP", address)
+        quantization = self._operand(index).quantization._replace(
+            channel_scales=read_array(self._caller, "f", count, scales), channel_dim=dimension
+        )
+        self._change(index, quantization=quantization)
+
+    def setOperandValue(self, index, address, size):
+        operand = self._operand(index)
+        require((address == 0) == (size == 0), "a value must be NULL exactly when it is empty")
+        if not address:
+            self._change(index, omitted=True)
+            return
+        require_exact_size(operand, size)
+        if size > MAX_BYTES_COPIED_AT_ONCE:
+            self._borrowed[index] = (address, size)
+        else:
+            self._change(index, value=as_array(operand, self._caller.read(address, size)))
+
+    def setOperandValueFromMemory(self, index, memory, offset, size):
+        operand = self._operand(index)
+        require_exact_size(operand, size)
+        self._change(index, value=as_array(operand, memory.region(operand, offset, size)))
+        self.needs.append(memory)
+
+    def setOperandValueFromModel(self, index, other):
+        self._change(index, subgraph=other.finished().main)
+        self.needs.append(other)
+
+    def addOperation(self, code, *lists):
+        require(code in OPERATION_NAMES, "no such operation")
+        self._operations.append(Operation(OPERATION_NAMES[code], *self._indexes(*lists)))
+
+    def identifyInputsAndOutputs(self, *lists):
+        self._inputs, self._outputs = self._indexes(*lists)
+        both = self._inputs + self._outputs
+        require(len(set(both)) == len(both), "an operand is an input or an output twice")
+
+    def relaxComputationFloat32toFloat16(self, relaxed):
+        self._require_unfinished()
+        self._relaxed = relaxed
+
+    def finish(self):
+        self._require_unfinished()
+        for index, place in self._borrowed.items():
+            self._change(index, value=as_array(self._operand(index), self._caller.read(*place)))
+        operands, operations = tuple(self._operands), tuple(self._operations)
+        model = Model(
+            Graph("graph", operands, operations, self._inputs, self._outputs), self._relaxed
+        )
+        try:
+            check_model(model)
+        except InvalidModelError as error:
+            raise RefusalError("BAD_DATA", str(error)) from None
+        self.model = model
+
+    def finished(self):
+        require(self.model, "the model is not finished", "BAD_STATE")
+        for index, place in self._borrowed.items():
+            unchanged = self._caller.read(*place) == self._operands[index].value.tobytes()
+            demand(unchanged, "a large constant changed while its model lived")
+        return self.model
+
+    def _require_unfinished(self):
+        require(not self.model, "the model is finished", "BAD_STATE")
+
+    def _operand(self, index):
+        self._require_unfinished()
+        require(index < len(self._operands), "no such operand")
+        return self._operands[index]
+
+    def _change(self, index, **changes):
+        self._operands[index] = self._operand(index)._replace(**changes)
+
+    def _indexes(self, input_count, inputs, output_count, outputs):
+        self._require_unfinished()
+        inputs = read_array(self._caller, "I", input_count, inputs)
+        outputs = read_array(self._caller, "I", output_count, outputs)
+        require(all(index < len(self._operands) for index in inputs + outputs), "no such operand")
+        return inputs, outputs
+
+
+class Compilation:
+    def __init__(self, builder, device):
+        builder.finished()
+        self.builder, self.device, self.needs = builder, device, [builder]
+        self.is_finished = False
+
+    def finish(self):
+        require(not self.is_finished, "the compilation is finished", "BAD_STATE")
+        supported = self.device.supports(self.builder.finished())
+        require(all(supported), "the device doesn't support the whole model")
+        self.is_finished = True
+
+
+class Event(NamedTuple):
+    needs: list
+
+
+class Execution:
+    def __init__(self, caller, compilation):
+        require(compilation.is_finished, "the compilation is not finished", "BAD_STATE")
+        self._caller = caller
+        self.device, self.model = compilation.device, compilation.builder.finished()
+        self.needs = [compilation]
+        self._inputs, self._outputs = {}, {}
+        self._started = False
+        self._results = None
+
+    def setInput(self, index, _type, address, size):
+        demand(address == size == 0, "plain buffers never reach a driver: use shared memory")
+        self._unset(self._inputs, self.model.main.input_operands, index)
+        self._inputs[index] = None
+
+    def setInputFromMemory(self, index, told, memory, offset, size):
+        operand = self._unset(self._inputs, self.model.main.input_operands, index, told)
+        require_exact_size(operand, size)
+        self._inputs[index] = as_array(operand, memory.region(operand, offset, size))
+        self.needs.append(memory)
+
+    def setOutputFromMemory(self, index, told, memory, offset, size):
+        operand = self._unset(self._outputs, self.model.main.output_operands, index, told)
+        if operand.is_fully_specified:
+            require_exact_size(operand, size)
+        self._outputs[index] = memory.region(operand, offset, size)
+        self.needs.append(memory)
+
+    def compute(self):
+        require(not self._started, "the execution has started", "BAD_STATE")
+        self._started = True
+        main = self.model.main
+        complete = (len(self._inputs), len(self._outputs)) == (len(main.inputs), len(main.outputs))
+        require(complete, "an input or an output is not set")
+        inputs = [value for _, value in sorted(self._inputs.items())]
+        buffers = [buffer for _, buffer in sorted(self._outputs.items())]
+        job = Job(self.model, inputs, [OutputBuffer(len(buffer), buffer[0]) for buffer in buffers])
+        (outcome,) = self.device.driver.run([job], timeout=60)
+        require(outcome.status == Status.COMPUTED, outcome.message, outcome.error or "OP_FAILED")
+        self._results = outcome.outputs
+        for buffer, result in zip(buffers, self._results, strict=True):
+            require(
+                result.nbytes <= len(buffer), "an output is too small", "OUTPUT_INSUFFICIENT_SIZE"
+            )
+            buffer[: result.nbytes] = result.tobytes()
+
+    def getOutputOperandRank(self, index, address):
+        self._caller.pack("I", address, self._result(index).ndim)
+
+    def getOutputOperandDimensions(self, index, address):
+        shape = self._result(index).shape
+        require(shape, "a scalar has no dimensions")
+        self._caller.pack(f"{len(shape)}I", address, *shape)
+
+    def _result(self, index):
+        require(self._results is not None, "the execution has not completed", "BAD_STATE")
+        require(index < len(self._results), "no such output")
+        return self._results[index]
+
+    def _unset(self, already_set, operands, index, told=0):
+        """The operand, with the shape that the call's own type gives it."""
+        require(index < len(operands), "no such input or output")
+        require(not self._started and index not in already_set, "it is set already", "BAD_STATE")
+        operand = operands[index]
+        if not told:
+            return operand
+        real = read_type(self._caller, told)
+        same = (real.type, real.quantization[:2]) == (operand.type, operand.quantization[:2])
+        demand(same, "only the dimensions may differ from the model's")
+        require(shapes_agree(operand.shape, real.shape or ()), "the shape is not the model's")
+        return operand._replace(shape=real.shape)

@@ -1,0 +1,193 @@
+"""The test runtime for one calling process: its handles, its devices and what creates objects."""
+
+import itertools
+import json
+
+from conformance.targets.simulated import SimulatedTarget
+from tests.phone.config import ANDROID_CPU
+from tests.phone.objects import Compilation, Event, Execution, Memory, ModelBuilder
+from tests.phone.rules import demand, require
+
+# Each function's parameters: an object by its initial (S is shared memory, V an event), `i` a
+# 32-bit integer, `b` a bool, `p` a pointer or a size. Runtime's method of that name serves it,
+# or else the first parameter's.
+PARAMETERS = {
+    "_getDevice": "ip",
+    "_getDeviceCount": "p",
+    "_getRuntimeFeatureLevel": "",
+    "Device_getFeatureLevel": "Dp",
+    "Device_getName": "Dp",
+    "Device_getType": "Dp",
+    "Device_getVersion": "Dp",
+    "Memory_createFromFd": "piipp",
+    "Memory_free": "S",
+    "Model_addOperand": "Mp",
+    "Model_addOperation": "Miipip",
+    "Model_create": "p",
+    "Model_finish": "M",
+    "Model_free": "M",
+    "Model_getSupportedOperationsForDevices": "Mpip",
+    "Model_identifyInputsAndOutputs": "Mipip",
+    "Model_relaxComputationFloat32toFloat16": "Mb",
+    "Model_setOperandSymmPerChannelQuantParams": "Mip",
+    "Model_setOperandValue": "Mipp",
+    "Model_setOperandValueFromMemory": "MiSpp",
+    "Model_setOperandValueFromModel": "MiM",
+    "Compilation_create": "Mp",
+    "Compilation_createForDevices": "Mpip",
+    "Compilation_finish": "C",
+    "Compilation_free": "C",
+    "Execution_compute": "E",
+    "Execution_create": "Cp",
+    "Execution_free": "E",
+    "Execution_getOutputOperandDimensions": "Eip",
+    "Execution_getOutputOperandRank": "Eip",
+    "Execution_setInput": "Eippp",
+    "Execution_setInputFromMemory": "EipSpp",
+    "Execution_setOutputFromMemory": "EipSpp",
+    "Execution_startCompute": "Ep",
+    "Event_free": "V",
+    "Event_wait": "V",
+}
+_TYPE_CPU, _TYPE_ACCELERATOR = 2, 4
+_FEATURE_LEVEL_8 = 1000008
+
+
+class Device:
+    needs = ()
+
+    def __init__(self, caller, config, name, index):
+        self._caller, self._index, self.name = caller, index, name
+        self._is_cpu = name == ANDROID_CPU
+        self._level = feature_level(config)
+        self._declines = () if self._is_cpu else config.declines
+        self.driver = SimulatedTarget() if self._is_cpu else SimulatedTarget(config.form)
+
+    def supports(self, model):
+        return [operation.name not in self._declines for operation in model.main.operations]
+
+    def getName(self, address):
+        self._caller.give_string(address, self.name, slot=2 * self._index)
+
+    def getVersion(self, address):
+        self._caller.give_string(address, "test 1.0", slot=2 * self._index + 1)
+
+    def getType(self, address):
+        self._caller.pack("i", address, _TYPE_CPU if self._is_cpu else _TYPE_ACCELERATOR)
+
+    def getFeatureLevel(self, address):
+        self._caller.pack("q", address, self._level)
+
+
+def feature_level(config):
+    return config.api_level if config.api_level <= 31 else _FEATURE_LEVEL_8
+
+
+_CLASSES = {
+    "D": Device,
+    "S": Memory,
+    "M": ModelBuilder,
+    "C": Compilation,
+    "E": Execution,
+    "V": Event,
+}
+
+
+class Runtime:
+    def __init__(self, caller, config, journal):
+        self._caller, self._config, self._journal = caller, config, journal
+        self._handles = itertools.count(1)
+        self._objects = {}
+        self._devices = [
+            self._adopt(Device(caller, config, name, index))
+            for index, name in enumerate(config.devices)
+        ]
+        self.operations = []  # Those of the model last built, until it is freed.
+
+    def call(self, function, words):
+        kinds = PARAMETERS[function]
+        arguments = [self._argument(kind, word) for kind, word in zip(kinds, words, strict=False)]
+        method = function.partition("_")[2]
+        if method == "free":
+            return self._free(words[0])
+        if hasattr(self, function):
+            return getattr(self, function)(*arguments)
+        return getattr(arguments[0], method)(*arguments[1:])
+
+    def _getRuntimeFeatureLevel(self):
+        return feature_level(self._config)
+
+    def _getDeviceCount(self, address):
+        self._caller.pack("I", address, len(self._devices))
+
+    def _getDevice(self, index, address):
+        require(index < len(self._devices), "no such device")
+        self._caller.pack("P", address, self._devices[index])
+
+    def Memory_createFromFd(self, size, _protection, fd, offset, address):
+        path = self._caller.descriptor(fd)
+        # As a phone's SELinux policy has it.
+        is_allowed = "ashmem" in path.readlink().name or not self._config.ashmem_libraries
+        require(is_allowed, "a driver may use ashmem, but not a shell's memfd", "UNMAPPABLE")
+        self._give(address, Memory(path, size, offset))
+
+    def Model_create(self, address):
+        self._give(address, ModelBuilder(self._caller))
+
+    def Model_finish(self, builder):
+        builder.finish()
+        self.operations = builder.model.operation_names
+
+    def Model_getSupportedOperationsForDevices(self, builder, devices, count, address):
+        supported = self._pinned(devices, count).supports(builder.finished())
+        self._caller.pack(f"{len(supported)}?", address, *supported)
+
+    def Compilation_create(self, builder, address):
+        """Unpinned, so Android's CPU answers, and hides whatever the accelerator gets wrong."""
+        cpu = Device(self._caller, self._config, ANDROID_CPU, 0)
+        self._give(address, Compilation(builder, cpu))
+
+    def Compilation_createForDevices(self, builder, devices, count, address):
+        self._give(address, Compilation(builder, self._pinned(devices, count)))
+
+    def Execution_create(self, compilation, address):
+        self._give(address, Execution(self._caller, compilation))
+
+    def Execution_compute(self, execution):
+        entry = {"device": execution.device.name, "objects": len(self._objects)}
+        with self._journal.open("a") as journal:
+            print(json.dumps(entry | self._caller.resources()), file=journal)
+        execution.compute()
+
+    def Execution_startCompute(self, execution, address):
+        self._give(address, Event([execution]))
+
+    def Event_wait(self, event):
+        """The work waits for this, so a caller that doesn't wait reads poison."""
+        self.Execution_compute(*event.needs)
+
+    def _pinned(self, devices, count):
+        demand(count == 1, "with several devices, another could answer for the one under test")
+        return self._argument("D", *self._caller.unpack("P", devices))
+
+    def _argument(self, kind, word):
+        if kind in _CLASSES:
+            require(word, "a NULL object", "UNEXPECTED_NULL")
+            demand(isinstance(self._objects.get(word), _CLASSES[kind]), "a freed or wrong object")
+            return self._objects[word]
+        return {"i": word & 0xFFFFFFFF, "b": bool(word & 0xFF), "p": word}[kind]
+
+    def _adopt(self, thing):
+        handle = next(self._handles)
+        self._objects[handle] = thing
+        return handle
+
+    def _give(self, address, thing):
+        self._caller.pack("P", address, self._adopt(thing))
+
+    def _free(self, handle):
+        thing = self._objects.pop(handle)
+        in_use = any(thing is needed for other in self._objects.values() for needed in other.needs)
+        demand(not in_use, "an object was freed before one that needs it")
+        if isinstance(thing, ModelBuilder):
+            self.operations = []
