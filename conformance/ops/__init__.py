@@ -1,0 +1,23 @@
+"""NNAPI's operations, one module for each family. Importing a family registers its operations."""
+
+import importlib
+import pkgutil
+
+from conformance.ops.definition.arithmetic import Arithmetic, Context
+from conformance.ops.definition.errors import InvalidModelError, NotKnownYet
+from conformance.ops.definition.op import OPERATIONS, Op
+from conformance.ops.definition.tensor import DYNAMIC, Tensor
+
+for _family in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_family.name}")
+
+__all__ = [
+    "DYNAMIC",
+    "OPERATIONS",
+    "Arithmetic",
+    "Context",
+    "InvalidModelError",
+    "NotKnownYet",
+    "Op",
+    "Tensor",
+]

@@ -1,0 +1,25 @@
+"""How a rule says no, and how it says "too early to tell"."""
+
+from collections.abc import Iterable
+
+from conformance.errors import ConformanceError
+
+
+class InvalidModelError(ConformanceError):
+    """A model breaks one of NNAPI's rules. The attributes say where, as far as that is known."""
+
+    def __init__(self, message: str, *, slot: str = "", operand: str = "") -> None:
+        super().__init__(message)
+        self.slot = slot
+        self.operand = operand
+        self.operation: int | None = None
+        self.graph: str | None = None
+
+
+class NotKnownYet(Exception):
+    """A rule read a shape or a value that only computing will give. It is asked again then."""
+
+
+def one_of(options: Iterable[object]) -> str:
+    *most, last = map(str, options)
+    return f"{', '.join(most)} or {last}" if most else last

@@ -1,0 +1,239 @@
+"""The base of every operation's definition."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NoReturn, TypeAlias
+
+import numpy as np
+
+from conformance.model import (
+    Array,
+    Operand,
+    OperandType,
+    Quantization,
+    Shape,
+    format_shape,
+    shapes_agree,
+)
+from conformance.ops.definition.arithmetic import Arithmetic, Context
+from conformance.ops.definition.errors import InvalidModelError, NotKnownYet
+from conformance.ops.definition.latitude import Latitude
+from conformance.ops.definition.params import DataLayout
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.signature import Signatures
+from conformance.ops.definition.slots import NHWC_TO_NCHW, Output, Outputs, Slot, TensorSlot
+from conformance.ops.definition.tensor import DYNAMIC, Tensor
+
+Shapes: TypeAlias = Shape | list[Shape]
+Results: TypeAlias = Array | list[Array]
+
+OPERATIONS: dict[str, type["Op"]] = {}
+"""Every operation, by NNAPI's name. Defining one with a name and a code adds it."""
+
+
+class Op:
+    """A subclass defines an operation; an instance is one use of it, bound to its operands.
+
+    A definition has slots in NNAPI's order, `types`, `shapes` and `compute`. Validation,
+    inference, named parameters, variations and the docs all come from those.
+    """
+
+    name: ClassVar[str]
+    code: ClassVar[int]
+    since: ClassVar[int]
+    input_slots: ClassVar[list[Slot[Any]]]
+    output_slots: ClassVar[list[TensorSlot[Any]]]
+    signatures: ClassVar[Signatures]
+
+    types: ClassVar[Sequence[OperandType]] = ()
+    """What the main type may be."""
+    late_types: ClassVar[Mapping[OperandType, int]] = {}
+    """The feature level of each main type that came later than both the operation and the type."""
+    may_end_before: ClassVar[Sequence[str]] = ()
+    """The slots at which a shorter signature stops."""
+    elementwise: ClassVar[bool] = False
+    """Whether each result depends only on the inputs at its position, so that any layout does."""
+
+    def __init_subclass__(cls, name: str = "", code: int = -1, since: int = 1) -> None:
+        # Dictionaries keep their order, so an overriding slot stays in its base's place.
+        members = {
+            key: value for base in reversed(cls.__mro__) for key, value in vars(base).items()
+        }
+        slots = [member for member in members.values() if isinstance(member, Slot)]
+        cls.input_slots = [slot for slot in slots if not isinstance(slot, Output | Outputs)]
+        cls.output_slots = [slot for slot in slots if isinstance(slot, Output | Outputs)]
+        cls.signatures = Signatures(cls)
+        if name:
+            cls.name, cls.code, cls.since = name, code, since
+            OPERATIONS[name] = cls
+
+    # What a definition provides.
+
+    def shapes(self) -> Shapes:
+        """Check the operation's rules, and give each output's shape. Images are NHWC here."""
+        raise NotImplementedError
+
+    def compute(self, math: Arithmetic) -> Results:
+        """The kernel. It isn't called where every output is empty.
+
+        Floats in a result are real numbers, which are then rounded to the output's type.
+        Integers are stored as they are.
+        """
+        raise NotImplementedError
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether there is no rounding: the operation moves, selects or counts."""
+        return False
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        """By position, the outputs that NNAPI's documentation doesn't fix value by value."""
+        return {}
+
+    def level_for_arguments(self) -> int:
+        """The feature level, where a rank or a quantization raises it."""
+        return 1
+
+    def lowest_output_scale(self) -> float:
+        """What a quantized output's scale must be greater than."""
+        return 0.0
+
+    def ties(self) -> Iterator[tuple[Operand, Operand]]:
+        """The pairs of operands that must share their quantization."""
+        for slot in (*self.input_slots, *self.output_slots):
+            if isinstance(slot, TensorSlot) and isinstance(slot.quantization, Like):
+                source = self.bound[slot.quantization.slot][0].operand
+                yield from ((source, tensor.operand) for tensor in self.bound.get(slot.name, ()))
+
+    def usual_output_count(self) -> int:
+        """How many outputs there are where a case names none."""
+        names = [slot.name for slot in self.output_slots]
+        return next((i for i, name in enumerate(names) if name in self.may_end_before), len(names))
+
+    def usual_output(
+        self, index: int, count: int, declared: OperandType | None
+    ) -> tuple[OperandType, Quantization | None]:
+        """An output's type, and its quantization where a rule fixes that."""
+        slot = self.signatures.output_slot(index, count)
+        assert isinstance(slot, TensorSlot)
+        type_ = slot.types(self.main_type)[0] if declared is None else declared
+        return type_, slot.required_quantization(self, type_)
+
+    @classmethod
+    def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
+        """Which combinations of conditional slots exist."""
+        return True
+
+    # What a definition may call.
+
+    def refuse(self, slot: str, rule: str, actual: object) -> NoReturn:
+        """As in `refuse("bias", "must have 8 elements", 3)`."""
+        tensors = self.bound.get(slot, ())
+        name = tensors[0].operand.name if len(tensors) == 1 else slot
+        label = slot if name == slot or name.endswith(f".{slot}") else f"{slot} ({name})"
+        raise InvalidModelError(f"{self.name}: {label} {rule}, not {actual}", slot=slot)
+
+    def require(self, condition: object, slot: str, rule: str, actual: object) -> None:
+        if not condition:
+            self.refuse(slot, rule, actual)
+
+    def require_shape(self, slot: str, shape: Shape) -> None:
+        """An omitted operand passes."""
+        tensor = getattr(self, slot)
+        if tensor is not None and tensor.shape != shape:
+            self.refuse(slot, f"must have shape {format_shape(shape)}", format_shape(tensor.shape))
+
+    def has(self, slot: str) -> bool:
+        """Whether the signature in use has this slot."""
+        return slot in self.bound
+
+    # What the reference calls.
+
+    def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor] | None = None) -> None:
+        """Find the signature. Without outputs, only the `usual_` methods work."""
+        match = self.signatures.match_inputs(tuple([tensor.type for tensor in inputs]))
+        self.main_type = match.main_type
+        self.signature_level = max(self.since, match.feature_level)
+        self.bound = {slot.name: inputs[start:stop] for slot, _, start, stop in match.spans}
+        self.given_inputs = [slot for slot, _, _, _ in match.spans]
+        self.results: list[tuple[Slot[Any], Tensor]] = []
+        if outputs is not None:
+            types = tuple([tensor.type for tensor in outputs])
+            match = self.signatures.match_outputs(types, self.main_type)
+            self.signature_level = max(self.signature_level, match.feature_level)
+            for slot, _, start, stop in match.spans:
+                self.bound[slot.name] = outputs[start:stop]
+                self.results += [(slot, tensor) for tensor in outputs[start:stop]]
+
+    @classmethod
+    def type_level(cls, main: OperandType) -> int:
+        return max(cls.since, main.feature_level, cls.late_types.get(main, 1))
+
+    @property
+    def is_nchw(self) -> bool:
+        return getattr(self, "layout", None) is DataLayout.NCHW
+
+    @property
+    def deciding_inputs(self) -> Sequence[Tensor]:
+        """Those that leave every result unspecified if they are so themselves."""
+        return [tensor for slot in self.given_inputs for tensor in self.bound[slot.name]]
+
+    def check_quantization(self) -> None:
+        for slot in (*self.input_slots, *self.output_slots):
+            if isinstance(slot, TensorSlot):
+                for tensor in self.bound.get(slot.name, ()):
+                    if not (tensor.omitted or tensor.type.is_float):
+                        slot.check_quantization(self, tensor)
+        result, output = self.results[0]
+        if output.type.is_quantized and 0 < output.scale <= (lowest := self.lowest_output_scale()):
+            self.refuse(result.name, f"must have a scale above {lowest:.8g}", f"{output.scale:.8g}")
+
+    def infer(self) -> list[Shape]:
+        """Check every rule that can be checked yet, and give the outputs' real shapes."""
+        for slot in self.given_inputs:
+            for tensor in self.bound[slot.name]:
+                if tensor.omitted and not slot.omittable:
+                    self.refuse(slot.name, "must have a value", "be omitted")
+        deferred = False
+        for slot in self.given_inputs:
+            try:
+                slot.check(self, self.bound[slot.name])
+            except NotKnownYet:
+                deferred = True
+        shapes = self.shapes()
+        if deferred:
+            raise NotKnownYet
+        shapes = shapes if isinstance(shapes, list) else [shapes]
+        if len(shapes) != len(self.results):
+            rule = f"the number of outputs must be {len(shapes)} with these parameters"
+            raise InvalidModelError(f"{self.name}: {rule}, not {len(self.results)}")
+        return [
+            self._fit(*result, shape) for result, shape in zip(self.results, shapes, strict=True)
+        ]
+
+    def _fit(self, slot: Slot[Any], output: Tensor, shape: Shape) -> Shape:
+        if slot.image and self.is_nchw:
+            shape = tuple(shape[axis] for axis in NHWC_TO_NCHW)
+        declared = output.operand.shape
+        known = shape
+        if DYNAMIC in shape and declared is not None and len(declared) == len(shape):
+            known = tuple(d if s == DYNAMIC else s for d, s in zip(declared, shape, strict=True))
+        if not shapes_agree(declared, known):
+            self.refuse(slot.name, f"must have shape {format_shape(shape)}", format_shape(declared))
+        return shape
+
+    def evaluate(self, context: Context, shapes: Sequence[Shape]) -> list[Array]:
+        """Run the kernel and store its results. `shapes` come from `infer`."""
+        if all(0 in shape for shape in shapes):
+            return [
+                np.empty([max(size, 0) for size in shape], output.type.dtype)
+                for shape, (_, output) in zip(shapes, self.results, strict=True)
+            ]
+        computed = self.compute(context.math)
+        stored = []
+        for (slot, output), values in zip(
+            self.results, computed if isinstance(computed, list) else [computed], strict=True
+        ):
+            if slot.image and self.is_nchw:
+                values = values.transpose(NHWC_TO_NCHW)
+            stored.append(context.math.store(np.asarray(values), output.operand))
+        return stored

@@ -1,0 +1,60 @@
+"""Rules that fix an operand's scale and zero point.
+
+One rule serves three ends: it validates a model, fills in what a case leaves out, and guides the
+quantized variations.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array, OperandType, Quantization
+
+if TYPE_CHECKING:
+    from conformance.ops.definition.op import Op
+
+QuantizationRule: TypeAlias = Callable[["Op"], Quantization | None]
+"""The quantization that an operand must have, or None where it is free."""
+
+
+def free(_op: Op) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Like:
+    """The same as another slot's."""
+
+    slot: str
+
+    def __call__(self, op: Op) -> Quantization:
+        return op.bound[self.slot][0].quantization
+
+
+def fixed(by_main_type: Mapping[OperandType, tuple[float, int]]) -> QuantizationRule:
+    """A scale and zero point for each main type that has one."""
+    table = {main: Quantization(*pair) for main, pair in by_main_type.items()}
+    return lambda op: table.get(op.main_type)
+
+
+@dataclass(frozen=True)
+class ProductOf:
+    """A bias: the product of two slots' scales, or none at all beside per-channel weights."""
+
+    input: str
+    weights: str
+
+    def __call__(self, op: Op) -> Quantization:
+        return Quantization(float(np.float32(self._scale(op) * op.bound[self.weights][0].scale)))
+
+    def scales(self, op: Op) -> Array:
+        """What one step of the bias, or of a sum of products, stands for in each channel."""
+        weights = op.bound[self.weights][0].quantization
+        return np.asarray(np.multiply(self._scale(op), weights.channel_scales or weights.scale))
+
+    def _scale(self, op: Op) -> float:
+        return op.bound[self.input][0].scale

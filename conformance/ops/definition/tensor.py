@@ -1,0 +1,73 @@
+"""An operand as an operation sees it."""
+
+import math
+
+from conformance.model import Array, Operand, Shape
+from conformance.ops.definition.errors import NotKnownYet
+
+DYNAMIC = -1
+"""Stands in an inferred shape for a dimension that only the kernel can tell."""
+
+
+class Tensor:
+    """Its shape is the real one, so 0 means empty. Reading what isn't known yet defers the rule."""
+
+    __slots__ = ("known_data", "known_shape", "omitted", "operand", "quantization", "type")
+
+    def __init__(
+        self,
+        operand: Operand,
+        shape: Shape | None = None,
+        data: Array | None = None,
+        *,
+        omitted: bool = False,
+    ) -> None:
+        self.operand = operand
+        self.type = operand.type
+        self.quantization = operand.quantization
+        self.known_shape = shape
+        self.known_data = data
+        self.omitted = omitted
+
+    @classmethod
+    def holding(cls, operand: Operand, data: Array | None) -> "Tensor":
+        return cls(operand, omitted=True) if data is None else cls(operand, data.shape, data)
+
+    @property
+    def shape(self) -> Shape:
+        if self.known_shape is None:
+            raise NotKnownYet
+        return self.known_shape
+
+    @property
+    def data(self) -> Array:
+        """The stored values. Kernels never write to them."""
+        if self.known_data is None:
+            raise NotKnownYet
+        return self.known_data
+
+    @property
+    def rank(self) -> int:
+        if self.known_shape is None and self.operand.shape is not None:
+            return len(self.operand.shape)
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def scale(self) -> float:
+        return self.quantization.scale
+
+    @property
+    def zero_point(self) -> int:
+        return self.quantization.zero_point
+
+    def transposed(self, order: Shape) -> "Tensor":
+        shape, data = self.known_shape, self.known_data
+        return Tensor(
+            self.operand,
+            None if shape is None else tuple(shape[axis] for axis in order),
+            None if data is None else data.transpose(order),
+        )

@@ -1,0 +1,48 @@
+"""Short names for operand types, and the rules that tie an operand's type to its operation's."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from conformance.model import OperandType
+
+FLOAT32 = OperandType.TENSOR_FLOAT32
+FLOAT16 = OperandType.TENSOR_FLOAT16
+INT32 = OperandType.TENSOR_INT32
+BOOL = OperandType.TENSOR_BOOL8
+QUANT8 = OperandType.TENSOR_QUANT8_ASYMM
+QUANT8_SIGNED = OperandType.TENSOR_QUANT8_ASYMM_SIGNED
+QUANT8_SYMM = OperandType.TENSOR_QUANT8_SYMM
+PER_CHANNEL = OperandType.TENSOR_QUANT8_SYMM_PER_CHANNEL
+QUANT16 = OperandType.TENSOR_QUANT16_ASYMM
+QUANT16_SYMM = OperandType.TENSOR_QUANT16_SYMM
+
+FLOATS = (FLOAT32, FLOAT16)
+QUANT8S = (QUANT8, QUANT8_SIGNED)
+
+TypeRule: TypeAlias = Callable[[OperandType], tuple[OperandType, ...]]
+"""From the operation's main type to the types that an operand may have, the usual one first."""
+
+
+def same(main: OperandType) -> tuple[OperandType, ...]:
+    """The first input with this rule is the one that sets the main type."""
+    return (main,)
+
+
+def only(*types: OperandType) -> TypeRule:
+    return lambda _main: types
+
+
+def when_quantized(*types: OperandType) -> TypeRule:
+    """These types in a quantized operation, and the main type otherwise."""
+    return lambda main: types if main.is_quantized else (main,)
+
+
+def by_main_type(table: Mapping[OperandType, OperandType]) -> TypeRule:
+    return lambda main: (table[main],)
+
+
+def float_scalar(main: OperandType) -> tuple[OperandType, ...]:
+    return (OperandType.FLOAT16 if main is FLOAT16 else OperandType.FLOAT32,)
+
+
+any_value = only(*(type_ for type_ in OperandType if type_ is not OperandType.MODEL))

@@ -1,0 +1,155 @@
+"""Sliding windows, for convolutions and pools. Padding is never written to memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.params import INT_SCALAR, HeightWidth, Param, fields, whole
+from conformance.ops.definition.slots import Part
+
+if TYPE_CHECKING:
+    from conformance.ops.definition.op import Op
+
+Region: TypeAlias = tuple[slice, slice, slice]
+"""Indexes an NHWC array."""
+
+UNDILATED = HeightWidth(1, 1)
+
+
+class PaddingCode(IntEnum):
+    SAME = 1
+    VALID = 2
+
+
+class Pads(NamedTuple):
+    left: int
+    right: int
+    top: int
+    bottom: int
+
+
+class Padding(Param[PaddingCode | Pads]):
+    """NNAPI's implicit padding is one operand, and its explicit padding four."""
+
+    spelling = "same, valid, one number or {top, bottom, left, right}"
+
+    def __init__(self) -> None:
+        explicit = tuple(Part(INT_SCALAR, side) for side in Pads._fields)
+        super().__init__((Part(INT_SCALAR),), explicit, default="valid")
+
+    def encode(self, value: object) -> list[Any]:
+        if isinstance(value, str) and value.upper() in PaddingCode.__members__:
+            return [PaddingCode[value.upper()].value]
+        return [whole(side) for side in fields(value, Pads._fields)]
+
+    def decode(self, op: Op, values: list[int]) -> PaddingCode | Pads:
+        if len(values) == 1:
+            op.require(values[0] in (1, 2), self.name, "must be same (1) or valid (2)", values[0])
+            return PaddingCode(values[0])
+        op.require(min(values) >= 0, self.name, "must be at least 0", min(values))
+        return Pads(*values)
+
+
+class Sweep(NamedTuple):
+    """A window's travel along one axis."""
+
+    size: int
+    filter: int
+    stride: int
+    dilation: int
+    before: int = 0
+    after: int = 0
+
+    @property
+    def reach(self) -> int:
+        return (self.filter - 1) * self.dilation + 1
+
+    @property
+    def padded_size(self) -> int:
+        return self.before + self.size + self.after
+
+    @property
+    def steps(self) -> int:
+        return (self.padded_size - self.reach) // self.stride + 1
+
+    def padded_same(self) -> Sweep:
+        steps = -(-self.size // self.stride)
+        total = max(0, (steps - 1) * self.stride + self.reach - self.size)
+        return self._replace(before=total // 2, after=(total + 1) // 2)
+
+    def taps(self) -> Iterator[tuple[int, slice, slice]]:
+        """Each filter cell, the steps at which it lies on the input, and the cells under it."""
+        for tap in range(self.filter):
+            offset = tap * self.dilation - self.before
+            first = max(0, -(offset // self.stride))
+            last = min(self.steps - 1, (self.size - 1 - offset) // self.stride)
+            if first <= last:
+                start, stop = first * self.stride + offset, last * self.stride + offset + 1
+                yield tap, slice(first, last + 1), slice(start, stop, self.stride)
+
+    def bounds(self) -> tuple[Array, Array]:
+        """Where each undilated window starts and stops on the input."""
+        starts = np.arange(self.steps) * self.stride - self.before
+        return np.maximum(starts, 0), np.minimum(starts + self.filter, self.size)
+
+
+class Window(NamedTuple):
+    rows: Sweep
+    columns: Sweep
+
+    @classmethod
+    def over(
+        cls,
+        image: Shape,
+        filter: HeightWidth[int],
+        stride: HeightWidth[int],
+        padding: PaddingCode | Pads,
+        dilation: HeightWidth[int] = UNDILATED,
+    ) -> Window:
+        rows = Sweep(image[1], filter.height, stride.height, dilation.height)
+        columns = Sweep(image[2], filter.width, stride.width, dilation.width)
+        if isinstance(padding, Pads):
+            return cls(
+                rows._replace(before=padding.top, after=padding.bottom),
+                columns._replace(before=padding.left, after=padding.right),
+            )
+        if padding is PaddingCode.SAME:
+            return cls(rows.padded_same(), columns.padded_same())
+        return cls(rows, columns)
+
+    @property
+    def steps(self) -> tuple[int, int]:
+        return self.rows.steps, self.columns.steps
+
+    def require_fit(self, op: Op) -> None:
+        for side, sweep in zip(HeightWidth._fields, self, strict=True):
+            if sweep.reach > sweep.padded_size:
+                rule = f"must span at most the padded input's {side}, {sweep.padded_size}"
+                op.refuse("filter", rule, sweep.reach)
+
+    def taps(self) -> Iterator[tuple[int, int, Region, Region]]:
+        """Each filter cell's row and column, the outputs that it feeds, and its inputs."""
+        batches = slice(None)
+        columns = list(self.columns.taps())
+        for row, rows_out, rows_in in self.rows.taps():
+            for column, columns_out, columns_in in columns:
+                yield row, column, (batches, rows_out, columns_out), (batches, rows_in, columns_in)
+
+    def reduce(self, ufunc: np.ufunc, image: Array) -> Array:
+        """Combine the cells of each window, one axis after the other. Padding takes no part."""
+        for axis, sweep in enumerate(self, 1):
+            # reduceat wants every stop to be an index, so one spare cell follows the last.
+            image = np.concatenate([image, image.take([0], axis)], axis)
+            edges = np.stack(sweep.bounds(), axis=1).ravel()
+            image = ufunc.reduceat(image, edges, axis).take(np.arange(0, len(edges), 2), axis)
+        return image
+
+    def cell_counts(self) -> Array:
+        """How many input cells each window covers, shaped to divide an NHWC result."""
+        heights, widths = (stops - starts for starts, stops in map(Sweep.bounds, self))
+        return np.outer(heights, widths)[..., np.newaxis]

@@ -1,0 +1,61 @@
+"""Pools: one value for each window and channel."""
+
+from functools import cached_property
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Activation, Layout, Pair
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import Empty, Input, Output
+from conformance.ops.definition.types import FLOATS, QUANT8S
+from conformance.ops.definition.window import Padding, Window
+
+
+class Pool(Op):
+    types = (*FLOATS, *QUANT8S)
+    may_end_before = ("layout",)
+
+    input = Input(image=True, empty=Empty.BATCH)
+    padding = Padding()
+    stride = Pair(int, default=1)
+    filter = Pair(int)
+    activation = Activation()
+    layout = Layout()
+    output = Output(image=True, quantization=Like("input"))
+
+    @cached_property
+    def window(self) -> Window:
+        return Window.over(self.input.shape, self.filter, self.stride, self.padding)
+
+    def shapes(self) -> Shape:
+        self.window.require_fit(self)
+        for sweep in self.window:
+            # A window that holds nothing but padding has no value.
+            widest = max(sweep.before, sweep.after)
+            rule = f"must be less than the filter's {sweep.filter}"
+            self.require(widest < sweep.filter, "padding", rule, widest)
+        batches, _, _, depth = self.input.shape
+        return batches, *self.window.steps, depth
+
+
+class AveragePool2D(Pool, name="AVERAGE_POOL_2D", code=1):
+    """The mean of each window. Padding isn't counted."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        sums = self.window.reduce(np.add, math.real(self.input))
+        return self.activation(sums / self.window.cell_counts())
+
+
+class MaxPool2D(Pool, name="MAX_POOL_2D", code=17):
+    """The greatest value in each window."""
+
+    @property
+    def is_exact(self) -> bool:
+        # A quantized activation's limits are rounded.
+        return not (self.main_type.is_quantized and self.activation)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.activation(self.window.reduce(np.maximum, math.real(self.input)))

@@ -1,0 +1,80 @@
+"""A graph's own rules, the order to run it in, and how long each operand lives."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from conformance.model import Graph, Operation
+from conformance.ops import InvalidModelError
+
+
+class Schedule(NamedTuple):
+    """`order` indexes the operations. `last_use` is the last step that touches each operand."""
+
+    order: list[int]
+    last_use: dict[int, int]
+
+
+def run_order(operations: Sequence[Operation]) -> list[int]:
+    """As written, where that is possible. Operations on or after a cycle are left out."""
+    writers = {output: i for i, operation in enumerate(operations) for output in operation.outputs}
+    waiting_for = [{writers[i] for i in each.inputs if i in writers} for each in operations]
+    readers = defaultdict(list)
+    for reader, needed in enumerate(waiting_for):
+        for writer in needed:
+            readers[writer].append(reader)
+    ready = [i for i, needed in enumerate(waiting_for) if not needed]
+    order = []
+    while ready:
+        order.append(writer := heapq.heappop(ready))
+        for reader in readers[writer]:
+            waiting_for[reader].remove(writer)
+            if not waiting_for[reader]:
+                heapq.heappush(ready, reader)
+    return order
+
+
+def schedule(graph: Graph) -> Schedule:
+    _check_writers(graph)
+    order = run_order(graph.operations)
+    if len(order) < len(graph.operations):
+        stuck = min(set(range(len(graph.operations))) - set(order))
+        name = graph.operations[stuck].name
+        error = InvalidModelError(f"{name} can never run: its inputs come from a cycle")
+        error.operation = stuck
+        raise error
+    last_use = {}
+    for step, index in enumerate(order):
+        operation = graph.operations[index]
+        last_use.update(dict.fromkeys(operation.inputs + operation.outputs, step))
+    return Schedule(order, last_use)
+
+
+def _check_writers(graph: Graph) -> None:
+    def refuse(index: int, rule: str) -> InvalidModelError:
+        name = graph.operands[index].name
+        return InvalidModelError(f"{name} {rule}", operand=name)
+
+    if not graph.operations or not graph.outputs:
+        raise InvalidModelError("a graph needs at least one operation and one output")
+    inputs = set(graph.inputs)
+    given = inputs | {i for i, operand in enumerate(graph.operands) if operand.is_constant}
+    for index in graph.outputs:
+        if index in given:
+            raise refuse(index, "is an input or a constant, so it can't be an output too")
+    written = set()
+    for operation in graph.operations:
+        for index in operation.outputs:
+            if index in given:
+                raise refuse(
+                    index, f"is an input or a constant, so {operation.name} can't write it"
+                )
+            if index in written:
+                raise refuse(index, "is written twice; give each result its own name")
+            written.add(index)
+    for index, operand in enumerate(graph.operands):
+        if index in inputs and operand.is_constant:
+            raise refuse(index, "is a constant, so it can't be an input too")
+        if index not in given and index not in written:
+            raise refuse(index, "is never written; name it in an operation's outputs")

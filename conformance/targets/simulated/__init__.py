@@ -1,0 +1,5 @@
+"""A software driver on the host: honest, or with a planted fault."""
+
+from conformance.targets.simulated.target import FORMS, SimulatedTarget
+
+__all__ = ["FORMS", "SimulatedTarget"]

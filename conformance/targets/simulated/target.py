@@ -1,0 +1,62 @@
+"""The simulated driver as a target."""
+
+from collections.abc import Iterator, Sequence
+
+from conformance.errors import UsageError
+from conformance.limits import LimitError
+from conformance.model import Array, Shape
+from conformance.ops import Arithmetic, InvalidModelError, Op
+from conformance.reference import Executor, check_model
+from conformance.targets.protocol import Identity, Job, Kind, Outcome, Stage, Status
+from conformance.targets.simulated.arithmetic import Float32, Relaxed
+from conformance.targets.simulated.faults import FAULTS, Fault
+from conformance.version import __version__
+
+HONEST = "float32"
+FORMS = (HONEST, *FAULTS)
+NEWEST_FEATURE_LEVEL = 8
+
+
+class _Driver(Executor):
+    def __init__(self, arithmetic: Arithmetic, timeout: float, fault: Fault | None) -> None:
+        super().__init__(arithmetic, timeout)
+        self._fault = fault
+
+    def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        if self._fault:
+            self._fault(op)
+        return super().evaluate(op, shapes)
+
+
+class SimulatedTarget:
+    def __init__(self, form: str = HONEST, name: str = "simulated") -> None:
+        if form not in FORMS:
+            raise UsageError(
+                f"no simulated driver is called {form!r}; there are {', '.join(FORMS)}"
+            )
+        self._fault = FAULTS.get(form)
+        self.identity = Identity(
+            name=name,
+            kind=Kind.SIMULATED,
+            device=name,
+            runtime_level=NEWEST_FEATURE_LEVEL,
+            accelerator=form,
+            accelerator_version=__version__,
+            accelerator_level=NEWEST_FEATURE_LEVEL,
+        )
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
+        return (self._run(job, timeout) for job in jobs)
+
+    def _run(self, job: Job, timeout: float) -> Outcome:
+        stage, code = Stage.BUILD, "BAD_DATA"
+        try:
+            check_model(job.model)
+            stage, code = Stage.EXECUTE, "OP_FAILED"
+            check_model(job.model, job.inputs)
+            driver = _Driver(Relaxed() if job.model.relaxed else Float32(), timeout, self._fault)
+            return Outcome(Status.COMPUTED, stage, driver.execute(job.model, job.inputs))
+        except InvalidModelError as error:
+            return Outcome(Status.FAILED, stage, error=code, message=str(error))
+        except LimitError as error:
+            return Outcome(Status.LOST, stage, message=str(error))
