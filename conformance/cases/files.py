@@ -1,0 +1,50 @@
+"""Finds the case files under the paths that a user gives."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from conformance import resources
+from conformance.errors import UsageError
+
+SUFFIXES = (".yaml", ".yml")
+RUN_FILE = "run.json"
+"""Marks a run folder, whose saved failures are cases only when they are asked for."""
+
+
+class CaseFile(NamedTuple):
+    """`prefix` starts its cases' ids: its path below the folder given, or its stem."""
+
+    path: Path
+    prefix: str
+
+
+def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
+    """With no paths, the bundled suites. A file that is reached twice counts once."""
+    files: dict[Path, CaseFile] = {}
+    for path in [*map(Path, paths)] or [resources.SUITES]:
+        if path.is_dir():
+            found = [
+                CaseFile(file, file.relative_to(path).with_suffix("").as_posix())
+                for file in _below(path)
+            ]
+        elif path.exists():
+            found = [CaseFile(path, path.stem)]
+        else:
+            raise UsageError(f"{path}: no such file or folder")
+        if not found:
+            raise UsageError(f"{path} holds no case file; those end in .yaml or .yml")
+        for file in found:
+            files.setdefault(file.path.resolve(), file)
+    return list(files.values())
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            if not path.is_symlink() and not (path / RUN_FILE).exists():
+                yield from _below(path)
+        elif path.suffix.lower() in SUFFIXES:
+            yield path

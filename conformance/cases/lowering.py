@@ -1,0 +1,158 @@
+"""From tensors by role and parameters by name to NNAPI's operand list."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from conformance.cases.literals import stored
+from conformance.cases.mistakes import Problem, quoted, unknown
+from conformance.model import UNQUANTIZED, Operand, OperandType, Quantization
+from conformance.ops import Op
+from conformance.ops.definition.errors import one_of
+from conformance.ops.definition.params import Param, SpellingError
+from conformance.ops.definition.signature import Signature
+from conformance.ops.definition.slots import Form, Inputs, Slot, TensorSlot
+from conformance.ops.definition.types import FLOAT32, same
+
+Roles: TypeAlias = Mapping[str, Sequence[int | None]]
+"""Operand indexes for each slot. None is an omitted operand."""
+
+
+def roles_in_order(
+    op: type[Op], arguments: Sequence[int | None], params: Mapping[str, object]
+) -> Roles:
+    slots = [slot for slot in op.input_slots if slot.takes_tensor and slot.name not in params]
+    spare = len(arguments) - len(slots)
+    if spare > 0 and not any(slot.variadic for slot in slots):
+        names = ", ".join(slot.name for slot in slots)
+        message = f"{op.name} takes {len(slots)} tensors ({names}), not {len(arguments)}"
+        raise Problem(f"{message}; parameters go under `params`", "inputs")
+    roles, start = {}, 0
+    for slot in slots:
+        stop = start + (max(0, 1 + spare) if slot.variadic else 1)
+        if arguments[start:stop]:
+            roles[slot.name] = arguments[start:stop]
+        start = stop
+    return roles
+
+
+def roles_by_name(op: type[Op], arguments: Mapping[str, int | None]) -> Roles:
+    names = [slot.name for slot in op.input_slots if not slot.variadic]
+    for role in arguments.keys() - names:
+        raise Problem(unknown(f"{op.name} input", role, names), "inputs", role, at_key=True)
+    return {role: [index] for role, index in arguments.items()}
+
+
+def encode_param(op: type[Op], name: str, value: object) -> list[Any]:
+    params = {slot.name: slot for slot in op.input_slots if isinstance(slot, Param)}
+    if not params:
+        raise Problem(f"{op.name} has no parameters", at_key=True)
+    if name not in params:
+        raise Problem(unknown(f"{op.name} parameter", name, params), at_key=True)
+    try:
+        return params[name].encode(value)
+    except SpellingError:
+        raise Problem(f"{name} must be {params[name].spelling}, not {quoted(value)}") from None
+
+
+class Lowering:
+    """Appends the constants that one operation needs to `operands`, named after `prefix`."""
+
+    def __init__(
+        self,
+        op: type[Op],
+        roles: Roles,
+        params: Mapping[str, list[Any]],
+        operands: list[Operand],
+        prefix: str,
+    ) -> None:
+        self._op = op
+        self._roles = roles
+        self._params = params
+        self._operands = operands
+        self._prefix = prefix
+
+    def inputs(self) -> tuple[int, ...]:
+        """In the oldest signature that can express the operation."""
+        for name in self._roles.keys() & self._params.keys():
+            raise Problem(f"{name} is given both as an input and as a parameter", "params", name)
+        fitting = [each for each in self._op.signatures.inputs if self._expresses(each)]
+        if not fitting:
+            given = ", ".join([*self._params] or [*self._roles])
+            raise Problem(f"no signature of {self._op.name} takes {given} together", "params")
+        for signature in fitting:
+            if not self._missing(signature):
+                main = self._main_type(signature)
+                return tuple(i for pair in signature.forms for i in self._fill(*pair, main))
+        options = dict.fromkeys(" and ".join(self._missing(each)) for each in fitting)
+        raise Problem(f"{self._op.name} needs {one_of(options)}")
+
+    def _values(self, slot: Slot[Any]) -> list[Any] | None:
+        if slot.name in self._params:
+            return self._params[slot.name]
+        if slot.name not in self._roles and isinstance(slot, Param) and slot.default is not None:
+            return slot.encode(slot.default)
+        return None
+
+    def _expresses(self, signature: Signature) -> bool:
+        forms = dict(signature.forms)
+        for slot in self._op.input_slots:
+            indexes, values = self._roles.get(slot.name, ()), self._values(slot)
+            if slot in forms:
+                count = len(indexes or values or forms[slot])
+                if count != len(forms[slot]) and not slot.variadic:
+                    return False
+            elif any(index is not None for index in indexes) or (
+                isinstance(slot, Param)
+                and slot.name in self._params
+                and (slot.default is None or values != slot.encode(slot.default))
+            ):
+                return False
+        return True
+
+    def _missing(self, signature: Signature) -> list[str]:
+        return [
+            slot.name
+            for slot, _ in signature.forms
+            if slot.name not in self._roles
+            and self._values(slot) is None
+            and (slot.fewest if isinstance(slot, Inputs) else not slot.omittable)
+        ]
+
+    def _main_type(self, signature: Signature) -> OperandType:
+        for slot, form in signature.forms:
+            index = self._roles.get(slot.name, [None])[0]
+            if form[0].types is same and index is not None:
+                type_ = self._operands[index].type
+                return type_ if type_ in self._op.types else self._op.types[0]
+        return FLOAT32
+
+    def _fill(self, slot: Slot[Any], form: Form, main: OperandType) -> list[int]:
+        name = f"{self._prefix}.{slot.name}"
+        values = self._values(slot)
+        if values is None:
+            indexes = self._roles.get(slot.name, [] if slot.variadic else [None])
+            type_ = form[0].types(main)[0]
+            return [self._add(_omitted(name, slot, type_)) if i is None else i for i in indexes]
+        constants = []
+        for part, value in zip(form, values, strict=True):
+            type_ = part.types(main)[0]
+            try:
+                data = stored(np.array(value, np.float64), type_)
+            except Problem as problem:
+                raise Problem(f"{slot.name}: {problem}", "params", slot.name) from None
+            label = f"{name}.{part.label}" if part.label else name
+            constants.append(self._add(Operand(label, type_, data.shape, value=data)))
+        return constants
+
+    def _add(self, operand: Operand) -> int:
+        self._operands.append(operand)
+        return len(self._operands) - 1
+
+
+def _omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
+    rank = slot.ranks[0] if isinstance(slot, TensorSlot) and slot.ranks else int(type_.is_tensor)
+    # NNAPI checks the scale even of an operand that has no value.
+    quantization = Quantization(1.0) if type_.is_quantized else UNQUANTIZED
+    return Operand(name, type_, (0,) * rank, quantization, omitted=True)

@@ -1,0 +1,80 @@
+"""Mistakes in case files: what is wrong, and where."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+from conformance.errors import UsageError
+from conformance.limits import LimitError
+from conformance.ops.definition.errors import one_of
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+"""The keys and list positions that lead from a case to one of its values."""
+
+LONGEST_QUOTE = 60
+MOST_OPTIONS_LISTED = 20
+
+
+class Location(NamedTuple):
+    file: str
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Mistake(NamedTuple):
+    location: Location
+    case: str
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (str(self.location), self.case, self.message)))
+
+
+class CaseError(UsageError):
+    """Case files hold mistakes. `mistakes` has them all."""
+
+    def __init__(self, mistakes: Sequence[Mistake]) -> None:
+        super().__init__("\n".join(map(str, mistakes)))
+        self.mistakes = list(mistakes)
+
+
+class Problem(Exception):
+    """A mistake inside one case, at a path that is relative until `Problems.under` extends it."""
+
+    def __init__(self, message: str, *path: str | int, at_key: bool = False) -> None:
+        super().__init__(message)
+        self.path: KeyPath = path
+        self.at_key = at_key
+
+
+class Problems(list[Problem]):
+    @contextmanager
+    def under(self, *path: str | int) -> Iterator[None]:
+        """Collect what the block raises, and go on."""
+        try:
+            yield
+        except Problem as problem:
+            problem.path = path + problem.path
+            self.append(problem)
+        except LimitError as error:
+            self.append(Problem(str(error), *path))
+
+
+def quoted(value: object) -> str:
+    """A user's value, short, and spelled as YAML would."""
+    text = repr(value)
+    text = {"True": "true", "False": "false", "None": "null"}.get(text, text)
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def unknown(noun: str, name: str, options: Iterable[str]) -> str:
+    by_lower_case = {option.lower(): option for option in reversed(list(options))}
+    for nearest in difflib.get_close_matches(name.lower(), by_lower_case, n=1):
+        return f"unknown {noun} {name}; did you mean {by_lower_case[nearest]}?"
+    if not 0 < len(by_lower_case) <= MOST_OPTIONS_LISTED:
+        return f"unknown {noun} {name}"
+    return f"unknown {noun} {name}; expected {one_of(reversed(by_lower_case.values()))}"

@@ -1,0 +1,76 @@
+"""Which cases a run takes: by `-k`, `--op` and `--tag`."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from conformance.cases import spelling
+from conformance.errors import UsageError
+
+Matcher: TypeAlias = Callable[[str], bool]
+
+_TOKEN = re.compile(r"[()]|(?:\[[^\]]*\]|[^\s()])+")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A case must match the keywords, have one of the operations, and have one of the tags."""
+
+    keywords: str = ""
+    ops: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _matcher(self.keywords)
+        try:
+            object.__setattr__(self, "ops", tuple(map(spelling.operation_name, self.ops)))
+        except ValueError as error:
+            raise UsageError(f"--op: {error}") from None
+
+    def takes_id(self, case_id: str) -> bool:
+        return _matcher(self.keywords)(case_id.lower())
+
+    def takes_ops(self, names: Collection[str]) -> bool:
+        return not self.ops or any(name in names for name in self.ops)
+
+    def takes_tags(self, tags: Collection[str]) -> bool:
+        return not self.tags or not {*map(str.lower, tags)}.isdisjoint(map(str.lower, self.tags))
+
+
+@lru_cache
+def _matcher(expression: str) -> Matcher:
+    """As pytest's -k: parts of an id, joined by `and`, `or`, `not` and parentheses."""
+    tokens = _TOKEN.findall(expression.lower())[::-1]
+    broken = UsageError(f"-k {expression!r}: write parts of ids, joined by and, or, not and ( )")
+
+    def take(token: str) -> bool:
+        return tokens[-1:] == [token] and bool(tokens.pop())
+
+    def joined(word: str, part: Callable[[], Matcher], test: Callable[..., bool]) -> Matcher:
+        parts = [part()]
+        while take(word):
+            parts.append(part())
+        return lambda text: test(matches(text) for matches in parts)
+
+    def either() -> Matcher:
+        return joined("or", lambda: joined("and", single, all), any)
+
+    def single() -> Matcher:
+        if take("not"):
+            negated = single()
+            return lambda text: not negated(text)
+        if take("("):
+            inner = either()
+            if take(")"):
+                return inner
+        elif tokens and tokens[-1] not in ("and", "or", ")"):
+            word = tokens.pop()
+            return lambda text: word in text
+        raise broken
+
+    matcher = either() if tokens else lambda _text: True
+    if tokens:
+        raise broken
+    return matcher

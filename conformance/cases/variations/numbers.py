@@ -1,0 +1,67 @@
+"""The variations that change a float32 case's numbers without quantizing them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.cases.case import Case
+from conformance.cases.literals import stored
+from conformance.cases.variations.rewriting import (
+    CannotApplyError,
+    answered_by_reference,
+    bound_operations,
+    converted,
+    places,
+)
+from conformance.model import Array, Model, Operand, OperandType
+from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32
+
+INT32_MAGNITUDE = 100
+"""Fractions are scaled up to this, since rounding alone would leave little but zeros."""
+
+
+def _require_float32(model: Model) -> None:
+    if not any(operand.type is FLOAT32 for graph in model.graphs for operand in graph.operands):
+        raise CannotApplyError("the case has no float32 tensor")
+
+
+def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
+    """By `id`, each operand that changes as float32 becomes the target. Slots decide to what."""
+    _require_float32(model)
+    changed = {
+        id(operand): operand._replace(type=target)
+        for graph in model.graphs
+        for operand in graph.operands
+        if operand.type is FLOAT32
+    }
+    for _, _, op in bound_operations(model):
+        main = target if op.main_type is FLOAT32 else op.main_type
+        if op.types and main not in op.types:
+            raise CannotApplyError(f"{op.name} doesn't take {target}")
+        for _, part, operand in places(op):
+            allowed = part.types(main)
+            if changed.get(id(operand), operand).type not in allowed:
+                type_ = operand.type if operand.type in allowed else allowed[0]
+                changed[id(operand)] = operand._replace(type=type_)
+    return changed
+
+
+def relaxed(case: Case) -> Case:
+    if case.model.relaxed:
+        raise CannotApplyError("the case is relaxed already")
+    _require_float32(case.model)
+    return replace(case, model=replace(case.model, relaxed=True))
+
+
+def float16(case: Case) -> Case:
+    operands = retyped(case.model, FLOAT16)
+    return converted(answered_by_reference(case), operands, lambda x, _, new: stored(x, new.type))
+
+
+def int32(case: Case) -> Case:
+    def whole(values: Array, _old: Operand, new: Operand) -> Array:
+        if not new.type.is_float and (values % 1).any():
+            values = np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max()))
+        return stored(values, new.type)
+
+    return converted(answered_by_reference(case), retyped(case.model, INT32), whole)

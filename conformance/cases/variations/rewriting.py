@@ -1,0 +1,117 @@
+"""What the variations share: a look at bound operations, and ways to change a case's model."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from conformance.cases.case import Case
+from conformance.cases.lowering import Lowering, encode_param
+from conformance.model import Array, Graph, Model, Operand, Operation
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.definition.slots import Part, Slot
+from conformance.reference.schedule import run_order
+from conformance.reference.validation import before_computing
+
+
+class CannotApplyError(Exception):
+    """Says why."""
+
+
+def bind(operands: Sequence[Operand], operation: Operation) -> Op:
+    inputs, outputs = (
+        [before_computing(operands[index]) for index in indexes] for indexes in operation[1:]
+    )
+    return OPERATIONS[operation.name](inputs, outputs)
+
+
+def bound_operations(model: Model) -> Iterator[tuple[Graph, Operation, Op]]:
+    """Each graph's in running order."""
+    for graph in model.graphs:
+        for position in run_order(graph.operations):
+            operation = graph.operations[position]
+            yield graph, operation, bind(graph.operands, operation)
+
+
+def places(op: Op) -> Iterator[tuple[Slot[Any], Part, Operand]]:
+    """Every operand of a bound operation, with the part of the slot that holds it."""
+    for slot in (*op.input_slots, *op.output_slots):
+        tensors = op.bound.get(slot.name, ())
+        form = next((form for form in slot.forms if len(form) == len(tensors)), None)
+        for part, tensor in zip(form or slot.forms[0] * len(tensors), tensors, strict=False):
+            yield slot, part, tensor.operand
+
+
+def converted(
+    case: Case,
+    operands: Mapping[int, Operand],
+    convert: Callable[[Array, Operand, Operand], Array],
+) -> Case:
+    """Replace operands, which are keyed by their `id`, and convert their values to match.
+
+    `convert` takes the values, the old operand and the new one.
+    """
+
+    def values(data: Array | None, old: Operand) -> Array | None:
+        new = operands.get(id(old))
+        return data if data is None or new is None else convert(data, old, new)
+
+    def replacement(old: Operand) -> Operand:
+        if old.subgraph:
+            return old._replace(subgraph=graphs[old.subgraph])
+        return operands.get(id(old), old)._replace(value=values(old.value, old))
+
+    main = case.model.main
+    graphs: dict[Graph, Graph] = {}
+    for graph in case.model.graphs:
+        graphs[graph] = replace(graph, operands=tuple(map(replacement, graph.operands)))
+    return replace(
+        case,
+        model=replace(case.model, main=graphs[main]),
+        inputs=tuple(map(values, case.inputs, main.input_operands)),
+        expected=tuple(map(values, case.expected, main.output_operands)),
+    )
+
+
+def with_main(case: Case, **changes: Any) -> Case:
+    return replace(case, model=replace(case.model, main=replace(case.model.main, **changes)))
+
+
+def answered_by_reference(case: Case) -> Case:
+    return replace(case, expected=(None,) * len(case.expected))
+
+
+def with_param(case: Case, name: str, value: object, applies: Callable[[Op], bool]) -> Case:
+    """Set a parameter on the main graph's operations, moving to a longer signature if need be."""
+    operands, operations = list(case.model.main.operands), list(case.model.main.operations)
+    for position, operation in enumerate(operations):
+        op = bind(operands, operation)
+        if applies(op):
+            types = tuple(operands[index].type for index in operation.inputs)
+            spans = op.signatures.match_inputs(types).spans
+            roles = {slot.name: operation.inputs[start:stop] for slot, _, start, stop in spans}
+            roles.pop(name, None)
+            params = {name: encode_param(type(op), name, value)}
+            prefix = operands[operation.outputs[0]].name
+            inputs = Lowering(type(op), roles, params, operands, prefix).inputs()
+            operations[position] = operation._replace(inputs=inputs)
+    if len(operands) == len(case.model.main.operands):
+        raise CannotApplyError(f"no operation of the main graph can be given {name}: {value}")
+    return _without_unused_constants(with_main(case, operands=operands, operations=operations))
+
+
+def _without_unused_constants(case: Case) -> Case:
+    main = case.model.main
+    used = {index for operation in main.operations for index in operation.inputs}
+    kept = [i for i, operand in enumerate(main.operands) if i in used or not operand.is_constant]
+    moved = {old: new for new, old in enumerate(kept)}
+
+    def renumbered(indexes: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(moved[index] for index in indexes)
+
+    return with_main(
+        case,
+        operands=tuple(main.operands[index] for index in kept),
+        operations=tuple(Operation(n, renumbered(i), renumbered(o)) for n, i, o in main.operations),
+        inputs=renumbered(main.inputs),
+        outputs=renumbered(main.outputs),
+    )

@@ -1,0 +1,7 @@
+"""Tolerances, and the comparison of one answer with another."""
+
+from conformance.judge.comparison import Difference, Element, compare
+from conformance.judge.tolerance import EXACT, Tolerance, cts_tolerances
+from conformance.judge.verdict import Verdict
+
+__all__ = ["EXACT", "Difference", "Element", "Tolerance", "Verdict", "compare", "cts_tolerances"]

@@ -1,0 +1,96 @@
+"""Compares one output with what was expected, and keeps what a reader needs to see."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
+from conformance.model import Array, Shape, format_shape
+from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
+
+SHOWN_ELEMENTS = 48
+"""A tensor this small is shown whole. Of a larger one, the worst elements are."""
+
+
+@dataclass(frozen=True)
+class Element:
+    """Values are text, in the fewest digits that tell them apart, because JSON has no NaN."""
+
+    index: Shape
+    expected: str
+    actual: str
+    allowed: str
+    wrong: bool
+
+
+@dataclass(frozen=True)
+class Difference:
+    output: str
+    expected_shape: Shape
+    actual_shape: Shape
+    wrong: int = 0
+    worst: Element | None = None
+    elements: tuple[Element, ...] = ()
+
+    def __str__(self) -> str:
+        if self.worst is None:
+            shapes = map(format_shape, (self.expected_shape, self.actual_shape))
+            return "{}: expected shape {}, got {}".format(self.output, *shapes)
+        worst, total = self.worst, int(np.prod(self.expected_shape))
+        return (
+            f"{self.output}{list(worst.index) or ''}: expected {worst.expected}, got {worst.actual}"
+            f" ({self.wrong:,} of {total:,} wrong)"
+        )
+
+
+def compare(
+    output: str,
+    expected: Array,
+    actual: Array,
+    tolerance: Tolerance,
+    latitude: Latitude | None = None,
+) -> Difference | None:
+    if expected.shape != actual.shape:
+        return Difference(output, expected.shape, actual.shape)
+    if isinstance(latitude, Samples):
+        return _compare_frequencies(output, latitude.probabilities, actual)
+    wanted, got = expected.astype(np.float64).ravel(), actual.astype(np.float64).ravel()
+    with np.errstate(invalid="ignore"):
+        # Nothing is near an infinity or a NaN: only the same one is right.
+        allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
+        excess = abs(got - wanted) - allowed
+    right = (excess <= 0) | (got == wanted) | (np.isnan(got) & np.isnan(wanted))
+    if latitude is not None:
+        right |= np.broadcast_to(latitude.where, expected.shape).ravel()
+    if right.all():
+        return None
+
+    def element(position: int) -> Element:
+        return Element(
+            index=tuple(map(int, np.unravel_index(position, expected.shape))),
+            expected=str(expected.flat[position]),
+            actual=str(actual.flat[position]),
+            allowed=f"{allowed[position]:.3g}",
+            wrong=not right[position],
+        )
+
+    wrong = np.flatnonzero(~right)
+    worst_first = wrong[np.argsort(-np.nan_to_num(excess[wrong], nan=np.inf), kind="stable")]
+    shown = range(right.size) if right.size <= SHOWN_ELEMENTS else worst_first[:SHOWN_ELEMENTS]
+    elements = tuple(map(element, shown))
+    return Difference(
+        output, expected.shape, actual.shape, wrong.size, element(worst_first[0]), elements
+    )
+
+
+def _compare_frequencies(output: str, probabilities: Array, samples: Array) -> Difference | None:
+    """A last column counts the samples that are no class at all."""
+    (rows, classes), count = probabilities.shape, samples.shape[1]
+    columns = np.where((samples >= 0) & (samples < classes), samples, classes)
+    cells = columns + np.arange(rows)[:, np.newaxis] * (classes + 1)
+    frequencies = np.bincount(cells.ravel(), minlength=rows * (classes + 1)) / count
+    expected = np.pad(probabilities, [(0, 0), (0, 1)])
+    name, actual = f"class frequencies of {output}", frequencies.reshape(expected.shape)
+    if actual[:, -1].any():
+        return compare(name, expected, actual, EXACT, Unspecified(np.arange(classes + 1) < classes))
+    return compare(name, expected, actual, sampling_tolerance(count))

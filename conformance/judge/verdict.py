@@ -1,0 +1,19 @@
+"""What can be said of one case on one target."""
+
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    MISMATCH = "mismatch"
+    ERROR = "error"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    INCONCLUSIVE = "inconclusive"
+    UNSUPPORTED = "unsupported"
+    SKIPPED = "skipped"
+    NOT_RUN = "not_run"
+
+    @property
+    def fails(self) -> bool:
+        return self in (Verdict.MISMATCH, Verdict.ERROR, Verdict.CRASH, Verdict.TIMEOUT)
