@@ -1,0 +1,43 @@
+"""The functions of the public API. `conformance/__init__.py` names all of it."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from conformance import cases as loading
+from conformance.cases import Case
+from conformance.errors import UsageError
+from conformance.results import Run
+from conformance.runner import RunOptions, run_cases
+
+
+def load_cases(*paths: str | PathLike[str], seed: int = 0) -> list[Case]:
+    """The cases in these files and folders, or with no path the bundled ones.
+
+    Raises CaseError, which lists every mistake.
+    """
+    return loading.load_cases(map(Path, paths), seed=seed)
+
+
+def run(
+    cases: Iterable[Case],
+    *,
+    device: str | None = None,
+    accelerator: str | None = None,
+    out: str | PathLike[str] | None = None,
+    timeout: float = 60,
+) -> Run:
+    """Run cases on the reference, or on a device, and write a run folder with its report.
+
+    The keywords mean what the options of `conformance run` do.
+    """
+    chosen = list(cases)
+    if not chosen or not all(isinstance(case, Case) for case in chosen):
+        raise UsageError("run() takes one or more cases, as load_cases() gives them")
+    options = RunOptions(
+        devices=[device] if device else [],
+        accelerators=[accelerator] if accelerator else [],
+        seed=chosen[0].seed,
+        timeout=timeout,
+    )
+    return run_cases(chosen, None if out is None else Path(out), options)

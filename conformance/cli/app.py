@@ -1,0 +1,36 @@
+"""The commands, in the order that `--help` shows them."""
+
+from typing import Annotated
+
+import typer
+
+from conformance.cli import cases, devices, runs
+from conformance.version import __version__
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(runs.run)
+app.command()(devices.devices)
+app.command()(cases.validate)
+app.command("list")(cases.list_ids)
+app.command()(runs.report)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"nnapi-conformance {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find the neural-network operations that an Android phone's accelerator gets wrong."""

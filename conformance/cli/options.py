@@ -1,0 +1,64 @@
+"""The arguments and options that several commands share."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Transport(StrEnum):
+    AUTO = "auto"
+    SERVER = "server"
+    DIRECT = "direct"
+
+
+Paths = Annotated[
+    list[Path] | None,
+    Argument(
+        metavar="[PATH]...",
+        help="Case files and folders. With none, the bundled suites.",
+        show_default=False,
+    ),
+]
+Keywords = Annotated[
+    str,
+    Option(
+        "-k",
+        metavar="EXPRESSION",
+        help="Only cases whose id matches, as in -k 'conv and not quant8'.",
+        show_default=False,
+    ),
+]
+Ops = Annotated[
+    list[str] | None,
+    Option("--op", metavar="NAME", help="Only cases that use this operation. Repeatable."),
+]
+Tags = Annotated[
+    list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
+]
+Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", min=1, help="Processes on the host.", show_default="all cores")
+]
+TransportOption = Annotated[
+    Transport,
+    Option(
+        "--transport",
+        case_sensitive=False,
+        help="server uses the adb program, direct needs none, and auto prefers the program.",
+    ),
+]
+Library = Annotated[
+    str | None,
+    Option(
+        "--nnapi-library",
+        metavar="PATH_ON_PHONE",
+        help="A vendor's support library, in place of Android's libneuralnetworks.so.",
+    ),
+]
+
+
+def process_count(jobs: int | None) -> int:
+    return jobs or min(os.cpu_count() or 1, 61)  # Windows allows a pool no more.

@@ -1,0 +1,54 @@
+"""Text for a terminal. Names and logs come from users and phones, and stay text."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from conformance.results import Result
+    from conformance.runner import Progress
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def _printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def say(text: str = "", color: str | None = None) -> None:
+    typer.secho(_printable(text), fg=color)
+
+
+def complain(text: str) -> None:
+    typer.echo(_printable(text), err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress | None"]:
+    """Only where someone is watching."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task, failed = bar.add_task("Loading", total=None), 0
+
+        def advance(result: "Result", total: int) -> None:
+            nonlocal failed
+            failed += result.verdict.fails
+            label = f"Running, {failed:,} failed" if failed else "Running"
+            bar.update(task, advance=1, total=total, description=label)
+
+        yield advance

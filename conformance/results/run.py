@@ -1,0 +1,134 @@
+"""A run folder, read back: its results, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from conformance.errors import UsageError
+from conformance.judge import Verdict
+from conformance.results.records import (
+    FORMAT_VERSION,
+    HEADER_FILE,
+    REPORT_FILE,
+    RESULTS_FILE,
+    Header,
+    Result,
+)
+from conformance.targets.protocol import Identity, Kind
+
+NOTICES = {
+    Kind.SIMULATED: "{name} is a simulated driver on the host. It says nothing about any phone.",
+    Kind.ANDROID_CPU: "{name} is Android's own CPU code, not an accelerator.",
+    Kind.UNPINNED: (
+        "{name}: before Android 10 nothing can be pinned to an accelerator, "
+        "so the CPU may have answered."
+    ),
+}
+NO_ACCELERATOR = "this phone has no NNAPI accelerator: {name} is Android's own CPU code."
+
+
+class Tally(NamedTuple):
+    """One target's. `refused_by_runtime` counts the passes that never reached the driver."""
+
+    verdicts: Counter[Verdict]
+    executed: int
+    refused_by_runtime: int
+    accepted_invalid: int
+
+
+def open_run(folder: Path | str) -> "Run":
+    """Open a run folder, complete or not."""
+    folder = Path(folder)
+    path = folder / HEADER_FILE
+    if not path.is_file():
+        raise UsageError(f"{folder} is not a run folder: it has no {HEADER_FILE}")
+    try:
+        stored = from_json(path.read_bytes())
+        if stored["format_version"] > FORMAT_VERSION:
+            raise UsageError(f"{folder} is from a newer nnapi-conformance; upgrade to open it")
+        return Run(folder, TypeAdapter(Header).validate_python(stored))
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{path} is damaged; restore it from a copy, or run again") from None
+
+
+class Run:
+    def __init__(self, folder: Path, header: Header) -> None:
+        self.folder = folder
+        self.header = header
+
+    @property
+    def report(self) -> Path:
+        return self.folder / REPORT_FILE
+
+    def results(self) -> Iterator[Result]:
+        """Read from disk, one at a time. A last line that was cut off is left out."""
+        path, targets = self.folder / RESULTS_FILE, {each.name for each in self.header.targets}
+        with path.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    result = self._parser.validate_json(line) if line.strip() else None
+                    if result and result.target not in targets:
+                        raise ValueError
+                except ValueError:
+                    if not line.endswith(b"\n"):
+                        return
+                    raise UsageError(f"{path}:{number}: this line is damaged; remove it") from None
+                if result:
+                    yield result
+
+    def failures(self) -> Iterator[Result]:
+        return (result for result in self.results() if result.verdict.fails)
+
+    @property
+    def exit_code(self) -> int:
+        """0 where nothing failed, 1 where a case did, and 3 where the run is incomplete."""
+        if self.gaps:
+            return 3
+        return int(any(v.fails for tally in self.tallies.values() for v in tally.verdicts))
+
+    @cached_property
+    def _parser(self) -> TypeAdapter[Result]:
+        return TypeAdapter(Result)
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        verdicts: dict[str, Counter[Verdict]] = {t.name: Counter() for t in self.header.targets}
+        executed, refused, accepted = Counter[str](), Counter[str](), Counter[str]()
+        for result in self.results():
+            verdicts[result.target][result.verdict] += 1
+            executed[result.target] += result.executed
+            refused[result.target] += result.refused_at == "build"
+            accepted[result.target] += result.expect_error and result.verdict is Verdict.ERROR
+        return {n: Tally(v, executed[n], refused[n], accepted[n]) for n, v in verdicts.items()}
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader must know about who answered."""
+
+        def template(target: Identity) -> str:
+            is_named = target.accelerator in self.header.options.get("accelerators", ())
+            is_fallback = target.kind is Kind.ANDROID_CPU and not is_named
+            return NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind, "")
+
+        return [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """Why the run is incomplete, if it is."""
+        gaps = []
+        executed = Counter[str]()
+        for target in self.header.targets:
+            tally = self.tallies[target.name]
+            if (missing := self.header.cases - tally.verdicts.total()) > 0:
+                gaps.append(f"{target.name}: the run stopped with {missing:,} cases to go.")
+            if not_run := tally.verdicts[Verdict.NOT_RUN]:
+                gaps.append(f"{target.name}: {not_run:,} cases could not be run.")
+            if target.kind is not Kind.REFERENCE:
+                is_named = target.accelerator in self.header.options.get("accelerators", ())
+                executed[target.name if is_named else target.device] += tally.executed
+        return gaps + [f"{name}: nothing was executed." for name, n in executed.items() if not n]

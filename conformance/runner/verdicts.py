@@ -1,0 +1,184 @@
+"""From what happened to a case to its verdict, and so to whom the blame goes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.cases import Case
+from conformance.judge import EXACT, Difference, Tolerance, Verdict, compare, cts_tolerances
+from conformance.model import Array
+from conformance.ops.definition.latitude import Unspecified
+from conformance.results import Evidence, Result
+from conformance.runner.answers import Answer
+from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
+
+REFERENCE = Identity("reference", Kind.REFERENCE, device="reference", runtime_level=8)
+MODE = "sync"
+CONTROL_FLOW = {"IF", "WHILE"}
+CONTROL_FLOW_HINT = (
+    "declined. Apps then get IF and WHILE from Android's CPU; "
+    "test that with --accelerator nnapi-reference"
+)
+
+
+class Judged(NamedTuple):
+    result: Result
+    evidence: Evidence | None
+
+
+def judge_reference(answer: Answer) -> Judged:
+    """Checks the reference against the case's `expect` and `expect_error`."""
+    case, outcome = answer.case, answer.outcome
+    if case.expect_error and outcome.status is not Status.LOST:
+        return _judge_refusal(case, REFERENCE, outcome)
+    if outcome.status is not Status.COMPUTED:
+        return _judged(case, REFERENCE, Verdict.ERROR, outcome.message)
+    exact = case.is_exact and case.tolerance is None
+    return _judge_outputs(answer, REFERENCE, outcome, exact=exact)
+
+
+def judge_unsent(answer: Answer, reference: Result, target: Identity) -> Judged | None:
+    """The verdict on a case that isn't worth sending to this target."""
+    case = answer.case
+    if reference.verdict.fails:
+        message = f"it fails on the reference, so mend the case: {reference.message}"
+        return _judged(case, target, Verdict.NOT_RUN, message)
+    if case.feature_level > target.runtime_level:
+        message = f"needs feature level {case.feature_level}; this NNAPI has {target.runtime_level}"
+        return _judged(case, target, Verdict.SKIPPED, message)
+    return None
+
+
+def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
+    case, status = answer.case, outcome.status
+    message = outcome.message or outcome.error
+    if status is Status.LOST:
+        return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
+    if status is Status.UNAVAILABLE:
+        return _judged(case, target, Verdict.SKIPPED, message)
+    if status in (Status.CRASHED, Status.TIMED_OUT):
+        return _judge_death(case, target, outcome)
+    if case.expect_error:
+        return _judge_refusal(case, target, outcome)
+    if status is Status.COMPUTED:
+        return _judge_outputs(answer, target, outcome, exact=False)
+    if status is Status.DECLINED:
+        has_control_flow = not CONTROL_FLOW.isdisjoint(case.model.operation_names)
+        hint = has_control_flow and target.kind is Kind.ACCELERATOR
+        return _judged(case, target, Verdict.UNSUPPORTED, CONTROL_FLOW_HINT if hint else message)
+    return _judge_failure(case, target, outcome)
+
+
+def _judge_death(case: Case, target: Identity, outcome: Outcome) -> Judged:
+    verdict = Verdict.CRASH if outcome.status is Status.CRASHED else Verdict.TIMEOUT
+    message = f"at {outcome.stage}: {outcome.message}"
+    if outcome.stage is Stage.BUILD:
+        message = f"in the NNAPI runtime, before the driver was asked: {outcome.message}"
+        verdict = Verdict.NOT_RUN if case.expect_error else verdict
+    return _judged(case, target, verdict, message, log=outcome.log, executed=not case.expect_error)
+
+
+def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> Judged:
+    if outcome.status is Status.COMPUTED:
+        message = "accepted an invalid model"
+        if target is REFERENCE:
+            message = "the case says expect_error, but the reference finds the model valid"
+        return _judged(case, target, Verdict.ERROR, message, log=outcome.log)
+    message = f"refused at {outcome.stage}: {outcome.message or outcome.error or 'declined'}"
+    return _judged(case, target, Verdict.PASS, message, refused_at=outcome.stage)
+
+
+def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
+    cause = outcome.message or outcome.error
+    if outcome.stage is Stage.BUILD:
+        message = f"the NNAPI runtime refused this valid model before any driver saw it: {cause}"
+        return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
+    if outcome.stage is Stage.SUPPORT:
+        return _judged(case, target, Verdict.UNSUPPORTED, f"the support query failed: {cause}")
+    has_open_shapes = any(
+        not (operand.is_fully_specified or operand.is_constant or index in graph.inputs)
+        for graph in case.model.graphs
+        for index, operand in enumerate(graph.operands)
+    )
+    if outcome.error == "OP_FAILED" and has_open_shapes:
+        message = "failed on results of unknown shape, as NNAPI allows a driver to"
+        return _judged(case, target, Verdict.UNSUPPORTED, message)
+    verdict, message = Verdict.ERROR, f"claimed support, then failed to {outcome.stage}: {cause}"
+    if outcome.error == "OUTPUT_INSUFFICIENT_SIZE":
+        verdict, message = Verdict.MISMATCH, f"gave a larger output than is right: {cause}"
+    return _judged(case, target, verdict, message, log=outcome.log, executed=True)
+
+
+def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome, *, exact: bool) -> Judged:
+    case, actual = answer.case, outcome.outputs
+    expected = list(map(_expectation, case.expected, answer.outcome.outputs))
+    compared = [
+        position
+        for position in range(len(expected))
+        if position not in case.ignored
+        and (target is not REFERENCE or case.expected[position] is not None)
+    ]
+
+    def differences(tolerances: Sequence[Tolerance]) -> tuple[Difference, ...]:
+        outputs = case.model.main.output_operands
+        found = (
+            compare(outputs[i].name, expected[i], actual[i], tolerances[i], answer.latitudes[i])
+            for i in compared
+        )
+        return tuple(filter(None, found))
+
+    own = case.tolerance if isinstance(case.tolerance, Tolerance) else EXACT if exact else None
+    by_cts = differences(cts_tolerances(case.model, case.name))
+    found = by_cts if own is None else differences([own] * len(expected))
+    verdict, message = (Verdict.MISMATCH, str(found[0])) if found else (Verdict.PASS, "")
+    if not found and target is not REFERENCE and all(_is_open(answer, i) for i in compared):
+        verdict, message = Verdict.INCONCLUSIVE, "NNAPI leaves every compared value unspecified"
+    return _judged(
+        case,
+        target,
+        verdict,
+        message,
+        Evidence(case, expected, actual),
+        cts_verdict=Verdict.MISMATCH if by_cts else Verdict.PASS,
+        executed=True,
+        differences=found,
+        log=outcome.log if found else "",
+    )
+
+
+def _expectation(written: Array | None, computed: Array) -> Array:
+    if written is None:
+        return computed
+    is_flat = written.ndim <= 1 and written.size == computed.size
+    return written.reshape(computed.shape) if is_flat else written
+
+
+def _is_open(answer: Answer, position: int) -> bool:
+    latitude = answer.latitudes[position]
+    return isinstance(latitude, Unspecified) and bool(np.all(latitude.where))
+
+
+def _judged(
+    case: Case,
+    target: Identity,
+    verdict: Verdict,
+    message: str,
+    evidence: Evidence | None = None,
+    cts_verdict: Verdict | None = None,
+    **details: Any,
+) -> Judged:
+    result = Result(
+        id=case.id,
+        target=target.name,
+        mode=MODE,
+        verdict=verdict,
+        cts_verdict=cts_verdict or verdict,
+        ops=tuple(case.model.operation_names),
+        type=case.type_name,
+        expect_error=case.expect_error,
+        message=message,
+        description=case.description if verdict.fails else "",
+        **details,
+    )
+    return Judged(result, (evidence or Evidence(case)) if verdict.fails else None)
