@@ -20,13 +20,14 @@ def main():
     isolate()
     plan = pickle.load(sys.stdin.buffer)
     root = plan.folder / "root"
+    filesystem.hide_usb()
     filesystem.make_root(root, plan.config, plan.debian)
     if plan.android_root:
         filesystem.add_real_android(root, plan.android_root, plan.qemu)
     else:
         filesystem.add_test_libraries(root, plan.libraries)
-    _start_adbd(root, next(plan.debian.glob("**/*bin/adbd")).relative_to(plan.debian))
-    start_service(plan.config, plan.folder / "executions.jsonl")
+    adbd = _start_adbd(root, next(plan.debian.glob("**/*bin/adbd")).relative_to(plan.debian))
+    start_service(plan.config, plan.folder / "executions.jsonl", unplug=adbd.kill)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Reaps orphans.
     print("ready", flush=True)
     sys.stdin.read()
@@ -48,7 +49,7 @@ def _start_adbd(root, program):
     while adbd.poll() is None:
         with socket.socket() as probe:
             if probe.connect_ex((HOST, int(PORT))) == 0:
-                return
+                return adbd
         time.sleep(0.01)
     sys.exit(f"adbd exited with status {adbd.returncode}")
 

@@ -12,7 +12,8 @@ SUPPORT_LIBRARY = "/system/lib64/libvendor_sl.so"  # Exports only a table of fun
 class Plant(NamedTuple):
     """A mishap in one NNAPI function, while the model last built holds `operation`, if given.
 
-    `action` is "abort", "hang", "kill" (as the low-memory killer does), or a result code's name.
+    `action` is "abort", "hang", "kill" (as the low-memory killer does), "unplug" (adbd dies), or
+    the name of a result code to return.
     """
 
     action: str

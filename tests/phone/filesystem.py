@@ -40,6 +40,12 @@ def make_root(root, config, debian):
     _add_getprop(root, config)
 
 
+def hide_usb():
+    """So that no command beside the stand-in finds a real phone that is attached."""
+    for folder in filter(Path.exists, [Path("/dev/bus/usb"), Path("/sys/bus/usb/devices")]):
+        _mount("tmpfs", folder)
+
+
 def add_test_libraries(root, libraries):
     """The Android program runs on glibc, with no bionic at all."""
     (root / "system/bin/linker64").symlink_to(_GLIBC_LOADER)

@@ -18,7 +18,7 @@ def shims():
 
 @pytest.fixture
 def start_phone(shims, tmp_path_factory):
-    """Call it with PhoneConfig's fields. Any call needs the test library, so a real root skips."""
+    """Call it with PhoneConfig's fields. They set up the test library, so a real root skips."""
 
     def start(**options):
         if real_android_root():

@@ -18,19 +18,20 @@ REPLY = struct.Struct("qq239sx")
 NOISE = b"driver noise \xff\xfe\x1b[2J\n"
 
 
-def start_service(config, journal):
+def start_service(config, journal, unplug):
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     listener.bind(ADDRESS)
     listener.listen()
 
     def accept():
         while True:
-            threading.Thread(target=_serve, args=(listener.accept()[0], config, journal)).start()
+            connection, _ = listener.accept()
+            threading.Thread(target=_serve, args=(connection, config, journal, unplug)).start()
 
     threading.Thread(target=accept).start()
 
 
-def _serve(connection, config, journal):
+def _serve(connection, config, journal, unplug):
     pid, _, _ = struct.unpack(
         "3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
     )
@@ -42,6 +43,8 @@ def _serve(connection, config, journal):
             action = _planted(config, function, runtime.operations)
             if action == "kill":
                 os.kill(pid, signal.SIGKILL)
+            elif action == "unplug":
+                unplug()
             elif action != "hang":
                 result, aborts, text = _answer(runtime, function, words, action)
                 connection.send(REPLY.pack(result, aborts, NOISE * config.noisy + text.encode()))

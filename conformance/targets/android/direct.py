@@ -99,8 +99,7 @@ class DirectLink:
 
 
 def _state_after(error: Exception) -> str:
-    if isinstance(error, UnreachableError):
-        return "unreachable"
-    if "STLS" in str(error):  # Wireless debugging's opening, which adb-shell doesn't know.
+    # Wireless debugging opens with STLS, a command that adb-shell doesn't know.
+    if isinstance(error, UnreachableError) or "STLS" in str(error):
         return "unreachable"
     return usb.state_after(error) or "offline"

@@ -16,7 +16,7 @@ _PARENT = "/data/local/tmp"  # The one place where adb's user may run a program 
 
 
 class Shim:
-    """Runs one process at a time. `gone` says why the phone stopped answering, once it has."""
+    """Runs one process at a time. Once the phone is gone, every call fails at once."""
 
     def __init__(self, link: Link, library: str) -> None:
         self._link = link
@@ -25,7 +25,7 @@ class Shim:
         self._stream: Generator[bytes, None, None] | None = None
         self._pid: int | None = None
         self.pushes = 0
-        self.gone = ""
+        self._gone = ""
 
     def install(self, abi: str) -> None:
         program = SHIMS / abi / "shim"
@@ -37,22 +37,22 @@ class Shim:
 
     def push(self, local: Path, name: str) -> str:
         """The file's path on the phone."""
-        self._stop()
+        self._make_ready()
         self.pushes += 1
         remote = f"{self._folder}/{name}"
         try:
             self._link.push(local, remote)
         except LinkError as error:
-            self._notice_if_gone()
+            self._probe()
             raise LinkError(
-                self.gone or f"can't copy to the phone ({error}). Free some space in {_PARENT}."
+                self._gone or f"can't copy to the phone ({error}). Free some space in {_PARENT}."
             ) from None
         return remote
 
     @contextmanager
     def launch(self, *arguments: str) -> Iterator[RecordReader]:
         """Leaving before the END record kills the process."""
-        self._stop()
+        self._make_ready()
         command = [f"{self._folder}/shim", f"{self._folder}/log", self._library, *arguments]
         stream = self._stream = self._link.stream(f"exec {shlex.join(command)}")
         records = RecordReader(stream)
@@ -77,18 +77,23 @@ class Shim:
         self._stream = self._pid = None
         if stream:
             stream.close()
-        if pid and not self.gone:
+        if pid:
             # The shim may be dead already, and its number another program's. Its worker dies too.
-            with suppress(LinkError):
-                shell(self._link, f"grep -q {self._folder} /proc/{pid}/cmdline && kill -9 {pid}")
+            self._probe(f"grep -q {self._folder} /proc/{pid}/cmdline && kill -9 {pid}; true")
 
-    def _notice_if_gone(self) -> None:
+    def _make_ready(self) -> None:
+        self._stop()
+        if self._gone:
+            raise LinkError(self._gone)
+
+    def _probe(self, command: str = "true") -> None:
+        """Runs a command that can fail only if the phone is gone."""
         try:
-            self._check("true")
+            self._check(command)
         except LinkError as error:
-            self.gone = f"lost the connection to the phone: {error}"
+            self._gone = f"lost the connection to the phone: {error}"
 
     def _check(self, command: str) -> None:
         reply = shell(self._link, f"{command} && echo succeeded")
         if not reply.endswith("succeeded"):
-            raise LinkError(f"`{command}` failed on the phone: {reply[-1000:] or 'no reply'}")
+            raise LinkError(reply[-1000:] or "the phone didn't reply")

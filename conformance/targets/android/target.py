@@ -67,8 +67,6 @@ class AndroidTarget:
                 yield _unsent(Status.LOST, str(error))
 
     def _push(self, encoded: list[bytes]) -> str:
-        if self.shim.gone:
-            raise LinkError(self.shim.gone)
         try:
             with tempfile.TemporaryDirectory() as folder:
                 local = Path(folder, "batch")

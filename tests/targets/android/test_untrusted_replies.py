@@ -1,0 +1,101 @@
+"""A reply that is damaged, or that lies, never becomes an answer or a driver's fault."""
+
+import struct
+import zlib
+
+import numpy as np
+import pytest
+
+from conformance.model import OperandType
+from conformance.targets.android.batch import PROTOCOL_VERSION
+from conformance.targets.android.records import RecordKind
+from conformance.targets.android.shim import Shim
+from conformance.targets.android.target import AndroidTarget
+from conformance.targets.protocol import Identity, Kind
+from tests.targets.android.jobs import X, Y, binary, statuses, with_operand
+
+
+class ScriptedLink:
+    """A phone whose shim always gives the same reply."""
+
+    def __init__(self, reply):
+        self.reply = reply
+
+    def stream(self, command):
+        yield self.reply if command.startswith("exec ") else b"succeeded"
+
+    def push(self, local, remote):
+        pass
+
+
+def record(kind, *words, data=b""):
+    payload = struct.pack(f"<{len(words)}I", *words) + data
+    body = struct.pack("<II", kind, len(payload)) + payload
+    return body + struct.pack("<I", zlib.crc32(body))
+
+
+GREETING = b"NNAPI-CONFORMANCE-SHIM\n" + struct.pack("<II", PROTOCOL_VERSION, 1234)
+START = GREETING + record(RecordKind.JOB, 0) + record(RecordKind.STAGE, 3)
+SHAPE = record(RecordKind.OUTPUT, 1, 3)
+DATA = record(RecordKind.DATA, data=(X + Y).tobytes())
+DONE = record(RecordKind.DONE, 0, 0)
+GOOD = START + SHAPE + DATA + DONE
+
+
+def outcomes_of(reply, *jobs):
+    identity = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=8)
+    target = AndroidTarget(identity, Shim(ScriptedLink(reply), "library"), b"npu")
+    return list(target.run(jobs or [binary()], 1))
+
+
+def test_a_loaders_warning_may_come_first():
+    (outcome,) = outcomes_of(b"WARNING: linker: \xff\n" + GOOD)
+    assert outcome.outputs[0].tolist() == (X + Y).tolist()
+
+
+def test_a_reply_cut_off_anywhere_is_lost():
+    for end in range(len(GOOD)):
+        assert statuses(outcomes_of(GOOD[:end], binary(), binary())) == ["LOST"] * 2
+
+
+def test_any_changed_byte_of_a_record_is_lost():
+    for place in range(len(GREETING), len(GOOD)):
+        damaged = bytearray(GOOD)
+        damaged[place] ^= 0x40
+        assert statuses(outcomes_of(bytes(damaged))) == ["LOST"]
+
+
+LIES = {
+    "no output": START + DONE,
+    "no data": START + SHAPE + DONE,
+    "data first": START + DATA + SHAPE + DONE,
+    "too much data": START + SHAPE + DATA + DATA + DONE,
+    "an extra output": START + SHAPE + DATA + SHAPE + DATA + DONE,
+    "a shape past the data": START + record(RecordKind.OUTPUT, 1, 4) + DATA + DONE,
+    "a vast shape": START + record(RecordKind.OUTPUT, 4, *[2**32 - 1] * 4) + DATA + DONE,
+    "a vast empty shape": START + record(RecordKind.OUTPUT, 4, 0, *[2**32 - 1] * 3) + DATA + DONE,
+    "a vast rank": START + record(RecordKind.OUTPUT, 2**32 - 1) + DATA + DONE,
+    "another job": GREETING + record(RecordKind.JOB, 1) + GOOD[len(GREETING) + 16 :],
+    "no such stage": START + record(RecordKind.STAGE, 9),
+    "no such status": START + record(RecordKind.DONE, 9, 0),
+    "no such operation": START + record(RecordKind.DONE, 1, 9),
+    "no such record": START + record(99),
+    "a short ending": START + record(RecordKind.END),
+}
+
+
+@pytest.mark.parametrize("lie", LIES)
+def test_intact_records_that_make_no_sense_are_lost(lie):
+    assert statuses(outcomes_of(LIES[lie])) == ["LOST"]
+
+
+def test_any_nonzero_byte_is_true():
+    job = with_operand(binary(), 3, type=OperandType.TENSOR_BOOL8)
+    data = record(RecordKind.DATA, data=bytes([0, 1, 0xAB]).ljust(12))
+    (outcome,) = outcomes_of(START + SHAPE + data + DONE, job)
+    assert outcome.outputs[0].view(np.uint8).tolist() == [0, 1, 1]
+
+
+def test_an_empty_output_has_its_shape():
+    (outcome,) = outcomes_of(START + record(RecordKind.OUTPUT, 2, 0, 3) + DATA + DONE)
+    assert outcome.outputs[0].shape == (0, 3)
