@@ -1,0 +1,84 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.ops.support import compute, feature_level, quantized, refusal
+
+small = st.integers(1, 3)
+pairs = st.fixed_dictionaries({"height": small, "width": small})
+pads = st.fixed_dictionaries(dict.fromkeys(["top", "bottom", "left", "right"], st.integers(0, 4)))
+IMAGE, FILTER, BIAS = np.ones((1, 4, 4, 2)), np.ones((3, 2, 2, 2)), np.ones(3)
+
+
+def convolve_by_the_formula(image, filter, bias, padding, stride, dilation):
+    sides = [(padding["top"], padding["bottom"]), (padding["left"], padding["right"])]
+    padded = np.pad(image, [(0, 0), *sides, (0, 0)])
+    rows, columns = (
+        range(0, size - (taps - 1) * dilation[side], stride[side])
+        for size, taps, side in zip(
+            padded.shape[1:3], filter.shape[1:3], ("height", "width"), strict=True
+        )
+    )
+    result = np.zeros((len(image), len(rows), len(columns), len(filter))) + bias
+    for (i, top), (j, left) in itertools.product(enumerate(rows), enumerate(columns)):
+        for di, dj in np.ndindex(filter.shape[1:3]):
+            cell = padded[:, top + di * dilation["height"], left + dj * dilation["width"]]
+            result[:, i, j] += cell @ filter[:, di, dj].T
+    return result
+
+
+@given(pairs, pads, pairs, pairs)
+def test_conv_2d_follows_the_formula(size, padding, stride, dilation):
+    rng = np.random.default_rng(0)
+    image = rng.integers(-9, 9, (2, 7, 8, 3)).astype(float)
+    filter = rng.integers(-9, 9, (4, size["height"], size["width"], 3)).astype(float)
+    bias = np.arange(4.0)
+    params = {"padding": padding, "stride": stride, "dilation": dilation}
+    expected = convolve_by_the_formula(image, filter, bias, **params)
+    np.testing.assert_array_equal(compute("CONV_2D", image, filter, bias, **params), expected)
+
+
+def test_same_padding_puts_the_odd_cell_at_the_end():
+    row, filter = np.reshape([1.0, 2, 3], (1, 1, 3, 1)), np.reshape([1.0, 10], (1, 1, 2, 1))
+    assert compute("CONV_2D", row, filter, [0.0], padding="same").ravel().tolist() == [21, 32, 3]
+
+
+def test_huge_padding_takes_no_memory():
+    one = np.ones((1, 1, 1, 1))
+    result = compute("CONV_2D", one, one, [2.0], padding=10**9, stride=10**9)
+    assert result[0, :, :, 0].tolist() == [[2, 2, 2], [2, 3, 2], [2, 2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "params", "message"),
+    [
+        ((IMAGE[0], FILTER, BIAS), {}, "input (x0) must have rank 4, not [4, 4, 2]"),
+        ((IMAGE, FILTER[..., :1], BIAS), {}, "filter (x1) must have the input's depth, 2, not 1"),
+        ((IMAGE, FILTER, BIAS[:2]), {}, "bias (x2) must have shape [3], not [2]"),
+        ((IMAGE, FILTER, BIAS), {"stride": 0}, "stride width must be positive, not 0"),
+        ((IMAGE, FILTER, BIAS), {"padding": -1}, "padding must be at least 0, not -1"),
+        (
+            (IMAGE, FILTER, BIAS),
+            {"dilation": 4},
+            "filter (x1) must span at most the padded input's height, 4, not 5",
+        ),
+    ],
+)
+def test_conv_2d_refuses(inputs, params, message):
+    assert refusal("CONV_2D", *inputs, **params) == f"CONV_2D: {message}"
+
+
+def test_a_wrong_bias_scale_is_refused():
+    inputs = quantized(IMAGE, 0.5), quantized(FILTER, 0.5), quantized(BIAS, 0.5, type="int32")
+    assert "bias (x2) must have scale 0.25" in refusal("CONV_2D", *inputs, outputs=[{"scale": 1}])
+
+
+def test_conv_2d_feature_levels():
+    assert feature_level("CONV_2D", IMAGE, FILTER, BIAS, dilation=1, layout="nhwc") == 1
+    assert feature_level("CONV_2D", IMAGE, FILTER, BIAS, dilation=2) == 3
+    inputs = quantized(IMAGE, 0.5), quantized(FILTER, 0.5), [1, 2, 3]
+    assert feature_level("CONV_2D", *inputs, outputs=[{"scale": 0.5}]) == 1
+    assert feature_level("CONV_2D", *inputs, outputs=[{"scale": 0.25}]) == 3
