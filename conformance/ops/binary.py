@@ -1,25 +1,38 @@
 """Element-wise arithmetic on two tensors that broadcast."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.broadcasting import broadcast
+from conformance.ops.definition.latitude import Latitude
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, FuseCode
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, QUANT8S
+from conformance.ops.unary import PartialFunction, overflows_int32, unspecified
 
 
-class FusedBinary(Op):
+class Binary(Op):
+    elementwise = True
+
+    a = Input()
+    b = Input()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        return broadcast(self, "b", self.a.shape, self.b.shape)
+
+
+class FusedBinary(Binary):
     types = (*FLOATS, *QUANT8S, INT32)
     late_types = {INT32: 4}
-    elementwise = True
 
     a = Input(rank=UP_TO_4, empty=Empty.ANY)
     b = Input(rank=UP_TO_4, empty=Empty.ANY)
     activation = Activation()
-    output = Output()
 
     @property
     def is_exact(self) -> bool:
@@ -28,18 +41,28 @@ class FusedBinary(Op):
     def shapes(self) -> Shape:
         if self.main_type is INT32 and self.activation is not FuseCode.NONE:
             self.refuse("activation", "must be none for int32", self.activation.name.lower())
-        return broadcast(self, "b", self.a.shape, self.b.shape)
+        return super().shapes()
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        where = self.undefined()
+        return {} if where is None else unspecified(where)
+
+    def undefined(self) -> Array | None:
+        """NNAPI doesn't say whether an int32 that overflows wraps or saturates."""
+        if self.main_type is not INT32:
+            return None
+        return overflows_int32(np.asarray(self.compute(Arithmetic())))
 
 
 class Add(FusedBinary, name="ADD", code=0):
-    """Adds two tensors."""
+    """Adds two tensors. An int32 result that overflows is unspecified."""
 
     def compute(self, math: Arithmetic) -> Array:
         return self.activation(math.real(self.a) + math.real(self.b))
 
 
 class Sub(FusedBinary, name="SUB", code=36, since=2):
-    """Subtracts the second tensor from the first."""
+    """Subtracts the second tensor from the first. An int32 result that overflows is unspecified."""
 
     late_types = {QUANT8: 3, INT32: 4}
 
@@ -48,10 +71,89 @@ class Sub(FusedBinary, name="SUB", code=36, since=2):
 
 
 class Mul(FusedBinary, name="MUL", code=18):
-    """Multiplies two tensors."""
+    """Multiplies two tensors. An int32 result that overflows is unspecified."""
 
     def lowest_output_scale(self) -> float:
         return float(np.float32(self.a.scale * self.b.scale))
 
     def compute(self, math: Arithmetic) -> Array:
         return self.activation(math.real(self.a) * math.real(self.b))
+
+
+class Div(FusedBinary, name="DIV", code=30, since=2):
+    """Divides the first tensor by the second. An int32 quotient is rounded down: -5 / 2 is -3.
+
+    Division by zero is unspecified, and so is an int32 result that overflows.
+    """
+
+    types = (*FLOATS, INT32)
+
+    def compute(self, math: Arithmetic) -> Array:
+        a, b = math.real(self.a), math.real(self.b)
+        return self.activation(a // b if self.main_type is INT32 else a / b)
+
+    def undefined(self) -> Array:
+        by_zero, overflows = np.asarray(self.b.data == 0), super().undefined()
+        return by_zero if overflows is None else by_zero | overflows
+
+
+class Extreme(Binary):
+    types = (*FLOATS, *QUANT8S, INT32)
+
+    @property
+    def is_exact(self) -> bool:
+        scales = {tensor.quantization for tensor in (self.a, self.b, self.output)}
+        return not self.main_type.is_quantized or len(scales) == 1
+
+
+class Maximum(Extreme, name="MAXIMUM", code=65, since=3):
+    """The greater of two tensors' elements. Each quantized tensor may have its own scale."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.maximum(math.real(self.a), math.real(self.b)))
+
+
+class Minimum(Extreme, name="MINIMUM", code=66, since=3):
+    """The lesser of two tensors' elements. Each quantized tensor may have its own scale."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.minimum(math.real(self.a), math.real(self.b)))
+
+
+class Pow(PartialFunction, name="POW", code=70, since=3):
+    """Raises a base to an exponent.
+
+    The documentation is silent on the edges. As in C, anything to the power of 0 is 1, and a
+    negative base takes whole exponents. A result that isn't a finite real number is unspecified.
+    """
+
+    types = FLOATS
+    elementwise = True
+
+    base = Input()
+    exponent = Input()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        return broadcast(self, "exponent", self.base.shape, self.exponent.shape)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return math.real(self.base) ** math.real(self.exponent)
+
+
+class Prelu(Op, name="PRELU", code=71, since=3):
+    """Multiplies the input's negative elements by alpha. Either tensor may be broadcast."""
+
+    types = (*FLOATS, *QUANT8S)
+    elementwise = True
+
+    input = Input()
+    alpha = Input()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        return broadcast(self, "alpha", self.input.shape, self.alpha.shape)
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.real(self.input)
+        return np.where(x < 0, math.real(self.alpha) * x, x)

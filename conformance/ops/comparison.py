@@ -1,0 +1,61 @@
+"""Element-wise comparisons. Quantized tensors are compared by the numbers that they stand for."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.binary import Binary
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.slots import Output
+from conformance.ops.definition.types import BOOL, FLOATS, INT32, QUANT8S
+
+
+class Comparison(Binary):
+    types = (*FLOATS, *QUANT8S, INT32, BOOL)
+    relation: ClassVar[np.ufunc]
+
+    output = Output(BOOL)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(self.relation(math.real(self.a), math.real(self.b)))
+
+
+class Equal(Comparison, name="EQUAL", code=48, since=3):
+    """Where a == b. Each quantized tensor may have its own scale."""
+
+    relation = np.equal
+
+
+class NotEqual(Comparison, name="NOT_EQUAL", code=68, since=3):
+    """Where a != b. Each quantized tensor may have its own scale."""
+
+    relation = np.not_equal
+
+
+class Less(Comparison, name="LESS", code=58, since=3):
+    """Where a < b. False is less than true, and each quantized tensor may have its own scale."""
+
+    relation = np.less
+
+
+class LessEqual(Comparison, name="LESS_EQUAL", code=59, since=3):
+    """Where a <= b. False is less than true, and each quantized tensor may have its own scale."""
+
+    relation = np.less_equal
+
+
+class Greater(Comparison, name="GREATER", code=53, since=3):
+    """Where a > b. False is less than true, and each quantized tensor may have its own scale."""
+
+    relation = np.greater
+
+
+class GreaterEqual(Comparison, name="GREATER_EQUAL", code=54, since=3):
+    """Where a >= b. False is less than true, and each quantized tensor may have its own scale."""
+
+    relation = np.greater_equal

@@ -1,0 +1,132 @@
+"""Element-wise functions of one tensor."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.slots import UP_TO_4, Input, Output
+from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
+
+
+def unspecified(where: Array) -> Mapping[int, Latitude]:
+    """The latitudes of an operation whose only output has no right value at these elements."""
+    return {0: Unspecified(where)} if where.any() else {}
+
+
+def overflows_int32(values: Array) -> Array:
+    least, most = INT32.integer_range
+    return ~((least <= values) & (values <= most))
+
+
+class PartialFunction(Op):
+    """Outside its domain it gives IEEE's infinity or NaN, which NNAPI leaves unspecified."""
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        return unspecified(~np.isfinite(results[0]))
+
+
+class Unary(Op):
+    elementwise = True
+
+    input = Input()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        return self.input.shape
+
+
+class SignChange(Unary):
+    types = (*FLOATS, INT32)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        return unspecified(results[0] == INT32.integer_range[0]) if self.main_type is INT32 else {}
+
+
+class Abs(SignChange, name="ABS", code=38, since=3):
+    """The absolute value. That of the least int32 is unspecified."""
+
+    late_types = {INT32: 4}
+
+    def compute(self, math: Arithmetic) -> Array:
+        return abs(math.real(self.input))
+
+
+class Neg(SignChange, name="NEG", code=67, since=3):
+    """The negated value. That of the least int32 is unspecified."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return -math.real(self.input)
+
+
+class Floor(Unary, name="FLOOR", code=8):
+    """The greatest whole number that isn't above the input."""
+
+    types = FLOATS
+
+    input = Input(rank=UP_TO_4)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.floor(math.real(self.input)))
+
+
+class Exp(Unary, name="EXP", code=49, since=3):
+    """The exponential, e to the power of the input."""
+
+    types = FLOATS
+
+    def compute(self, math: Arithmetic) -> Array:
+        return math.exp(math.real(self.input))
+
+
+class Log(Unary, PartialFunction, name="LOG", code=60, since=3):
+    """The natural logarithm. It is unspecified unless the input is positive."""
+
+    types = FLOATS
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.log(math.real(self.input)))
+
+
+class Sin(Unary, name="SIN", code=85, since=3):
+    """The sine of an angle in radians."""
+
+    types = FLOATS
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.sin(math.real(self.input)))
+
+
+class Sqrt(Unary, PartialFunction, name="SQRT", code=88, since=3):
+    """The square root. It is unspecified where the input is negative."""
+
+    types = FLOATS
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.asarray(np.sqrt(math.real(self.input)))
+
+
+class Rsqrt(Unary, name="RSQRT", code=83, since=3):
+    """One over the square root. It is unspecified unless the input is positive."""
+
+    types = (*FLOATS, *QUANT8S)
+    late_types = dict.fromkeys(QUANT8S, 7)
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.real(self.input)
+        # No quantized value stands for NaN, so negative inputs saturate as zero does.
+        return np.asarray(1 / np.sqrt(x.clip(0) if self.main_type.is_quantized else x))
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        return unspecified(self.input.data <= self.input.zero_point)
