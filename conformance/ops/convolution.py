@@ -1,70 +1,202 @@
 """Convolutions."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array, OperandType, Shape
+from conformance.model import Array, OperandType, Shape, format_shape
 from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Activation, HeightWidth, Layout, Pair
-from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.types import (
-    FLOATS,
-    INT32,
-    PER_CHANNEL,
-    QUANT8,
-    QUANT8S,
-    when_quantized,
+from conformance.ops.definition.params import (
+    Activation,
+    HeightWidth,
+    Integer,
+    Integers,
+    Layout,
+    Pair,
 )
-from conformance.ops.definition.window import Padding, Window
-
-SUMS = ProductOf("input", "filter")
+from conformance.ops.definition.quantization import ProductOf
+from conformance.ops.definition.slots import NCHW_TO_NHWC, Empty, Input, Output
+from conformance.ops.definition.types import INT32, PER_CHANNEL, when_quantized
+from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window
+from conformance.ops.matrix import WeightedSums
 
 
 def filter_types(main: OperandType) -> tuple[OperandType, ...]:
     return (main, PER_CHANNEL) if main.is_quantized else (main,)
 
 
-class Conv2D(Op, name="CONV_2D", code=3):
-    """Sweeps filters of shape [depth_out, height, width, depth_in] over a batch of images."""
-
-    types = (*FLOATS, *QUANT8S)
-    may_end_before = ("layout", "dilation")
+class Convolution(WeightedSums):
+    products = ProductOf("input", "filter")
 
     input = Input(image=True, empty=Empty.BATCH)
     filter = Input(filter_types, rank=4, channel_dim=0)
-    bias = Input(when_quantized(INT32), rank=1, quantization=SUMS)
+    bias = Input(when_quantized(INT32), rank=1, quantization=products)
+    output = Output(image=True)
+
+    padding: ClassVar[Padding]
+    stride: ClassVar[Pair[int]]
+
+    @property
+    def filter_size(self) -> HeightWidth[int]:
+        return HeightWidth(*self.filter.shape[1:3])
+
+    @cached_property
+    def window(self) -> Window:
+        dilation = getattr(self, "dilation", UNDILATED)
+        return Window.over(self.input.shape, self.filter_size, self.stride, self.padding, dilation)
+
+    def require_input_depth(self) -> None:
+        depth, depth_in = self.input.shape[3], self.filter.shape[3]
+        self.require(depth_in == depth, "filter", f"must have the input's depth, {depth}", depth_in)
+
+    def swept_shape(self, depth_out: int) -> Shape:
+        self.require_shape("bias", (depth_out,))
+        self.window.require_fit(self)
+        return self.input.shape[0], *self.window.steps, depth_out
+
+    def sums(self, math: Arithmetic) -> Array:
+        image, filter = math.unscaled(self.input), math.unscaled(self.filter)
+        sums = np.zeros(self.shapes(), image.dtype)
+        for row, column, outputs, inputs in self.window.taps():
+            sums[outputs] += self.weigh(image[inputs], filter[:, row, column], math)
+        return sums
+
+    def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:
+        """What one cell of the filter adds to each output channel, from the cells under it."""
+        products = math.matmul(cells.reshape(-1, cells.shape[3]), weights.T)
+        return products.reshape(*cells.shape[:3], -1)
+
+
+class Conv2D(Convolution, name="CONV_2D", code=3):
+    """Sweeps filters of shape [depth_out, height, width, depth_in] over a batch of images."""
+
+    may_end_before = ("layout", "dilation")
+
     padding = Padding()
     stride = Pair(int, default=1)
     activation = Activation()
     layout = Layout()
     dilation = Pair(int, default=1, since=3)
-    output = Output(image=True)
+
+    def shapes(self) -> Shape:
+        self.require_input_depth()
+        return self.swept_shape(self.filter.shape[0])
+
+
+class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
+    """Sweeps `multiplier` filters over each channel. They have shape [1, height, width, depth_out]."""
+
+    may_end_before = ("layout", "dilation")
+
+    input = Input(image=True, empty=Empty.BATCH)
+    filter = Input(filter_types, rank=4, channel_dim=3)
+    padding = Padding()
+    stride = Pair(int, default=1)
+    multiplier = Integer(1, minimum=1)
+    activation = Activation()
+    layout = Layout()
+    dilation = Pair(int, default=1, since=3)
+
+    def shapes(self) -> Shape:
+        depth_out = self.input.shape[3] * self.multiplier
+        rule = f"must have the input's depth times the multiplier, {depth_out}"
+        self.require(self.filter.shape[3] == depth_out, "filter", rule, self.filter.shape[3])
+        self.require_shape("filter", (1, *self.filter_size, depth_out))
+        return self.swept_shape(depth_out)
+
+    def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:
+        if self.multiplier > 1:
+            cells = cells.repeat(self.multiplier, axis=3)
+        return np.asarray(cells * weights)
+
+
+class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
+    """Divides the channels and the filters into `groups`, and convolves each group alone."""
+
+    input = Input(image=True)
+    padding = Padding()
+    stride = Pair(int, default=1)
+    groups = Integer(1, minimum=1)
+    activation = Activation()
+    layout = Layout()
+
+    def shapes(self) -> Shape:
+        depth_out, _, _, depth_group = self.filter.shape
+        depth = self.groups * depth_group
+        rule = f"must have the filter's depth times the groups, {depth}"
+        self.require(self.input.shape[3] == depth, "input", rule, self.input.shape[3])
+        rule = f"must divide the number of filters, {depth_out}"
+        self.require(depth_out % self.groups == 0, "groups", rule, self.groups)
+        return self.swept_shape(depth_out)
+
+    def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:
+        depth_group = weights.shape[1]
+        products = math.matmul(
+            cells.reshape(-1, self.groups, depth_group).swapaxes(0, 1),
+            weights.reshape(self.groups, -1, depth_group).swapaxes(1, 2),
+        )
+        return products.swapaxes(0, 1).reshape(*cells.shape[:3], -1)
+
+
+class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
+    """CONV_2D run backwards: each input cell adds a copy of the filters to the output.
+
+    Explicit padding is cut from the output. `same` and `valid` need the `output_shape`, in the
+    order of the layout, from which CONV_2D would come to the input's height and width.
+    """
+
+    output_shape = Integers(conditional=True)
+    padding = Padding()
+    stride = Pair(int, default=1)
+    activation = Activation()
+    layout = Layout()
+
+    @classmethod
+    def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
+        return ("output_shape" in operand_counts) == (operand_counts["padding"] == 1)
 
     @cached_property
     def window(self) -> Window:
-        size = HeightWidth(*self.filter.shape[1:3])
-        return Window.over(self.input.shape, size, self.stride, self.padding, self.dilation)
-
-    def level_for_arguments(self) -> int:
-        product = np.float32(self.input.scale * self.filter.scale)
-        return 3 if self.main_type is QUANT8 and self.output.scale <= product else 1
+        """That of the CONV_2D from the output to the input."""
+        return Window.over(self.shapes(), self.filter_size, self.stride, self.padding)
 
     def shapes(self) -> Shape:
-        batches, _, _, depth = self.input.shape
-        depth_out, _, _, depth_in = self.filter.shape
-        self.require(depth_in == depth, "filter", f"must have the input's depth, {depth}", depth_in)
+        self.require_input_depth()
+        depth_out = self.filter.shape[0]
         self.require_shape("bias", (depth_out,))
-        self.window.require_fit(self)
-        return batches, *self.window.steps, depth_out
+        size = self.cut_size(self.padding) if isinstance(self.padding, Pads) else self.given_size()
+        return self.input.shape[0], *size, depth_out
 
-    def compute(self, math: Arithmetic) -> Array:
-        image, weights = math.unscaled(self.input), math.unscaled(self.filter)
-        sums = np.full(self.shapes(), math.unscaled(self.bias))
-        for row, column, outputs, inputs in self.window.taps():
-            cells = image[inputs]
-            products = math.matmul(cells.reshape(-1, cells.shape[3]), weights[:, row, column].T)
-            sums[outputs] += products.reshape(*cells.shape[:3], -1)
-        return self.activation(sums * SUMS.scales(self) if self.main_type.is_quantized else sums)
+    def cut_size(self, pads: Pads) -> Shape:
+        size = []
+        for axis, cut in enumerate((pads.top + pads.bottom, pads.left + pads.right)):
+            full = (self.input.shape[axis + 1] - 1) * self.stride[axis] + self.filter_size[axis]
+            rule = (
+                f"must sum to less than the unpadded output's {HeightWidth._fields[axis]}, {full}"
+            )
+            self.require(cut < full, "padding", rule, cut)
+            size.append(full - cut)
+        return tuple(size)
+
+    def given_size(self) -> Shape:
+        given = self.output_shape
+        self.require(len(given) == 4, "output_shape", "must have 4 elements", given)
+        shape = tuple(given[axis] for axis in NCHW_TO_NHWC) if self.is_nchw else tuple(given)
+        batches, depth_out = self.input.shape[0], self.filter.shape[0]
+        rule = f"must have {batches} batches and a depth of {depth_out}"
+        self.require((shape[0], shape[3]) == (batches, depth_out), "output_shape", rule, given)
+        steps = Window.over(shape, self.filter_size, self.stride, self.padding).steps
+        rule = (
+            f"must convolve to the input's height and width, {format_shape(self.input.shape[1:3])}"
+        )
+        self.require(steps == self.input.shape[1:3], "output_shape", rule, format_shape(steps))
+        return shape[1:3]
+
+    def sums(self, math: Arithmetic) -> Array:
+        image, filter = math.unscaled(self.input), math.unscaled(self.filter)
+        sums = np.zeros(self.shapes(), image.dtype)
+        for row, column, inputs, outputs in self.window.taps():
+            sums[outputs] += self.weigh(image[inputs], filter[:, row, column], math)
+        return sums

@@ -49,6 +49,16 @@ class AveragePool2D(Pool, name="AVERAGE_POOL_2D", code=1):
         return self.activation(sums / self.window.cell_counts())
 
 
+class L2Pool2D(Pool, name="L2_POOL_2D", code=12):
+    """The root of the mean square of each window. Padding isn't counted."""
+
+    types = FLOATS
+
+    def compute(self, math: Arithmetic) -> Array:
+        squares = self.window.reduce(np.add, math.real(self.input) ** 2)
+        return self.activation(np.sqrt(squares / self.window.cell_counts()))
+
+
 class MaxPool2D(Pool, name="MAX_POOL_2D", code=17):
     """The greatest value in each window."""
 

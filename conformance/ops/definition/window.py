@@ -55,6 +55,14 @@ class Padding(Param[PaddingCode | Pads]):
         return Pads(*values)
 
 
+def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axis: int) -> Array:
+    """Combine the cells from each start to its stop. A span that starts at the end gives zero."""
+    # reduceat wants every stop to be an index, so one spare cell follows the last.
+    cells = np.concatenate([cells, np.zeros_like(cells.take([0], axis))], axis)
+    edges = np.stack([starts, stops], axis=1).ravel()
+    return ufunc.reduceat(cells, edges, axis).take(np.arange(0, len(edges), 2), axis)
+
+
 class Sweep(NamedTuple):
     """A window's travel along one axis."""
 
@@ -143,10 +151,7 @@ class Window(NamedTuple):
     def reduce(self, ufunc: np.ufunc, image: Array) -> Array:
         """Combine the cells of each window, one axis after the other. Padding takes no part."""
         for axis, sweep in enumerate(self, 1):
-            # reduceat wants every stop to be an index, so one spare cell follows the last.
-            image = np.concatenate([image, image.take([0], axis)], axis)
-            edges = np.stack(sweep.bounds(), axis=1).ravel()
-            image = ufunc.reduceat(image, edges, axis).take(np.arange(0, len(edges), 2), axis)
+            image = reduce_spans(ufunc, image, *sweep.bounds(), axis)
         return image
 
     def cell_counts(self) -> Array:

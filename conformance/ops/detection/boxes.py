@@ -1,0 +1,74 @@
+"""What the detection operations share. A box is two corners, the lesser one first."""
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.quantization import fixed
+from conformance.ops.definition.types import QUANT8S, QUANT16, when_quantized
+
+COORDINATES = when_quantized(QUANT16)
+EIGHTHS = fixed(dict.fromkeys((*QUANT8S, QUANT16), (0.125, 0)))
+"""Quantized coordinates count eighths of a pixel.
+
+Beside signed tensors the documentation asks for a zero point of -128, which quant16_asymm can't
+have. CTS uses 0.
+"""
+
+
+def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> None:
+    """Name the first row of `values` that breaks a rule."""
+    if not holds.all():
+        op.refuse(slot, rule, values[holds.argmin()].tolist())
+
+
+def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Array:
+    """A slot's boxes, one in each row."""
+    boxes = math.real(getattr(op, slot)).reshape(-1, 4)
+    require_each(op, np.isfinite(boxes).all(axis=1), slot, "must be finite", boxes)
+    in_order = (boxes[:, :2] <= boxes[:, 2:]).all(axis=1)
+    require_each(op, in_order, slot, "must have x1 <= x2 and y1 <= y2", boxes)
+    return boxes
+
+
+def valid_batch_index(op: Op, batches: int | None = None) -> Array:
+    """The image that each box belongs to, from the slot `batch_index`."""
+    index = op.bound["batch_index"][0].data
+    require_each(op, index >= 0, "batch_index", "must be at least 0", index)
+    if batches is not None:
+        require_each(op, index < batches, "batch_index", f"must be less than {batches}", index)
+    runs = np.sort(index[np.diff(index, prepend=-1) != 0])
+    if (split := runs[1:][np.diff(runs) == 0]).size:
+        op.refuse("batch_index", "must keep each batch together", f"split batch {split[0]}")
+    return index
+
+
+def moved(centers: Array, sizes: Array, deltas: Array, math: Arithmetic) -> Array:
+    """Two deltas shift a box by so many times its size, and two are the logarithm of its growth."""
+    centers = centers + deltas[..., :2] * sizes
+    sizes = np.where(sizes == 0, 0, sizes * math.exp(deltas[..., 2:]))
+    return np.concatenate([centers - sizes / 2, centers + sizes / 2], axis=-1)
+
+
+def overlaps(box: Array, others: Array) -> Array:
+    """Intersection over union. A box with no area overlaps nothing."""
+    sides = np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])
+    intersection = sides.clip(min=0).prod(axis=1)
+    areas = (box[2:] - box[:2]).prod() + (others[:, 2:] - others[:, :2]).prod(axis=1)
+    return np.where(intersection > 0, intersection / (areas - intersection), 0)
+
+
+def best_first(scores: Array) -> Array:
+    """Indexes along the last axis. Equal scores keep their order."""
+    return np.argsort(-scores, kind="stable")
+
+
+def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | None) -> Array:
+    """Go down a ranking of boxes, and keep those that overlap no kept one by the threshold."""
+    kept: list[int] = []
+    while ranking.size and len(kept) != limit:
+        best, rest = ranking[0], ranking[1:]
+        kept.append(best)
+        ranking = rest[overlaps(boxes[best], boxes[rest]) < iou_threshold]
+    return np.array(kept, np.intp)

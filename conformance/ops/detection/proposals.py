@@ -1,0 +1,120 @@
+"""Boxes [x1, y1, x2, y2], moved by deltas [dx, dy, dw, dh] and clipped to their image."""
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Integer, Layout, Number, Pair
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import Empty, Input, Output
+from conformance.ops.definition.tensor import DYNAMIC
+from conformance.ops.definition.types import (
+    FLOATS,
+    INT32,
+    QUANT8S,
+    QUANT16,
+    QUANT16_SYMM,
+    when_quantized,
+)
+from conformance.ops.detection.boxes import (
+    COORDINATES,
+    EIGHTHS,
+    best_first,
+    hard_nms,
+    moved,
+    require_each,
+    valid_batch_index,
+    valid_boxes,
+)
+
+
+def valid_image_sizes(op: Op, math: Arithmetic) -> Array:
+    sizes = math.real(op.bound["image_sizes"][0])
+    require_each(op, (sizes >= 0).all(axis=1), "image_sizes", "must be at least 0", sizes)
+    return sizes
+
+
+def refined(boxes: Array, deltas: Array, image_sizes: Array, math: Arithmetic) -> Array:
+    """An image's size is [height, width]. The three broadcast in all but their last dimension."""
+    low, high = boxes[..., :2], boxes[..., 2:]
+    boxes = moved((low + high) / 2, high - low, deltas, math)
+    return np.asarray(boxes.clip(0, image_sizes[..., [1, 0, 1, 0]]))
+
+
+class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, since=3):
+    """Moves each box by the deltas [dx, dy, dw, dh] of each class, and clips it to its image."""
+
+    types = (*FLOATS, QUANT16)
+
+    boxes = Input(rank=2, quantization=EIGHTHS, empty=Empty.BATCH)
+    deltas = Input(when_quantized(*QUANT8S), rank=2, empty=Empty.BATCH)
+    batch_index = Input(INT32, rank=1, empty=Empty.BATCH)
+    image_sizes = Input(rank=2, quantization=EIGHTHS)
+    output = Output(quantization=EIGHTHS)
+
+    def shapes(self) -> Shape:
+        count, columns = self.boxes.shape[0], self.deltas.shape[1]
+        self.require_shape("boxes", (count, 4))
+        self.require(columns % 4 == 0, "deltas", "must have 4 columns for each class", columns)
+        self.require_shape("deltas", (count, columns))
+        self.require_shape("batch_index", (count,))
+        self.require_shape("image_sizes", (self.image_sizes.shape[0], 2))
+        return count, columns
+
+    def compute(self, math: Arithmetic) -> Array:
+        boxes, sizes = valid_boxes(self, "boxes", math), valid_image_sizes(self, math)
+        sizes = sizes[valid_batch_index(self, len(sizes))]
+        deltas = math.real(self.deltas).reshape(len(boxes), -1, 4)
+        by_class = refined(boxes[:, np.newaxis], deltas, sizes[:, np.newaxis], math)
+        return by_class.reshape(len(boxes), -1)
+
+
+class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
+    """Lays the anchors on every cell, moves them by their deltas, and keeps the best by hard NMS.
+
+    `stride` is the image's pixels for each cell, and a limit of 0 or less is none. As in CTS,
+    `pre_nms_limit` applies before `min_size`, an image's results are in order of score, quantized
+    image sizes are quant16_asymm, and float16 takes FLOAT16 scalars.
+    """
+
+    types = (*FLOATS, *QUANT8S)
+
+    scores = Input(image=True)
+    deltas = Input(image=True)
+    anchors = Input(when_quantized(QUANT16_SYMM), rank=2, quantization=EIGHTHS)
+    image_sizes = Input(COORDINATES, rank=2, quantization=EIGHTHS)
+    stride = Pair(float, default=1, height_first=True)
+    pre_nms_limit = Integer(-1)
+    post_nms_limit = Integer(-1)
+    iou_threshold = Number(0.5)
+    min_size = Number(0)
+    layout = Layout()
+    output_scores = Output(quantization=Like("scores"))
+    output_boxes = Output(COORDINATES, quantization=EIGHTHS)
+    output_batch_index = Output(INT32)
+
+    def shapes(self) -> list[Shape]:
+        batches, height, width, anchors = self.scores.shape
+        self.require_shape("deltas", (batches, height, width, anchors * 4))
+        self.require_shape("anchors", (anchors, 4))
+        self.require_shape("image_sizes", (batches, 2))
+        return [(DYNAMIC,), (DYNAMIC, 4), (DYNAMIC,)]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        batches, height, width, _ = self.scores.shape
+        y, x = np.indices((height, width)).reshape(2, -1, 1)
+        shifts = np.stack([x * self.stride.width, y * self.stride.height] * 2, axis=-1)
+        anchors = (valid_boxes(self, "anchors", math) + shifts).reshape(-1, 4)
+        deltas = math.real(self.deltas).reshape(batches, -1, 4)
+        boxes = refined(anchors, deltas, valid_image_sizes(self, math)[:, np.newaxis], math)
+        scores = math.real(self.scores).reshape(batches, -1)
+        kept = list(map(self.survivors, boxes, scores))
+        index, rows = np.arange(batches).repeat(list(map(len, kept))), np.concatenate(kept)
+        return [scores[index, rows], boxes[index, rows], index]
+
+    def survivors(self, boxes: Array, scores: Array) -> Array:
+        before, after = (n if n > 0 else None for n in (self.pre_nms_limit, self.post_nms_limit))
+        ranking = best_first(scores)[:before]
+        is_large = (boxes[:, 2:] - boxes[:, :2] >= self.min_size).all(axis=1)
+        return hard_nms(boxes, ranking[is_large[ranking]], self.iou_threshold, after)

@@ -1,0 +1,117 @@
+"""Regions of interest: each box is cut from a feature map and brought to one size."""
+
+import numpy as np
+
+from conformance import limits
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Layout, Pair
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import Empty, Input, Output
+from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
+from conformance.ops.definition.window import reduce_spans
+from conformance.ops.detection.boxes import (
+    COORDINATES,
+    EIGHTHS,
+    require_each,
+    valid_batch_index,
+    valid_boxes,
+)
+from conformance.ops.resize import interpolate
+
+EDGE_TOLERANCE = 2**-10
+"""A box that ends on the image's edge may pass it by this share, once rounded to float16."""
+
+ARRAYS_TO_INTERPOLATE = 8
+"""About how many arrays of its result's size `interpolate` holds at once."""
+
+
+class Regions(Op):
+    types = (*FLOATS, *QUANT8S)
+
+    input = Input(image=True)
+    boxes = Input(COORDINATES, rank=2, quantization=EIGHTHS)
+    batch_index = Input(INT32, rank=1)
+    size = Pair(int, height_first=True)
+    stride = Pair(float, default=1, height_first=True)
+
+    def shapes(self) -> Shape:
+        count = self.boxes.shape[0]
+        self.require_shape("boxes", (count, 4))
+        self.require_shape("batch_index", (count,))
+        return count, *self.size, self.input.shape[3]
+
+    def compute(self, math: Arithmetic) -> Array:
+        images = math.real(self.input)
+        index = valid_batch_index(self, len(images))
+        results = np.empty(self.shapes(), images.dtype)
+        for result, batch, box in zip(results, index, self.boxes_in_cells(math), strict=True):
+            region = images[batch]
+            for axis, (start, end) in enumerate((box[1::2], box[::2])):
+                region = self.pool(region, axis, float(start), float(end), math)
+            result[...] = region
+        return results
+
+    def boxes_in_cells(self, math: Arithmetic) -> Array:
+        boxes = valid_boxes(self, "boxes", math)
+        _, height, width, _ = self.input.shape
+        stride = np.tile(self.stride[::-1], 2)
+        edges = np.tile([width, height], 2) * stride
+        inside = ((boxes >= 0) & (boxes <= edges * (1 + EDGE_TOLERANCE))).all(axis=1)
+        rule = f"must lie in the image, which is {edges[0]:g} wide and {edges[1]:g} high"
+        require_each(self, inside, "boxes", rule, boxes)
+        return np.asarray(boxes / stride)
+
+    def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
+        """Divide a stretch of one axis into bins, and give one value for each."""
+        raise NotImplementedError
+
+
+class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
+    """Divides each box [x1, y1, x2, y2] into `size` bins, and averages bilinear samples of each.
+
+    `stride` is the image's pixels for each cell of the input, and a box must lie in that image.
+    With 0 `samples`, a bin has one for each cell that it spans, rounded up. As in CTS, a box
+    counts as at least one cell high and wide.
+    """
+
+    boxes = Input(COORDINATES, rank=2, quantization=EIGHTHS, empty=Empty.BATCH)
+    batch_index = Input(INT32, rank=1, empty=Empty.BATCH)
+    samples = Pair(int, default=0, height_first=True, allow_zero=True)
+    layout = Layout()
+    output = Output(image=True)
+
+    def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
+        bins, length = self.size[axis], max(end - start, 1)
+        samples = self.samples[axis] or int(np.ceil(length / bins))
+        count = bins * samples
+        needed = count * image.nbytes // image.shape[axis] * ARRAYS_TO_INTERPOLATE
+        limits.CASE_BYTES.check(needed, f"the size of {self.name}'s samples")
+        values = interpolate(image, start + (np.arange(count) + 0.5) * length / count, axis)
+        by_bin = values.reshape(*image.shape[:axis], bins, samples, *image.shape[axis + 1 :])
+        return math.sum(by_bin, axis + 1) / samples
+
+
+class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
+    """Divides each box [x1, y1, x2, y2] into `size` bins, and takes the greatest cell of each.
+
+    `stride` is the image's pixels for each cell of the input, and a box must lie in that image.
+    As in CTS, corners round to the nearest cell, the box holds both, bins widen to whole cells,
+    and a bin beyond the input's edge gives zero.
+    """
+
+    is_exact = True
+
+    layout = Layout()
+    output = Output(image=True, quantization=Like("input"))
+
+    def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
+        first, last, bins = int(start + 0.5), int(end + 0.5), self.size[axis]
+        limits.CASE_BYTES.check(
+            bins * image.nbytes // image.shape[axis], f"the size of {self.name}'s bins"
+        )
+        edges = first + np.arange(bins + 1) * (last - first + 1) / bins
+        edges = edges.clip(max=image.shape[axis])
+        starts, stops = np.floor(edges[:-1]).astype(np.intp), np.ceil(edges[1:]).astype(np.intp)
+        return reduce_spans(np.maximum, image, starts, stops, axis)

@@ -1,0 +1,120 @@
+"""Matrix products."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from conformance.model import Array, Shape, format_shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Activation, Flag
+from conformance.ops.definition.quantization import ProductOf
+from conformance.ops.definition.slots import Empty, Input, Output
+from conformance.ops.definition.types import (
+    FLOATS,
+    INT32,
+    QUANT8,
+    QUANT8_SIGNED,
+    QUANT8S,
+    when_quantized,
+)
+
+
+class WeightedSums(Op):
+    """A layer that computes activation(sums of inputs times weights + bias)."""
+
+    types = (*FLOATS, *QUANT8S)
+    products: ClassVar[ProductOf]
+
+    # Each subclass puts these slots where its operand list has them.
+    bias: ClassVar[Input]
+    activation: ClassVar[Activation]
+    output: ClassVar[Output]
+
+    def level_for_arguments(self) -> int:
+        is_fine = self.main_type is QUANT8 and self.output.scale <= self.products(self).scale
+        return 3 if is_fine else 1
+
+    def sums(self, math: Arithmetic) -> Array:
+        """A new array, from unscaled values, with the output's channels last."""
+        raise NotImplementedError
+
+    def compute(self, math: Arithmetic) -> Array:
+        sums = self.sums(math)
+        sums += math.unscaled(self.bias)
+        if self.main_type.is_quantized:
+            sums *= self.products.scales(self)
+        return self.activation(sums)
+
+
+class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
+    """Cuts the input into rows, and multiplies each by weights of shape [units, row length]."""
+
+    products = ProductOf("input", "weights")
+
+    input = Input(rank=(2, 3, 4), empty=Empty.BATCH)
+    weights = Input(rank=2)
+    bias = Input(when_quantized(INT32), rank=1, quantization=products)
+    activation = Activation()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        units, length = self.weights.shape
+        self.require_shape("bias", (units,))
+        rows, left_over = divmod(self.input.size, length)
+        rule = f"must hold a multiple of {length} elements, the weights' width"
+        self.require(not left_over, "input", rule, self.input.size)
+        return rows, units
+
+    def sums(self, math: Arithmetic) -> Array:
+        rows = math.unscaled(self.input).reshape(-1, self.weights.shape[1])
+        return math.matmul(rows, math.unscaled(self.weights).T)
+
+
+class UsualFlag(Flag):
+    """A flag that an operand list may leave out, but that a named case always sends."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conditional = True
+
+
+class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
+    """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
+
+    The other dimensions must be equal; they don't broadcast. The flags are documented as
+    optional, but Google's runtime needs both, so a named case always sends them.
+    """
+
+    types = (*FLOATS, QUANT8_SIGNED, INT32)
+
+    a = Input(rank=(2, 3, 4))
+    b = Input(rank=(2, 3, 4))
+    transpose_a = UsualFlag()
+    transpose_b = UsualFlag()
+    output = Output()
+
+    @classmethod
+    def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
+        return "transpose_a" in operand_counts or "transpose_b" not in operand_counts
+
+    @property
+    def is_exact(self) -> bool:
+        return self.main_type is INT32
+
+    def shapes(self) -> Shape:
+        batches, b_batches = self.a.shape[:-2], self.b.shape[:-2]
+        rule = f"must have a's batch dimensions, {format_shape(batches)}"
+        self.require(b_batches == batches, "b", rule, format_shape(b_batches))
+        rows, length = self.a.shape[-2:][:: -1 if self.transpose_a else 1]
+        b_length, columns = self.b.shape[-2:][:: -1 if self.transpose_b else 1]
+        rule = f"must have {length} {'columns' if self.transpose_b else 'rows'} to match a"
+        self.require(b_length == length, "b", rule, b_length)
+        return *batches, rows, columns
+
+    def compute(self, math: Arithmetic) -> Array:
+        read = math.real if self.main_type is INT32 else math.unscaled
+        a, b = read(self.a), read(self.b)
+        a = a.swapaxes(-1, -2) if self.transpose_a else a
+        b = b.swapaxes(-1, -2) if self.transpose_b else b
+        sums = math.matmul(a, b)
+        return sums * (self.a.scale * self.b.scale) if self.main_type.is_quantized else sums

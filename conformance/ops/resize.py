@@ -1,0 +1,95 @@
+"""Resizing images."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Flag, HeightWidth, Layout, Pair
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import Empty, Input, Output
+from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
+
+LARGEST_SIZE = 2**31 - 1
+
+
+def interpolate(cells: Array, positions: Array, axis: int) -> Array:
+    """The values between cells along one axis. Beyond either end, the last cell's value holds."""
+    positions = positions.clip(0, cells.shape[axis] - 1)
+    below, above = (cells.take(to(positions).astype(np.intp), axis) for to in (np.floor, np.ceil))
+    fraction = (positions % 1).reshape((-1,) + (1,) * (cells.ndim - axis - 1))
+    # A weight of zero would turn an infinite cell into NaN.
+    return np.where(fraction == 0, below, (1 - fraction) * below + fraction * above)
+
+
+class Resize(Op):
+    types = (*FLOATS, *QUANT8S)
+
+    input = Input(image=True, empty=Empty.BATCH)
+    size = Pair(int, conditional=True)
+    scale = Pair(float, conditional=True, since=3)
+    layout = Layout()
+    align_corners = Flag(since=4)
+    half_pixel_centers = Flag(since=4)
+    output = Output(image=True, quantization=Like("input"))
+
+    @classmethod
+    def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
+        return ("size" in operand_counts) != ("scale" in operand_counts)
+
+    def shapes(self) -> Shape:
+        if self.align_corners and self.half_pixel_centers:
+            self.refuse("align_corners", "must be false with half_pixel_centers", "true")
+        batches, height, width, depth = self.input.shape
+        if self.has("size"):
+            return batches, *self.size, depth
+        return batches, *map(self.scaled, HeightWidth._fields, (height, width), self.scale), depth
+
+    def scaled(self, side: str, size: int, scale: float) -> int:
+        # Drivers multiply in float32, where 10 * 0.7 is 7. The exact product is a hair below.
+        new_size = int(np.float32(min(size * scale, 2 * LARGEST_SIZE)))
+        rule = f"must give a {side} from 1 to {LARGEST_SIZE}"
+        self.require(1 <= new_size <= LARGEST_SIZE, "scale", rule, f"{size * scale:g}")
+        return new_size
+
+    def positions(self, axis: int) -> Array:
+        """Where on the input each output cell lies. Dividing last keeps whole numbers exact."""
+        old, new = self.input.shape[axis], self.shapes()[axis]
+        cells = np.arange(new, dtype=np.float64)
+        if self.half_pixel_centers:
+            return (cells + 0.5) * old / new - 0.5
+        if self.align_corners and new > 1:
+            return cells * (old - 1) / (new - 1)
+        return cells * old / new
+
+
+class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):
+    """Resizes images to a `size` or by a `scale`, interpolating between the four nearest cells."""
+
+    late_types = {QUANT8: 3}
+    may_end_before = ("layout", "align_corners", "half_pixel_centers")
+
+    def compute(self, math: Arithmetic) -> Array:
+        image = math.real(self.input)
+        # The axis that grows least goes first, so that the image between the steps stays small.
+        for axis in sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis]):
+            image = interpolate(image, self.positions(axis), axis)
+        return image
+
+
+class ResizeNearestNeighbor(Resize, name="RESIZE_NEAREST_NEIGHBOR", code=94, since=3):
+    """Resizes images to a `size` or by a `scale`, copying one cell for each result.
+
+    The documentation doesn't say which. As in CTS, it is the nearest with `align_corners` or
+    `half_pixel_centers`, the later one on a tie, and otherwise the one at or before the position.
+    """
+
+    may_end_before = ("align_corners", "half_pixel_centers")
+    is_exact = True
+
+    def compute(self, math: Arithmetic) -> Array:
+        rounding = 0.5 if self.align_corners or self.half_pixel_centers else 0
+        rows, columns = ((self.positions(axis) + rounding).astype(np.intp) for axis in (1, 2))
+        return self.input.data[:, rows[:, np.newaxis], columns]
