@@ -1,10 +1,11 @@
 """Element-wise arithmetic on two tensors that broadcast."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array, Shape
+from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.broadcasting import broadcast
 from conformance.ops.definition.latitude import Latitude
@@ -27,7 +28,7 @@ class Binary(Op):
 
 
 class FusedBinary(Binary):
-    types = (*FLOATS, *QUANT8S, INT32)
+    types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S, INT32)
     late_types = {INT32: 4}
 
     a = Input(rank=UP_TO_4, empty=Empty.ANY)

@@ -1,0 +1,101 @@
+"""Activation functions that stand alone, not fused into another operation."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.params import FuseCode, Number
+from conformance.ops.definition.quantization import Like, fixed
+from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S
+from conformance.ops.unary import Unary
+
+ZERO_TO_ONE = fixed({QUANT8: (1 / 256, 0), QUANT8_SIGNED: (1 / 256, -128)})
+MINUS_ONE_TO_ONE = fixed({QUANT8: (1 / 128, 128), QUANT8_SIGNED: (1 / 128, 0)})
+
+
+class Clamp(Unary):
+    types = (*FLOATS, *QUANT8S)
+    function: ClassVar[FuseCode]
+
+    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    output = Output(quantization=Like("input"))
+
+    @property
+    def is_exact(self) -> bool:
+        # Zero is the only limit that is sure to fall on a quantized step.
+        return not self.main_type.is_quantized or self.function is FuseCode.RELU
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.function(math.real(self.input))
+
+
+class Relu(Clamp, name="RELU", code=19):
+    """Replaces negative values with 0."""
+
+    function = FuseCode.RELU
+
+
+class Relu1(Clamp, name="RELU1", code=20):
+    """Clamps to the range from -1 to 1."""
+
+    function = FuseCode.RELU1
+
+
+class Relu6(Clamp, name="RELU6", code=21):
+    """Clamps to the range from 0 to 6."""
+
+    function = FuseCode.RELU6
+
+
+class Logistic(Unary, name="LOGISTIC", code=14):
+    """The sigmoid, 1 / (1 + exp(-x))."""
+
+    types = (*FLOATS, *QUANT8S)
+
+    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    output = Output(quantization=ZERO_TO_ONE)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return math.sigmoid(math.real(self.input))
+
+
+class Tanh(Unary, name="TANH", code=28):
+    """The hyperbolic tangent."""
+
+    types = (*FLOATS, *QUANT8S)
+    late_types = {QUANT8: 3}
+
+    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    output = Output(quantization=MINUS_ONE_TO_ONE)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return math.tanh(math.real(self.input))
+
+
+class Elu(Unary, name="ELU", code=98, since=4):
+    """The exponential linear unit, max(0, x) + min(0, alpha * (exp(x) - 1))."""
+
+    types = FLOATS
+
+    input = Input(empty=Empty.ANY)
+    alpha = Number(1)
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.real(self.input)
+        # fmin passes over the NaN of an alpha of 0 times an exponential that overflows.
+        return np.asarray(np.maximum(0, x) + np.fmin(0, self.alpha * (math.exp(x) - 1)))
+
+
+class HardSwish(Unary, name="HARD_SWISH", code=99, since=4):
+    """MobileNetV3's activation, x * relu6(x + 3) / 6."""
+
+    types = (*FLOATS, *QUANT8S)
+
+    input = Input(empty=Empty.ANY)
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.real(self.input)
+        return np.asarray(x * (FuseCode.RELU6(x + 3) / 6))

@@ -1,0 +1,68 @@
+"""Element-wise operations on truth values."""
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.binary import Binary
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.slots import Input, Output
+from conformance.ops.definition.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.unary import Unary
+
+
+class Logical(Op):
+    types = (BOOL,)
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+
+class LogicalAnd(Logical, Binary, name="LOGICAL_AND", code=61, since=3):
+    """Where both tensors are true."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.a.data & self.b.data
+
+
+class LogicalOr(Logical, Binary, name="LOGICAL_OR", code=63, since=3):
+    """Where at least one of two tensors is true."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.a.data | self.b.data
+
+
+class LogicalNot(Logical, Unary, name="LOGICAL_NOT", code=62, since=3):
+    """Where the input is false."""
+
+    def compute(self, math: Arithmetic) -> Array:
+        return ~self.input.data
+
+
+class Select(Op, name="SELECT", code=84, since=3):
+    """Takes a where the condition is true, and b elsewhere.
+
+    Nothing is broadcast. Each quantized tensor may have its own scale.
+    """
+
+    types = (*FLOATS, *QUANT8S, INT32)
+    elementwise = True
+
+    condition = Input(BOOL)
+    a = Input()
+    b = Input()
+    output = Output()
+
+    @property
+    def is_exact(self) -> bool:
+        scales = {tensor.quantization for tensor in (self.a, self.b, self.output)}
+        return not self.main_type.is_quantized or len(scales) == 1
+
+    def shapes(self) -> Shape:
+        self.require_shape("a", self.condition.shape)
+        self.require_shape("b", self.condition.shape)
+        return self.condition.shape
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.where(self.condition.data, math.real(self.a), math.real(self.b))

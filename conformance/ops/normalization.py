@@ -1,0 +1,165 @@
+"""Normalizations: each element is scaled by a measure of those around it."""
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Axis, Integer, Layout, Number
+from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.unary import PartialFunction
+
+
+class FiniteNumber(Number):
+    def decode(self, op: Op, values: list[float]) -> float:
+        value = super().decode(op, values)
+        op.require(np.isfinite(value), self.name, "must be finite", value)
+        return value
+
+
+class Normalization(PartialFunction):
+    input = Input(rank=UP_TO_4)
+    output = Output()
+
+    def shapes(self) -> Shape:
+        return self.input.shape
+
+
+def logits(x: Array, beta: float, axis: int) -> Array:
+    """Shifted so that the greatest is 0, and no exponential overflows."""
+    return np.asarray((x - x.max(axis, keepdims=True)) * beta)
+
+
+class Softmax(Normalization, name="SOFTMAX", code=25):
+    """Turns each slice along an axis into probabilities, in proportion to exp(beta * x)."""
+
+    types = (*FLOATS, *QUANT8S)
+    may_end_before = ("axis",)
+
+    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    beta = FiniteNumber(1, positive=True)
+    axis = Axis(-1, since=3)
+    output = Output(quantization=ZERO_TO_ONE)
+
+    def level_for_arguments(self) -> int:
+        return 1 if self.input.rank in (2, 4) else 3
+
+    def compute(self, math: Arithmetic) -> Array:
+        weights = math.exp(logits(math.real(self.input), self.beta, self.axis))
+        return np.asarray(weights / math.sum(weights, self.axis, keepdims=True))
+
+
+class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
+    """The logarithm of SOFTMAX: beta * x - log(sum(exp(beta * x))) along an axis."""
+
+    types = FLOATS
+
+    input = Input()
+    beta = FiniteNumber(1, positive=True)
+    axis = Axis(-1)
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = logits(math.real(self.input), self.beta, self.axis)
+        return np.asarray(x - np.log(math.sum(math.exp(x), self.axis, keepdims=True)))
+
+
+class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
+    """Divides each slice along an axis by its Euclidean length.
+
+    A slice of zeros stays zero. That needs feature level 4, before which it was undefined.
+    """
+
+    types = (*FLOATS, *QUANT8S)
+    late_types = {QUANT8: 3}
+    may_end_before = ("axis",)
+
+    axis = Axis(-1, since=3)
+    output = Output(quantization=MINUS_ONE_TO_ONE)
+
+    def level_for_arguments(self) -> int:
+        data = self.input.known_data
+        if data is not None and (data == self.input.zero_point).all(self.axis).any():
+            return 4
+        return 1 if self.input.rank == 4 else 3
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.unscaled(self.input)  # The scale cancels out.
+        lengths = np.sqrt(math.sum(x * x, self.axis, keepdims=True))
+        return np.asarray(x / np.where(lengths == 0, 1, lengths))
+
+
+def neighborhood_sums(terms: Array, radius: int) -> Array:
+    """For each place on the last axis, the sum of the terms within `radius` of it.
+
+    A window is put together from runs of 1, 2, 4... terms, so a wide one takes few passes.
+    Differences of running totals would take fewer, but lose small terms after a large one.
+    """
+    depth = terms.shape[-1]
+    radius = min(radius, depth - 1)
+    width = 2 * radius + 1
+    runs = np.pad(terms, [(0, 0)] * (terms.ndim - 1) + [(radius, radius)])
+    sums, start = np.zeros_like(terms), 0
+    for length in (1 << bit for bit in range(width.bit_length())):
+        if width & length:
+            sums += runs[..., start : start + depth]
+            start += length
+        runs = runs[..., :-length] + runs[..., length:]
+    return sums
+
+
+class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATION", code=13):
+    """x / (bias + alpha * s) ** beta, where s sums the squares within `radius` along an axis.
+
+    Unlike Caffe's and ONNX's, alpha isn't divided by the window's size. A result that isn't a
+    finite real number is unspecified.
+    """
+
+    types = FLOATS
+    may_end_before = ("axis",)
+
+    radius = Integer(5, minimum=0)
+    bias = FiniteNumber(1)
+    alpha = FiniteNumber(1)
+    beta = FiniteNumber(0.5)
+    axis = Axis(-1, since=3)
+
+    def level_for_arguments(self) -> int:
+        return 1 if self.input.rank == 4 else 3
+
+    def shapes(self) -> Shape:
+        self.require(self.bias != 0, "bias", "must be positive or negative", 0)
+        return super().shapes()
+
+    def compute(self, math: Arithmetic) -> Array:
+        x = math.real(self.input).swapaxes(self.axis, -1)
+        divisors = (self.bias + self.alpha * neighborhood_sums(x * x, self.radius)) ** self.beta
+        return np.swapaxes(x / divisors, self.axis, -1)
+
+
+class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=57, since=3):
+    """(x - mean) * gamma / sqrt(variance + epsilon) + beta, over each channel of each image.
+
+    With an epsilon of 0, the result for a constant channel is unspecified.
+    """
+
+    types = FLOATS
+
+    input = Input(image=True)
+    gamma = FiniteNumber(1)
+    beta = FiniteNumber(0)
+    epsilon = FiniteNumber(1e-3, minimum=0)
+    layout = Layout()
+    output = Output(image=True)
+
+    def compute(self, math: Arithmetic) -> Array:
+        _, height, width, _ = self.input.shape
+
+        def mean(values: Array) -> Array:
+            return math.sum(values, (1, 2), keepdims=True) / (height * width)
+
+        x = math.real(self.input)
+        deviations = x - mean(x)
+        variances = mean(deviations**2)
+        return np.asarray(deviations * self.gamma / np.sqrt(variances + self.epsilon) + self.beta)

@@ -1,0 +1,141 @@
+"""Reductions: one value for all the elements along some axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import INT_SCALAR, Flag, Integers, whole
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import UP_TO_4, Input, Output, Part
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
+
+
+class Axes(Integers):
+    """Dimensions of the input, counted from 0 once read. Naming one again changes nothing."""
+
+    def check(self, op: Op, tensors: Sequence[Tensor]) -> None:
+        super().check(op, tensors)
+        getattr(op, self.name)
+
+    def read(self, op: Op, tensors: Sequence[Tensor]) -> tuple[int, ...]:
+        axes, rank = super().read(op, tensors), op.bound["input"][0].rank
+        op.require(axes, self.name, "must hold at least one element", axes)
+        for axis in axes:
+            op.require(-rank <= axis < rank, self.name, f"must be from {-rank} to {rank - 1}", axis)
+        return tuple(sorted({axis % rank for axis in axes}))
+
+
+class IntegerFlag(Flag):
+    """NNAPI takes it as an INT32, which is true where it is positive."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.forms = ((Part(INT_SCALAR),),)
+
+    def encode(self, value: object) -> list[Any]:
+        return [int(value) if isinstance(value, bool) else whole(value)]
+
+    def decode(self, op: Op, values: Sequence[int]) -> bool:
+        return values[0] > 0
+
+
+class Reduction(Op):
+    input = Input(rank=UP_TO_4)
+    axes = Axes()
+    keep_dims = Flag()
+    output = Output(quantization=Like("input"))
+
+    def shapes(self) -> Shape:
+        sizes = enumerate(self.input.shape)
+        if self.keep_dims:
+            return tuple(1 if axis in self.axes else size for axis, size in sizes)
+        # NNAPI has no tensor of rank 0.
+        return tuple(size for axis, size in sizes if axis not in self.axes) or (1,)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.reshape(self.reduce(math), self.shapes())
+
+    def reduce(self, math: Arithmetic) -> Array:
+        """The results in order, in any shape."""
+        raise NotImplementedError
+
+
+class Mean(Reduction, name="MEAN", code=31, since=2):
+    """The mean along some axes. Without `keep_dims` they are dropped, down to a shape of [1]."""
+
+    types = (*FLOATS, *QUANT8S)
+
+    keep_dims = IntegerFlag()
+
+    def reduce(self, math: Arithmetic) -> Array:
+        sums = math.sum(math.real(self.input), self.axes)
+        return sums / (self.input.size // sums.size)
+
+
+class ReduceSum(Reduction, name="REDUCE_SUM", code=80, since=3):
+    """The sum along some axes."""
+
+    types = FLOATS
+
+    def reduce(self, math: Arithmetic) -> Array:
+        return math.sum(math.real(self.input), self.axes)
+
+
+class ReduceProd(Reduction, name="REDUCE_PROD", code=79, since=3):
+    """The product along some axes."""
+
+    types = FLOATS
+
+    def reduce(self, math: Arithmetic) -> Array:
+        x = math.real(self.input)
+        # A zero factor decides, even after the others have overflowed.
+        return np.where(x.all(self.axes), x.prod(self.axes), 0)
+
+
+class ExactReduction(Reduction):
+    """The result is one of the elements, as it is stored."""
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+
+class ReduceMax(ExactReduction, name="REDUCE_MAX", code=77, since=3):
+    """The greatest value along some axes."""
+
+    types = (*FLOATS, *QUANT8S)
+
+    def reduce(self, math: Arithmetic) -> Array:
+        return np.asarray(self.input.data.max(self.axes))
+
+
+class ReduceMin(ExactReduction, name="REDUCE_MIN", code=78, since=3):
+    """The least value along some axes."""
+
+    types = (*FLOATS, *QUANT8S)
+
+    def reduce(self, math: Arithmetic) -> Array:
+        return np.asarray(self.input.data.min(self.axes))
+
+
+class ReduceAll(ExactReduction, name="REDUCE_ALL", code=75, since=3):
+    """Whether every element along some axes is true."""
+
+    types = (BOOL,)
+
+    def reduce(self, math: Arithmetic) -> Array:
+        return np.asarray(self.input.data.all(self.axes))
+
+
+class ReduceAny(ExactReduction, name="REDUCE_ANY", code=76, since=3):
+    """Whether any element along some axes is true."""
+
+    types = (BOOL,)
+
+    def reduce(self, math: Arithmetic) -> Array:
+        return np.asarray(self.input.data.any(self.axes))
