@@ -1,0 +1,79 @@
+"""Locality-sensitive hashing."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from conformance import limits
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.params import Choice
+from conformance.ops.definition.slots import Input, OptionalInput, Output
+from conformance.ops.definition.types import FLOATS, INT32, QUANT8, only
+from conformance.ops.farmhash import fingerprint64
+from conformance.ops.moving import Exact
+
+SEED_BYTES = 4
+HASH_STATE_BYTES = 128
+"""About what FarmHash's working arrays take for each key."""
+
+
+class Projection(IntEnum):
+    SPARSE_DEPRECATED = 1
+    DENSE = 2
+    SPARSE = 3
+
+
+class LshProjection(Exact, name="LSH_PROJECTION", code=15):
+    """Projects a tensor to one bit for each of the `seeds`, of shape [hash functions, bits].
+
+    A bit says whether the weighted sum of the hashes of the input's rows is positive. `dense`
+    gives the bits. `sparse_deprecated` reads each function's as one number, highest bit first, and
+    `sparse` puts the function's index above them.
+
+    The documentation names no hash. CTS demands FarmHash's Fingerprint64, read as signed, of the
+    seed as a float32 followed by the row's stored bytes.
+    """
+
+    types = FLOATS
+
+    seeds = Input(rank=2)
+    input = Input(only(*FLOATS, INT32, QUANT8))
+    weights = OptionalInput(rank=1)
+    projection = Choice(Projection)
+    output = Output(INT32)
+
+    def level_for_arguments(self) -> int:
+        return 3 if self.projection is Projection.SPARSE else 1
+
+    def shapes(self) -> Shape:
+        functions, bits = self.seeds.shape
+        self.require_shape("weights", self.input.shape[:1])
+        if self.projection is Projection.DENSE:
+            return (functions * bits,)
+        most = 32 - (functions - 1).bit_length()
+        rule = f"must have at most {most} bits for each of {functions} sparse hash functions"
+        self.require(bits <= most, "seeds", rule, bits)
+        return (functions,)
+
+    def _hashes(self) -> Array:
+        """By seed and row."""
+        rows = np.ascontiguousarray(self.input.data.reshape(self.input.shape[0], -1)).view(np.uint8)
+        seeds = self.seeds.data.astype("<f4", order="C").reshape(-1, 1, 1).view(np.uint8)
+        count, length = len(seeds) * len(rows), SEED_BYTES + rows.shape[1]
+        limits.CASE_BYTES.check(count * (length + HASH_STATE_BYTES), f"what {self.name} hashes")
+        keys = np.empty((len(seeds), len(rows), length), np.uint8)
+        keys[..., :SEED_BYTES], keys[..., SEED_BYTES:] = seeds, rows
+        return fingerprint64(keys.reshape(count, length)).view(np.int64).reshape(len(seeds), -1)
+
+    def compute(self, math: Arithmetic) -> Array:
+        # Not through `math`: hashes are past float16's range, so no driver may narrow this sum.
+        weights = 1 if self.weights is None else self.weights.data
+        bits = (self._hashes().astype(np.float64) * weights).sum(axis=1) > 0
+        if self.projection is Projection.DENSE:
+            return np.asarray(bits)
+        functions, width = self.seeds.shape
+        numbers: Array = bits.reshape(functions, width) @ (1 << np.arange(width)[::-1])
+        if self.projection is Projection.SPARSE:
+            numbers += np.arange(functions) << width
+        return numbers

@@ -1,0 +1,115 @@
+"""Operations that join tensors, or cut one into equal parts."""
+
+import numpy as np
+
+from conformance.model import Array, Shape, format_shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Axis, Integer, Integers
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import FLOATS, QUANT8S
+from conformance.ops.moving import NUMBERS, Exact, MoveAny, resized
+
+
+def _with_shape(tensor: Tensor) -> str:
+    return f"{tensor.operand.name} {format_shape(tensor.shape)}"
+
+
+class Concatenation(Op, name="CONCATENATION", code=2):
+    """Joins tensors along an axis. Quantized ones are converted to the output's scale.
+
+    The documentation gives the axis no range. Android's runtime refuses a negative one, and so
+    does the reference.
+    """
+
+    types = (*FLOATS, *QUANT8S)
+
+    inputs = Inputs(rank=UP_TO_4, empty=Empty.ANY)
+    axis = Axis(0, of="inputs", negative=False)
+    output = Output()
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.main_type.is_quantized or all(
+            tensor.quantization == self.output.quantization for tensor in self.inputs
+        )
+
+    def level_for_arguments(self) -> int:
+        return 1 if self.is_exact and all(tensor.size for tensor in self.inputs) else 3
+
+    def shapes(self) -> Shape:
+        first, axis = self.inputs[0], self.axis
+        others = resized(first.shape, axis)
+        for tensor in self.inputs:
+            if tensor.rank != first.rank or resized(tensor.shape, axis) != others:
+                rule = f"must be shaped like {_with_shape(first)} except in dimension {axis}"
+                self.refuse("inputs", rule, _with_shape(tensor))
+        return resized(first.shape, axis, sum(tensor.shape[axis] for tensor in self.inputs))
+
+    def compute(self, math: Arithmetic) -> Array:
+        if self.is_exact:
+            return np.concatenate([tensor.data for tensor in self.inputs], self.axis)
+        return np.concatenate([math.real(tensor) for tensor in self.inputs], self.axis)
+
+
+class Pack(Exact, name="PACK", code=103, since=6):
+    """Stacks tensors of one shape along a new axis."""
+
+    types = NUMBERS
+
+    axis = Axis(0, of="inputs", negative=False, extra=1)
+    inputs = Inputs(quantization=Like("inputs"))
+    output = Output(quantization=Like("inputs"))
+
+    def shapes(self) -> Shape:
+        first = self.inputs[0]
+        for tensor in self.inputs:
+            if tensor.shape != first.shape:
+                rule = f"must be shaped like {_with_shape(first)}"
+                self.refuse("inputs", rule, _with_shape(tensor))
+        return *first.shape[: self.axis], len(self.inputs), *first.shape[self.axis :]
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.stack([tensor.data for tensor in self.inputs], self.axis)
+
+
+class Split(Exact, name="SPLIT", code=87, since=3):
+    """Cuts a tensor into equal parts along an axis, one for each output."""
+
+    types = NUMBERS
+
+    input = Input()
+    axis = Axis(0)
+    splits = Integer(minimum=1)
+    outputs = Outputs(quantization=Like("input"))
+
+    def usual_output_count(self) -> int:
+        return self.splits
+
+    def shapes(self) -> list[Shape]:
+        size, count = self.input.shape[self.axis], len(self.outputs)
+        rule = f"must divide the axis's size, {size}"
+        self.require(size % self.splits == 0, "splits", rule, self.splits)
+        rule = f"must be the number of outputs, {count}"
+        self.require(self.splits == count, "splits", rule, self.splits)
+        return [resized(self.input.shape, self.axis, size // count)] * count
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        return np.split(self.input.data, self.splits, self.axis)
+
+
+class Tile(MoveAny, name="TILE", code=89, since=3):
+    """Repeats a whole tensor `multiples[i]` times along each dimension i."""
+
+    multiples = Integers()
+
+    def shapes(self) -> Shape:
+        self.require_list_shape("multiples", self.input.rank)
+        self.require(min(self.multiples) >= 0, "multiples", "must be at least 0", self.multiples)
+        pairs = zip(self.input.shape, self.multiples, strict=True)
+        return tuple(size * multiple for size, multiple in pairs)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.tile(self.input.data, self.multiples)

@@ -1,0 +1,81 @@
+"""Operations that look up rows of a table."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from conformance.model import Array, Quantization, Shape, format_shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import Input, Output
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32, QUANT8
+from conformance.ops.moving import NUMBERS, Exact
+
+
+class Lookup(Exact):
+    lookups = Input(INT32, rank=1)
+    output = Output(quantization=Like("values"))
+
+    def rows_of(self, values: Tensor) -> Shape:
+        """The shape of one row for each lookup."""
+        rule = "must have rank 2 or more"
+        self.require(values.rank >= 2, "values", rule, format_shape(values.shape))
+        return self.lookups.size, *values.shape[1:]
+
+
+class EmbeddingLookup(Lookup, name="EMBEDDING_LOOKUP", code=7):
+    """Picks the rows of `values` that `lookups` numbers."""
+
+    types = NUMBERS
+    late_types = {INT32: 3, QUANT8: 3, FLOAT16: 4}
+
+    values = Input()
+
+    def shapes(self) -> Shape:
+        return self.rows_of(self.values)
+
+    def compute(self, math: Arithmetic) -> Array:
+        self.require_indices("lookups", self.lookups.data, self.values.shape[0])
+        return self.values.data.take(self.lookups.data, axis=0)
+
+
+class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
+    """Picks the row of `values` whose key is each lookup, or zeros where there is none.
+
+    `hits` is 1 for a hit, as in CTS, and 0 for a miss. The documentation doesn't say which of two
+    equal keys wins, or whether a quantized miss stores 0 or the zero point. Rows that depend on
+    either are unspecified.
+    """
+
+    types = (FLOAT32, INT32, QUANT8)
+
+    keys = Input(INT32, rank=1)
+    values = Input()
+    hits = Output(QUANT8, quantization=lambda _op: Quantization(1.0, 0))
+
+    def shapes(self) -> list[Shape]:
+        rows = self.rows_of(self.values)
+        self.require_shape("keys", self.values.shape[:1])
+        return [rows, self.lookups.shape]
+
+    def _matches(self) -> tuple[Array, Array]:
+        """For each lookup, where its key would stand, and how many keys equal it."""
+        first = np.searchsorted(self.keys.data, self.lookups.data)
+        return first, np.searchsorted(self.keys.data, self.lookups.data, "right") - first
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        keys = self.keys.data
+        for fall in np.flatnonzero(keys[:-1] > keys[1:]):
+            self.refuse("keys", "must ascend", f"go from {keys[fall]} to {keys[fall + 1]}")
+        first, counts = self._matches()
+        rows = self.values.data.take(first, axis=0, mode="clip")
+        rows[counts == 0] = self.values.zero_point
+        return [rows, np.minimum(counts, 1)]
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        _, counts = self._matches()
+        is_open = counts != 1 if self.values.zero_point else counts > 1
+        by_row = is_open.reshape(-1, *[1] * (self.values.rank - 1))
+        return {0: Unspecified(by_row)} if is_open.any() else {}

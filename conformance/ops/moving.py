@@ -1,0 +1,107 @@
+"""What the operations that only move values have in common."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any, ClassVar
+
+from conformance import limits
+from conformance.model import Array, OperandType, Shape, format_shape
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Param, number
+from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.slots import UP_TO_4, Input, Output, Part
+from conformance.ops.definition.types import (
+    FLOAT16,
+    FLOAT32,
+    FLOATS,
+    INT32,
+    QUANT8,
+    QUANT8_SIGNED,
+    QUANT8S,
+    by_main_type,
+)
+
+NUMBERS = (*FLOATS, *QUANT8S, INT32)
+
+# NNAPI sets no limit, but numpy does.
+MOST_DIMENSIONS = 64
+
+ELEMENT_TYPES: Mapping[OperandType, OperandType] = {
+    FLOAT32: OperandType.FLOAT32,
+    FLOAT16: OperandType.FLOAT16,
+    INT32: OperandType.INT32,
+    QUANT8: OperandType.INT32,
+    QUANT8_SIGNED: OperandType.INT32,
+}
+
+
+class Element(Param[float]):
+    """One value of the main type, as it is stored. A case may give it as a scalar operand too."""
+
+    takes_tensor = True
+    spelling = "a number"
+
+    def __init__(self) -> None:
+        super().__init__((Part(by_main_type(ELEMENT_TYPES)),))
+
+    def encode(self, value: object) -> list[Any]:
+        return [number(value)]
+
+    def decode(self, op: Op, values: list[float]) -> float:
+        if op.main_type.is_quantized:
+            low, high = op.main_type.integer_range
+            rule = f"must be a stored integer from {low} to {high}"
+            op.require(low <= values[0] <= high, self.name, rule, values[0])
+        return values[0]
+
+
+def resized(shape: Shape, axis: int, *sizes: int) -> Shape:
+    """The shape with these sizes in the place of one dimension."""
+    return *shape[:axis], *sizes, *shape[axis + 1 :]
+
+
+class Exact(Op):
+    """An operation that rounds nothing, and whose parameters may set its outputs' shapes."""
+
+    @property
+    def is_exact(self) -> bool:
+        return True
+
+    def infer(self) -> list[Shape]:
+        shapes = super().infer()
+        for shape in shapes:
+            if len(shape) > MOST_DIMENSIONS:
+                subject = f"{self.name}: a result of rank {len(shape)}"
+                raise limits.LimitError(f"{subject} is past numpy's limit of {MOST_DIMENSIONS}")
+            if 0 in shape:
+                # It takes no memory, but numpy still multiplies its other dimensions.
+                subject = f"one slice of {self.name}'s empty result"
+                limits.CASE_BYTES.check(prod(filter(None, shape)), subject)
+        return shapes
+
+    def require_list_shape(self, slot: str, *shape: int) -> None:
+        """`require_shape` for `Integers`, which read as lists."""
+        actual = self.bound[slot][0].shape
+        if actual != shape:
+            self.refuse(slot, f"must have shape {format_shape(shape)}", format_shape(actual))
+
+    def require_indices(self, slot: str, indices: Array, size: int) -> None:
+        for index in (indices.min(), indices.max()):
+            self.require(0 <= index < size, slot, f"must be from 0 to {size - 1}", index)
+
+
+class Move(Exact):
+    """Rearranges one tensor. These types and ranks are those of NNAPI's older operations."""
+
+    types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S)
+
+    input = Input(rank=UP_TO_4)
+    output = Output(quantization=Like("input"))
+
+
+class MoveAny(Move):
+    """The later operations also take int32, and any rank."""
+
+    types = NUMBERS
+
+    input = Input()

@@ -1,0 +1,148 @@
+"""Operations on a tensor's dimensions."""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from conformance.model import Array, OperandType, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.params import Axis, Integers
+from conformance.ops.definition.signature import Signatures, Span
+from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import FLOATS, INT32
+from conformance.ops.moving import ELEMENT_TYPES, NUMBERS, Element, Exact, Move, MoveAny
+
+INFERRED = -1
+
+
+class Reshape(Move, name="RESHAPE", code=22):
+    """Gives the same values another shape. One size may be -1, for whatever remains."""
+
+    types = NUMBERS
+    late_types = {INT32: 6}
+
+    shape = Integers()
+
+    def shapes(self) -> Shape:
+        sizes = [size for size in self.shape if size != INFERRED]
+        open_sizes = len(self.shape) - len(sizes)
+        is_valid = self.shape and open_sizes <= 1 and all(size > 0 for size in sizes)
+        self.require(is_valid, "shape", "must hold positive sizes and at most one -1", self.shape)
+        rest, left_over = divmod(self.input.size, prod(sizes))
+        rule = f"must fit the input's {self.input.size} elements"
+        self.require(not left_over and (open_sizes or rest == 1), "shape", rule, self.shape)
+        return tuple(rest if size == INFERRED else size for size in self.shape)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.input.data.reshape(self.shapes())
+
+
+class Squeeze(Move, name="SQUEEZE", code=34, since=2):
+    """Removes the listed dimensions of size 1, or all of them. Removing every one leaves [1].
+
+    The documentation is silent on negative axes. They count from the end, as in TensorFlow.
+    """
+
+    axes = Integers(omittable=True)
+
+    def shapes(self) -> Shape:
+        shape, rank = self.input.shape, self.input.rank
+        if self.axes is None:
+            return tuple(size for size in shape if size != 1) or (1,)
+        for axis in self.axes:
+            self.require(-rank <= axis < rank, "axes", f"must be from {-rank} to {rank - 1}", axis)
+            actual = f"dimension {axis}, of size {shape[axis]}"
+            self.require(shape[axis] == 1, "axes", "must name dimensions of size 1", actual)
+        removed = {axis % rank for axis in self.axes}
+        return tuple(size for axis, size in enumerate(shape) if axis not in removed) or (1,)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.input.data.reshape(self.shapes())
+
+
+class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
+    """Inserts a dimension of size 1, which becomes the output's dimension `axis`."""
+
+    axis = Axis(extra=1)
+
+    def shapes(self) -> Shape:
+        return *self.input.shape[: self.axis], 1, *self.input.shape[self.axis :]
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.input.data.reshape(self.shapes())
+
+
+class Transpose(Move, name="TRANSPOSE", code=37, since=2):
+    """The output's dimension i is the input's `perm[i]`. With no `perm`, they are reversed."""
+
+    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    perm = Integers(omittable=True)
+
+    def level_for_arguments(self) -> int:
+        return 1 if self.input.size else 3
+
+    def shapes(self) -> Shape:
+        if self.perm is None:
+            return self.input.shape[::-1]
+        axes = list(range(self.input.rank))
+        self.require(sorted(self.perm) == axes, "perm", f"must be an order of {axes}", self.perm)
+        return tuple(self.input.shape[axis] for axis in self.perm)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.input.data.transpose(self.perm)
+
+
+class Rank(Exact, name="RANK", code=101, since=4):
+    """Counts a tensor's dimensions."""
+
+    types = tuple(type_ for type_ in OperandType if type_.is_tensor)
+
+    input = Input()
+    output = Output(OperandType.INT32)
+
+    @property
+    def deciding_inputs(self) -> Sequence[Tensor]:
+        return []
+
+    def shapes(self) -> Shape:
+        return ()
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.array(self.input.rank)
+
+
+class Fill(Exact, name="FILL", code=100, since=4):
+    """Makes a tensor that holds one value everywhere.
+
+    The value's type sets the output's. Under `params` it is FLOAT32; for another type, give it as
+    a scalar operand, such as `{type: INT32, data: 7}`.
+    """
+
+    types = (*FLOATS, INT32)
+
+    shape = Integers()
+    value = Element()
+    output = Output()
+
+    def shapes(self) -> Shape:
+        is_valid = self.shape and min(self.shape) >= 0
+        self.require(is_valid, "shape", "must hold sizes of at least 0", self.shape)
+        return tuple(self.shape)
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.full(self.shape, self.value, self.main_type.dtype)
+
+
+class _TypedByValue(Signatures):
+    """No input of FILL is a tensor of the main type, so its scalar has to tell."""
+
+    def _main_type(self, spans: Sequence[Span], types: Sequence[OperandType]) -> OperandType:
+        main_types = {ELEMENT_TYPES[main]: main for main in Fill.types}
+        if types[-1] not in main_types:
+            raise self._wrong_type(Fill.value, "", list(main_types), types[-1])
+        return main_types[types[-1]]
+
+
+Fill.signatures = _TypedByValue(Fill)

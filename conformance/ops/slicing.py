@@ -1,0 +1,116 @@
+"""Operations that pick elements by their position."""
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.params import Axis, Integer, Integers
+from conformance.ops.definition.slots import Empty, Input
+from conformance.ops.definition.types import INT32
+from conformance.ops.moving import Move, MoveAny, resized
+
+TO_THE_END = -1
+
+
+def _has_bit(mask: int, axis: int) -> bool:
+    return bool(mask >> axis & 1)
+
+
+class Slice(MoveAny, name="SLICE", code=86, since=3):
+    """Takes `size[i]` elements from `begin[i]` in each dimension. A size of -1 takes the rest."""
+
+    input = Input(empty=Empty.ANY)
+    begin = Integers()
+    size = Integers()
+
+    def shapes(self) -> Shape:
+        for slot in ("begin", "size"):
+            self.require_list_shape(slot, self.input.rank)
+        return tuple(map(self._length, range(self.input.rank)))
+
+    def _length(self, axis: int) -> int:
+        whole, begin, size = self.input.shape[axis], self.begin[axis], self.size[axis]
+        rule = f"must be from 0 to {whole} in dimension {axis}"
+        self.require(0 <= begin <= whole, "begin", rule, begin)
+        rest = whole - begin
+        rule = f"must be from -1 to {rest} in dimension {axis}"
+        self.require(TO_THE_END <= size <= rest, "size", rule, size)
+        return int(rest if size == TO_THE_END else size)
+
+    def compute(self, math: Arithmetic) -> Array:
+        spans = zip(self.begin, self.shapes(), strict=True)
+        return self.input.data[tuple(slice(begin, begin + size) for begin, size in spans)]
+
+
+class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
+    """Takes `begin[i]:end[i]:strides[i]` in each dimension, as Python does.
+
+    Bit i of `begin_mask` or `end_mask` leaves that side open. Bit i of `shrink_axis_mask` removes
+    the dimension, whose slice must hold one element.
+
+    The rest is CTS's, where the documentation is silent: a negative index counts from the end, one
+    out of range is clamped, and a removed dimension needs a positive stride.
+    """
+
+    begin = Integers()
+    end = Integers()
+    strides = Integers()
+    begin_mask = Integer(0)
+    end_mask = Integer(0)
+    shrink_axis_mask = Integer(0)
+
+    def _slice(self, axis: int) -> slice:
+        begin = None if _has_bit(self.begin_mask, axis) else self.begin[axis]
+        end = None if _has_bit(self.end_mask, axis) else self.end[axis]
+        return slice(begin, end, self.strides[axis])
+
+    def shapes(self) -> Shape:
+        for slot in ("begin", "end", "strides"):
+            self.require_list_shape(slot, self.input.rank)
+        self.require(all(self.strides), "strides", "must be non-zero", self.strides)
+        shape = []
+        for axis, size in enumerate(self.input.shape):
+            length = len(range(size)[self._slice(axis)])
+            if not _has_bit(self.shrink_axis_mask, axis):
+                shape.append(length)
+            elif self.strides[axis] < 0:
+                rule = f"must be positive in dimension {axis}, which is removed"
+                self.refuse("strides", rule, self.strides[axis])
+            elif length != 1:
+                rule = f"needs a slice of 1 element in dimension {axis}"
+                self.refuse("shrink_axis_mask", rule, length)
+        return tuple(shape) or (1,)
+
+    def compute(self, math: Arithmetic) -> Array:
+        slices = tuple(map(self._slice, range(self.input.rank)))
+        return self.input.data[slices].reshape(self.shapes())
+
+
+class Gather(MoveAny, name="GATHER", code=51, since=3):
+    """Picks slices along an axis. The dimensions of `indices` take that axis's place."""
+
+    axis = Axis(0)
+    indices = Input(INT32)
+
+    def shapes(self) -> Shape:
+        return resized(self.input.shape, self.axis, *self.indices.shape)
+
+    def compute(self, math: Arithmetic) -> Array:
+        self.require_indices("indices", self.indices.data, self.input.shape[self.axis])
+        return self.input.data.take(self.indices.data, self.axis)
+
+
+class Reverse(MoveAny, name="REVERSE", code=105, since=7):
+    """Reverses one dimension. NNAPI takes `axis` as a tensor of shape [1]."""
+
+    input = Input(rank=tuple(range(1, 9)))
+    axis = Integers()
+
+    def shapes(self) -> Shape:
+        self.require_list_shape("axis", 1)
+        axis, rank = self.axis[0], self.input.rank
+        self.require(0 <= axis < rank, "axis", f"must be from 0 to {rank - 1}", axis)
+        return self.input.shape
+
+    def compute(self, math: Arithmetic) -> Array:
+        return np.flip(self.input.data, self.axis[0])
