@@ -11,6 +11,7 @@ from conformance.cases.literals import literal, stored
 from conformance.cases.mistakes import Problem, unknown
 from conformance.cases.randomness import stream_key
 from conformance.model import Array, Operand, Shape, format_shape, shapes_agree
+from conformance.phrases import counted
 
 SOURCES = (*GENERATORS, "file")
 
@@ -116,4 +117,5 @@ def _misfit(values: Array, shape: Shape) -> Problem:
     if 0 in shape and values.size:
         return Problem(f"{values.size} values don't settle the shape {list(shape)}; nest them")
     hint = "" if values.ndim else "; `{fill: VALUE}` repeats one"
-    return Problem(f"shape {list(shape)} takes {math.prod(shape)} values, not {values.size}{hint}")
+    wanted = counted(math.prod(shape), "value")
+    return Problem(f"shape {list(shape)} takes {wanted}, not {values.size}{hint}")

@@ -7,11 +7,11 @@ from conformance.cases.data import DataSource
 from conformance.cases.inference import add_unnamed_outputs, infer, is_fully_declared
 from conformance.cases.lowering import Lowering, Roles, encode_param, roles_by_name, roles_in_order
 from conformance.cases.mistakes import KeyPath, Problem, Problems, unknown
-from conformance.cases.schema import GraphSpec, OperationSpec, TemporarySpec
+from conformance.cases.schema import TENSOR_SECTIONS, GraphSpec, OperationSpec, TemporarySpec
 from conformance.cases.tensor_table import TensorTable
 from conformance.model import Graph, Operand, OperandType, Operation
 from conformance.ops import OPERATIONS, InvalidModelError
-from conformance.reference.schedule import run_order
+from conformance.reference.schedule import full_order
 
 
 class Scope(Protocol):
@@ -78,7 +78,7 @@ class GraphBuilder:
         return step.path + step.path_to(error)
 
     def _declare_tensors(self) -> None:
-        for section in ("inputs", "constants", "temporaries", "outputs"):
+        for section in TENSOR_SECTIONS:
             tensors: Mapping[str, TemporarySpec] = getattr(self._spec, section)
             for name, tensor in tensors.items():
                 path = (*self._path, section, name)
@@ -107,7 +107,7 @@ class GraphBuilder:
             return [(op, (*self._path, "operations", i)) for i, op in enumerate(spec.operations)]
         if spec.operations is not None:
             raise Problem("give either `op` or `operations`; not both", "op", at_key=True)
-        names = [*spec.inputs, *spec.constants]
+        names = list(spec.inputs | spec.constants)
         inputs = dict(zip(names, names, strict=True)) if spec.by_name else names
         short = OperationSpec.model_construct(
             op=spec.op, inputs=inputs, params=spec.params, outputs=list(spec.outputs)
@@ -153,9 +153,8 @@ class GraphBuilder:
             is_fully_declared(self.table, i) for each in operations for i in each.outputs
         ):
             return operations
-        order = run_order(operations)
         spoiled: set[int] = set()
-        for position in order + sorted(set(range(len(operations))) - set(order)):
+        for position in full_order(operations):
             step, found_before = self._steps[position], len(problems)
             is_spoiled = not spoiled.isdisjoint(step.operation.inputs)
             if not is_spoiled:

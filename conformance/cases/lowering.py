@@ -14,6 +14,7 @@ from conformance.ops.definition.params import Param, SpellingError
 from conformance.ops.definition.signature import Signature
 from conformance.ops.definition.slots import Form, Inputs, Slot, TensorSlot
 from conformance.ops.definition.types import FLOAT32, same
+from conformance.phrases import counted
 
 Roles: TypeAlias = Mapping[str, Sequence[int | None]]
 """Operand indexes for each slot. None is an omitted operand."""
@@ -26,7 +27,7 @@ def roles_in_order(
     spare = len(arguments) - len(slots)
     if spare > 0 and not any(slot.variadic for slot in slots):
         names = ", ".join(slot.name for slot in slots)
-        message = f"{op.name} takes {len(slots)} tensors ({names}), not {len(arguments)}"
+        message = f"{op.name} takes {counted(len(slots), 'tensor')} ({names}), not {len(arguments)}"
         raise Problem(f"{message}; parameters go under `params`", "inputs")
     roles, start = {}, 0
     for slot in slots:

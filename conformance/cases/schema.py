@@ -22,6 +22,7 @@ from conformance.model import Shape, Storage
 
 T = TypeVar("T")
 
+TENSOR_SECTIONS = ("inputs", "constants", "temporaries", "outputs")
 HIGHEST_RANK = 32  # numpy's arrays stop at 64 dimensions, and kernels add some.
 
 

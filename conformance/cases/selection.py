@@ -21,6 +21,7 @@ class Selection:
     keywords: str = ""
     ops: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    id_ending: str = ""
 
     def __post_init__(self) -> None:
         _matcher(self.keywords)
@@ -30,7 +31,8 @@ class Selection:
             raise UsageError(f"--op: {error}") from None
 
     def takes_id(self, case_id: str) -> bool:
-        return _matcher(self.keywords)(case_id.lower())
+        ends_right = not self.id_ending or f"/{case_id}".endswith(f"/{self.id_ending}")
+        return ends_right and _matcher(self.keywords)(case_id.lower())
 
     def takes_ops(self, names: Collection[str]) -> bool:
         return not self.ops or any(name in names for name in self.ops)

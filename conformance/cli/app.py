@@ -18,6 +18,9 @@ app.command()(runs.run)
 app.command()(devices.devices)
 app.command()(cases.validate)
 app.command("list")(cases.list_ids)
+app.command()(cases.inspect)
+app.command()(cases.ops)
+app.command()(cases.schema)
 app.command()(runs.report)
 
 

@@ -1,7 +1,14 @@
-"""The commands that look at cases without running them."""
+"""The commands that look at cases and operations, and write no run."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
 
 from conformance.cli import options
 from conformance.cli.terminal import say
+from conformance.errors import UsageError
 
 
 def validate(paths: options.Paths = None, jobs: options.Jobs = None) -> None:
@@ -19,6 +26,54 @@ def list_ids(
 ) -> None:
     """List case ids, one a line."""
     say("\n".join(_ids(paths, keywords, ops, tags, jobs)))
+
+
+def inspect(
+    case: Annotated[
+        str, Argument(help="A case file, or the end of a case's id.", show_default=False)
+    ],
+    paths: options.Paths = None,
+    keywords: options.Keywords = "",
+) -> None:
+    """Show a case's graph: each tensor's type, shape, bytes and lifetime, and peak memory."""
+    from conformance.cases import Selection, load_cases
+    from conformance.cli.inspection import describe_case
+
+    if Path(case).suffix.lower() in (".yaml", ".yml") or Path(case).is_dir():
+        found = load_cases([case, *(paths or ())], selection=Selection(keywords))
+    else:
+        found = load_cases(paths or (), selection=Selection(keywords, id_ending=case))
+    if not found:
+        raise UsageError(f"no case matches {case}; `conformance list` gives the ids")
+    say("\n\n".join("\n".join(describe_case(each)) for each in found))
+
+
+def ops(
+    name: Annotated[str | None, Argument(help="An operation.", show_default=False)] = None,
+    markdown: Annotated[
+        bool, Option("--markdown", help="Print the table of all operations in Markdown.")
+    ] = False,
+) -> None:
+    """List the operations, or show one's signatures, types, feature level and an example."""
+    from conformance.cases.spelling import operation_name
+    from conformance.cli import catalog
+    from conformance.ops import OPERATIONS
+
+    if name is None:
+        say("\n".join(catalog.markdown_table() if markdown else catalog.list_operations()))
+        return
+    try:
+        op = OPERATIONS[operation_name(name)]
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    say("\n".join(catalog.describe_operation(op)))
+
+
+def schema() -> None:
+    """Print the JSON Schema of case files, for editors."""
+    from conformance.cases.json_schema import json_schema
+
+    say(json.dumps(json_schema(), indent=2))
 
 
 def _ids(

@@ -17,7 +17,7 @@ class Transport(StrEnum):
 Paths = Annotated[
     list[Path] | None,
     Argument(
-        metavar="[PATH]...",
+        metavar="PATH",
         help="Case files and folders. With none, the bundled suites.",
         show_default=False,
     ),

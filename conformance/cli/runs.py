@@ -45,7 +45,10 @@ def run(
         bool, Option("--dry-run", help="Run on the host only, even with --device.")
     ] = False,
     _modes: Annotated[
-        list[Mode] | None, Option("--mode", case_sensitive=False, help="How models are executed.")
+        list[Mode] | None,
+        Option(
+            "--mode", metavar="MODE", case_sensitive=False, help="How models are executed: sync."
+        ),
     ] = None,
     tolerance: Annotated[
         ToleranceName | None, Option(case_sensitive=False, help="Overrides the cases' own.")

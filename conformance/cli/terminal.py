@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,11 @@ def complain(text: str) -> None:
     typer.echo(_printable(text), err=True)
 
 
+def columns(rows: Sequence[Sequence[str]], indent: int = 0) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return (" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
 @contextmanager
 def progress_bar() -> Iterator["Progress | None"]:
     """Only where someone is watching."""
@@ -36,13 +41,13 @@ def progress_bar() -> Iterator["Progress | None"]:
     from rich import progress
     from rich.console import Console
 
-    columns = (
+    parts = (
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    with progress.Progress(*parts, console=Console(stderr=True), transient=True) as bar:
         task, failed = bar.add_task("Loading", total=None), 0
 
         def advance(result: "Result", total: int) -> None:

@@ -31,6 +31,8 @@ class Executor:
         self._iterations_left = limits.LOOP_ITERATIONS.value
         self._byte_limit = limits.CASE_BYTES.value
         self._live_bytes = 0
+        self.peak_bytes = 0
+        """The most that results held at one time."""
         self._schedules: dict[Graph, Schedule] = {}
         # By the array's `id`, which subgraphs pass on. Holding the array keeps that unique.
         self._latitudes: dict[int, tuple[Array, Latitude]] = {}
@@ -72,6 +74,7 @@ class Executor:
                 self._live_bytes += values.nbytes
                 if index not in graph.outputs:
                     freeable[index] = values.nbytes
+            self.peak_bytes = max(self.peak_bytes, self._live_bytes)
             for index in reads + writes:
                 if index in freeable and last_use[index] == step:
                     tensors[index] = Tensor(graph.operands[index])

@@ -35,11 +35,17 @@ def run_order(operations: Sequence[Operation]) -> list[int]:
     return order
 
 
+def full_order(operations: Sequence[Operation]) -> list[int]:
+    """For a graph that may be invalid: what can never run comes last."""
+    order = run_order(operations)
+    return order + sorted(set(range(len(operations))) - set(order))
+
+
 def schedule(graph: Graph) -> Schedule:
     _check_writers(graph)
     order = run_order(graph.operations)
     if len(order) < len(graph.operations):
-        stuck = min(set(range(len(graph.operations))) - set(order))
+        stuck = full_order(graph.operations)[len(order)]
         name = graph.operations[stuck].name
         error = InvalidModelError(f"{name} can never run: its inputs come from a cycle")
         error.operation = stuck

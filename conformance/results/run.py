@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from conformance.errors import UsageError
 from conformance.judge import Verdict
+from conformance.phrases import counted
 from conformance.results.records import (
     FORMAT_VERSION,
     HEADER_FILE,
@@ -125,9 +126,11 @@ class Run:
         for target in self.header.targets:
             tally = self.tallies[target.name]
             if (missing := self.header.cases - tally.verdicts.total()) > 0:
-                gaps.append(f"{target.name}: the run stopped with {missing:,} cases to go.")
+                gaps.append(
+                    f"{target.name}: the run stopped with {counted(missing, 'case')} to go."
+                )
             if not_run := tally.verdicts[Verdict.NOT_RUN]:
-                gaps.append(f"{target.name}: {not_run:,} cases could not be run.")
+                gaps.append(f"{target.name}: {counted(not_run, 'case')} could not be run.")
             if target.kind is not Kind.REFERENCE:
                 is_named = target.accelerator in self.header.options.get("accelerators", ())
                 executed[target.name if is_named else target.device] += tally.executed

@@ -32,7 +32,7 @@ class _Calibration(Executor):
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
         results = super().evaluate(op, shapes)
-        tensors = [tensor for slot in op.given_inputs for tensor in op.bound[slot.name]]
+        tensors = list(op.input_tensors)
         tensors += map(Tensor.holding, (output.operand for _, output in op.results), results)
         for tensor in tensors:
             if tensor.type.is_float and tensor.known_data is not None:

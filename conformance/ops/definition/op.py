@@ -151,6 +151,7 @@ class Op:
     def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor] | None = None) -> None:
         """Find the signature. Without outputs, only the `usual_` methods work."""
         match = self.signatures.match_inputs(tuple([tensor.type for tensor in inputs]))
+        self.input_tensors = inputs
         self.main_type = match.main_type
         self.signature_level = max(self.since, match.feature_level)
         self.bound = {slot.name: inputs[start:stop] for slot, _, start, stop in match.spans}
@@ -175,7 +176,7 @@ class Op:
     @property
     def deciding_inputs(self) -> Sequence[Tensor]:
         """Those that leave every result unspecified if they are so themselves."""
-        return [tensor for slot in self.given_inputs for tensor in self.bound[slot.name]]
+        return self.input_tensors
 
     def check_quantization(self) -> None:
         for slot in (*self.input_slots, *self.output_slots):
