@@ -1,7 +1,12 @@
-"""Helpers for tests that need something from outside the checkout."""
+"""What tests of every part share."""
 
+import json
 import os
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -21,3 +26,30 @@ def shared(relative):
     if not path.exists():
         pytest.skip(f"the outside test material ../shared/{relative} is absent")
     return path
+
+
+class Finished(NamedTuple):
+    """A run of the command. `text` is all that it printed."""
+
+    code: int
+    stdout: str
+    text: str
+
+
+def conformance(*arguments, cwd=None, env=None):
+    command = [sys.executable, "-m", "conformance", *map(str, arguments)]
+    variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
+    done = subprocess.run(command, cwd=cwd, env=variables, capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stderr, done.stderr
+    return Finished(done.returncode, done.stdout, done.stdout + done.stderr)
+
+
+def write_cases(path, entries):
+    """`entries` is the YAML below `cases:`, at any indentation."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("cases:\n" + textwrap.dedent(entries).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def results_in(folder):
+    return [json.loads(line) for line in (folder / "results.jsonl").read_bytes().splitlines()]

@@ -1,0 +1,89 @@
+"""Who gets the blame for each thing that can happen to a case."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from conformance.runner.answers import answer
+from conformance.runner.verdicts import judge_outcome, judge_reference, judge_unsent
+from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
+from tests.ops.support import load
+
+NPU = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=3)
+INVALID = {"expect_error": True, "outputs": {"y": {"shape": [5]}}}
+
+
+def answered(type="float32", **keys):
+    inputs = {"a": {"type": type, "data": [1, 2]}, "b": {"type": type, "data": [10]}}
+    (case,) = load(op="ADD", inputs=inputs, **keys)
+    return answer(case, timeout=60)
+
+
+def on_npu(status, stage, keys=None, **outcome):
+    return judge_outcome(answered(**keys or {}), NPU, Outcome(status, stage, **outcome)).result
+
+
+@pytest.mark.parametrize(
+    ("status", "stage", "valid", "invalid"),
+    [
+        (Status.FAILED, Stage.BUILD, "not_run", "pass"),
+        (Status.DECLINED, Stage.SUPPORT, "unsupported", "pass"),
+        (Status.FAILED, Stage.COMPILE, "error", "pass"),
+        (Status.FAILED, Stage.EXECUTE, "error", "pass"),
+        (Status.CRASHED, Stage.BUILD, "crash", "not_run"),
+        (Status.CRASHED, Stage.EXECUTE, "crash", "crash"),
+        (Status.TIMED_OUT, Stage.COMPILE, "timeout", "timeout"),
+        (Status.UNAVAILABLE, Stage.BUILD, "skipped", "skipped"),
+        (Status.LOST, Stage.EXECUTE, "not_run", "not_run"),
+    ],
+)
+def test_outcomes(status, stage, valid, invalid):
+    assert on_npu(status, stage).verdict == valid
+    result = on_npu(status, stage, INVALID)
+    assert (result.verdict, result.executed) == (invalid, False)
+    assert result.refused_at == (stage if invalid == "pass" else None)
+
+
+def test_an_accepted_invalid_model_is_an_error():
+    assert on_npu(Status.COMPUTED, Stage.EXECUTE, INVALID).verdict == "error"
+    assert judge_reference(answered(expect_error=True)).result.verdict == "error"
+
+
+def test_a_driver_may_fail_on_unknown_shapes():
+    keys = {"outputs": {"y": {"shape": [0]}}}
+    assert on_npu(Status.FAILED, Stage.EXECUTE, keys, error="OP_FAILED").verdict == "unsupported"
+    assert on_npu(Status.FAILED, Stage.EXECUTE, error="OP_FAILED").verdict == "error"
+
+
+def test_a_case_s_own_tolerance_stands_beside_cts_s():
+    outputs = [np.float32([11, 12.05])]
+    result = on_npu(Status.COMPUTED, Stage.EXECUTE, {"tolerance": {"atol": 0.1}}, outputs=outputs)
+    assert (result.verdict, result.cts_verdict) == ("pass", "mismatch")
+
+
+def test_expect_is_exact_for_an_exact_operation_unless_the_case_says_cts():
+    keys = {"type": "int32", "expect": [11, 13]}
+    assert judge_reference(answered(**keys)).result.verdict == "mismatch"
+    assert judge_reference(answered(**keys, tolerance="cts")).result.verdict == "pass"
+
+
+def test_an_older_phone_skips_a_newer_model():
+    newer = answered("int32")
+    reference = judge_reference(newer).result
+    assert judge_unsent(newer, reference, NPU).result.verdict == "skipped"
+    assert judge_unsent(newer, reference, replace(NPU, runtime_level=4)) is None
+
+
+@pytest.mark.parametrize("value", [0, -1, 127, -128])
+def test_an_output_that_is_never_written_cannot_pass(value):
+    cases = load(
+        op="ADD",
+        inputs={"a": {"data": [0]}, "b": {"data": [value]}},
+        variations=["quant8", "quant8_signed", "int32"],
+    )
+    for answered_case in (answer(case, timeout=60) for case in cases):
+        ((size, poison),), (right,) = answered_case.job().outputs, answered_case.outcome.outputs
+        untouched = np.frombuffer(bytes([poison]) * size, right.dtype)
+        outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, [untouched])
+        assert judge_outcome(answered_case, NPU, outcome).result.verdict == "mismatch"
