@@ -1,0 +1,46 @@
+"""Times whole commands, side by side."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    """`peak_bytes` is that of the command's largest process."""
+
+    seconds: float
+    peak_bytes: float
+
+
+def conformance_run(*arguments: object) -> list[str]:
+    return [sys.executable, "-m", "conformance", "run", *map(str, arguments)]
+
+
+def cost_of(command: list[str]) -> Cost:
+    """It runs in a scratch folder, and must succeed."""
+    checkout = {"PYTHONPATH": str(Path(__file__).resolve().parent.parent)}
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=os.environ | checkout, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} exited with {process.returncode}")
+    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+
+
+def median_costs(*commands: list[str], repeats: int) -> list[Cost]:
+    """The commands take turns, so that a busy moment falls on all of them."""
+    rounds = [[cost_of(command) for command in commands] for _ in range(repeats)]
+    return [
+        Cost(*map(statistics.median, zip(*costs, strict=True)))
+        for costs in zip(*rounds, strict=True)
+    ]
