@@ -47,6 +47,9 @@ class Convolution(WeightedSums):
         dilation = getattr(self, "dilation", UNDILATED)
         return Window.over(self.input.shape, self.filter_size, self.stride, self.padding, dilation)
 
+    def shapes(self) -> Shape:
+        raise NotImplementedError
+
     def require_input_depth(self) -> None:
         depth, depth_in = self.input.shape[3], self.filter.shape[3]
         self.require(depth_in == depth, "filter", f"must have the input's depth, {depth}", depth_in)
@@ -86,11 +89,11 @@ class Conv2D(Convolution, name="CONV_2D", code=3):
 
 
 class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
-    """Sweeps `multiplier` filters over each channel. They have shape [1, height, width, depth_out]."""
+    """Sweeps `multiplier` filters over each channel, all held as [1, height, width, depth_out]."""
 
     may_end_before = ("layout", "dilation")
 
-    input = Input(image=True, empty=Empty.BATCH)
+    input = Input(image=True)
     filter = Input(filter_types, rank=4, channel_dim=3)
     padding = Padding()
     stride = Pair(int, default=1)

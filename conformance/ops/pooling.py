@@ -1,10 +1,12 @@
 """Pools: one value for each window and channel."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array, Shape
+from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Layout, Pair
@@ -15,7 +17,7 @@ from conformance.ops.definition.window import Padding, Window
 
 
 class Pool(Op):
-    types = (*FLOATS, *QUANT8S)
+    types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S)
     may_end_before = ("layout",)
 
     input = Input(image=True, empty=Empty.BATCH)

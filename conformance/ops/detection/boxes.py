@@ -18,16 +18,16 @@ have. CTS uses 0.
 
 
 def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> None:
-    """Name the first row of `values` that breaks a rule."""
+    """Name the first row of `values` that breaks a rule anywhere."""
     if not holds.all():
-        op.refuse(slot, rule, values[holds.argmin()].tolist())
+        op.refuse(slot, rule, values[np.argwhere(~holds)[0, 0]].tolist())
 
 
 def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Array:
     """A slot's boxes, one in each row."""
     boxes = math.real(getattr(op, slot)).reshape(-1, 4)
-    require_each(op, np.isfinite(boxes).all(axis=1), slot, "must be finite", boxes)
-    in_order = (boxes[:, :2] <= boxes[:, 2:]).all(axis=1)
+    require_each(op, np.isfinite(boxes), slot, "must be finite", boxes)
+    in_order = boxes[:, :2] <= boxes[:, 2:]
     require_each(op, in_order, slot, "must have x1 <= x2 and y1 <= y2", boxes)
     return boxes
 

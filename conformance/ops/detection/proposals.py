@@ -31,7 +31,7 @@ from conformance.ops.detection.boxes import (
 
 def valid_image_sizes(op: Op, math: Arithmetic) -> Array:
     sizes = math.real(op.bound["image_sizes"][0])
-    require_each(op, (sizes >= 0).all(axis=1), "image_sizes", "must be at least 0", sizes)
+    require_each(op, sizes >= 0, "image_sizes", "must be at least 0", sizes)
     return sizes
 
 
@@ -116,5 +116,5 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
     def survivors(self, boxes: Array, scores: Array) -> Array:
         before, after = (n if n > 0 else None for n in (self.pre_nms_limit, self.post_nms_limit))
         ranking = best_first(scores)[:before]
-        is_large = (boxes[:, 2:] - boxes[:, :2] >= self.min_size).all(axis=1)
+        is_large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= self.min_size
         return hard_nms(boxes, ranking[is_large[ranking]], self.iou_threshold, after)

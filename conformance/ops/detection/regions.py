@@ -58,7 +58,7 @@ class Regions(Op):
         _, height, width, _ = self.input.shape
         stride = np.tile(self.stride[::-1], 2)
         edges = np.tile([width, height], 2) * stride
-        inside = ((boxes >= 0) & (boxes <= edges * (1 + EDGE_TOLERANCE))).all(axis=1)
+        inside = (boxes >= 0) & (boxes <= edges * (1 + EDGE_TOLERANCE))
         rule = f"must lie in the image, which is {edges[0]:g} wide and {edges[1]:g} high"
         require_each(self, inside, "boxes", rule, boxes)
         return np.asarray(boxes / stride)

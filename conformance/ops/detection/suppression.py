@@ -100,8 +100,8 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
     """Moves anchors [y, x, height, width] by deltas, and gives the best boxes [y1, x1, y2, x2].
 
     `regular_nms` suppresses each class alone. Otherwise a box competes by its best score, and
-    yields its `max_classes_per_detection` best classes; the outputs are then that many times as
-    long as the documented `max_detections`, as in TFLite. What follows `count` is unspecified.
+    yields its `max_classes_per_detection` best classes. The outputs have room for `max_detections`
+    either way, as documented, and what follows `count` is unspecified.
     """
 
     types = FLOATS
@@ -131,13 +131,13 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         batches, anchors, _ = self.scores.shape
         self.require_shape("deltas", (batches, anchors, max(4, self.deltas.shape[2])))
         self.require_shape("anchors", (anchors, 4))
-        room = self.max_detections * (1 if self.regular_nms else self.max_classes_per_detection)
+        room = self.max_detections
         return [(batches, room), (batches, room, 4), (batches, room), (batches,)]
 
     def compute(self, math: Arithmetic) -> list[Array]:
         anchors = math.real(self.anchors)
-        sized = np.isfinite(anchors).all(axis=1) & (anchors[:, 2:] >= 0).all(axis=1)
-        require_each(self, sized, "anchors", "must be finite, with no negative size", anchors)
+        require_each(self, np.isfinite(anchors), "anchors", "must be finite", anchors)
+        require_each(self, anchors[:, 2:] >= 0, "anchors", "must have no negative size", anchors)
         scales = self.scale_y, self.scale_x, self.scale_height, self.scale_width
         deltas = math.real(self.deltas)[..., :4] / scales
         all_boxes = moved(anchors[:, :2], anchors[:, 2:], deltas, math)
@@ -149,6 +149,8 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         for batch, (boxes, scores) in enumerate(zip(all_boxes, all_scores, strict=True)):
             if scores.size:
                 rows, classes = detect(boxes, scores)
+                best = best_first(scores[rows, classes])[: self.max_detections]
+                rows, classes = rows[best], classes[best]
                 counts[batch] = count = len(rows)
                 best_scores[batch, :count] = scores[rows, classes]
                 best_boxes[batch, :count] = boxes[rows]
@@ -157,9 +159,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
 
     def detect_by_class(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
         kept = [self.survivors(boxes, each, self.max_detections_per_class) for each in scores.T]
-        rows, classes = np.concatenate(kept), np.arange(len(kept)).repeat(list(map(len, kept)))
-        best = best_first(scores[rows, classes])[: self.max_detections]
-        return rows[best], classes[best]
+        return np.concatenate(kept), np.arange(len(kept)).repeat(list(map(len, kept)))
 
     def detect_by_box(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
         rows = self.survivors(boxes, scores.max(axis=1), self.max_detections)
@@ -174,6 +174,6 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         scores, _, _, counts = results
         unused = np.arange(scores.shape[1]) >= counts[:, np.newaxis]
-        if not unused.any():
+        if not unused.any():  # A latitude would leave all that is computed from these unspecified.
             return {}
         return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
