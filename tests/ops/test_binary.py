@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.ops.support import compute, feature_level, quantized, refusal
+from tests.ops.support import case_of, compute, feature_level, quantized, refusal
+from tests.ops.test_unary import unspecified
 
 
 @pytest.mark.parametrize(
@@ -50,3 +51,44 @@ def test_feature_levels():
     assert feature_level("SUB", [1.0], [1.0]) == 2
     assert feature_level("SUB", byte, byte, outputs=outputs) == 3
     assert feature_level("MUL", [1], [1]) == 4
+    assert feature_level("DIV", [1.0], [1.0]) == 2
+    assert feature_level("DIV", [1], [1]) == 4
+    assert feature_level("MAXIMUM", [1], [1]) == feature_level("POW", [1.0], [1.0]) == 3
+
+
+def test_int32_division_rounds_down_as_in_python():
+    dividends, divisors = [-(2**31) + 1, -7, -6, 0, 7, 2**31 - 1], [-3, -1, 1, 2]
+    expected = [[a // b for b in divisors] for a in dividends]
+    assert compute("DIV", np.c_[dividends], divisors).tolist() == expected
+
+
+def test_division_by_zero_is_unspecified():
+    assert unspecified("DIV", [[1], [0]], [0, 2]) == [[True, False]] * 2
+    assert unspecified("DIV", [1.0], [0.0, 2], activation="relu6") == [True, False]
+
+
+def test_int32_overflow_is_unspecified():
+    assert unspecified("ADD", [2**31 - 1], [0, 1]) == [False, True]
+    assert unspecified("SUB", [-(2**31)], [0, 1]) == [False, True]
+    assert unspecified("MUL", [2**16], [-(2**15), 2**15]) == [False, True]
+    assert unspecified("DIV", [-(2**31)], [1, -1]) == [False, True]
+
+
+def test_extremes_pick_by_real_value():
+    a, b, outputs = quantized([100, 108], 0.5, 100), quantized([1], 2), [{"scale": 1}]
+    assert compute("MAXIMUM", a, b, outputs=outputs).tolist() == [2, 4]
+    assert compute("MINIMUM", a, b, outputs=outputs).tolist() == [0, 2]
+    assert not case_of("MAXIMUM", b, b, outputs=outputs).is_exact
+    assert case_of("MAXIMUM", b, b, outputs=[{"scale": 2}]).is_exact
+
+
+def test_the_edges_of_pow():
+    assert compute("POW", [0.0, -2, -2], [0.0, 3, -2]).tolist() == [1, -8, 0.25]
+    assert unspecified("POW", [-2.0, -2, 0], [3, 0.5, -1]) == [False, True, True]
+
+
+def test_prelu_broadcasts_either_tensor():
+    assert compute("PRELU", [-2.0, 3], [[0.5], [-4]]).tolist() == [[-1, 3], [8, 3]]
+    assert refusal("PRELU", [1.0, 2], [1.0, 2, 3]) == (
+        "PRELU: alpha (x1) must broadcast with [2], not [3]"
+    )
