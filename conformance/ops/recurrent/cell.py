@@ -1,0 +1,85 @@
+"""What every recurrent cell has: tensors by role, and states that one step hands to the next."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.slots import TensorSlot
+from conformance.ops.definition.tensor import Tensor
+
+Sources: TypeAlias = Mapping[str, Array]
+"""What weights multiply, by the word that starts their names: input, aux or recurrent."""
+
+
+class Roles(dict[str, Tensor]):
+    """One cell's tensors that have a value, by their slots' names less the prefix."""
+
+    def __init__(self, op: Op, prefix: str = "") -> None:
+        self.op = op
+        self.prefix = prefix
+        for slot in op.input_slots:
+            is_ours = isinstance(slot, TensorSlot) and slot.name.startswith(prefix)
+            if is_ours and (tensor := getattr(op, slot.name)) is not None:
+                self[slot.name.removeprefix(prefix)] = tensor
+
+    def parameter(self, name: str, default: object = None) -> Any:
+        """Both directions share the parameters. The default is for an operation without it."""
+        return getattr(self.op, name, default)
+
+    def require_shape(self, role: str, *shape: int) -> None:
+        if role in self:
+            self.op.require_shape(self.prefix + role, shape)
+
+    def require_with(self, role: str, leader: str) -> None:
+        if leader in self and role not in self:
+            rule = f"must have a value where {self.prefix}{leader} has one"
+            self.op.refuse(self.prefix + role, rule, "be omitted")
+
+    def forbid_without(self, role: str, leader: str) -> None:
+        if role in self and leader not in self:
+            rule = f"must be omitted where {self.prefix}{leader} is"
+            self.op.refuse(self.prefix + role, rule, "have a value")
+
+    def require_all_or_none(self, leader: str, *others: str) -> None:
+        for role in others:
+            self.require_with(role, leader)
+            self.forbid_without(role, leader)
+
+
+class Cell:
+    """A subclass gives the rules and the formula of one step."""
+
+    state_roles: ClassVar[Sequence[str]]
+    """The first state is the step's output too."""
+
+    def __init__(self, roles: Roles, math: Arithmetic) -> None:
+        self.roles = roles
+        self.math = math
+        self.values = {role: self.real(role) for role in roles}
+        self.states = [self.values[role] for role in self.state_roles]
+
+    @staticmethod
+    def check(roles: Roles, batches: int, widths: Mapping[str, int]) -> list[Shape]:
+        """Check the rules against each source's width, and give the states' shapes."""
+        raise NotImplementedError
+
+    def step(self, sources: Sources) -> Array:
+        """Advance the states, and give the output."""
+        raise NotImplementedError
+
+    def real(self, role: str) -> Array:
+        return self.math.real(self.roles[role])
+
+    def weighted(self, source: Array, role: str) -> Array:
+        return self.math.matmul(source, self.values[role].T)
+
+    def unroll(self, sequences: Sources, *, backward: bool = False) -> Array:
+        """Step through time-major sequences. Each output stands at its input's time."""
+        outputs = np.empty((len(sequences["input"]), *self.states[0].shape))
+        for time in range(len(outputs))[:: -1 if backward else 1]:
+            outputs[time] = self.step({name: steps[time] for name, steps in sequences.items()})
+        return outputs

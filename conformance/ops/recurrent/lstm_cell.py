@@ -1,0 +1,138 @@
+"""The LSTM cell: its gates' slots, rules and formulas, for every operation that runs it."""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from conformance.model import Array, OperandType, Shape
+from conformance.ops.definition.params import FuseCode
+from conformance.ops.definition.slots import Input, OptionalInput
+from conformance.ops.definition.types import TypeRule, same
+from conformance.ops.recurrent.cell import Cell, Roles, Sources
+
+GATES = ("input", "forget", "cell", "output")
+
+# The documentation names none. This is TensorFlow Lite's, and makes equal sums normalize to 0.
+NORM_EPSILON = 1e-8
+
+
+class LstmActivation(IntEnum):
+    NONE = 0
+    RELU = 1
+    RELU6 = 3
+    TANH = 4
+    SIGMOID = 6
+
+
+def gate_slots(
+    type: OperandType | TypeRule = same, *, rank: int
+) -> tuple[OptionalInput, Input, Input, Input]:
+    """One for each gate. The input gate's is omitted where it is coupled to the forget gate."""
+    forget, cell, output = (Input(type, rank=rank) for _ in range(3))
+    return OptionalInput(type, rank=rank), forget, cell, output
+
+
+def optional_slots(
+    count: int, type: OperandType | TypeRule = same, *, rank: int, since: int = 1
+) -> list[OptionalInput]:
+    return [OptionalInput(type, rank=rank, since=since) for _ in range(count)]
+
+
+def _check_optional_parts(roles: Roles) -> None:
+    roles.require_all_or_none("input_to_input", "recurrent_to_input", "input_bias")
+    for of_input_gate, *others in (
+        ("cell_to_input", "cell_to_forget", "cell_to_output"),
+        ("input_norm", "forget_norm", "cell_norm", "output_norm"),
+        ("aux_to_input", "aux_to_forget", "aux_to_cell", "aux_to_output"),
+    ):
+        roles.require_all_or_none(*others)
+        roles.forbid_without(of_input_gate, "input_to_input")
+        if "input_to_input" in roles:
+            roles.require_all_or_none(others[0], of_input_gate)
+    roles.forbid_without("projection_bias", "projection")
+
+
+def clip(values: Array, limit: float) -> Array:
+    """A limit of 0 is none."""
+    return np.clip(values, -limit, limit) if limit else values
+
+
+class LstmCell(Cell):
+    """The small methods after `step` and `gate` are where a fixed-point cell rounds."""
+
+    state_roles = ("output_state", "cell_state")
+    one = 1.0
+
+    @staticmethod
+    def check(roles: Roles, batches: int, widths: Mapping[str, int]) -> list[Shape]:
+        _check_optional_parts(roles)
+        units = roles["input_to_forget"].shape[0]
+        output_size = roles["projection"].shape[0] if "projection" in roles else units
+        roles.require_shape("projection", output_size, units)
+        roles.require_shape("projection_bias", output_size)
+        for gate in GATES:
+            for source, width in {**widths, "recurrent": output_size}.items():
+                roles.require_shape(f"{source}_to_{gate}", units, width)
+            for role in (f"cell_to_{gate}", f"{gate}_bias", f"{gate}_norm"):
+                roles.require_shape(role, units)
+        roles.require_shape("output_state", batches, output_size)
+        roles.require_shape("cell_state", batches, units)
+        return [(batches, output_size), (batches, units)]
+
+    def step(self, sources: Sources) -> Array:
+        output, cell = self.states
+        sources = {**sources, "recurrent": output}
+        forget_gate = self.sigmoid(self.gate("forget", sources, cell))
+        if "input_to_input" in self.roles:
+            input_gate = self.sigmoid(self.gate("input", sources, cell))
+        else:
+            input_gate = self.one - forget_gate
+        candidate = self.activate(self.gate("cell", sources, cell))
+        cell = self.add_to_cell(forget_gate * cell, input_gate * candidate)
+        cell = clip(cell, self.roles.parameter("cell_clip", 0))
+        output_gate = self.sigmoid(self.gate("output", sources, cell))
+        output = self.project(output_gate * self.activate(cell))
+        self.states = [output, cell]
+        return output
+
+    def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
+        """What the gate's activation function is applied to."""
+        terms = [self.weighted(source, f"{name}_to_{gate}") for name, source in sources.items()]
+        if f"cell_to_{gate}" in self.roles:
+            terms.append(cell * self.values[f"cell_to_{gate}"])
+        bias = self.values[f"{gate}_bias"]
+        if f"{gate}_norm" not in self.roles:
+            return self.add_up(gate, [terms[0] + bias, *terms[1:]])
+        normalized = self.normalize(gate, self.add_up(gate, terms))
+        return np.asarray(normalized * self.values[f"{gate}_norm"] + bias)
+
+    def add_up(self, _gate: str, terms: Sequence[Array]) -> Array:
+        return sum(terms[1:], start=terms[0])
+
+    def normalize(self, _gate: str, sums: Array) -> Array:
+        units = sums.shape[1]
+        centered = sums - self.math.sum(sums, axis=1, keepdims=True) / units
+        variance = self.math.sum(centered * centered, axis=1, keepdims=True) / units
+        return np.asarray(centered / np.sqrt(variance + NORM_EPSILON))
+
+    def sigmoid(self, x: Array) -> Array:
+        return self.math.sigmoid(x)
+
+    def activate(self, x: Array) -> Array:
+        match self.roles.parameter("activation", LstmActivation.TANH):
+            case LstmActivation.TANH:
+                return self.math.tanh(x)
+            case LstmActivation.SIGMOID:
+                return self.math.sigmoid(x)
+            case other:
+                return FuseCode(other)(x)
+
+    def add_to_cell(self, kept: Array, admitted: Array) -> Array:
+        return np.asarray(kept + admitted)
+
+    def project(self, hidden: Array) -> Array:
+        if "projection" not in self.roles:
+            return hidden
+        projected = self.weighted(hidden, "projection") + self.values.get("projection_bias", 0)
+        return clip(projected, self.roles.parameter("projection_clip"))

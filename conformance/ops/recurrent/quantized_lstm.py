@@ -1,0 +1,213 @@
+"""The two quantized LSTMs."""
+
+from collections.abc import Sequence
+from math import inf, isclose
+
+import numpy as np
+
+from conformance.model import Array, OperandType, Quantization, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Integer, Number
+from conformance.ops.definition.quantization import Like, ProductOf, QuantizationRule, fixed
+from conformance.ops.definition.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
+from conformance.ops.recurrent import fixed_point
+from conformance.ops.recurrent.cell import Roles, Sources
+from conformance.ops.recurrent.lstm_cell import GATES, LstmCell, gate_slots, optional_slots
+
+UNIT_RANGE = fixed({QUANT8: (2**-7, 128)})
+CELL_RANGE = fixed({QUANT8: (2**-11, 0)})
+GATE_SCALE = 2**-12
+
+
+class _ScaledBiasCell(LstmCell):
+    def real(self, role: str) -> Array:
+        values = super().real(role)
+        return values * self.bias_scale(role) if role.endswith("_bias") else values
+
+    def bias_scale(self, role: str) -> float:
+        return self.roles[role].scale
+
+
+def _shared_weights(count: int) -> list[Input]:
+    return [Input(rank=2, quantization=Like("input_to_input")) for _ in range(count)]
+
+
+def _unit_range_sums(op: Op) -> Quantization:
+    return Quantization(op.bound["input_to_input"][0].scale * 2**-7)
+
+
+class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
+    """One step of a plain LSTM with tanh, in 8 bits but for its 16-bit cell state.
+
+    CTS overrules the documentation: the row [input, output_state] multiplies the weights
+    [recurrent_to_*, input_to_*], in that crossed order.
+    """
+
+    types = (QUANT8,)
+
+    input = Input(rank=2, quantization=UNIT_RANGE)
+    input_to_input = Input(rank=2)
+    input_to_forget, input_to_cell, input_to_output = _shared_weights(3)
+    recurrent_to_input, recurrent_to_forget, recurrent_to_cell, recurrent_to_output = (
+        _shared_weights(4)
+    )
+    input_bias, forget_bias, cell_bias, output_bias = (
+        Input(INT32, rank=1, quantization=_unit_range_sums) for _ in GATES
+    )
+    cell_state = Input(QUANT16_SYMM, rank=2, quantization=CELL_RANGE)
+    output_state = Input(rank=2, quantization=UNIT_RANGE)
+    new_cell_state = Output(QUANT16_SYMM, rank=2, quantization=CELL_RANGE)
+    output = Output(rank=2, quantization=UNIT_RANGE)
+
+    def shapes(self) -> list[Shape]:
+        batches, width = self.input.shape
+        return LstmCell.check(Roles(self), batches, {"input": width})[::-1]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        cell = _ScaledBiasCell(Roles(self), math)
+        row = np.hstack([math.real(self.input), math.real(self.output_state)])
+        cell.states[0], crossed_input = np.hsplit(row, [self.output_state.shape[1]])
+        cell.step({"input": crossed_input})
+        return cell.states[::-1]
+
+
+class _FixedPointCell(_ScaledBiasCell):
+    one = fixed_point.ALMOST_ONE
+
+    def bias_scale(self, role: str) -> float:
+        if role == "projection_bias":
+            return float(self.roles.parameter("hidden_scale")) * self.roles["projection"].scale
+        norm = self.roles.get(role.replace("_bias", "_norm"))
+        if norm is None:
+            return super().bias_scale(role)
+        return norm.scale / (1 << fixed_point.NORMALIZED_BITS)
+
+    def rounded(self, values: Array, scale: float) -> Array:
+        return self.math.round(values / scale) * scale
+
+    def in_16_bits(self, values: Array, scale: float) -> Array:
+        return np.clip(self.rounded(values, scale), -(2**15) * scale, (2**15 - 1) * scale)
+
+    def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
+        return self.in_16_bits(super().gate(gate, sources, cell), GATE_SCALE)
+
+    def add_up(self, gate: str, terms: Sequence[Array]) -> Array:
+        total = np.zeros_like(terms[0])
+        for term in terms:
+            total = self.in_16_bits(total + term, self.roles.parameter(f"{gate}_gate_scale"))
+        return total
+
+    def normalize(self, gate: str, sums: Array) -> Array:
+        return fixed_point.normalize(np.rint(sums / self.roles.parameter(f"{gate}_gate_scale")))
+
+    def sigmoid(self, x: Array) -> Array:
+        return fixed_point.sigmoid(x)
+
+    def activate(self, x: Array) -> Array:
+        return fixed_point.tanh(x)
+
+    def add_to_cell(self, kept: Array, admitted: Array) -> Array:
+        scale = self.roles["cell_state"].scale
+        return self.in_16_bits(self.rounded(kept, scale) + admitted, scale)
+
+    def project(self, hidden: Array) -> Array:
+        scale, zero_point = map(self.roles.parameter, ("hidden_scale", "hidden_zero_point"))
+        stored: Array = np.clip(self.math.round(hidden / scale) + zero_point, -128, 127)
+        if "projection" not in self.roles:
+            return stored.astype(np.int8)
+        return super().project((stored - zero_point) * scale)
+
+
+class OptionalClip(Number):
+    """Omitted, it reads as 0, which is no clip."""
+
+    omittable = True
+
+    def __init__(self) -> None:
+        super().__init__(0, minimum=0)
+
+    def read(self, op: Op, tensors: Sequence[Tensor]) -> float:
+        return super().read(op, [tensor for tensor in tensors if not tensor.omitted])
+
+
+def _gate_sums(gate: str) -> QuantizationRule:
+    def rule(op: Op) -> Quantization | None:
+        roles, weights = Roles(op), f"input_to_{gate}"
+        is_plain = weights in roles and "forget_norm" not in roles
+        return ProductOf("input", weights)(op) if is_plain else None
+
+    return rule
+
+
+class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
+    """One step of LSTM with tanh, in 8-bit and 16-bit integers.
+
+    CTS demands fixed-point steps that the documentation leaves out. A gate's sums are rounded to
+    its `*_gate_scale`, normalized ones to 2^-10, and what enters a 16-bit sigmoid or tanh to 2^-12.
+    It also overrules the documentation: with normalization, a gate's bias has 1/1024 of the scale
+    of its `*_norm`, whatever it declares; `projection_bias` may declare none; and without a
+    projection, the output holds the hidden state's integers, whatever its own scale.
+    """
+
+    types = (QUANT8_SIGNED,)
+
+    input = Input(rank=2)
+    input_to_input, input_to_forget, input_to_cell, input_to_output = gate_slots(
+        QUANT8_SYMM, rank=2
+    )
+    recurrent_to_input, recurrent_to_forget, recurrent_to_cell, recurrent_to_output = gate_slots(
+        QUANT8_SYMM, rank=2
+    )
+    cell_to_input, cell_to_forget, cell_to_output = optional_slots(3, QUANT16_SYMM, rank=1)
+    input_bias = OptionalInput(INT32, rank=1, quantization=_gate_sums("input"))
+    forget_bias = Input(INT32, rank=1, quantization=_gate_sums("forget"))
+    cell_bias = Input(INT32, rank=1, quantization=_gate_sums("cell"))
+    output_bias = Input(INT32, rank=1, quantization=_gate_sums("output"))
+    projection = OptionalInput(QUANT8_SYMM, rank=2)
+    projection_bias = OptionalInput(INT32, rank=1)
+    output_state = Input(rank=2)
+    cell_state = Input(QUANT16_SYMM, rank=2)
+    input_norm, forget_norm, cell_norm, output_norm = optional_slots(4, QUANT16_SYMM, rank=1)
+    cell_clip = OptionalClip()
+    projection_clip = OptionalClip()
+    input_gate_scale = Number(GATE_SCALE)
+    forget_gate_scale = Number(GATE_SCALE)
+    cell_gate_scale = Number(GATE_SCALE)
+    output_gate_scale = Number(GATE_SCALE)
+    hidden_zero_point = Integer(0)
+    hidden_scale = Number(2**-7)
+    new_output_state = Output(rank=2)
+    new_cell_state = Output(QUANT16_SYMM, rank=2)
+    output = Output(rank=2)
+
+    def usual_output(
+        self, index: int, count: int, declared: OperandType | None
+    ) -> tuple[OperandType, Quantization | None]:
+        """No rule ties a new state's scale to the old one's, but nothing else makes sense."""
+        type_, _ = super().usual_output(index, count, declared)
+        return type_, (self.cell_state if index == 1 else self.output_state).quantization
+
+    def shapes(self) -> list[Shape]:
+        roles, (batches, width) = Roles(self), self.input.shape
+        output, cell = LstmCell.check(roles, batches, {"input": width})
+        gate_scales = [f"{gate}_gate_scale" for gate in GATES if f"input_to_{gate}" in roles]
+        for name in (*gate_scales, "hidden_scale"):
+            scale = getattr(self, name)
+            self.require(0 < scale < inf, name, "must be positive and finite", scale)
+        zero = self.hidden_zero_point
+        self.require(-128 <= zero <= 127, "hidden_zero_point", "must be from -128 to 127", zero)
+        if self.projection and self.projection_bias and (scale := self.projection_bias.scale):
+            product = self.hidden_scale * self.projection.scale
+            agrees = isclose(scale, product, rel_tol=BIAS_SCALE_TOLERANCE)
+            self.require(
+                agrees, "projection_bias", f"must have scale {product:.8g}", f"{scale:.8g}"
+            )
+        return [output, cell, output]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        cell = _FixedPointCell(Roles(self), math)
+        output = cell.step({"input": math.real(self.input)})
+        return [*cell.states, output]

@@ -1,0 +1,107 @@
+"""Unrolling a cell over time, in one direction or in both."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Flag
+from conformance.ops.definition.slots import Input, OptionalInput, Output
+from conformance.ops.definition.tensor import Tensor
+from conformance.ops.definition.types import FLOATS
+from conformance.ops.recurrent.cell import Cell, Roles
+
+
+class _Unrolled(Op):
+    types = FLOATS
+    cell: ClassVar[type[Cell]]
+
+    input = Input(rank=3)
+    time_major: Flag
+
+    @property
+    def batches(self) -> int:
+        return self.input.shape[1 if self.time_major else 0]
+
+    @property
+    def returns_states(self) -> bool:
+        return self.has(self.output_slots[-1].name)
+
+    def swap_unless_time_major(self, sequence: Array) -> Array:
+        return sequence if self.time_major else sequence.swapaxes(0, 1)
+
+
+class Unidirectional(_Unrolled):
+    def shapes(self) -> list[Shape]:
+        states = self.cell.check(Roles(self), self.batches, {"input": self.input.shape[2]})
+        return [(*self.input.shape[:2], states[0][1]), *(states if self.returns_states else ())]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        cell = self.cell(Roles(self), math)
+        outputs = cell.unroll({"input": self.swap_unless_time_major(math.real(self.input))})
+        return [self.swap_unless_time_major(outputs), *(cell.states if self.returns_states else ())]
+
+
+class Bidirectional(_Unrolled):
+    """Two cells, whose slots start with `fw_` and `bw_`."""
+
+    aux_weights: ClassVar[Sequence[str]]
+    """A forward and a backward slot that have values just where the cells are cross-linked."""
+
+    aux_input: OptionalInput
+    merge_outputs: Flag
+
+    output = Output(rank=3)
+    bw_output = Output(rank=3)
+    bw_output.conditional = True
+
+    @property
+    def is_parallel_linked(self) -> bool:
+        return self.aux_input is not None and getattr(self, self.aux_weights[0]) is None
+
+    def sources(self, prefix: str) -> dict[str, Tensor]:
+        if self.aux_input is None:
+            return {"input": self.input}
+        if self.is_parallel_linked:
+            return {"input": self.input if prefix == "fw_" else self.aux_input}
+        return {"input": self.input, "aux": self.aux_input}
+
+    def usual_output_count(self) -> int:
+        return 1 if self.merge_outputs else 2
+
+    def level_for_arguments(self) -> int:
+        return 4 if self.is_parallel_linked else 1
+
+    def shapes(self) -> list[Shape]:
+        roles = Roles(self)
+        roles.require_all_or_none(*self.aux_weights)
+        roles.forbid_without(self.aux_weights[0], "aux_input")
+        steps = self.input.shape[:2]
+        if self.aux_input is not None:
+            self.require_shape("aux_input", (*steps, self.aux_input.shape[2]))
+        forward, backward = self._state_shapes("fw_"), self._state_shapes("bw_")
+        widths = [forward[0][1], backward[0][1]]
+        outputs = [(*steps, width) for width in ([sum(widths)] if self.merge_outputs else widths)]
+        return [*outputs, *(forward + backward if self.returns_states else ())]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        outputs, states = [], []
+        for prefix in ("fw_", "bw_"):
+            cell = self.cell(Roles(self, prefix), math)
+            sequences = {
+                name: self.swap_unless_time_major(math.real(tensor))
+                for name, tensor in self.sources(prefix).items()
+            }
+            unrolled = cell.unroll(sequences, backward=prefix == "bw_")
+            outputs.append(self.swap_unless_time_major(unrolled))
+            states += cell.states
+        if self.merge_outputs:
+            outputs = [np.concatenate(outputs, axis=2)]
+        return outputs + states if self.returns_states else outputs
+
+    def _state_shapes(self, prefix: str) -> list[Shape]:
+        widths = {name: tensor.shape[2] for name, tensor in self.sources(prefix).items()}
+        return self.cell.check(Roles(self, prefix), self.batches, widths)

@@ -1,0 +1,54 @@
+"""SVDF: a layer over a window of time, factored into filters over features and over time."""
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Activation, Integer
+from conformance.ops.definition.slots import Input, OptionalInput, Output
+from conformance.ops.definition.types import FLOATS
+
+
+class Svdf(Op, name="SVDF", code=27):
+    """Filters the input's features into a memory, and then filters that memory over time.
+
+    Each unit sums `rank` consecutive filters, which are the rows of both weights. CTS overrules the
+    documentation on the state: it has `memory_size` slots for each filter, not one fewer. They run
+    from the oldest to the newest, and the last is ignored on the way in and 0 on the way out.
+    """
+
+    types = FLOATS
+
+    input = Input(rank=2)
+    feature_weights = Input(rank=2)
+    time_weights = Input(rank=2)
+    bias = OptionalInput(rank=1)
+    state = Input(rank=2)
+    rank = Integer(default=1, minimum=1)
+    activation = Activation()
+    new_state = Output(rank=2)
+    output = Output(rank=2)
+
+    def shapes(self) -> list[Shape]:
+        batches, width = self.input.shape
+        filters, memory_size = self.feature_weights.shape[0], self.time_weights.shape[1]
+        units, spare = divmod(filters, self.rank)
+        self.require(not spare, "rank", f"must divide the number of filters, {filters}", self.rank)
+        self.require_shape("feature_weights", (filters, width))
+        self.require_shape("time_weights", (filters, memory_size))
+        self.require_shape("bias", (units,))
+        self.require_shape("state", (batches, filters * memory_size))
+        return [self.state.shape, (batches, units)]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        batches = self.input.shape[0]
+        past = math.real(self.state).reshape(batches, *self.time_weights.shape)[..., :-1]
+        newest = math.matmul(math.real(self.input), math.real(self.feature_weights).T)
+        memory = np.dstack([past, newest])
+        filtered = math.sum(memory * math.real(self.time_weights), axis=2)
+        sums = math.sum(filtered.reshape(batches, -1, self.rank), axis=2)
+        if self.bias is not None:
+            sums = sums + math.real(self.bias)
+        new_state = np.dstack([memory[..., 1:], np.zeros_like(newest)])
+        return [new_state.reshape(batches, -1), self.activation(sums)]
