@@ -78,7 +78,8 @@ class ControlFlow(Op):
     def require_same(
         self, slot: str, noun: str, inner: Sequence[Operand], outer: Sequence[Operand]
     ) -> None:
-        self.require(len(inner) == len(outer), slot, f"must have {len(outer)} {noun}s", len(inner))
+        rule = f"must have {len(outer)} {noun}" + "s" * (len(outer) != 1)
+        self.require(len(inner) == len(outer), slot, rule, len(inner))
         for ours, theirs in zip(inner, outer, strict=True):
             if not compatible(ours, theirs):
                 rule = f"must have its {noun} {ours.name} as {describe(theirs)}, like {theirs.name}"
