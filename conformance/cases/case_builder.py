@@ -50,7 +50,7 @@ class CaseBuilder:
             inputs=tuple(table.input_values),
             expected=tuple(expected),
             ignored=ignored,
-            description=spec.description.strip(),
+            description=(spec.description or "").strip(),
             tags=tuple(spec.tags),
             expect_error=spec.expect_error,
             tolerance=spec.tolerance,

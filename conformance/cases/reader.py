@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,11 @@ INTEGER = re.compile(r"[-+]?[0-9]{1,30}")
 HEXADECIMAL = re.compile(r"0x[0-9a-fA-F]{1,30}")
 FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 TOP_LEVEL_KEYS = ("cases", "definitions")
+SYNTAX_HINTS = {
+    "\t": "replace tabs with spaces",
+    "\N{NO-BREAK SPACE}": "replace no-break spaces with ordinary ones",
+    "```": "remove the ``` lines of Markdown",
+}
 FILE_FORM = "a case file holds `cases:`, a list of cases"
 
 
@@ -91,13 +97,15 @@ class Reader:
         self.mistakes.append(Mistake(self.location(mark), "", message))
 
     def _note_syntax(self, error: yaml.MarkedYAMLError) -> None:
+        assert error.problem_mark
         message = f"not valid YAML: {error.problem}"
         if error.context and error.context_mark:
             message += f" {error.context} from line {error.context_mark.line + 1}"
-        if "cannot start any token" in message or "tab" in message:
-            message += "; indent with spaces, never tabs"
-        assert error.problem_mark
-        self._note(message, error.problem_mark)
+        with self.path.open(encoding="utf-8", errors="replace") as lines:
+            first = (error.context_mark or error.problem_mark).line
+            near = "".join(islice(lines, first, error.problem_mark.line + 1))
+        hints = [hint for text, hint in SYNTAX_HINTS.items() if text in near]
+        self._note("; ".join([message, *hints]), error.problem_mark)
 
     def _document(self) -> Iterator[Entry]:
         first = self._next()

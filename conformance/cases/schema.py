@@ -31,7 +31,13 @@ def _lower_case(value: object) -> object:
 
 
 def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _not_empty(value: object) -> object:
+    if value is None:
+        raise ValueError("this key has no values; give them, or remove it")
+    return value
 
 
 def _checked_type(text: str) -> str:
@@ -77,12 +83,14 @@ def _variation(value: object) -> str:
 
 def _grouped(value: object) -> object:
     if not isinstance(value, list):
-        return [[value]]
+        return [_listed(value)]
     return value if any(isinstance(item, list) for item in value) else [value]
 
 
 def _declarations(value: object) -> object:
     """A tensor with nothing to declare may be a bare name."""
+    if value is None:
+        return {}
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         if len(set(value)) < len(value):
             raise ValueError("a tensor is named twice")
@@ -95,6 +103,7 @@ def _declarations(value: object) -> object:
 Name: TypeAlias = Annotated[str, PlainValidator(spelling.name)]
 Names: TypeAlias = Annotated[list[Name], BeforeValidator(_listed)]
 OperationName: TypeAlias = Annotated[str, AfterValidator(spelling.operation_name)]
+Values: TypeAlias = Annotated[Any, AfterValidator(_not_empty)]
 Scale: TypeAlias = Annotated[float, Field(strict=True)]
 Tensors: TypeAlias = Annotated[dict[str, T], BeforeValidator(_declarations)]
 
@@ -113,7 +122,7 @@ class TemporarySpec(Spec):
 
 
 class InputSpec(TemporarySpec):
-    data: Any = None
+    data: Values = None
     omitted: StrictBool = False
 
 
@@ -122,7 +131,7 @@ class ConstantSpec(InputSpec):
 
 
 class OutputSpec(TemporarySpec):
-    expect: Any = None
+    expect: Values = None
     ignore: StrictBool = False
 
 
@@ -141,7 +150,7 @@ class OperationSpec(Spec):
 
 
 class GraphSpec(Spec):
-    description: str = ""
+    description: str | None = None
     inputs: Tensors[InputSpec] = {}
     constants: Tensors[ConstantSpec] = {}
     temporaries: Tensors[TemporarySpec] = {}
@@ -150,7 +159,7 @@ class GraphSpec(Spec):
     op: OperationName | None = None
     params: dict[str, Any] | None = None
     by_name: StrictBool = False
-    expect: Any = None
+    expect: Values = None
     subgraphs: dict[str, "GraphSpec"] = {}
 
 

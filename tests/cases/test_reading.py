@@ -17,6 +17,7 @@ SAVED_AS = {
     "utf16": CLEAN.encode("utf-16"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "blank lines": CLEAN.replace("\n", "\n\n").encode(),
+    "empty keys": f"{CLEAN}    description:\n    tags:\n    constants:\n    variations:\n".encode(),
     "markers": f"---\n{CLEAN}---\n".encode(),
     "letter case": CLEAN.replace("MAX_POOL_2D", "aneuralnetworks_max_pool_2d")
     .replace("float32", "Tensor_Float32")
@@ -68,7 +69,8 @@ def test_anchors_and_merge_keys(load):
         (b"- name: a\n", "1:1: a case file holds `cases:`"),
         (b"Cases: []\n", "1:1: unknown key Cases; did you mean cases?"),
         (b"cases:\n  name: a\n", "2:3: a case file holds `cases:`, a list of cases, each starting"),
-        (b"cases:\n\t- name: a\n", "2:1: not valid YAML"),
+        (b"cases:\n\t- name: a\n", "replace tabs with spaces"),
+        ("cases:\n- name: a\n  op:\xa0ADD\n  tags: b".encode(), "replace no-break spaces"),
         (b"cases:\n- {name: a\n", "3:1: not valid YAML"),
         (b"cases: []\n---\ncases: []\n", "3:1: a case file is one YAML document"),
         (CLEAN.encode("cp1252"), "2:14: invalid trailing UTF-8 octet; save the file as UTF-8"),
