@@ -11,9 +11,9 @@
 
 // The same in every version, so that any host can tell that it has the wrong shim.
 static void greet(void) {
-    uint32_t words[] = {PROTOCOL_VERSION, getpid()};
+    uint32_t version = PROTOCOL_VERSION;
     write_all(STDOUT, GREETING, sizeof GREETING - 1);
-    write_all(STDOUT, words, sizeof words);
+    write_all(STDOUT, &version, sizeof version);
 }
 
 int main(int argc, char **argv) {

@@ -136,12 +136,15 @@ class StandIn:
         return pickle.loads(exchange.read_bytes())
 
     def shims(self):
-        """The ids of the shim's processes."""
+        return self.processes(b"/shim\0")
+
+    def processes(self, text):
+        """The ids of those in the phone's namespaces whose command line holds `text`."""
         names = {}
         for process in (self._root / "proc").glob("[0-9]*"):
             with suppress(OSError):  # It has just ended.
                 names[process.name] = (process / "cmdline").read_bytes()
-        return [int(pid) for pid, command in names.items() if b"/shim\0" in command]
+        return [int(pid) for pid, command in names.items() if text in command]
 
     def files(self):
         """What lies in the phone's /data/local/tmp."""

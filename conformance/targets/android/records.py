@@ -54,20 +54,18 @@ class RecordReader:
         self._buffer = bytearray()
         self.ended = False
 
-    def read_greeting(self) -> int:
-        """The shim's process id."""
+    def read_greeting(self) -> None:
         while (start := self._buffer.find(_GREETING)) < 0:
             if len(self._buffer) > _MAX_PREAMBLE or not self._fill():
                 said = decode(self._buffer[-1000:]) or "no reply"
                 raise LinkError(f"the shim didn't start: {said}")
         self._take(start + len(_GREETING))
-        version, pid = struct.unpack("<II", self._take(8))
+        (version,) = struct.unpack("<I", self._take(4))
         if version != batch.PROTOCOL_VERSION:
             raise LinkError(
                 f"the shim speaks protocol version {version}, but this program speaks version "
                 f"{batch.PROTOCOL_VERSION}. Install nnapi-conformance again to rebuild the shim."
             )
-        return int(pid)
 
     def read(self) -> Record:
         while (record := self._read_any()).kind == RecordKind.ALIVE:

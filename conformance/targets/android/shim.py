@@ -22,8 +22,7 @@ class Shim:
         self._link = link
         self._library = library
         self._folder = f"{_PARENT}/nnapi-conformance-{secrets.token_hex(8)}"
-        self._stream: Generator[bytes, None, None] | None = None
-        self._pid: int | None = None
+        self._running: Generator[bytes, None, None] | None = None
         self.pushes = 0
         self._gone = ""
 
@@ -54,17 +53,20 @@ class Shim:
         """Leaving before the END record kills the process."""
         self._make_ready()
         command = [f"{self._folder}/shim", f"{self._folder}/log", self._library, *arguments]
-        stream = self._stream = self._link.stream(f"exec {shlex.join(command)}")
+        # A file has the process id even if we are interrupted before any reply.
+        stream = self._link.stream(f"echo $$ >{self._folder}/pid; exec {shlex.join(command)}")
+        self._running = stream
         records = RecordReader(stream)
         try:
-            self._pid = records.read_greeting()
+            records.read_greeting()
             yield records
         finally:
-            if self._stream is stream:  # An abandoned iterator can get here after a later launch.
+            if self._running is stream:  # An abandoned iterator can get here after a later launch.
                 if records.ended:
-                    self._pid = None
                     with suppress(LinkError):
                         records.finish()
+                    self._running = None
+                stream.close()
                 self._stop()
 
     def remove(self) -> None:
@@ -73,13 +75,14 @@ class Shim:
             shell(self._link, f"rm -rf {self._folder}")
 
     def _stop(self) -> None:
-        stream, pid = self._stream, self._pid
-        self._stream = self._pid = None
+        stream, self._running = self._running, None
         if stream:
             stream.close()
-        if pid:
-            # The shim may be dead already, and its number another program's. Its worker dies too.
-            self._probe(f"grep -q {self._folder} /proc/{pid}/cmdline && kill -9 {pid}; true")
+            # The shim may be dead already, and its id another program's. Its worker dies with it.
+            self._probe(
+                f"read pid <{self._folder}/pid && grep -q {self._folder} /proc/$pid/cmdline"
+                " && kill -9 $pid; true"
+            )
 
     def _make_ready(self) -> None:
         self._stop()

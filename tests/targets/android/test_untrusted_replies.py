@@ -22,7 +22,7 @@ class ScriptedLink:
         self.reply = reply
 
     def stream(self, command):
-        yield self.reply if command.startswith("exec ") else b"succeeded"
+        yield self.reply if "exec " in command else b"succeeded"
 
     def push(self, local, remote):
         pass
@@ -34,7 +34,7 @@ def record(kind, *words, data=b""):
     return body + struct.pack("<I", zlib.crc32(body))
 
 
-GREETING = b"NNAPI-CONFORMANCE-SHIM\n" + struct.pack("<II", PROTOCOL_VERSION, 1234)
+GREETING = b"NNAPI-CONFORMANCE-SHIM\n" + struct.pack("<I", PROTOCOL_VERSION)
 START = GREETING + record(RecordKind.JOB, 0) + record(RecordKind.STAGE, 3)
 SHAPE = record(RecordKind.OUTPUT, 1, 3)
 DATA = record(RecordKind.DATA, data=(X + Y).tobytes())
