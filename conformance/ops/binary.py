@@ -75,7 +75,8 @@ class Mul(FusedBinary, name="MUL", code=18):
     """Multiplies two tensors. An int32 result that overflows is unspecified."""
 
     def lowest_output_scale(self) -> float:
-        return float(np.float32(self.a.scale * self.b.scale))
+        with np.errstate(over="ignore"):
+            return float(np.float32(self.a.scale * self.b.scale))
 
     def compute(self, math: Arithmetic) -> Array:
         return self.activation(math.real(self.a) * math.real(self.b))
