@@ -38,7 +38,8 @@ def _rotate(x: Array, bits: int) -> Array:
 
 
 def _shift_mix(x: Array) -> Array:
-    return x ^ x >> 47
+    mixed: Array = x ^ x >> 47
+    return mixed
 
 
 def _mix(u: Array, v: Array, mul: Array | int) -> Array:

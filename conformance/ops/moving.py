@@ -23,8 +23,8 @@ from conformance.ops.definition.types import (
 
 NUMBERS = (*FLOATS, *QUANT8S, INT32)
 
-# NNAPI sets no limit, but numpy does.
-MOST_DIMENSIONS = 64
+# NNAPI sets no limit. numpy's is 64, and kernels add dimensions of their own.
+HIGHEST_RANK = 32
 
 ELEMENT_TYPES: Mapping[OperandType, OperandType] = {
     FLOAT32: OperandType.FLOAT32,
@@ -70,9 +70,9 @@ class Exact(Op):
     def infer(self) -> list[Shape]:
         shapes = super().infer()
         for shape in shapes:
-            if len(shape) > MOST_DIMENSIONS:
+            if len(shape) > HIGHEST_RANK:
                 subject = f"{self.name}: a result of rank {len(shape)}"
-                raise limits.LimitError(f"{subject} is past numpy's limit of {MOST_DIMENSIONS}")
+                raise limits.LimitError(f"{subject} is past the limit of {HIGHEST_RANK}")
             if 0 in shape:
                 # It takes no memory, but numpy still multiplies its other dimensions.
                 subject = f"one slice of {self.name}'s empty result"

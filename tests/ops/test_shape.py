@@ -65,7 +65,7 @@ def test_fill_may_be_empty():
     assert compute("FILL", [2, 0], value=1).shape == (2, 0)
 
 
-@pytest.mark.parametrize("shape", [[2**31 - 1] * 3, [0] + [2**31 - 1] * 3, [1] * 65])
+@pytest.mark.parametrize("shape", [[2**31 - 1] * 3, [0] + [2**31 - 1] * 3, [1] * 33])
 def test_a_result_past_a_limit_is_refused(shape):
     with pytest.raises(CaseError, match="limit"):
         compute("FILL", shape, value=1)
