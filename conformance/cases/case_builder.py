@@ -38,8 +38,6 @@ class CaseBuilder:
         analysis = self._checked(model, table.input_values)
         expected = self._expectations(main, table)
         ignored = frozenset(i for i, output in enumerate(spec.outputs.values()) if output.ignore)
-        if ignored and len(ignored) == len(main.outputs):
-            raise Problem("every output is ignored, so the case checks nothing", "outputs")
         if self.problems:
             return None
         return Case(

@@ -133,7 +133,7 @@ def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome, *, exact:
     found = by_cts if own is None else differences([own] * len(expected))
     verdict, message = (Verdict.MISMATCH, str(found[0])) if found else (Verdict.PASS, "")
     if not found and target is not REFERENCE and all(_is_open(answer, i) for i in compared):
-        verdict, message = Verdict.INCONCLUSIVE, "NNAPI leaves every compared value unspecified"
+        verdict, message = Verdict.INCONCLUSIVE, "it ran, but every value is ignored or unspecified"
     return _judged(
         case,
         target,

@@ -81,7 +81,6 @@ def only_input(keys):
         (f"op: ADD, {TWO}, expect: [1, 2]", "shape [1] takes 1 value, not 2"),
         (f"op: ADD, {TWO}, outputs: {{c: {{data: [3]}}}}", "an output has `expect`"),
         (f"op: ADD, {TWO}, outputs: {{c: {{shape: [2]}}}}", "must have shape [1], not [2]"),
-        (f"op: ADD, {TWO}, outputs: {{c: {{ignore: true}}}}", "the case checks nothing"),
         (f"op: ADD, {TWO}, expect: ", "this key has no values"),
         (f"op: ADD, {TWO}, relaxed: yes", "relaxed must be true or false, not 'yes'"),
         (f"op: ADD, {TWO}, tolerance: {{atol: -1}}", "{atol, rtol} of at least 0"),

@@ -50,6 +50,11 @@ def test_an_accepted_invalid_model_is_an_error():
     assert judge_reference(answered(expect_error=True)).result.verdict == "error"
 
 
+def test_an_answer_of_which_nothing_is_compared_is_no_pass():
+    keys, outputs = {"outputs": {"y": {"ignore": True}}}, [np.float32([0, 0])]
+    assert on_npu(Status.COMPUTED, Stage.EXECUTE, keys, outputs=outputs).verdict == "inconclusive"
+
+
 def test_a_driver_may_fail_on_unknown_shapes():
     keys = {"outputs": {"y": {"shape": [0]}}}
     assert on_npu(Status.FAILED, Stage.EXECUTE, keys, error="OP_FAILED").verdict == "unsupported"
