@@ -82,3 +82,89 @@ def test_conv_2d_feature_levels():
     inputs = quantized(IMAGE, 0.5), quantized(FILTER, 0.5), [1, 2, 3]
     assert feature_level("CONV_2D", *inputs, outputs=[{"scale": 0.5}]) == 1
     assert feature_level("CONV_2D", *inputs, outputs=[{"scale": 0.25}]) == 3
+
+
+def integers(*shape):
+    return np.random.default_rng(shape).integers(-9, 9, shape).astype(float)
+
+
+@given(small, pads, pairs, pairs)
+def test_depthwise_is_conv_2d_with_one_channel_in_each_filter(
+    multiplier, padding, stride, dilation
+):
+    depth = 3 * multiplier
+    image, filter, bias = integers(2, 7, 8, 3), integers(1, 3, 2, depth), integers(depth)
+    full = filter.swapaxes(0, 3) * np.eye(3).repeat(multiplier, axis=0)[:, None, None]
+    params = {"padding": padding, "stride": stride, "dilation": dilation}
+    actual = compute("DEPTHWISE_CONV_2D", image, filter, bias, multiplier=multiplier, **params)
+    np.testing.assert_array_equal(actual, convolve_by_the_formula(image, full, bias, **params))
+
+
+@given(st.sampled_from([1, 2, 3, 6]), pads, pairs)
+def test_grouped_is_conv_2d_on_each_group(groups, padding, stride):
+    image, filter, bias = integers(2, 5, 4, 6), integers(12, 3, 2, 6 // groups), integers(12)
+    parts = np.split(image, groups, axis=3), np.split(filter, groups), np.split(bias, groups)
+    expected = [
+        convolve_by_the_formula(*part, padding, stride, {"height": 1, "width": 1})
+        for part in zip(*parts, strict=True)
+    ]
+    params = {"groups": groups, "padding": padding, "stride": stride}
+    actual = compute("GROUPED_CONV_2D", image, filter, bias, **params)
+    np.testing.assert_array_equal(actual, np.concatenate(expected, axis=3))
+
+
+@given(st.sampled_from(["same", "valid"]), pairs, pairs)
+def test_transpose_is_the_adjoint_of_conv_2d(padding, size, stride):
+    x, filter = integers(2, 7, 8, 3), integers(4, size["height"], size["width"], 3)
+    params = {"padding": padding, "stride": stride}
+    forward = compute("CONV_2D", x, filter, np.zeros(4), **params)
+    y = integers(*forward.shape)
+    backward = compute(
+        "TRANSPOSE_CONV_2D", y, filter.swapaxes(0, 3), np.zeros(3), output_shape=x.shape, **params
+    )
+    assert np.vdot(forward, y) == np.vdot(x, backward)
+
+
+@given(pads, pairs)
+def test_transpose_cuts_explicit_padding_from_the_output(padding, stride):
+    inputs = integers(1, 8, 8, 2), FILTER, BIAS
+    full = compute("TRANSPOSE_CONV_2D", *inputs, padding=0, stride=stride)
+    rows = slice(padding["top"], full.shape[1] - padding["bottom"])
+    columns = slice(padding["left"], full.shape[2] - padding["right"])
+    cut = compute("TRANSPOSE_CONV_2D", *inputs, padding=padding, stride=stride)
+    np.testing.assert_array_equal(cut, full[:, rows, columns])
+
+
+@pytest.mark.parametrize(
+    ("op", "filter", "params", "message"),
+    [
+        (
+            "DEPTHWISE",
+            (1, 2, 2, 3),
+            {},
+            "must have the input's depth times the multiplier, 2, not 3",
+        ),
+        ("DEPTHWISE", (3, 2, 2, 2), {}, "must have shape [1, 2, 2, 2], not [3, 2, 2, 2]"),
+        ("DEPTHWISE", (1, 2, 2, 2), {"multiplier": 0}, "multiplier must be at least 1, not 0"),
+        ("DEPTHWISE", (1, 2, 2, 2), {}, "bias (x2) must have shape [2], not [3]"),
+        ("GROUPED", (3, 2, 2, 2), {"groups": 0}, "groups must be at least 1, not 0"),
+        ("GROUPED", (3, 2, 2, 2), {"groups": 2}, "the filter's depth times the groups, 4, not 2"),
+        ("GROUPED", (3, 2, 2, 1), {"groups": 2}, "must divide the number of filters, 3, not 2"),
+        ("TRANSPOSE", (3, 2, 2, 1), {"padding": 0}, "must have the input's depth, 2, not 1"),
+        ("TRANSPOSE", (3, 2, 2, 2), {"padding": 3}, "the unpadded output's height, 5, not 6"),
+        ("TRANSPOSE", (3, 2, 2, 2), {"padding": "same"}, "needs output_shape"),
+        ("TRANSPOSE", (3, 2, 2, 2), {"output_shape": [5, 5]}, "must have 4 elements, not [5, 5]"),
+        ("TRANSPOSE", (3, 2, 2, 2), {"output_shape": [2, 5, 5, 3]}, "1 batches and a depth of 3"),
+        ("TRANSPOSE", (3, 2, 2, 2), {"output_shape": [1, 5, 6, 3]}, "width, [4, 4], not [4, 5]"),
+    ],
+)
+def test_the_other_convolutions_refuse(op, filter, params, message):
+    assert message in refusal(f"{op}_CONV_2D", IMAGE, np.ones(filter), BIAS, **params)
+
+
+def test_the_other_convolutions_feature_levels():
+    depthwise = IMAGE, FILTER[:1], BIAS[:2]
+    assert feature_level("DEPTHWISE_CONV_2D", *depthwise) == 1
+    assert feature_level("DEPTHWISE_CONV_2D", *depthwise, dilation=2) == 3
+    assert feature_level("GROUPED_CONV_2D", IMAGE, FILTER, BIAS) == 3
+    assert feature_level("TRANSPOSE_CONV_2D", IMAGE, FILTER, BIAS, padding=0) == 3

@@ -8,7 +8,11 @@ from tests.ops.support import compute, quantized, refusal
 small = st.integers(1, 4)
 pairs = st.fixed_dictionaries({"height": small, "width": small})
 IMAGE = np.random.default_rng(0).normal(size=(2, 5, 7, 3)).astype(np.float32)
-POOLS = {"MAX_POOL_2D": np.max, "AVERAGE_POOL_2D": np.mean}
+POOLS = {
+    "MAX_POOL_2D": np.max,
+    "AVERAGE_POOL_2D": np.mean,
+    "L2_POOL_2D": lambda cells, axis: np.sqrt(np.mean(cells**2, axis)),
+}
 
 
 def same_windows(size, filter, stride):
@@ -41,3 +45,8 @@ def test_a_quantized_pool_keeps_its_scale():
     image = quantized(np.ones((1, 2, 2, 1)), 0.5)
     message = refusal("MAX_POOL_2D", image, filter=2, outputs=[{"scale": 0.25}])
     assert "must have scale 0.5 and zero point 0, not scale 0.25" in message
+
+
+def test_l2_pool_takes_only_floats():
+    message = refusal("L2_POOL_2D", quantized(np.ones((1, 2, 2, 1)), 0.5), filter=2)
+    assert message == "L2_POOL_2D: input must be of type float32 or float16, not quant8_asymm"

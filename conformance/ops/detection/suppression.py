@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
@@ -67,15 +68,15 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
     def compute(self, math: Arithmetic) -> list[Array]:
         scores, index = math.real(self.scores).copy(), valid_batch_index(self)
         boxes = valid_boxes(self, "boxes", math).reshape(*scores.shape, 4)
+        limit = self.max_detections if self.max_detections >= 0 else None
         detections: list[tuple[int, int]] = []
         for rows in np.split(np.arange(len(index)), np.flatnonzero(np.diff(index)) + 1):
             picks = [
                 (row, class_)
                 for class_ in range(1, scores.shape[1])
-                for row in self.pick(rows, boxes[:, class_], scores[:, class_], math)
+                for row in islice(self.pick(rows, boxes[:, class_], scores[:, class_], math), limit)
             ]
-            if self.max_detections >= 0:
-                picks = sorted(picks, key=lambda pick: -scores[pick])[: self.max_detections]
+            picks = sorted(picks, key=lambda pick: -scores[pick])[:limit]
             detections += sorted(picks, key=lambda pick: (pick[1], -scores[pick]))
         rows, classes = np.array(detections, np.intp).reshape(-1, 2).T
         return [scores[rows, classes], boxes[rows, classes], classes, index[rows]]
