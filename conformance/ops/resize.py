@@ -82,8 +82,9 @@ class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):
 class ResizeNearestNeighbor(Resize, name="RESIZE_NEAREST_NEIGHBOR", code=94, since=3):
     """Resizes images to a `size` or by a `scale`, copying one cell for each result.
 
-    The documentation doesn't say which. As in CTS, it is the nearest with `align_corners` or
-    `half_pixel_centers`, the later one on a tie, and otherwise the one at or before the position.
+    The documentation doesn't say which. As in Google's runtime, it is the nearest with
+    `align_corners` or `half_pixel_centers`, the later one on a tie, and otherwise the one at or
+    before the position.
     """
 
     may_end_before = ("align_corners", "half_pixel_centers")

@@ -35,9 +35,9 @@ def quadratic_peak(near: Array) -> tuple[Array, Array]:
 class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
     """Finds each heatmap's peak between its cells, and gives its score and its place [x, y].
 
-    The peak is that of the quadratic through the greatest cell and its neighbors. As in CTS, a
-    heatmap is mirrored at its edges, the peak lies at most 1.5 cells away, and the cell itself
-    stands where the quadratic is flat.
+    The peak is that of the quadratic through the greatest cell and its neighbors. As in Google's
+    runtime, a heatmap is mirrored at its edges, the peak lies at most 1.5 cells away, and the cell
+    itself stands where the quadratic is flat.
     """
 
     types = (*FLOATS, *QUANT8S)

@@ -73,9 +73,9 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
 class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
     """Lays the anchors on every cell, moves them by their deltas, and keeps the best by hard NMS.
 
-    `stride` is the image's pixels for each cell, and a limit of 0 or less is none. As in CTS,
-    `pre_nms_limit` applies before `min_size`, an image's results are in order of score, quantized
-    image sizes are quant16_asymm, and float16 takes FLOAT16 scalars.
+    `stride` is the image's pixels for each cell, and a limit of 0 or less is none. `pre_nms_limit`
+    applies before `min_size`. As in CTS, an image's results are in order of score, quantized image
+    sizes are quant16_asymm, and float16 takes FLOAT16 scalars.
     """
 
     types = (*FLOATS, *QUANT8S)

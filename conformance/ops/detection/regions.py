@@ -72,8 +72,8 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
     """Divides each box [x1, y1, x2, y2] into `size` bins, and averages bilinear samples of each.
 
     `stride` is the image's pixels for each cell of the input, and a box must lie in that image.
-    With 0 `samples`, a bin has one for each cell that it spans, rounded up. As in CTS, a box
-    counts as at least one cell high and wide.
+    With 0 `samples`, a bin has one for each cell that it spans, rounded up. As in Google's runtime,
+    a box counts as at least one cell high and wide.
     """
 
     boxes = Input(COORDINATES, rank=2, quantization=EIGHTHS, empty=Empty.BATCH)
@@ -96,9 +96,9 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
 class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
     """Divides each box [x1, y1, x2, y2] into `size` bins, and takes the greatest cell of each.
 
-    `stride` is the image's pixels for each cell of the input, and a box must lie in that image.
-    As in CTS, corners round to the nearest cell, the box holds both, bins widen to whole cells,
-    and a bin beyond the input's edge gives zero.
+    `stride` is the image's pixels for each cell of the input, and a box must lie in that image. As
+    in Google's runtime, corners round to the nearest cell, the box holds both, bins widen to whole
+    cells, and a bin beyond the input's edge gives zero.
     """
 
     is_exact = True
