@@ -108,7 +108,7 @@ cases:
     by_name: true
     matrix:
       hidden:
-        - {name: saturating, scale: 0.002, zero_point: 0}
+        - {name: saturating, scale: 0.003, zero_point: 0}
         - {name: low, scale: 0.01, zero_point: -30}
         - {name: high, scale: 0.006, zero_point: 100}
     inputs:

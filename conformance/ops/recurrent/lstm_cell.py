@@ -89,7 +89,7 @@ class LstmCell(Cell):
         else:
             input_gate = self.one - forget_gate
         candidate = self.activate(self.gate("cell", sources, cell))
-        cell = self.add_to_cell(forget_gate * cell, input_gate * candidate)
+        cell = self.as_cell_state(forget_gate * cell + input_gate * candidate)
         cell = clip(cell, self.roles.parameter("cell_clip", 0))
         output_gate = self.sigmoid(self.gate("output", sources, cell))
         output = self.project(output_gate * self.activate(cell))
@@ -128,8 +128,8 @@ class LstmCell(Cell):
             case other:
                 return FuseCode(other)(x)
 
-    def add_to_cell(self, kept: Array, admitted: Array) -> Array:
-        return np.asarray(kept + admitted)
+    def as_cell_state(self, cell: Array) -> Array:
+        return cell
 
     def project(self, hidden: Array) -> Array:
         if "projection" not in self.roles:

@@ -85,11 +85,8 @@ class _FixedPointCell(_ScaledBiasCell):
             return super().bias_scale(role)
         return norm.scale / (1 << fixed_point.NORMALIZED_BITS)
 
-    def rounded(self, values: Array, scale: float) -> Array:
-        return self.math.round(values / scale) * scale
-
     def in_16_bits(self, values: Array, scale: float) -> Array:
-        return np.clip(self.rounded(values, scale), -(2**15) * scale, (2**15 - 1) * scale)
+        return np.clip(self.math.round(values / scale), -(2**15), 2**15 - 1) * scale
 
     def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
         return self.in_16_bits(super().gate(gate, sources, cell), GATE_SCALE)
@@ -109,9 +106,8 @@ class _FixedPointCell(_ScaledBiasCell):
     def activate(self, x: Array) -> Array:
         return fixed_point.tanh(x)
 
-    def add_to_cell(self, kept: Array, admitted: Array) -> Array:
-        scale = self.roles["cell_state"].scale
-        return self.in_16_bits(self.rounded(kept, scale) + admitted, scale)
+    def as_cell_state(self, cell: Array) -> Array:
+        return self.in_16_bits(cell, self.roles["cell_state"].scale)
 
     def project(self, hidden: Array) -> Array:
         scale, zero_point = map(self.roles.parameter, ("hidden_scale", "hidden_zero_point"))
