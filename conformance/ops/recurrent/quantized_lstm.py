@@ -86,7 +86,8 @@ class _FixedPointCell(_ScaledBiasCell):
         return norm.scale / (1 << fixed_point.NORMALIZED_BITS)
 
     def in_16_bits(self, values: Array, scale: float) -> Array:
-        return np.clip(self.math.round(values / scale), -(2**15), 2**15 - 1) * scale
+        steps: Array = np.clip(self.math.round(values / scale), -(2**15), 2**15 - 1)
+        return steps * scale
 
     def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
         return self.in_16_bits(super().gate(gate, sources, cell), GATE_SCALE)
