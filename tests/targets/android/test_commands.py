@@ -10,6 +10,7 @@ from collections import Counter
 
 import pytest
 
+from conformance.resources import SUITES
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, SUPPORT_LIBRARY, Plant
 from tests.support import shared
 
@@ -58,8 +59,15 @@ def test_the_examples_pass(phone, run, transport):
     assert done.returncode == 0
 
 
-def test_the_bundled_suites_pass(phone, run, transport):
-    done, results = run(phone, "--transport", transport)
+def test_control_flow_passes(phone, run, transport):
+    done, results = run(phone, SUITES / "control_flow", "--transport", transport)
+    assert set(column(results, "verdict")) == {"pass"}
+    assert done.returncode == 0
+
+
+def test_the_bundled_suites_pass(start_phone, run):
+    """Only on the test library: they find faults in real ones."""
+    done, results = run(start_phone())
     assert [result for result in results if result["verdict"] != "pass"] == []
     assert done.returncode == 0, done.stderr
     assert len(results) > 50
