@@ -128,7 +128,7 @@ def on_reference(net: MobileNet) -> Callable[[], Array]:
         op = OPERATIONS[name]
         roles = {slot.name: [index] for slot, index in zip(op.input_slots, inputs, strict=False)}
         encoded = {key: encode_param(op, key, value) for key, value in params.items()}
-        lowering = Lowering(op, roles, encoded, operands, operands[output].name)
+        lowering = Lowering(op, roles, encoded, operands, [output])
         operations.append(Operation(name, lowering.inputs(), (output,)))
     outputs = (net.layers[-1].output,)
     model = Model(Graph("mobilenet", tuple(operands), tuple(operations), (0,), outputs))

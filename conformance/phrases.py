@@ -1,5 +1,12 @@
 """Small pieces of English for messages."""
 
+from collections.abc import Iterable
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def one_of(options: Iterable[object]) -> str:
+    *most, last = map(str, options)
+    return f"{', '.join(most)} or {last}" if most else last

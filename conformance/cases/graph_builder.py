@@ -168,8 +168,7 @@ class GraphBuilder:
         operation, operands = step.operation, self.table.operands
         if step.roles is not None:
             op = OPERATIONS[operation.name]
-            prefix = operands[operation.outputs[0]].name if operation.outputs else "output"
-            lowering = Lowering(op, step.roles, step.params, operands, prefix)
+            lowering = Lowering(op, step.roles, step.params, operands, operation.outputs)
             operation = operation._replace(inputs=lowering.inputs())
         if self._spec.op and not operation.outputs:
             operation = operation._replace(outputs=add_unnamed_outputs(self.table, operation))

@@ -98,10 +98,7 @@ def _words(usual: Iterable[str], every: Iterable[str] = (), *, prefixed: bool = 
 
 def _params(op: type[Op]) -> Json:
     params = {
-        slot.name: {"description": slot.spelling}
-        | ({} if slot.default is None else {"default": slot.default})
-        for slot in op.input_slots
-        if isinstance(slot, Param)
+        slot.name: {"description": slot.help} for slot in op.input_slots if isinstance(slot, Param)
     }
     return {
         "if": {"properties": {"op": {"const": op.name}}, "required": ["op"]},

@@ -14,7 +14,7 @@ NUMBER_WORDS |= {f"-{word}": -value for word, value in NUMBER_WORDS.items()}
 
 def literal(value: object, type_: OperandType) -> Array:
     """A bare value or a (nested) list, in float64, which holds every operand value exactly."""
-    if isinstance(value, list) and set(map(type, value)) <= {int, float}:
+    if set(map(type, value if isinstance(value, list) else [value])) <= {int, float}:
         return np.array(value, np.float64)
     items = np.array(value, object)
     numbers = np.empty(items.shape)
@@ -37,7 +37,7 @@ def stored(numbers: Array, type_: OperandType) -> Array:
     with np.errstate(all="ignore"):
         values = numbers.astype(type_.dtype)
     unfit = np.isinf(values) > np.isinf(numbers) if type_.is_float else values != numbers
-    if unfit.any():
+    if np.count_nonzero(unfit):
         value = numbers.flat[unfit.argmax()]
         raise Problem(f"{value:.10g} doesn't fit {type_}, which holds {_range(type_)}")
     return values

@@ -9,12 +9,11 @@ from conformance.cases.literals import stored
 from conformance.cases.mistakes import Problem, quoted, unknown
 from conformance.model import UNQUANTIZED, Operand, OperandType, Quantization
 from conformance.ops import Op
-from conformance.ops.definition.errors import one_of
-from conformance.ops.definition.params import Param, SpellingError
+from conformance.ops.definition.params import EachDimension, Param, SpellingError
 from conformance.ops.definition.signature import Signature
 from conformance.ops.definition.slots import Form, Inputs, Slot, TensorSlot
-from conformance.ops.definition.types import FLOAT32, same
-from conformance.phrases import counted
+from conformance.ops.definition.types import FLOAT32
+from conformance.phrases import counted, one_of
 
 Roles: TypeAlias = Mapping[str, Sequence[int | None]]
 """Operand indexes for each slot. None is an omitted operand."""
@@ -58,7 +57,7 @@ def encode_param(op: type[Op], name: str, value: object) -> list[Any]:
 
 
 class Lowering:
-    """Appends the constants that one operation needs to `operands`, named after `prefix`."""
+    """Appends the constants that one operation needs to `operands`, named after its output."""
 
     def __init__(
         self,
@@ -66,13 +65,13 @@ class Lowering:
         roles: Roles,
         params: Mapping[str, list[Any]],
         operands: list[Operand],
-        prefix: str,
+        outputs: Sequence[int],
     ) -> None:
         self._op = op
         self._roles = roles
         self._params = params
         self._operands = operands
-        self._prefix = prefix
+        self._output = operands[outputs[0]] if outputs else None
 
     def inputs(self) -> tuple[int, ...]:
         """In the oldest signature that can express the operation."""
@@ -93,8 +92,17 @@ class Lowering:
         if slot.name in self._params:
             return self._params[slot.name]
         if slot.name not in self._roles and isinstance(slot, Param) and slot.default is not None:
-            return slot.encode(slot.default)
+            return slot.encode(self._default(slot))
         return None
+
+    def _default(self, slot: Param[Any]) -> object:
+        if not isinstance(slot.default, EachDimension):
+            return slot.default
+        first = self._roles.get(self._op.input_slots[0].name, [None])[0]
+        shape = None if first is None else self._operands[first].shape
+        if not shape:
+            raise Problem(f"{self._op.name} needs {slot.name}, as its input's rank is unknown")
+        return [slot.default.value] * len(shape)
 
     def _expresses(self, signature: Signature) -> bool:
         forms = dict(signature.forms)
@@ -124,13 +132,14 @@ class Lowering:
     def _main_type(self, signature: Signature) -> OperandType:
         for slot, form in signature.forms:
             index = self._roles.get(slot.name, [None])[0]
-            if form[0].types is same and index is not None:
-                type_ = self._operands[index].type
-                return type_ if type_ in self._op.types else self._op.types[0]
-        return FLOAT32
+            if index is not None and (main_types := self._op.signatures.main_types(slot, form)):
+                return main_types.get(self._operands[index].type, self._op.types[0])
+        if self._output is not None and self._output.type in self._op.types:
+            return self._output.type
+        return next(iter(self._op.types), FLOAT32)
 
     def _fill(self, slot: Slot[Any], form: Form, main: OperandType) -> list[int]:
-        name = f"{self._prefix}.{slot.name}"
+        name = f"{self._output.name if self._output else 'output'}.{slot.name}"
         values = self._values(slot)
         if values is None:
             indexes = self._roles.get(slot.name, [] if slot.variadic else [None])

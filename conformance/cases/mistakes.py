@@ -1,13 +1,12 @@
 """Mistakes in case files: what is wrong, and where."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from conformance.errors import UsageError
 from conformance.limits import LimitError
-from conformance.ops.definition.errors import one_of
+from conformance.phrases import one_of
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 """The keys and list positions that lead from a case to one of its values."""
@@ -52,16 +51,25 @@ class Problem(Exception):
 
 
 class Problems(list[Problem]):
-    @contextmanager
-    def under(self, *path: str | int) -> Iterator[None]:
-        """Collect what the block raises, and go on."""
-        try:
-            yield
-        except Problem as problem:
-            problem.path = path + problem.path
-            self.append(problem)
-        except LimitError as error:
-            self.append(Problem(str(error), *path))
+    def under(self, *path: str | int) -> "_Collector":
+        """For a `with` block: collect what it raises, and go on."""
+        return _Collector(self, path)
+
+
+class _Collector(NamedTuple):
+    problems: Problems
+    path: KeyPath
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
+        if isinstance(error, LimitError):
+            error = Problem(str(error))
+        if isinstance(error, Problem):
+            error.path = self.path + error.path
+            self.problems.append(error)
+        return isinstance(error, Problem)
 
 
 def quoted(value: object) -> str:

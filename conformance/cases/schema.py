@@ -18,12 +18,11 @@ from conformance.cases import spelling
 from conformance.cases.mistakes import quoted, unknown
 from conformance.cases.variations import VARIATIONS
 from conformance.judge import Tolerance
-from conformance.model import Shape, Storage
+from conformance.model import HIGHEST_RANK, Shape, Storage
 
 T = TypeVar("T")
 
 TENSOR_SECTIONS = ("inputs", "constants", "temporaries", "outputs")
-HIGHEST_RANK = 32  # numpy's arrays stop at 64 dimensions, and kernels add some.
 
 
 def _lower_case(value: object) -> object:

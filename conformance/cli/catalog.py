@@ -1,7 +1,6 @@
 """The text of `ops`, and the docs' table of operations. All of it comes from the definitions."""
 
 import inspect
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,11 +8,11 @@ from conformance import resources
 from conformance.cli.terminal import columns
 from conformance.model import OperandType
 from conformance.ops import OPERATIONS, Op
-from conformance.ops.definition.errors import one_of
 from conformance.ops.definition.params import Param
 from conformance.ops.definition.signature import Signature
 from conformance.ops.definition.slots import Slot, Subgraph, TensorSlot
 from conformance.ops.definition.types import FLOAT32, any_value
+from conformance.phrases import one_of
 
 MARKDOWN_PREFACE = """\
 # Operations
@@ -83,19 +82,13 @@ def _marked(slot: Slot[Any]) -> str:
 
 
 def _with_default(param: Param[Any]) -> str:
-    return _marked(param) if param.default is None else f"{param.name}={_default(param)}"
-
-
-def _default(param: Param[Any]) -> str:
-    return json.dumps(param.default).strip('"')
+    return _marked(param) if param.default is None else f"{param.name}={param.default_text}"
 
 
 def _facts(op: type[Op], slot: Slot[Any]) -> str:
     facts = []
     if isinstance(slot, Param):
-        facts.append(slot.spelling)
-        if slot.default is not None:
-            facts.append(f"default {_default(slot)}")
+        facts.append(slot.help)
     elif isinstance(slot, Subgraph):
         facts.append("a subgraph")
     elif isinstance(slot, TensorSlot):

@@ -2,6 +2,7 @@
 
 from conformance.model.graph import Graph, Model, Operand, Operation, Storage
 from conformance.model.types import (
+    HIGHEST_RANK,
     UNQUANTIZED,
     Array,
     OperandType,
@@ -12,6 +13,7 @@ from conformance.model.types import (
 )
 
 __all__ = [
+    "HIGHEST_RANK",
     "UNQUANTIZED",
     "Array",
     "Graph",

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 
+HIGHEST_RANK = 32
+"""NNAPI sets none. numpy's arrays stop at 64 dimensions, and kernels add some."""
+
 
 class OperandType(IntEnum):
     """NNAPI's OperandCode, with the numpy type that stores it and its feature level (1 to 8)."""

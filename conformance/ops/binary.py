@@ -8,12 +8,12 @@ import numpy as np
 from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.broadcasting import broadcast
-from conformance.ops.definition.latitude import Latitude
+from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, FuseCode
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, QUANT8S
-from conformance.ops.unary import PartialFunction, overflows_int32, unspecified
+from conformance.ops.unary import PartialFunction, overflows_int32
 
 
 class Binary(Op):

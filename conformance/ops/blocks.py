@@ -66,7 +66,7 @@ class BatchBlocks(ImageMove):
 
     @property
     def block(self) -> HeightWidth[int]:
-        self.require_list_shape("block_shape", 2)
+        self.require_shape("block_shape", (2,))
         sizes = self.block_shape
         self.require(min(sizes) >= 1, "block_shape", "must be at least 1", sizes)
         return HeightWidth(*sizes)

@@ -34,6 +34,10 @@ def paired(outer: Sequence[Tensor], inner: list[Operand]) -> Iterator[tuple[Oper
     return zip((tensor.operand for tensor in outer), inner, strict=False)
 
 
+def is_unchanged(new: Array, old: Array | None) -> bool:
+    return old is not None and new.shape == old.shape and new.tobytes() == old.tobytes()
+
+
 def describe(operand: Operand) -> str:
     text = f"{operand.type} {format_shape(operand.shape)}"
     return f"{text} with {operand.quantization}" if any(operand.quantization) else text
@@ -165,5 +169,7 @@ class While(ControlFlow, name="WHILE", code=97, since=4):
         while context.run(self.condition, state)[0][0]:
             context.count_iteration()
             carried = context.run(self.body, state)
+            if all(map(is_unchanged, carried, state)):
+                self.refuse("body", "must change an input, or the loop is endless", "keep them all")
             state[: len(carried)] = carried
         return [value for value in state[: len(self.outputs)] if value is not None]

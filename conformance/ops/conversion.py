@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.model import Array, OperandType, Quantization
 from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude
+from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import (
     BOOL,
@@ -21,7 +21,7 @@ from conformance.ops.definition.types import (
     QUANT16_SYMM,
     only,
 )
-from conformance.ops.unary import Unary, overflows_int32, unspecified
+from conformance.ops.unary import Unary, overflows_int32
 
 CONVERTIBLE = (*FLOATS, INT32, QUANT8)
 ONLY_COPIED = (BOOL, QUANT8_SIGNED, QUANT8_SYMM, QUANT16, QUANT16_SYMM)

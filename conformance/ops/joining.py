@@ -106,7 +106,7 @@ class Tile(MoveAny, name="TILE", code=89, since=3):
     multiples = Integers()
 
     def shapes(self) -> Shape:
-        self.require_list_shape("multiples", self.input.rank)
+        self.require_shape("multiples", (self.input.rank,))
         self.require(min(self.multiples) >= 0, "multiples", "must be at least 0", self.multiples)
         pairs = zip(self.input.shape, self.multiples, strict=True)
         return tuple(size * multiple for size, multiple in pairs)

@@ -70,14 +70,6 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         return math.matmul(rows, math.unscaled(self.weights).T)
 
 
-class UsualFlag(Flag):
-    """A flag that an operand list may leave out, but that a named case always sends."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.conditional = True
-
-
 class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
     """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
 
@@ -89,8 +81,8 @@ class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
 
     a = Input(rank=(2, 3, 4))
     b = Input(rank=(2, 3, 4))
-    transpose_a = UsualFlag()
-    transpose_b = UsualFlag()
+    transpose_a = Flag(conditional=True)
+    transpose_b = Flag(conditional=True)
     output = Output()
 
     @classmethod

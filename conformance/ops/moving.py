@@ -1,11 +1,9 @@
 """What the operations that only move values have in common."""
 
 from collections.abc import Mapping, Sequence
-from math import prod
 from typing import Any, ClassVar
 
-from conformance import limits
-from conformance.model import Array, OperandType, Shape, format_shape
+from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Param, number
 from conformance.ops.definition.quantization import Like
@@ -23,9 +21,6 @@ from conformance.ops.definition.types import (
 
 NUMBERS = (*FLOATS, *QUANT8S, INT32)
 
-# NNAPI sets no limit. numpy's is 64, and kernels add dimensions of their own.
-HIGHEST_RANK = 32
-
 ELEMENT_TYPES: Mapping[OperandType, OperandType] = {
     FLOAT32: OperandType.FLOAT32,
     FLOAT16: OperandType.FLOAT16,
@@ -41,8 +36,9 @@ class Element(Param[float]):
     takes_tensor = True
     spelling = "a number"
 
-    def __init__(self) -> None:
+    def __init__(self, sets_main_type: Sequence[OperandType] = ()) -> None:
         super().__init__((Part(by_main_type(ELEMENT_TYPES)),))
+        self.main_types = {ELEMENT_TYPES[main]: main for main in sets_main_type}
 
     def encode(self, value: object) -> list[Any]:
         return [number(value)]
@@ -61,29 +57,11 @@ def resized(shape: Shape, axis: int, *sizes: int) -> Shape:
 
 
 class Exact(Op):
-    """An operation that rounds nothing, and whose parameters may set its outputs' shapes."""
+    """An operation that rounds nothing."""
 
     @property
     def is_exact(self) -> bool:
         return True
-
-    def infer(self) -> list[Shape]:
-        shapes = super().infer()
-        for shape in shapes:
-            if len(shape) > HIGHEST_RANK:
-                subject = f"{self.name}: a result of rank {len(shape)}"
-                raise limits.LimitError(f"{subject} is past the limit of {HIGHEST_RANK}")
-            if 0 in shape:
-                # It takes no memory, but numpy still multiplies its other dimensions.
-                subject = f"one slice of {self.name}'s empty result"
-                limits.CASE_BYTES.check(prod(filter(None, shape)), subject)
-        return shapes
-
-    def require_list_shape(self, slot: str, *shape: int) -> None:
-        """`require_shape` for `Integers`, which read as lists."""
-        actual = self.bound[slot][0].shape
-        if actual != shape:
-            self.refuse(slot, f"must have shape {format_shape(shape)}", format_shape(actual))
 
     def require_indices(self, slot: str, indices: Array, size: int) -> None:
         for index in (indices.min(), indices.max()):

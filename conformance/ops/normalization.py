@@ -5,18 +5,10 @@ import numpy as np
 from conformance.model import Array, Shape
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
 from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Axis, Integer, Layout, Number
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.unary import PartialFunction
-
-
-class FiniteNumber(Number):
-    def decode(self, op: Op, values: list[float]) -> float:
-        value = super().decode(op, values)
-        op.require(np.isfinite(value), self.name, "must be finite", value)
-        return value
 
 
 class Normalization(PartialFunction):
@@ -39,7 +31,7 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
     may_end_before = ("axis",)
 
     input = Input(rank=UP_TO_4, empty=Empty.ANY)
-    beta = FiniteNumber(1, positive=True)
+    beta = Number(1, positive=True, finite=True)
     axis = Axis(-1, since=3)
     output = Output(quantization=ZERO_TO_ONE)
 
@@ -57,7 +49,7 @@ class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
     types = FLOATS
 
     input = Input()
-    beta = FiniteNumber(1, positive=True)
+    beta = Number(1, positive=True, finite=True)
     axis = Axis(-1)
 
     def compute(self, math: Arithmetic) -> Array:
@@ -120,9 +112,9 @@ class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATI
     may_end_before = ("axis",)
 
     radius = Integer(5, minimum=0)
-    bias = FiniteNumber(1)
-    alpha = FiniteNumber(1)
-    beta = FiniteNumber(0.5)
+    bias = Number(1, finite=True)
+    alpha = Number(1, finite=True)
+    beta = Number(0.5, finite=True)
     axis = Axis(-1, since=3)
 
     def level_for_arguments(self) -> int:
@@ -147,9 +139,9 @@ class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=5
     types = FLOATS
 
     input = Input(image=True)
-    gamma = FiniteNumber(1)
-    beta = FiniteNumber(0)
-    epsilon = FiniteNumber(1e-3, minimum=0)
+    gamma = Number(1, finite=True)
+    beta = Number(0, finite=True)
+    epsilon = Number(1e-3, minimum=0, finite=True)
     layout = Layout()
     output = Output(image=True)
 

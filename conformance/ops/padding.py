@@ -16,12 +16,11 @@ class Paddings(Integers):
     """For each dimension, how many cells go before it and how many after."""
 
     def __init__(self, default: list[list[int]] | None = None) -> None:
-        super().__init__(rank=2)
-        self.default = default
+        super().__init__(default, rank=2)
 
     def around(self, op: Exact, shape: Shape) -> Shape:
         """Check the paddings, and give the padded shape."""
-        op.require_list_shape(self.name, len(shape), 2)
+        op.require_shape(self.name, (len(shape), 2))
         pairs = getattr(op, self.name)
         op.require(np.min(pairs) >= 0, self.name, "must be at least 0", pairs)
         return tuple(size + sum(pair) for size, pair in zip(shape, pairs, strict=True))

@@ -1,16 +1,15 @@
 """Reductions: one value for all the elements along some axes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import INT_SCALAR, Flag, Integers, whole
+from conformance.ops.definition.params import INT_SCALAR, Flag, Integers
 from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.slots import UP_TO_4, Input, Output, Part
+from conformance.ops.definition.slots import UP_TO_4, Input, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
 
@@ -28,20 +27,6 @@ class Axes(Integers):
         for axis in axes:
             op.require(-rank <= axis < rank, self.name, f"must be from {-rank} to {rank - 1}", axis)
         return tuple(sorted({axis % rank for axis in axes}))
-
-
-class IntegerFlag(Flag):
-    """NNAPI takes it as an INT32, which is true where it is positive."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.forms = ((Part(INT_SCALAR),),)
-
-    def encode(self, value: object) -> list[Any]:
-        return [int(value) if isinstance(value, bool) else whole(value)]
-
-    def decode(self, op: Op, values: Sequence[int]) -> bool:
-        return values[0] > 0
 
 
 class Reduction(Op):
@@ -70,7 +55,7 @@ class Mean(Reduction, name="MEAN", code=31, since=2):
 
     types = (*FLOATS, *QUANT8S)
 
-    keep_dims = IntegerFlag()
+    keep_dims = Flag(type=INT_SCALAR)
 
     def reduce(self, math: Arithmetic) -> Array:
         sums = math.sum(math.real(self.input), self.axes)

@@ -35,7 +35,7 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
     output = Output(INT32)
 
     def shapes(self) -> Shape:
-        self.require_list_shape("seeds", 2)
+        self.require_shape("seeds", (2,))
         return self.input.shape[0], self.samples
 
     @cached_property

@@ -8,11 +8,10 @@ import numpy as np
 from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Axis, Integers
-from conformance.ops.definition.signature import Signatures, Span
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOATS, INT32
-from conformance.ops.moving import ELEMENT_TYPES, NUMBERS, Element, Exact, Move, MoveAny
+from conformance.ops.moving import NUMBERS, Element, Exact, Move, MoveAny
 
 INFERRED = -1
 
@@ -116,14 +115,13 @@ class Rank(Exact, name="RANK", code=101, since=4):
 class Fill(Exact, name="FILL", code=100, since=4):
     """Makes a tensor that holds one value everywhere.
 
-    The value's type sets the output's. Under `params` it is FLOAT32; for another type, give it as
-    a scalar operand, such as `{type: INT32, data: 7}`.
+    The value's type sets the output's. Under `params`, the value takes the output's type.
     """
 
     types = (*FLOATS, INT32)
 
     shape = Integers()
-    value = Element()
+    value = Element(sets_main_type=types)
     output = Output()
 
     def shapes(self) -> Shape:
@@ -133,16 +131,3 @@ class Fill(Exact, name="FILL", code=100, since=4):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.full(self.shape, self.value, self.main_type.dtype)
-
-
-class _TypedByValue(Signatures):
-    """No input of FILL is a tensor of the main type, so its scalar has to tell."""
-
-    def _main_type(self, spans: Sequence[Span], types: Sequence[OperandType]) -> OperandType:
-        main_types = {ELEMENT_TYPES[main]: main for main in Fill.types}
-        if types[-1] not in main_types:
-            raise self._wrong_type(Fill.value, "", list(main_types), types[-1])
-        return main_types[types[-1]]
-
-
-Fill.signatures = _TypedByValue(Fill)

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Axis, Integer, Integers
+from conformance.ops.definition.params import Axis, EachDimension, Integer, Integers
 from conformance.ops.definition.slots import Empty, Input
 from conformance.ops.definition.types import INT32
 from conformance.ops.moving import Move, MoveAny, resized
@@ -25,7 +25,7 @@ class Slice(MoveAny, name="SLICE", code=86, since=3):
 
     def shapes(self) -> Shape:
         for slot in ("begin", "size"):
-            self.require_list_shape(slot, self.input.rank)
+            self.require_shape(slot, (self.input.rank,))
         return tuple(map(self._length, range(self.input.rank)))
 
     def _length(self, axis: int) -> int:
@@ -54,7 +54,7 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
 
     begin = Integers()
     end = Integers()
-    strides = Integers()
+    strides = Integers(EachDimension(1))
     begin_mask = Integer(0)
     end_mask = Integer(0)
     shrink_axis_mask = Integer(0)
@@ -66,7 +66,7 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
 
     def shapes(self) -> Shape:
         for slot in ("begin", "end", "strides"):
-            self.require_list_shape(slot, self.input.rank)
+            self.require_shape(slot, (self.input.rank,))
         self.require(all(self.strides), "strides", "must be non-zero", self.strides)
         shape = []
         for axis, size in enumerate(self.input.shape):
@@ -107,7 +107,7 @@ class Reverse(MoveAny, name="REVERSE", code=105, since=7):
     axis = Integers()
 
     def shapes(self) -> Shape:
-        self.require_list_shape("axis", 1)
+        self.require_shape("axis", (1,))
         axis, rank = self.axis[0], self.input.rank
         self.require(0 <= axis < rank, "axis", f"must be from 0 to {rank - 1}", axis)
         return self.input.shape

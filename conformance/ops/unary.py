@@ -6,15 +6,10 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.slots import UP_TO_4, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
-
-
-def unspecified(where: Array) -> Mapping[int, Latitude]:
-    """The latitudes of an operation whose only output has no right value at these elements."""
-    return {0: Unspecified(where)} if where.any() else {}
 
 
 def overflows_int32(values: Array) -> Array:

@@ -3,19 +3,35 @@
 import math
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from conformance import limits
-from conformance.model import Array, Graph, Model, Operand, Shape, format_shape, shapes_agree
+from conformance.model import Array, Graph, Model, Shape, format_shape, shapes_agree
 from conformance.ops import OPERATIONS, Arithmetic, InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.definition.latitude import Latitude, Unspecified
-from conformance.reference.schedule import Schedule, schedule
-from conformance.reference.validation import initial_tensors, located
+from conformance.reference.schedule import schedule
+from conformance.reference.validation import before_computing, locate, with_inputs
+
+BYTES_PER_ITERATION = 2**18
+"""A turn of a loop counts once more for each of these that it computes, so no loop runs long."""
 
 
-class LoopError(InvalidModelError):
-    """Loops ran for too long. NNAPI refuses that too, by its loop timeout."""
+class _Plan(NamedTuple):
+    """Each step is an operation's position, and the results that nothing needs after it."""
+
+    tensors: list[Tensor]
+    steps: list[tuple[int, list[int]]]
+
+
+def _plan(graph: Graph) -> _Plan:
+    order, last_use = schedule(graph)
+    steps: list[tuple[int, list[int]]] = [(position, []) for position in order]
+    results = {index for operation in graph.operations for index in operation.outputs}
+    for index in results.difference(graph.outputs):
+        steps[last_use[index]][1].append(index)
+    return _Plan(list(map(before_computing, graph.operands)), steps)
 
 
 class Executor:
@@ -26,14 +42,15 @@ class Executor:
 
     def __init__(self, arithmetic: Arithmetic | None = None, timeout: float = math.inf) -> None:
         self.math = arithmetic or Arithmetic()
+        self.peak_bytes = 0
+        """The most that results held at one time."""
         self._timeout = timeout
         self._deadline = math.inf
         self._iterations_left = limits.LOOP_ITERATIONS.value
         self._byte_limit = limits.CASE_BYTES.value
         self._live_bytes = 0
-        self.peak_bytes = 0
-        """The most that results held at one time."""
-        self._schedules: dict[Graph, Schedule] = {}
+        self._computed_bytes = 0
+        self._plans: dict[Graph, _Plan] = {}
         # By the array's `id`, which subgraphs pass on. Holding the array keeps that unique.
         self._latitudes: dict[int, tuple[Array, Latitude]] = {}
 
@@ -51,51 +68,54 @@ class Executor:
         return op.evaluate(self, shapes)
 
     def count_iteration(self) -> None:
-        self._iterations_left -= 1
+        """NNAPI refuses an endless loop too, by its loop timeout."""
+        self._iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION
+        self._computed_bytes = 0
         if self._iterations_left < 0:
-            raise LoopError(limits.LOOP_ITERATIONS.refusal("WHILE seems endless: it"))
+            raise InvalidModelError(limits.LOOP_ITERATIONS.refusal("WHILE seems endless: it"))
 
     def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]:
         if time.monotonic() > self._deadline:
-            raise LoopError(f"the model was still running after {self._timeout:g} s; see --timeout")
-        if graph not in self._schedules:
-            self._schedules[graph] = schedule(graph)
-        order, last_use = self._schedules[graph]
-        tensors = initial_tensors(graph, inputs)
+            message = f"the model was still running after {self._timeout:g} s; see --timeout"
+            raise limits.LimitError(message)
+        if graph not in self._plans:
+            self._plans[graph] = _plan(graph)
+        declared, steps = self._plans[graph]
+        tensors = with_inputs(declared, graph, inputs)
         bytes_before = self._live_bytes
-        freeable: dict[int, int] = {}
-        for step, position in enumerate(order):
+        for position, finished in steps:
             name, reads, writes = graph.operations[position]
-            with located(graph, position):
-                op = OPERATIONS[name]([tensors[i] for i in reads], [tensors[i] for i in writes])
-                results = self._results(op, [graph.operands[i] for i in writes])
+            try:
+                op = OPERATIONS[name]([tensors[i] for i in reads], [declared[i] for i in writes])
+                results = self._results(op)
+            except InvalidModelError as error:
+                raise locate(error, graph, position) from None
             for index, values in zip(writes, results, strict=True):
                 tensors[index] = Tensor(graph.operands[index], values.shape, values)
                 self._live_bytes += values.nbytes
-                if index not in graph.outputs:
-                    freeable[index] = values.nbytes
+                self._computed_bytes += values.nbytes
             self.peak_bytes = max(self.peak_bytes, self._live_bytes)
-            for index in reads + writes:
-                if index in freeable and last_use[index] == step:
-                    tensors[index] = Tensor(graph.operands[index])
-                    self._live_bytes -= freeable.pop(index)
+            for index in finished:
+                self._live_bytes -= tensors[index].data.nbytes
+                tensors[index] = declared[index]
         self._live_bytes = bytes_before
         return [tensors[index].data for index in graph.outputs]
 
-    def _results(self, op: Op, outputs: list[Operand]) -> list[Array]:
+    def _results(self, op: Op) -> list[Array]:
         try:
             shapes = op.infer()
         except NotKnownYet:  # A subgraph's result may have any rank.
             shapes = []
-        needed = self._live_bytes + sum(map(abs, map(Operand.byte_size, outputs, shapes)))
+        needed = self._live_bytes
+        for (_, output), shape in zip(op.results, shapes, strict=False):
+            needed += abs(output.operand.byte_size(shape))
         if needed > self._byte_limit:
             limits.CASE_BYTES.check(needed, f"the size of the tensors at {op.name}")
         results = self.evaluate(op, shapes)
-        for operand, values in zip(outputs, results, strict=True):
-            if not shapes_agree(operand.shape, values.shape):
+        for (slot, output), values in zip(op.results, results, strict=True):
+            if not shapes_agree(told := output.operand.shape, values.shape):
                 rule = f"must have shape {format_shape(values.shape)}"
-                message = f"{op.name}: {operand.name} {rule}, not {format_shape(operand.shape)}"
-                raise InvalidModelError(message)
+                op.refuse(slot.name, rule, format_shape(told))
         self._note_latitudes(op, results)
         return results
 

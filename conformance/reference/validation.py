@@ -1,7 +1,7 @@
 """Everything that can be checked and inferred without computing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from conformance import limits
@@ -29,7 +29,9 @@ def check_model(model: Model, inputs: Sequence[Array | None] | None = None) -> A
             raise InvalidModelError(message, operand=operand.name)
     level, is_exact, size = RELAXED_LEVEL if model.relaxed else 1, True, 0
     for graph in model.graphs:
-        tensors = initial_tensors(graph, inputs if graph is model.main else None)
+        tensors = list(map(before_computing, graph.operands))
+        if graph is model.main and inputs is not None:
+            tensors = with_inputs(tensors, graph, inputs)
         for op in _checked_operations(graph, tensors):
             level = max(level, op.signature_level)
             with suppress(NotKnownYet):
@@ -60,40 +62,38 @@ def as_result(operand: Operand, inferred: Shape | None) -> Tensor:
     return Tensor(operand, inferred)
 
 
-def initial_tensors(graph: Graph, inputs: Sequence[Array | None] | None) -> list[Tensor]:
-    """What is known before the first operation. Without inputs, their declarations stand in."""
-    tensors = list(map(before_computing, graph.operands))
-    for index, value in zip(graph.inputs, inputs or (), strict=False):
+def with_inputs(
+    declared: list[Tensor], graph: Graph, inputs: Sequence[Array | None]
+) -> list[Tensor]:
+    tensors = declared.copy()
+    for index, value in zip(graph.inputs, inputs, strict=True):
         if value is not None:
             check_argument(graph.operands[index], value)
         tensors[index] = Tensor.holding(graph.operands[index], value)
     return tensors
 
 
-@contextmanager
-def located(graph: Graph, operation: int | None = None) -> Iterator[None]:
-    """Note on an InvalidModelError where it arose, unless a subgraph has done so."""
-    try:
-        yield
-    except InvalidModelError as error:
-        if error.graph is None:
-            error.graph = graph.name
-            error.operation = operation if error.operation is None else error.operation
-        raise
+def locate(error: InvalidModelError, graph: Graph, operation: int | None) -> InvalidModelError:
+    """Note where it arose, unless a subgraph has done so."""
+    if error.graph is None:
+        error.graph = graph.name
+        error.operation = operation if error.operation is None else error.operation
+    return error
 
 
 def _checked_operations(graph: Graph, tensors: list[Tensor]) -> Iterator[Op]:
     """In running order, noting each result's shape in `tensors`."""
-    with located(graph):
+    position = None
+    try:
         for operand in graph.operands:
             check_operand(operand)
-        order = schedule(graph).order
-    for position in order:
-        name, inputs, outputs = graph.operations[position]
-        with located(graph, position):
+        for position in schedule(graph).order:
+            name, inputs, outputs = graph.operations[position]
             op = OPERATIONS[name]([tensors[i] for i in inputs], [tensors[i] for i in outputs])
             op.check_quantization()
             with suppress(NotKnownYet):
                 for index, shape in zip(outputs, op.infer(), strict=True):
                     tensors[index] = as_result(graph.operands[index], shape)
-        yield op
+            yield op
+    except InvalidModelError as error:
+        raise locate(error, graph, position) from None

@@ -29,7 +29,7 @@ cases:
       gives the same answer.
     op: CONV_2D
     matrix:
-      padding: [same, valid, {top: 2, bottom: 0, left: 1, right: 3}]
+      padding: [same, valid, {top: 2, bottom: 0, left: 0, right: 1}]
       step:
         - {name: dense, stride: 1, dilation: 1}
         - {name: strided, stride: {height: 2, width: 3}, dilation: 1}

@@ -69,3 +69,11 @@ def refusal(op, *inputs, **keys):
 
 def feature_level(op, *inputs, **keys):
     return case_of(op, *inputs, **keys).feature_level
+
+
+def unspecified(op, *inputs, **keys):
+    """Which elements of the only output may hold anything."""
+    case, executor = case_of(op, *inputs, **keys), Executor()
+    (result,) = executor.execute(case.model, case.inputs)
+    latitude = executor.latitude(result)
+    return np.broadcast_to(latitude is not None and latitude.where, result.shape).tolist()

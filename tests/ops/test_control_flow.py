@@ -3,7 +3,7 @@ import pytest
 
 from conformance import CaseError, limits
 from conformance.ops import InvalidModelError
-from conformance.reference import Executor, LoopError
+from conformance.reference import Executor
 from tests.ops.support import load
 
 PAIR = {"shape": [2]}
@@ -135,7 +135,7 @@ def test_a_later_operation_is_checked_against_the_real_shape():
 
 def test_a_grown_result_must_have_its_declared_shape():
     case = loop(2, VECTOR, REPEAT) | {"outputs": {"result": {"shape": [4]}}}
-    assert refusal(case) == "WHILE: result must have shape [8], not [4]"
+    assert refusal(case) == "WHILE: outputs (result) must have shape [8], not [4]"
 
 
 def test_a_grown_state_must_fit_the_condition():
@@ -274,13 +274,20 @@ def test_an_endless_loop_is_refused(monkeypatch):
     monkeypatch.setenv(limits.LOOP_ITERATIONS.variable, "20")
     assert np.all(run(loop(20, PAIR, DOUBLE))[0] == [2**20, 2**21])
     never_counts = graph(LOOP_INPUTS, DOUBLE)
-    with pytest.raises(LoopError, match=f"20 iterations; set {limits.LOOP_ITERATIONS.variable}"):
+    with pytest.raises(
+        InvalidModelError, match=f"20 iterations; set {limits.LOOP_ITERATIONS.variable}"
+    ):
         run(loop(1, PAIR, body=never_counts))
+
+
+def test_a_loop_that_changes_nothing_is_refused_at_once():
+    with pytest.raises(InvalidModelError, match="must change an input, or the loop is endless"):
+        run(loop(1, PAIR, body=graph(LOOP_INPUTS, step("MAXIMUM", "x x", "next_x"))))
 
 
 def test_nested_loops_share_one_limit(monkeypatch):
     monkeypatch.setenv(limits.LOOP_ITERATIONS.variable, "20")
-    with pytest.raises(LoopError, match="WHILE seems endless"):
+    with pytest.raises(InvalidModelError, match="WHILE seems endless"):
         run(nested_loops(5))
 
 

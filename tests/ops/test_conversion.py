@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.ops.support import case_of, compute, feature_level, quantized, refusal
-from tests.ops.test_unary import unspecified
+from tests.ops.support import case_of, compute, feature_level, quantized, refusal, unspecified
 
 INT32, BYTE = [{"type": "int32"}], [{"type": "quant8_asymm", "scale": 0.5, "zero_point": 10}]
 

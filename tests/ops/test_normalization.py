@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.ops.support import compute, feature_level, quantized, refusal
-from tests.ops.test_unary import unspecified
+from tests.ops.support import compute, feature_level, quantized, refusal, unspecified
 
 X = np.random.default_rng(0).integers(-12, 12, (2, 3, 4, 11)) / 4
 LRN = "LOCAL_RESPONSE_NORMALIZATION"

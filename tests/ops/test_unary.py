@@ -3,16 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from conformance.reference import Executor
-from tests.ops.support import case_of, compute, feature_level, quantized, refusal
-
-
-def unspecified(op, *inputs, **keys):
-    """Which elements of the only output may hold anything."""
-    case, executor = case_of(op, *inputs, **keys), Executor()
-    (result,) = executor.execute(case.model, case.inputs)
-    latitude = executor.latitude(result)
-    return np.broadcast_to(latitude is not None and latitude.where, result.shape).tolist()
+from tests.ops.support import compute, feature_level, quantized, refusal, unspecified
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16])

@@ -91,8 +91,7 @@ def with_param(case: Case, name: str, value: object, applies: Callable[[Op], boo
             roles = {slot.name: operation.inputs[start:stop] for slot, _, start, stop in spans}
             roles.pop(name, None)
             params = {name: encode_param(type(op), name, value)}
-            prefix = operands[operation.outputs[0]].name
-            inputs = Lowering(type(op), roles, params, operands, prefix).inputs()
+            inputs = Lowering(type(op), roles, params, operands, operation.outputs).inputs()
             operations[position] = operation._replace(inputs=inputs)
     if len(operands) == len(case.model.main.operands):
         raise CannotApplyError(f"no operation of the main graph can be given {name}: {value}")

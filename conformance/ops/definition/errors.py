@@ -1,7 +1,5 @@
 """How a rule says no, and how it says "too early to tell"."""
 
-from collections.abc import Iterable
-
 from conformance.errors import ConformanceError
 
 
@@ -18,8 +16,3 @@ class InvalidModelError(ConformanceError):
 
 class NotKnownYet(Exception):
     """A rule read a shape or a value that only computing will give. It is asked again then."""
-
-
-def one_of(options: Iterable[object]) -> str:
-    *most, last = map(str, options)
-    return f"{', '.join(most)} or {last}" if most else last

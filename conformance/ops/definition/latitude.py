@@ -1,5 +1,6 @@
 """Outputs that NNAPI's documentation doesn't fix value by value."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from conformance.model import Array
@@ -18,3 +19,8 @@ class Samples(NamedTuple):
 
 
 Latitude: TypeAlias = Unspecified | Samples
+
+
+def unspecified(where: Array) -> Mapping[int, Latitude]:
+    """The latitudes of an operation whose only output has no right value at these elements."""
+    return {0: Unspecified(where)} if where.any() else {}

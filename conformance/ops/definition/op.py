@@ -1,11 +1,14 @@
 """The base of every operation's definition."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
 from typing import Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import (
+    HIGHEST_RANK,
     Array,
     Operand,
     OperandType,
@@ -137,10 +140,12 @@ class Op:
             self.refuse(slot, rule, actual)
 
     def require_shape(self, slot: str, shape: Shape) -> None:
-        """An omitted operand passes."""
-        tensor = getattr(self, slot)
-        if tensor is not None and tensor.shape != shape:
-            self.refuse(slot, f"must have shape {format_shape(shape)}", format_shape(tensor.shape))
+        """An image's is NHWC. An omitted operand passes."""
+        is_image = getattr(type(self), slot).image
+        for tensor in [getattr(self, slot)] if is_image else self.bound.get(slot, ()):
+            if not tensor.omitted and tensor.shape != shape:
+                rule = f"must have shape {format_shape(shape)}"
+                self.refuse(slot, rule, format_shape(tensor.shape))
 
     def has(self, slot: str) -> bool:
         """Whether the signature in use has this slot."""
@@ -214,6 +219,12 @@ class Op:
     def _fit(self, slot: Slot[Any], output: Tensor, shape: Shape) -> Shape:
         if slot.image and self.is_nchw:
             shape = tuple(shape[axis] for axis in NHWC_TO_NCHW)
+        if len(shape) > HIGHEST_RANK:
+            subject = f"{self.name}: a result of rank {len(shape)}"
+            raise limits.LimitError(f"{subject} is past the limit of {HIGHEST_RANK} dimensions")
+        if 0 in shape:  # It takes no memory, but numpy still multiplies its other dimensions.
+            subject = f"one slice of {self.name}'s empty result"
+            limits.CASE_BYTES.check(prod(filter(None, shape)), subject)
         declared = output.operand.shape
         known = shape
         if DYNAMIC in shape and declared is not None and len(declared) == len(shape):

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from conformance.model import Array, OperandType, format_shape
-from conformance.ops.definition.errors import one_of
 from conformance.ops.definition.slots import Form, Part, Slot, V
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import INT32, TypeRule, float_scalar, only
+from conformance.phrases import one_of
 
 if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
@@ -68,6 +68,14 @@ class Param(Slot[V]):
     ) -> None:
         super().__init__(*forms, since=since, conditional=conditional)
         self.default = default
+
+    @property
+    def default_text(self) -> str:
+        return str(self.default).lower()
+
+    @property
+    def help(self) -> str:
+        return self.spelling + ("" if self.default is None else f"; default {self.default_text}")
 
     def encode(self, value: object) -> list[Any]:
         raise NotImplementedError
@@ -137,12 +145,14 @@ class Number(Param[float]):
         *,
         minimum: float = -math.inf,
         positive: bool = False,
+        finite: bool = False,
         type: TypeRule = float_scalar,
         since: int = 1,
     ) -> None:
         super().__init__((Part(type),), default=default, since=since)
         self.minimum = minimum
         self.positive = positive
+        self.finite = finite
 
     def encode(self, value: object) -> list[Any]:
         return [number(value)]
@@ -151,6 +161,8 @@ class Number(Param[float]):
         value = values[0]
         if math.isnan(value):
             op.refuse(self.name, "must be a number", value)
+        if self.finite and math.isinf(value):
+            op.refuse(self.name, "must be finite", value)
         if self.positive and value <= 0:
             op.refuse(self.name, "must be positive", value)
         if value < self.minimum:
@@ -159,18 +171,25 @@ class Number(Param[float]):
 
 
 class Flag(Param[bool]):
+    """Where NNAPI takes it as an INT32, it is true if that is positive."""
+
     spelling = "true or false"
 
-    def __init__(self, default: bool = False, *, since: int = 1) -> None:
-        super().__init__((Part(BOOL_SCALAR),), default=default, since=since)
+    def __init__(
+        self,
+        default: bool = False,
+        *,
+        type: TypeRule = BOOL_SCALAR,
+        since: int = 1,
+        conditional: bool = False,
+    ) -> None:
+        super().__init__((Part(type),), default=default, since=since, conditional=conditional)
 
     def encode(self, value: object) -> list[Any]:
-        if not isinstance(value, bool):
-            raise SpellingError
-        return [value]
+        return [value if isinstance(value, bool) else whole(value)]
 
-    def decode(self, op: Op, values: list[bool]) -> bool:
-        return values[0]
+    def decode(self, op: Op, values: list[int]) -> bool:
+        return values[0] > 0
 
 
 class Choice(Param[E]):
@@ -274,6 +293,15 @@ class Pair(Param[HeightWidth[N]]):
         return HeightWidth(**dict(zip(self.order, values, strict=True)))
 
 
+class EachDimension(NamedTuple):
+    """A default for `Integers`: this value, once for each dimension of the first input."""
+
+    value: int
+
+    def __str__(self) -> str:
+        return f"{self.value} in each dimension"
+
+
 class Integers(Param[Any]):
     """A small int32 tensor, such as a shape, read as (nested) lists.
 
@@ -282,8 +310,15 @@ class Integers(Param[Any]):
 
     takes_tensor = True
 
-    def __init__(self, *, rank: int = 1, omittable: bool = False, conditional: bool = False):
-        super().__init__((Part(only(INT32)),), conditional=conditional)
+    def __init__(
+        self,
+        default: object = None,
+        *,
+        rank: int = 1,
+        omittable: bool = False,
+        conditional: bool = False,
+    ) -> None:
+        super().__init__((Part(only(INT32)),), default=default, conditional=conditional)
         self.rank = rank
         self.omittable = omittable
         self.spelling = "a list of " + "lists of " * (rank - 1) + "whole numbers"

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from conformance.model import OperandType
-from conformance.ops.definition.errors import InvalidModelError, one_of
+from conformance.ops.definition.errors import InvalidModelError
 from conformance.ops.definition.slots import Form, Inputs, Slot
 from conformance.ops.definition.types import FLOAT32, same
+from conformance.phrases import one_of
 
 if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
@@ -90,6 +91,12 @@ class Signatures:
         spans = self._fitting(self.outputs, count, "outputs")[0].spans(count)
         return next(slot for slot, _, _, stop in spans if index < stop)
 
+    def main_types(self, slot: Slot[Any], form: Form) -> Mapping[OperandType, OperandType]:
+        """From the slot's type to the main type, if the slot can set that."""
+        if form and form[0].types is same:
+            return {main: main for main in self._op.types}
+        return slot.main_types
+
     def _combinations(self, slots: Sequence[Slot[Any]]) -> Iterator[Signature]:
         ends = [i for i, slot in enumerate(slots) if slot.name in self._op.may_end_before]
         for end in (*ends, len(slots)):
@@ -126,10 +133,10 @@ class Signatures:
 
     def _main_type(self, spans: Sequence[Span], types: Sequence[OperandType]) -> OperandType:
         for slot, form, start, _ in spans:
-            if form and form[0].types is same:
-                if types[start] not in self._op.types:
-                    raise self._wrong_type(slot, "", self._op.types, types[start])
-                return types[start]
+            if main_types := self.main_types(slot, form):
+                if types[start] not in main_types:
+                    raise self._wrong_type(slot, "", list(main_types), types[start])
+                return main_types[types[start]]
         return FLOAT32
 
     def _mismatches(

@@ -7,15 +7,15 @@ tensor or value that they hold.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeAlias, TypeVar, overload
 
 from conformance.model import Graph, OperandType, Quantization, format_shape
-from conformance.ops.definition.errors import one_of
 from conformance.ops.definition.quantization import QuantizationRule, free
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import INT32, TypeRule, only, same
+from conformance.phrases import one_of
 
 if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
@@ -57,6 +57,8 @@ class Slot(Generic[V]):
     omittable = False
     takes_tensor = True
     image = False
+    main_types: Mapping[OperandType, OperandType] = {}
+    """Where no input has the main type, a slot may set it: from each type of its own operand."""
 
     def __init__(self, *forms: Form, since: int = 1, conditional: bool = False) -> None:
         self.forms = forms
@@ -98,9 +100,10 @@ class TensorSlot(Slot[V]):
         image: bool = False,
         channel_dim: int | None = None,
         since: int = 1,
+        conditional: bool = False,
     ) -> None:
         self.types = only(type) if isinstance(type, OperandType) else type
-        super().__init__((Part(self.types),), since=since)
+        super().__init__((Part(self.types),), since=since, conditional=conditional)
         self.ranks = (4,) if image else (rank,) if isinstance(rank, int) else rank
         self.quantization = quantization
         self.empty = empty

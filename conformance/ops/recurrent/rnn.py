@@ -7,7 +7,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import INT_SCALAR, Activation, Flag, FuseCode
-from conformance.ops.definition.slots import Input, OptionalInput, Output, Part
+from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
@@ -33,13 +33,7 @@ class RnnCell(Cell):
         return self.states[0]
 
 
-class IntegerFlag(Flag):
-    """A flag that NNAPI takes as an INT32."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.forms = ((Part(INT_SCALAR),),)
-
+class ZeroOrOne(Flag):
     def decode(self, op: Op, values: list[Any]) -> bool:
         op.require(values[0] in (0, 1), self.name, "must be 0 or 1", values[0])
         return bool(values[0])
@@ -79,7 +73,7 @@ class UnidirectionalRnn(Unidirectional, name="UNIDIRECTIONAL_SEQUENCE_RNN", code
 
     input_weights, recurrent_weights, bias, state = _cell_slots()
     activation = Activation()
-    time_major = IntegerFlag()
+    time_major = ZeroOrOne(type=INT_SCALAR)
     output = Output(rank=3)
     new_state = Output(rank=2, since=4)
 

@@ -55,8 +55,7 @@ class Bidirectional(_Unrolled):
     merge_outputs: Flag
 
     output = Output(rank=3)
-    bw_output = Output(rank=3)
-    bw_output.conditional = True
+    bw_output = Output(rank=3, conditional=True)
 
     @property
     def is_parallel_linked(self) -> bool:

@@ -1,0 +1,140 @@
+"""The bundled suites, and properties that hold for every operation in them."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import conformance
+from conformance.cases.variations.rewriting import bound_operations, converted
+from conformance.cases.writing import write_case
+from conformance.model import UNQUANTIZED, OperandType
+from conformance.ops import OPERATIONS, Arithmetic
+from conformance.reference import Executor, check_model
+from conformance.targets.simulated.faults import FAULTS
+
+pytestmark = pytest.mark.xdist_group("suites")
+
+# These read stored integers as they are, so they have no float twin.
+NOT_ABOUT_REAL_VALUES = {"CAST", "DEQUANTIZE", "QUANTIZE"}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return conformance.load_cases()
+
+
+@pytest.fixture(scope="module")
+def valid(cases):
+    return [case for case in cases if not case.expect_error]
+
+
+def answer(case):
+    return Executor().execute(case.model, case.inputs)
+
+
+@pytest.mark.parametrize("device", [None, "simulated"])
+def test_they_pass(cases, tmp_path, device):
+    run = conformance.run(cases, device=device, out=tmp_path)
+    assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
+    assert run.exit_code == 0
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_they_catch_each_planted_fault(cases, tmp_path, fault):
+    chosen = [case for case in cases if case.id.startswith(("binary/sub", "pooling/max"))]
+    assert conformance.run(chosen, device=f"simulated:{fault}", out=tmp_path).exit_code == 1
+
+
+def test_every_entry_says_what_it_is_for(cases):
+    assert {case.id for case in cases if not case.description} == set()
+
+
+def test_they_reach_every_type_and_signature_of_every_operation(valid):
+    reached = defaultdict(set)
+    for case in valid:
+        for _, _, op in bound_operations(case.model):
+            counts = [(s.name, len(op.bound[s.name])) for s in op.given_inputs if not s.variadic]
+            reached[op.name] |= {op.main_type, tuple(counts)}
+    missed = [
+        (name, item)
+        for name, op in OPERATIONS.items()
+        for item in (
+            *op.types,
+            *(
+                tuple((slot.name, len(form)) for slot, form in each.forms if not slot.variadic)
+                for each in op.signatures.inputs
+            ),
+        )
+        if item not in reached[name]
+    ]
+    assert missed == []
+
+
+def test_nchw_equals_transposed_nhwc(valid):
+    by_id = {case.id: case for case in valid}
+    checked = set()
+    for case in valid:
+        if case.id.endswith(("[nchw]", ",nchw]")):
+            base = by_id[case.id.removesuffix("[nchw]").replace(",nchw]", "]")]
+            for ours, theirs in zip(answer(case), answer(base), strict=True):
+                expected = theirs.transpose(0, 3, 1, 2) if theirs.ndim == 4 else theirs
+                np.testing.assert_array_equal(ours, expected, err_msg=case.id)
+            checked.update(case.model.operation_names)
+    assert checked >= {name for name, op in OPERATIONS.items() if hasattr(op, "layout")}
+
+
+def float_twin(case):
+    """The same real numbers in float32, or None where the operation has no such form."""
+    ((_, _, op),) = bound_operations(case.model)
+    scales = {id(t.operand): t.quantization.scales(t.rank) for t in op.input_tensors}
+    twins = {
+        id(operand): operand._replace(type=OperandType.TENSOR_FLOAT32, quantization=UNQUANTIZED)
+        for operand in case.model.main.operands
+        if operand.type.is_quantized
+    }
+    if op.has("bias") and op.bias.type is OperandType.TENSOR_INT32:
+        bias = op.bias.operand
+        twins[id(bias)] = bias._replace(type=OperandType.TENSOR_FLOAT32, quantization=UNQUANTIZED)
+        scales[id(bias)] = type(op).bias.quantization.scales(op)
+
+    def real(data, old, _new):
+        return np.float32((data.astype(float) - old.quantization.zero_point) * scales[id(old)])
+
+    twin = converted(replace(case, expected=[None] * len(case.expected)), twins, real)
+    try:
+        check_model(twin.model, twin.inputs)
+    except conformance.ConformanceError:
+        return None
+    return twin
+
+
+def test_quantized_is_within_a_step_of_float(valid):
+    checked = set()
+    for case in valid:
+        main, names = case.model.main, case.model.operation_names
+        is_one_operation = len(case.model.graphs) == len(main.operations) == 1
+        if not is_one_operation or names[0] in NOT_ABOUT_REAL_VALUES:
+            continue
+        if not any(o.type.is_quantized for o in main.operands) or not (twin := float_twin(case)):
+            continue
+        for operand, ours, theirs in zip(
+            main.output_operands, answer(case), answer(twin), strict=True
+        ):
+            steps = Arithmetic().store(theirs.astype(float), operand).astype(int)
+            assert abs(ours - steps).max(initial=0) <= operand.type.is_quantized, case.id
+        checked.add(names[0])
+    both = {OperandType.TENSOR_FLOAT32, OperandType.TENSOR_QUANT8_ASYMM}
+    twinned = {name for name, op in OPERATIONS.items() if both <= set(op.types)}
+    assert twinned - checked - NOT_ABOUT_REAL_VALUES == {"PAD_V2"}  # Its value changes type too.
+
+
+def test_a_written_case_loads_as_the_same_case(cases, tmp_path):
+    for number, case in enumerate({case.location: case for case in cases}.values()):
+        (tmp_path / str(number)).mkdir()
+        write_case(case, tmp_path / str(number) / "case.yaml")
+        (again,) = conformance.load_cases(tmp_path / str(number))
+        assert (again.feature_level, again.byte_size) == (case.feature_level, case.byte_size)
+        if not case.expect_error:
+            np.testing.assert_equal(answer(again), answer(case), err_msg=case.id)
