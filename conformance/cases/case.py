@@ -25,7 +25,7 @@ class Case:
     description: str = ""
     tags: tuple[str, ...] = ()
     expect_error: bool = False
-    tolerance: Literal["cts"] | Tolerance | None = None
+    tolerance: Literal["bounds", "cts"] | Tolerance = "bounds"
     seed: int = 0
     feature_level: int = 1
     is_exact: bool = False

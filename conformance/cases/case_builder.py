@@ -49,7 +49,6 @@ class CaseBuilder:
             expected=tuple(expected),
             ignored=ignored,
             description=(spec.description or "").strip(),
-            tags=tuple(spec.tags),
             expect_error=spec.expect_error,
             tolerance=spec.tolerance,
             seed=self.source.seed,

@@ -57,6 +57,7 @@ def _loose_keys() -> Json:
     return {
         "name": NAME,
         "tags": _one_or_more(NAME),
+        "tagged": {"type": "object", "additionalProperties": _one_or_more({"type": "string"})},
         "op": _words(sorted(OPERATIONS), prefixed=True),
         "type": _words(types, [*spelling.TENSOR_TYPES, *spelling.SCALAR_TYPES], prefixed=True),
         "shape": {"anyOf": [{"type": "array", "items": size}, _words(["unknown"])]},
@@ -64,7 +65,7 @@ def _loose_keys() -> Json:
         "storage": _words(Storage),
         "data": data,
         "expect": data,
-        "tolerance": {"anyOf": [_words(["cts"]), {"type": "object", **tolerance}]},
+        "tolerance": {"anyOf": [_words(["bounds", "cts"]), {"type": "object", **tolerance}]},
         "matrix": {"type": "object", "additionalProperties": {"type": "array", "minItems": 1}},
         "variations": _one_or_more(_one_or_more(variation)),
     }

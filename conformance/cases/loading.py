@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -14,7 +15,7 @@ from conformance.cases.case import Case
 from conformance.cases.case_builder import CaseBuilder
 from conformance.cases.data import DataSource
 from conformance.cases.files import CaseFile, find_case_files
-from conformance.cases.mistakes import CaseError, Location, Mistake, Problem, Problems
+from conformance.cases.mistakes import CaseError, Location, Mistake, Problem, Problems, unknown
 from conformance.cases.nodes import YamlMapping, find_mark
 from conformance.cases.reader import Entry, Reader
 from conformance.cases.schema import CaseSpec
@@ -66,6 +67,12 @@ def _labelled(name: str, labels: Sequence[str]) -> str:
     return f"{name}[{','.join(labels)}]" if labels else name
 
 
+class _Variant(NamedTuple):
+    id: str
+    tags: tuple[str, ...]
+    variations: list[str]
+
+
 class _Expansion:
     """The cases of one entry in a file."""
 
@@ -78,6 +85,8 @@ class _Expansion:
         self._seed = seed
         self._selection = selection
         self._size = 1
+        self._picks: set[str] = set()
+        self._seen_labels: set[str] = set()
 
     def items(self) -> Iterator[Case | Mistake]:
         node, problems = self._entry.value, Problems()
@@ -87,6 +96,8 @@ class _Expansion:
         else:
             with problems.under():
                 yield from self._cases(node, [], problems)
+        for labels in sorted(self._picks - self._seen_labels):
+            problems.append(Problem(unknown("labels", labels, self._seen_labels), "tagged"))
         yield from self._mistakes(problems, node, [])
 
     def _matrix_items(self, node: YamlMapping) -> Iterator[Case | Mistake]:
@@ -107,7 +118,7 @@ class _Expansion:
         except ValidationError as error:
             problems += schema_problems(error, node)
             return
-        variants = self._selected_variants(spec, labels)
+        variants = list(self._selected_variants(spec, labels))
         if not variants:
             return
         path = self._file.path
@@ -116,17 +127,17 @@ class _Expansion:
         base = CaseBuilder(spec, source, problems).build(self._id(spec, labels), location)
         if base is None or not self._selection.takes_ops(base.model.operation_names):
             return
-        for case_id, names in variants:
+        for case_id, tags, names in variants:
             with problems.under("variations"):
                 try:
-                    yield replace(vary(base, names), id=case_id) if names else base
+                    yield replace(vary(base, names), id=case_id, tags=tags)
                 except CannotApplyError as error:
                     raise Problem(str(error)) from None
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
         return f"{self._file.prefix}/{_labelled(spec.name, labels)}"
 
-    def _selected_variants(self, spec: CaseSpec, labels: list[str]) -> list[tuple[str, list[str]]]:
+    def _selected_variants(self, spec: CaseSpec, labels: list[str]) -> Iterator[_Variant]:
         names = [name for group in spec.variations for name in group]
         if len(set(names)) < len(names):
             raise Problem("a variation is named twice", "variations")
@@ -134,11 +145,14 @@ class _Expansion:
         if groups:
             count = self._size * math.prod(map(len, groups))
             limits.MATRIX_CASES.check(count, "the matrix with its variations")
-        if not self._selection.takes_tags(spec.tags):
-            return []
-        variants = (list(itertools.chain(*picks)) for picks in itertools.product(*groups))
-        with_ids = ((self._id(spec, labels + names), names) for names in variants)
-        return [variant for variant in with_ids if self._selection.takes_id(variant[0])]
+        self._picks.update(*spec.tagged.values())
+        for choices in itertools.product(*groups):
+            names = list(itertools.chain(*choices))
+            self._seen_labels.add(text := ",".join(labels + names))
+            tags = (*spec.tags, *(tag for tag, picks in spec.tagged.items() if text in picks))
+            case_id = self._id(spec, labels + names)
+            if self._selection.takes_tags(tags) and self._selection.takes_id(case_id):
+                yield _Variant(case_id, tags, names)
 
     def _mistakes(self, problems: Problems, node: object, labels: list[str]) -> Iterator[Mistake]:
         for problem in problems:

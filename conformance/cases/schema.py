@@ -54,14 +54,16 @@ def _shape(value: object) -> Shape | Literal["unknown"]:
     raise ValueError(f"a shape is a list of sizes such as [2, 3], or unknown; not {quoted(value)}")
 
 
-def _tolerance(value: object) -> Literal["cts"] | Tolerance:
+def _tolerance(value: object) -> Literal["bounds", "cts"] | Tolerance:
+    if _lower_case(value) == "bounds":
+        return "bounds"
     if _lower_case(value) == "cts":
         return "cts"
     if isinstance(value, dict) and value and value.keys() <= set(Tolerance._fields):
         bounds = [value.get(key, 0) for key in Tolerance._fields]
         if all(type(bound) in (int, float) and 0 <= bound < float("inf") for bound in bounds):
             return Tolerance(*bounds)
-    raise ValueError(f"tolerance is cts, or {{atol, rtol}} of at least 0; not {quoted(value)}")
+    raise ValueError(f"expected bounds, cts or {{atol, rtol}} of at least 0, not {quoted(value)}")
 
 
 def _arguments(value: object) -> list[str | None] | dict[str, str | None]:
@@ -165,9 +167,12 @@ class GraphSpec(Spec):
 class CaseSpec(GraphSpec):
     name: Name
     tags: Names = []
+    tagged: dict[str, Annotated[list[str], BeforeValidator(_listed)]] = {}
     relaxed: StrictBool = False
     expect_error: StrictBool = False
-    tolerance: Annotated[Literal["cts"] | Tolerance, PlainValidator(_tolerance)] | None = None
+    tolerance: Annotated[Literal["bounds", "cts"] | Tolerance, PlainValidator(_tolerance)] = (
+        "bounds"
+    )
     matrix: Any = None
     variations: Annotated[
         list[list[Annotated[str, PlainValidator(_variation)]]], BeforeValidator(_grouped)

@@ -13,6 +13,7 @@ INTERRUPTED = 130
 
 
 class ToleranceName(StrEnum):
+    BOUNDS = "bounds"
     CTS = "cts"
 
 
@@ -74,7 +75,7 @@ def run(
         devices=() if dry_run else devices or (),
         accelerators=() if dry_run else accelerators or (),
         selection=Selection(keywords, tuple(ops or ()), tuple(tags or ())),
-        tolerance="cts" if tolerance else None,
+        tolerance=None if tolerance is None else tolerance.value,
         seed=seed,
         timeout=timeout,
         jobs=options.process_count(jobs),

@@ -54,33 +54,59 @@ def compare(
         return Difference(output, expected.shape, actual.shape)
     if isinstance(latitude, Samples):
         return _compare_frequencies(output, latitude.probabilities, actual)
-    wanted, got = expected.astype(np.float64).ravel(), actual.astype(np.float64).ravel()
+    wanted = expected.astype(np.float64)
+    # Nothing is near an infinity or a NaN: only the same one is right.
     with np.errstate(invalid="ignore"):
-        # Nothing is near an infinity or a NaN: only the same one is right.
         allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
-        excess = abs(got - wanted) - allowed
-    right = (excess <= 0) | (got == wanted) | (np.isnan(got) & np.isnan(wanted))
+        right = (abs(actual - wanted) <= allowed) | (actual == wanted)
+    right |= np.isnan(actual) & np.isnan(wanted)
     if latitude is not None:
-        right |= np.broadcast_to(latitude.where, expected.shape).ravel()
+        right |= latitude.where
+    return outside(output, expected, actual, wanted - allowed, wanted + allowed, right=right)
+
+
+def outside(
+    output: str,
+    expected: Array,
+    actual: Array,
+    low: Array,
+    high: Array,
+    *,
+    right: Array | None = None,
+) -> Difference | None:
+    """The elements beyond their limits, unless `right` says which. A NaN limit allows anything."""
+    if right is None:
+        right = ((actual >= low) & (actual <= high)) | np.isnan(low) | np.isnan(high)
     if right.all():
         return None
+    with np.errstate(invalid="ignore"):
+        excess = np.maximum(low - actual, actual - high).ravel()
+    is_right = np.ravel(right)
 
     def element(position: int) -> Element:
         return Element(
             index=tuple(map(int, np.unravel_index(position, expected.shape))),
             expected=str(expected.flat[position]),
             actual=str(actual.flat[position]),
-            allowed=f"{allowed[position]:.3g}",
-            wrong=not right[position],
+            allowed=_allowed(*(float(each.flat[position]) for each in (expected, low, high))),
+            wrong=not is_right[position],
         )
 
-    wrong = np.flatnonzero(~right)
+    wrong = np.flatnonzero(~is_right)
     worst_first = wrong[np.argsort(-np.nan_to_num(excess[wrong], nan=np.inf), kind="stable")]
     shown = range(right.size) if right.size <= SHOWN_ELEMENTS else worst_first[:SHOWN_ELEMENTS]
     elements = tuple(map(element, shown))
     return Difference(
         output, expected.shape, actual.shape, wrong.size, element(worst_first[0]), elements
     )
+
+
+def _allowed(expected: float, low: float, high: float) -> str:
+    """As errors, which need fewer digits than the limits would."""
+    if not np.isfinite(high - low):
+        return "any"
+    below, above = f"{expected - low:.2g}", f"{high - expected:.2g}"
+    return f"±{above}" if below == above else f"-{below} to +{above}"
 
 
 def _compare_frequencies(output: str, probabilities: Array, samples: Array) -> Difference | None:

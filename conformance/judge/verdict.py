@@ -6,6 +6,7 @@ from enum import StrEnum
 class Verdict(StrEnum):
     PASS = "pass"
     MISMATCH = "mismatch"
+    IMPRECISE = "imprecise"
     ERROR = "error"
     CRASH = "crash"
     TIMEOUT = "timeout"
@@ -16,4 +17,4 @@ class Verdict(StrEnum):
 
     @property
     def fails(self) -> bool:
-        return self in (Verdict.MISMATCH, Verdict.ERROR, Verdict.CRASH, Verdict.TIMEOUT)
+        return self in ("mismatch", "imprecise", "error", "crash", "timeout")

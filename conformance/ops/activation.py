@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.params import FuseCode, Number
 from conformance.ops.definition.quantization import Like, fixed
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
@@ -83,10 +83,10 @@ class Elu(Unary, name="ELU", code=98, since=4):
     input = Input(empty=Empty.ANY)
     alpha = Number(1)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
         # fmin passes over the NaN of an alpha of 0 times an exponential that overflows.
-        return np.asarray(np.maximum(0, x) + np.fmin(0, self.alpha * (math.exp(x) - 1)))
+        return np.maximum(0, x) + np.fmin(0, self.alpha * (math.exp(x) - 1))
 
 
 class HardSwish(Unary, name="HARD_SWISH", code=99, since=4):
@@ -96,6 +96,6 @@ class HardSwish(Unary, name="HARD_SWISH", code=99, since=4):
 
     input = Input(empty=Empty.ANY)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
-        return np.asarray(x * (FuseCode.RELU6(x + 3) / 6))
+        return x * (FuseCode.RELU6(x + 3) / 6)

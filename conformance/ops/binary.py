@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.broadcasting import broadcast
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
@@ -111,15 +111,15 @@ class Extreme(Binary):
 class Maximum(Extreme, name="MAXIMUM", code=65, since=3):
     """The greater of two tensors' elements. Each quantized tensor may have its own scale."""
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.maximum(math.real(self.a), math.real(self.b)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.maximum(math.real(self.a), math.real(self.b))
 
 
 class Minimum(Extreme, name="MINIMUM", code=66, since=3):
     """The lesser of two tensors' elements. Each quantized tensor may have its own scale."""
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.minimum(math.real(self.a), math.real(self.b)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.minimum(math.real(self.a), math.real(self.b))
 
 
 class Pow(PartialFunction, name="POW", code=70, since=3):

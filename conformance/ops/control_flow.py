@@ -124,7 +124,7 @@ class If(ControlFlow, name="IF", code=96, since=4):
         return list(map(common_shape, *branches))
 
     def evaluate(self, context: Context, shapes: Sequence[Shape]) -> list[Array]:
-        graph = self.then_graph if self.condition.data[0] else self.else_graph
+        graph = self.then_graph if context.decide(self.condition.data) else self.else_graph
         return context.run(graph, values(self.inputs))
 
 
@@ -166,7 +166,7 @@ class While(ControlFlow, name="WHILE", code=97, since=4):
 
     def evaluate(self, context: Context, shapes: Sequence[Shape]) -> list[Array]:
         state = values(self.inputs)
-        while context.run(self.condition, state)[0][0]:
+        while context.decide(context.run(self.condition, state)[0]):
             context.count_iteration()
             carried = context.run(self.body, state)
             if all(map(is_unchanged, carried, state)):

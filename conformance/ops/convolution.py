@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.params import (
     Activation,
     HeightWidth,
@@ -47,6 +47,10 @@ class Convolution(WeightedSums):
         dilation = getattr(self, "dilation", UNDILATED)
         return Window.over(self.input.shape, self.filter_size, self.stride, self.padding, dilation)
 
+    @property
+    def spreads_error_over(self) -> tuple[int, ...]:
+        return (1, 2) if self.stride == (1, 1) and self.filter_size != (1, 1) else ()
+
     def shapes(self) -> Shape:
         raise NotImplementedError
 
@@ -59,8 +63,7 @@ class Convolution(WeightedSums):
         self.window.require_fit(self)
         return self.input.shape[0], *self.window.steps, depth_out
 
-    def sums(self, math: Arithmetic) -> Array:
-        image, filter = math.unscaled(self.input), math.unscaled(self.filter)
+    def sums(self, image: Array, filter: Array, math: Arithmetic) -> Array:
         sums = np.zeros(self.shapes(), image.dtype)
         for row, column, outputs, inputs in self.window.taps():
             sums[outputs] += self.weigh(image[inputs], filter[:, row, column], math)
@@ -109,10 +112,10 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
         self.require_shape("filter", (1, *self.filter_size, depth_out))
         return self.swept_shape(depth_out)
 
-    def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:
+    def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Reals:
         if self.multiplier > 1:
             cells = cells.repeat(self.multiplier, axis=3)
-        return np.asarray(cells * weights)
+        return cells * weights
 
 
 class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
@@ -197,8 +200,7 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         self.require(steps == self.input.shape[1:3], "output_shape", rule, format_shape(steps))
         return shape[1:3]
 
-    def sums(self, math: Arithmetic) -> Array:
-        image, filter = math.unscaled(self.input), math.unscaled(self.filter)
+    def sums(self, image: Array, filter: Array, math: Arithmetic) -> Array:
         sums = np.zeros(self.shapes(), image.dtype)
         for row, column, inputs, outputs in self.window.taps():
             sums[outputs] += self.weigh(image[inputs], filter[:, row, column], math)

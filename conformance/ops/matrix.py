@@ -1,10 +1,12 @@
 """Matrix products."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import REFERENCE, IntervalArithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Flag
 from conformance.ops.definition.quantization import ProductOf
@@ -23,9 +25,11 @@ class WeightedSums(Op):
     """A layer that computes activation(sums of inputs times weights + bias)."""
 
     types = (*FLOATS, *QUANT8S)
+    is_dot_product = True
     products: ClassVar[ProductOf]
 
     # Each subclass puts these slots where its operand list has them.
+    input: ClassVar[Input]
     bias: ClassVar[Input]
     activation: ClassVar[Activation]
     output: ClassVar[Output]
@@ -34,13 +38,30 @@ class WeightedSums(Op):
         is_fine = self.main_type is QUANT8 and self.output.scale <= self.products(self).scale
         return 3 if is_fine else 1
 
-    def sums(self, math: Arithmetic) -> Array:
+    @property
+    def spreads_error_over(self) -> tuple[int, ...]:
+        """The output's axes along which a fast algorithm may mix sums."""
+        return ()
+
+    def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
         """A new array, from unscaled values, with the output's channels last."""
         raise NotImplementedError
 
-    def compute(self, math: Arithmetic) -> Array:
-        sums = self.sums(math)
+    def factors(self, math: Arithmetic) -> tuple[Any, Any]:
+        return math.unscaled(self.input), math.unscaled(getattr(self, self.products.weights))
+
+    def compute(self, math: Arithmetic) -> Reals:
+        sums = self.sums(*self.factors(math), math)
         sums += math.unscaled(self.bias)
+        return self.finish(sums)
+
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        input, weights = self.factors(math)
+        sums, bias = partial(self.sums, math=REFERENCE), math.unscaled(self.bias)
+        spread = self.spreads_error_over
+        return self.finish(math.products(sums, input, weights, bias, spread_over=spread))
+
+    def finish(self, sums: Reals) -> Reals:
         if self.main_type.is_quantized:
             sums *= self.products.scales(self)
         return self.activation(sums)
@@ -65,9 +86,8 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         self.require(not left_over, "input", rule, self.input.size)
         return rows, units
 
-    def sums(self, math: Arithmetic) -> Array:
-        rows = math.unscaled(self.input).reshape(-1, self.weights.shape[1])
-        return math.matmul(rows, math.unscaled(self.weights).T)
+    def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
+        return math.matmul(input.reshape(-1, weights.shape[1]), weights.T)
 
 
 class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
@@ -78,6 +98,7 @@ class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
     """
 
     types = (*FLOATS, QUANT8_SIGNED, INT32)
+    is_dot_product = True
 
     a = Input(rank=(2, 3, 4))
     b = Input(rank=(2, 3, 4))

@@ -59,6 +59,8 @@ def resized(shape: Shape, axis: int, *sizes: int) -> Shape:
 class Exact(Op):
     """An operation that rounds nothing."""
 
+    monotone = True
+
     @property
     def is_exact(self) -> bool:
         return True

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.params import Axis, Integer, Layout, Number
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
@@ -19,9 +19,9 @@ class Normalization(PartialFunction):
         return self.input.shape
 
 
-def logits(x: Array, beta: float, axis: int) -> Array:
+def logits(x: Array, beta: float, axis: int) -> Reals:
     """Shifted so that the greatest is 0, and no exponential overflows."""
-    return np.asarray((x - x.max(axis, keepdims=True)) * beta)
+    return (x - x.max(axis, keepdims=True)) * beta
 
 
 class Softmax(Normalization, name="SOFTMAX", code=25):
@@ -38,9 +38,9 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
     def level_for_arguments(self) -> int:
         return 1 if self.input.rank in (2, 4) else 3
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         weights = math.exp(logits(math.real(self.input), self.beta, self.axis))
-        return np.asarray(weights / math.sum(weights, self.axis, keepdims=True))
+        return weights / math.sum(weights, self.axis, keepdims=True)
 
 
 class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
@@ -52,9 +52,9 @@ class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
     beta = Number(1, positive=True, finite=True)
     axis = Axis(-1)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = logits(math.real(self.input), self.beta, self.axis)
-        return np.asarray(x - np.log(math.sum(math.exp(x), self.axis, keepdims=True)))
+        return x - np.log(math.sum(math.exp(x), self.axis, keepdims=True))
 
 
 class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
@@ -76,10 +76,10 @@ class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
             return 4
         return 1 if self.input.rank == 4 else 3
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.unscaled(self.input)  # The scale cancels out.
         lengths = np.sqrt(math.sum(x * x, self.axis, keepdims=True))
-        return np.asarray(x / np.where(lengths == 0, 1, lengths))
+        return x / np.where(lengths == 0, 1, lengths)
 
 
 def neighborhood_sums(terms: Array, radius: int) -> Array:
@@ -145,7 +145,7 @@ class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=5
     layout = Layout()
     output = Output(image=True)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         _, height, width, _ = self.input.shape
 
         def mean(values: Array) -> Array:
@@ -154,4 +154,4 @@ class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=5
         x = math.real(self.input)
         deviations = x - mean(x)
         variances = mean(deviations**2)
-        return np.asarray(deviations * self.gamma / np.sqrt(variances + self.epsilon) + self.beta)
+        return deviations * self.gamma / np.sqrt(variances + self.epsilon) + self.beta

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import INT_SCALAR, Flag, Integers
 from conformance.ops.definition.quantization import Like
@@ -95,8 +95,8 @@ class ReduceMax(ExactReduction, name="REDUCE_MAX", code=77, since=3):
 
     types = (*FLOATS, *QUANT8S)
 
-    def reduce(self, math: Arithmetic) -> Array:
-        return np.asarray(self.input.data.max(self.axes))
+    def reduce(self, math: Arithmetic) -> Reals:
+        return self.input.data.max(self.axes)
 
 
 class ReduceMin(ExactReduction, name="REDUCE_MIN", code=78, since=3):
@@ -104,8 +104,8 @@ class ReduceMin(ExactReduction, name="REDUCE_MIN", code=78, since=3):
 
     types = (*FLOATS, *QUANT8S)
 
-    def reduce(self, math: Arithmetic) -> Array:
-        return np.asarray(self.input.data.min(self.axes))
+    def reduce(self, math: Arithmetic) -> Reals:
+        return self.input.data.min(self.axes)
 
 
 class ReduceAll(ExactReduction, name="REDUCE_ALL", code=75, since=3):
@@ -113,8 +113,8 @@ class ReduceAll(ExactReduction, name="REDUCE_ALL", code=75, since=3):
 
     types = (BOOL,)
 
-    def reduce(self, math: Arithmetic) -> Array:
-        return np.asarray(self.input.data.all(self.axes))
+    def reduce(self, math: Arithmetic) -> Reals:
+        return self.input.data.all(self.axes)
 
 
 class ReduceAny(ExactReduction, name="REDUCE_ANY", code=76, since=3):
@@ -122,5 +122,5 @@ class ReduceAny(ExactReduction, name="REDUCE_ANY", code=76, since=3):
 
     types = (BOOL,)
 
-    def reduce(self, math: Arithmetic) -> Array:
-        return np.asarray(self.input.data.any(self.axes))
+    def reduce(self, math: Arithmetic) -> Reals:
+        return self.input.data.any(self.axes)

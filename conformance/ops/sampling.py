@@ -28,6 +28,7 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
     """
 
     types = FLOATS
+    monotone = False
 
     input = Input(rank=2)
     samples = Integer(minimum=1)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.slots import UP_TO_4, Input, Output
@@ -72,8 +72,8 @@ class Floor(Unary, name="FLOOR", code=8):
     def is_exact(self) -> bool:
         return True
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.floor(math.real(self.input)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.floor(math.real(self.input))
 
 
 class Exp(Unary, name="EXP", code=49, since=3):
@@ -90,8 +90,8 @@ class Log(Unary, PartialFunction, name="LOG", code=60, since=3):
 
     types = FLOATS
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.log(math.real(self.input)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.log(math.real(self.input))
 
 
 class Sin(Unary, name="SIN", code=85, since=3):
@@ -99,8 +99,8 @@ class Sin(Unary, name="SIN", code=85, since=3):
 
     types = FLOATS
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.sin(math.real(self.input)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.sin(math.real(self.input))
 
 
 class Sqrt(Unary, PartialFunction, name="SQRT", code=88, since=3):
@@ -108,8 +108,8 @@ class Sqrt(Unary, PartialFunction, name="SQRT", code=88, since=3):
 
     types = FLOATS
 
-    def compute(self, math: Arithmetic) -> Array:
-        return np.asarray(np.sqrt(math.real(self.input)))
+    def compute(self, math: Arithmetic) -> Reals:
+        return np.sqrt(math.real(self.input))
 
 
 class Rsqrt(Unary, name="RSQRT", code=83, since=3):
@@ -118,10 +118,10 @@ class Rsqrt(Unary, name="RSQRT", code=83, since=3):
     types = (*FLOATS, *QUANT8S)
     late_types = dict.fromkeys(QUANT8S, 7)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
         # No quantized value stands for NaN, so negative inputs saturate as zero does.
-        return np.asarray(1 / np.sqrt(x.clip(0) if self.main_type.is_quantized else x))
+        return 1 / np.sqrt(x.clip(0) if self.main_type.is_quantized else x)
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         return unspecified(self.input.data <= self.input.zero_point)

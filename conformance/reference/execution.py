@@ -67,6 +67,9 @@ class Executor:
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
         return op.evaluate(self, shapes)
 
+    def decide(self, condition: Array) -> bool:
+        return bool(condition[0])
+
     def count_iteration(self) -> None:
         """NNAPI refuses an endless loop too, by its loop timeout."""
         self._iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION

@@ -31,7 +31,7 @@ class RunOptions:
     devices: Sequence[str] = ()
     accelerators: Sequence[str] = ()
     selection: Selection = field(default_factory=Selection)
-    tolerance: Literal["cts"] | None = None
+    tolerance: Literal["bounds", "cts"] | None = None
     seed: int = 0
     timeout: float = 60
     jobs: int = 1
@@ -138,7 +138,7 @@ def _answers(batch: Sequence[Chunk], options: RunOptions) -> Iterator[Answer]:
     for chunk in batch:
         for case in chunk.cases():
             overridden = replace(case, tolerance=options.tolerance) if options.tolerance else case
-            yield answer(overridden, options.timeout)
+            yield answer(overridden, options.timeout, for_target=bool(options.devices))
 
 
 def _on_reference(batch: Sequence[Chunk], options: RunOptions) -> list[verdicts.Judged]:

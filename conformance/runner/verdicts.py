@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.cases import Case
-from conformance.judge import EXACT, Difference, Tolerance, Verdict, compare, cts_tolerances
+from conformance.judge import EXACT, Tolerance, Verdict, compare, cts_tolerances
+from conformance.judge.bounded import NOTHING_TO_COMPARE, Judgement, judge_bounded
 from conformance.model import Array
 from conformance.ops.definition.latitude import Unspecified
 from conformance.results import Evidence, Result
@@ -34,8 +35,7 @@ def judge_reference(answer: Answer) -> Judged:
         return _judge_refusal(case, REFERENCE, outcome)
     if outcome.status is not Status.COMPUTED:
         return _judged(case, REFERENCE, Verdict.ERROR, outcome.message)
-    exact = case.is_exact and case.tolerance is None
-    return _judge_outputs(answer, REFERENCE, outcome, exact=exact)
+    return _judge_outputs(answer, REFERENCE, outcome)
 
 
 def judge_unsent(answer: Answer, reference: Result, target: Identity) -> Judged | None:
@@ -62,7 +62,7 @@ def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
     if case.expect_error:
         return _judge_refusal(case, target, outcome)
     if status is Status.COMPUTED:
-        return _judge_outputs(answer, target, outcome, exact=False)
+        return _judge_outputs(answer, target, outcome)
     if status is Status.DECLINED:
         has_control_flow = not CONTROL_FLOW.isdisjoint(case.model.operation_names)
         hint = has_control_flow and target.kind is Kind.ACCELERATOR
@@ -110,40 +110,43 @@ def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
     return _judged(case, target, verdict, message, log=outcome.log, executed=True)
 
 
-def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome, *, exact: bool) -> Judged:
+def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
     case, actual = answer.case, outcome.outputs
     expected = list(map(_expectation, case.expected, answer.outcome.outputs))
     compared = [
-        position
-        for position in range(len(expected))
-        if position not in case.ignored
-        and (target is not REFERENCE or case.expected[position] is not None)
+        i for i in answer.compared if target is not REFERENCE or case.expected[i] is not None
     ]
 
-    def differences(tolerances: Sequence[Tolerance]) -> tuple[Difference, ...]:
+    def within(tolerances: Sequence[Tolerance]) -> Judgement:
         outputs = case.model.main.output_operands
         found = (
             compare(outputs[i].name, expected[i], actual[i], tolerances[i], answer.latitudes[i])
             for i in compared
         )
-        return tuple(filter(None, found))
+        if differences := tuple(filter(None, found)):
+            return Judgement(Verdict.MISMATCH, str(differences[0]), differences)
+        if target is not REFERENCE and all(_is_open(answer, i) for i in compared):
+            return Judgement(Verdict.INCONCLUSIVE, NOTHING_TO_COMPARE)
+        return Judgement(Verdict.PASS)
 
-    own = case.tolerance if isinstance(case.tolerance, Tolerance) else EXACT if exact else None
-    by_cts = differences(cts_tolerances(case.model, case.name))
-    found = by_cts if own is None else differences([own] * len(expected))
-    verdict, message = (Verdict.MISMATCH, str(found[0])) if found else (Verdict.PASS, "")
-    if not found and target is not REFERENCE and all(_is_open(answer, i) for i in compared):
-        verdict, message = Verdict.INCONCLUSIVE, "it ran, but every value is ignored or unspecified"
+    ours = by_cts = within(cts_tolerances(case.model, case.name))
+    if isinstance(case.tolerance, Tolerance):
+        ours = within([case.tolerance] * len(expected))
+    elif case.tolerance != "cts" and target is not REFERENCE:
+        ours = judge_bounded(answer.expectations(), [actual[i] for i in compared])
+        expected = list(answer.outcome.outputs)
+    elif case.tolerance != "cts" and case.is_exact:
+        ours = within([EXACT] * len(expected))
     return _judged(
         case,
         target,
-        verdict,
-        message,
+        ours.verdict,
+        ours.message,
         Evidence(case, expected, actual),
-        cts_verdict=Verdict.MISMATCH if by_cts else Verdict.PASS,
+        cts_verdict=Verdict.MISMATCH if by_cts.differences else Verdict.PASS,
         executed=True,
-        differences=found,
-        log=outcome.log if found else "",
+        differences=ours.differences,
+        log=outcome.log if ours.verdict.fails else "",
     )
 
 

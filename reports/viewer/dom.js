@@ -14,6 +14,7 @@ const VERDICTS = {
   timeout: "bad",
   error: "bad",
   mismatch: "bad",
+  imprecise: "bad",
   not_run: "gap",
   inconclusive: "neutral",
   unsupported: "neutral",

@@ -27,7 +27,7 @@ function differenceView(difference) {
   const shown = difference.elements.length;
   const part = shown < Math.min(total, difference.wrong) ? ` The worst ${shown} are shown.` : "";
   const rows = difference.elements.map(({ index, expected, actual, allowed, wrong }) =>
-    tableRow([shape(index), expected, actual, errorText(expected, actual), `±${allowed}`, wrong ? "✕ wrong" : ""], wrong),
+    tableRow([shape(index), expected, actual, errorText(expected, actual), allowed, wrong ? "✕ wrong" : ""], wrong),
   );
   return element(
     "section",

@@ -1,12 +1,15 @@
 """The arithmetic that kernels compute with, and what else they are handed."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from conformance.model import Array, Graph, Operand
 from conformance.ops.definition.tensor import Tensor
+
+Reals: TypeAlias = Array | Any
+"""An array, or the Interval that stands in for one while a kernel derives its own bound."""
 
 
 class Arithmetic:
@@ -73,6 +76,8 @@ class Context(Protocol):
     def math(self) -> Arithmetic: ...
 
     def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]: ...
+
+    def decide(self, condition: Array) -> bool: ...
 
     def count_iteration(self) -> None:
         """Raises once loops have run for too long."""

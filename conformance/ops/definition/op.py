@@ -17,6 +17,7 @@ from conformance.model import (
     format_shape,
     shapes_agree,
 )
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Context
 from conformance.ops.definition.errors import InvalidModelError, NotKnownYet
 from conformance.ops.definition.latitude import Latitude
@@ -53,6 +54,10 @@ class Op:
     """The feature level of each main type that came later than both the operation and the type."""
     may_end_before: ClassVar[Sequence[str]] = ()
     """The slots at which a shorter signature stops."""
+    monotone: ClassVar[bool] = False
+    """Whether no result ever falls as an input of the main type rises, as in any move."""
+    is_dot_product: ClassVar[bool] = False
+    """Whether each result is one sum of products, so that its errors' statistics can be judged."""
     elementwise: ClassVar[bool] = False
     """Whether each result depends only on the inputs at its position, so that any layout does."""
 
@@ -82,6 +87,13 @@ class Op:
         Integers are stored as they are.
         """
         raise NotImplementedError
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        """What a correct driver may give. Most kernels tell that by running on intervals."""
+        if self.is_exact and (self.monotone or all(t.is_certain for t in self.input_tensors)):
+            return math.at_ends(self)
+        results = self.compute(math)
+        return [*results] if isinstance(results, list) else results
 
     @property
     def is_exact(self) -> bool:
@@ -240,12 +252,15 @@ class Op:
                 np.empty([max(size, 0) for size in shape], output.type.dtype)
                 for shape, (_, output) in zip(shapes, self.results, strict=True)
             ]
-        computed = self.compute(context.math)
+        return self.stored_results(context.math)
+
+    def stored_results(self, math: Arithmetic) -> list[Array]:
+        computed = self.compute(math)
         stored = []
         for (slot, output), values in zip(
             self.results, computed if isinstance(computed, list) else [computed], strict=True
         ):
             if slot.image and self.is_nchw:
                 values = values.transpose(NHWC_TO_NCHW)
-            stored.append(context.math.store(np.asarray(values), output.operand))
+            stored.append(math.store(np.asarray(values), output.operand))
         return stored

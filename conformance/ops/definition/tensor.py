@@ -12,7 +12,15 @@ DYNAMIC = -1
 class Tensor:
     """Its shape is the real one, so 0 means empty. Reading what isn't known yet defers the rule."""
 
-    __slots__ = ("known_data", "known_shape", "omitted", "operand", "quantization", "type")
+    __slots__ = (
+        "known_data",
+        "known_shape",
+        "limits",
+        "omitted",
+        "operand",
+        "quantization",
+        "type",
+    )
 
     def __init__(
         self,
@@ -21,6 +29,7 @@ class Tensor:
         data: Array | None = None,
         *,
         omitted: bool = False,
+        limits: tuple[Array, Array] | None = None,
     ) -> None:
         self.operand = operand
         self.type = operand.type
@@ -28,6 +37,7 @@ class Tensor:
         self.known_shape = shape
         self.known_data = data
         self.omitted = omitted
+        self.limits = limits
 
     @classmethod
     def holding(cls, operand: Operand, data: Array | None) -> "Tensor":
@@ -64,10 +74,24 @@ class Tensor:
     def zero_point(self) -> int:
         return self.quantization.zero_point
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether every correct driver holds just `data`. While bounds are derived, it may not."""
+        return self.limits is None
+
+    def ends(self) -> tuple["Tensor", "Tensor"]:
+        """With the least and with the greatest values that a correct driver may hold."""
+        if self.limits is None:
+            return self, self
+        low, high = self.limits
+        return Tensor.holding(self.operand, low), Tensor.holding(self.operand, high)
+
     def transposed(self, order: Shape) -> "Tensor":
         shape, data = self.known_shape, self.known_data
         return Tensor(
             self.operand,
             None if shape is None else tuple(shape[axis] for axis in order),
             None if data is None else data.transpose(order),
+            limits=self.limits
+            and (self.limits[0].transpose(order), self.limits[1].transpose(order)),
         )

@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
+from conformance.ops.definition.arithmetic import Reals
 from conformance.ops.definition.params import FuseCode
 from conformance.ops.definition.slots import Input, OptionalInput
 from conformance.ops.definition.types import TypeRule, same
@@ -96,7 +97,7 @@ class LstmCell(Cell):
         self.states = [output, cell]
         return output
 
-    def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
+    def gate(self, gate: str, sources: Sources, cell: Array) -> Reals:
         """What the gate's activation function is applied to."""
         terms = [self.weighted(source, f"{name}_to_{gate}") for name, source in sources.items()]
         if f"cell_to_{gate}" in self.roles:
@@ -105,16 +106,16 @@ class LstmCell(Cell):
         if f"{gate}_norm" not in self.roles:
             return self.add_up(gate, [terms[0] + bias, *terms[1:]])
         normalized = self.normalize(gate, self.add_up(gate, terms))
-        return np.asarray(normalized * self.values[f"{gate}_norm"] + bias)
+        return normalized * self.values[f"{gate}_norm"] + bias
 
     def add_up(self, _gate: str, terms: Sequence[Array]) -> Array:
         return sum(terms[1:], start=terms[0])
 
-    def normalize(self, _gate: str, sums: Array) -> Array:
+    def normalize(self, _gate: str, sums: Array) -> Reals:
         units = sums.shape[1]
         centered = sums - self.math.sum(sums, axis=1, keepdims=True) / units
         variance = self.math.sum(centered * centered, axis=1, keepdims=True) / units
-        return np.asarray(centered / np.sqrt(variance + NORM_EPSILON))
+        return centered / np.sqrt(variance + NORM_EPSILON)
 
     def sigmoid(self, x: Array) -> Array:
         return self.math.sigmoid(x)

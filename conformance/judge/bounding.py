@@ -1,0 +1,123 @@
+"""Runs a model on the reference, and carries the bounds of every tensor through its graphs."""
+
+import weakref
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.judge.storing import stored_bounds, with_unspecified
+from conformance.model import Array, Model, OperandType, Shape
+from conformance.ops import Op, Tensor
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.bounding.precision import HALF, INTEGER, SINGLE, Precision
+from conformance.ops.control_flow import ControlFlow
+from conformance.ops.definition.latitude import Unspecified
+from conformance.ops.definition.params import Param
+from conformance.ops.definition.slots import NHWC_TO_NCHW
+from conformance.reference import Executor
+
+
+class BoundingExecutor(Executor):
+    def __init__(self, model: Model, timeout: float) -> None:
+        super().__init__(timeout=timeout)
+        self._relaxed = model.relaxed
+        self._bounds: dict[int, Bounds] = {}  # By the array's `id`, for as long as that lives.
+        self._undecided = False
+
+    def bounds(self, values: Array) -> Bounds:
+        """Of a result, or of an input or a constant, which a driver may round or flush."""
+        if id(values) in self._bounds:
+            return self._bounds[id(values)]
+        if values.dtype.kind != "f" or not values.ndim:
+            return Bounds.exactly(values)
+        return self._rounded(Bounds.exactly(values))
+
+    def decide(self, condition: Array) -> bool:
+        self._undecided |= not self.bounds(condition).is_certain
+        return super().decide(condition)
+
+    def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        outer_undecided, self._undecided = self._undecided, False
+        computed = super().evaluate(op, shapes)
+        is_undecided, self._undecided = self._undecided, outer_undecided
+        if is_undecided:  # A driver may rightly take the other branch, or one more turn.
+            bounds = [Bounds.anything(values, any_shape=True) for values in computed]
+        elif isinstance(op, ControlFlow):
+            return computed
+        else:
+            bounds = self._bounds_of(op, computed)
+        results = [values.view() for values in computed]  # A kernel may give back its input.
+        for values, its_bounds in zip(results, bounds, strict=True):
+            self._bounds[id(values)] = its_bounds
+            weakref.finalize(values, self._bounds.pop, id(values))
+        return results
+
+    def _bounds_of(self, op: Op, results: list[Array]) -> list[Bounds]:
+        given = [self.bounds(t.data) if not t.omitted else None for t in op.input_tensors]
+        known = [each for each in given if each]
+        op = type(op)(list(map(_bounded, op.input_tensors, given)), [t for _, t in op.results])
+        params = (slot.name for slot in op.given_inputs if isinstance(slot, Param))
+        if any(each.any_shape or each.shuffle for each in known) or not all(
+            tensor.is_certain for name in params for tensor in op.bound[name]
+        ):
+            return [Bounds.anything(values, any_shape=True) for values in results]
+        if not any(values.size for values in results) and all(b.is_certain for b in known):
+            return list(map(Bounds.exactly, results))
+        math = IntervalArithmetic(self._working_precision(op), results)
+        derived = op.bound_results(math)
+        is_fresh = not any(each.is_rounded for each in known)
+        bounds = [
+            replace(
+                self._stored(op, position, bound, math, is_fresh=is_fresh),
+                is_rounded=not (is_fresh and op.is_exact),
+            )
+            for position, bound in enumerate(derived if isinstance(derived, list) else [derived])
+        ]
+        for position, latitude in op.latitudes(results).items():
+            where = latitude.where if isinstance(latitude, Unspecified) else True
+            bounds[position] = with_unspecified(bounds[position], where)
+        return bounds
+
+    def _stored(
+        self, op: Op, position: int, bound: Bound, math: IntervalArithmetic, *, is_fresh: bool
+    ) -> Bounds:
+        (slot, output), result = op.results[position], math.results[position]
+        if isinstance(bound, Bounds):
+            return self._rounded(bound)
+        if isinstance(bound, np.ndarray):
+            if not all(tensor.is_certain for tensor in op.input_tensors):
+                return Bounds.anything(result)
+            if bound.dtype.kind != "f":
+                return Bounds.exactly(result)
+            bound = math.lift(bound)
+        errors = math.dot_errors if op.is_dot_product and is_fresh else None
+        if slot.image and op.is_nchw:
+            bound = bound.transpose(NHWC_TO_NCHW)
+            errors = errors and errors._replace(units=errors.units.transpose(NHWC_TO_NCHW))
+        bounds = stored_bounds(bound, output.operand, math.precision, is_exact=op.is_exact)
+        return replace(self._rounded(bounds), dot_errors=errors)
+
+    def _rounded(self, bounds: Bounds) -> Bounds:
+        """Outward, to the precision in which a driver may hold a float tensor."""
+        dtype = bounds.low.dtype
+        if dtype.kind != "f":
+            return bounds
+        precision = HALF if self._relaxed or dtype == np.float16 else SINGLE
+        low, high = precision.outward(bounds.low, bounds.high)
+        return replace(bounds, low=low.astype(dtype), high=high.astype(dtype))
+
+    def _working_precision(self, op: Op) -> Precision:
+        types = {tensor.type for tensor in (*op.input_tensors, *(t for _, t in op.results))}
+        if OperandType.TENSOR_FLOAT16 in types:
+            return HALF
+        if OperandType.TENSOR_FLOAT32 in types:
+            return HALF if self._relaxed else SINGLE
+        return INTEGER
+
+
+def _bounded(tensor: Tensor, bounds: Bounds | None) -> Tensor:
+    if bounds is None or bounds.is_certain:
+        return tensor
+    return Tensor(tensor.operand, tensor.shape, tensor.data, limits=(bounds.low, bounds.high))

@@ -1,0 +1,60 @@
+"""What single elements hide: lost precision and biased rounding. Thresholds are effect sizes."""
+
+import math
+
+import numpy as np
+
+from conformance.model import Array, Operand
+from conformance.ops.bounding.bounds import DotErrors
+
+FEWEST_SUMS = 1000
+TOSA_VARIANCE_PER_TERM = 1.6
+TOSA_LIMIT_FACTOR = 10  # Winograd's method alone passes TOSA's own limit 1.7 times.
+FORMATS_BY_BITS = {8: "bfloat16", 11: "float16"}
+
+FEWEST_ROUNDINGS = 500
+NEAR_TIE = 0.05
+LARGEST_BIAS = 0.35  # Double rounding reaches 0.33; truncation gives 0.5.
+FRACTION_BINS, FEWEST_BINS_USED = 8, 6
+
+
+def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified: Array) -> str:
+    used = specified & _is_unclamped(expected) & (errors.units > 0)
+    if np.count_nonzero(used) < FEWEST_SUMS:
+        return ""
+    wanted = expected[used].astype(np.float64)
+    error = actual[used] - wanted
+    limit = TOSA_VARIANCE_PER_TERM * (errors.terms + 1)
+    if np.mean((error / errors.units[used]) ** 2) <= TOSA_LIMIT_FACTOR * limit:
+        return ""
+    bits = math.floor(math.log2(np.linalg.norm(wanted) / np.linalg.norm(error)))
+    known = [name for size, name in FORMATS_BY_BITS.items() if abs(bits - size) <= 1]
+    return f"about {bits} significant bits" + "".join(f": looks like {name}" for name in known)
+
+
+def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
+    least, most = output.type.integer_range
+    fractions = unrounded % 1
+    used = (unrounded > least) & (unrounded < most) & (abs(fractions - 0.5) > NEAR_TIE)
+    used &= _is_unclamped(unrounded)
+    zero = output.quantization.zero_point
+    for side, is_there in (("above", unrounded > zero), ("below", unrounded < zero)):
+        chosen = used & is_there
+        if np.count_nonzero(chosen) >= FEWEST_ROUNDINGS and _is_spread(fractions[chosen]):
+            bias = np.mean(actual[chosen] - unrounded[chosen])
+            if abs(bias) > LARGEST_BIAS:
+                return f"{side} zero, results are {bias:+.2f} steps off on average: not rounded"
+    return ""
+
+
+def _is_unclamped(values: Array) -> Array:
+    """An activation leaves many results at the very ends."""
+    return np.asarray(
+        (values > np.fmin.reduce(values, None)) & (values < np.fmax.reduce(values, None))
+    )
+
+
+def _is_spread(fractions: Array) -> bool:
+    """Where the fractions are all alike, the errors of right rounding are too."""
+    shares = np.histogram(fractions, FRACTION_BINS, (0, 1))[0] / fractions.size
+    return bool(np.count_nonzero(shares > 0.02) >= FEWEST_BINS_USED and shares.max() < 0.3)

@@ -1,0 +1,52 @@
+"""Results that are right in more than one way: tied indices, and rows in any order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.bounding.bounds import Bounds, Picks
+
+
+def right_picks(picks: Picks, indices: Array) -> Array:
+    rows = indices.reshape(picks.wanted_low.shape).astype(np.int64)
+    exists = (rows >= 0) & (rows < picks.low.shape[-1])
+    low, high = (np.take_along_axis(end, rows * exists, -1) for end in (picks.low, picks.high))
+    can_tie = ~((low > picks.wanted_high) | (high < picks.wanted_low))
+    order = rows.argsort(kind="stable")
+    is_repeat = np.zeros(rows.shape, bool)
+    repeats = np.diff(np.take_along_axis(rows, order, -1)) == 0
+    np.put_along_axis(is_repeat, order[..., 1:], repeats, -1)
+    return np.reshape(exists & can_tie & ~is_repeat, indices.shape)
+
+
+def in_expected_order(
+    bounds: Sequence[Bounds], limits: Sequence[tuple[Array, Array]], outputs: Sequence[Array]
+) -> list[Array]:
+    """Each row that may be shuffled moves to the place whose limits it fits best."""
+    ordered = list(outputs)
+    for shuffle in {each.shuffle for each in bounds if each.shuffle}:
+        members = [i for i, each in enumerate(bounds) if each.shuffle is shuffle]
+        groups = shuffle.groups.ravel()
+        if not groups.size or any(outputs[i].shape != limits[i][0].shape for i in members):
+            continue
+        actual, low, high = (
+            np.hstack([arrays[i].reshape(groups.size, -1) for i in members], dtype=np.float64)
+            for arrays in (outputs, *zip(*limits, strict=True))
+        )
+        order = _matching(groups, actual, low, high)
+        for i in members:
+            ordered[i] = outputs[i].reshape(groups.size, -1)[order].reshape(outputs[i].shape)
+    return ordered
+
+
+def _matching(groups: Array, actual: Array, low: Array, high: Array) -> Array:
+    order = np.arange(groups.size)
+    is_free = np.ones(groups.size, bool)
+    for place, group in enumerate(groups):
+        rows = np.flatnonzero(is_free & (groups == group))
+        misses = ((actual[rows] < low[place]) | (actual[rows] > high[place])).sum(axis=1)
+        distances = np.nansum(abs(actual[rows] - (low[place] + high[place]) / 2), axis=1)
+        order[place] = rows[np.lexsort([distances, misses])[0]]
+        is_free[order[place]] = False
+    return order

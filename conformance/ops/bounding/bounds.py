@@ -1,0 +1,80 @@
+"""Everything that a correct driver may hold in one tensor."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from conformance.model import Array
+
+
+class Picks(NamedTuple):
+    """Indices of the greatest scores, where ties leave a choice.
+
+    An index is right for a place if its score can equal the score that belongs there, and no other
+    place of its row has it. Scores are [..., candidates], and what is wanted is [..., places].
+    """
+
+    low: Array
+    high: Array
+    wanted_low: Array
+    wanted_high: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """Rows with the same group may come in any order: the same one in each tensor that has this.
+
+    `groups` has the shape of those tensors' leading dimensions.
+    """
+
+    groups: Array
+
+
+class DotErrors(NamedTuple):
+    """For the statistics of sums of random products: each element's unit, and the sums' length."""
+
+    units: Array
+    terms: int
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """The ends have the tensor's own type and layout. In a float, NaN stands for "unspecified"."""
+
+    low: Array
+    high: Array
+    picks: Picks | None = None
+    shuffle: Shuffle | None = None
+    any_shape: bool = False
+    is_rounded: bool = False
+    """Whether any arithmetic led here. If not, not even CTS's tolerance is granted."""
+    unrounded: Array | None = None
+    """A quantized result before its rounding, in stored units, where its inputs were certain."""
+    dot_errors: DotErrors | None = None
+
+    @classmethod
+    def exactly(cls, values: Array) -> Self:
+        return cls(values, values)
+
+    @classmethod
+    def anything(cls, like: Array, *, any_shape: bool = False) -> Self:
+        low, high = (np.full_like(like, end) for end in whole_range(like))
+        return cls(low, high, any_shape=any_shape)
+
+    @property
+    def is_certain(self) -> bool:
+        return not self.any_shape and np.array_equal(self.low, self.high)
+
+    @property
+    def is_unspecified(self) -> Array:
+        if self.low.dtype.kind == "f":
+            return np.asarray(np.isnan(self.low) | np.isnan(self.high))
+        least, most = whole_range(self.low)
+        return np.asarray((self.low == least) & (self.high == most))
+
+
+def whole_range(like: Array) -> tuple[float, float]:
+    if like.dtype.kind in "iu":
+        return np.iinfo(like.dtype).min, np.iinfo(like.dtype).max
+    return (np.nan, np.nan) if like.dtype.kind == "f" else (False, True)

@@ -1,0 +1,47 @@
+"""The precisions that a correct driver may compute in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from conformance.model import Array
+
+_FLOAT64_FRACTION_BITS = 52
+
+
+class Precision(NamedTuple):
+    fraction_bits: int
+    smallest_normal: float
+    largest: float
+
+    @property
+    def unit(self) -> float:
+        """The relative error of one rounding to the nearest."""
+        return 2.0 ** -(self.fraction_bits + 1)
+
+    def outward(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """Widen to numbers of this precision, so that any rounding, or none, lies between them.
+
+        A subnormal may be flushed to zero. Both ends become NaN, which stands for "unspecified",
+        where either can overflow.
+        """
+        low, high = -self._up(-low), self._up(high)
+        is_finite = (low >= -self.largest) & (high <= self.largest)
+        if is_finite.all():
+            return low, high
+        return np.where(is_finite, low, np.nan), np.where(is_finite, high, np.nan)
+
+    def _up(self, values: Array) -> Array:
+        values = np.asarray(values, np.float64)
+        dropped = np.uint64(2 ** (_FLOAT64_FRACTION_BITS - self.fraction_bits) - 1)
+        is_positive = values > 0
+        rounded = ((values.view(np.uint64) + is_positive * dropped) & ~dropped).view(np.float64)
+        return np.where(
+            abs(values) < self.smallest_normal, is_positive * self.smallest_normal, rounded
+        )
+
+
+HALF = Precision(10, 2.0**-14, 65504.0)
+SINGLE = Precision(23, 2.0**-126, float(np.finfo(np.float32).max))
+INTEGER = Precision(_FLOAT64_FRACTION_BITS, 0.0, float(np.finfo(np.float64).max))
+"""For integer and quantized operations, whose one rounding is that of their result."""
