@@ -5,26 +5,24 @@ from collections.abc import Iterator, Sequence
 from conformance.errors import UsageError
 from conformance.limits import LimitError
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, InvalidModelError, Op
-from conformance.reference import Executor, check_model
+from conformance.ops import InvalidModelError, Op
+from conformance.reference import check_model
 from conformance.targets.protocol import Identity, Job, Kind, Outcome, Stage, Status
-from conformance.targets.simulated.arithmetic import Float32, Relaxed
 from conformance.targets.simulated.faults import FAULTS, Fault
+from conformance.targets.simulated.honest import HONEST_FORMS, HonestDriver
 from conformance.version import __version__
 
 HONEST = "float32"
-FORMS = (HONEST, *FAULTS)
+FORMS = (*HONEST_FORMS, *FAULTS)
 NEWEST_FEATURE_LEVEL = 8
 
 
-class _Driver(Executor):
-    def __init__(self, arithmetic: Arithmetic, timeout: float, fault: Fault | None) -> None:
-        super().__init__(arithmetic, timeout)
-        self._fault = fault
+class _Driver(HonestDriver):
+    fault: Fault | None = None
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
-        if self._fault:
-            self._fault(op)
+        if self.fault:
+            self.fault(op)
         return super().evaluate(op, shapes)
 
 
@@ -35,6 +33,7 @@ class SimulatedTarget:
                 f"no simulated driver is called {form!r}; there are {', '.join(FORMS)}"
             )
         self._fault = FAULTS.get(form)
+        self._hardware = HONEST_FORMS.get(form, HONEST_FORMS[HONEST])
         self.identity = Identity(
             name=name,
             kind=Kind.SIMULATED,
@@ -54,7 +53,8 @@ class SimulatedTarget:
             check_model(job.model)
             stage, code = Stage.EXECUTE, "OP_FAILED"
             check_model(job.model, job.inputs)
-            driver = _Driver(Relaxed() if job.model.relaxed else Float32(), timeout, self._fault)
+            driver = _Driver(self._hardware, job.model, timeout)
+            driver.fault = self._fault
             return Outcome(Status.COMPUTED, stage, driver.execute(job.model, job.inputs))
         except InvalidModelError as error:
             return Outcome(Status.FAILED, stage, error=code, message=str(error))
