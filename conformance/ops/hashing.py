@@ -6,6 +6,10 @@ import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.bounding.precision import SINGLE
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Choice
 from conformance.ops.definition.slots import Input, OptionalInput, Output
@@ -36,6 +40,7 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
     """
 
     types = FLOATS
+    monotone = False
 
     seeds = Input(rank=2)
     input = Input(only(*FLOATS, INT32, QUANT8))
@@ -69,7 +74,24 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
     def compute(self, math: Arithmetic) -> Array:
         # Not through `math`: hashes are past float16's range, so no driver may narrow this sum.
         weights = 1 if self.weights is None else self.weights.data
-        bits = (self._hashes().astype(np.float64) * weights).sum(axis=1) > 0
+        return self._projected((self._hashes().astype(np.float64) * weights).sum(axis=1) > 0)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bounds:
+        """A bit is open where its sum is near 0, or a driver may have rounded what it hashes."""
+        hashes = self._hashes().astype(np.float64)
+        terms = Interval(*SINGLE.outward(hashes, hashes), SINGLE)
+        if self.weights is not None:
+            terms = terms * math.real(self.weights)
+        sums = math.sum(terms, axis=1)
+        least, most = (end.data.ravel() for end in self.seeds.ends())
+        is_open = (least != most) | (not self.input.is_certain) | np.isnan(sums.low)
+        bits = (sums.low > 0) & ~is_open, (sums.high > 0) | is_open
+        low, high = (self._projected(each).astype(np.int32) for each in bits)
+        is_sign_open = low > high
+        low[is_sign_open], high[is_sign_open] = INT32.integer_range
+        return Bounds(low, high)
+
+    def _projected(self, bits: Array) -> Array:
         if self.projection is Projection.DENSE:
             return np.asarray(bits)
         functions, width = self.seeds.shape

@@ -6,6 +6,8 @@ from math import prod
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Axis, Integers
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
@@ -110,6 +112,9 @@ class Rank(Exact, name="RANK", code=101, since=4):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.array(self.input.rank)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bounds:
+        return Bounds.exactly(math.results[0])
 
 
 class Fill(Exact, name="FILL", code=100, since=4):

@@ -6,7 +6,8 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.slots import TensorSlot
 from conformance.ops.definition.tensor import Tensor
@@ -74,12 +75,19 @@ class Cell:
     def real(self, role: str) -> Array:
         return self.math.real(self.roles[role])
 
-    def weighted(self, source: Array, role: str) -> Array:
-        return self.math.matmul(source, self.values[role].T)
+    def weighted(self, sources: Sources, bias: Reals = 0) -> Reals:
+        """Each source, by its weights' role. It is one sum, since a driver may mix their terms."""
+        row: Any = np.concatenate(list(sources.values()), axis=1)
+        weights: Any = np.concatenate([self.values[role] for role in sources], axis=1).T
+        if isinstance(self.math, IntervalArithmetic):
+            return self.math.products(np.matmul, row, weights, row.lift(bias))
+        return self.math.matmul(row, weights) + bias
 
     def unroll(self, sequences: Sources, *, backward: bool = False) -> Array:
         """Step through time-major sequences. Each output stands at its input's time."""
-        outputs = np.empty((len(sequences["input"]), *self.states[0].shape))
-        for time in range(len(outputs))[:: -1 if backward else 1]:
-            outputs[time] = self.step({name: steps[time] for name, steps in sequences.items()})
-        return outputs
+        direction = -1 if backward else 1
+        outputs = [
+            self.step({name: steps[time] for name, steps in sequences.items()})
+            for time in range(len(sequences["input"]))[::direction]
+        ]
+        return np.stack(outputs[::direction])

@@ -13,6 +13,9 @@ ALMOST_ONE = 1 - 2**-15
 
 NORMALIZED_BITS = 10
 
+SIGMOID_ERROR, TANH_ERROR = 2**-12, 2**-11
+"""What any 16-bit sigmoid and tanh may stray by. These two stay within it."""
+
 
 def sigmoid(x: Array) -> Array:
     upper = np.minimum(_two_over_one_plus(_exp_of_minus(abs(x))) / 2, ALMOST_ONE)

@@ -1,11 +1,12 @@
 """The LSTM cell: its gates' slots, rules and formulas, for every operation that runs it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
+from conformance.ops.bounding.interval import UNITS_PER_TERM, Interval
 from conformance.ops.definition.arithmetic import Reals
 from conformance.ops.definition.params import FuseCode
 from conformance.ops.definition.slots import Input, OptionalInput
@@ -91,7 +92,6 @@ class LstmCell(Cell):
             input_gate = self.one - forget_gate
         candidate = self.activate(self.gate("cell", sources, cell))
         cell = self.as_cell_state(forget_gate * cell + input_gate * candidate)
-        cell = clip(cell, self.roles.parameter("cell_clip", 0))
         output_gate = self.sigmoid(self.gate("output", sources, cell))
         output = self.project(output_gate * self.activate(cell))
         self.states = [output, cell]
@@ -99,23 +99,28 @@ class LstmCell(Cell):
 
     def gate(self, gate: str, sources: Sources, cell: Array) -> Reals:
         """What the gate's activation function is applied to."""
-        terms = [self.weighted(source, f"{name}_to_{gate}") for name, source in sources.items()]
-        if f"cell_to_{gate}" in self.roles:
-            terms.append(cell * self.values[f"cell_to_{gate}"])
         bias = self.values[f"{gate}_bias"]
         if f"{gate}_norm" not in self.roles:
-            return self.add_up(gate, [terms[0] + bias, *terms[1:]])
-        normalized = self.normalize(gate, self.add_up(gate, terms))
+            return self.sums(gate, sources, cell, bias)
+        normalized = self.normalize(gate, self.sums(gate, sources, cell, 0))
         return normalized * self.values[f"{gate}_norm"] + bias
 
-    def add_up(self, _gate: str, terms: Sequence[Array]) -> Array:
-        return sum(terms[1:], start=terms[0])
+    def sums(self, gate: str, sources: Sources, cell: Array, bias: Reals) -> Reals:
+        if f"cell_to_{gate}" in self.roles:
+            bias = bias + cell * self.values[f"cell_to_{gate}"]
+        return self.weighted({f"{name}_to_{gate}": each for name, each in sources.items()}, bias)
+
+    def mean(self, rows: Reals) -> Reals:
+        return self.math.sum(rows, axis=1, keepdims=True) / rows.shape[1]
 
     def normalize(self, _gate: str, sums: Array) -> Reals:
-        units = sums.shape[1]
-        centered = sums - self.math.sum(sums, axis=1, keepdims=True) / units
-        variance = self.math.sum(centered * centered, axis=1, keepdims=True) / units
-        return centered / np.sqrt(variance + NORM_EPSILON)
+        mean = self.mean(sums)
+        variance = self.mean((sums - mean) ** 2)
+        if isinstance(variance, Interval) and isinstance(mean, Interval):
+            # As E[x^2] - E[x]^2, it loses more, the further the mean is from zero.
+            units = 3 * UNITS_PER_TERM * sums.shape[1]
+            variance = variance.widened(units * mean.precision.unit * mean.magnitude**2)
+        return (sums - mean) / np.sqrt(variance + NORM_EPSILON)
 
     def sigmoid(self, x: Array) -> Array:
         return self.math.sigmoid(x)
@@ -130,10 +135,10 @@ class LstmCell(Cell):
                 return FuseCode(other)(x)
 
     def as_cell_state(self, cell: Array) -> Array:
-        return cell
+        return clip(cell, self.roles.parameter("cell_clip", 0))
 
     def project(self, hidden: Array) -> Array:
         if "projection" not in self.roles:
             return hidden
-        projected = self.weighted(hidden, "projection") + self.values.get("projection_bias", 0)
+        projected = self.weighted({"projection": hidden}, self.values.get("projection_bias", 0))
         return clip(projected, self.roles.parameter("projection_clip"))

@@ -6,29 +6,25 @@ from math import inf, isclose
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Integer, Number
 from conformance.ops.definition.quantization import Like, ProductOf, QuantizationRule, fixed
 from conformance.ops.definition.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
-from conformance.ops.recurrent import fixed_point
-from conformance.ops.recurrent.cell import Roles, Sources
+from conformance.ops.recurrent.cell import Roles
 from conformance.ops.recurrent.lstm_cell import GATES, LstmCell, gate_slots, optional_slots
+from conformance.ops.recurrent.quantized_cells import (
+    GATE_SCALE,
+    BoundingCell,
+    FixedPointCell,
+    QuantizedCell,
+)
 
 UNIT_RANGE = fixed({QUANT8: (2**-7, 128)})
 CELL_RANGE = fixed({QUANT8: (2**-11, 0)})
-GATE_SCALE = 2**-12
-
-
-class _ScaledBiasCell(LstmCell):
-    def real(self, role: str) -> Array:
-        values = super().real(role)
-        return values * self.bias_scale(role) if role.endswith("_bias") else values
-
-    def bias_scale(self, role: str) -> float:
-        return self.roles[role].scale
 
 
 def _shared_weights(count: int) -> list[Input]:
@@ -66,56 +62,21 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
         batches, width = self.input.shape
         return LstmCell.check(Roles(self), batches, {"input": width})[::-1]
 
+    def _step(self, cell: QuantizedCell) -> Array:
+        row = np.concatenate([cell.values["input"], cell.values["output_state"]], axis=1)
+        units = self.output_state.shape[1]
+        cell.states[0] = row[:, :units]
+        return cell.step({"input": row[:, units:]})
+
     def compute(self, math: Arithmetic) -> list[Array]:
-        cell = _ScaledBiasCell(Roles(self), math)
-        row = np.hstack([math.real(self.input), math.real(self.output_state)])
-        cell.states[0], crossed_input = np.hsplit(row, [self.output_state.shape[1]])
-        cell.step({"input": crossed_input})
-        return cell.states[::-1]
+        cell = QuantizedCell(Roles(self), math)
+        output = self._step(cell)
+        return [cell.states[1], output]
 
-
-class _FixedPointCell(_ScaledBiasCell):
-    one = fixed_point.ALMOST_ONE
-
-    def bias_scale(self, role: str) -> float:
-        if role == "projection_bias":
-            return float(self.roles.parameter("hidden_scale")) * self.roles["projection"].scale
-        norm = self.roles.get(role.replace("_bias", "_norm"))
-        if norm is None:
-            return super().bias_scale(role)
-        return norm.scale / (1 << fixed_point.NORMALIZED_BITS)
-
-    def in_16_bits(self, values: Array, scale: float) -> Array:
-        steps: Array = np.clip(self.math.round(values / scale), -(2**15), 2**15 - 1)
-        return steps * scale
-
-    def gate(self, gate: str, sources: Sources, cell: Array) -> Array:
-        return self.in_16_bits(super().gate(gate, sources, cell), GATE_SCALE)
-
-    def add_up(self, gate: str, terms: Sequence[Array]) -> Array:
-        total = np.zeros_like(terms[0])
-        for term in terms:
-            total = self.in_16_bits(total + term, self.roles.parameter(f"{gate}_gate_scale"))
-        return total
-
-    def normalize(self, gate: str, sums: Array) -> Array:
-        return fixed_point.normalize(np.rint(sums / self.roles.parameter(f"{gate}_gate_scale")))
-
-    def sigmoid(self, x: Array) -> Array:
-        return fixed_point.sigmoid(x)
-
-    def activate(self, x: Array) -> Array:
-        return fixed_point.tanh(x)
-
-    def as_cell_state(self, cell: Array) -> Array:
-        return self.in_16_bits(cell, self.roles["cell_state"].scale)
-
-    def project(self, hidden: Array) -> Array:
-        scale, zero_point = map(self.roles.parameter, ("hidden_scale", "hidden_zero_point"))
-        stored: Array = np.clip(self.math.round(hidden / scale) + zero_point, -128, 127)
-        if "projection" not in self.roles:
-            return stored.astype(np.int8)
-        return super().project((stored - zero_point) * scale)
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        cell = BoundingCell(Roles(self), math)
+        output = self._step(cell)
+        return [cell.unrounded_cell_state, output]
 
 
 class OptionalClip(Number):
@@ -205,6 +166,21 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         return [output, cell, output]
 
     def compute(self, math: Arithmetic) -> list[Array]:
-        cell = _FixedPointCell(Roles(self), math)
+        cell = FixedPointCell(Roles(self), math)
         output = cell.step({"input": math.real(self.input)})
         return [*cell.states, output]
+
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        cell = BoundingCell(Roles(self), math)
+        output = cell.step({"input": math.real(self.input)})
+        state, output = (
+            self._read_as(each, output) for each in (self.new_output_state, self.output)
+        )
+        return [state, cell.unrounded_cell_state, output]
+
+    def _read_as(self, result: Tensor, output: Array) -> Reals:
+        """Unprojected, a result holds the hidden state's integers, whatever its own scale."""
+        if self.projection is not None:
+            return output
+        stored = output / self.hidden_scale + self.hidden_zero_point
+        return (stored - result.zero_point) * result.scale

@@ -28,8 +28,8 @@ class RnnCell(Cell):
     def step(self, sources: Sources) -> Array:
         activation: FuseCode = self.roles.parameter("activation")
         sources = {**sources, "recurrent": self.states[0]}
-        terms = (self.weighted(source, f"{name}_weights") for name, source in sources.items())
-        self.states = [activation(sum(terms, start=self.values["bias"]))]
+        by_role = {f"{name}_weights": source for name, source in sources.items()}
+        self.states = [activation(self.weighted(by_role, self.values["bias"]))]
         return self.states[0]
 
 

@@ -46,9 +46,9 @@ class Svdf(Op, name="SVDF", code=27):
         past = math.real(self.state).reshape(batches, *self.time_weights.shape)[..., :-1]
         newest = math.matmul(math.real(self.input), math.real(self.feature_weights).T)
         memory = np.dstack([past, newest])
-        filtered = math.sum(memory * math.real(self.time_weights), axis=2)
-        sums = math.sum(filtered.reshape(batches, -1, self.rank), axis=2)
+        products = memory * math.real(self.time_weights)
+        terms = products.reshape(batches, -1, self.rank * memory.shape[2])
         if self.bias is not None:
-            sums = sums + math.real(self.bias)
+            terms = np.dstack([terms, np.zeros_like(terms[..., 0]) + math.real(self.bias)])
         new_state = np.dstack([memory[..., 1:], np.zeros_like(newest)])
-        return [new_state.reshape(batches, -1), self.activation(sums)]
+        return [new_state.reshape(batches, -1), self.activation(math.sum(terms, axis=2))]
