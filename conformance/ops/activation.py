@@ -18,6 +18,7 @@ MINUS_ONE_TO_ONE = fixed({QUANT8: (1 / 128, 128), QUANT8_SIGNED: (1 / 128, 0)})
 
 class Clamp(Unary):
     types = (*FLOATS, *QUANT8S)
+    monotone = True
     function: ClassVar[FuseCode]
 
     input = Input(rank=UP_TO_4, empty=Empty.ANY)
@@ -85,8 +86,9 @@ class Elu(Unary, name="ELU", code=98, since=4):
 
     def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
-        # fmin passes over the NaN of an alpha of 0 times an exponential that overflows.
-        return np.maximum(0, x) + np.fmin(0, self.alpha * (math.exp(x) - 1))
+        # Only one side of zero adds anything, and the exponential may overflow on the other.
+        side = np.minimum(0, x) if self.alpha >= 0 else np.maximum(0, x)
+        return np.maximum(0, x) + self.alpha * (math.exp(side) - 1)
 
 
 class HardSwish(Unary, name="HARD_SWISH", code=99, since=4):

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.broadcasting import broadcast
 from conformance.ops.definition.latitude import Latitude, unspecified
@@ -13,7 +14,7 @@ from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, FuseCode
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, QUANT8S
-from conformance.ops.unary import PartialFunction, overflows_int32
+from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
 
 
 class Binary(Op):
@@ -27,7 +28,7 @@ class Binary(Op):
         return broadcast(self, "b", self.a.shape, self.b.shape)
 
 
-class FusedBinary(Binary):
+class FusedBinary(Binary, MayOverflow):
     types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S, INT32)
     late_types = {INT32: 4}
 
@@ -49,7 +50,6 @@ class FusedBinary(Binary):
         return {} if where is None else unspecified(where)
 
     def undefined(self) -> Array | None:
-        """NNAPI doesn't say whether an int32 that overflows wraps or saturates."""
         if self.main_type is not INT32:
             return None
         return overflows_int32(np.asarray(self.compute(Arithmetic())))
@@ -94,6 +94,14 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         a, b = math.real(self.a), math.real(self.b)
         return self.activation(a // b if self.main_type is INT32 else a / b)
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        if self.main_type is not INT32:
+            return super().bound_results(math)
+        a, b = math.real(self.a), math.real(self.b)
+        corners = np.array([x // y for x in (a.low, a.high) for y in (b.low, b.high)])
+        is_open = overflows_int32(corners).any(0) | (b.low * b.high <= 0)
+        return math.between(corners.min(0), corners.max(0)).unspecified(is_open)
+
     def undefined(self) -> Array:
         by_zero, overflows = np.asarray(self.b.data == 0), super().undefined()
         return by_zero if overflows is None else by_zero | overflows
@@ -101,6 +109,7 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
 
 class Extreme(Binary):
     types = (*FLOATS, *QUANT8S, INT32)
+    monotone = True
 
     @property
     def is_exact(self) -> bool:
@@ -156,6 +165,6 @@ class Prelu(Op, name="PRELU", code=71, since=3):
     def shapes(self) -> Shape:
         return broadcast(self, "alpha", self.input.shape, self.alpha.shape)
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
-        return np.where(x < 0, math.real(self.alpha) * x, x)
+        return np.maximum(x, 0) + math.real(self.alpha) * np.minimum(x, 0)

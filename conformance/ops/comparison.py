@@ -6,9 +6,14 @@ import numpy as np
 
 from conformance.model import Array
 from conformance.ops.binary import Binary
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.slots import Output
 from conformance.ops.definition.types import BOOL, FLOATS, INT32, QUANT8S
+
+RESCALING_STEPS = 1 / 256
+"""Fixed-point kernels bring two scales to one with 8 bits to spare, and see nothing finer."""
 
 
 class Comparison(Binary):
@@ -23,6 +28,20 @@ class Comparison(Binary):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.asarray(self.relation(math.real(self.a), math.real(self.b)))
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        a, b = math.real(self.a), math.real(self.b)
+        low, high = a.low - b.high, a.high - b.low
+        if self.a.scale != self.b.scale:
+            blur = RESCALING_STEPS * max(self.a.scale, self.b.scale)
+            low, high = low - blur * (low != 0), high + blur * (high != 0)
+        # Each sign that a - b may have. Negations keep them all where an end is NaN.
+        signs = {-1: ~(low >= 0), 0: ~((low > 0) | (high < 0)), 1: ~(high <= 0)}
+        can_be_true, can_be_false = (
+            np.any([where for sign, where in signs.items() if self.relation(sign, 0) == truth], 0)
+            for truth in (True, False)
+        )
+        return Bounds(np.asarray(~can_be_false), np.asarray(can_be_true))
 
 
 class Equal(Comparison, name="EQUAL", code=48, since=3):

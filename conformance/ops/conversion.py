@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import (
@@ -62,14 +64,29 @@ class Cast(Unary, name="CAST", code=45, since=3):
         target = self.output.type
         if target is self.main_type or target.is_float:
             return self.input.data
-        numbers = np.nan_to_num(self.input.data.astype(np.float64))
-        return np.asarray(numbers.clip(*target.integer_range), target.dtype)
+        return self.truncated(np.nan_to_num(self.input.data.astype(np.float64)))
+
+    def truncated(self, numbers: Array) -> Array:
+        return np.asarray(numbers.clip(*self.output.type.integer_range), self.output.type.dtype)
+
+    def undefined(self, numbers: Array) -> Array:
+        return overflows_int32(numbers) if self.output.type is INT32 else np.isnan(numbers)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        least, most = self.input.ends()
+        if self.output.type is self.main_type:
+            return Bounds(least.data, most.data)
+        low, high = least.data.astype(np.float64), most.data.astype(np.float64)
+        if self.output.type.is_float:
+            return math.between(low, high)
+        is_open = self.undefined(low) | self.undefined(high)
+        low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
+        return Bounds(self.truncated(low), self.truncated(high))
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         if not self.main_type.is_float or self.output.type.is_float:
             return {}
-        x = self.input.data.astype(np.float64)
-        return unspecified(overflows_int32(x) if self.output.type is INT32 else np.isnan(x))
+        return unspecified(self.undefined(self.input.data.astype(np.float64)))
 
 
 class Quantize(Unary, name="QUANTIZE", code=72, since=3):
@@ -85,6 +102,9 @@ class Quantize(Unary, name="QUANTIZE", code=72, since=3):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.asarray(np.nan_to_num(math.real(self.input)))
+
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        return math.real(self.input)
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         return unspecified(np.isnan(self.input.data))

@@ -1,9 +1,14 @@
 """Element-wise operations on truth values."""
 
+from typing import cast
+
 import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.binary import Binary
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.slots import Input, Output
@@ -22,12 +27,16 @@ class Logical(Op):
 class LogicalAnd(Logical, Binary, name="LOGICAL_AND", code=61, since=3):
     """Where both tensors are true."""
 
+    monotone = True
+
     def compute(self, math: Arithmetic) -> Array:
         return self.a.data & self.b.data
 
 
 class LogicalOr(Logical, Binary, name="LOGICAL_OR", code=63, since=3):
     """Where at least one of two tensors is true."""
+
+    monotone = True
 
     def compute(self, math: Arithmetic) -> Array:
         return self.a.data | self.b.data
@@ -38,6 +47,10 @@ class LogicalNot(Logical, Unary, name="LOGICAL_NOT", code=62, since=3):
 
     def compute(self, math: Arithmetic) -> Array:
         return ~self.input.data
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        low, high = self.input.ends()
+        return Bounds(~high.data, ~low.data)
 
 
 class Select(Op, name="SELECT", code=84, since=3):
@@ -66,3 +79,8 @@ class Select(Op, name="SELECT", code=84, since=3):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.where(self.condition.data, math.real(self.a), math.real(self.b))
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        a, b = math.real(self.a), math.real(self.b)
+        one, other = (np.where(end.data, a, b) for end in self.condition.ends())
+        return cast(Interval, one).hull(other)

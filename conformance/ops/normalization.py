@@ -1,9 +1,14 @@
 """Normalizations: each element is scaled by a measure of those around it."""
 
+from functools import partial
+
 import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
+from conformance.ops.bounding import reductions
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.params import Axis, Integer, Layout, Number
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
@@ -42,6 +47,12 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
         weights = math.exp(logits(math.real(self.input), self.beta, self.axis))
         return weights / math.sum(weights, self.axis, keepdims=True)
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        x: Interval = math.real(self.input) * self.beta
+        low, high, units = reductions.log_shares(x, self.axis)
+        error = (units + DIVISION_UNITS) * math.precision.unit
+        return x.step(np.exp(low - error), np.exp(high + error))
+
 
 class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
     """The logarithm of SOFTMAX: beta * x - log(sum(exp(beta * x))) along an axis."""
@@ -55,6 +66,13 @@ class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
     def compute(self, math: Arithmetic) -> Reals:
         x = logits(math.real(self.input), self.beta, self.axis)
         return x - np.log(math.sum(math.exp(x), self.axis, keepdims=True))
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        x: Interval = math.real(self.input) * self.beta
+        low, high, units = reductions.log_shares(x, self.axis)
+        # A driver may add the maximum to the logarithm before it takes off either.
+        units = units + LOG_UNITS + UNITS_PER_TERM * x.magnitude.max(self.axis, keepdims=True)
+        return x.step(low, high, relative=LOG_UNITS, absolute=units)
 
 
 class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
@@ -78,8 +96,9 @@ class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
 
     def compute(self, math: Arithmetic) -> Reals:
         x = math.unscaled(self.input)  # The scale cancels out.
-        lengths = np.sqrt(math.sum(x * x, self.axis, keepdims=True))
-        return x / np.where(lengths == 0, 1, lengths)
+        lengths = np.sqrt(math.sum(x**2, self.axis, keepdims=True))
+        low, high = (end.data == self.input.zero_point for end in self.input.ends())
+        return x / np.where((low & high).all(self.axis, keepdims=True), 1, lengths)
 
 
 def neighborhood_sums(terms: Array, radius: int) -> Array:
@@ -124,10 +143,16 @@ class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATI
         self.require(self.bias != 0, "bias", "must be positive or negative", 0)
         return super().shapes()
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input).swapaxes(self.axis, -1)
-        divisors = (self.bias + self.alpha * neighborhood_sums(x * x, self.radius)) ** self.beta
-        return np.swapaxes(x / divisors, self.axis, -1)
+        return self.normalized(x, neighborhood_sums(x**2, self.radius))
+
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        x = math.real(self.input).swapaxes(self.axis, -1)
+        return self.normalized(x, (x**2).summed(partial(neighborhood_sums, radius=self.radius)))
+
+    def normalized(self, x: Reals, sums: Reals) -> Reals:
+        return np.swapaxes(x / (self.bias + self.alpha * sums) ** self.beta, self.axis, -1)
 
 
 class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=57, since=3):
@@ -155,3 +180,12 @@ class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=5
         deviations = x - mean(x)
         variances = mean(deviations**2)
         return deviations * self.gamma / np.sqrt(variances + self.epsilon) + self.beta
+
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        x = math.real(self.input)
+        mean = reductions.mean(x, (1, 2))
+        scale = self.gamma / np.sqrt(reductions.variance(x, (1, 2)) + self.epsilon)
+        # As x * scale + (beta - mean * scale), it rounds three terms that may cancel.
+        terms = (x.magnitude + 2 * mean.magnitude) * scale.magnitude + abs(self.beta)
+        result = (x - mean) * scale + self.beta
+        return result.step(result.low, result.high, absolute=UNITS_PER_TERM * terms)

@@ -1,14 +1,28 @@
 """Where the greatest or least elements are. Stored values rank as the real ones do."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds, Picks
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Axis, Integer
 from conformance.ops.definition.quantization import Like
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
+
+
+def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
+    """The least and the greatest index that can take each place, the best score's first."""
+    order = np.argsort(-high)
+    starts_tie = np.ones(order.shape, bool)
+    starts_tie[..., 1:] = -np.sort(-low)[..., :-1] > np.take_along_axis(high, order, -1)[..., 1:]
+    starts, ties = np.flatnonzero(starts_tie), starts_tie.cumsum().reshape(order.shape) - 1
+    least, most = (end.reduceat(order.ravel(), starts)[ties] for end in (np.minimum, np.maximum))
+    return least, most
 
 
 class Ranking(Op):
@@ -20,8 +34,29 @@ class Ranking(Op):
     def is_exact(self) -> bool:
         return True
 
+    def picks(self, count: int, axis: int = -1, sign: int = 1) -> Picks:
+        """An element that is unspecified leaves its whole row open."""
+        ends = [np.moveaxis(end.data, axis, -1).astype(np.float64) for end in self.input.ends()]
+        low, high = (sign * end for end in ends[::sign])
+        is_open = np.isnan(low + high).any(-1, keepdims=True)
+        low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
+        return Picks(low, high, -np.sort(-low)[..., :count], -np.sort(-high)[..., :count])
+
+    def index_bounds(self, picks: Picks, like: Array) -> Bounds:
+        rivals = (picks.high >= picks.wanted_low[..., :1]).sum(-1)
+        # Where rounding lets most elements win, a right pick shows nothing.
+        if not self.input.is_certain and np.median(rivals) > max(picks.low.shape[-1] / 2, 1):
+            return Bounds.anything(like)
+        low, high = (
+            end[..., : picks.wanted_low.shape[-1]].reshape(like.shape).astype(like.dtype)
+            for end in index_ranges(picks.low, picks.high)
+        )
+        return Bounds(low, high, picks)
+
 
 class ArgExtreme(Ranking):
+    sign: ClassVar[int]
+
     axis = Axis()
     output = Output(INT32)
 
@@ -29,12 +64,17 @@ class ArgExtreme(Ranking):
         shape = self.input.shape
         return shape[: self.axis] + shape[self.axis + 1 :] or (1,)
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        return self.index_bounds(self.picks(1, self.axis, self.sign), math.results[0])
+
 
 class ArgMax(ArgExtreme, name="ARGMAX", code=39, since=3):
     """The index of the greatest element along an axis.
 
     The documentation is silent on ties. The reference gives the first index.
     """
+
+    sign = 1
 
     def compute(self, math: Arithmetic) -> Array:
         return np.atleast_1d(self.input.data.argmax(self.axis))
@@ -45,6 +85,8 @@ class ArgMin(ArgExtreme, name="ARGMIN", code=40, since=3):
 
     The documentation is silent on ties. The reference gives the first index.
     """
+
+    sign = -1
 
     def compute(self, math: Arithmetic) -> Array:
         return np.atleast_1d(self.input.data.argmin(self.axis))
@@ -70,3 +112,8 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
         descending = self.input.data.argsort(kind="stable")[..., ::-1]
         indices = descending[..., : self.k]
         return [np.take_along_axis(self.input.data, indices, -1), indices]
+
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        picks, (values, indices) = self.picks(self.k), math.results
+        ends = picks.wanted_low.astype(values.dtype), picks.wanted_high.astype(values.dtype)
+        return [Bounds(*ends), self.index_bounds(picks, indices)]

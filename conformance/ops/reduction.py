@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops.bounding import reductions
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import INT_SCALAR, Flag, Integers
@@ -61,6 +63,9 @@ class Mean(Reduction, name="MEAN", code=31, since=2):
         sums = math.sum(math.real(self.input), self.axes)
         return sums / (self.input.size // sums.size)
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        return reductions.mean(math.real(self.input), self.axes).reshape(self.shapes())
+
 
 class ReduceSum(Reduction, name="REDUCE_SUM", code=80, since=3):
     """The sum along some axes."""
@@ -81,9 +86,14 @@ class ReduceProd(Reduction, name="REDUCE_PROD", code=79, since=3):
         # A zero factor decides, even after the others have overflowed.
         return np.where(x.all(self.axes), x.prod(self.axes), 0)
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        return reductions.product(math.real(self.input), self.axes).reshape(self.shapes())
+
 
 class ExactReduction(Reduction):
     """The result is one of the elements, as it is stored."""
+
+    monotone = True
 
     @property
     def is_exact(self) -> bool:

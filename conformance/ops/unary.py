@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
@@ -15,6 +17,16 @@ from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 def overflows_int32(values: Array) -> Array:
     least, most = INT32.integer_range
     return ~((least <= values) & (values <= most))
+
+
+class MayOverflow(Op):
+    """NNAPI doesn't say whether an int32 that overflows wraps or saturates."""
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        bound = super().bound_results(math)
+        if self.main_type is INT32 and isinstance(bound, Interval):
+            return bound.unspecified(overflows_int32(bound.low) | overflows_int32(bound.high))
+        return bound
 
 
 class PartialFunction(Op):
@@ -34,7 +46,7 @@ class Unary(Op):
         return self.input.shape
 
 
-class SignChange(Unary):
+class SignChange(Unary, MayOverflow):
     types = (*FLOATS, INT32)
 
     @property
@@ -65,6 +77,7 @@ class Floor(Unary, name="FLOOR", code=8):
     """The greatest whole number that isn't above the input."""
 
     types = FLOATS
+    monotone = True
 
     input = Input(rank=UP_TO_4)
 
@@ -121,7 +134,7 @@ class Rsqrt(Unary, name="RSQRT", code=83, since=3):
     def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
         # No quantized value stands for NaN, so negative inputs saturate as zero does.
-        return 1 / np.sqrt(x.clip(0) if self.main_type.is_quantized else x)
+        return 1 / np.sqrt(np.clip(x, 0, None) if self.main_type.is_quantized else x)
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         return unspecified(self.input.data <= self.input.zero_point)
