@@ -21,7 +21,7 @@ from conformance.cases.reader import Entry, Reader
 from conformance.cases.schema import CaseSpec
 from conformance.cases.schema_problems import schema_problems
 from conformance.cases.selection import Selection
-from conformance.cases.variations import CannotApplyError, vary
+from conformance.cases.variations import EVERY_AXIS, Varier
 
 EVERYTHING = Selection()
 
@@ -118,30 +118,38 @@ class _Expansion:
         except ValidationError as error:
             problems += schema_problems(error, node)
             return
-        variants = list(self._selected_variants(spec, labels))
-        if not variants:
-            return
+        names = [name for group in spec.variations for name in group]
+        if len(set(names)) < len(names):
+            raise Problem("a variation is named twice", "variations")
+        # Labels tell whether a case is selected, and only the axes' need the case to be built.
+        variants = None
+        if EVERY_AXIS not in names:
+            variants = list(self._selected_variants(spec, labels, spec.variations))
+            if not variants:
+                return
         path = self._file.path
         source = DataSource(path.parent, self._seed, path.stem, spec.name, labels)
         location = self._reader.location(self._entry.mark)
         base = CaseBuilder(spec, source, problems).build(self._id(spec, labels), location)
-        if base is None or not self._selection.takes_ops(base.model.operation_names):
+        if base is None:
+            return
+        varier = Varier(base)
+        if variants is None:
+            groups = [[*itertools.chain(*map(varier.labels, group))] for group in spec.variations]
+            variants = list(self._selected_variants(spec, labels, groups))
+        if not self._selection.takes_ops(base.model.operation_names):
             return
         for case_id, tags, names in variants:
-            with problems.under("variations"):
-                try:
-                    yield replace(vary(base, names), id=case_id, tags=tags)
-                except CannotApplyError as error:
-                    raise Problem(str(error)) from None
+            with problems.under():
+                yield replace(varier.vary(names), id=case_id, tags=tags)
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
         return f"{self._file.prefix}/{_labelled(spec.name, labels)}"
 
-    def _selected_variants(self, spec: CaseSpec, labels: list[str]) -> Iterator[_Variant]:
-        names = [name for group in spec.variations for name in group]
-        if len(set(names)) < len(names):
-            raise Problem("a variation is named twice", "variations")
-        groups = [[[], *([name] for name in group)] for group in spec.variations]
+    def _selected_variants(
+        self, spec: CaseSpec, labels: list[str], variations: Sequence[Sequence[str]]
+    ) -> Iterator[_Variant]:
+        groups = [[[], *([name] for name in group)] for group in variations]
         if groups:
             count = self._size * math.prod(map(len, groups))
             limits.MATRIX_CASES.check(count, "the matrix with its variations")

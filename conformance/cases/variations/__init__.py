@@ -3,23 +3,27 @@
 They work on the model, through the operations' slots, so a new operation needs nothing here.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from conformance.cases.case import Case
 from conformance.cases.mistakes import Problem
-from conformance.cases.variations import numbers, quantizing, structure
+from conformance.cases.variations import axes, numbers, quantizing, structure, wiring
 from conformance.cases.variations.rewriting import CannotApplyError
 from conformance.ops import InvalidModelError
 from conformance.ops.definition.types import QUANT8, QUANT8_SIGNED
 from conformance.reference import check_model
 
-__all__ = ["VARIATIONS", "CannotApplyError", "vary"]
+__all__ = ["EVERY_AXIS", "VARIATIONS", "Varier"]
+
+EVERY_AXIS = "every_axis"
+AXIS_LABEL = "axis="
 
 # Applied in this order. Scales are chosen before an activation is added, so that the output's
 # range reaches past the activation's limits, and a dropped activation shows.
-VARIATIONS: dict[str, Callable[[Case], Case]] = {
+VARIATIONS: dict[str, Callable[..., Case]] = {
     "float16": numbers.float16,
     "int32": numbers.int32,
     "quant8": partial(quantizing.quantized, target=QUANT8),
@@ -30,18 +34,54 @@ VARIATIONS: dict[str, Callable[[Case], Case]] = {
     "relu1": partial(structure.activated, activation="relu1"),
     "relu6": partial(structure.activated, activation="relu6"),
     "nchw": structure.nchw,
+    EVERY_AXIS: axes.with_axis,
     "constants_as_inputs": structure.constants_as_inputs,
+    "internal_inputs": wiring.internal_inputs,
+    "internal_outputs": wiring.internal_outputs,
+    "unknown_shapes": wiring.unknown_shapes,
     "shared_constants": structure.shared_constants,
 }
 
 
-def vary(case: Case, names: Collection[str]) -> Case:
-    for name in filter(names.__contains__, VARIATIONS):
-        try:
-            case = _checked(VARIATIONS[name](case))
-        except (CannotApplyError, InvalidModelError, Problem) as error:
-            raise CannotApplyError(f"the variation {name} can't apply: {error}") from None
-    return case
+class Varier:
+    """Makes one case's variants, each from the one that has a variation fewer."""
+
+    def __init__(self, base: Case) -> None:
+        self._base = base
+        self._made: dict[tuple[str, ...], Case] = {}
+
+    def labels(self, name: str) -> list[str]:
+        """One for each case that a variation gives."""
+        if name != EVERY_AXIS:
+            return [name]
+        with _blaming(name):
+            return [f"{AXIS_LABEL}{axis}" for axis in axes.axis_choices(self._base)]
+
+    def vary(self, labels: Collection[str]) -> Case:
+        order = list(VARIATIONS)
+        steps = tuple(sorted(labels, key=lambda label: order.index(_parsed(label)[0])))
+        case = self._base
+        for count, label in enumerate(steps, 1):
+            if steps[:count] not in self._made:
+                name, arguments = _parsed(label)
+                with _blaming(name):
+                    self._made[steps[:count]] = _checked(VARIATIONS[name](case, *arguments))
+            case = self._made[steps[:count]]
+        return case
+
+
+def _parsed(label: str) -> tuple[str, list[int]]:
+    if label.startswith(AXIS_LABEL):
+        return EVERY_AXIS, [int(label.removeprefix(AXIS_LABEL))]
+    return label, []
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (CannotApplyError, InvalidModelError, Problem) as error:
+        raise Problem(f"the variation {name} can't apply: {error}", "variations") from None
 
 
 def _checked(case: Case) -> Case:

@@ -14,6 +14,7 @@ from conformance.cases.variations.rewriting import (
     places,
 )
 from conformance.model import Array, Model, Operand, OperandType
+from conformance.ops import Op
 from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32
 
 INT32_MAGNITUDE = 100
@@ -35,15 +36,24 @@ def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
         if operand.type is FLOAT32
     }
     for _, _, op in bound_operations(model):
-        main = target if op.main_type is FLOAT32 else op.main_type
-        if op.types and main not in op.types:
-            raise CannotApplyError(f"{op.name} doesn't take {target}")
+        main = _main_type(op, target) if op.main_type is FLOAT32 else op.main_type
         for _, part, operand in places(op):
             allowed = part.types(main)
             if changed.get(id(operand), operand).type not in allowed:
                 type_ = operand.type if operand.type in allowed else allowed[0]
                 changed[id(operand)] = operand._replace(type=type_)
     return changed
+
+
+def _main_type(op: Op, target: OperandType) -> OperandType:
+    """The target, or else a type beside which it is allowed, as quant8 is beside quant16 boxes."""
+    if target in op.types or not op.types:
+        return target
+    for main in op.types:
+        is_allowed = any(target in part.types(main) for _, part, _ in places(op))
+        if is_allowed and main.is_quantized and target.is_quantized:
+            return main
+    raise CannotApplyError(f"{op.name} doesn't take {target}")
 
 
 def relaxed(case: Case) -> Case:
@@ -61,7 +71,7 @@ def float16(case: Case) -> Case:
 def int32(case: Case) -> Case:
     def whole(values: Array, _old: Operand, new: Operand) -> Array:
         if not new.type.is_float and (values % 1).any():
-            values = np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max()))
+            values = np.asarray(np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max())))
         return stored(values, new.type)
 
     return converted(answered_by_reference(case), retyped(case.model, INT32), whole)

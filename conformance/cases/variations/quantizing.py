@@ -1,11 +1,11 @@
 """The quantized variations. Scales come from the range that each tensor really takes."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from conformance.cases.case import Case
+from conformance.cases.variations import calibration
 from conformance.cases.variations.numbers import retyped
 from conformance.cases.variations.rewriting import (
     CannotApplyError,
@@ -15,46 +15,58 @@ from conformance.cases.variations.rewriting import (
     converted,
     places,
 )
-from conformance.model import Array, Model, Operand, OperandType, Quantization, Shape
+from conformance.model import Array, Operand, OperandType, Quantization
 from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.slots import TensorSlot
-from conformance.ops.definition.types import INT32, PER_CHANNEL, QUANT8, QUANT8S
-from conformance.reference import Executor
-
-
-class _Calibration(Executor):
-    """Notes the least and greatest value of each operand, by its `id`. Zero is always in range."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.ranges: dict[int, tuple[float, float]] = defaultdict(lambda: (0.0, 0.0))
-
-    def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
-        results = super().evaluate(op, shapes)
-        tensors = list(op.input_tensors)
-        tensors += map(Tensor.holding, (output.operand for _, output in op.results), results)
-        for tensor in tensors:
-            if tensor.type.is_float and tensor.known_data is not None:
-                if not np.isfinite(tensor.data).all():
-                    raise CannotApplyError(f"{tensor.operand.name} isn't finite")
-                low, high = self.ranges[id(tensor.operand)]
-                extremes = tensor.data.min(initial=low), tensor.data.max(initial=high)
-                self.ranges[id(tensor.operand)] = float(extremes[0]), float(extremes[1])
-        return results
+from conformance.ops.definition.slots import Inputs, TensorSlot
+from conformance.ops.definition.types import BOOL, INT32, PER_CHANNEL, QUANT8, QUANT8S
+from conformance.ops.moving import Element
 
 
 def quantized(case: Case, target: OperandType) -> Case:
-    operands = retyped(case.model, target)
-    calibration = _Calibration()
-    calibration.execute(case.model, case.inputs)
-    groups = _tied_groups(case.model)
+    ops = [op for _, _, op in bound_operations(case.model)]
+    if any(_is_quantized_otherwise(op, target) for op in ops):
+        return _with_other_sign(case, ops, target)
+    operands, ranges = retyped(case.model, target), calibration.ranges(case)
+    groups = _tied_groups(ops)
+    weights = {id(op.input_tensors[1].operand) for op in ops if op.is_dot_product}
     for key, operand in operands.items():
         if operand.type.is_quantized:
-            lows, highs = zip(*(calibration.ranges[k] for k in groups.get(key, [key])), strict=True)
-            quantization = _covering(min(lows), max(highs), operand.type)
+            group = groups.get(key, [key])
+            lows, highs = zip(*(ranges[member] for member in group), strict=True)
+            is_narrow = not weights.isdisjoint(group)
+            quantization = _covering(min(lows), max(highs), operand.type, is_narrow=is_narrow)
             operands[key] = operand._replace(quantization=quantization)
     return _with_rules_applied(case, operands, groups)
+
+
+def _is_quantized_otherwise(op: Op, target: OperandType) -> bool:
+    """An operand that has its type whatever the main one is, as a lookup's hits, doesn't count."""
+    return any(
+        operand.type in QUANT8S
+        and operand.type is not target
+        and (operand.type is op.main_type or target in part.types(op.main_type))
+        for _, part, operand in places(op)
+    )
+
+
+def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
+    """The same real numbers. Any float tensors stay as they are."""
+    shift = -128 if target is not QUANT8 else 128
+    operands = {}
+    for op in ops:
+        for slot, _, operand in places(op):
+            if operand.type in QUANT8S and operand.type is not target:
+                old = operand.quantization
+                new = old._replace(zero_point=old.zero_point + shift)
+                operands[id(operand)] = operand._replace(type=target, quantization=new)
+            elif isinstance(slot, Element) and op.main_type in set(QUANT8S) - {target}:
+                operands[id(operand)] = operand
+
+    def shifted(data: Array, _old: Operand, new: Operand) -> Array:
+        return np.asarray(data.astype(np.int64) + shift).astype(new.type.dtype)
+
+    return converted(answered_by_reference(case), operands, shifted)
 
 
 def per_channel(case: Case) -> Case:
@@ -79,19 +91,31 @@ def per_channel(case: Case) -> Case:
     return _with_rules_applied(case, operands, {})
 
 
-def _covering(low: float, high: float, type_: OperandType) -> Quantization:
+def _covering(low: float, high: float, type_: OperandType, *, is_narrow: bool) -> Quantization:
+    """A narrow range leaves out the lowest stored value, as converters do for weights."""
     least, most = type_.integer_range
+    least += is_narrow
     if "ASYMM" not in type_.name:
         return Quantization(float(np.float32((max(-low, high) or 1) / most)))
     scale = float(np.float32(((high - low) or 1) / (most - least)))
     return Quantization(scale, min(most, least + round(-low / scale)))
 
 
-def _tied_groups(model: Model) -> dict[int, list[int]]:
+def _ties(op: Op) -> Iterator[tuple[Operand, Operand]]:
+    """Beyond the operation's rules: equal values stay equal, and joining stays exact."""
+    yield from op.ties()
+    slot, output = op.input_slots[0], op.results[0][1]
+    if isinstance(slot, Inputs):
+        yield from ((tensor.operand, output.operand) for tensor in op.bound[slot.name])
+    elif op.elementwise and output.type is BOOL:
+        yield op.input_tensors[0].operand, op.input_tensors[-1].operand
+
+
+def _tied_groups(ops: list[Op]) -> dict[int, list[int]]:
     """For each operand's `id`, those of all that must share its quantization."""
     groups: dict[int, list[int]] = {}
-    for _, _, op in bound_operations(model):
-        for pair in op.ties():
+    for op in ops:
+        for pair in _ties(op):
             first, second = (groups.setdefault(id(each), [id(each)]) for each in pair)
             if first is not second:
                 first += second
@@ -104,6 +128,7 @@ def _with_rules_applied(
 ) -> Case:
     """Overrule the ranges wherever an operation fixes a scale, and convert the data."""
     bias_scales: dict[int, Array] = {}
+    elements: dict[int, Operand] = {}
 
     def impose(old: Operand, quantization: Quantization) -> None:
         operands.setdefault(id(old), old)
@@ -114,6 +139,8 @@ def _with_rules_applied(
     for graph, operation, before in bound_operations(case.model):
         op = bind([operands.get(id(old), old) for old in graph.operands], operation)
         for (slot, _, old), (_, _, new) in zip(places(before), places(op), strict=True):
+            if isinstance(slot, Element):
+                elements[id(old)] = before.results[0][1].operand
             if not isinstance(slot, TensorSlot):
                 continue
             required = slot.required_quantization(op, new.type)
@@ -132,6 +159,9 @@ def _with_rules_applied(
     def requantized(data: Array, old: Operand, new: Operand) -> Array:
         math = Arithmetic()
         real = math.real(Tensor.holding(old, data))
+        if id(old) in elements:
+            stored = math.store(real.reshape(1), operands[id(elements[id(old)])])
+            return stored.reshape(()).astype(new.type.dtype)
         if id(old) in bias_scales:
             steps = np.rint(real * (old.quantization.scale or 1) / bias_scales[id(old)])
             return math.store(np.clip(steps, *INT32.integer_range), new)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from conformance.cases.case import Case
 from conformance.cases.lowering import Lowering, encode_param
-from conformance.model import Array, Graph, Model, Operand, Operation
+from conformance.model import Array, Graph, Model, Operand, OperandType, Operation
 from conformance.ops import OPERATIONS, Op
+from conformance.ops.definition.params import Param
 from conformance.ops.definition.slots import Part, Slot
 from conformance.reference.schedule import run_order
 from conformance.reference.validation import before_computing
@@ -39,6 +42,12 @@ def places(op: Op) -> Iterator[tuple[Slot[Any], Part, Operand]]:
         form = next((form for form in slot.forms if len(form) == len(tensors)), None)
         for part, tensor in zip(form or slot.forms[0] * len(tensors), tensors, strict=False):
             yield slot, part, tensor.operand
+
+
+def parameter_ids(graph: Graph) -> set[int]:
+    """The `id` of each operand that some operation reads as a parameter."""
+    ops = (bind(graph.operands, operation) for operation in graph.operations)
+    return {id(each) for op in ops for slot, _, each in places(op) if isinstance(slot, Param)}
 
 
 def converted(
@@ -80,18 +89,28 @@ def answered_by_reference(case: Case) -> Case:
     return replace(case, expected=(None,) * len(case.expected))
 
 
-def with_param(case: Case, name: str, value: object, applies: Callable[[Op], bool]) -> Case:
-    """Set a parameter on the main graph's operations, moving to a longer signature if need be."""
+def with_param(case: Case, name: str, value: object, *, sent: bool = False) -> Case:
+    """Set a parameter on the main graph's operations, moving to a longer signature if need be.
+
+    With `sent`, even its default value is an operand.
+    """
     operands, operations = list(case.model.main.operands), list(case.model.main.operations)
     for position, operation in enumerate(operations):
-        op = bind(operands, operation)
-        if applies(op):
+        op = OPERATIONS[operation.name]
+        slot = getattr(op, name, None)
+        if isinstance(slot, Param):
             types = tuple(operands[index].type for index in operation.inputs)
             spans = op.signatures.match_inputs(types).spans
-            roles = {slot.name: operation.inputs[start:stop] for slot, _, start, stop in spans}
+            roles = {each.name: operation.inputs[start:stop] for each, _, start, stop in spans}
             roles.pop(name, None)
-            params = {name: encode_param(type(op), name, value)}
-            inputs = Lowering(type(op), roles, params, operands, operation.outputs).inputs()
+            params = {name: encode_param(op, name, value)}
+            if sent:
+                data = np.array(params.pop(name)[0], np.int32)
+                label = f"{operands[operation.outputs[0]].name}.{name}"
+                type_ = OperandType.TENSOR_INT32 if data.ndim else OperandType.INT32
+                roles[name] = (len(operands),)
+                operands.append(Operand(label, type_, data.shape, value=data))
+            inputs = Lowering(op, roles, params, operands, operation.outputs).inputs()
             operations[position] = operation._replace(inputs=inputs)
     if len(operands) == len(case.model.main.operands):
         raise CannotApplyError(f"no operation of the main graph can be given {name}: {value}")

@@ -8,21 +8,18 @@ from conformance.cases.variations.rewriting import (
     answered_by_reference,
     bind,
     converted,
+    parameter_ids,
     places,
     with_main,
     with_param,
 )
 from conformance.model import Array, Operand, Storage
 from conformance.ops import Op
-from conformance.ops.definition.params import Activation, Param
 from conformance.ops.definition.slots import NHWC_TO_NCHW, TensorSlot
 
 
 def activated(case: Case, activation: str) -> Case:
-    def applies(op: Op) -> bool:
-        return any(isinstance(slot, Activation) for slot in op.input_slots)
-
-    return answered_by_reference(with_param(case, "activation", activation, applies))
+    return answered_by_reference(with_param(case, "activation", activation))
 
 
 def nchw(case: Case) -> Case:
@@ -41,8 +38,15 @@ def nchw(case: Case) -> Case:
             if id(operand) in images and not (slot.image or op.elementwise):
                 raise CannotApplyError(f"{op.name} would read {operand.name} in the wrong layout")
     operands = {key: _transposed(operand) for key, operand in images.items()}
-    case = converted(case, operands, _transposed_values)
-    return with_param(case, "layout", "nchw", lambda op: hasattr(type(op), "layout"))
+    shapes = {
+        id(each): each for op in ops for slot, _, each in places(op) if slot.name == "output_shape"
+    }
+
+    def rearranged(values: Array, old: Operand, _new: Operand) -> Array:
+        return values[list(NHWC_TO_NCHW)] if id(old) in shapes else _transposed_values(values, old)
+
+    case = converted(case, operands | shapes, rearranged)
+    return with_param(case, "layout", "nchw")
 
 
 def _tensors(op: Op) -> list[Operand]:
@@ -56,7 +60,7 @@ def _transposed(operand: Operand) -> Operand:
     return operand._replace(shape=tuple(shape[axis] for axis in NHWC_TO_NCHW))
 
 
-def _transposed_values(values: Array, old: Operand, _new: Operand) -> Array:
+def _transposed_values(values: Array, old: Operand) -> Array:
     if values.ndim != 4 and not old.is_fully_specified and values.size:
         raise CannotApplyError(f"{old.name} needs a full shape, or nested values")
     return values.reshape((1,) * (4 - values.ndim) + values.shape).transpose(NHWC_TO_NCHW).copy()
@@ -65,8 +69,7 @@ def _transposed_values(values: Array, old: Operand, _new: Operand) -> Array:
 def constants_as_inputs(case: Case) -> Case:
     """Tensors become inputs. Parameters stay constant, as drivers need them to be."""
     main = case.model.main
-    ops = (bind(main.operands, operation) for operation in main.operations)
-    params = {id(each) for op in ops for slot, _, each in places(op) if isinstance(slot, Param)}
+    params = parameter_ids(main)
     moved = [
         index
         for index, operand in enumerate(main.operands)

@@ -1,0 +1,88 @@
+"""`every_axis`: the same computation, with its axis moved to each position."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.cases.case import Case
+from conformance.cases.variations.rewriting import (
+    CannotApplyError,
+    bind,
+    converted,
+    places,
+    with_param,
+)
+from conformance.model import Array, Operand, Shape
+from conformance.ops import NotKnownYet, Op
+from conformance.ops.definition.params import Axis, Integers, Param
+from conformance.ops.reduction import Axes
+
+
+class _Axis(NamedTuple):
+    """Of several axes, the first is the one that is moved."""
+
+    slot: Param[Any]
+    written: list[int]
+    rank: int
+    tensors: list[Operand]
+
+
+def axis_choices(case: Case) -> list[int]:
+    """Every value but the one that the case itself sends."""
+    op, axis = _find(case)
+    slot = axis.slot
+    takes_negative = slot.negative if isinstance(slot, Axis) else isinstance(slot, Axes)
+    values = [*range(axis.rank), *range(-axis.rank if takes_negative else 0, 0)]
+    return [value for value in values if value != axis.written[0] or not op.has(slot.name)]
+
+
+def with_axis(case: Case, value: int) -> Case:
+    _, (slot, written, rank, tensors) = _find(case)
+
+    def order(width: int) -> list[int]:
+        """For a tensor in which this many dimensions stand in the place of the axis."""
+        others, start, target = list(range(rank + width - 1)), written[0] % rank, value % rank
+        block = others[start : start + width]
+        del others[start : start + width]
+        return others[:target] + block + others[target:]
+
+    def moved(shape: Shape) -> Shape:
+        return tuple(shape[i] for i in order(len(shape) - rank + 1))
+
+    def transposed(values: Array, old: Operand, _new: Operand) -> Array:
+        if values.ndim != len(old.shape or ()):
+            raise CannotApplyError(f"{old.name} needs a full shape, or nested values")
+        return np.ascontiguousarray(values.transpose(order(values.ndim - rank + 1)))
+
+    operands = {
+        id(each): each._replace(shape=moved(each.shape))
+        for each in tensors
+        if each.shape and len(each.shape) >= rank
+    }
+    axes = [order(1).index(each % rank) - rank * (value < 0) for each in written]
+    case = converted(case, operands, transposed)
+    return with_param(case, slot.name, axes[0] if isinstance(slot, Axis) else axes, sent=True)
+
+
+def _find(case: Case) -> tuple[Op, _Axis]:
+    main = case.model.main
+    if len(main.operations) != 1:
+        raise CannotApplyError("the case must have just one operation")
+    op = bind(main.operands, main.operations[0])
+    slot = next((each for each in op.input_slots if _names_axes(each)), None)
+    if not isinstance(slot, Param):
+        raise CannotApplyError(f"{op.name} has no axis")
+    source, extra = (slot.of, slot.extra) if isinstance(slot, Axis) else ("input", 0)
+    tensors = [each for s, _, each in places(op) if s.name == source or s in op.output_slots]
+    if any(each.shape is None for each in tensors):
+        raise CannotApplyError("every tensor's rank must be told")
+    try:
+        written = op.bound[slot.name][0].data if op.has(slot.name) else slot.default
+    except NotKnownYet:
+        raise CannotApplyError(f"{slot.name} must be a constant with a value") from None
+    rank = op.bound[source][0].rank + extra
+    return op, _Axis(slot, np.ravel(np.asarray(written)).tolist(), rank, tensors)
+
+
+def _names_axes(slot: object) -> bool:
+    return isinstance(slot, Axis) or (isinstance(slot, Integers) and slot.name in ("axis", "axes"))
