@@ -1,13 +1,15 @@
 """Pools: one value for each window and channel."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.bounding.coordinates import means
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Layout, Pair
 from conformance.ops.definition.quantization import Like
@@ -42,13 +44,18 @@ class Pool(Op):
         batches, _, _, depth = self.input.shape
         return batches, *self.window.steps, depth
 
+    def mean(self, terms: Reals, math: Arithmetic) -> Reals:
+        add_up, counts = partial(self.window.reduce, np.add), self.window.cell_counts()
+        if isinstance(math, IntervalArithmetic):
+            return means(terms, add_up, counts, math)
+        return add_up(terms) / counts
+
 
 class AveragePool2D(Pool, name="AVERAGE_POOL_2D", code=1):
     """The mean of each window. Padding isn't counted."""
 
     def compute(self, math: Arithmetic) -> Array:
-        sums = self.window.reduce(np.add, math.real(self.input))
-        return self.activation(sums / self.window.cell_counts())
+        return self.activation(self.mean(math.real(self.input), math))
 
 
 class L2Pool2D(Pool, name="L2_POOL_2D", code=12):
@@ -57,12 +64,14 @@ class L2Pool2D(Pool, name="L2_POOL_2D", code=12):
     types = FLOATS
 
     def compute(self, math: Arithmetic) -> Array:
-        squares = self.window.reduce(np.add, math.real(self.input) ** 2)
-        return self.activation(np.sqrt(squares / self.window.cell_counts()))
+        # A bound on the mean square may reach below zero.
+        return self.activation(np.sqrt(np.maximum(self.mean(math.real(self.input) ** 2, math), 0)))
 
 
 class MaxPool2D(Pool, name="MAX_POOL_2D", code=17):
     """The greatest value in each window."""
+
+    monotone = True
 
     @property
     def is_exact(self) -> bool:

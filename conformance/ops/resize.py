@@ -5,23 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.bounding.coordinates import Places, any_cell, in_floats, interpolated
+from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Flag, HeightWidth, Layout, Pair
 from conformance.ops.definition.quantization import Like
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.definition.window import interpolate
 
 LARGEST_SIZE = 2**31 - 1
-
-
-def interpolate(cells: Array, positions: Array, axis: int) -> Array:
-    """The values between cells along one axis. Beyond either end, the last cell's value holds."""
-    positions = positions.clip(0, cells.shape[axis] - 1)
-    below, above = (cells.take(to(positions).astype(np.intp), axis) for to in (np.floor, np.ceil))
-    fraction = (positions % 1).reshape((-1,) + (1,) * (cells.ndim - axis - 1))
-    # A weight of zero would turn an infinite cell into NaN.
-    return np.where(fraction == 0, below, (1 - fraction) * below + fraction * above)
 
 
 class Resize(Op):
@@ -64,6 +59,19 @@ class Resize(Op):
             return cells * (old - 1) / (new - 1)
         return cells * old / new
 
+    def places(self, axis: int, math: IntervalArithmetic) -> Places:
+        """The positions as a driver may compute them."""
+        old, new = (size[axis] - self.align_corners for size in (self.input.shape, self.shapes()))
+        positions, offset = self.positions(axis), self.half_pixel_centers / 2
+        cells = np.arange(len(positions)) + offset
+        steps = old / max(new, 1), cells, cells * old, positions + offset
+        return Places(positions, positions).blurred(in_floats(math).precision, *steps)
+
+    @property
+    def axes(self) -> list[int]:
+        """The one that grows least goes first, so that the image between the steps stays small."""
+        return sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis])
+
 
 class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):
     """Resizes images to a `size` or by a `scale`, interpolating between the four nearest cells."""
@@ -73,9 +81,14 @@ class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):
 
     def compute(self, math: Arithmetic) -> Array:
         image = math.real(self.input)
-        # The axis that grows least goes first, so that the image between the steps stays small.
-        for axis in sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis]):
+        for axis in self.axes:
             image = interpolate(image, self.positions(axis), axis)
+        return image
+
+    def bound_results(self, math: IntervalArithmetic) -> Interval:
+        image: Interval = math.real(self.input)
+        for axis in self.axes:
+            image = interpolated(image, self.places(axis, math), axis)
         return image
 
 
@@ -90,7 +103,17 @@ class ResizeNearestNeighbor(Resize, name="RESIZE_NEAREST_NEIGHBOR", code=94, sin
     may_end_before = ("align_corners", "half_pixel_centers")
     is_exact = True
 
-    def compute(self, math: Arithmetic) -> Array:
+    def cell_at(self, positions: Array) -> Array:
         rounding = 0.5 if self.align_corners or self.half_pixel_centers else 0
-        rows, columns = ((self.positions(axis) + rounding).astype(np.intp) for axis in (1, 2))
+        return (positions + rounding).astype(np.intp)
+
+    def compute(self, math: Arithmetic) -> Array:
+        rows, columns = (self.cell_at(self.positions(axis)) for axis in (1, 2))
         return self.input.data[:, rows[:, np.newaxis], columns]
+
+    def bound_results(self, math: IntervalArithmetic) -> Interval:
+        image: Interval = math.real(self.input)
+        for axis in self.axes:
+            first, last = self.places(axis, math).cells(self.cell_at, image.shape[axis] - 1)
+            image = any_cell(image, first, last + 1, axis)
+        return image

@@ -1,4 +1,4 @@
-"""Sliding windows, for convolutions and pools. Padding is never written to memory."""
+"""Sliding windows, for convolutions, pools and resizes. Padding is never written to memory."""
 
 from __future__ import annotations
 
@@ -61,6 +61,15 @@ def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axi
     cells = np.concatenate([cells, np.zeros_like(cells.take([0], axis))], axis)
     edges = np.stack([starts, stops], axis=1).ravel()
     return ufunc.reduceat(cells, edges, axis).take(np.arange(0, len(edges), 2), axis)
+
+
+def interpolate(cells: Array, positions: Array, axis: int) -> Array:
+    """The values between cells along one axis. Beyond either end, the last cell's value holds."""
+    positions = positions.clip(0, cells.shape[axis] - 1)
+    below, above = (cells.take(to(positions).astype(np.intp), axis) for to in (np.floor, np.ceil))
+    fraction = (positions % 1).reshape((-1,) + (1,) * (cells.ndim - axis - 1))
+    # A weight of zero would turn an infinite cell into NaN.
+    return np.where(fraction == 0, below, (1 - fraction) * below + fraction * above)
 
 
 class Sweep(NamedTuple):

@@ -3,7 +3,8 @@
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import REFERENCE
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.quantization import fixed
 from conformance.ops.definition.types import QUANT8S, QUANT16, when_quantized
@@ -16,6 +17,9 @@ Beside signed tensors the documentation asks for a zero point of -128, which qua
 have. CTS uses 0.
 """
 
+LARGEST_GROWTH = 700
+"""Its exponential is still finite, so that a box with no size keeps none."""
+
 
 def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> None:
     """Name the first row of `values` that breaks a rule anywhere."""
@@ -23,13 +27,13 @@ def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> N
         op.refuse(slot, rule, values[np.argwhere(~holds)[0, 0]].tolist())
 
 
-def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Array:
+def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Reals:
     """A slot's boxes, one in each row."""
-    boxes = math.real(getattr(op, slot)).reshape(-1, 4)
+    boxes = REFERENCE.real(getattr(op, slot)).reshape(-1, 4)
     require_each(op, np.isfinite(boxes), slot, "must be finite", boxes)
     in_order = boxes[:, :2] <= boxes[:, 2:]
     require_each(op, in_order, slot, "must have x1 <= x2 and y1 <= y2", boxes)
-    return boxes
+    return math.real(getattr(op, slot)).reshape(-1, 4)
 
 
 def valid_batch_index(op: Op, batches: int | None = None) -> Array:
@@ -44,10 +48,10 @@ def valid_batch_index(op: Op, batches: int | None = None) -> Array:
     return index
 
 
-def moved(centers: Array, sizes: Array, deltas: Array, math: Arithmetic) -> Array:
+def moved(centers: Reals, sizes: Reals, deltas: Reals, math: Arithmetic) -> Reals:
     """Two deltas shift a box by so many times its size, and two are the logarithm of its growth."""
     centers = centers + deltas[..., :2] * sizes
-    sizes = np.where(sizes == 0, 0, sizes * math.exp(deltas[..., 2:]))
+    sizes = sizes * math.exp(np.minimum(deltas[..., 2:], LARGEST_GROWTH))
     return np.concatenate([centers - sizes / 2, centers + sizes / 2], axis=-1)
 
 

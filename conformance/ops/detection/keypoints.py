@@ -3,7 +3,10 @@
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.coordinates import in_floats
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Layout
 from conformance.ops.definition.slots import Input, Output
@@ -17,19 +20,21 @@ FLATNESS = 1e-5
 """A determinant below this, in absolute and relative terms together, counts as zero."""
 
 
-def quadratic_peak(near: Array) -> tuple[Array, Array]:
-    """The height of the peak, and the step (x, y) to it, from 3x3 cells in the first two axes."""
+def quadratic_peak(near: Reals) -> tuple[Reals, Reals, Reals]:
+    """From 3x3 cells in the first two axes: the peak's height, and the step (x, y) to it.
+
+    They count only where the third result, the curvature to spare, is at least zero.
+    """
     (top_left, top, top_right), (left, center, right), (bottom_left, bottom, bottom_right) = near
-    dx, dy = (right - left) / 2, (bottom - top) / 2
+    dx, dy = (right - left) * 0.5, (bottom - top) * 0.5
     dxx, dyy = left - 2 * center + right, top - 2 * center + bottom
-    dxy = (top_left - top_right - bottom_left + bottom_right) / 4
+    dxy = (top_left - top_right - bottom_left + bottom_right) * 0.25
 
     determinant = dxx * dyy - dxy**2
-    has_peak = np.isfinite(determinant) & (abs(determinant) >= FLATNESS * (1 + dxx * dyy))
-    step = np.where(has_peak, np.stack([dxy * dy - dyy * dx, dxy * dx - dxx * dy]) / determinant, 0)
+    step = np.stack([dxy * dy - dyy * dx, dxy * dx - dxx * dy]) / determinant
     x, y = step / np.maximum(1, abs(step).max(axis=0) / LONGEST_STEP)
-    rise = dx * x + dy * y + (dxx * x**2 + 2 * dxy * x * y + dyy * y**2) / 2
-    return np.where(has_peak, center + rise, center), np.stack([x, y], axis=-1)
+    rise = dx * x + dy * y + (dxx * x**2 + 2 * dxy * x * y + dyy * y**2) * 0.5
+    return center + rise, np.stack([x, y]), abs(determinant) - FLATNESS * (1 + dxx * dyy)
 
 
 class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
@@ -56,12 +61,37 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
         return [(count, keypoints), (count, keypoints, 2)]
 
     def compute(self, math: Arithmetic) -> list[Array]:
-        heatmaps, boxes = math.real(self.heatmaps), valid_boxes(self, "boxes", math)
-        count, size, _, keypoints = heatmaps.shape
-        y, x = np.divmod(heatmaps.reshape(count, -1, keypoints).argmax(axis=1), size)
-        mirrored = np.pad(heatmaps, [(0, 0), (1, 1), (1, 1), (0, 0)], "reflect")
+        cell, near = self.around_greatest(math)
+        scores, step, curvature = quadratic_peak(near)
+        has_peak = np.isfinite(curvature) & (curvature >= 0)
+        scores, step = np.where(has_peak, scores, near[1, 1]), np.where(has_peak, step, 0)
+        return [scores, self.in_boxes(cell + step, math)]
+
+    def around_greatest(self, math: Arithmetic) -> tuple[Array, Reals]:
+        """Each heatmap's greatest cell (x, y), and the values of the 3x3 cells around it."""
+        count, size, _, keypoints = self.heatmaps.shape
+        y, x = np.divmod(self.heatmaps.data.reshape(count, -1, keypoints).argmax(axis=1), size)
+        mirrored = np.pad(np.arange(size), 1, "reflect")
         down, across, box, keypoint = np.indices((3, 3, count, keypoints), sparse=True)
-        scores, step = quadratic_peak(mirrored[box, y + down, x + across, keypoint])
-        share = (np.stack([x, y], axis=-1) + 0.5 + step) / size
-        low, high = boxes[:, np.newaxis, :2], boxes[:, np.newaxis, 2:]
-        return [scores, low + share * (high - low)]
+        near = math.real(self.heatmaps)[box, mirrored[y + down], mirrored[x + across], keypoint]
+        return np.stack([x, y]), near
+
+    def in_boxes(self, cells: Reals, math: Arithmetic) -> Reals:
+        share = (cells.transpose(1, 2, 0) + 0.5) / self.heatmaps.shape[1]
+        boxes = valid_boxes(self, "boxes", math)[:, np.newaxis]
+        return boxes[..., :2] + share * (boxes[..., 2:] - boxes[..., :2])
+
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        """A keypoint is unspecified if another cell may be its heatmap's greatest."""
+        math = in_floats(math)
+        cell, near = self.around_greatest(math)
+        scores, step, curvature = quadratic_peak(near)
+        heatmaps, center = math.real(self.heatmaps), near[1, 1]
+        rivals = ~(heatmaps.high < center.low[:, np.newaxis, np.newaxis])
+        is_tied = rivals.sum(axis=(1, 2)) > 1
+
+        def either(peak: Interval, flat: Interval) -> Interval:
+            curved: Reals = np.where(curvature.low >= 0, peak, peak.hull(flat))
+            return peak.lift(np.where(curvature.high < 0, flat, curved)).unspecified(is_tied)
+
+        return [either(scores, center), self.in_boxes(cell + either(step, math.lift(0)), math)]

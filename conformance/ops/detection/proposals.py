@@ -3,7 +3,10 @@
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.bounding.coordinates import in_floats
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Integer, Layout, Number, Pair
 from conformance.ops.definition.quantization import Like
@@ -27,19 +30,20 @@ from conformance.ops.detection.boxes import (
     valid_batch_index,
     valid_boxes,
 )
+from conformance.ops.detection.decisions import Pending, are_sure, hard_picks, in_any_order, leading
 
 
-def valid_image_sizes(op: Op, math: Arithmetic) -> Array:
-    sizes = math.real(op.bound["image_sizes"][0])
+def valid_image_sizes(op: Op, math: Arithmetic) -> Reals:
+    sizes = REFERENCE.real(op.bound["image_sizes"][0])
     require_each(op, sizes >= 0, "image_sizes", "must be at least 0", sizes)
-    return sizes
+    return math.real(op.bound["image_sizes"][0])
 
 
-def refined(boxes: Array, deltas: Array, image_sizes: Array, math: Arithmetic) -> Array:
+def refined(boxes: Reals, deltas: Reals, image_sizes: Reals, math: Arithmetic) -> Reals:
     """An image's size is [height, width]. The three broadcast in all but their last dimension."""
     low, high = boxes[..., :2], boxes[..., 2:]
     boxes = moved((low + high) / 2, high - low, deltas, math)
-    return np.asarray(boxes.clip(0, image_sizes[..., [1, 0, 1, 0]]))
+    return np.minimum(np.maximum(boxes, 0), image_sizes[..., [1, 0, 1, 0]])
 
 
 class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, since=3):
@@ -62,12 +66,15 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
         self.require_shape("image_sizes", (self.image_sizes.shape[0], 2))
         return count, columns
 
-    def compute(self, math: Arithmetic) -> Array:
+    def compute(self, math: Arithmetic) -> Reals:
         boxes, sizes = valid_boxes(self, "boxes", math), valid_image_sizes(self, math)
         sizes = sizes[valid_batch_index(self, len(sizes))]
-        deltas = math.real(self.deltas).reshape(len(boxes), -1, 4)
+        deltas = math.real(self.deltas).reshape(len(boxes), self.deltas.shape[1] // 4, 4)
         by_class = refined(boxes[:, np.newaxis], deltas, sizes[:, np.newaxis], math)
-        return by_class.reshape(len(boxes), -1)
+        return by_class.reshape(self.deltas.shape)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        return self.compute(math) if self.batch_index.is_certain else math.anything()
 
 
 class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
@@ -101,20 +108,47 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         self.require_shape("image_sizes", (batches, 2))
         return [(DYNAMIC,), (DYNAMIC, 4), (DYNAMIC,)]
 
-    def compute(self, math: Arithmetic) -> list[Array]:
+    def candidates(self, math: Arithmetic) -> tuple[Reals, Reals]:
+        """Each image's boxes, and their scores."""
         batches, height, width, _ = self.scores.shape
         y, x = np.indices((height, width)).reshape(2, -1, 1)
         shifts = np.stack([x * self.stride.width, y * self.stride.height] * 2, axis=-1)
         anchors = (valid_boxes(self, "anchors", math) + shifts).reshape(-1, 4)
         deltas = math.real(self.deltas).reshape(batches, -1, 4)
         boxes = refined(anchors, deltas, valid_image_sizes(self, math)[:, np.newaxis], math)
-        scores = math.real(self.scores).reshape(batches, -1)
-        kept = list(map(self.survivors, boxes, scores))
-        index, rows = np.arange(batches).repeat(list(map(len, kept))), np.concatenate(kept)
+        return boxes, math.real(self.scores).reshape(batches, -1)
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        boxes, scores = self.candidates(math)
+        index, rows = self.kept(boxes, scores)
         return [scores[index, rows], boxes[index, rows], index]
 
+    def kept(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
+        """The image and the row of each result."""
+        kept = list(map(self.survivors, boxes, scores))
+        return np.arange(len(kept)).repeat(list(map(len, kept))), np.concatenate(kept)
+
+    @property
+    def nms_limits(self) -> list[int | None]:
+        return [n if n > 0 else None for n in (self.pre_nms_limit, self.post_nms_limit)]
+
     def survivors(self, boxes: Array, scores: Array) -> Array:
-        before, after = (n if n > 0 else None for n in (self.pre_nms_limit, self.post_nms_limit))
+        before, after = self.nms_limits
         ranking = best_first(scores)[:before]
         is_large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= self.min_size
         return hard_nms(boxes, ranking[is_large[ranking]], self.iou_threshold, after)
+
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        boxes, scores = self.candidates(in_floats(math))
+        if not all(self.is_decided(boxes[image], scores[image]) for image in range(len(boxes))):
+            return math.anything(any_shape=True)
+        index, rows = self.kept(*self.candidates(REFERENCE))
+        return in_any_order(self, [scores[index, rows], boxes[index, rows], index], index)
+
+    def is_decided(self, boxes: Interval, scores: Interval) -> bool:
+        before, after = self.nms_limits
+        sides = np.maximum((boxes[:, 2:] - boxes[:, :2]).min(axis=1), 0)
+        pending = Pending.of(np.arange(len(scores))).best(scores, before)
+        pending = pending.at_least(sides, boxes.lift(self.min_size))
+        picks = hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold))
+        return not np.isnan(scores.low).any() and are_sure(leading(picks, after))

@@ -1,16 +1,30 @@
 """Regions of interest: each box is cut from a feature map and brought to one size."""
 
+from collections.abc import Sequence
+from functools import reduce
+from itertools import product
+
 import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
+from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.bounding.coordinates import (
+    Places,
+    along,
+    any_cell,
+    in_floats,
+    interpolated,
+    means,
+)
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Layout, Pair
 from conformance.ops.definition.quantization import Like
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
-from conformance.ops.definition.window import reduce_spans
+from conformance.ops.definition.window import interpolate, reduce_spans
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
@@ -18,7 +32,6 @@ from conformance.ops.detection.boxes import (
     valid_batch_index,
     valid_boxes,
 )
-from conformance.ops.resize import interpolate
 
 EDGE_TOLERANCE = 2**-10
 """A box that ends on the image's edge may pass it by this share, once rounded to float16."""
@@ -67,6 +80,27 @@ class Regions(Op):
         """Divide a stretch of one axis into bins, and give one value for each."""
         raise NotImplementedError
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        boxes = valid_boxes(self, "boxes", in_floats(math))
+        if not self.batch_index.is_certain or np.isnan(boxes.low).any():
+            return math.anything()
+        if not len(boxes):
+            return math.results[0]
+        stride = np.tile(self.stride[::-1], 2)
+        is_power_of_two = np.frexp(stride)[0] == 0.5
+        scaled = boxes.each_end(lambda end: end / stride)
+        corners: Reals = np.where(is_power_of_two, scaled, boxes / stride)
+        images = math.real(self.input)
+        regions: list[Reals] = [
+            self.bound_region(images[image], corners[row].reshape(2, 2).T[::-1], math)
+            for row, image in enumerate(self.batch_index.data)
+        ]
+        return np.stack(regions)
+
+    def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
+        """`box` holds the start and the end along each axis, in cells."""
+        raise NotImplementedError
+
 
 class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
     """Divides each box [x1, y1, x2, y2] into `size` bins, and averages bilinear samples of each.
@@ -92,6 +126,31 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
         by_bin = values.reshape(*image.shape[:axis], bins, samples, *image.shape[axis + 1 :])
         return math.sum(by_bin, axis + 1) / samples
 
+    def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
+        counts = product(*(self.sample_counts(box[axis], axis) for axis in (0, 1)))
+        return reduce(Interval.hull, (self.sampled(image, box, each, math) for each in counts))
+
+    def sample_counts(self, stretch: Interval, axis: int) -> Sequence[int]:
+        if self.samples[axis]:
+            return [self.samples[axis]]
+        length = np.maximum(stretch[1] - stretch[0], 1)
+        step = Places(length.low / self.size[axis], length.high / self.size[axis])
+        fewest, most = (max(int(np.ceil(end)), 1) for end in step.blurred(stretch.precision))
+        return range(fewest, most + 1)
+
+    def sampled(
+        self, image: Interval, box: Interval, samples: tuple[int, ...], math: IntervalArithmetic
+    ) -> Interval:
+        for axis in (0, 1):
+            count = self.size[axis] * samples[axis]
+            shares = (np.arange(count) + 0.5) / count
+            ends = box.low[axis], box.high[axis]
+            places = Places(*(start + shares * max(end - start, 1) for start, end in ends))
+            step = max(ends[0][1] - ends[0][0], 1) / count
+            image = interpolated(image, places.blurred(box.precision, step, count), axis)
+        by_bin = image.reshape(self.size.height, samples[0], self.size.width, samples[1], -1)
+        return means(by_bin, lambda terms: terms.sum((1, 3)), samples[0] * samples[1], math)
+
 
 class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
     """Divides each box [x1, y1, x2, y2] into `size` bins, and takes the greatest cell of each.
@@ -115,3 +174,23 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
         edges = edges.clip(max=image.shape[axis])
         starts, stops = np.floor(edges[:-1]).astype(np.intp), np.ceil(edges[1:]).astype(np.intp)
         return reduce_spans(np.maximum, image, starts, stops, axis)
+
+    def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
+        """A bin holds at least the cells that it must, and at most those that it may."""
+        for axis in (0, 1):
+            size, edges = image.shape[axis], self.edges(box[axis], self.size[axis])
+            starts, stops = edges.cells(np.floor, size), edges.cells(np.ceil, size)
+            may = any_cell(image, starts.low[:-1], stops.high[1:], axis)
+            must = reduce_spans(np.maximum, image.low, starts.high[:-1], stops.low[1:], axis)
+            low = np.where(along(starts.high[:-1] < stops.low[1:], axis, image), must, may.low)
+            image = Interval(low, may.high, image.precision)
+            may_be_empty = along(starts.high[:-1] == size, axis, image)
+            image = image.lift(np.where(may_be_empty, image.hull(0), image))
+        return image
+
+    def edges(self, stretch: Interval, bins: int) -> Places:
+        ends = np.floor(stretch.low + 0.5), np.floor(stretch.high + 0.5)
+        counts = np.arange(bins + 1)
+        edges = Places(*(first + counts * (last - first + 1) / bins for first, last in ends))
+        step = (ends[0][1] - ends[0][0] + 1) / bins
+        return edges.blurred(stretch.precision, np.sign(counts) * step)

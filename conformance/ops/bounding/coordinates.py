@@ -1,0 +1,80 @@
+"""Places on an image, which a driver computes with rounding, and the values that it finds there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.bounding.arithmetic import IntervalArithmetic
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.bounding.precision import INTEGER, SINGLE, Precision
+from conformance.ops.definition.window import interpolate, reduce_spans
+
+COORDINATE_UNITS = 6
+"""For a ratio, its product with an index, and an offset."""
+BLEND_UNITS = 6
+"""For weighing two cells, in units of the greater."""
+
+
+def in_floats(math: IntervalArithmetic) -> IntervalArithmetic:
+    """A quantized operation computes its coordinates in float32."""
+    return IntervalArithmetic(SINGLE, math.results) if math.precision is INTEGER else math
+
+
+class Places(NamedTuple):
+    """The least and the greatest of each coordinate along one axis, in cells."""
+
+    low: Array
+    high: Array
+
+    def blurred(self, precision: Precision, *steps: Any) -> Places:
+        """With rounding error, but for certain places whose `steps` on the way need no rounding."""
+        is_exact = self.low == self.high
+        for step in (self.low, *steps):
+            is_exact = is_exact & np.equal(*precision.outward(np.asarray(step), np.asarray(step)))
+        error = ~is_exact * COORDINATE_UNITS * precision.unit * (abs(self.high) + 0.5)
+        return Places(self.low - error, self.high + error)
+
+    def cells(self, to_whole: Callable[[Array], Array], last: int) -> Places:
+        return Places(*(to_whole(end).clip(0, last).astype(np.intp) for end in self))
+
+
+def any_cell(image: Interval, starts: Array, stops: Array, axis: int) -> Interval:
+    """Whichever one from each start to its stop."""
+    low = reduce_spans(np.minimum, image.low, starts, stops, axis)
+    return Interval(low, reduce_spans(np.maximum, image.high, starts, stops, axis), image.precision)
+
+
+def along(values: Array, axis: int, image: Interval) -> Array:
+    return values.reshape((-1,) + (1,) * (image.ndim - axis - 1))
+
+
+def interpolated(image: Interval, places: Places, axis: int) -> Interval:
+    """A broken line has its extremes at the ends of a stretch, or on a cell within it."""
+    last = image.shape[axis] - 1
+    at_low, at_high = (
+        image.each_end(lambda end, at=at: interpolate(end, at, axis))  # type: ignore[misc]
+        for at in places
+    )
+    values = at_low.hull(at_high)
+    below, above = places.cells(np.floor, last)
+    if (crosses := above > below).any():
+        passed = values.hull(any_cell(image, np.minimum(below + 1, last), above + 1, axis))
+        values = np.where(along(crosses, axis, image), passed, values)  # type: ignore[assignment]
+    # A neighbor with a weight of zero still passes on its NaN.
+    magnitude = reduce_spans(
+        np.maximum, image.magnitude, below, (above + 2).clip(0, last + 1), axis
+    )
+    is_blend = along((places.low != below) | (places.high != below), axis, image)
+    return values.widened(is_blend * magnitude * BLEND_UNITS * image.precision.unit)
+
+
+def means(
+    terms: Interval, add_up: Callable[[Array], Array], counts: Any, math: IntervalArithmetic
+) -> Interval:
+    """Added in any order, and divided before or after."""
+    values = math.products(lambda a, b: add_up(a) * b, terms, math.lift(1 / counts))
+    return values.unspecified(add_up(terms.magnitude) > math.precision.largest)

@@ -1,0 +1,151 @@
+"""Whether rounding or a tie can change which boxes NMS keeps."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.bounding.arithmetic import REFERENCE, Bound
+from conformance.ops.bounding.bounds import Bounds, Shuffle
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.definition.op import Op
+
+IOU_UNITS = 24
+"""For three areas, their union and the quotient."""
+
+Decay: TypeAlias = Callable[[Interval], Interval]
+"""From the overlap with a picked box to the factor for a score."""
+
+
+class Pick(NamedTuple):
+    """One that isn't sure stands for whatever may come instead, with a score up to `high`."""
+
+    row: int
+    low: float
+    high: float
+    is_sure: bool
+
+
+class Pending(NamedTuple):
+    """The rows that a correct driver may let in, and whether each one must."""
+
+    rows: Array
+    is_sure: Array
+
+    @classmethod
+    def of(cls, rows: Array) -> "Pending":
+        return cls(rows, np.ones(len(rows), bool))
+
+    def where(self, may: Array, must: Array) -> "Pending":
+        return Pending(self.rows[may], (self.is_sure & must)[may])
+
+    def at_least(self, values: Interval, threshold: Interval) -> "Pending":
+        low, high = values.low[self.rows], values.high[self.rows]
+        return self.where(~(high < threshold.low), low >= threshold.high)
+
+    def best(self, scores: Interval, limit: int | None) -> "Pending":
+        if limit is None:
+            return self
+        low, high = scores.low[self.rows], scores.high[self.rows]
+        better = len(low) - np.searchsorted(np.sort(low), high, "right")
+        no_worse = len(low) - np.searchsorted(np.sort(high), low, "left")
+        return self.where(better < limit, no_worse <= limit)
+
+
+def overlap_range(boxes: Interval, row: int, others: Array) -> Interval:
+    """Intersection over union. It may be anything where the union can vanish or overflow."""
+    precision, rows = boxes.precision, np.append(row, others)
+
+    def areas(lesser: Array, greater: Array) -> tuple[Array, Array]:
+        lesser, greater = lesser[rows, :2], greater[rows, 2:]
+        own = (greater - lesser).clip(min=0).prod(axis=1)
+        sides = np.minimum(greater[0], greater[1:]) - np.maximum(lesser[0], lesser[1:])
+        return sides.clip(min=0).prod(axis=1), own[0] + own[1:]
+
+    (least, least_sum), (most, most_sum) = (
+        areas(boxes.high, boxes.low),
+        areas(boxes.low, boxes.high),
+    )
+    least, most = precision.outward(least, most)
+    is_known = (least_sum - most > precision.smallest_normal) & (most_sum <= precision.largest)
+    low = np.where(is_known, least / (most_sum - least), 0)
+    high = np.where(is_known, np.minimum(most / (least_sum - most), 1), 1)
+    return boxes.step(low, high, relative=IOU_UNITS)
+
+
+def stepped(iou: Interval, threshold: Interval, beyond: Interval) -> Interval:
+    """1 below the threshold, and `beyond` from there on."""
+    low = np.where(iou.high < threshold.low, 1, beyond.low)
+    return Interval(low, np.where(iou.low < threshold.high, 1, beyond.high), iou.precision)
+
+
+def soft_picks(
+    boxes: Interval, scores: Interval, pending: Pending, decay: Decay, floor: Interval
+) -> Iterator[Pick]:
+    """Best first, up to one that isn't sure. Boxes that leave each other alone may tie."""
+    scores = scores.each_end(np.copy)
+    while pending.rows.size:
+        place = scores.high[pending.rows].argmax()
+        best, is_sure = pending.rows[place], pending.is_sure[place]
+        pending = pending.where(pending.rows != best, pending.is_sure)
+        low, high, rest = scores.low[best], scores.high[best], pending.rows
+        factors = decay(overlap_range(boxes, best, rest))
+        is_rival = ~(scores.high[rest] < low)
+        is_harmless = ((factors.low == 1) | (low == high == 0)) & (low >= floor.high)
+        is_sure &= low <= high and not (is_rival & ~is_harmless).any()
+        yield Pick(best, low, np.nan_to_num(high, nan=np.inf), bool(is_sure))
+        if not is_sure:
+            return
+        lowered = scores[rest] * factors
+        scores.low[rest], scores.high[rest] = lowered.low, lowered.high
+        pending = pending.at_least(scores, floor)
+
+
+def hard_picks(
+    boxes: Interval, scores: Interval, pending: Pending, threshold: Interval
+) -> Iterator[Pick]:
+    """As `soft_picks`, where a box that is overlapped by the threshold is dropped."""
+    while pending.rows.size:
+        place = scores.high[pending.rows].argmax()
+        best, is_sure = pending.rows[place], pending.is_sure[place]
+        pending = pending.where(pending.rows != best, pending.is_sure)
+        low, high = scores.low[best], scores.high[best]
+        iou = overlap_range(boxes, best, pending.rows)
+        is_apart = iou.high < threshold.low
+        is_sure &= low <= high and (is_apart | (scores.high[pending.rows] < low)).all()
+        yield Pick(best, low, np.nan_to_num(high, nan=np.inf), bool(is_sure))
+        if not is_sure:
+            return
+        pending = pending.where(iou.low < threshold.high, is_apart)
+
+
+def leading(picks: Iterable[Pick], limit: int | None) -> list[Pick]:
+    """Of picks that come best first. Those that the next one could displace aren't sure."""
+    kept: list[Pick] = []
+    for pick in picks:
+        if len(kept) == limit:
+            return [each._replace(is_sure=each.is_sure and each.low > pick.high) for each in kept]
+        kept.append(pick)
+    return kept
+
+
+def are_sure(picks: Iterable[Pick], limit: int | None = None) -> bool:
+    """Whether every correct driver has the same ones as its best."""
+    return all(pick.is_sure for pick in leading(sorted(picks, key=lambda p: -p.high), limit))
+
+
+def in_any_order(op: Op, outputs: Sequence[Interval | Array], groups: Array) -> list[Bound]:
+    """The first outputs' bounds, where rows of one group may change places."""
+    shuffle = Shuffle(groups) if np.unique(groups).size < groups.size else None
+    bounds: list[Bound] = []
+    for (_, output), values in zip(op.results, outputs, strict=False):
+        if isinstance(values, Interval):
+            is_rounded = values.radius > output.scale / 2**16
+            slack = is_rounded * output.scale
+            ends = [values.low - slack, values.high + slack]
+        else:
+            ends = [values, values]
+        low, high = (REFERENCE.store(end, output.operand) for end in ends)
+        bounds.append(Bounds(low, high, shuffle=shuffle))
+    return bounds

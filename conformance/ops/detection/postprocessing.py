@@ -1,0 +1,161 @@
+"""From anchors and their scores to a fixed number of detections. Class 0 is the background."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from conformance.model import Array, Shape
+from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.bounding.interval import Interval
+from conformance.ops.definition.arithmetic import Arithmetic, Reals
+from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.ops.definition.op import Op
+from conformance.ops.definition.params import Flag, Integer, Number
+from conformance.ops.definition.slots import Input, Output
+from conformance.ops.definition.types import FLOATS, INT32
+from conformance.ops.detection.boxes import (
+    best_first,
+    hard_nms,
+    moved,
+    require_each,
+)
+from conformance.ops.detection.decisions import (
+    Pending,
+    Pick,
+    are_sure,
+    hard_picks,
+    in_any_order,
+    leading,
+)
+
+
+def spread(values: Array, is_used: Array) -> Array:
+    """Each row goes to the next place that is used. The others hold zero."""
+    places = np.zeros(is_used.shape + values.shape[1:], values.dtype)
+    places[is_used] = values
+    return places
+
+
+class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, since=3):
+    """Moves anchors [y, x, height, width] by deltas, and gives the best boxes [y1, x1, y2, x2].
+
+    `regular_nms` suppresses each class alone. Otherwise a box competes by its best score, and
+    yields its `max_classes_per_detection` best classes. The outputs have room for `max_detections`
+    either way, as documented, and what follows `count` is unspecified.
+    """
+
+    types = FLOATS
+
+    scores = Input(rank=3)
+    deltas = Input(rank=3)
+    anchors = Input(rank=2)
+    scale_y = Number(1, positive=True)
+    scale_x = Number(1, positive=True)
+    scale_height = Number(1, positive=True)
+    scale_width = Number(1, positive=True)
+    regular_nms = Flag()
+    max_detections = Integer(minimum=1)
+    max_classes_per_detection = Integer(1)
+    max_detections_per_class = Integer(100)
+    score_threshold = Number(0)
+    iou_threshold = Number(0.5)
+    background_in_labels = Flag()
+    output_scores = Output()
+    output_boxes = Output()
+    output_classes = Output(INT32)
+    count = Output(INT32)
+
+    def shapes(self) -> list[Shape]:
+        limit = "max_detections_per_class" if self.regular_nms else "max_classes_per_detection"
+        self.require(getattr(self, limit) >= 1, limit, "must be at least 1", getattr(self, limit))
+        batches, anchors, _ = self.scores.shape
+        self.require_shape("deltas", (batches, anchors, max(4, self.deltas.shape[2])))
+        self.require_shape("anchors", (anchors, 4))
+        room = self.max_detections
+        return [(batches, room), (batches, room, 4), (batches, room), (batches,)]
+
+    def candidates(self, math: Arithmetic) -> tuple[Reals, Reals]:
+        """Each image's boxes, and their scores without the background's."""
+        anchors = REFERENCE.real(self.anchors)
+        require_each(self, np.isfinite(anchors), "anchors", "must be finite", anchors)
+        require_each(self, anchors[:, 2:] >= 0, "anchors", "must have no negative size", anchors)
+        scales = self.scale_y, self.scale_x, self.scale_height, self.scale_width
+        anchors, deltas = math.real(self.anchors), math.real(self.deltas)[..., :4] / scales
+        return moved(anchors[:, :2], anchors[:, 2:], deltas, math), math.real(self.scores)[..., 1:]
+
+    def compute(self, math: Arithmetic) -> list[Array]:
+        boxes, scores = self.candidates(math)
+        images, rows, classes, counts = self.detect(boxes, scores)
+        is_used = np.arange(self.max_detections) < counts[:, np.newaxis]
+        found = scores[images, rows, classes], boxes[images, rows], self.labels(classes)
+        return [*(spread(each, is_used) for each in found), counts]
+
+    def labels(self, classes: Array) -> Array:
+        return classes + self.background_in_labels
+
+    def detect(self, all_boxes: Array, all_scores: Array) -> tuple[Array, Array, Array, Array]:
+        """The image, the row and the class of each result, and each image's count."""
+        detect = self.detect_by_class if self.regular_nms else self.detect_by_box
+        found = [np.empty((3, 0), np.intp)]
+        for image, (boxes, scores) in enumerate(zip(all_boxes, all_scores, strict=True)):
+            if scores.size:
+                rows, classes = detect(boxes, scores)
+                best = best_first(scores[rows, classes])[: self.max_detections]
+                found.append(np.stack([np.full_like(best, image), rows[best], classes[best]]))
+        images, rows, classes = np.hstack(found)
+        return images, rows, classes, np.bincount(images, minlength=len(all_boxes))
+
+    def detect_by_class(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
+        kept = [self.survivors(boxes, each, self.max_detections_per_class) for each in scores.T]
+        return np.concatenate(kept), np.arange(len(kept)).repeat(list(map(len, kept)))
+
+    def detect_by_box(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
+        rows = self.survivors(boxes, scores.max(axis=1), self.max_detections)
+        classes = best_first(scores[rows])[:, : self.max_classes_per_detection]
+        return rows.repeat(classes.shape[1]), classes.ravel()
+
+    def survivors(self, boxes: Array, scores: Array, limit: int) -> Array:
+        ranking = best_first(scores)
+        ranking = ranking[scores[ranking] >= self.score_threshold]
+        return hard_nms(boxes, ranking, self.iou_threshold, limit)
+
+    def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
+        boxes, scores = self.candidates(math)
+        picks = (self.possible_picks(boxes[image], scores[image]) for image in range(len(boxes)))
+        if scores.size and not all(are_sure(each, self.max_detections) for each in picks):
+            return math.anything(any_shape=True)
+        images, rows, classes, counts = self.detect(*self.candidates(REFERENCE))
+        is_used = np.arange(self.max_detections) < counts[:, np.newaxis]
+        best_scores, best_boxes = (
+            each.each_end(lambda end: spread(end, is_used))
+            for each in (scores[images, rows, classes], boxes[images, rows])
+        )
+        starts_group = np.ones_like(is_used)
+        starts_group[:, 1:] = ~is_used[:, 1:] | (best_scores.high[:, 1:] < best_scores.low[:, :-1])
+        outputs = best_scores, best_boxes, spread(self.labels(classes), is_used)
+        groups = starts_group.cumsum().reshape(is_used.shape)
+        return [*in_any_order(self, outputs, groups), Bounds.exactly(math.results[3])]
+
+    def possible_picks(self, boxes: Interval, scores: Interval) -> Iterator[Pick]:
+        if self.regular_nms:
+            limit = min(self.max_detections_per_class, self.max_detections)
+            for class_ in range(scores.shape[1]):
+                yield from self.possible_survivors(boxes, scores[:, class_], limit)
+            return
+        for box in self.possible_survivors(boxes, scores.max(axis=1), self.max_detections):
+            low, high = scores.low[box.row], scores.high[box.row]
+            classes = (box._replace(low=low[each], high=high[each]) for each in best_first(high))
+            yield from leading(classes, self.max_classes_per_detection) if box.is_sure else [box]
+
+    def possible_survivors(self, boxes: Interval, scores: Interval, limit: int) -> list[Pick]:
+        pending = Pending.of(np.arange(len(scores)))
+        pending = pending.at_least(scores, scores.lift(self.score_threshold))
+        return leading(hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold)), limit)
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        scores, _, _, counts = results
+        unused = np.arange(scores.shape[1]) >= counts[:, np.newaxis]
+        if not unused.any():  # A latitude would leave all that is computed from these unspecified.
+            return {}
+        return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
