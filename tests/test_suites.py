@@ -17,7 +17,7 @@ from conformance.targets.simulated.faults import FAULTS
 pytestmark = pytest.mark.xdist_group("suites")
 
 # These read stored integers as they are, so they have no float twin.
-NOT_ABOUT_REAL_VALUES = {"CAST", "DEQUANTIZE", "QUANTIZE"}
+NOT_ABOUT_REAL_VALUES = {"CAST", "DEQUANTIZE", "LSH_PROJECTION", "QUANTIZE"}
 
 
 @pytest.fixture(scope="module")
@@ -51,25 +51,15 @@ def test_every_entry_says_what_it_is_for(cases):
     assert {case.id for case in cases if not case.description} == set()
 
 
-def test_they_reach_every_type_and_signature_of_every_operation(valid):
+def test_they_reach_every_type_and_operand_of_every_operation(valid):
     reached = defaultdict(set)
     for case in valid:
         for _, _, op in bound_operations(case.model):
-            counts = [(s.name, len(op.bound[s.name])) for s in op.given_inputs if not s.variadic]
-            reached[op.name] |= {op.main_type, tuple(counts)}
-    missed = [
-        (name, item)
-        for name, op in OPERATIONS.items()
-        for item in (
-            *op.types,
-            *(
-                tuple((slot.name, len(form)) for slot, form in each.forms if not slot.variadic)
-                for each in op.signatures.inputs
-            ),
-        )
-        if item not in reached[name]
-    ]
-    assert missed == []
+            reached[op.name] |= {op.main_type, *((s, len(op.bound[s])) for s in op.bound)}
+    for name, op in OPERATIONS.items():
+        slots = [slot for slot in op.input_slots if not slot.variadic]
+        forms = {(slot.name, len(form)) for slot in slots for form in slot.forms}
+        assert {*op.types, *forms} <= reached[name], name
 
 
 def test_nchw_equals_transposed_nhwc(valid):

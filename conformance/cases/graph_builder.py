@@ -1,5 +1,6 @@
 """Builds one graph from its spec."""
 
+import weakref
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -42,7 +43,7 @@ class _Step(NamedTuple):
 
 class GraphBuilder:
     def __init__(self, scope: Scope, name: str, spec: GraphSpec, path: KeyPath) -> None:
-        self._scope = scope
+        self._scope: Scope = weakref.proxy(scope)  # A cycle would keep the case's data alive.
         self._name = name
         self._spec = spec
         self._path = path

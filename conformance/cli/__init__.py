@@ -8,13 +8,16 @@ import sys
 from conformance.errors import ConformanceError
 
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+GC_THRESHOLD = 50_000
+"""Importing and loading make many small objects, and few cycles."""
 
 
 def main() -> None:
     # Work is spread over processes, each of which then sums in the same order.
     for variable in BLAS_THREAD_VARIABLES:
         os.environ.setdefault(variable, "1")
-    gc.set_threshold(50_000)  # Loading makes many small objects, and few cycles.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Finding them reads every package.
+    gc.set_threshold(GC_THRESHOLD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -30,3 +33,5 @@ def main() -> None:
     except OSError as error:
         complain(f"{error.filename or 'error'}: {error.strerror or error}")
         sys.exit(3)
+    finally:
+        gc.freeze()  # Or Python searches every module for garbage on its way out.

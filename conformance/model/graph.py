@@ -81,17 +81,16 @@ class Model:
     @cached_property
     def graphs(self) -> tuple[Graph, ...]:
         """Every graph once, each after those that it names. The main graph is last."""
-        ordered: dict[Graph, None] = {}
-
-        def visit(graph: Graph) -> None:
-            for operand in graph.operands:
-                if operand.subgraph and operand.subgraph not in ordered:
-                    visit(operand.subgraph)
-            ordered[graph] = None
-
-        visit(self.main)
-        return tuple(ordered)
+        return tuple(_with_subgraphs(self.main, {}))
 
     @property
     def operation_names(self) -> list[str]:
         return sorted({operation.name for graph in self.graphs for operation in graph.operations})
+
+
+def _with_subgraphs(graph: Graph, ordered: dict[Graph, None]) -> dict[Graph, None]:
+    for operand in graph.operands:
+        if operand.subgraph and operand.subgraph not in ordered:
+            _with_subgraphs(operand.subgraph, ordered)
+    ordered[graph] = None
+    return ordered

@@ -1,5 +1,6 @@
 """Spreads work over processes, and keeps its order."""
 
+import gc
 import itertools
 import signal
 import time
@@ -56,7 +57,9 @@ class Workers:
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
         context = multiprocessing.get_context("spawn")
-        self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _serve_parent)
+        self._pool = self._pool or ProcessPoolExecutor(
+            self._jobs, context, _serve_parent, gc.get_threshold()[:1]
+        )
         futures = (self._pool.submit(function, item) for item in items)
         try:
             waiting = deque(itertools.islice(futures, self._jobs * ahead))
@@ -69,8 +72,8 @@ class Workers:
             raise WorkerError(message) from None
 
 
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and don't outlive it."""
+def _serve_parent(gc_threshold: int) -> None:
+    """Collect garbage as the parent does, leave Ctrl-C to it, and don't outlive it."""
     import multiprocessing
     import os
     import threading
@@ -79,5 +82,6 @@ def _serve_parent() -> None:
         parent.join()
         os._exit(1)
 
+    gc.set_threshold(gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()
