@@ -7,7 +7,7 @@ INSTALL_INPUTS := pyproject.toml $(wildcard device/*.* device/src/*)
 .PHONY: demo test lint
 
 demo: .venv/demo.installed
-	$(BIN)/conformance run --device simulated
+	$(BIN)/conformance run --device simulated --tag smoke
 
 test: lint
 	$(BIN)/pytest -n auto --dist loadgroup

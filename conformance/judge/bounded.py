@@ -73,7 +73,8 @@ def too_wide(expectations: Sequence[Expectation]) -> str:
     has_content = False
     for expectation in expectations:
         values, bounds, latitude = expectation.values, expectation.bounds, expectation.latitude
-        if isinstance(latitude, Samples) or bounds.picks or not values.size:
+        has_true_ties = bounds.picks and not bounds.is_rounded
+        if isinstance(latitude, Samples) or has_true_ties or not values.size:
             has_content = True
             continue
         has_content |= not bounds.is_unspecified.all()
