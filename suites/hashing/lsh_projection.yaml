@@ -26,6 +26,7 @@ cases:
       x: $x.tensor
     params: {projection: $projection}
     variations: [relaxed, float16]
+    tagged: {smoke: ["projection=sparse,x=quant8,float16"]}
 
   - name: dense
     description: Weights of both signs and very different sizes decide the bits.
@@ -37,6 +38,7 @@ cases:
     operations:
       - {op: LSH_PROJECTION, inputs: [seeds, x, weights], params: {projection: dense}, outputs: [y]}
     variations: [relaxed, float16, constants_as_inputs]
+    tagged: {smoke: ["relaxed"]}
 
   - name: row_lengths
     description: FarmHash has one path each for up to 7, 16, 32 and 64 bytes, and a loop for more.
@@ -63,6 +65,7 @@ cases:
       seeds: *seeds
       x: {type: int32, shape: [4, 2]}
     params: {projection: dense}
+    tags: [smoke]
 
   - name: sparse_with_weights
     description: The weights count for every projection.
@@ -72,3 +75,34 @@ cases:
       x: {type: int32, shape: [4, 2]}
       weights: {data: [0.25, -3, 1, -0.5]}
     params: {projection: sparse}
+
+  - name: seed_shapes
+    description: One function and many, one bit and many. Only `sparse` adds the function's index.
+    op: LSH_PROJECTION
+    matrix:
+      projection: [sparse, sparse_deprecated]
+      shape: [[1, 9], [9, 1], [2, 8], [5, 16], [17, 3], [1, 31]]
+    inputs:
+      seeds: {shape: $shape, data: {range: [-20, 20, 0.125]}}
+      x: {type: int32, shape: [7, 2]}
+    params: {projection: $projection}
+    variations: [float16]
+    tagged: {smoke: ["projection=sparse_deprecated,shape=5x16"]}
+
+  - name: row_counts
+    description: >
+      Every row counts, each by its own weight. The seeds and rows use all of float32's bits.
+    op: LSH_PROJECTION
+    matrix:
+      x:
+        - {name: 1, rows: 1, shape: [1]}
+        - {name: 2, rows: 2, shape: [2, 1]}
+        - {name: 9, rows: 9, shape: [9, 3]}
+        - {name: 33, rows: 33, shape: [33, 2, 2]}
+        - {name: 257, rows: 257, shape: [257, 1, 2, 1]}
+    inputs:
+      seeds: {shape: [4, 9]}
+      x: {shape: $x.shape}
+      weights: {shape: [$x.rows]}
+    params: {projection: dense}
+    variations: [internal_inputs]

@@ -19,6 +19,7 @@ cases:
     inputs:
       value: {type: $value.type, data: $value.data}
     params: {shape: $shape}
+    tagged: {smoke: ["shape=3x5x7,value=int32", "shape=67,value=float16"]}
 
   - name: shape_at_execution
     description: The driver learns the output's size only from the input's values.
@@ -29,3 +30,46 @@ cases:
     outputs:
       filled: {shape: [0, 0, 0]}
     variations: [relaxed, float16, int32]
+    tagged: {smoke: ["relaxed"]}
+
+  - name: tails
+    description: Stores are as wide as a vector, and must neither miss the tail nor pass it.
+    op: FILL
+    matrix:
+      type: [float32, float16, int32]
+      length: [2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 33, 129, 1025, 4099, 66001]
+    inputs:
+      shape: {type: int32, data: [$length]}
+    params: {value: -1234}
+    outputs:
+      filled: {type: $type}
+
+  - name: values
+    description: Zero may take another path. The rest do not survive a narrower or another type.
+    op: FILL
+    matrix:
+      value:
+        - {type: FLOAT32, data: 0}
+        - {type: FLOAT32, data: 3e38}
+        - {type: FLOAT32, data: -1e-30}
+        - {type: FLOAT32, data: 1.0000001}
+        - {type: FLOAT16, data: 0}
+        - {type: FLOAT16, data: -65504}
+        - {type: INT32, data: 0}
+        - {type: INT32, data: -1}
+        - {type: INT32, data: 16777217}
+        - {type: INT32, data: 2147483647}
+        - {type: INT32, data: -2147483648}
+    inputs:
+      value: $value
+    params: {shape: [2, 3, 1, 5]}
+
+  - name: relaxed_value
+    description: The value may be rounded to float16, but no further.
+    op: FILL
+    matrix:
+      value: [0.1, -2049]
+    inputs:
+      shape: {type: int32, data: [3, 11]}
+    params: {value: $value}
+    variations: [relaxed]
