@@ -7,21 +7,88 @@ cases:
     expect: [0, 0, 0.5, 3, 6]
 
   - name: ranks
-    description: Every rank, with sizes that fill no vector register evenly.
+    description: Every rank, single elements, and batches that hold different data.
     op: RELU6
     matrix:
-      shape: [[1], [3, 17], [2, 5, 3], [2, 3, 5, 7]]
+      shape: [[1], [7], [3, 17], [2, 5, 3], [5, 3, 7, 2], [1, 1, 1, 9], [3, 1, 1, 1]]
     inputs:
       input: {shape: $shape, data: {uniform: [-4, 9]}}
     variations: [relaxed, float16, quant8, quant8_signed]
+    tagged: {smoke: ["shape=5x3x7x2,quant8_signed"]}
 
-  - name: every_byte
-    description: Every stored value. The limits fall between steps, or beyond the stored range.
+  - name: tails
+    description: Channel counts on both sides of each vector width.
     op: RELU6
     matrix:
-      quant:
-        - {name: quant8, type: quant8_asymm, zero: 100, all: [0, 256]}
-        - {name: quant8_signed, type: quant8_asymm_signed, zero: -28, all: [-128, 128]}
-      scale: [0.003, 0.07, 0.9]
+      channels: [1, 3, 4, 7, 8, 9, 17, 33, 65, 129, 257]
     inputs:
-      input: {type: $quant.type, scale: $scale, zero_point: $quant.zero, data: {range: $quant.all}}
+      input: {shape: [1, 3, 1, $channels], data: {uniform: [-4, 9]}}
+    variations: [float16, quant8, quant8_signed]
+
+  - name: long
+    description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
+    op: RELU6
+    matrix:
+      shape: [[2, 1025], [4097, 1], [1, 3, 1031, 2], [65539]]
+    inputs:
+      input: {shape: $shape, data: {uniform: [-4, 9]}}
+    variations: [float16, quant8]
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: RELU6
+    inputs:
+      input: {shape: [2, 3, 4, 5], data: {uniform: [-4, 9]}}
+    variations:
+      - [internal_inputs, internal_outputs, unknown_shapes]
+      - [float16, quant8]
+
+  - name: constant_input
+    description: Drivers work out an operation on a constant while they compile.
+    constants:
+      input: {shape: [2, 67], data: {uniform: [-4, 9]}}
+    inputs:
+      other: {shape: [2]}
+    operations:
+      - {op: RELU6, inputs: [input], outputs: [result]}
+      - {op: RELU, inputs: [other], outputs: [beside]}
+    variations: [shared_constants]
+
+  - name: every_byte
+    description: >
+      Every stored value, at scales that reach little or all of the curve, and far zero points.
+    op: RELU6
+    matrix:
+      scale: [0.003, 0.047, 0.4]
+      zero_point: [0, 100, 235]
+    inputs:
+      input: {type: quant8_asymm, scale: $scale, zero_point: $zero_point, data: {range: [0, 256]}}
+    variations: [quant8_signed]
+    tagged: {smoke: ["scale=0.047,zero_point=100"]}
+
+  - name: magnitudes
+    description: Numbers that float16 can't hold, and negative zero.
+    op: RELU6
+    inputs:
+      input: {data: [1e-30, -1e-30, 1e-6, -0.0, 1.0000001, -1.0000001, 70000, -70000, 3e38, -3e38]}
+    tags: [smoke]
+
+  - name: sweep
+    description: Fine steps across every limit.
+    op: RELU6
+    inputs:
+      input: {data: {range: [-2, 7, 0.0625]}}
+    variations: [relaxed, float16]
+
+  - name: empty
+    description: >
+      A tensor with no elements gives a result with none. The other output must still be right.
+    matrix:
+      size: [[0, 3, 4, 5], [2, 3, 0, 5]]
+    inputs:
+      whole: {shape: [2, 3, 4, 5]}
+    operations:
+      - {op: SLICE, inputs: [whole], params: {begin: [0, 0, 0, 0], size: $size}, outputs: [none]}
+      - {op: RELU6, inputs: [none], outputs: [nothing]}
+      - {op: RELU6, inputs: [whole], outputs: [result]}
+    variations: [float16, quant8]

@@ -29,59 +29,249 @@ cases:
     op: MUL
     matrix:
       shapes:
-        - {name: channels, a: [1, 2, 2, 2], b: [1, 1, 1, 2]}
-        - {name: channels_first, a: [1, 1, 1, 2], b: [1, 2, 2, 2]}
+        - {name: channels, a: [2, 3, 4, 5], b: [5]}
+        - {name: channels_first, a: [5], b: [2, 3, 4, 5]}
         - {name: rows, a: [2, 3, 4, 5], b: [2, 3, 1, 5]}
-        - {name: batches_first, a: [1, 3, 4, 5], b: [2, 3, 4, 5]}
-        - {name: single_value, a: [3, 5], b: [1]}
-        - {name: single_value_first, a: [1], b: [3, 5]}
-        - {name: both, a: [4, 1, 2], b: [5, 4, 3, 1]}
+        - {name: rows_first, a: [2, 3, 1, 5], b: [2, 3, 4, 5]}
+        - {name: columns, a: [2, 3, 4, 5], b: [2, 1, 4, 5]}
+        - {name: columns_first, a: [2, 1, 4, 5], b: [2, 3, 4, 5]}
+        - {name: batches, a: [5, 3, 4, 2], b: [1, 3, 4, 2]}
+        - {name: batches_first, a: [1, 3, 4, 2], b: [5, 3, 4, 2]}
+        - {name: pixels, a: [2, 3, 4, 5], b: [2, 3, 4, 1]}
+        - {name: pixels_first, a: [2, 3, 4, 1], b: [2, 3, 4, 5]}
+        - {name: excitation, a: [2, 3, 4, 17], b: [2, 1, 1, 17]}
+        - {name: excitation_first, a: [2, 1, 1, 17], b: [2, 3, 4, 17]}
+        - {name: single_value, a: [3, 17], b: [1]}
+        - {name: single_value_first, a: [1], b: [3, 17]}
+        - {name: both, a: [5, 4, 3, 1], b: [4, 1, 2]}
+        - {name: both_first, a: [4, 1, 2], b: [5, 4, 3, 1]}
+        - {name: outer, a: [9, 1], b: [1, 7]}
+        - {name: outer_first, a: [1, 7], b: [9, 1]}
+        - {name: square, a: [4, 4, 4, 4], b: [4, 1]}
+        - {name: square_first, a: [4, 1], b: [4, 4, 4, 4]}
+        - {name: higher_rank, a: [3, 5], b: [1, 1, 1, 5]}
+        - {name: higher_rank_first, a: [1, 1, 1, 5], b: [3, 5]}
+        - {name: alternating, a: [2, 1, 4, 1], b: [1, 3, 1, 5]}
+        - {name: alternating_first, a: [1, 3, 1, 5], b: [2, 1, 4, 1]}
     inputs:
-      a: {shape: $shapes.a}
-      b: {shape: $shapes.b}
+      a: {shape: $shapes.a, data: {uniform: [-4, 4]}}
+      b: {shape: $shapes.b, data: {uniform: [-3, 3]}}
+    variations: [relaxed, float16, int32, quant8, quant8_signed]
+    tagged: {smoke: ["shapes=both_first,float16", "shapes=excitation_first,quant8"]}
+
+  - name: ranks
+    description: Every rank, single elements, and batches that hold different data.
+    op: MUL
+    matrix:
+      shape: [[1], [7], [3, 17], [2, 5, 3], [5, 3, 7, 2]]
+    inputs:
+      a: {shape: $shape, data: {uniform: [-4, 4]}}
+      b: {shape: $shape, data: {uniform: [-3, 3]}}
+    variations: [relaxed, float16, int32, quant8, quant8_signed]
+
+  - name: tails
+    description: >
+      Channel counts on both sides of each vector width. Broadcasting has loops of its own.
+    op: MUL
+    matrix:
+      channels: [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257]
+      height: [3, 1]
+    inputs:
+      a: {shape: [1, 3, 1, $channels], data: {uniform: [-4, 4]}}
+      b: {shape: [1, $height, 1, $channels], data: {uniform: [-3, 3]}}
+    variations: [float16, quant8, quant8_signed]
+    tagged: {smoke: ["channels=65,height=3,quant8_signed"]}
+
+  - name: long
+    description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
+    op: MUL
+    matrix:
+      shapes:
+        - {name: row, a: [2, 1025], b: [1025]}
+        - {name: column, a: [4099, 2], b: [4099, 1]}
+        - {name: vector, a: [65539], b: [65539]}
+        - {name: image, a: [1, 57, 55, 24], b: [1, 1, 1, 24]}
+    inputs:
+      a: {shape: $shapes.a, data: {uniform: [-4, 4]}}
+      b: {shape: $shapes.b, data: {uniform: [-3, 3]}}
+    variations: [float16, quant8]
+
+  - name: constant_second
+    description: Drivers prepare a constant ahead of time. Above 128 bytes NNAPI doesn't copy it.
+    matrix:
+      shape: [[1], [67], [2, 67]]
+    inputs:
+      a: {shape: [2, 67], data: {uniform: [-4, 4]}}
+    constants:
+      b: {shape: $shape, data: {uniform: [-3, 3]}}
+    operations:
+      - {op: MUL, inputs: [a, b], outputs: [result]}
+    variations:
+      - [shared_constants]
+      - [float16, quant8]
+
+  - name: constant_first
+    description: >
+      Drivers prepare a constant ahead of time, and may swap the operands to put it second.
+    matrix:
+      shape: [[1], [67], [2, 67]]
+    inputs:
+      b: {shape: [2, 67], data: {uniform: [-3, 3]}}
+    constants:
+      a: {shape: $shape, data: {uniform: [-4, 4]}}
+    operations:
+      - {op: MUL, inputs: [a, b], outputs: [result]}
+    variations:
+      - [shared_constants]
+      - [float16, quant8]
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: MUL
+    inputs:
+      a: {shape: [2, 3, 4, 5], data: {uniform: [-4, 4]}}
+      b: {shape: [3, 1, 5], data: {uniform: [-3, 3]}}
+    variations:
+      - [internal_inputs, internal_outputs, unknown_shapes]
+      - [float16, quant8]
+
+  - name: same_tensor
+    description: One tensor is both operands, so working in place would spoil it.
+    inputs:
+      x: {shape: [3, 17], data: {uniform: [1, 4]}}
+    operations:
+      - {op: MUL, inputs: [x, x], outputs: [result]}
     variations: [float16, int32, quant8, quant8_signed]
 
   - name: activation
-    description: Results lie beyond both ends of every activation.
+    description: Results lie beyond both ends of every activation, with and without broadcasting.
     op: MUL
+    matrix:
+      shape: [[2, 3, 17], [3, 1]]
     inputs:
-      a: {shape: [3, 17], data: {uniform: [-5, 5]}}
-      b: {shape: [3, 17], data: {integers: [-4, 4]}}
+      a: {shape: [2, 3, 17], data: {uniform: [-7, 7]}}
+      b: {shape: $shape, data: {repeat: [-1.5, 0.75, 2, -0.5]}}
     variations:
       - [relu, relu1, relu6]
-      - [float16, quant8, quant8_signed]
+      - [relaxed, float16, quant8, quant8_signed]
+    tagged: {smoke: ["shape=3x1,relu6", "shape=2x3x17,relu1,quant8_signed"]}
 
-  - name: constant_operand
-    description: Drivers prepare a constant ahead of time. Above 128 bytes NNAPI doesn't copy it.
+  - name: magnitudes
+    description: >
+      Operands or results lie outside float16's range, which only a relaxed model may assume.
     op: MUL
     matrix:
-      length: [3, 67]
-      storage: [copy, shared]
+      size:
+        - {name: large, a: [-900, 900], b: [-900, 900]}
+        - {name: tiny_by_huge, a: [-1e-20, 1e-20], b: [-1e21, 1e21]}
+        - {name: huge, a: [-1e18, 1e18], b: [-1e18, 1e18]}
     inputs:
-      a: {shape: [2, $length]}
+      a: {shape: [3, 33], data: {uniform: $size.a}}
+      b: {shape: [3, 33], data: {uniform: $size.b}}
+    tagged: {smoke: ["size=large"]}
+
+  - name: float16_range
+    description: Results come near float16's greatest number, far past any fixed-point format.
+    op: MUL
+    inputs:
+      a: {shape: [3, 33], data: {uniform: [-250, 250]}}
+      b: {shape: [33], data: {uniform: [-250, 250]}}
+    variations: [relaxed, float16]
+
+  - name: large_integers
+    description: Float32 can't hold these results, and neither can 16 bits the operands.
+    op: MUL
+    matrix:
+      shape: [[3, 17], [17]]
+    inputs:
+      a: {type: int32, shape: [3, 17], data: {integers: [-46000, 46000]}}
+      b: {type: int32, shape: $shape, data: {integers: [-46000, 46000]}}
+    tagged: {smoke: ["shape=17"]}
+
+  - name: zero_points
+    description: >
+      Each tensor has its own zero point, out to the ends of the range, where offsets need 9 bits.
+    op: MUL
+    matrix:
+      zero:
+        - {name: lowest, a: 0, b: 0, result: 0}
+        - {name: highest, a: 255, b: 255, result: 255}
+        - {name: opposed, a: 0, b: 255, result: 128}
+        - {name: opposed_first, a: 255, b: 0, result: 128}
+        - {name: result_low, a: 128, b: 120, result: 12}
+        - {name: result_high, a: 131, b: 128, result: 243}
+    inputs:
+      a: {type: quant8_asymm, shape: [5, 33], scale: 0.05, zero_point: $zero.a}
+      b: {type: quant8_asymm, shape: [5, 33], scale: 0.03, zero_point: $zero.b}
+    outputs:
+      result: {scale: 0.3, zero_point: $zero.result}
+    variations: [quant8_signed]
+
+  - name: scales
+    description: >
+      Scales far apart, alike, or tiny. A result too big for its range must stick at an end, not
+      wrap.
+    op: MUL
+    matrix:
+      scale:
+        - {name: equal, a: 0.05, b: 0.05, result: 0.05}
+        - {name: a_coarse, a: 1, b: 0.004, result: 0.3}
+        - {name: b_coarse, a: 0.004, b: 1, result: 0.3}
+        - {name: multiplier_near_1, a: 0.05, b: 0.02, result: 0.00101}
+        - {name: tiny, a: 1e-4, b: 3e-4, result: 2e-6}
+        - {name: huge, a: 30, b: 70, result: 200000}
+        - {name: powers_of_two, a: 0.5, b: 0.125, result: 4}
+      rows: [5, 1]
+    inputs:
+      a: {type: quant8_asymm, shape: [5, 33], scale: $scale.a, zero_point: 120}
+      b: {type: quant8_asymm, shape: [$rows, 33], scale: $scale.b, zero_point: 135}
+    outputs:
+      result: {scale: $scale.result, zero_point: 125}
+    variations: [quant8_signed]
+    tagged: {smoke: ["scale=multiplier_near_1,rows=1,quant8_signed"]}
+
+  - name: rounding
+    description: Enough results on each side of zero to tell truncation from rounding.
+    op: MUL
+    matrix:
+      rows: [64, 1]
+    inputs:
+      a: {type: quant8_asymm, shape: [64, 65], scale: 0.05, zero_point: 128}
+      b: {type: quant8_asymm, shape: [$rows, 65], scale: 0.03, zero_point: 128}
+    outputs:
+      result: {scale: 0.137, zero_point: 128}
+    variations: [quant8_signed]
+    tagged: {smoke: ["rows=64"]}
+
+  - name: quantized_activation
+    description: >
+      An activation's limits, in steps, may lie inside the output's range, or far outside 8 bits.
+    op: MUL
+    matrix:
+      result:
+        - {name: inside, scale: 0.07, zero_point: 100}
+        - {name: fine, scale: 0.004, zero_point: 128}
+        - {name: zero_high, scale: 0.05, zero_point: 230}
+    inputs:
+      a: {type: quant8_asymm, shape: [4, 33], scale: 0.05, zero_point: 120}
+      b: {type: quant8_asymm, shape: [4, 33], scale: 0.03, zero_point: 135}
+    outputs:
+      result: {scale: $result.scale, zero_point: $result.zero_point}
+    variations:
+      - [relu, relu1, relu6]
+      - [quant8_signed]
+
+  - name: empty
+    description: >
+      A tensor with no elements gives a result with none. The other output must still be right.
+    matrix:
+      size: [[0, 3, 4, 5], [2, 3, 0, 5]]
+    inputs:
+      whole: {shape: [2, 3, 4, 5]}
     constants:
-      b: {shape: [$length], storage: $storage}
-    variations: [quant8]
-
-  - name: saturates
-    description: The output's range is far too small, so results must stick at both ends, not wrap.
-    op: MUL
-    matrix:
-      quant:
-        - {name: quant8, type: quant8_asymm, middle: 128, far: 250}
-        - {name: quant8_signed, type: quant8_asymm_signed, middle: 0, far: -120}
-    inputs:
-      a: {type: $quant.type, shape: [4, 33], scale: 0.05, zero_point: $quant.middle}
-      b: {type: $quant.type, shape: [4, 33], scale: 0.01, zero_point: $quant.far}
-    outputs:
-      result: {scale: 0.01, zero_point: $quant.middle}
-
-  - name: shapes_that_do_not_broadcast
-    description: An invalid model must be refused.
-    op: MUL
-    inputs:
-      a: {shape: [2, 3]}
-      b: {shape: [2, 4]}
-    outputs:
-      result: {shape: [2, 4]}
-    expect_error: true
+      b: {shape: [5], data: {uniform: [1, 2]}}
+    operations:
+      - {op: SLICE, inputs: [whole], params: {begin: [0, 0, 0, 0], size: $size}, outputs: [none]}
+      - {op: MUL, inputs: [none, b], outputs: [nothing]}
+      - {op: MUL, inputs: [whole, b], outputs: [result]}
+    variations: [float16, quant8]

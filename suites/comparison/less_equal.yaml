@@ -12,16 +12,91 @@ cases:
     op: LESS_EQUAL
     matrix:
       shapes:
-        - {name: same, first: [2, 3, 4, 5], second: [2, 3, 4, 5]}
-        - {name: channels, first: [2, 3, 4, 5], second: [5]}
-        - {name: rows_first, first: [2, 3, 1, 5], second: [2, 3, 4, 5]}
-        - {name: single_value, first: [3, 17], second: [1]}
-        - {name: both, first: [3, 1, 2], second: [5, 3, 4, 1]}
-        - {name: rank_5, first: [2, 1, 3, 2, 4], second: [3, 1, 2, 1]}
+        - {name: channels, a: [2, 3, 4, 5], b: [5]}
+        - {name: channels_first, a: [5], b: [2, 3, 4, 5]}
+        - {name: single_value, a: [3, 17], b: [1]}
+        - {name: single_value_first, a: [1], b: [3, 17]}
+        - {name: both, a: [5, 4, 3, 1], b: [4, 1, 2]}
+        - {name: both_first, a: [4, 1, 2], b: [5, 4, 3, 1]}
     inputs:
-      a: {shape: $shapes.first, data: {integers: [-2, 2]}}
-      b: {shape: $shapes.second, data: {integers: [-2, 2]}}
-    variations: [relaxed, float16, int32]
+      a: {shape: $shapes.a, data: {integers: [-2, 2]}}
+      b: {shape: $shapes.b, data: {integers: [-2, 2]}}
+    variations: [relaxed, float16, int32, quant8, quant8_signed]
+    tagged: {smoke: ["shapes=both_first,float16"]}
+
+  - name: tails
+    description: Channel counts on both sides of each vector width.
+    op: LESS_EQUAL
+    matrix:
+      channels: [8, 17, 33, 65]
+    inputs:
+      a: {shape: [3, $channels], data: {integers: [-2, 2]}}
+      b: {shape: [$channels], data: {integers: [-2, 2]}}
+    variations: [float16, int32, quant8, quant8_signed]
+
+  - name: long
+    description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
+    op: LESS_EQUAL
+    matrix:
+      shapes:
+        - {name: row, a: [2, 1025], b: [1025]}
+        - {name: column, a: [4099, 2], b: [4099, 1]}
+        - {name: vector, a: [65539], b: [65539]}
+    inputs:
+      a: {shape: $shapes.a, data: {integers: [-2, 2]}}
+      b: {shape: $shapes.b, data: {integers: [-2, 2]}}
+    variations: [float16, quant8]
+
+  - name: constant_second
+    description: Drivers prepare a constant ahead of time. Above 128 bytes NNAPI doesn't copy it.
+    matrix:
+      shape: [[1], [2, 67]]
+    inputs:
+      a: {shape: [2, 67], data: {integers: [-2, 2]}}
+    constants:
+      b: {shape: $shape, data: {integers: [-2, 2]}}
+    operations:
+      - {op: LESS_EQUAL, inputs: [a, b], outputs: [result]}
+    variations: [float16, int32, quant8, shared_constants]
+
+  - name: constant_first
+    description: >
+      Drivers prepare a constant ahead of time, and may swap the operands to put it second.
+    matrix:
+      shape: [[1], [2, 67]]
+    inputs:
+      b: {shape: [2, 67], data: {integers: [-2, 2]}}
+    constants:
+      a: {shape: $shape, data: {integers: [-2, 2]}}
+    operations:
+      - {op: LESS_EQUAL, inputs: [a, b], outputs: [result]}
+    variations: [float16, int32, quant8, shared_constants]
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: LESS_EQUAL
+    inputs:
+      a: {shape: [2, 3, 4, 5], data: {integers: [-2, 2]}}
+      b: {shape: [3, 1, 5], data: {integers: [-2, 2]}}
+    variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: same_shape
+    description: Every rank, single elements, and batches that hold different data.
+    op: LESS_EQUAL
+    matrix:
+      shape: [[1], [5, 3, 7, 2], [2, 3, 1, 2, 5]]
+    inputs:
+      a: {shape: $shape, data: {integers: [-2, 2]}}
+      b: {shape: $shape, data: {integers: [-2, 2]}}
+    variations: [relaxed, float16, int32, quant8, quant8_signed]
+
+  - name: rank_5
+    description: Broadcasting past the four dimensions that most kernels have.
+    op: LESS_EQUAL
+    inputs:
+      a: {shape: [2, 1, 3, 2, 4], data: {integers: [-2, 2]}}
+      b: {shape: [3, 1, 2, 1], data: {integers: [-2, 2]}}
+    variations: [quant8]
 
   - name: bool
     description: Every pair of truth values.
@@ -44,6 +119,7 @@ cases:
     inputs:
       a: {data: [[1], [1.0000001], [0.0], [-0.0]]}
       b: {data: [1, 1.0000001, 0.0, -0.0]}
+    tags: [smoke]
 
   - name: quantized
     description: >
@@ -58,3 +134,44 @@ cases:
     inputs:
       a: {type: $quant.type, shape: [17, 1], scale: 0.5, zero_point: $quant.middle, data: {range: $quant.a}}
       b: {type: $quant.type, shape: [17], scale: $scale, zero_point: $quant.low, data: {range: $quant.b}}
+    tagged: {smoke: ["quant=quant8_signed,scale=0.125"]}
+
+  - name: magnitudes
+    description: These differ, though in float16 they are all zero or infinite.
+    op: LESS_EQUAL
+    inputs:
+      a: {data: [[1e-30], [-1e-30], [70000], [3e38], [-3e38]]}
+      b: {data: [0, 1e-30, 2e-30, -1e-30, 70000, 80000, 3e38, -3e38]}
+
+  - name: every_byte
+    description: >
+      Stored values from end to end, with zero points that put their differences past 8 bits.
+    op: LESS_EQUAL
+    matrix:
+      zero_point: [0, 85, 255]
+    inputs:
+      a: {type: quant8_asymm, shape: [256, 1], scale: 0.5, zero_point: 85, data: {range: [0, 256]}}
+      b:
+        type: quant8_asymm
+        scale: 0.5
+        zero_point: $zero_point
+        data: [0, 1, 85, 127, 128, 170, 254, 255]
+    variations: [quant8_signed]
+
+  - name: unrelated_scales
+    description: Neither scale is a multiple of the other, and both may be far from 1.
+    op: LESS_EQUAL
+    matrix:
+      scale:
+        - {name: near_1, a: 1.3, b: 0.7}
+        - {name: large, a: 130, b: 70}
+        - {name: small, a: 0.013, b: 0.007}
+    inputs:
+      a:
+        type: quant8_asymm
+        shape: [41, 1]
+        scale: $scale.a
+        zero_point: 100
+        data: {range: [80, 121]}
+      b: {type: quant8_asymm, shape: [67], scale: $scale.b, zero_point: 150, data: {range: [117, 184]}}
+    variations: [quant8_signed]

@@ -7,29 +7,58 @@ cases:
     expect: [[0.6, -0.8], [0, 1]]
 
   - name: last_axis
-    description: The oldest signature, which has no axis.
+    description: >
+      The oldest signature, which has no axis. A single element gives 1 or -1, which saturates.
     op: L2_NORMALIZATION
     matrix:
-      shape: [[2, 17], [2, 3, 2, 5], [1, 2, 3, 1]]
+      shape: [[2, 17], [5, 3, 2, 5], [1, 2, 3, 1]]
     inputs:
-      input: {shape: $shape, data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+      input: {shape: $shape, data: {uniform: [-4, 4]}}
     variations: [relaxed, float16, quant8, quant8_signed]
+    tagged: {smoke: ["shape=5x3x2x5,quant8"]}
 
   - name: axes
-    description: Every axis, counted from either end.
+    description: Every axis of every rank, counted from either end.
     op: L2_NORMALIZATION
     matrix:
-      along:
-        - {name: rank_1, shape: [7], axis: 0}
-        - {name: columns, shape: [5, 3], axis: 0}
-        - {name: middle, shape: [2, 5, 3], axis: -2}
-        - {name: batches, shape: [3, 2, 4, 5], axis: -4}
-        - {name: height, shape: [2, 3, 4, 5], axis: 1}
-        - {name: width, shape: [2, 3, 4, 5], axis: 2}
-        - {name: depth, shape: [2, 3, 4, 5], axis: 3}
+      shape: [[7], [3, 5], [2, 3, 5], [2, 3, 4, 5]]
     inputs:
-      input: {shape: $along.shape, data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
-    params: {axis: $along.axis}
+      input: {shape: $shape, data: {uniform: [-4, 4]}}
+    params: {axis: -1}
+    variations:
+      - [every_axis]
+      - [float16, quant8, quant8_signed]
+    tagged: {smoke: ["shape=2x3x4x5,axis=-3,quant8_signed", "shape=2x3x5,axis=0,float16"]}
+
+  - name: lengths
+    description: Slices on both sides of each vector width.
+    op: L2_NORMALIZATION
+    matrix:
+      length: [2, 3, 8, 9, 17, 33, 65]
+    inputs:
+      input: {shape: [3, $length], data: {uniform: [-4, 4]}}
+    params: {axis: 1}
+    variations: [float16, quant8, quant8_signed]
+    tagged: {smoke: ["length=65"]}
+
+  - name: strided
+    description: The axis is not the last, so vectors run across slices, with tails of their own.
+    op: L2_NORMALIZATION
+    matrix:
+      channels: [3, 17, 65]
+    inputs:
+      input: {shape: [2, 5, $channels], data: {uniform: [-4, 4]}}
+    params: {axis: 1}
+    variations: [float16, quant8]
+
+  - name: long_rows
+    description: >
+      Embeddings of many elements. Most are zero, so that the rest are large enough to judge.
+    op: L2_NORMALIZATION
+    matrix:
+      length: [129, 257, 1025, 4097]
+    inputs:
+      input: {shape: [2, $length], data: {choice: [-3, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}}
     variations: [float16, quant8]
 
   - name: zeros
@@ -38,9 +67,45 @@ cases:
     inputs:
       input: {data: [[0, 0, 0], [1, -2, 2], [0, 0, 0]]}
     variations: [relaxed, float16, quant8, quant8_signed]
+    tagged: {smoke: ["quant8"]}
 
   - name: short_vectors
     description: The formula has no epsilon, and one that is added to the squares shows here.
     op: L2_NORMALIZATION
     inputs:
       input: {data: [[0.003, -0.004], [0.0005, 0.0012]]}
+
+  - name: long_vectors
+    description: The squares pass float16's range.
+    op: L2_NORMALIZATION
+    matrix:
+      range: [[-900, 900], [-1e15, 1e15]]
+    inputs:
+      input: {shape: [3, 17], data: {uniform: $range}}
+
+  - name: zero_points
+    description: The sum of squares passes 16 bits, and the scale must cancel out.
+    op: L2_NORMALIZATION
+    matrix:
+      zero_point: [0, 100, 255]
+      scale: [0.0001, 50]
+    inputs:
+      input: {type: quant8_asymm, shape: [3, 33], scale: $scale, zero_point: $zero_point}
+    variations: [quant8_signed]
+
+  - name: rounding
+    description: Enough results on each side of zero to tell truncation from rounding.
+    op: L2_NORMALIZATION
+    inputs:
+      input: {type: quant8_asymm, shape: [257, 8], scale: 0.1, zero_point: 128}
+    variations: [quant8_signed]
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: L2_NORMALIZATION
+    inputs:
+      input: {shape: [2, 3, 4, 5], data: {uniform: [-4, 4]}}
+    params: {axis: 1}
+    variations:
+      - [internal_inputs, internal_outputs, unknown_shapes]
+      - [float16, quant8]

@@ -16,6 +16,7 @@ cases:
       input: {shape: [2, 2, 3, 7], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
     params: {radius: $radius, bias: 2, alpha: 0.25, beta: 0.75}
     variations: [relaxed, float16]
+    tagged: {smoke: ["radius=6,float16"]}
 
   - name: beta
     description: Drivers have shortcuts for some exponents.
@@ -28,18 +29,77 @@ cases:
     variations: [relaxed, float16]
 
   - name: axes
-    description: Every axis, counted from either end.
+    description: Every axis of every rank, counted from either end.
     op: LOCAL_RESPONSE_NORMALIZATION
     matrix:
-      along:
-        - {name: rank_1, shape: [7], axis: 0}
-        - {name: columns, shape: [5, 3], axis: 0}
-        - {name: middle, shape: [2, 5, 3], axis: -2}
-        - {name: batches, shape: [3, 2, 4, 5], axis: -4}
-        - {name: height, shape: [2, 3, 4, 5], axis: 1}
-        - {name: width, shape: [2, 3, 4, 5], axis: 2}
-        - {name: depth, shape: [2, 3, 4, 5], axis: 3}
+      shape: [[7], [3, 5], [2, 3, 5], [2, 3, 4, 5]]
     inputs:
-      input: {shape: $along.shape, data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
-    params: {radius: 1, alpha: 0.5, axis: $along.axis}
+      input: {shape: $shape, data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+    params: {radius: 1, alpha: 0.5, axis: -1}
+    variations:
+      - [every_axis]
+      - [float16]
+    tagged: {smoke: ["shape=2x3x4x5,axis=-3"]}
+
+  - name: depths
+    description: Windows cross the ends of vectors, and must not reach into the next pixel.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    matrix:
+      depth: [1, 2, 3, 4, 5, 8, 9, 17, 33, 65, 257, 1025]
+      radius: [1, 5]
+    inputs:
+      input: {shape: [2, 1, 2, $depth], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+    params: {radius: $radius, bias: 1.5, alpha: 0.25, beta: 0.75}
     variations: [float16]
+    tagged: {smoke: ["depth=33,radius=5"]}
+
+  - name: networks
+    description: >
+      The published networks' parameters, with inputs large enough for a small alpha to count.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    matrix:
+      network:
+        - {name: alexnet, radius: 2, bias: 2, alpha: 0.0001, beta: 0.75}
+        - {name: inception, radius: 5, bias: 1, alpha: 0.0002, beta: 0.5}
+        - {name: cifar, radius: 4, bias: 1, alpha: 0.000111, beta: 0.75}
+    inputs:
+      input: {shape: [1, 5, 3, 24], data: {integers: [-60, 60]}}
+    params: {radius: $network.radius, bias: $network.bias, alpha: $network.alpha, beta: $network.beta}
+    variations: [relaxed, float16]
+
+  - name: bias_and_alpha
+    description: >
+      Each may be far from 1, and alpha may be 0. It is not divided by the size of the window.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    matrix:
+      bias: [0.001, 9]
+      alpha: [0, 0.125, 7]
+    inputs:
+      input: {shape: [1, 2, 3, 7], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+    params: {radius: 2, bias: $bias, alpha: $alpha, beta: 0.5}
+    variations: [float16]
+
+  - name: magnitudes
+    description: The squares pass float16's range.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    inputs:
+      input: {shape: [1, 2, 3, 7], data: {uniform: [-9000, 9000]}}
+    params: {radius: 2, beta: 0.5}
+
+  - name: strided
+    description: The axis is not the last, so vectors run across slices, with tails of their own.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    matrix:
+      channels: [3, 17]
+    inputs:
+      input: {shape: [2, 5, $channels], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+    params: {radius: 2, bias: 1.5, alpha: 0.25, beta: 0.75, axis: 1}
+    variations: [float16]
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: LOCAL_RESPONSE_NORMALIZATION
+    inputs:
+      input: {shape: [2, 3, 4, 5], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
+    params: {radius: 2, bias: 1.5, alpha: 0.25, beta: 0.75}
+    variations: [internal_inputs, internal_outputs, unknown_shapes]

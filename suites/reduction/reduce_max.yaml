@@ -11,12 +11,15 @@ cases:
     description: Axes alone and together, from either end, out of order and repeated.
     op: REDUCE_MAX
     matrix:
-      axes: [[0], [-1], [1, 2], [3, -4], [2, -2, 1], [0, 1, 2, 3]]
+      axes:
+        [[0], [1], [2], [3], [-1], [-3], [1, 2], [2, 3], [0, 2], [3, -4], [2, -2, 1], [0, 1, 2],
+         [-1, -2, -3], [0, 1, 2, 3]]
       keep_dims: [false, true]
     inputs:
-      input: {shape: [2, 3, 4, 5], data: {uniform: [-8, 8]}}
+      input: {shape: [2, 3, 4, 5], data: {uniform: [-9, 9]}}
     params: {axes: $axes, keep_dims: $keep_dims}
     variations: [float16, quant8]
+    tagged: {smoke: ["axes=3x-4,keep_dims=true,quant8", "axes=2x-2x1,keep_dims=false,float16"]}
 
   - name: low_ranks
     description: >
@@ -24,11 +27,14 @@ cases:
     op: REDUCE_MAX
     matrix:
       over:
-        - {name: vector, shape: [7], axes: [0]}
+        - {name: single, shape: [1], axes: [0]}
+        - {name: vector, shape: [7], axes: [-1]}
         - {name: rows, shape: [3, 5], axes: [1]}
+        - {name: columns, shape: [3, 5], axes: [-2]}
         - {name: size_1, shape: [2, 1, 3], axes: [1]}
+        - {name: ends, shape: [2, 5, 3], axes: [0, 2]}
     inputs:
-      input: {shape: $over.shape, data: {uniform: [-8, 8]}}
+      input: {shape: $over.shape, data: {uniform: [-9, 9]}}
     params: {axes: $over.axes}
     variations: [relaxed, float16, quant8, quant8_signed]
 
@@ -39,6 +45,26 @@ cases:
       input: {shape: [2, 3, 4], data: {uniform: [-8, 8]}}
       axes: {type: int32, data: [2, 0]}
 
+  - name: tails
+    description: Rows on both sides of each vector width, reduced along them and across them.
+    op: REDUCE_MAX
+    matrix:
+      length: [3, 8, 17, 33, 65, 129]
+      axis: [0, 1]
+    inputs:
+      input: {shape: [5, $length], data: {uniform: [-9, 9]}}
+    params: {axes: [$axis]}
+    variations: [float16, quant8_signed]
+    tagged: {smoke: ["length=65,axis=1,quant8_signed"]}
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
+    op: REDUCE_MAX
+    inputs:
+      input: {shape: [2, 3, 2, 5], data: {uniform: [-9, 9]}}
+    params: {axes: [1, 2]}
+    variations: [internal_inputs, internal_outputs, unknown_shapes]
+
   - name: all_negative
     description: A maximum that starts from zero stays there.
     op: REDUCE_MAX
@@ -46,3 +72,49 @@ cases:
       input: {shape: [4, 19], data: {uniform: [-90, -10]}}
     params: {axes: [1]}
     variations: [relaxed, float16, quant8, quant8_signed]
+
+  - name: long
+    description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
+    op: REDUCE_MAX
+    matrix:
+      over:
+        - {name: row, shape: [3, 1025], axes: [1]}
+        - {name: column, shape: [4097, 2], axes: [0]}
+        - {name: many_results, shape: [1031, 3], axes: [1]}
+        - {name: everything, shape: [65539], axes: [0]}
+    inputs:
+      input: {shape: $over.shape, data: {uniform: [-9, 9]}}
+    params: {axes: $over.axes}
+    variations: [float16]
+
+  - name: each_position
+    description: The deciding element lies one place further on in each row, up to the last.
+    op: REDUCE_MAX
+    matrix:
+      size:
+        - {name: short, shape: [17, 17], period: 18}
+        - {name: medium, shape: [67, 67], period: 68}
+        - {name: long, shape: [250, 250], period: 251}
+    inputs:
+      input: {shape: $size.shape, data: {range: [$size.period, 0, -1]}}
+    params: {axes: [1]}
+    variations: [float16, quant8]
+
+  - name: magnitudes
+    description: >
+      A search that starts from float16's limit, or from a small number, finds nothing here.
+    op: REDUCE_MAX
+    inputs:
+      input:
+        data: [[-3e38, -1e38, -2e38], [3e38, 1e38, 2e38], [1e-30, 3e-30, 2e-30], [1, 1.0000001, 0.99999994]]
+    params: {axes: [1]}
+
+  - name: ends_of_range
+    description: Rows near one end of the stored range, far from the zero point.
+    op: REDUCE_MAX
+    matrix:
+      stored: [[0, 3], [126, 129], [252, 255]]
+    inputs:
+      input: {type: quant8_asymm, shape: [9, 3], scale: 0.1, zero_point: 100, data: {integers: $stored}}
+    params: {axes: [1]}
+    variations: [quant8_signed]

@@ -11,12 +11,15 @@ cases:
     description: Axes alone and together, from either end, out of order and repeated.
     op: REDUCE_SUM
     matrix:
-      axes: [[0], [-1], [1, 2], [3, -4], [2, -2, 1], [0, 1, 2, 3]]
+      axes:
+        [[0], [1], [2], [3], [-1], [-3], [1, 2], [2, 3], [0, 2], [3, -4], [2, -2, 1], [0, 1, 2],
+         [-1, -2, -3], [0, 1, 2, 3]]
       keep_dims: [false, true]
     inputs:
       input: {shape: [2, 3, 4, 5], data: {integers: [-4, 9]}}
     params: {axes: $axes, keep_dims: $keep_dims}
-    variations: [relaxed, float16]
+    variations: [float16]
+    tagged: {smoke: ["axes=3x-4,keep_dims=true,float16", "axes=2x-2x1,keep_dims=false"]}
 
   - name: low_ranks
     description: >
@@ -24,9 +27,12 @@ cases:
     op: REDUCE_SUM
     matrix:
       over:
-        - {name: vector, shape: [7], axes: [0]}
+        - {name: single, shape: [1], axes: [0]}
+        - {name: vector, shape: [7], axes: [-1]}
         - {name: rows, shape: [3, 5], axes: [1]}
+        - {name: columns, shape: [3, 5], axes: [-2]}
         - {name: size_1, shape: [2, 1, 3], axes: [1]}
+        - {name: ends, shape: [2, 5, 3], axes: [0, 2]}
     inputs:
       input: {shape: $over.shape, data: {integers: [-4, 9]}}
     params: {axes: $over.axes}
@@ -39,10 +45,68 @@ cases:
       input: {shape: [2, 3, 4], data: {integers: [-4, 9]}}
       axes: {type: int32, data: [2, 0]}
 
-  - name: long_rows
-    description: A tail past 256 must not be dropped. Every order of summing gives the same answer.
+  - name: tails
+    description: Rows on both sides of each vector width, reduced along them and across them.
+    op: REDUCE_SUM
+    matrix:
+      length: [3, 8, 17, 33, 65, 129]
+      axis: [0, 1]
+    inputs:
+      input: {shape: [5, $length], data: {integers: [-4, 9]}}
+    params: {axes: [$axis]}
+    variations: [float16]
+    tagged: {smoke: ["length=65,axis=1"]}
+
+  - name: temporaries
+    description: Drivers lay out temporaries in their own way, and may have to work out the shape.
     op: REDUCE_SUM
     inputs:
-      input: {shape: [3, 259], data: {choice: [-1, 1, 2]}}
+      input: {shape: [2, 3, 2, 5], data: {integers: [-4, 9]}}
+    params: {axes: [1, 2]}
+    variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: long
+    description: >
+      Past the sizes of tiles, textures and 16-bit counters, along different axes. Sums of small
+      integers are exact in any order.
+    op: REDUCE_SUM
+    matrix:
+      over:
+        - {name: row, shape: [3, 1025], axes: [1]}
+        - {name: column, shape: [4097, 2], axes: [0]}
+        - {name: many_results, shape: [1031, 3], axes: [1]}
+        - {name: everything, shape: [65539], axes: [0]}
+    inputs:
+      input: {shape: $over.shape, data: {integers: [-2, 9]}}
+    params: {axes: $over.axes}
+    tagged: {smoke: ["over=column"]}
+
+  - name: precision
+    description: >
+      Short sums of arbitrary numbers show float16 arithmetic where float32 was asked for.
+    op: REDUCE_SUM
+    matrix:
+      axis: [0, 1]
+    inputs:
+      input: {shape: [9, 11, 13], data: {uniform: [-8, 8]}}
+    params: {axes: [$axis]}
+    variations: [relaxed, float16]
+
+  - name: magnitudes
+    description: Sums pass float16's range.
+    op: REDUCE_SUM
+    matrix:
+      range: [[1000, 60000], [-1e30, 3e30]]
+    inputs:
+      input: {shape: [3, 17], data: {uniform: $range}}
+    params: {axes: [1]}
+
+  - name: long_float16
+    description: Few terms are not zero, so even float16 adds a long row exactly.
+    op: REDUCE_SUM
+    matrix:
+      length: [257, 1025, 4097]
+    inputs:
+      input: {shape: [3, $length], data: {choice: [0, 0, 0, 0, 0, 0, 1]}}
     params: {axes: [1]}
     variations: [relaxed, float16]
