@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from conformance.cli import cases, devices, runs
+from conformance.cli import cases, devices, runs, strength
 from conformance.version import __version__
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(cases.inspect)
 app.command()(cases.ops)
 app.command()(cases.schema)
 app.command()(runs.report)
+app.command()(strength.strength)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,149 @@
+"""The things that a fault can do to an operation. None of them copies a kernel."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops import Tensor
+from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.targets.simulated.faults.fault import Breakdown, Effect, Step
+
+Change: TypeAlias = Callable[[Any, Any], Any]
+"""From the bound operation and a right value to the wrong one."""
+
+
+def misreads(**slots: Callable[[Any], object]) -> Effect:
+    """Each slot reads as its function of the operation."""
+
+    def effect(step: Step) -> list[Array]:
+        vars(step.op).update({name: read(step.op) for name, read in slots.items()})
+        return step.run()
+
+    return effect
+
+
+def assumes(**slots: object) -> Effect:
+    def effect(step: Step) -> list[Array]:
+        vars(step.op).update(slots)
+        return step.run()
+
+    return effect
+
+
+def holding(tensor: Tensor, data: Array) -> Tensor:
+    return Tensor.holding(tensor.operand, data.astype(tensor.type.dtype))
+
+
+def quantized_as(tensor: Tensor, **fields: Any) -> Tensor:
+    quantization = tensor.quantization._replace(**fields)
+    return Tensor.holding(tensor.operand._replace(quantization=quantization), tensor.data)
+
+
+def garbles(change: Callable[[Array], Array], where: Callable[[Step, Tensor], object]) -> Effect:
+    """Changes the data of some inputs, whichever slots they are in."""
+
+    def effect(step: Step) -> list[Array]:
+        inputs = [
+            holding(tensor, change(tensor.data)) if where(step, tensor) else tensor
+            for tensor in step.op.input_tensors
+        ]
+        op = type(step.op)(inputs, [output for _, output in step.op.results])
+        return step._replace(op=op).run()
+
+    return effect
+
+
+def before(method: str, change: Change) -> Effect:
+    """Changes the argument of one of the operation's methods, or of its activation."""
+
+    def changed(op: Any) -> Callable[[Any], Any]:
+        right = getattr(op, method)
+        return lambda argument: right(change(op, argument))
+
+    return misreads(**{method: changed})
+
+
+def after(method: str, change: Change) -> Effect:
+    """Changes what one of the operation's methods gives."""
+
+    def changed(op: Any) -> Callable[..., Any]:
+        right = getattr(op, method)
+        return lambda *arguments: change(op, right(*arguments))
+
+    return misreads(**{method: changed})
+
+
+def gives(change: Change) -> Effect:
+    """Changes the kernel's first result, which is unrounded, and NHWC for an image."""
+
+    def first(op: Any, results: Array | list[Array]) -> list[Array]:
+        head, *rest = results if isinstance(results, list) else [results]
+        return [change(op, np.asarray(head)), *rest]
+
+    return after("compute", first)
+
+
+def stores(change: Callable[[Array], Array]) -> Effect:
+    """Changes every output, as it lies in memory."""
+    return lambda step: [change(result).astype(result.dtype) for result in step.run()]
+
+
+def computes(**methods: Callable[..., Array]) -> Effect:
+    """Swaps methods of the arithmetic."""
+
+    def effect(step: Step) -> list[Array]:
+        vars(step.driver.math).update(methods)
+        return step.run()
+
+    return effect
+
+
+def runs_on(*, may_use_half: bool = False, **choices: Any) -> Effect:
+    """Makes choices of hardware that aren't the driver's to make."""
+
+    def effect(step: Step) -> list[Array]:
+        math = step.driver.arithmetic_for(step.op)
+        math.hardware = replace(math.hardware, **choices)
+        math.may_use_half |= may_use_half
+        step.driver.math = math
+        return step.run()
+
+    return effect
+
+
+def crashes(_step: Step) -> NoReturn:
+    raise Breakdown(Outcome(Status.CRASHED, Stage.EXECUTE, message="the driver's service died"))
+
+
+def hangs(_step: Step) -> NoReturn:
+    raise Breakdown(Outcome(Status.TIMED_OUT, Stage.EXECUTE, message="the driver never answered"))
+
+
+def fails_to_compile(_step: Step) -> NoReturn:
+    raise Breakdown(Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED"))
+
+
+def zeroed(values: Array, where: Any) -> Array:
+    values = values.copy()
+    values[where] = 0
+    return values
+
+
+def without_tail(values: Array, lanes: int, axis: int = -1) -> Array:
+    """Zeros for what doesn't fill a whole vector."""
+    whole = values.shape[axis] // lanes * lanes
+    return zeroed(values.swapaxes(axis, 0), np.s_[whole:]).swapaxes(axis, 0)
+
+
+def wrapped(values: Array, period: int, axis: int = 0) -> Array:
+    """As read through an index that has too few bits."""
+    return values.take(np.arange(values.shape[axis]) % period, axis)
+
+
+def to_bits(values: Array, bits: int) -> Array:
+    """Rounded to this many significant bits."""
+    fractions, exponents = np.frexp(values.astype(np.float32))
+    return np.asarray(np.ldexp(np.rint(fractions * 2**bits) / 2**bits, exponents))

@@ -1,0 +1,157 @@
+"""Faults of fusion and of control flow."""
+
+import itertools
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops import Op
+from conformance.ops.activation import Clamp
+from conformance.ops.binary import Add, Binary, FusedBinary, Mul
+from conformance.ops.control_flow import If, While
+from conformance.ops.conversion import Dequantize, Quantize
+from conformance.ops.convolution import (
+    Convolution,
+)
+from conformance.ops.joining import Concatenation
+from conformance.ops.matrix import WeightedSums
+from conformance.ops.padding import MirrorPad, PadV2
+from conformance.ops.shape import Transpose
+from conformance.targets.simulated.faults.effects import (
+    after,
+    crashes,
+    garbles,
+    holding,
+    misreads,
+    stores,
+)
+from conformance.targets.simulated.faults.fault import Effect, Fault, Step
+
+
+def _writer(step: Step) -> Any:
+    return step.writer(step.op.input_tensors[0])
+
+
+def _skipped(step: Step) -> list[Array]:
+    return [step.op.input_tensors[0].data.copy()]
+
+
+def _clamps_twice(step: Step) -> bool:
+    return isinstance(_writer(step), WeightedSums | FusedBinary) and bool(_writer(step).activation)
+
+
+def _padded_with_zeros(step: Step) -> list[Array]:
+    pad = _writer(step)
+    data = np.pad(pad.input.data, pad.paddings, constant_values=pad.input.zero_point)
+    return garbles(lambda _: data, lambda _, tensor: tensor is step.op.input_tensors[0])(step)
+
+
+def _folded_before_activation(step: Step) -> list[Array]:
+    vars(step.op)["activation"] = _writer(step).activation
+    return step.run()
+
+
+def _deciding(decide: Callable[[int, bool], bool]) -> Effect:
+    """From how often this operation has decided before, and its condition."""
+
+    def effect(step: Step) -> list[Array]:
+        turns = itertools.count()
+        context = SimpleNamespace(
+            run=step.driver.run,
+            count_iteration=step.driver.count_iteration,
+            decide=lambda condition: decide(next(turns), bool(condition[0])),
+        )
+        return list(step.op.evaluate(context, step.shapes))
+
+    return effect
+
+
+FAULTS = (
+    Fault(
+        "quantize_then_concatenation_crashes",
+        "QUANTIZE followed by CONCATENATION kills the driver.",
+        Concatenation,
+        crashes,
+        where=lambda step: step.follows(Quantize),
+    ),
+    Fault(
+        "second_activation_lost",
+        "A clamp is fused into an operation that already has an activation, and is lost.",
+        Clamp,
+        _skipped,
+        where=_clamps_twice,
+    ),
+    Fault(
+        "padding_fused_as_zeros",
+        "PAD_V2 or MIRROR_PAD is folded into a convolution's own padding, which is zeros.",
+        Convolution,
+        _padded_with_zeros,
+        where=lambda step: isinstance(_writer(step), PadV2 | MirrorPad),
+    ),
+    Fault(
+        "residual_fused_before_activation",
+        "An ADD or MUL is folded into a convolution, whose activation then clamps it too.",
+        (Add, Mul),
+        _folded_before_activation,
+        where=lambda step: isinstance(_writer(step), Convolution) and _writer(step).activation,
+    ),
+    Fault(
+        "transposes_cancelled",
+        "Two transpositions in a row are taken to undo each other.",
+        Transpose,
+        lambda step: [_writer(step).input.data.copy()],
+        where=lambda step: isinstance(_writer(step), Transpose),
+    ),
+    Fault(
+        "requantization_elided",
+        "DEQUANTIZE followed by QUANTIZE is dropped, though the scales differ.",
+        Quantize,
+        lambda step: [_writer(step).input.data.astype(step.op.output.type.dtype)],
+        where=lambda step: isinstance(_writer(step), Dequantize),
+    ),
+    Fault(
+        "same_operand_twice",
+        "An operation that reads one tensor twice gets zeros for the second.",
+        Binary,
+        misreads(b=lambda op: holding(op.b, np.zeros(op.b.shape))),
+        when=lambda op: op.a.operand is op.b.operand,
+    ),
+    Fault(
+        "weights_must_be_constant",
+        "Weights that arrive as an input are read at compilation, as zeros.",
+        WeightedSums,
+        after("factors", lambda _, both: (both[0], np.zeros_like(both[1]))),
+        when=lambda op: not op.input_tensors[1].operand.is_constant,
+    ),
+    Fault(
+        "long_model_gives_zeros",
+        "A model of over 8 operations gives zeros, whatever its inputs.",
+        Op,
+        stores(np.zeros_like),
+        where=lambda step: (
+            len(step.graphs[0].operations) > 8 and step.is_output(step.op.results[0][1])
+        ),
+    ),
+    Fault(
+        "while_runs_at_least_once",
+        "The body runs before the condition is first tested.",
+        While,
+        _deciding(lambda turn, holds: holds or not turn),
+    ),
+    Fault(
+        "while_stops_at_100",
+        "A loop is cut off after 100 turns, and reports success.",
+        While,
+        _deciding(lambda turn, holds: holds and turn < 100),
+    ),
+    Fault(
+        "nested_if_takes_then",
+        "Inside a subgraph, IF always takes its first branch.",
+        If,
+        _deciding(lambda _turn, _holds: True),
+        where=lambda step: len(step.graphs) > 1,
+    ),
+)
