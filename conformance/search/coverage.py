@@ -9,7 +9,7 @@ import numpy as np
 
 from conformance.ops import OPERATIONS, Op, Tensor
 from conformance.ops.definition.params import Axis, Choice, EachDimension, Flag, Param
-from conformance.ops.definition.signature import Signature
+from conformance.ops.definition.signature import Signature, Signatures
 from conformance.ops.definition.slots import Slot
 from conformance.ops.definition.window import Padding, PaddingCode, Pads
 from conformance.phrases import counted
@@ -26,10 +26,10 @@ class Feature(NamedTuple):
 
 
 def exercised(op: Op) -> Iterator[Feature]:
-    kind = type(op)
     yield Feature(op.name)
     yield Feature(op.name, f"type {op.main_type}")
-    for slots, names in zip((op.input_slots, op.output_slots), _signatures(kind), strict=True):
+    sides: tuple[Sequence[Slot[Any]], ...] = op.input_slots, op.output_slots
+    for slots, names in zip(sides, _names(op.signatures), strict=True):
         given = (slot.name for slot in slots if op.has(slot.name) and not slot.variadic)
         if name := names.get(tuple((name, len(op.bound[name])) for name in given)):
             yield Feature(op.name, name)
@@ -48,14 +48,14 @@ def gaps(seen: AbstractSet[Feature]) -> list[Feature]:
 
 def _features(kind: type[Op]) -> list[Feature]:
     details = [f"type {main}" for main in kind.types]
-    details += [name for names in _signatures(kind) for name in names.values()]
+    details += [name for names in _names(kind.signatures) for name in names.values()]
     details += [f"{slot.name} {state}" for slot in kind.input_slots for state in _all_states(slot)]
     return [Feature(kind.name, detail) for detail in details]
 
 
 @cache
-def _signatures(kind: type[Op]) -> tuple[dict[Layout, str], dict[Layout, str]]:
-    return _named(kind.signatures.inputs, "operand"), _named(kind.signatures.outputs, "output")
+def _names(signatures: Signatures) -> tuple[dict[Layout, str], dict[Layout, str]]:
+    return _named(signatures.inputs, "operand"), _named(signatures.outputs, "output")
 
 
 def _named(signatures: Sequence[Signature], noun: str) -> dict[Layout, str]:

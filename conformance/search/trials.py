@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from conformance.cases import Case
+from conformance.ops import OPERATIONS
 from conformance.runner import RunOptions, verdicts
 from conformance.runner.answers import Answer, answer
 from conformance.runner.suite import Chunk
@@ -38,7 +39,8 @@ def try_batch(work: tuple[Sequence[Chunk], frozenset[str]], options: RunOptions)
 
 
 @cache
-def _faults_of(kind: type) -> list[Fault]:
+def _faults_of(operation: str) -> list[Fault]:
+    kind = OPERATIONS[operation]
     return [f for f in FAULTS.values() if isinstance(f, Fault) and issubclass(kind, f.kinds)]
 
 
@@ -58,7 +60,7 @@ class _Trial:
 
     def _watch(self, step: Step) -> None:
         self.exercised.update(exercised(step.op))
-        faults = _faults_of(type(step.op))
+        faults = _faults_of(step.op.name)
         self.firing.update(f.name for f in faults if f.name in self._wanted and f.fires(step))
 
     def catches(self, fault: str) -> bool:

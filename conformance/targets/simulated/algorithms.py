@@ -31,7 +31,7 @@ def _winograd_sums(window: Window, image: Array, filter: Array, math: Arithmetic
 
     pads = [(sweep.before, sweep.after + sweep.steps % 2) for sweep in window]
     padded = np.pad(image, [(0, 0), *pads, (0, 0)])
-    tiles = sliding_window_view(padded, (4, 4), (1, 2))[:, ::2, ::2]  # type: ignore[call-overload]
+    tiles = sliding_window_view(padded, (4, 4), (1, 2))[:, ::2, ::2]
     batches, rows, columns, depth = tiles.shape[:4]
     products = math.matmul(
         transformed(INPUT_TRANSFORM, tiles).reshape(-1, depth, 16).transpose(2, 0, 1),

@@ -11,7 +11,7 @@ from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.comparison import Equal, NotEqual
 from conformance.ops.conversion import Cast
 from conformance.ops.definition.params import FuseCode
-from conformance.ops.definition.types import INT32, QUANT8_SIGNED
+from conformance.ops.definition.types import QUANT8_SIGNED
 from conformance.ops.logical import LogicalAnd, LogicalOr
 from conformance.ops.matrix import FullyConnected
 from conformance.ops.unary import Floor
@@ -37,6 +37,11 @@ def _broadcasts_both_ways(op: Any) -> bool:
 
 def _first_only(tensor: Tensor) -> Tensor:
     return holding(tensor, np.resize(tensor.data.flat[:1], tensor.shape))
+
+
+def _greater_of_both_slopes(op: Any, _right: Array) -> Array:
+    x = REFERENCE.real(op.input)
+    return np.asarray(np.maximum(x, x * REFERENCE.real(op.alpha)))
 
 
 def _has_fused(op: Any, *codes: FuseCode) -> bool:
@@ -111,7 +116,7 @@ FAULTS = (
         "prelu_as_maximum",
         "PRELU is max(x, alpha * x), which is wrong for an alpha above 1.",
         Prelu,
-        gives(lambda op, y: np.maximum(y, REFERENCE.real(op.input))),
+        gives(_greater_of_both_slopes),
         when=lambda op: (REFERENCE.real(op.alpha) > 1).any(),
     ),
     Fault(
@@ -141,12 +146,5 @@ FAULTS = (
         Cast,
         gives(lambda op, _: op.input.data.astype(np.int64)),
         when=lambda op: op.output.type.is_quantized and not is_quantized(op),
-    ),
-    Fault(
-        "cast_rounds_down",
-        "A cast to int32 rounds negative fractions down, not toward zero.",
-        Cast,
-        misreads(input=lambda op: holding(op.input, np.floor(op.input.data))),
-        when=lambda op: op.main_type.is_float and op.output.type is INT32,
     ),
 )

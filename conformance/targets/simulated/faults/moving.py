@@ -37,7 +37,7 @@ def _with_channels_first(op: Any) -> Tensor:
 FAULTS = (
     Fault(
         "strided_slice_shrink_forgets_reversal",
-        "With a shrink mask, negative strides give their elements in rising order.",
+        "With a shrink mask beside a negative stride, the results come in the wrong order.",
         StridedSlice,
         gives(lambda _, y: np.flip(y)),
         when=_reverses_and_shrinks,

@@ -1,0 +1,103 @@
+"""Every planted fault is caught by a case of its own, and no honest form is."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import conformance
+from conformance.runner.answers import answer
+from conformance.runner.verdicts import judge_outcome
+from conformance.targets.protocol import Status
+from conformance.targets.simulated import FAULTS, FORMS, HONEST_FORMS, SimulatedTarget
+from conformance.targets.simulated.faults import effects
+from tests.support import write_cases
+
+BREAKDOWNS = {
+    effects.crashes: Status.CRASHED,
+    effects.hangs: Status.TIMED_OUT,
+    effects.fails_to_compile: Status.FAILED,
+}
+
+
+@pytest.fixture(scope="module")
+def witnesses():
+    cases = conformance.load_cases(Path(__file__).with_name("witnesses.yaml"))
+    return [answer(case, 60) for case in cases]
+
+
+def put_to(form, prepared):
+    target = SimulatedTarget(form)
+    (outcome,) = target.run([prepared.job()], 60)
+    return outcome, judge_outcome(prepared, target.identity, outcome).result
+
+
+def test_names_are_unique():
+    assert len(set(FORMS)) == len(FORMS)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_fails_its_witness_in_the_way_that_it_should(witnesses, fault):
+    (witness,) = (each for each in witnesses if fault in (each.case.name, *each.case.tags))
+    outcome, result = put_to(fault, witness)
+    assert result.verdict.fails
+    assert outcome.status is BREAKDOWNS.get(getattr(FAULTS[fault], "effect", None), Status.COMPUTED)
+
+
+@pytest.mark.parametrize("form", HONEST_FORMS)
+def test_an_honest_form_passes_every_witness(witnesses, form):
+    results = (put_to(form, witness)[1] for witness in witnesses)
+    assert [(r.id, r.message) for r in results if r.verdict.fails] == []
+
+
+def outputs(tmp_path, entry, *forms):
+    (case,) = conformance.load_cases(write_cases(tmp_path / "t.yaml", entry))
+    prepared = answer(case, 60)
+    judged = [put_to(form, prepared) for form in forms]
+    assert not any(result.verdict.fails for _, result in judged)
+    return [outcome.outputs[0] for outcome, _ in judged]
+
+
+def test_each_honest_form_convolves_in_its_own_way(tmp_path):
+    entry = """
+        - name: t
+          op: CONV_2D
+          inputs: {x: {shape: [2, 7, 6, 19]}, w: {shape: [3, 3, 3, 19]}, b: {shape: [3]}}
+          params: {padding: {top: 0, bottom: 2, left: 1, right: 0}}
+    """
+    forms = "sequential", "winograd", "flushing", "fused"
+    assert len({each.tobytes() for each in outputs(tmp_path, entry, *forms)}) == len(forms)
+
+
+def test_float16_sums_really_stall(tmp_path):
+    entry = """
+        - name: t
+          op: REDUCE_SUM
+          relaxed: true
+          inputs: {x: {shape: [3000], data: {fill: 1}}}
+          params: {axes: [0]}
+    """
+    assert outputs(tmp_path, entry, "float16", "float32") == [2048, 3000]
+
+
+def test_one_form_flushes_subnormals(tmp_path):
+    entry = "- {name: t, op: ABS, inputs: {x: {type: float16, data: [1e-6]}}}"
+    flushed, kept = outputs(tmp_path, entry, "flushing", "float16")
+    assert flushed == 0 < kept
+
+
+def test_ties_go_either_way(tmp_path):
+    entry = "- {name: t, op: ARGMAX, inputs: {x: {data: [5, 1, 5, 2]}}, params: {axis: 0}}"
+    assert outputs(tmp_path, entry, "float32", "float16") == [0, 2]
+
+
+def test_fusing_skips_the_rounding_but_not_the_saturation(tmp_path):
+    entry = """
+        - name: t
+          inputs: {x: {data: [1.25, 300]}}
+          temporaries: {q: {type: quant8_asymm, scale: 1, zero_point: 0}}
+          operations:
+            - {op: QUANTIZE, inputs: [x], outputs: [q]}
+            - {op: DEQUANTIZE, inputs: [q], outputs: [y]}
+    """
+    np.testing.assert_equal(outputs(tmp_path, entry, "fused", "float32"), [[1.25, 255], [1, 255]])
