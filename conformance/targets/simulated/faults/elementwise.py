@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.model import Array
 from conformance.ops import Op, Tensor
 from conformance.ops.activation import Elu
 from conformance.ops.binary import Add, Binary, Div, FusedBinary, Mul, Pow, Prelu, Sub
