@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Pool(Op):
         batches, _, _, depth = self.input.shape
         return batches, *self.window.steps, depth
 
-    def mean(self, terms: Reals, math: Arithmetic) -> Reals:
+    def mean(self, terms: Any, math: Arithmetic) -> Reals:
         add_up, counts = partial(self.window.reduce, np.add), self.window.cell_counts()
         if isinstance(math, IntervalArithmetic):
             return means(terms, add_up, counts, math)

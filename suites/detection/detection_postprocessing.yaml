@@ -17,6 +17,11 @@ cases:
     description: >
       The first three anchors overlap and favor different classes, so the two kinds of NMS differ.
       The four scales differ too, and the deltas have two columns to ignore.
+    tagged:
+      smoke:
+        - "nms=fast,max_detections=8,background_in_labels=true"
+        - "nms=regular,max_detections=2,background_in_labels=false,float16"
+        - "nms=regular_one_each,max_detections=8,background_in_labels=false"
     op: DETECTION_POSTPROCESSING
     matrix:
       nms:
@@ -45,3 +50,122 @@ cases:
       iou_threshold: 0.4
       background_in_labels: $background_in_labels
     variations: [relaxed, float16]
+
+  - name: counts
+    description: >
+      Anchors, classes and images that leave part of a vector. The anchors lie apart, and the best
+      come last.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      count:
+        - {images: 1, anchors: 1, classes: 2}
+        - {images: 5, anchors: 3, classes: 3}
+        - {images: 1, anchors: 9, classes: 17}
+        - {images: 2, anchors: 3, classes: 91}
+      regular: [false, true]
+    inputs:
+      scores: {shape: [$count.images, $count.anchors, $count.classes], data: {range: [1, 2000]}}
+      deltas: {shape: [$count.images, $count.anchors, 4], data: {uniform: [-0.2, 0.2]}}
+    constants:
+      anchors:
+        shape: [$count.anchors, 4]
+        data:
+          repeat: [10, 9, 3, 6, 10, 23, 4, 5, 10, 37, 5, 4, 22, 9, 6, 6, 22, 23, 3, 5, 22,
+                   37, 4, 4, 34, 9, 5, 6, 34, 23, 6, 5, 34, 37, 3, 4]
+    params: {regular_nms: $regular, max_detections: 5, iou_threshold: 0.9}
+    variations: [float16]
+
+  - name: many_anchors
+    description: Over a thousand anchors lie on two places. Only the best on each is kept.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      regular: [false, true]
+    inputs:
+      scores: {shape: [1, 1030, 2], data: {range: [1, 2061]}}
+      deltas: {shape: [1, 1030, 4], data: {uniform: [-0.02, 0.02]}}
+    constants:
+      anchors: {shape: [1030, 4], data: {repeat: [10, 12, 4, 6, 30, 20, 8, 5]}}
+    params: {regular_nms: $regular, max_detections: 4}
+
+  - name: thresholds
+    description: >
+      The first three boxes overlap by 0.6 and 0.33. The highest score threshold leaves one image
+      with no detection.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      regular: [false, true]
+      score: [0.1, 0.6]
+      iou: [0.2, 0.5, 0.8]
+    inputs:
+      scores:
+        data: [[[0, 0.9], [0, 0.8], [0, 0.7], [0, 0.4]], [[1, 0.2], [1, 0.5], [1, 0.3], [1, 0.45]]]
+      deltas: {shape: [2, 4, 4], data: {fill: 0}}
+    constants:
+      anchors: {data: [[10, 10, 4, 8], [10, 12, 4, 8], [10, 14, 4, 8], [20, 5, 2, 2]]}
+    params: {regular_nms: $regular, max_detections: 4, score_threshold: $score, iou_threshold: $iou}
+    variations: [float16]
+
+  - name: equal_scores
+    description: Boxes that lie apart have equal scores, and may come in any order.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      regular: [false, true]
+    inputs:
+      scores: {data: [[[0, 0.5, 0.1], [0, 0.1, 0.75], [0, 0.1, 0.5], [0, 0.75, 0.1]]]}
+      deltas: {shape: [1, 4, 4], data: {uniform: [-0.2, 0.2]}}
+    constants:
+      anchors: {data: [[10, 10, 4, 8], [10, 30, 4, 6], [30, 14, 5, 8], [20, 5, 2, 2]]}
+    params: {regular_nms: $regular, max_detections: 6, score_threshold: 0.25}
+    variations: [relaxed, float16]
+
+  - name: storage
+    description: >
+      Anchors that arrive with each execution or lie in shared memory, and tensors that the driver
+      holds itself.
+    op: DETECTION_POSTPROCESSING
+    inputs:
+      scores: {data: [[[0, 0.6], [0, 0.9]]]}
+      deltas: {shape: [1, 2, 4], data: {uniform: [-0.2, 0.2]}}
+    constants:
+      anchors: {data: [[10, 10, 4, 8], [10, 30, 4, 6]]}
+    params: {max_detections: 2}
+    variations:
+      - [float16]
+      - [constants_as_inputs, shared_constants, internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: unclipped
+    description: Unlike the other operations' boxes, these may have negative corners.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      regular: [false, true]
+    inputs:
+      scores: {data: [[[0, 0.9], [0, 0.6]]]}
+      deltas: {data: [[[-2, -3, 1, 0.5], [1, -1, -1, 2]]]}
+    constants:
+      anchors: {data: [[0.5, 0.5, 1, 2], [9, 4, 2, 3]]}
+    params: {regular_nms: $regular, max_detections: 2}
+    variations: [float16]
+
+  - name: score_at_threshold
+    description: Only scores lower than the threshold are filtered, so an equal one stays.
+    op: DETECTION_POSTPROCESSING
+    matrix:
+      regular: [false, true]
+    inputs:
+      scores: {data: [[[0, 0.75], [0, 0.5], [0, 0.25]]]}
+      deltas: {shape: [1, 3, 4], data: {fill: 0}}
+    constants:
+      anchors: {data: [[10, 10, 4, 8], [10, 30, 4, 6], [30, 14, 5, 8]]}
+    params: {regular_nms: $regular, max_detections: 3, score_threshold: 0.5}
+
+  - name: several_classes
+    description: >
+      Each box yields its two best classes. The outputs still have the documented room for
+      `max_detections`.
+    op: DETECTION_POSTPROCESSING
+    inputs:
+      scores: {data: [[[0, 0.8, 0.1, 0.9], [0, 0.2, 0.6, 0.5]]]}
+      deltas: {shape: [1, 2, 4], data: {fill: 0}}
+    constants:
+      anchors: {data: [[10, 10, 4, 8], [10, 30, 4, 6]]}
+    params: {max_detections: 4, max_classes_per_detection: 2}

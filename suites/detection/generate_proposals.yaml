@@ -17,6 +17,12 @@ cases:
     description: >
       A cell's two anchors overlap each other, and no others. The second image is too narrow for
       its last column's boxes. Each limit and threshold changes what is kept.
+    tagged:
+      smoke:
+        - "keep=limit_before,nchw"
+        - "keep=limit_after,quant8"
+        - "keep=suppressed,nchw,quant8_signed"
+        - "keep=all,float16"
     op: GENERATE_PROPOSALS
     matrix:
       keep:
@@ -28,10 +34,10 @@ cases:
       scores:
         shape: [2, 2, 3, 2]
         data: [7, 12, 1, 4, 11, 9, 3, 6, 10, 2, 5, 8, 2, 5, 9, 10, 12, 3, 6, 1, 4, 8, 7, 11]
-      deltas: {shape: [2, 2, 3, 8], data: {uniform: [-0.04, 0.04]}}
+      deltas: {shape: [2, 2, 3, 8], data: {uniform: [-0.02, 0.02]}}
     constants:
-      anchors: {data: [[8, 8, 16, 14], [8, 8, 16, 17]]}
-      image_sizes: {data: [[32, 64], [26, 42]]}
+      anchors: {data: [[8, 8, 16, 14], [8, 8, 16, 18]]}
+      image_sizes: {data: [[32, 64], [29, 42]]}
     params:
       stride: {height: 12, width: 16}
       pre_nms_limit: $keep.before
@@ -53,6 +59,94 @@ cases:
     params: {stride: 16, min_size: 1}
     variations: [float16, quant8, quant8_signed]
 
+  - name: maps
+    description: >
+      Maps and batches that leave part of a vector. The boxes lie apart, so all are kept, in any
+      order, whether or not their scores tie.
+    op: GENERATE_PROPOSALS
+    matrix:
+      map:
+        - {batches: 1, height: 1, width: 1}
+        - {batches: 5, height: 1, width: 3}
+        - {batches: 1, height: 17, width: 1}
+        - {batches: 1, height: 5, width: 7}
+    inputs:
+      scores: {shape: [$map.batches, $map.height, $map.width, 1], data: {uniform: [0.25, 1]}}
+      deltas: {shape: [$map.batches, $map.height, $map.width, 4], data: {uniform: [-0.2, 0.2]}}
+    constants:
+      anchors: {data: [[3, 2, 7, 8]]}
+      image_sizes: {shape: [$map.batches, 2], data: {repeat: [400, 300]}}
+    params: {stride: {height: 12.5, width: 9}, min_size: 1}
+    variations: [float16, quant8, nchw]
+
+  - name: anchors
+    description: >
+      Five anchors of different shapes lie on each cell, and each has its own four deltas.
+    op: GENERATE_PROPOSALS
+    matrix:
+      keep:
+        - {before: -1, after: -1}
+        - {before: 17, after: 9}
+        - {before: 7, after: 20}
+    inputs:
+      scores: {shape: [1, 2, 3, 5], data: {range: [1, 31]}}
+      deltas: {shape: [1, 2, 3, 20], data: {uniform: [-0.1, 0.1]}}
+    constants:
+      anchors:
+        data: [[2, 2, 6, 8], [10, 2, 18, 5], [2, 12, 5, 20], [9, 9, 14, 14], [17, 16, 23, 22]]
+      image_sizes: {data: [[60, 90]]}
+    params: {stride: 28, pre_nms_limit: $keep.before, post_nms_limit: $keep.after, min_size: 1}
+    variations:
+      - [nchw]
+      - [float16, quant8_signed]
+
+  - name: best_of_many
+    description: The limits keep the best of over a thousand boxes, which come last.
+    op: GENERATE_PROPOSALS
+    matrix:
+      keep:
+        - {before: -1, after: 10}
+        - {before: 12, after: -1}
+    inputs:
+      scores: {shape: [1, 33, 35, 1], data: {range: [1, 1156]}}
+      deltas: {shape: [1, 33, 35, 4], data: {uniform: [-0.1, 0.1]}}
+    constants:
+      anchors: {data: [[2, 2, 6, 7]]}
+      image_sizes: {data: [[270, 290]]}
+    params: {stride: 8, pre_nms_limit: $keep.before, post_nms_limit: $keep.after, min_size: 1}
+
+  - name: min_size
+    description: One anchor is too narrow, and one too low. The greatest minimum leaves nothing.
+    op: GENERATE_PROPOSALS
+    matrix:
+      min_size: [3, 6, 20]
+    inputs:
+      scores: {shape: [1, 1, 1, 3], data: [0.9, 0.7, 0.5]}
+      deltas: {shape: [1, 1, 1, 12], data: {uniform: [-0.05, 0.05]}}
+    constants:
+      anchors: {data: [[2, 2, 4, 12], [8, 2, 20, 6], [10, 10, 18, 19]]}
+      image_sizes: {data: [[30, 30]]}
+    params: {min_size: $min_size}
+    variations:
+      - [nchw]
+      - [relaxed, float16, quant8, quant8_signed]
+
+  - name: storage
+    description: >
+      Anchors that arrive with each execution or lie in shared memory, and tensors that the driver
+      holds itself.
+    op: GENERATE_PROPOSALS
+    inputs:
+      scores: {shape: [1, 2, 2, 1], data: [0.2, 0.8, 0.6, 0.4]}
+      deltas: {shape: [1, 2, 2, 4], data: {uniform: [-0.2, 0.2]}}
+    constants:
+      anchors: {data: [[3, 2, 9, 12]]}
+      image_sizes: {data: [[40, 50]]}
+    params: {stride: 16, min_size: 1}
+    variations:
+      - [float16, quant8]
+      - [constants_as_inputs, shared_constants, internal_inputs, unknown_shapes]
+
   - name: zero_is_no_limit
     description: A limit of 0 after NMS keeps every box.
     op: GENERATE_PROPOSALS
@@ -62,3 +156,15 @@ cases:
       anchors: {data: [[1, 1, 4, 6]]}
       image_sizes: {data: [[8, 16]]}
     params: {stride: 8, post_nms_limit: 0}
+
+  - name: size_at_minimum
+    description: >
+      Only boxes smaller than the minimum are filtered. This one is clipped to exactly that width.
+    op: GENERATE_PROPOSALS
+    inputs:
+      scores: {shape: [1, 1, 1, 1], data: [0.75]}
+      deltas: {shape: [1, 1, 1, 4], data: {fill: 0}}
+    constants:
+      anchors: {data: [[-4, 2, 12, 14]]}
+      image_sizes: {data: [[16, 8]]}
+    params: {min_size: 8}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,14 +57,13 @@ def interpolated(image: Interval, places: Places, axis: int) -> Interval:
     """A broken line has its extremes at the ends of a stretch, or on a cell within it."""
     last = image.shape[axis] - 1
     at_low, at_high = (
-        image.each_end(lambda end, at=at: interpolate(end, at, axis))  # type: ignore[misc]
-        for at in places
+        image.each_end(partial(interpolate, positions=end, axis=axis)) for end in places
     )
     values = at_low.hull(at_high)
     below, above = places.cells(np.floor, last)
     if (crosses := above > below).any():
         passed = values.hull(any_cell(image, np.minimum(below + 1, last), above + 1, axis))
-        values = np.where(along(crosses, axis, image), passed, values)  # type: ignore[assignment]
+        values = image.lift(np.where(along(crosses, axis, image), passed, values))
     # A neighbor with a weight of zero still passes on its NaN.
     magnitude = reduce_spans(
         np.maximum, image.magnitude, below, (above + 2).clip(0, last + 1), axis

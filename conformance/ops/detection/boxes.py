@@ -1,5 +1,7 @@
 """What the detection operations share. A box is two corners, the lesser one first."""
 
+from typing import Any
+
 import numpy as np
 
 from conformance.model import Array
@@ -27,7 +29,7 @@ def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> N
         op.refuse(slot, rule, values[np.argwhere(~holds)[0, 0]].tolist())
 
 
-def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Reals:
+def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Any:
     """A slot's boxes, one in each row."""
     boxes = REFERENCE.real(getattr(op, slot)).reshape(-1, 4)
     require_each(op, np.isfinite(boxes), slot, "must be finite", boxes)

@@ -1,5 +1,7 @@
 """Keypoints: the peaks of heatmaps."""
 
+from typing import Any
+
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
@@ -20,7 +22,7 @@ FLATNESS = 1e-5
 """A determinant below this, in absolute and relative terms together, counts as zero."""
 
 
-def quadratic_peak(near: Reals) -> tuple[Reals, Reals, Reals]:
+def quadratic_peak(near: Reals) -> tuple[Any, Any, Any]:
     """From 3x3 cells in the first two axes: the peak's height, and the step (x, y) to it.
 
     They count only where the third result, the curvature to spare, is at least zero.

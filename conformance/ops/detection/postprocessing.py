@@ -1,6 +1,7 @@
 """From anchors and their scores to a fixed number of detections. Class 0 is the background."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from conformance.model import Array, Shape
 from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
 from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
+from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.latitude import Latitude, Unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Flag, Integer, Number
@@ -75,7 +76,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         room = self.max_detections
         return [(batches, room), (batches, room, 4), (batches, room), (batches,)]
 
-    def candidates(self, math: Arithmetic) -> tuple[Reals, Reals]:
+    def candidates(self, math: Arithmetic) -> tuple[Any, Any]:
         """Each image's boxes, and their scores without the background's."""
         anchors = REFERENCE.real(self.anchors)
         require_each(self, np.isfinite(anchors), "anchors", "must be finite", anchors)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -77,7 +78,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         rows, classes = self.detect(boxes, scores, math)
         return [scores[rows, classes], boxes[rows, classes], classes, self.batch_index.data[rows]]
 
-    def boxes_by_class(self, math: Arithmetic) -> Reals:
+    def boxes_by_class(self, math: Arithmetic) -> Any:
         return valid_boxes(self, "boxes", math).reshape(*self.scores.shape, 4)
 
     def rows_by_image(self) -> list[Array]:
