@@ -1,6 +1,7 @@
 """Limits on input, set above real use. An environment variable raises each."""
 
 import os
+import sys
 from dataclasses import dataclass
 
 from conformance.errors import ConformanceError, UsageError
@@ -43,3 +44,14 @@ ALIAS_NODES = Limit("CONFORMANCE_MAX_ALIAS_NODES", 5_000_000, "nodes")
 MATRIX_CASES = Limit("CONFORMANCE_MAX_MATRIX_CASES", 100_000, "cases")
 CASE_BYTES = Limit("CONFORMANCE_MAX_CASE_BYTES", 2**30, "bytes")
 LOOP_ITERATIONS = Limit("CONFORMANCE_MAX_LOOP_ITERATIONS", 10_000, "iterations")
+
+FRAMES_PER_LEVEL = 12
+
+
+def check_settings() -> None:
+    """Refuse a malformed variable now, and give Python the stack that the nesting limit needs."""
+    for limit in (FILE_BYTES, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, LOOP_ITERATIONS):
+        limit.check(0, limit.variable)
+    sys.setrecursionlimit(
+        max(sys.getrecursionlimit(), 500 + FRAMES_PER_LEVEL * min(NESTING.value, 10**6))
+    )

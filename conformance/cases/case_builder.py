@@ -20,6 +20,7 @@ class CaseBuilder:
         self._subgraph_specs: dict[str, tuple[GraphSpec, KeyPath]] = {}
         self._builders: dict[str, GraphBuilder] = {}
         self._graphs: dict[str, Graph | None] = {}
+        self._depths: dict[str, int] = {}
         self.source = source
         self.problems = problems
         self.expect_error = spec.expect_error
@@ -36,6 +37,9 @@ class CaseBuilder:
             return None
         model, table = Model(main, spec.relaxed), self._builders[MAIN].table
         analysis = self._checked(model, table.input_values)
+        for graph in filter(None, self._graphs.values()):
+            if graph not in model.graphs:
+                self._checked(Model(graph), None)
         expected = self._expectations(main, table)
         ignored = frozenset(i for i, output in enumerate(spec.outputs.values()) if output.ignore)
         if self.problems:
@@ -82,9 +86,14 @@ class CaseBuilder:
     def _graph(self, name: str, spec: GraphSpec, path: KeyPath) -> Graph | None:
         self._builders[name] = builder = GraphBuilder(self, name, spec, path)
         self._graphs[name] = graph = builder.build()
+        named = (
+            [operand.subgraph for operand in graph.operands if operand.subgraph] if graph else []
+        )
+        self._depths[name] = max((1 + self._depths[each.name] for each in named), default=0)
+        limits.NESTING.check(self._depths[name], "the nesting of subgraphs")
         return graph
 
-    def _checked(self, model: Model, inputs: list[Array | None]) -> Analysis:
+    def _checked(self, model: Model, inputs: list[Array | None] | None) -> Analysis:
         try:
             return check_model(model, inputs)
         except InvalidModelError as error:

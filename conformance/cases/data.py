@@ -34,7 +34,7 @@ class DataSource:
         try:
             return _shaped(values, operand.shape)
         except Problem:
-            if any_size:
+            if any_size and values.size != math.prod(operand.shape or ()):
                 return values
             raise
 

@@ -1,5 +1,6 @@
 """Finds the case files under the paths that a user gives."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -21,22 +22,26 @@ class CaseFile(NamedTuple):
 
 def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
     """With no paths, the bundled suites. A file that is reached twice counts once."""
-    files: dict[Path, CaseFile] = {}
+    files: dict[str, CaseFile] = {}
     for path in [*map(Path, paths)] or [resources.SUITES]:
         if path.is_dir():
             found = [
-                CaseFile(file, file.relative_to(path).with_suffix("").as_posix())
+                CaseFile(file, _text(file.relative_to(path).with_suffix("").as_posix()))
                 for file in _below(path)
             ]
         elif path.exists():
-            found = [CaseFile(path, path.stem)]
+            found = [CaseFile(path, _text(path.stem))]
         else:
             raise UsageError(f"{path}: no such file or folder")
         if not found:
             raise UsageError(f"{path} holds no case file; those end in .yaml or .yml")
         for file in found:
-            files.setdefault(file.path.resolve(), file)
+            files.setdefault(os.path.realpath(file.path), file)
     return list(files.values())
+
+
+def _text(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
 
 
 def _below(folder: Path) -> Iterator[Path]:

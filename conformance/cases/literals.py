@@ -39,7 +39,8 @@ def stored(numbers: Array, type_: OperandType) -> Array:
     unfit = np.isinf(values) > np.isinf(numbers) if type_.is_float else values != numbers
     if np.count_nonzero(unfit):
         value = numbers.flat[unfit.argmax()]
-        raise Problem(f"{value:.10g} doesn't fit {type_}, which holds {_range(type_)}")
+        place = f", value {unfit.argmax() + 1:,} of {unfit.size:,}," if unfit.size > 2 else ""
+        raise Problem(f"{value:.10g}{place} doesn't fit {type_}, which holds {_range(type_)}")
     return values
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from conformance.errors import UsageError
@@ -13,6 +14,7 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 
 LONGEST_QUOTE = 60
 MOST_OPTIONS_LISTED = 20
+MOST_OPTIONS_SEARCHED = 200
 
 
 class Location(NamedTuple):
@@ -80,7 +82,9 @@ def quoted(value: object) -> str:
 
 
 def unknown(noun: str, name: str, options: Iterable[str]) -> str:
-    by_lower_case = {option.lower(): option for option in reversed(list(options))}
+    by_lower_case = {
+        option.lower(): option for option in reversed(list(islice(options, MOST_OPTIONS_SEARCHED)))
+    }
     for nearest in difflib.get_close_matches(name.lower(), by_lower_case, n=1):
         return f"unknown {noun} {name}; did you mean {by_lower_case[nearest]}?"
     if not 0 < len(by_lower_case) <= MOST_OPTIONS_LISTED:

@@ -63,6 +63,7 @@ class Reader:
     """Mistakes collect in `mistakes`. Broken syntax ends the entries."""
 
     def __init__(self, path: Path) -> None:
+        limits.check_settings()
         self.path = path
         self.mistakes: list[Mistake] = []
         self._anchors: dict[str, object] = {}
@@ -181,6 +182,8 @@ class Reader:
                 line = marks[name][0].line + 1
                 self._note(f"duplicate key {name}; it is already on line {line}", key.start_mark)
             mapping[name] = self._value(event, depth + 1)
+            if name == "name" and isinstance(mapping[name], int | float):
+                mapping[name] = vars(event).get("value", mapping[name])  # 1.10 isn't 1.1.
             marks[name] = key.start_mark, event.start_mark
         return self._merged(mapping) if "<<" in mapping else mapping
 

@@ -24,6 +24,8 @@ class Selection:
     id_ending: str = ""
 
     def __post_init__(self) -> None:
+        if not "".join((*self.keywords.split(), *self.tags)).isprintable():
+            raise UsageError("-k or --tag holds a character that no id or tag has")
         _matcher(self.keywords)
         try:
             object.__setattr__(self, "ops", tuple(map(spelling.operation_name, self.ops)))

@@ -1,5 +1,6 @@
 """Text for a terminal. Names and logs come from users and phones, and stay text."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,10 @@ def _printable(text: str) -> str:
 
 
 def say(text: str = "", color: str | None = None) -> None:
-    typer.secho(_printable(text), fg=color)
+    try:
+        typer.secho(_printable(text), fg=color)
+    except BrokenPipeError:  # The reader has seen enough, which must not change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(text: str) -> None:

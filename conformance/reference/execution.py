@@ -75,12 +75,10 @@ class Executor:
         self._iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION
         self._computed_bytes = 0
         if self._iterations_left < 0:
-            raise InvalidModelError(limits.LOOP_ITERATIONS.refusal("WHILE seems endless: it"))
+            subject = "WHILE seems endless: counting a heavy turn as several, it"
+            raise InvalidModelError(limits.LOOP_ITERATIONS.refusal(subject))
 
     def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]:
-        if time.monotonic() > self._deadline:
-            message = f"the model was still running after {self._timeout:g} s; see --timeout"
-            raise limits.LimitError(message)
         if graph not in self._plans:
             self._plans[graph] = _plan(graph)
         declared, steps = self._plans[graph]
@@ -105,6 +103,9 @@ class Executor:
         return [tensors[index].data for index in graph.outputs]
 
     def _results(self, op: Op) -> list[Array]:
+        if time.monotonic() > self._deadline:
+            message = f"the model was still running after {self._timeout:g} s; see --timeout"
+            raise limits.LimitError(message)
         try:
             shapes = op.infer()
         except NotKnownYet:  # A subgraph's result may have any rank.
@@ -125,6 +126,6 @@ class Executor:
     def _note_latitudes(self, op: Op, results: list[Array]) -> None:
         latitudes = op.latitudes(results)
         if self._latitudes and any(id(t.known_data) in self._latitudes for t in op.deciding_inputs):
-            latitudes = dict.fromkeys(range(len(results)), Unspecified())
+            latitudes = dict.fromkeys(range(len(results)), Unspecified(inherited=True))
         for position, latitude in latitudes.items():
             self._latitudes[id(results[position])] = results[position], latitude

@@ -50,6 +50,8 @@ def schedule(graph: Graph) -> Schedule:
         error = InvalidModelError(f"{name} can never run: its inputs come from a cycle")
         error.operation = stuck
         raise error
+    if not graph.operations or not graph.outputs:
+        raise InvalidModelError("a graph needs at least one operation and one output")
     last_use = {}
     for step, index in enumerate(order):
         operation = graph.operations[index]
@@ -58,26 +60,28 @@ def schedule(graph: Graph) -> Schedule:
 
 
 def _check_writers(graph: Graph) -> None:
-    def refuse(index: int, rule: str) -> InvalidModelError:
+    def refuse(index: int, rule: str, writer: int | None = None) -> InvalidModelError:
         name = graph.operands[index].name
-        return InvalidModelError(f"{name} {rule}", operand=name)
+        error = InvalidModelError(f"{name} {rule}", operand=name)
+        error.operation = writer
+        return error
 
-    if not graph.operations or not graph.outputs:
-        raise InvalidModelError("a graph needs at least one operation and one output")
     inputs = set(graph.inputs)
     given = inputs | {i for i, operand in enumerate(graph.operands) if operand.is_constant}
     for index in graph.outputs:
         if index in given:
             raise refuse(index, "is an input or a constant, so it can't be an output too")
     written = set()
-    for operation in graph.operations:
+    for position, operation in enumerate(graph.operations):
         for index in operation.outputs:
             if index in given:
                 raise refuse(
-                    index, f"is an input or a constant, so {operation.name} can't write it"
+                    index,
+                    f"is an input or a constant, so {operation.name} can't write it",
+                    position,
                 )
             if index in written:
-                raise refuse(index, "is written twice; give each result its own name")
+                raise refuse(index, "is written twice; give each result its own name", position)
             written.add(index)
     for index, operand in enumerate(graph.operands):
         if index in inputs and operand.is_constant:

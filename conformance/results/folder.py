@@ -43,13 +43,14 @@ def _taken(folder: Path) -> UsageError:
 class RunWriter:
     def __init__(self, folder: Path | None, header: Header) -> None:
         require_free(folder)
-        self.folder = folder or _new_folder()
         try:
+            self.folder = folder or _new_folder()
             self.folder.mkdir(parents=True, exist_ok=True)
             # Exclusive, so that of two runs that were given one folder, one is refused.
             self._results = (self.folder / RESULTS_FILE).open("xb")
-        except FileExistsError:
-            raise _taken(self.folder) from None
+        except OSError as error:
+            cause = f"can't create {error.filename}: {error.strerror}"
+            raise UsageError(f"{cause}; name a new or an empty folder with --out") from None
         draft = self.folder / f"{HEADER_FILE}.draft"
         draft.write_bytes(to_json(header, indent=2) + b"\n")
         draft.replace(self.folder / HEADER_FILE)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from conformance import limits
 from conformance.cases import Case, Selection, find_case_files
 from conformance.errors import UsageError
 from conformance.results import Header, Result, Run, RunWriter, require_free, write_report
@@ -17,13 +18,14 @@ from conformance.runner import verdicts
 from conformance.runner.answers import Answer, answer
 from conformance.runner.suite import Chunk, Suite, spool_cases, spool_files
 from conformance.runner.workers import Workers
-from conformance.targets.protocol import Identity, Target
+from conformance.targets.protocol import Identity, Kind, Target
 from conformance.version import __version__
 
 Progress: TypeAlias = Callable[[Result, int], None]
 """Called with each result, and the number of results that the run will have."""
 
-BATCHES_AHEAD = 2
+AHEAD = 2
+"""Batches that each process may finish before they are needed."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class RunOptions:
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 10**6:
             raise UsageError("--timeout must be above 0, and at most 1,000,000 seconds")
+        for name in (*self.devices, *self.accelerators, self.nnapi_library or ""):
+            if not name.isprintable():
+                raise UsageError(f"{name!a} holds a character that no such name has")
+        limits.check_settings()
         if not self.devices and (self.accelerators or self.nnapi_library):
             raise UsageError("--accelerator and --nnapi-library need a --device")
 
@@ -122,27 +128,31 @@ def _header(targets: Sequence[Identity], suite: Suite, options: RunOptions) -> H
 def _judged(
     suite: Suite, targets: Sequence[Target], options: RunOptions, workers: Workers
 ) -> Iterator[verdicts.Judged]:
-    if not targets:
-        on_host = partial(_on_reference, options=options)
-        for judged in workers.map(on_host, suite.batches, ahead=BATCHES_AHEAD):
+    if all(target.identity.kind is Kind.SIMULATED for target in targets):
+        for judged in workers.map(partial(_on_host, options=options), suite.batches, ahead=AHEAD):
             yield from judged
         return
-    for batch in workers.map(
-        partial(_prepare, options=options), suite.batches, ahead=BATCHES_AHEAD
-    ):
+    for batch in workers.map(partial(_prepare, options=options), suite.batches, ahead=AHEAD):
         for target in targets:
             yield from _on_target(batch, target, options.timeout)
 
 
 def _answers(batch: Sequence[Chunk], options: RunOptions) -> Iterator[Answer]:
+    # A short limit for a driver mustn't fail the reference, which is slower.
+    timeout = max(options.timeout, RunOptions.timeout) if options.devices else options.timeout
     for chunk in batch:
         for case in chunk.cases():
             overridden = replace(case, tolerance=options.tolerance) if options.tolerance else case
-            yield answer(overridden, options.timeout, for_target=bool(options.devices))
+            yield answer(overridden, timeout, for_target=bool(options.devices))
 
 
-def _on_reference(batch: Sequence[Chunk], options: RunOptions) -> list[verdicts.Judged]:
-    return list(map(verdicts.judge_reference, _answers(batch, options)))
+def _on_host(batch: Sequence[Chunk], options: RunOptions) -> list[verdicts.Judged]:
+    """What needs no phone runs whole in a worker."""
+    if not options.devices:
+        return list(map(verdicts.judge_reference, _answers(batch, options)))
+    prepared = _prepare(batch, options)
+    with _targets(options) as targets:
+        return [each for t in targets for each in _on_target(prepared, t, options.timeout)]
 
 
 def _prepare(batch: Sequence[Chunk], options: RunOptions) -> list[_Prepared]:

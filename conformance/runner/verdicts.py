@@ -1,21 +1,18 @@
 """From what happened to a case to its verdict, and so to whom the blame goes."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from conformance.cases import Case
-from conformance.judge import EXACT, Tolerance, Verdict, compare, cts_tolerances
-from conformance.judge.bounded import NOTHING_TO_COMPARE, Judgement, judge_bounded
-from conformance.model import Array
-from conformance.ops.definition.latitude import Unspecified
+from conformance.judge import Verdict
 from conformance.results import Evidence, Result
 from conformance.runner.answers import Answer
+from conformance.runner.outputs import judge_outputs
 from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
 
 REFERENCE = Identity("reference", Kind.REFERENCE, device="reference", runtime_level=8)
 MODE = "sync"
+NO_REFUSALS = ("OUT_OF_MEMORY", "RESOURCE_EXHAUSTED", "UNAVAILABLE_DEVICE")
+"""Errors that say nothing about a model."""
 CONTROL_FLOW = {"IF", "WHILE"}
 CONTROL_FLOW_HINT = (
     "declined. Apps then get IF and WHILE from Android's CPU; "
@@ -76,6 +73,7 @@ def _judge_death(case: Case, target: Identity, outcome: Outcome) -> Judged:
     if outcome.stage is Stage.BUILD:
         message = f"in the NNAPI runtime, before the driver was asked: {outcome.message}"
         verdict = Verdict.NOT_RUN if case.expect_error else verdict
+        return _judged(case, target, verdict, message, log=outcome.log)
     return _judged(case, target, verdict, message, log=outcome.log, executed=not case.expect_error)
 
 
@@ -85,6 +83,8 @@ def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> Judged:
         if target is REFERENCE:
             message = "the case says expect_error, but the reference finds the model valid"
         return _judged(case, target, Verdict.ERROR, message, log=outcome.log)
+    if outcome.error.startswith(NO_REFUSALS):
+        return _judged(case, target, Verdict.NOT_RUN, outcome.message, log=outcome.log)
     message = f"refused at {outcome.stage}: {outcome.message or outcome.error or 'declined'}"
     return _judged(case, target, Verdict.PASS, message, refused_at=outcome.stage)
 
@@ -111,55 +111,18 @@ def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
 
 
 def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
-    case, actual = answer.case, outcome.outputs
-    expected = list(map(_expectation, case.expected, answer.outcome.outputs))
-    compared = [
-        i for i in answer.compared if target is not REFERENCE or case.expected[i] is not None
-    ]
-
-    def within(tolerances: Sequence[Tolerance]) -> Judgement:
-        outputs = case.model.main.output_operands
-        found = (
-            compare(outputs[i].name, expected[i], actual[i], tolerances[i], answer.latitudes[i])
-            for i in compared
-        )
-        if differences := tuple(filter(None, found)):
-            return Judgement(Verdict.MISMATCH, str(differences[0]), differences)
-        if target is not REFERENCE and all(_is_open(answer, i) for i in compared):
-            return Judgement(Verdict.INCONCLUSIVE, NOTHING_TO_COMPARE)
-        return Judgement(Verdict.PASS)
-
-    ours = by_cts = within(cts_tolerances(case.model, case.name))
-    if isinstance(case.tolerance, Tolerance):
-        ours = within([case.tolerance] * len(expected))
-    elif case.tolerance != "cts" and target is not REFERENCE:
-        ours = judge_bounded(answer.expectations(), [actual[i] for i in compared])
-        expected = list(answer.outcome.outputs)
-    elif case.tolerance != "cts" and case.is_exact:
-        ours = within([EXACT] * len(expected))
+    ours, by_cts, expected = judge_outputs(answer, outcome.outputs, on_host=target is REFERENCE)
     return _judged(
-        case,
+        answer.case,
         target,
         ours.verdict,
         ours.message,
-        Evidence(case, expected, actual),
+        Evidence(answer.case, expected, outcome.outputs),
         cts_verdict=Verdict.MISMATCH if by_cts.differences else Verdict.PASS,
         executed=True,
         differences=ours.differences,
         log=outcome.log if ours.verdict.fails else "",
     )
-
-
-def _expectation(written: Array | None, computed: Array) -> Array:
-    if written is None:
-        return computed
-    is_flat = written.ndim <= 1 and written.size == computed.size
-    return written.reshape(computed.shape) if is_flat else written
-
-
-def _is_open(answer: Answer, position: int) -> bool:
-    latitude = answer.latitudes[position]
-    return isinstance(latitude, Unspecified) and bool(np.all(latitude.where))
 
 
 def _judged(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from conformance import limits
 from conformance.errors import ConformanceError
 
 if TYPE_CHECKING:
@@ -83,5 +84,6 @@ def _serve_parent(gc_threshold: int) -> None:
         os._exit(1)
 
     gc.set_threshold(gc_threshold)
+    limits.check_settings()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()

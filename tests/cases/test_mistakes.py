@@ -1,7 +1,7 @@
 import pytest
 
 from conformance import CaseError, load_cases
-from tests.support import write_cases
+from tests.support import conformance, write_cases
 
 TWO = "inputs: {a: {data: [1]}, b: {data: [2]}}"
 
@@ -111,6 +111,11 @@ def only_input(keys):
             "op: ADD, inputs: {a: &q {type: quant8_asymm, scale: 1, data: [1]}, b: *q}",
             "its scale can't be inferred",
         ),
+        (
+            "op: ABS, expect_error: true, constants: {c: {shape: [1, 2], data: [[1], [2]]}}",
+            "nested as [2, 1]",
+        ),
+        (graph(add("a, c", "b"), add("a, b", "c")), "come from a cycle"),
         (graph(add("a, aa", "b")), "unknown tensor aa; did you mean a?"),
         (graph(add("a, a", "b"), add("a, a", "b")), "b is written twice"),
         (graph(add("a, a", "a"), rest="outputs: [b]"), "so ADD can't write it"),
@@ -140,3 +145,19 @@ def test_a_huge_matrix_is_refused_before_it_is_expanded(mistakes):
     lists = ", ".join(f"{name}: {list(range(100))}" for name in "abcde")
     (found,) = mistakes(f"- {{name: x, op: ADD, {TWO}, matrix: {{{lists}}}}}")
     assert "(10,000,000,000 cases) is past the limit of 100,000 cases" in found
+
+
+def nested_subgraphs(depth):
+    """The main graph names the innermost first, so building it never recurses far."""
+    inputs = "inputs: {c: {type: bool, shape: [1]}}"
+    graphs = [f"g0: {{op: LOGICAL_NOT, {inputs}}}"]
+    calls = [f"{{op: IF, inputs: [c, g{n}, g{n}, c], outputs: [y{n}]}}" for n in range(depth)]
+    graphs += [f"g{n + 1}: {{{inputs}, operations: [{calls[n]}]}}" for n in range(depth - 1)]
+    subgraphs, operations = ", ".join(graphs), ", ".join(calls)
+    return f"- {{name: x, {inputs}, subgraphs: {{{subgraphs}}}, operations: [{operations}]}}"
+
+
+def test_the_nesting_of_subgraphs_has_a_limit_that_can_be_raised(mistakes, tmp_path):
+    assert "CONFORMANCE_MAX_NESTING" in mistakes(nested_subgraphs(150))[0]
+    raised = {"CONFORMANCE_MAX_NESTING": "150"}
+    assert conformance("run", "t.yaml", cwd=tmp_path, env=raised).code == 0

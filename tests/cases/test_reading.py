@@ -54,6 +54,10 @@ def test_numbers_and_names_follow_yaml_1_2(load):
     assert case.inputs[0].tolist() == pytest.approx([1e-5, 20, -0.5, 10, 16, 10])
 
 
+def test_a_name_that_looks_like_a_number_stays_as_written(load):
+    assert load("- {name: 1.10, op: ABS, inputs: {x: {data: [1]}}}")[0].id == "t/1.10"
+
+
 def test_anchors_and_merge_keys(load):
     first, second = load("""
         - &base {name: a, op: ADD, inputs: {x: &x {data: [1]}, y: *x}}

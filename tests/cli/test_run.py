@@ -117,6 +117,18 @@ def test_out_destroys_nothing(run, tmp_path):
     assert contents() == before
 
 
+def test_an_out_that_cannot_be_made_is_wrong_usage(tmp_path):
+    path = write_cases(tmp_path / "t.yaml", RIGHT)
+    done = conformance("run", path, "--out", path / "below")
+    assert (done.code, "with --out" in done.text) == (2, True)
+
+
+def test_a_file_name_that_is_not_utf_8(tmp_path):
+    write_cases(tmp_path / "cases" / "caf\udce9.yaml", RIGHT)
+    assert conformance("run", "cases", "--out", "out", cwd=tmp_path).code == 0
+    assert results_in(tmp_path / "out")[0]["id"] == "caf\ufffd/clamped"
+
+
 def test_control_characters_in_a_name_do_not_reach_the_terminal(run):
     assert "t/a\\x1b[2Jb" in run(WRONG.replace("clamped", '"a\\e[2Jb"')).text
 

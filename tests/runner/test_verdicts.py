@@ -55,6 +55,35 @@ def test_an_answer_of_which_nothing_is_compared_is_no_pass():
     assert on_npu(Status.COMPUTED, Stage.EXECUTE, keys, outputs=outputs).verdict == "inconclusive"
 
 
+def test_running_out_of_memory_is_no_refusal():
+    assert on_npu(Status.FAILED, Stage.EXECUTE, INVALID, error="OUT_OF_MEMORY").verdict == "not_run"
+
+
+def root_then_negation(**keys):
+    operations = [
+        {"op": "SQRT", "inputs": ["x"], "outputs": ["root"]},
+        {"op": "NEG", "inputs": ["root"], "outputs": ["y"]},
+        {"op": "ABS", "inputs": ["x"], "outputs": ["other"]},
+    ]
+    (case,) = load(inputs={"x": {"data": [-1, 4]}}, operations=operations, **keys)
+    return answer(case, timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "verdict"), [("bounds", "mismatch"), ("cts", "inconclusive")]
+)
+def test_one_unspecified_element_does_not_excuse_the_rest(tolerance, verdict):
+    outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, np.float32([[0, 100], [1, 4]]))
+    result = judge_outcome(root_then_negation(tolerance=tolerance), NPU, outcome).result
+    assert result.verdict == verdict
+
+
+@pytest.mark.parametrize(("expect", "verdict"), [(["NaN", -2], "pass"), ([0, -2], "mismatch")])
+def test_expect_is_checked_where_the_reference_has_no_number(expect, verdict):
+    checked = root_then_negation(outputs={"y": {"expect": expect}, "other": {}})
+    assert judge_reference(checked).result.verdict == verdict
+
+
 def test_a_driver_may_fail_on_unknown_shapes():
     keys = {"outputs": {"y": {"shape": [0]}}}
     assert on_npu(Status.FAILED, Stage.EXECUTE, keys, error="OP_FAILED").verdict == "unsupported"

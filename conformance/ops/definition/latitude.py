@@ -10,6 +10,8 @@ class Unspecified(NamedTuple):
     """These elements may hold anything. `where` broadcasts over the output."""
 
     where: Array | bool = True
+    inherited: bool = False
+    """It was only computed from something unspecified, so much of it may be fixed after all."""
 
 
 class Samples(NamedTuple):

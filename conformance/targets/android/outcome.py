@@ -17,6 +17,8 @@ _STAGES = dict(enumerate([Stage.BUILD, Stage.SUPPORT, Stage.COMPILE, Stage.EXECU
 _STATUSES = dict(
     enumerate([Status.COMPUTED, Status.DECLINED, Status.FAILED, Status.UNAVAILABLE, Status.LOST])
 )
+# These prepare an execution, and never reach a driver.
+_RUNTIME_ONLY = ("ANeuralNetworksExecution_create", "ANeuralNetworksExecution_set")
 _RESULT_CODES = {
     1: "OUT_OF_MEMORY",
     2: "INCOMPLETE",
@@ -130,6 +132,8 @@ class OutcomeReader:
             return self._outcome(Status.CRASHED, f"the driver's process died: {message}")
         if error in ("OUT_OF_MEMORY", "UNMAPPABLE") and self._stage == Stage.BUILD:
             return self.lost(f"the shim ran out of memory: {message}")
+        if function.startswith(_RUNTIME_ONLY):
+            return Outcome(Status.FAILED, Stage.BUILD, (), error, message, self._log)
         return self._outcome(Status.FAILED, message, error)
 
     def _died(self, ending: Ending) -> Outcome:

@@ -23,6 +23,7 @@ JOBS = [binary("ADD"), binary("SUB"), binary("MUL")]
         ("hang", "Compilation_finish", "TIMED_OUT", Stage.COMPILE),
         ("DEAD_OBJECT", "Execution_compute", "CRASHED", Stage.EXECUTE),
         ("OP_FAILED", "Compilation_finish", "FAILED", Stage.COMPILE),
+        ("BAD_DATA", "Execution_setOutputFromMemory", "FAILED", Stage.BUILD),
         ("kill", "Execution_compute", "LOST", Stage.EXECUTE),
     ],
 )
