@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from conformance.cases import Selection
+from conformance.cases import Selection, load_cases
 from conformance.model import Storage
 from conformance.ops import Arithmetic, Tensor
 from conformance.reference import Executor
+from tests.support import write_cases
 
 GRAPH = """
     - name: a
@@ -142,7 +143,7 @@ def test_every_axis_computes_the_same_values(load, operation, axes):
     np.testing.assert_allclose(values[1:], [values[0]] * len(cases), rtol=1e-6)
 
 
-def test_an_axis_is_selected_by_its_label(load):
+def test_an_axis_is_selected_by_its_label(tmp_path):
     entry = """
         - name: a
           op: SOFTMAX
@@ -150,9 +151,11 @@ def test_an_axis_is_selected_by_its_label(load):
           variations: [[every_axis], [quant8]]
           tagged: {smoke: ["axis=-2,quant8"]}
     """
-    (case,) = load(entry, selection=Selection(tags=("smoke",)))
+    paths = [write_cases(tmp_path / "t.yaml", entry)]
+    (case,) = load_cases(paths, selection=Selection(tags=("smoke",)))
     assert case.inputs[0].shape == (3, 2)
-    assert labels(load(entry, selection=Selection("axis=0"))) == ["axis=0", "axis=0,quant8"]
+    cases = load_cases(paths, selection=Selection("axis=0"))
+    assert labels(cases) == ["axis=0", "axis=0,quant8"]
 
 
 @pytest.mark.parametrize(

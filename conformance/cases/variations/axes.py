@@ -1,6 +1,6 @@
 """`every_axis`: the same computation, with its axis moved to each position."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from conformance.ops.reduction import Axes
 class _Axis(NamedTuple):
     """Of several axes, the first is the one that is moved."""
 
-    slot: Param[Any]
+    name: str
     written: list[int]
     rank: int
     tensors: list[Operand]
@@ -30,14 +30,14 @@ class _Axis(NamedTuple):
 def axis_choices(case: Case) -> list[int]:
     """Every value but the one that the case itself sends."""
     op, axis = _find(case)
-    slot = axis.slot
+    slot = getattr(type(op), axis.name)
     takes_negative = slot.negative if isinstance(slot, Axis) else isinstance(slot, Axes)
     values = [*range(axis.rank), *range(-axis.rank if takes_negative else 0, 0)]
     return [value for value in values if value != axis.written[0] or not op.has(slot.name)]
 
 
 def with_axis(case: Case, value: int) -> Case:
-    _, (slot, written, rank, tensors) = _find(case)
+    op, (name, written, rank, tensors) = _find(case)
 
     def order(width: int) -> list[int]:
         """For a tensor in which this many dimensions stand in the place of the axis."""
@@ -61,7 +61,8 @@ def with_axis(case: Case, value: int) -> Case:
     }
     axes = [order(1).index(each % rank) - rank * (value < 0) for each in written]
     case = converted(case, operands, transposed)
-    return with_param(case, slot.name, axes[0] if isinstance(slot, Axis) else axes, sent=True)
+    is_scalar = isinstance(getattr(type(op), name), Axis)
+    return with_param(case, name, axes[0] if is_scalar else axes, sent=True)
 
 
 def _find(case: Case) -> tuple[Op, _Axis]:
@@ -81,7 +82,7 @@ def _find(case: Case) -> tuple[Op, _Axis]:
     except NotKnownYet:
         raise CannotApplyError(f"{slot.name} must be a constant with a value") from None
     rank = op.bound[source][0].rank + extra
-    return op, _Axis(slot, np.ravel(np.asarray(written)).tolist(), rank, tensors)
+    return op, _Axis(slot.name, np.ravel(np.asarray(written)).tolist(), rank, tensors)
 
 
 def _names_axes(slot: object) -> bool:

@@ -128,7 +128,6 @@ def _with_rules_applied(
 ) -> Case:
     """Overrule the ranges wherever an operation fixes a scale, and convert the data."""
     bias_scales: dict[int, Array] = {}
-    elements: dict[int, Operand] = {}
 
     def impose(old: Operand, quantization: Quantization) -> None:
         operands.setdefault(id(old), old)
@@ -139,8 +138,6 @@ def _with_rules_applied(
     for graph, operation, before in bound_operations(case.model):
         op = bind([operands.get(id(old), old) for old in graph.operands], operation)
         for (slot, _, old), (_, _, new) in zip(places(before), places(op), strict=True):
-            if isinstance(slot, Element):
-                elements[id(old)] = before.results[0][1].operand
             if not isinstance(slot, TensorSlot):
                 continue
             required = slot.required_quantization(op, new.type)
@@ -155,6 +152,17 @@ def _with_rules_applied(
         (_, old_output), (_, output) = before.results[0], op.results[0]
         if output.type.is_quantized and output.scale <= (lowest := op.lowest_output_scale()):
             impose(old_output.operand, output.quantization._replace(scale=2 * lowest))
+
+    return _requantized(case, operands, bias_scales)
+
+
+def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int, Array]) -> Case:
+    elements = {
+        id(operand): op.results[0][1].operand
+        for _, _, op in bound_operations(case.model)
+        for slot, _, operand in places(op)
+        if isinstance(slot, Element)
+    }
 
     def requantized(data: Array, old: Operand, new: Operand) -> Array:
         math = Arithmetic()
