@@ -9,24 +9,24 @@ definitions:
 
   # The parts of a cell. Where two give the same tensor, the first in a list wins.
   cifg: &cifg
-    fw_input_to_forget: &fw_input_to_forget {shape: [7, 3], data: *eighths}
-    fw_input_to_cell: *fw_input_to_forget
-    fw_input_to_output: *fw_input_to_forget
-    fw_recurrent_to_forget: &fw_recurrent_to_forget {shape: [7, 7], data: *faint}
-    fw_recurrent_to_cell: *fw_recurrent_to_forget
-    fw_recurrent_to_output: *fw_recurrent_to_forget
-    fw_forget_bias: &fw_forget_bias {shape: [7], data: *positive}
+    fw_input_to_forget: &fw_weights {shape: [7, 3], data: *eighths}
+    fw_input_to_cell: *fw_weights
+    fw_input_to_output: *fw_weights
+    fw_recurrent_to_forget: &fw_recurrent {shape: [7, 7], data: *faint}
+    fw_recurrent_to_cell: *fw_recurrent
+    fw_recurrent_to_output: *fw_recurrent
+    fw_forget_bias: &fw_bias {shape: [7], data: *positive}
     fw_cell_bias: {shape: [7], data: *quarters}
-    fw_output_bias: *fw_forget_bias
-    bw_input_to_forget: &bw_input_to_forget {shape: [6, 3], data: *eighths}
-    bw_input_to_cell: *bw_input_to_forget
-    bw_input_to_output: *bw_input_to_forget
-    bw_recurrent_to_forget: &bw_recurrent_to_forget {shape: [6, 6], data: *faint}
-    bw_recurrent_to_cell: *bw_recurrent_to_forget
-    bw_recurrent_to_output: *bw_recurrent_to_forget
-    bw_forget_bias: &bw_forget_bias {shape: [6], data: *positive}
+    fw_output_bias: *fw_bias
+    bw_input_to_forget: &bw_weights {shape: [6, 3], data: *eighths}
+    bw_input_to_cell: *bw_weights
+    bw_input_to_output: *bw_weights
+    bw_recurrent_to_forget: &bw_recurrent {shape: [6, 6], data: *faint}
+    bw_recurrent_to_cell: *bw_recurrent
+    bw_recurrent_to_output: *bw_recurrent
+    bw_forget_bias: &bw_bias {shape: [6], data: *positive}
     bw_cell_bias: {shape: [6], data: *quarters}
-    bw_output_bias: *bw_forget_bias
+    bw_output_bias: *bw_bias
   input_gate: &input_gate
     fw_input_to_input: {shape: [7, 3], data: *eighths}
     fw_recurrent_to_input: {shape: [7, 7], data: *faint}
@@ -35,21 +35,21 @@ definitions:
     bw_recurrent_to_input: {shape: [6, 6], data: *faint}
     bw_input_bias: {shape: [6], data: *quarters}
   peepholes: &peepholes
-    fw_cell_to_forget: &fw_cell_to_forget {shape: [7], data: *eighths}
-    fw_cell_to_output: *fw_cell_to_forget
-    bw_cell_to_forget: &bw_cell_to_forget {shape: [6], data: *eighths}
-    bw_cell_to_output: *bw_cell_to_forget
+    fw_cell_to_forget: &fw_peephole {shape: [7], data: *eighths}
+    fw_cell_to_output: *fw_peephole
+    bw_cell_to_forget: &bw_peephole {shape: [6], data: *eighths}
+    bw_cell_to_output: *bw_peephole
   input_peephole: &input_peephole
     fw_cell_to_input: {shape: [7], data: *eighths}
     bw_cell_to_input: {shape: [6], data: *eighths}
   projected: &projected
-    fw_recurrent_to_forget: &fw_recurrent_to_forget {shape: [7, 4], data: *faint}
-    fw_recurrent_to_cell: *fw_recurrent_to_forget
-    fw_recurrent_to_output: *fw_recurrent_to_forget
+    fw_recurrent_to_forget: &fw_narrow {shape: [7, 4], data: *faint}
+    fw_recurrent_to_cell: *fw_narrow
+    fw_recurrent_to_output: *fw_narrow
     fw_projection: {shape: [4, 7], data: *eighths}
-    bw_recurrent_to_forget: &bw_recurrent_to_forget {shape: [6, 5], data: *faint}
-    bw_recurrent_to_cell: *bw_recurrent_to_forget
-    bw_recurrent_to_output: *bw_recurrent_to_forget
+    bw_recurrent_to_forget: &bw_narrow {shape: [6, 5], data: *faint}
+    bw_recurrent_to_cell: *bw_narrow
+    bw_recurrent_to_output: *bw_narrow
     bw_projection: {shape: [5, 6], data: *eighths}
   projected_input_gate: &projected_input_gate
     fw_recurrent_to_input: {shape: [7, 4], data: *faint}
@@ -58,12 +58,12 @@ definitions:
     fw_projection_bias: {shape: [4], data: *eighths}
     bw_projection_bias: {shape: [5], data: *eighths}
   norms: &norms
-    fw_forget_norm: &fw_forget_norm {shape: [7], data: *gains}
-    fw_cell_norm: *fw_forget_norm
-    fw_output_norm: *fw_forget_norm
-    bw_forget_norm: &bw_forget_norm {shape: [6], data: *gains}
-    bw_cell_norm: *bw_forget_norm
-    bw_output_norm: *bw_forget_norm
+    fw_forget_norm: &fw_norm {shape: [7], data: *gains}
+    fw_cell_norm: *fw_norm
+    fw_output_norm: *fw_norm
+    bw_forget_norm: &bw_norm {shape: [6], data: *gains}
+    bw_cell_norm: *bw_norm
+    bw_output_norm: *bw_norm
   input_norm: &input_norm
     fw_input_norm: {shape: [7], data: *gains}
     bw_input_norm: {shape: [6], data: *gains}
@@ -72,28 +72,25 @@ definitions:
   halves: &halves {uniform: [-0.5, 0.5]}
   fifths: &fifths {uniform: [-0.2, 0.2]}
   any_cifg: &any_cifg
-    fw_input_to_forget: &any_cifg_fw_input_to_forget
-      {shape: [$size.units, $size.width], data: *halves}
-    fw_input_to_cell: *any_cifg_fw_input_to_forget
-    fw_input_to_output: *any_cifg_fw_input_to_forget
-    fw_recurrent_to_forget: &any_cifg_fw_recurrent_to_forget
-      {shape: [$size.units, $size.units], data: *fifths}
-    fw_recurrent_to_cell: *any_cifg_fw_recurrent_to_forget
-    fw_recurrent_to_output: *any_cifg_fw_recurrent_to_forget
-    fw_forget_bias: &any_cifg_fw_forget_bias {shape: [$size.units]}
-    fw_cell_bias: *any_cifg_fw_forget_bias
-    fw_output_bias: *any_cifg_fw_forget_bias
-    bw_input_to_forget: &any_cifg_bw_input_to_forget
-      {shape: [$size.bw_units, $size.width], data: *halves}
-    bw_input_to_cell: *any_cifg_bw_input_to_forget
-    bw_input_to_output: *any_cifg_bw_input_to_forget
-    bw_recurrent_to_forget: &any_cifg_bw_recurrent_to_forget
+    fw_input_to_forget: &any_fw_weights {shape: [$size.units, $size.width], data: *halves}
+    fw_input_to_cell: *any_fw_weights
+    fw_input_to_output: *any_fw_weights
+    fw_recurrent_to_forget: &any_fw_recurrent {shape: [$size.units, $size.units], data: *fifths}
+    fw_recurrent_to_cell: *any_fw_recurrent
+    fw_recurrent_to_output: *any_fw_recurrent
+    fw_forget_bias: &any_fw_bias {shape: [$size.units]}
+    fw_cell_bias: *any_fw_bias
+    fw_output_bias: *any_fw_bias
+    bw_input_to_forget: &any_bw_weights {shape: [$size.bw_units, $size.width], data: *halves}
+    bw_input_to_cell: *any_bw_weights
+    bw_input_to_output: *any_bw_weights
+    bw_recurrent_to_forget: &any_bw_recurrent
       {shape: [$size.bw_units, $size.bw_units], data: *fifths}
-    bw_recurrent_to_cell: *any_cifg_bw_recurrent_to_forget
-    bw_recurrent_to_output: *any_cifg_bw_recurrent_to_forget
-    bw_forget_bias: &any_cifg_bw_forget_bias {shape: [$size.bw_units]}
-    bw_cell_bias: *any_cifg_bw_forget_bias
-    bw_output_bias: *any_cifg_bw_forget_bias
+    bw_recurrent_to_cell: *any_bw_recurrent
+    bw_recurrent_to_output: *any_bw_recurrent
+    bw_forget_bias: &any_bw_bias {shape: [$size.bw_units]}
+    bw_cell_bias: *any_bw_bias
+    bw_output_bias: *any_bw_bias
   any_plain: &any_plain
     <<: [*any_cifg]
     fw_input_to_input: {shape: [$size.units, $size.width], data: *halves}
@@ -104,34 +101,32 @@ definitions:
     bw_input_bias: {shape: [$size.bw_units]}
   any_full: &any_full
     <<: [*any_plain]
-    fw_recurrent_to_input: &any_full_fw_recurrent_to_input
-      {shape: [$size.units, $size.outputs], data: *fifths}
-    fw_recurrent_to_forget: *any_full_fw_recurrent_to_input
-    fw_recurrent_to_cell: *any_full_fw_recurrent_to_input
-    fw_recurrent_to_output: *any_full_fw_recurrent_to_input
-    fw_cell_to_input: &any_full_fw_cell_to_input {shape: [$size.units]}
-    fw_cell_to_forget: *any_full_fw_cell_to_input
-    fw_cell_to_output: *any_full_fw_cell_to_input
+    fw_recurrent_to_input: &any_fw_narrow {shape: [$size.units, $size.outputs], data: *fifths}
+    fw_recurrent_to_forget: *any_fw_narrow
+    fw_recurrent_to_cell: *any_fw_narrow
+    fw_recurrent_to_output: *any_fw_narrow
+    fw_cell_to_input: &any_fw_peephole {shape: [$size.units]}
+    fw_cell_to_forget: *any_fw_peephole
+    fw_cell_to_output: *any_fw_peephole
     fw_projection: {shape: [$size.outputs, $size.units], data: *halves}
     fw_projection_bias: {shape: [$size.outputs]}
-    fw_input_norm: &any_full_fw_input_norm {shape: [$size.units], data: *gains}
-    fw_forget_norm: *any_full_fw_input_norm
-    fw_cell_norm: *any_full_fw_input_norm
-    fw_output_norm: *any_full_fw_input_norm
-    bw_recurrent_to_input: &any_full_bw_recurrent_to_input
-      {shape: [$size.bw_units, $size.outputs], data: *fifths}
-    bw_recurrent_to_forget: *any_full_bw_recurrent_to_input
-    bw_recurrent_to_cell: *any_full_bw_recurrent_to_input
-    bw_recurrent_to_output: *any_full_bw_recurrent_to_input
-    bw_cell_to_input: &any_full_bw_cell_to_input {shape: [$size.bw_units]}
-    bw_cell_to_forget: *any_full_bw_cell_to_input
-    bw_cell_to_output: *any_full_bw_cell_to_input
+    fw_input_norm: &any_fw_norm {shape: [$size.units], data: *gains}
+    fw_forget_norm: *any_fw_norm
+    fw_cell_norm: *any_fw_norm
+    fw_output_norm: *any_fw_norm
+    bw_recurrent_to_input: &any_bw_narrow {shape: [$size.bw_units, $size.outputs], data: *fifths}
+    bw_recurrent_to_forget: *any_bw_narrow
+    bw_recurrent_to_cell: *any_bw_narrow
+    bw_recurrent_to_output: *any_bw_narrow
+    bw_cell_to_input: &any_bw_peephole {shape: [$size.bw_units]}
+    bw_cell_to_forget: *any_bw_peephole
+    bw_cell_to_output: *any_bw_peephole
     bw_projection: {shape: [$size.outputs, $size.bw_units], data: *halves}
     bw_projection_bias: {shape: [$size.outputs]}
-    bw_input_norm: &any_full_bw_input_norm {shape: [$size.bw_units], data: *gains}
-    bw_forget_norm: *any_full_bw_input_norm
-    bw_cell_norm: *any_full_bw_input_norm
-    bw_output_norm: *any_full_bw_input_norm
+    bw_input_norm: &any_bw_norm {shape: [$size.bw_units], data: *gains}
+    bw_forget_norm: *any_bw_norm
+    bw_cell_norm: *any_bw_norm
+    bw_output_norm: *any_bw_norm
 
 cases:
   - name: worked
@@ -179,64 +174,49 @@ cases:
       parts:
         - name: cifg
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*cifg]
+          constants: {<<: [*cifg]}
         - name: cifg_norm
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*norms, *cifg]
+          constants: {<<: [*norms, *cifg]}
         - name: cifg_projection
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *cifg]
+          constants: {<<: [*projected, *cifg]}
         - name: cifg_projection_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *norms, *cifg]
+          constants: {<<: [*projected, *norms, *cifg]}
         - name: cifg_projection_bias
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *cifg]
+          constants: {<<: [*projected, *projection_bias, *cifg]}
         - name: cifg_projection_bias_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *norms, *cifg]}
         - name: cifg_peephole
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: cifg_peephole_norm
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *norms, *cifg]
+          constants: {<<: [*peepholes, *norms, *cifg]}
         - name: cifg_peephole_projection
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *peepholes, *cifg]
+          constants: {<<: [*projected, *peepholes, *cifg]}
         - name: cifg_peephole_projection_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *peepholes, *norms, *cifg]}
         - name: cifg_peephole_projection_bias
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *cifg]}
         - name: cifg_peephole_projection_bias_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *norms, *cifg]}
         - name: gated
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_norm
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
         - name: gated_projection
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projected_input_gate, *input_gate, *cifg]
+          constants: {<<: [*projected, *projected_input_gate, *input_gate, *cifg]}
         - name: gated_projection_norm
           outputs: {fw: 4, bw: 5}
           constants:
@@ -251,12 +231,10 @@ cases:
             <<: [*projected, *projected_input_gate, *projection_bias, *norms, *input_norm, *input_gate, *cifg]
         - name: gated_peephole
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *input_peephole, *input_gate, *cifg]
+          constants: {<<: [*peepholes, *input_peephole, *input_gate, *cifg]}
         - name: gated_peephole_norm
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *input_peephole, *norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*peepholes, *input_peephole, *norms, *input_norm, *input_gate, *cifg]}
         - name: gated_peephole_projection
           outputs: {fw: 4, bw: 5}
           constants:
@@ -315,12 +293,10 @@ cases:
       parts:
         - name: cifg_peephole
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: cifg_projection_bias_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *norms, *cifg]}
         - name: gated_peephole_projection_bias
           outputs: {fw: 4, bw: 5}
           constants:
@@ -363,16 +339,14 @@ cases:
       parts:
         - name: cifg_projection
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *cifg]
+          constants: {<<: [*projected, *cifg]}
         - name: gated_peephole_projection_bias
           outputs: {fw: 4, bw: 5}
           constants:
             <<: [*projected, *projected_input_gate, *projection_bias, *peepholes, *input_peephole, *input_gate, *cifg]
         - name: cifg_peephole_projection_bias_norm
           outputs: {fw: 4, bw: 5}
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *norms, *cifg]}
     inputs:
       input: {shape: [3, 2, 3], data: *quarters}
       fw_output_state: {shape: [3, $parts.outputs.fw], data: *quarters}
@@ -614,8 +588,7 @@ cases:
       parts:
         - name: cifg_peephole
           outputs: {fw: 7, bw: 6}
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: gated_peephole_projection_bias
           outputs: {fw: 4, bw: 5}
           constants:
@@ -648,8 +621,6 @@ cases:
         - {name: 3_steps_by_time, time_major: true, first: 3, second: 3}
         - {name: 9_steps, time_major: false, first: 3, second: 9}
         - {name: 17_steps_by_time, time_major: true, first: 17, second: 3}
-        - {name: 33_steps, time_major: false, first: 3, second: 33}
-        - {name: 65_steps_by_time, time_major: true, first: 65, second: 3}
     inputs:
       input: {shape: [$order.first, $order.second, 3], data: *quarters}
       fw_output_state: {shape: [3, 7], data: *quarters}

@@ -9,37 +9,37 @@ definitions:
 
   # The parts of a cell. Where two give the same tensor, the first in a list wins.
   cifg: &cifg
-    input_to_forget: &input_to_forget {shape: [7, 3], data: *eighths}
-    input_to_cell: *input_to_forget
-    input_to_output: *input_to_forget
-    recurrent_to_forget: &recurrent_to_forget {shape: [7, 7], data: *faint}
-    recurrent_to_cell: *recurrent_to_forget
-    recurrent_to_output: *recurrent_to_forget
-    forget_bias: &forget_bias {shape: [7], data: *positive}
+    input_to_forget: &weights {shape: [7, 3], data: *eighths}
+    input_to_cell: *weights
+    input_to_output: *weights
+    recurrent_to_forget: &recurrent {shape: [7, 7], data: *faint}
+    recurrent_to_cell: *recurrent
+    recurrent_to_output: *recurrent
+    forget_bias: &bias {shape: [7], data: *positive}
     cell_bias: {shape: [7], data: *quarters}
-    output_bias: *forget_bias
+    output_bias: *bias
   input_gate: &input_gate
     input_to_input: {shape: [7, 3], data: *eighths}
     recurrent_to_input: {shape: [7, 7], data: *faint}
     input_bias: {shape: [7], data: *quarters}
   peepholes: &peepholes
-    cell_to_forget: &cell_to_forget {shape: [7], data: *eighths}
-    cell_to_output: *cell_to_forget
+    cell_to_forget: &peephole {shape: [7], data: *eighths}
+    cell_to_output: *peephole
   input_peephole: &input_peephole
     cell_to_input: {shape: [7], data: *eighths}
   projected: &projected
-    recurrent_to_forget: &recurrent_to_forget {shape: [7, 4], data: *faint}
-    recurrent_to_cell: *recurrent_to_forget
-    recurrent_to_output: *recurrent_to_forget
+    recurrent_to_forget: &narrow {shape: [7, 4], data: *faint}
+    recurrent_to_cell: *narrow
+    recurrent_to_output: *narrow
     projection: {shape: [4, 7], data: *eighths}
   projected_input_gate: &projected_input_gate
     recurrent_to_input: {shape: [7, 4], data: *faint}
   projection_bias: &projection_bias
     projection_bias: {shape: [4], data: *eighths}
   norms: &norms
-    forget_norm: &forget_norm {shape: [7], data: *gains}
-    cell_norm: *forget_norm
-    output_norm: *forget_norm
+    forget_norm: &norm {shape: [7], data: *gains}
+    cell_norm: *norm
+    output_norm: *norm
   input_norm: &input_norm
     input_norm: {shape: [7], data: *gains}
 
@@ -47,16 +47,15 @@ definitions:
   halves: &halves {uniform: [-0.5, 0.5]}
   fifths: &fifths {uniform: [-0.2, 0.2]}
   any_cifg: &any_cifg
-    input_to_forget: &any_cifg_input_to_forget {shape: [$size.units, $size.width], data: *halves}
-    input_to_cell: *any_cifg_input_to_forget
-    input_to_output: *any_cifg_input_to_forget
-    recurrent_to_forget: &any_cifg_recurrent_to_forget
-      {shape: [$size.units, $size.units], data: *fifths}
-    recurrent_to_cell: *any_cifg_recurrent_to_forget
-    recurrent_to_output: *any_cifg_recurrent_to_forget
-    forget_bias: &any_cifg_forget_bias {shape: [$size.units]}
-    cell_bias: *any_cifg_forget_bias
-    output_bias: *any_cifg_forget_bias
+    input_to_forget: &any_weights {shape: [$size.units, $size.width], data: *halves}
+    input_to_cell: *any_weights
+    input_to_output: *any_weights
+    recurrent_to_forget: &any_recurrent {shape: [$size.units, $size.units], data: *fifths}
+    recurrent_to_cell: *any_recurrent
+    recurrent_to_output: *any_recurrent
+    forget_bias: &any_bias {shape: [$size.units]}
+    cell_bias: *any_bias
+    output_bias: *any_bias
   any_plain: &any_plain
     <<: [*any_cifg]
     input_to_input: {shape: [$size.units, $size.width], data: *halves}
@@ -64,20 +63,19 @@ definitions:
     input_bias: {shape: [$size.units]}
   any_full: &any_full
     <<: [*any_plain]
-    recurrent_to_input: &any_full_recurrent_to_input
-      {shape: [$size.units, $size.outputs], data: *fifths}
-    recurrent_to_forget: *any_full_recurrent_to_input
-    recurrent_to_cell: *any_full_recurrent_to_input
-    recurrent_to_output: *any_full_recurrent_to_input
-    cell_to_input: &any_full_cell_to_input {shape: [$size.units]}
-    cell_to_forget: *any_full_cell_to_input
-    cell_to_output: *any_full_cell_to_input
+    recurrent_to_input: &any_narrow {shape: [$size.units, $size.outputs], data: *fifths}
+    recurrent_to_forget: *any_narrow
+    recurrent_to_cell: *any_narrow
+    recurrent_to_output: *any_narrow
+    cell_to_input: &any_peephole {shape: [$size.units]}
+    cell_to_forget: *any_peephole
+    cell_to_output: *any_peephole
     projection: {shape: [$size.outputs, $size.units], data: *halves}
     projection_bias: {shape: [$size.outputs]}
-    input_norm: &any_full_input_norm {shape: [$size.units], data: *gains}
-    forget_norm: *any_full_input_norm
-    cell_norm: *any_full_input_norm
-    output_norm: *any_full_input_norm
+    input_norm: &any_norm {shape: [$size.units], data: *gains}
+    forget_norm: *any_norm
+    cell_norm: *any_norm
+    output_norm: *any_norm
 
 cases:
   - name: worked
@@ -117,64 +115,49 @@ cases:
       parts:
         - name: cifg
           outputs: 7
-          constants:
-            <<: [*cifg]
+          constants: {<<: [*cifg]}
         - name: cifg_norm
           outputs: 7
-          constants:
-            <<: [*norms, *cifg]
+          constants: {<<: [*norms, *cifg]}
         - name: cifg_projection
           outputs: 4
-          constants:
-            <<: [*projected, *cifg]
+          constants: {<<: [*projected, *cifg]}
         - name: cifg_projection_norm
           outputs: 4
-          constants:
-            <<: [*projected, *norms, *cifg]
+          constants: {<<: [*projected, *norms, *cifg]}
         - name: cifg_projection_bias
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *cifg]
+          constants: {<<: [*projected, *projection_bias, *cifg]}
         - name: cifg_projection_bias_norm
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *norms, *cifg]}
         - name: cifg_peephole
           outputs: 7
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: cifg_peephole_norm
           outputs: 7
-          constants:
-            <<: [*peepholes, *norms, *cifg]
+          constants: {<<: [*peepholes, *norms, *cifg]}
         - name: cifg_peephole_projection
           outputs: 4
-          constants:
-            <<: [*projected, *peepholes, *cifg]
+          constants: {<<: [*projected, *peepholes, *cifg]}
         - name: cifg_peephole_projection_norm
           outputs: 4
-          constants:
-            <<: [*projected, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *peepholes, *norms, *cifg]}
         - name: cifg_peephole_projection_bias
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *cifg]}
         - name: cifg_peephole_projection_bias_norm
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *norms, *cifg]}
         - name: gated
           outputs: 7
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_norm
           outputs: 7
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
         - name: gated_projection
           outputs: 4
-          constants:
-            <<: [*projected, *projected_input_gate, *input_gate, *cifg]
+          constants: {<<: [*projected, *projected_input_gate, *input_gate, *cifg]}
         - name: gated_projection_norm
           outputs: 4
           constants:
@@ -189,12 +172,10 @@ cases:
             <<: [*projected, *projected_input_gate, *projection_bias, *norms, *input_norm, *input_gate, *cifg]
         - name: gated_peephole
           outputs: 7
-          constants:
-            <<: [*peepholes, *input_peephole, *input_gate, *cifg]
+          constants: {<<: [*peepholes, *input_peephole, *input_gate, *cifg]}
         - name: gated_peephole_norm
           outputs: 7
-          constants:
-            <<: [*peepholes, *input_peephole, *norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*peepholes, *input_peephole, *norms, *input_norm, *input_gate, *cifg]}
         - name: gated_peephole_projection
           outputs: 4
           constants:
@@ -248,12 +229,10 @@ cases:
       parts:
         - name: cifg_peephole
           outputs: 7
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: cifg_projection_bias_norm
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *norms, *cifg]}
         - name: gated_peephole_projection_bias
           outputs: 4
           constants:
@@ -293,16 +272,14 @@ cases:
       parts:
         - name: cifg_projection
           outputs: 4
-          constants:
-            <<: [*projected, *cifg]
+          constants: {<<: [*projected, *cifg]}
         - name: gated_peephole_projection_bias
           outputs: 4
           constants:
             <<: [*projected, *projected_input_gate, *projection_bias, *peepholes, *input_peephole, *input_gate, *cifg]
         - name: cifg_peephole_projection_bias_norm
           outputs: 4
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *norms, *cifg]}
     inputs:
       input: {shape: [3, 3], data: *quarters}
       output_state: {shape: [3, $parts.outputs], data: *quarters}

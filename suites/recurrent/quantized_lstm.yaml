@@ -107,28 +107,22 @@ cases:
       parts:
         - name: cifg
           outputs: 9
-          constants:
-            <<: [*cifg]
+          constants: {<<: [*cifg]}
         - name: cifg_norm
           outputs: 9
-          constants:
-            <<: [*norms, *cifg]
+          constants: {<<: [*norms, *cifg]}
         - name: cifg_projection_bias
           outputs: 5
-          constants:
-            <<: [*projected, *projection_bias, *cifg]
+          constants: {<<: [*projected, *projection_bias, *cifg]}
         - name: cifg_projection_bias_norm
           outputs: 5
-          constants:
-            <<: [*projected, *projection_bias, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *norms, *cifg]}
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_norm
           outputs: 9
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
         - name: gated_projection_bias
           outputs: 5
           constants:
@@ -155,16 +149,13 @@ cases:
       parts:
         - name: cifg_peephole
           outputs: 9
-          constants:
-            <<: [*peepholes, *cifg]
+          constants: {<<: [*peepholes, *cifg]}
         - name: gated_peephole
           outputs: 9
-          constants:
-            <<: [*peepholes, *input_peephole, *input_gate, *cifg]
+          constants: {<<: [*peepholes, *input_peephole, *input_gate, *cifg]}
         - name: cifg_peephole_projection_bias_norm
           outputs: 5
-          constants:
-            <<: [*projected, *projection_bias, *peepholes, *norms, *cifg]
+          constants: {<<: [*projected, *projection_bias, *peepholes, *norms, *cifg]}
         - name: gated_peephole_projection_bias_norm
           outputs: 5
           constants:
@@ -281,8 +272,7 @@ cases:
       parts:
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_projection_bias_norm
           outputs: 5
           constants:
@@ -328,12 +318,10 @@ cases:
       parts:
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_norm
           outputs: 9
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
     inputs:
       input: {type: quant8_asymm_signed, shape: [3, 3], scale: 0.008, zero_point: -20}
       output_state: {type: quant8_asymm_signed, shape: [3, $parts.outputs], scale: 0.0078125}
@@ -350,12 +338,10 @@ cases:
       parts:
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_norm
           outputs: 9
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
     inputs:
       input: {type: quant8_asymm_signed, shape: [3, 3], scale: 0.008, zero_point: -20}
       output_state: {type: quant8_asymm_signed, shape: [3, $parts.outputs], scale: $scale}
@@ -388,12 +374,10 @@ cases:
       parts:
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: cifg_projection_bias
           outputs: 5
-          constants:
-            <<: [*projected, *projection_bias, *cifg]
+          constants: {<<: [*projected, *projection_bias, *cifg]}
     inputs:
       input: {type: quant8_asymm_signed, shape: [3, 3], scale: 0.008, zero_point: -20}
       output_state:
@@ -413,8 +397,7 @@ cases:
       parts:
         - name: gated
           outputs: 9
-          constants:
-            <<: [*input_gate, *cifg]
+          constants: {<<: [*input_gate, *cifg]}
         - name: gated_projection_bias_norm
           outputs: 5
           constants:
@@ -452,12 +435,10 @@ cases:
       parts:
         - name: cifg_norm
           outputs: 9
-          constants:
-            <<: [*norms, *cifg]
+          constants: {<<: [*norms, *cifg]}
         - name: gated_norm
           outputs: 9
-          constants:
-            <<: [*norms, *input_norm, *input_gate, *cifg]
+          constants: {<<: [*norms, *input_norm, *input_gate, *cifg]}
         - name: gated_projection_bias_norm
           outputs: 5
           constants:

@@ -34,7 +34,7 @@ class QuantizedCell(LstmCell):
     def gate_scale(self, gate: str) -> float:
         return float(self.roles.parameter(f"{gate}_gate_scale", GATE_SCALE))
 
-    def terms(self, gate: str, sources: Sources, cell: Array, bias: Reals) -> list[Reals]:
+    def terms(self, gate: str, sources: Sources, cell: Array, bias: Reals) -> list[Any]:
         """The parts of a gate's sums that fixed-point kernels rescale one by one."""
         terms = [self.weighted({f"{name}_to_{gate}": source}) for name, source in sources.items()]
         if f"cell_to_{gate}" in self.roles:
@@ -78,9 +78,8 @@ class FixedPointCell(QuantizedCell):
         return super().project((stored - zero_point) * scale)
 
 
-def _maybe_saturated(x: Any, scale: float) -> Interval:
-    saturated: Interval = x.hull(np.clip(x, -(2**15) * scale, (2**15 - 1) * scale))
-    return saturated
+def _maybe_saturated(x: Any, scale: float) -> Any:
+    return x.hull(np.clip(x, -(2**15) * scale, (2**15 - 1) * scale))
 
 
 class BoundingCell(QuantizedCell):
@@ -88,8 +87,8 @@ class BoundingCell(QuantizedCell):
 
     unrounded_cell_state: Interval
 
-    def gate(self, gate: str, sources: Sources, cell: Array) -> Interval:
-        sums = super().gate(gate, sources, cell)
+    def gate(self, gate: str, sources: Sources, cell: Array) -> Reals:
+        sums: Any = super().gate(gate, sources, cell)
         if norm := self.roles.get(f"{gate}_norm"):
             sums = sums.widened(norm.scale / 2 + RESCALING_STEPS * GATE_SCALE)
         elif self.gate_scale(gate) != GATE_SCALE:
@@ -119,7 +118,7 @@ class BoundingCell(QuantizedCell):
     def activate(self, x: Any) -> Reals:
         return x.lift(self.math.tanh(x)).widened(fixed_point.TANH_ERROR)
 
-    def as_cell_state(self, cell: Reals) -> Reals:
+    def as_cell_state(self, cell: Any) -> Reals:
         """Its two products may be rounded apart, which its output's one step allows for too."""
         scale = self.roles["cell_state"].scale
         cell = super().as_cell_state(_maybe_saturated(cell, scale))
