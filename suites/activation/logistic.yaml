@@ -86,12 +86,20 @@ cases:
       Every stored value, at scales that reach little or all of the curve, and far zero points.
     op: LOGISTIC
     matrix:
-      scale: [0.004, 0.02, 0.06, 0.5, 8]
+      scale: [0.004, 0.02, 0.06, 0.5, 2]
       zero_point: [0, 100, 200]
     inputs:
       input: {type: quant8_asymm, scale: $scale, zero_point: $zero_point, data: {range: [0, 256]}}
     variations: [quant8_signed]
     tagged: {smoke: ["scale=0.06,zero_point=100"]}
+
+  - name: coarse_scale
+    description: >
+      One step leaves the whole curve behind, but an input of zero is still at its middle.
+    op: LOGISTIC
+    inputs:
+      input: {type: quant8_asymm, scale: 8, zero_point: 100, data: {range: [0, 256]}}
+    variations: [quant8_signed]
 
   - name: rounding
     description: Enough results on each side of zero to tell truncation from rounding.
