@@ -59,7 +59,7 @@ cases:
     tagged:
       smoke:
         - "filter=7x7,stride=2,padding=same,per_channel"
-        - "filter=5x5,stride=1,padding=same"
+        - "filter=1x1,stride=2,padding=same"
     op: CONV_2D
     matrix:
       filter:
@@ -85,6 +85,23 @@ cases:
       bias: {shape: [6], data: {integers: [-20, 20]}}
     params: {padding: $padding, stride: $stride}
     variations: [float16, quant8, per_channel]
+
+  - name: same_in_nchw
+    description: >
+      The depth, the height and the width would each get other padding, so taking one for another
+      shows.
+    tagged: {smoke: ["side=3,stride=2,quant8"]}
+    op: CONV_2D
+    matrix:
+      side: [3, 5]
+      stride: [2, 4]
+    inputs:
+      image: {shape: [2, 5, 6, 9], data: {integers: [-3, 5]}}
+    constants:
+      filter: {shape: [4, $side, $side, 5], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      bias: {shape: [4], data: {integers: [-20, 20]}}
+    params: {padding: same, stride: $stride, layout: nchw}
+    variations: [float16, quant8]
 
   - name: wide_padding
     description: >
@@ -112,6 +129,19 @@ cases:
     variations:
       - [nchw]
       - [quant8]
+
+  - name: padding_past_filter
+    description: >
+      The documentation sets no limit on padding. Where a window lies wholly on it, the result is
+      the bias. A driver may decline this, but not claim it and fail.
+    op: CONV_2D
+    inputs:
+      image: {shape: [1, 4, 5, 2], data: {integers: [-3, 5]}}
+    constants:
+      filter: {shape: [3, 2, 2, 2], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      bias: {shape: [3], data: {integers: [-20, 20]}}
+    params: {padding: {top: 3, bottom: 0, left: 1, right: 2}}
+    variations: [quant8]
 
   - name: dilation
     description: Large rates, at which most of the filter lies on padding.
@@ -154,7 +184,7 @@ cases:
   - name: output_depth
     description: >
       Filters on both sides of each vector width. Each has its own bias, and may have its own scale.
-    tagged: {smoke: ["depth=65,window=pointwise,per_channel"]}
+    tagged: {smoke: ["depth=257,window=pointwise,per_channel"]}
     op: CONV_2D
     matrix:
       depth: [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257]
@@ -188,7 +218,9 @@ cases:
     inputs:
       image: {shape: [2, 4, 5, $depth.in], data: {choice: [-1, 0, 0, 1, 2]}}
     constants:
-      filter: {shape: [$depth.out, $window.height, $window.width, $depth.in], data: {choice: [-2, 0, 0, 0, 1, 1]}}
+      filter:
+        shape: [$depth.out, $window.height, $window.width, $depth.in]
+        data: {choice: [-2, 0, 0, 0, 1, 1]}
       bias: {shape: [$depth.out], data: {integers: [-20, 20]}}
     params: {padding: $window.padding, stride: $window.stride}
     variations:
@@ -233,7 +265,7 @@ cases:
 
   - name: large
     description: Sides and counts past 8, 10, 12 and 16 bits, and an image that must be split.
-    tagged: {smoke: ["size=1x4099x2,quant8"]}
+    tagged: {smoke: ["size=1x1x65539,quant8"]}
     op: CONV_2D
     matrix:
       size:
@@ -274,10 +306,7 @@ cases:
 
   - name: activation
     description: Results lie beyond both ends of every activation, in each kind of kernel.
-    tagged:
-      smoke:
-        - "window=3x3,relu6,quant8"
-        - "window=pointwise,relu1"
+    tagged: {smoke: ["window=3x3,relu1,quant8"]}
     op: CONV_2D
     matrix:
       window:
@@ -313,8 +342,12 @@ cases:
     inputs:
       image: {type: $zero.type, shape: [2, 5, 6, 3], scale: 0.02, zero_point: $zero.input}
     constants:
-      filter: {type: $zero.type, shape: [6, 3, 3, 3], scale: 0.01, zero_point: $zero.weights,
-        data: {integers: [$zero.low, $zero.high]}}
+      filter:
+        type: $zero.type
+        shape: [6, 3, 3, 3]
+        scale: 0.01
+        zero_point: $zero.weights
+        data: {integers: [$zero.low, $zero.high]}
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same}
     outputs:
@@ -331,13 +364,21 @@ cases:
       quant:
         - {name: quant8, type: quant8_asymm, zero: 120, near: [117, 123]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: -8, near: [-11, -5]}
-      output_scale: [0.5, 0.25000003, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.0625, 0.03, 0.01]
     inputs:
-      image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.5, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      image:
+        type: $quant.type
+        shape: [2, 5, 6, 3]
+        scale: 0.5
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.25, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.25
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
       bias: {type: int32, shape: [6], data: {integers: [-20, 20]}}
     params: {padding: same}
     outputs:
@@ -347,7 +388,6 @@ cases:
     description: >
       Many results lie far beyond either end of the output's range, and must not wrap. Some
       activations' limits lie beyond it too.
-    tagged: {smoke: ["quant=quant8_signed,output_scale=0.0004,activation=relu6"]}
     op: CONV_2D
     matrix:
       quant:
@@ -358,8 +398,12 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.002, zero_point: $quant.zero}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.001, zero_point: $quant.zero,
-        data: {integers: $quant.weights}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.001
+        zero_point: $quant.zero
+        data: {integers: $quant.weights}
       bias: {type: int32, shape: [6], data: {integers: [-3000, 3000]}}
     params: {padding: same, activation: $activation}
     outputs:
@@ -376,11 +420,19 @@ cases:
         - {name: signed_positive, type: quant8_asymm_signed, zero: -128, inputs: [72, 127], low: -128, top: [72, 127]}
         - {name: signed_negative, type: quant8_asymm_signed, zero: 127, inputs: [-127, -72], low: -128, top: [72, 127]}
     inputs:
-      image: {type: $sum.type, shape: [1, 3, 4, 512], scale: 0.01, zero_point: $sum.zero,
-        data: {integers: $sum.inputs}}
+      image:
+        type: $sum.type
+        shape: [1, 3, 4, 512]
+        scale: 0.01
+        zero_point: $sum.zero
+        data: {integers: $sum.inputs}
     constants:
-      filter: {type: $sum.type, shape: [5, 3, 3, 512], scale: 0.01, zero_point: $sum.low,
-        data: {integers: $sum.top}}
+      filter:
+        type: $sum.type
+        shape: [5, 3, 3, 512]
+        scale: 0.01
+        zero_point: $sum.low
+        data: {integers: $sum.top}
       bias: {type: int32, shape: [5], data: {integers: [-92160000, 92160000]}}
     outputs:
       result: {scale: 161, zero_point: $sum.zero}
@@ -461,8 +513,11 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.02, zero_point: $quant.zero}
     constants:
-      filter: {type: quant8_symm_per_channel, shape: [6, 3, 3, 3], channel_dim: 0,
-        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]}
+      filter:
+        type: quant8_symm_per_channel
+        shape: [6, 3, 3, 3]
+        channel_dim: 0
+        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same, activation: $activation}
     outputs:
@@ -470,6 +525,40 @@ cases:
     variations:
       - [nchw]
       - [constants_as_inputs]
+
+  - name: precision_by_kernel
+    description: >
+      Each kind of kernel may lose precision, or round, in its own way. Small integers would hide
+      that.
+    tagged: {smoke: ["kernel=pointwise_128"]}
+    op: CONV_2D
+    matrix:
+      kernel:
+        - {name: pointwise_32, side: 9, depth: 32, filter: 1, stride: 1, dilation: 1}
+        - {name: pointwise_128, side: 9, depth: 128, filter: 1, stride: 1, dilation: 1}
+        - {name: 3x3, side: 9, depth: 8, filter: 3, stride: 1, dilation: 1}
+        - {name: 3x3_deep, side: 9, depth: 32, filter: 3, stride: 1, dilation: 1}
+        - {name: first_layer, side: 18, depth: 3, filter: 3, stride: 2, dilation: 1}
+        - {name: 5x5, side: 9, depth: 4, filter: 5, stride: 1, dilation: 1}
+        - {name: dilated, side: 9, depth: 8, filter: 3, stride: 1, dilation: 2}
+    inputs:
+      image: {shape: [1, $kernel.side, $kernel.side, $kernel.depth]}
+    constants:
+      filter: {shape: [32, $kernel.filter, $kernel.filter, $kernel.depth]}
+      bias: {shape: [32]}
+    params: {padding: same, stride: $kernel.stride, dilation: $kernel.dilation}
+    variations: [nchw, quant8, per_channel]
+
+  - name: large_result
+    description: A result of over a megabyte, which outgrows fast memory.
+    op: CONV_2D
+    inputs:
+      image: {shape: [1, 131, 127, 3], data: {integers: [-3, 5]}}
+    constants:
+      filter: {shape: [17, 3, 3, 3], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      bias: {shape: [17], data: {integers: [-20, 20]}}
+    params: {padding: same}
+    variations: [quant8]
 
   - name: lowest_values
     description: >
@@ -481,17 +570,26 @@ cases:
         - {name: quant8, type: quant8_asymm, zero: 128, values: [0, 0, 0, 200]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: 0, values: [-128, -128, -128, 72]}
     inputs:
-      image: {type: $quant.type, shape: [1, 4, 4, 16], scale: 0.01, zero_point: $quant.zero,
-        data: {choice: $quant.values}}
+      image:
+        type: $quant.type
+        shape: [1, 4, 4, 16]
+        scale: 0.01
+        zero_point: $quant.zero
+        data: {choice: $quant.values}
     constants:
-      filter: {type: $quant.type, shape: [8, 1, 1, 16], scale: 0.01, zero_point: $quant.zero,
-        data: {choice: $quant.values}}
+      filter:
+        type: $quant.type
+        shape: [8, 1, 1, 16]
+        scale: 0.01
+        zero_point: $quant.zero
+        data: {choice: $quant.values}
       bias: {type: int32, shape: [8], data: {integers: [-20, 20]}}
     outputs:
       result: {scale: 0.25, zero_point: $quant.zero}
 
   - name: no_batches
     description: An empty batch gives an empty result.
+    tagged: {smoke: ["quant8"]}
     inputs:
       whole: {shape: [1, 4, 5, 2]}
     constants:

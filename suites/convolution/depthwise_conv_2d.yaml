@@ -42,7 +42,6 @@ cases:
       smoke:
         - "filter=7x7,stride=1,padding=same,quant8"
         - "filter=3x3,stride=2,padding=same,quant8"
-        - "filter=5x5,stride=2,padding=valid,per_channel"
     op: DEPTHWISE_CONV_2D
     matrix:
       filter:
@@ -65,6 +64,22 @@ cases:
     params: {padding: $padding, stride: $stride}
     variations: [float16, quant8, per_channel]
 
+  - name: same_in_nchw
+    description: >
+      The depth, the height and the width would each get other padding, so taking one for another
+      shows.
+    op: DEPTHWISE_CONV_2D
+    matrix:
+      side: [3, 5]
+      stride: [2, 4]
+    inputs:
+      image: {shape: [2, 5, 6, 9], data: {integers: [-3, 5]}}
+    constants:
+      filter: {shape: [1, $side, $side, 5], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      bias: {shape: [5], data: {integers: [-20, 20]}}
+    params: {padding: same, stride: $stride, layout: nchw}
+    variations: [float16, quant8]
+
   - name: wide_padding
     description: More than `same` would give, up to one less than the reach of the filter.
     op: DEPTHWISE_CONV_2D
@@ -84,6 +99,19 @@ cases:
       bias: {shape: [4], data: {integers: [-20, 20]}}
     params: {padding: $padding, stride: $step.stride, dilation: $step.dilation}
     variations: [quant8, nchw]
+
+  - name: padding_past_filter
+    description: >
+      The documentation sets no limit on padding. Where a window lies wholly on it, the result is
+      the bias. A driver may decline this, but not claim it and fail.
+    op: DEPTHWISE_CONV_2D
+    inputs:
+      image: {shape: [1, 4, 5, 3], data: {integers: [-3, 5]}}
+    constants:
+      filter: {shape: [1, 2, 2, 3], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      bias: {shape: [3], data: {integers: [-20, 20]}}
+    params: {padding: {top: 3, bottom: 0, left: 1, right: 2}}
+    variations: [quant8]
 
   - name: dilation
     description: Large rates, at which most of the filter lies on padding.
@@ -207,11 +235,29 @@ cases:
       - [relu, relu1, relu6]
       - [float16, quant8, quant8_signed, per_channel]
 
+  - name: precision_by_kernel
+    description: >
+      Each kind of kernel may lose precision, or round, in its own way. Small integers would hide
+      that.
+    op: DEPTHWISE_CONV_2D
+    matrix:
+      kernel:
+        - {name: 3x3, depth: 64, filter: 3, stride: 1, multiplier: 1}
+        - {name: strided, depth: 64, filter: 3, stride: 2, multiplier: 1}
+        - {name: 5x5, depth: 64, filter: 5, stride: 1, multiplier: 1}
+        - {name: multiplied, depth: 8, filter: 3, stride: 2, multiplier: 8}
+    inputs:
+      image: {shape: [1, 13, 14, $kernel.depth]}
+    constants:
+      filter: {shape: [1, $kernel.filter, $kernel.filter, 64]}
+      bias: {shape: [64]}
+    params: {padding: same, stride: $kernel.stride, multiplier: $kernel.multiplier}
+    variations: [quant8, per_channel]
+
   - name: zero_points
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits, and padding must hold the zero point.
-    tagged: {smoke: ["zero=signed_high_low"]}
     op: DEPTHWISE_CONV_2D
     matrix:
       zero:
@@ -226,8 +272,12 @@ cases:
     inputs:
       image: {type: $zero.type, shape: [2, 7, 8, 6], scale: 0.02, zero_point: $zero.input}
     constants:
-      filter: {type: $zero.type, shape: [1, 5, 5, 6], scale: 0.01, zero_point: $zero.weights,
-        data: {integers: [$zero.low, $zero.high]}}
+      filter:
+        type: $zero.type
+        shape: [1, 5, 5, 6]
+        scale: 0.01
+        zero_point: $zero.weights
+        data: {integers: [$zero.low, $zero.high]}
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same}
     outputs:
@@ -243,13 +293,21 @@ cases:
       quant:
         - {name: quant8, type: quant8_asymm, zero: 120, near: [117, 123]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: -8, near: [-11, -5]}
-      output_scale: [0.5, 0.25000003, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.0625, 0.03, 0.01]
     inputs:
-      image: {type: $quant.type, shape: [2, 7, 8, 6], scale: 0.5, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      image:
+        type: $quant.type
+        shape: [2, 7, 8, 6]
+        scale: 0.5
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
     constants:
-      filter: {type: $quant.type, shape: [1, 5, 5, 6], scale: 0.25, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      filter:
+        type: $quant.type
+        shape: [1, 5, 5, 6]
+        scale: 0.25
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
       bias: {type: int32, shape: [6], data: {integers: [-20, 20]}}
     params: {padding: same}
     outputs:
@@ -269,8 +327,12 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 7, 8, 6], scale: 0.002, zero_point: $quant.zero}
     constants:
-      filter: {type: $quant.type, shape: [1, 5, 5, 6], scale: 0.001, zero_point: $quant.zero,
-        data: {integers: $quant.weights}}
+      filter:
+        type: $quant.type
+        shape: [1, 5, 5, 6]
+        scale: 0.001
+        zero_point: $quant.zero
+        data: {integers: $quant.weights}
       bias: {type: int32, shape: [6], data: {integers: [-3000, 3000]}}
     params: {padding: same, activation: $activation}
     outputs:
@@ -286,11 +348,19 @@ cases:
         - {name: signed_positive, type: quant8_asymm_signed, zero: -128, inputs: [72, 127], low: -128, top: [72, 127]}
         - {name: signed_negative, type: quant8_asymm_signed, zero: 127, inputs: [-127, -72], low: -128, top: [72, 127]}
     inputs:
-      image: {type: $sum.type, shape: [1, 31, 32, 5], scale: 0.01, zero_point: $sum.zero,
-        data: {integers: $sum.inputs}}
+      image:
+        type: $sum.type
+        shape: [1, 31, 32, 5]
+        scale: 0.01
+        zero_point: $sum.zero
+        data: {integers: $sum.inputs}
     constants:
-      filter: {type: $sum.type, shape: [1, 31, 31, 5], scale: 0.01, zero_point: $sum.low,
-        data: {integers: $sum.top}}
+      filter:
+        type: $sum.type
+        shape: [1, 31, 31, 5]
+        scale: 0.01
+        zero_point: $sum.low
+        data: {integers: $sum.top}
       bias: {type: int32, shape: [5], data: {integers: [-19220000, 19220000]}}
     outputs:
       result: {scale: 34, zero_point: $sum.zero}
@@ -299,7 +369,7 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
-    tagged: {smoke: ["", "quant8_signed"]}
+    tagged: {smoke: ["quant8_signed"]}
     op: DEPTHWISE_CONV_2D
     inputs:
       image: {shape: [1, 18, 20, 16]}
@@ -370,8 +440,11 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 7, 8, 6], scale: 0.02, zero_point: $quant.zero}
     constants:
-      filter: {type: quant8_symm_per_channel, shape: [1, 5, 5, 6], channel_dim: 3,
-        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]}
+      filter:
+        type: quant8_symm_per_channel
+        shape: [1, 5, 5, 6]
+        channel_dim: 3
+        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same, activation: $activation}
     outputs:

@@ -81,7 +81,7 @@ cases:
       filter: {shape: [6, $filter.height, $filter.width, 2], data: {choice: [-3, -1, 0, 1, 1, 2]}}
       bias: {shape: [6], data: {integers: [-20, 20]}}
     params: {padding: same, stride: $stride, groups: 2}
-    variations: [quant8_signed]
+    variations: [quant8_signed, nchw]
 
   - name: image_sizes
     description: >
@@ -145,8 +145,12 @@ cases:
     inputs:
       image: {type: $zero.type, shape: [2, 5, 6, 6], scale: 0.02, zero_point: $zero.input}
     constants:
-      filter: {type: $zero.type, shape: [6, 3, 3, 3], scale: 0.01, zero_point: $zero.weights,
-        data: {integers: [$zero.low, $zero.high]}}
+      filter:
+        type: $zero.type
+        shape: [6, 3, 3, 3]
+        scale: 0.01
+        zero_point: $zero.weights
+        data: {integers: [$zero.low, $zero.high]}
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same, groups: 2}
     outputs:
@@ -162,13 +166,21 @@ cases:
       quant:
         - {name: quant8, type: quant8_asymm, zero: 120, near: [117, 123]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: -8, near: [-11, -5]}
-      output_scale: [0.5, 0.25000003, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.0625, 0.03, 0.01]
     inputs:
-      image: {type: $quant.type, shape: [2, 5, 6, 6], scale: 0.5, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      image:
+        type: $quant.type
+        shape: [2, 5, 6, 6]
+        scale: 0.5
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.25, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.25
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
       bias: {type: int32, shape: [6], data: {integers: [-20, 20]}}
     params: {padding: same, groups: 2}
     outputs:
@@ -188,8 +200,12 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 6], scale: 0.002, zero_point: $quant.zero}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.001, zero_point: $quant.zero,
-        data: {integers: $quant.weights}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.001
+        zero_point: $quant.zero
+        data: {integers: $quant.weights}
       bias: {type: int32, shape: [6], data: {integers: [-3000, 3000]}}
     params: {padding: same, groups: 2, activation: $activation}
     outputs:
@@ -205,11 +221,19 @@ cases:
         - {name: signed_positive, type: quant8_asymm_signed, zero: -128, inputs: [72, 127], low: -128, top: [72, 127]}
         - {name: signed_negative, type: quant8_asymm_signed, zero: 127, inputs: [-127, -72], low: -128, top: [72, 127]}
     inputs:
-      image: {type: $sum.type, shape: [1, 3, 4, 256], scale: 0.01, zero_point: $sum.zero,
-        data: {integers: $sum.inputs}}
+      image:
+        type: $sum.type
+        shape: [1, 3, 4, 256]
+        scale: 0.01
+        zero_point: $sum.zero
+        data: {integers: $sum.inputs}
     constants:
-      filter: {type: $sum.type, shape: [6, 3, 3, 128], scale: 0.01, zero_point: $sum.low,
-        data: {integers: $sum.top}}
+      filter:
+        type: $sum.type
+        shape: [6, 3, 3, 128]
+        scale: 0.01
+        zero_point: $sum.low
+        data: {integers: $sum.top}
       bias: {type: int32, shape: [6], data: {integers: [-23040000, 23040000]}}
     params: {groups: 2}
     outputs:
@@ -219,7 +243,6 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
-    tagged: {smoke: ["", "quant8_signed"]}
     op: GROUPED_CONV_2D
     inputs:
       image: {shape: [1, 16, 18, 8]}
@@ -291,8 +314,11 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 6], scale: 0.02, zero_point: $quant.zero}
     constants:
-      filter: {type: quant8_symm_per_channel, shape: [6, 3, 3, 3], channel_dim: 0,
-        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]}
+      filter:
+        type: quant8_symm_per_channel
+        shape: [6, 3, 3, 3]
+        channel_dim: 0
+        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: same, groups: 2, activation: $activation}
     outputs:

@@ -36,7 +36,6 @@ cases:
     tagged:
       smoke:
         - "output=same_smallest"
-        - "output=same_between,quant8_signed"
     op: TRANSPOSE_CONV_2D
     matrix:
       output:
@@ -67,8 +66,11 @@ cases:
     constants:
       filter: {shape: [2, 3, 4, 3], data: {choice: [-3, -1, 0, 1, 1, 2]}}
       bias: {shape: [2], data: {integers: [-20, 20]}}
-    params: {output_shape: $output.shape, padding: $output.padding, layout: nchw,
-      stride: {height: 2, width: 3}}
+    params:
+      output_shape: $output.shape
+      padding: $output.padding
+      layout: nchw
+      stride: {height: 2, width: 3}
     variations: [float16, quant8, quant8_signed]
 
   - name: upsampling
@@ -191,8 +193,12 @@ cases:
     inputs:
       image: {type: $zero.type, shape: [2, 5, 6, 3], scale: 0.02, zero_point: $zero.input}
     constants:
-      filter: {type: $zero.type, shape: [6, 3, 3, 3], scale: 0.01, zero_point: $zero.weights,
-        data: {integers: [$zero.low, $zero.high]}}
+      filter:
+        type: $zero.type
+        shape: [6, 3, 3, 3]
+        scale: 0.01
+        zero_point: $zero.weights
+        data: {integers: [$zero.low, $zero.high]}
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: 1}
     outputs:
@@ -208,13 +214,21 @@ cases:
       quant:
         - {name: quant8, type: quant8_asymm, zero: 120, near: [117, 123]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: -8, near: [-11, -5]}
-      output_scale: [0.5, 0.25000003, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.0625, 0.03, 0.01]
     inputs:
-      image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.5, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      image:
+        type: $quant.type
+        shape: [2, 5, 6, 3]
+        scale: 0.5
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.25, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.25
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
       bias: {type: int32, shape: [6], data: {integers: [-20, 20]}}
     params: {padding: 1}
     outputs:
@@ -234,8 +248,12 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.002, zero_point: $quant.zero}
     constants:
-      filter: {type: $quant.type, shape: [6, 3, 3, 3], scale: 0.001, zero_point: $quant.zero,
-        data: {integers: $quant.weights}}
+      filter:
+        type: $quant.type
+        shape: [6, 3, 3, 3]
+        scale: 0.001
+        zero_point: $quant.zero
+        data: {integers: $quant.weights}
       bias: {type: int32, shape: [6], data: {integers: [-3000, 3000]}}
     params: {padding: 1, activation: $activation}
     outputs:
@@ -251,11 +269,19 @@ cases:
         - {name: signed_positive, type: quant8_asymm_signed, zero: -128, inputs: [72, 127], low: -128, top: [72, 127]}
         - {name: signed_negative, type: quant8_asymm_signed, zero: 127, inputs: [-127, -72], low: -128, top: [72, 127]}
     inputs:
-      image: {type: $sum.type, shape: [1, 2, 3, 1152], scale: 0.01, zero_point: $sum.zero,
-        data: {integers: $sum.inputs}}
+      image:
+        type: $sum.type
+        shape: [1, 2, 3, 1152]
+        scale: 0.01
+        zero_point: $sum.zero
+        data: {integers: $sum.inputs}
     constants:
-      filter: {type: $sum.type, shape: [5, 2, 2, 1152], scale: 0.01, zero_point: $sum.low,
-        data: {integers: $sum.top}}
+      filter:
+        type: $sum.type
+        shape: [5, 2, 2, 1152]
+        scale: 0.01
+        zero_point: $sum.low
+        data: {integers: $sum.top}
       bias: {type: int32, shape: [5], data: {integers: [-23040000, 23040000]}}
     params: {padding: 0, stride: 2}
     outputs:
@@ -265,7 +291,6 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
-    tagged: {smoke: ["", "quant8_signed"]}
     op: TRANSPOSE_CONV_2D
     inputs:
       image: {shape: [1, 12, 14, 8]}
@@ -337,8 +362,11 @@ cases:
     inputs:
       image: {type: $quant.type, shape: [2, 5, 6, 3], scale: 0.02, zero_point: $quant.zero}
     constants:
-      filter: {type: quant8_symm_per_channel, shape: [6, 3, 3, 3], channel_dim: 0,
-        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]}
+      filter:
+        type: quant8_symm_per_channel
+        shape: [6, 3, 3, 3]
+        channel_dim: 0
+        channel_scales: [0.0005, 0.02, 0.004, 0.05, 0.001, 0.01]
       bias: {type: int32, shape: [6], data: {integers: [-30000, 30000]}}
     params: {padding: 1, activation: $activation}
     outputs:

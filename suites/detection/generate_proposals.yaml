@@ -28,8 +28,8 @@ cases:
       keep:
         - {name: all, before: -1, after: -1, iou: 0.95, min_size: 0.5}
         - {name: suppressed, before: 0, after: 100, iou: 0.3, min_size: 0.5}
-        - {name: limit_before, before: 5, after: -1, iou: 0.3, min_size: 3}
-        - {name: limit_after, before: -1, after: 3, iou: 0.3, min_size: 3}
+        - {name: limit_before, before: 5, after: -1, iou: 0.3, min_size: 5}
+        - {name: limit_after, before: -1, after: 3, iou: 0.3, min_size: 5}
     inputs:
       scores:
         shape: [2, 2, 3, 2]
@@ -37,7 +37,7 @@ cases:
       deltas: {shape: [2, 2, 3, 8], data: {uniform: [-0.02, 0.02]}}
     constants:
       anchors: {data: [[8, 8, 16, 14], [8, 8, 16, 18]]}
-      image_sizes: {data: [[32, 64], [29, 42]]}
+      image_sizes: {data: [[32, 64], [29, 44]]}
     params:
       stride: {height: 12, width: 16}
       pre_nms_limit: $keep.before

@@ -93,8 +93,12 @@ cases:
         - {a: 127, b: 127, output: -128}
     inputs:
       a: {type: quant8_asymm_signed, shape: [2, 5, 27], scale: 0.02, zero_point: $zero.a}
-      b: {type: quant8_asymm_signed, shape: [2, 27, 7], scale: 0.01, zero_point: $zero.b,
-        data: {integers: [-127, 127]}}
+      b:
+        type: quant8_asymm_signed
+        shape: [2, 27, 7]
+        scale: 0.01
+        zero_point: $zero.b
+        data: {integers: [-127, 127]}
     outputs:
       product: {scale: 0.6, zero_point: $zero.output}
 
@@ -104,12 +108,20 @@ cases:
       both ends.
     op: BATCH_MATMUL
     matrix:
-      output_scale: [0.5, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.07, 0.01]
     inputs:
-      a: {type: quant8_asymm_signed, shape: [2, 5, 27], scale: 0.5, zero_point: -8,
-        data: {integers: [-11, -5]}}
-      b: {type: quant8_asymm_signed, shape: [2, 27, 7], scale: 0.25, zero_point: 20,
-        data: {integers: [17, 23]}}
+      a:
+        type: quant8_asymm_signed
+        shape: [2, 5, 27]
+        scale: 0.5
+        zero_point: -8
+        data: {integers: [-11, -5]}
+      b:
+        type: quant8_asymm_signed
+        shape: [2, 27, 7]
+        scale: 0.25
+        zero_point: 20
+        data: {integers: [17, 23]}
     outputs:
       product: {scale: $output_scale, zero_point: 5}
 
@@ -121,10 +133,18 @@ cases:
         - {name: positive, b: -128, values: [72, 127]}
         - {name: negative, b: 127, values: [-127, -72]}
     inputs:
-      a: {type: quant8_asymm_signed, shape: [2, 5, 4099], scale: 0.01, zero_point: -128,
-        data: {integers: [72, 127]}}
-      b: {type: quant8_asymm_signed, shape: [2, 4099, 7], scale: 0.01, zero_point: $zero.b,
-        data: {integers: $zero.values}}
+      a:
+        type: quant8_asymm_signed
+        shape: [2, 5, 4099]
+        scale: 0.01
+        zero_point: -128
+        data: {integers: [72, 127]}
+      b:
+        type: quant8_asymm_signed
+        shape: [2, 4099, 7]
+        scale: 0.01
+        zero_point: $zero.b
+        data: {integers: $zero.values}
     outputs:
       product: {scale: 100, zero_point: $zero.b}
 
@@ -150,6 +170,22 @@ cases:
     inputs:
       a: {shape: [2, 3, 9], data: {uniform: $range.a}}
       b: {shape: [2, 9, 5], data: {uniform: $range.b}}
+
+  - name: precision_by_kernel
+    description: >
+      Each kind of kernel may lose precision, or round, in its own way. Small integers would hide
+      that.
+    op: BATCH_MATMUL
+    matrix:
+      size:
+        - {rows: 1, length: 32, columns: 1025}
+        - {rows: 32, length: 64, columns: 32}
+        - {rows: 33, length: 128, columns: 35}
+    inputs:
+      a: {shape: [2, $size.rows, $size.length]}
+      b: {shape: [2, $size.columns, $size.length]}
+    params: {transpose_b: true}
+    variations: [quant8_signed]
 
   - name: with_itself
     description: One tensor is both operands, and only one of them is transposed.

@@ -13,9 +13,8 @@ cases:
     description: The weights' width decides where rows are cut, whatever the input's shape.
     tagged:
       smoke:
-        - "shape=1x12x1x1"
+        - "shape=1x12x1x1,float16"
         - "shape=3x2x2x3,quant8"
-        - "shape=3x8,float16"
     op: FULLY_CONNECTED
     matrix:
       shape: [[4, 12], [3, 8], [24, 1], [2, 2, 12], [2, 3, 4], [1, 4, 2, 3], [1, 12, 1, 1], [1, 1, 1, 12],
@@ -102,11 +101,28 @@ cases:
       - [relu, relu1, relu6]
       - [relaxed, float16, quant8, quant8_signed]
 
+  - name: precision_by_kernel
+    description: >
+      Each kind of kernel may lose precision, or round, in its own way. Small integers would hide
+      that.
+    op: FULLY_CONNECTED
+    matrix:
+      size:
+        - {rows: 1, length: 32, units: 2049}
+        - {rows: 33, length: 64, units: 65}
+        - {rows: 17, length: 257, units: 129}
+        - {rows: 1025, length: 5, units: 3}
+    inputs:
+      rows: {shape: [$size.rows, $size.length]}
+    constants:
+      weights: {shape: [$size.units, $size.length]}
+      bias: {shape: [$size.units]}
+    variations: [quant8]
+
   - name: zero_points
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits.
-    tagged: {smoke: ["zero=signed_high_low"]}
     op: FULLY_CONNECTED
     matrix:
       zero:
@@ -121,8 +137,12 @@ cases:
     inputs:
       rows: {type: $zero.type, shape: [7, 27], scale: 0.02, zero_point: $zero.input}
     constants:
-      weights: {type: $zero.type, shape: [9, 27], scale: 0.01, zero_point: $zero.weights,
-        data: {integers: [$zero.low, $zero.high]}}
+      weights:
+        type: $zero.type
+        shape: [9, 27]
+        scale: 0.01
+        zero_point: $zero.weights
+        data: {integers: [$zero.low, $zero.high]}
       bias: {type: int32, shape: [9], data: {integers: [-30000, 30000]}}
     outputs:
       result: {scale: 0.6, zero_point: $zero.output}
@@ -137,13 +157,21 @@ cases:
       quant:
         - {name: quant8, type: quant8_asymm, zero: 120, near: [117, 123]}
         - {name: quant8_signed, type: quant8_asymm_signed, zero: -8, near: [-11, -5]}
-      output_scale: [0.5, 0.25000003, 0.1251, 0.125, 0.07, 0.01]
+      output_scale: [0.18, 0.1251, 0.125, 0.0625, 0.03, 0.01]
     inputs:
-      rows: {type: $quant.type, shape: [7, 27], scale: 0.5, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      rows:
+        type: $quant.type
+        shape: [7, 27]
+        scale: 0.5
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
     constants:
-      weights: {type: $quant.type, shape: [9, 27], scale: 0.25, zero_point: $quant.zero,
-        data: {integers: $quant.near}}
+      weights:
+        type: $quant.type
+        shape: [9, 27]
+        scale: 0.25
+        zero_point: $quant.zero
+        data: {integers: $quant.near}
       bias: {type: int32, shape: [9], data: {integers: [-20, 20]}}
     outputs:
       result: {scale: $output_scale, zero_point: $quant.zero}
@@ -162,8 +190,12 @@ cases:
     inputs:
       rows: {type: $quant.type, shape: [7, 27], scale: 0.002, zero_point: $quant.zero}
     constants:
-      weights: {type: $quant.type, shape: [9, 27], scale: 0.001, zero_point: $quant.zero,
-        data: {integers: $quant.weights}}
+      weights:
+        type: $quant.type
+        shape: [9, 27]
+        scale: 0.001
+        zero_point: $quant.zero
+        data: {integers: $quant.weights}
       bias: {type: int32, shape: [9], data: {integers: [-3000, 3000]}}
     params: {activation: $activation}
     outputs:
@@ -171,7 +203,6 @@ cases:
 
   - name: wide_accumulator
     description: Sums of 4,608 large products pass 2^24 with either sign, and so do the biases.
-    tagged: {smoke: ["sum=positive"]}
     op: FULLY_CONNECTED
     matrix:
       sum:
@@ -180,11 +211,19 @@ cases:
         - {name: signed_positive, type: quant8_asymm_signed, zero: -128, inputs: [72, 127], low: -128, top: [72, 127]}
         - {name: signed_negative, type: quant8_asymm_signed, zero: 127, inputs: [-127, -72], low: -128, top: [72, 127]}
     inputs:
-      rows: {type: $sum.type, shape: [2, 4608], scale: 0.01, zero_point: $sum.zero,
-        data: {integers: $sum.inputs}}
+      rows:
+        type: $sum.type
+        shape: [2, 4608]
+        scale: 0.01
+        zero_point: $sum.zero
+        data: {integers: $sum.inputs}
     constants:
-      weights: {type: $sum.type, shape: [5, 4608], scale: 0.01, zero_point: $sum.low,
-        data: {integers: $sum.top}}
+      weights:
+        type: $sum.type
+        shape: [5, 4608]
+        scale: 0.01
+        zero_point: $sum.low
+        data: {integers: $sum.top}
       bias: {type: int32, shape: [5], data: {integers: [-92160000, 92160000]}}
     outputs:
       result: {scale: 161, zero_point: $sum.zero}

@@ -36,6 +36,7 @@ cases:
     inputs:
       image: {shape: [1, 10, 13, 4], data: {uniform: [-3, 5]}}
     params: {padding: $padding, stride: $stride, filter: $filter}
+    variations: [nchw]
 
   - name: padding_is_not_a_value
     description: >
@@ -53,7 +54,6 @@ cases:
 
   - name: depth
     description: Channels on both sides of each vector width.
-    tagged: {smoke: ["depth=17"]}
     op: L2_POOL_2D
     matrix:
       depth: [1, 3, 8, 9, 17, 33, 129, 257]
@@ -86,6 +86,16 @@ cases:
       image: {shape: [$size.batches, $size.height, $size.width, 3], data: {uniform: [-3, 5]}}
     params: {padding: same, stride: 2, filter: 3}
     variations: [nchw]
+
+  - name: strips
+    description: A window spans one side of the image, and slides along the other.
+    op: L2_POOL_2D
+    matrix:
+      filter: [{height: 5, width: 2}, {height: 2, width: 7}]
+    inputs:
+      image: {shape: [2, 5, 7, 3], data: {uniform: [-3, 5]}}
+    params: {filter: $filter}
+    variations: [float16]
 
   - name: large
     description: Sides and counts past 8, 10, 12 and 16 bits, and an image that must be split.

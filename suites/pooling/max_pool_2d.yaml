@@ -38,7 +38,7 @@ cases:
     description: >
       Drivers have a kernel for each usual filter and stride. Windows overlap, meet or skip cells,
       on an even height and an odd width.
-    tagged: {smoke: ["filter=3,stride=2,padding=same,quant8"]}
+    tagged: {smoke: ["filter=3,stride=2,padding=same,nchw"]}
     op: MAX_POOL_2D
     matrix:
       filter: [1, 2, 3, 4, 5, 7, {height: 1, width: 4}, {height: 9, width: 1}]
@@ -47,7 +47,7 @@ cases:
     inputs:
       image: {shape: [1, 10, 13, 4], data: {uniform: [-3, 5]}}
     params: {padding: $padding, stride: $stride, filter: $filter}
-    variations: [quant8]
+    variations: [quant8, nchw]
 
   - name: padding_is_not_a_value
     description: >
@@ -100,6 +100,16 @@ cases:
     params: {padding: same, stride: 2, filter: 3}
     variations: [quant8_signed, nchw]
 
+  - name: strips
+    description: A window spans one side of the image, and slides along the other.
+    op: MAX_POOL_2D
+    matrix:
+      filter: [{height: 5, width: 2}, {height: 2, width: 7}]
+    inputs:
+      image: {shape: [2, 5, 7, 3], data: {uniform: [-3, 5]}}
+    params: {filter: $filter}
+    variations: [float16, quant8]
+
   - name: large
     description: Sides and counts past 8, 10, 12 and 16 bits, and an image that must be split.
     op: MAX_POOL_2D
@@ -117,7 +127,6 @@ cases:
 
   - name: global
     description: One window covers the image, so a driver may turn to a reduction.
-    tagged: {smoke: ["side=7x7,quant8"]}
     op: MAX_POOL_2D
     matrix:
       side:
@@ -148,10 +157,7 @@ cases:
 
   - name: activation
     description: Results lie beyond both ends of every activation.
-    tagged:
-      smoke:
-        - "filter=2,relu1,quant8_signed"
-        - "filter=2,relu6"
+    tagged: {smoke: ["filter=2,relu6,quant8_signed"]}
     op: MAX_POOL_2D
     matrix:
       filter: [1, 2]

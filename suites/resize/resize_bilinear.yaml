@@ -30,10 +30,7 @@ cases:
 
   - name: by_scale
     description: The new size is rounded down, and the positions follow from it, not from the scale.
-    tagged:
-      smoke:
-        - "scale=1.7x0.6,grid=half_pixel_centers"
-        - "scale=0.5x1.75,grid=plain,quant8_signed"
+    tagged: {smoke: ["scale=1.7x0.6,grid=half_pixel_centers,quant8_signed"]}
     op: RESIZE_BILINEAR
     matrix:
       scale: [2, {height: 0.5, width: 1.75}, {height: 1.7, width: 0.6}]
@@ -48,10 +45,7 @@ cases:
 
   - name: ratios
     description: Whole ratios have kernels of their own, and so has a side that keeps its size.
-    tagged:
-      smoke:
-        - "size=16x24,grid=half_pixel_centers"
-        - "size=4x6,grid=align_corners,quant8"
+    tagged: {smoke: ["size=16x24,grid=half_pixel_centers,quant8"]}
     op: RESIZE_BILINEAR
     matrix:
       size:
@@ -119,6 +113,13 @@ cases:
       image: {shape: [1, $sides.height, $sides.width, 2], data: {uniform: [-3, 5]}}
     params: {size: $sides.to, align_corners: $grid.corners, half_pixel_centers: $grid.centers}
     variations: [quant8]
+
+  - name: large_result
+    description: A result of over a megabyte, which outgrows fast memory.
+    op: RESIZE_BILINEAR
+    inputs:
+      image: {shape: [1, 65, 67, 17], data: {uniform: [-3, 5]}}
+    params: {scale: 2}
 
   - name: past_16_bits
     description: A row of more than 65,536 cells, halved.
@@ -206,5 +207,8 @@ cases:
         - {name: half_pixel_centers, corners: false, centers: true}
     inputs:
       image: {shape: [1, 11, 13, 4]}
-    params: {size: {height: 29, width: 31}, align_corners: $grid.corners, half_pixel_centers: $grid.centers}
+    params:
+      size: {height: 29, width: 31}
+      align_corners: $grid.corners
+      half_pixel_centers: $grid.centers
     variations: [quant8, quant8_signed]
