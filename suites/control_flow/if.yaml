@@ -226,15 +226,3 @@ cases:
     operations:
       - {op: IF, inputs: [condition, grow, negate, x], outputs: [z]}
     variations: [float16, int32]
-
-  - name: shape_by_branch
-    description: The result's shape isn't known until a branch is chosen.
-    matrix:
-      condition: [true, false]
-    subgraphs:
-      stack: {op: CONCATENATION, inputs: *pair, params: {axis: 0}}
-      widen: {op: CONCATENATION, inputs: *pair, params: {axis: 1}}
-    inputs: {<<: *pair, condition: {type: bool, data: [$condition]}}
-    operations:
-      - {op: IF, inputs: [condition, stack, widen, x, y], outputs: [z]}
-    variations: [float16, quant8]

@@ -276,20 +276,23 @@ cases:
       - {op: WHILE, inputs: [below_n, inner_loop, x, zero, n], outputs: [result]}
     variations: [float16, int32]
 
-  - name: growing_state
-    description: The state gains a row on each turn, so its buffers and the result's shape must follow.
+  - name: shapes_change_within_a_turn
+    description: The state keeps its shape, as drivers need it to, while the body's temporaries are larger and smaller.
     matrix:
       turns: [0, 1, 4]
     subgraphs:
-      below_n: {<<: *below_n, inputs: &growing {x: {shape: [0, 3]}, i: *int, n: *int}}
-      append:
-        inputs: *growing
-        constants: {row: {shape: [1, 3]}, one: *one}
-        operations: [{op: CONCATENATION, inputs: [x, row], outputs: [next_x]}, *count]
-        outputs: {next_x: {shape: [0, 3]}, next_i: {}}
+      below_n: *below_n
+      shift:
+        inputs: *loop
+        constants: {column: {shape: [2, 1]}, one: *one}
+        operations:
+          - {op: CONCATENATION, inputs: [x, column, x], params: {axis: 1}, outputs: [wide]}
+          - {op: SLICE, inputs: [wide], params: {begin: [0, 2], size: [2, 3]}, outputs: [window]}
+          - {op: TRANSPOSE, inputs: [window], params: {perm: [1, 0]}, outputs: [tall]}
+          - {op: RESHAPE, inputs: [tall], params: {shape: [2, 3]}, outputs: [next_x]}
+          - *count
     inputs: {x: {shape: [2, 3]}, n: *turns}
     constants: *start
     operations:
-      - {op: WHILE, inputs: [below_n, append, x, zero, n], outputs: [result]}
-    outputs: {result: {shape: [0, 3]}}
+      - {op: WHILE, inputs: [below_n, shift, x, zero, n], outputs: [result]}
     variations: [float16, quant8]

@@ -6,23 +6,33 @@ definitions:
 
 cases:
   - name: rnn
-    description: Weights, bias and state agree on the numbers of inputs, units and batches.
+    description: Weights and bias agree on the numbers of inputs and units.
     matrix:
       mistake:
         - {<<: *rnn, name: weights, weights: [4, 2]}
         - {<<: *rnn, name: recurrent_weights, recurrent: [4, 3]}
         - {<<: *rnn, name: bias, bias: [3]}
-        - {<<: *rnn, name: state, state: [1, 4]}
-      layer:
+      layer: &layers
         - {name: step, op: RNN, x: [2, 3], outputs: {next: {shape: [2, 4]}, y: {shape: [2, 4]}}}
         - {name: sequence, op: UNIDIRECTIONAL_SEQUENCE_RNN, x: [2, 2, 3], outputs: {y: {shape: [2, 2, 4]}}}
     op: $layer.op
-    inputs:
+    inputs: &rnn_inputs
       x: {shape: $layer.x}
       weights: {shape: $mistake.weights}
       recurrent: {shape: $mistake.recurrent}
       bias: {shape: $mistake.bias}
       state: {shape: $mistake.state}
+    params: {activation: relu}
+    outputs: $layer.outputs
+    expect_error: true
+
+  - name: rnn_state
+    description: The state has a row for each batch.
+    matrix:
+      mistake: [{<<: *rnn, name: spare_row, state: [3, 4]}]
+      layer: *layers
+    op: $layer.op
+    inputs: *rnn_inputs
     params: {activation: relu}
     outputs: $layer.outputs
     expect_error: true

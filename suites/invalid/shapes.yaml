@@ -236,6 +236,12 @@ cases:
         - {name: resize, op: RESIZE_BILINEAR, params: {size: 5}, y: [2, 5, 5, 3]}
         - {name: mean, op: MEAN, params: {axes: [1]}, y: [2, 6, 3]}
         - {name: reduce_max, op: REDUCE_MAX, params: {axes: [1]}, y: [2, 6, 3]}
+    <<: *rescaled
+
+  - name: rescaling_slice
+    description: A slice has its input's scale.
+    matrix:
+      move:
         - {name: slice, op: SLICE, params: {begin: *origin, size: *ones}, y: *ones}
         - {name: strided_slice, op: STRIDED_SLICE, params: {begin: *origin, end: *ones}, y: *ones}
     <<: *rescaled

@@ -57,14 +57,17 @@ cases:
     tagged: {smoke: ["layer=7x960_to_160,per_channel"]}
 
   - name: global_pool
-    description: The last image is averaged down to one cell, in both spellings.
-    matrix:
-      pool:
-        - {name: window, op: AVERAGE_POOL_2D, params: {filter: 7}}
-        - {name: mean, op: MEAN, params: {axes: [1, 2], keep_dims: true}}
-    op: $pool.op
-    inputs: {x: {shape: [1, 7, 7, 1280], data: {integers: [0, 6]}}}
-    params: $pool.params
+    description: The last image is averaged down to one cell, as in v1 and v2.
+    op: AVERAGE_POOL_2D
+    inputs: {x: &features {shape: [1, 7, 7, 1280], data: {integers: [0, 6]}}}
+    params: {filter: 7}
+    variations: [relaxed, float16, quant8, quant8_signed]
+
+  - name: global_mean
+    description: The same as v3 spells it. A thousand quantized means show whether they are rounded.
+    op: MEAN
+    inputs: {x: *features}
+    params: {axes: [1, 2], keep_dims: true}
     variations: [relaxed, float16, quant8, quant8_signed]
 
   - name: classifier

@@ -8,11 +8,12 @@ from conformance.cases.variations.rewriting import (
     CannotApplyError,
     bind,
     parameter_ids,
+    places,
     with_main,
 )
 from conformance.model import Operand, Operation
 from conformance.ops import OPERATIONS
-from conformance.ops.control_flow import If
+from conformance.ops.control_flow import ControlFlow
 from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
 
 
@@ -46,15 +47,15 @@ def internal_outputs(case: Case) -> Case:
 
 
 def unknown_shapes(case: Case) -> Case:
-    """Ranks are still told, and so is the shape of a condition, which NNAPI must know."""
+    """Ranks are still told. Android gives no driver an IF or WHILE with an unknown shape."""
     main = case.model.main
     ops = (bind(main.operands, operation) for operation in main.operations)
-    conditions = {id(op.condition.operand) for op in ops if isinstance(op, If)}
+    told = {id(each) for op in ops if isinstance(op, ControlFlow) for _, _, each in places(op)}
     operands, changed = list(main.operands), False
     for operation in main.operations:
         for index in operation.outputs:
             operand = operands[index]
-            if operand.shape and any(operand.shape) and id(operand) not in conditions:
+            if operand.shape and any(operand.shape) and id(operand) not in told:
                 operands[index], changed = operand._replace(shape=(0,) * len(operand.shape)), True
     if not changed:
         raise CannotApplyError("no result's dimensions are told")
