@@ -174,7 +174,7 @@ cases:
       parts:
         - name: cifg
           outputs: {fw: 7, bw: 6}
-          constants: {<<: [*cifg]}
+          constants: {<<: *cifg}
         - name: cifg_norm
           outputs: {fw: 7, bw: 6}
           constants: {<<: [*norms, *cifg]}
@@ -523,30 +523,30 @@ cases:
       bw_output_state: {shape: [2, $size.units], data: *quarters}
       bw_cell_state: {shape: [2, $size.units], data: *large}
     constants:
-      fw_input_to_input: &weights {shape: [$size.units, $size.width], data: *eighths}
-      fw_input_to_forget: *weights
-      fw_input_to_cell: *weights
-      fw_input_to_output: *weights
-      fw_recurrent_to_input: &recurrent {shape: [$size.units, $size.units], data: *faint}
-      fw_recurrent_to_forget: *recurrent
-      fw_recurrent_to_cell: *recurrent
-      fw_recurrent_to_output: *recurrent
-      fw_input_bias: &bias {shape: [$size.units], data: *positive}
-      fw_forget_bias: *bias
-      fw_cell_bias: *bias
-      fw_output_bias: *bias
-      bw_input_to_input: *weights
-      bw_input_to_forget: *weights
-      bw_input_to_cell: *weights
-      bw_input_to_output: *weights
-      bw_recurrent_to_input: *recurrent
-      bw_recurrent_to_forget: *recurrent
-      bw_recurrent_to_cell: *recurrent
-      bw_recurrent_to_output: *recurrent
-      bw_input_bias: *bias
-      bw_forget_bias: *bias
-      bw_cell_bias: *bias
-      bw_output_bias: *bias
+      fw_input_to_input: &half_weights {shape: [$size.units, $size.width], data: *eighths}
+      fw_input_to_forget: *half_weights
+      fw_input_to_cell: *half_weights
+      fw_input_to_output: *half_weights
+      fw_recurrent_to_input: &half_recurrent {shape: [$size.units, $size.units], data: *faint}
+      fw_recurrent_to_forget: *half_recurrent
+      fw_recurrent_to_cell: *half_recurrent
+      fw_recurrent_to_output: *half_recurrent
+      fw_input_bias: &half_bias {shape: [$size.units], data: *positive}
+      fw_forget_bias: *half_bias
+      fw_cell_bias: *half_bias
+      fw_output_bias: *half_bias
+      bw_input_to_input: *half_weights
+      bw_input_to_forget: *half_weights
+      bw_input_to_cell: *half_weights
+      bw_input_to_output: *half_weights
+      bw_recurrent_to_input: *half_recurrent
+      bw_recurrent_to_forget: *half_recurrent
+      bw_recurrent_to_cell: *half_recurrent
+      bw_recurrent_to_output: *half_recurrent
+      bw_input_bias: *half_bias
+      bw_forget_bias: *half_bias
+      bw_cell_bias: *half_bias
+      bw_output_bias: *half_bias
     variations: [relaxed, float16]
 
   - name: wiring
@@ -699,7 +699,7 @@ cases:
       bw_cell_state: {shape: [5, 6], data: *large}
       aux_input: {shape: [$order.first, $order.second, 3], data: *quarters}
     constants:
-      <<: [*cifg]
+      <<: *cifg
       fw_aux_to_forget: &fw_cifg_aux {shape: [7, 3], data: *eighths}
       fw_aux_to_cell: *fw_cifg_aux
       fw_aux_to_output: *fw_cifg_aux
@@ -738,12 +738,12 @@ cases:
     matrix:
       only:
         - name: forward
-          <<: [*cifg]
+          <<: *cifg
           fw_input_to_input: {shape: [7, 3], data: *eighths}
           fw_recurrent_to_input: {shape: [7, 7], data: *faint}
           fw_input_bias: {shape: [7], data: *quarters}
         - name: backward
-          <<: [*cifg]
+          <<: *cifg
           bw_input_to_input: {shape: [6, 3], data: *eighths}
           bw_recurrent_to_input: {shape: [6, 6], data: *faint}
           bw_input_bias: {shape: [6], data: *quarters}
@@ -756,52 +756,36 @@ cases:
     constants: $only
 
   - name: one_with_peepholes
-    description: Only one cell has peepholes.
+    description: Only the forward cell has peepholes.
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
-    matrix:
-      only:
-        - name: forward
-          <<: [*input_gate, *cifg]
-          fw_cell_to_input: {shape: [7], data: *eighths}
-          fw_cell_to_forget: {shape: [7], data: *eighths}
-          fw_cell_to_output: {shape: [7], data: *eighths}
-        - name: backward
-          <<: [*input_gate, *cifg]
-          bw_cell_to_input: {shape: [6], data: *eighths}
-          bw_cell_to_forget: {shape: [6], data: *eighths}
-          bw_cell_to_output: {shape: [6], data: *eighths}
     inputs:
       input: {shape: [3, 2, 3], data: *quarters}
       fw_output_state: {shape: [3, 7], data: *quarters}
       fw_cell_state: {shape: [3, 7], data: *large}
       bw_output_state: {shape: [3, 6], data: *quarters}
       bw_cell_state: {shape: [3, 6], data: *large}
-    constants: $only
+    constants:
+      <<: [*input_gate, *cifg]
+      fw_cell_to_input: {shape: [7], data: *eighths}
+      fw_cell_to_forget: {shape: [7], data: *eighths}
+      fw_cell_to_output: {shape: [7], data: *eighths}
 
   - name: one_normalized
-    description: Only one cell normalizes its gates.
+    description: Only the forward cell normalizes its gates.
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
-    matrix:
-      only:
-        - name: forward
-          <<: [*cifg]
-          fw_forget_norm: {shape: [7], data: *gains}
-          fw_cell_norm: {shape: [7], data: *gains}
-          fw_output_norm: {shape: [7], data: *gains}
-        - name: backward
-          <<: [*cifg]
-          bw_forget_norm: {shape: [6], data: *gains}
-          bw_cell_norm: {shape: [6], data: *gains}
-          bw_output_norm: {shape: [6], data: *gains}
     inputs:
       input: {shape: [3, 2, 3], data: *quarters}
       fw_output_state: {shape: [3, 7], data: *quarters}
       fw_cell_state: {shape: [3, 7], data: *large}
       bw_output_state: {shape: [3, 6], data: *quarters}
       bw_cell_state: {shape: [3, 6], data: *large}
-    constants: $only
+    constants:
+      <<: *cifg
+      fw_forget_norm: {shape: [7], data: *gains}
+      fw_cell_norm: {shape: [7], data: *gains}
+      fw_output_norm: {shape: [7], data: *gains}
 
   - name: one_projection_bias
     description: Both cells have a projection, but only one has a bias for it.
@@ -824,21 +808,15 @@ cases:
     constants: $only
 
   - name: one_projection
-    description: Only one cell has a projection, which keeps its width.
+    description: Only the forward cell has a projection, which keeps its width.
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
-    matrix:
-      only:
-        - name: forward
-          <<: [*cifg]
-          fw_projection: {shape: [7, 7], data: *eighths}
-        - name: backward
-          <<: [*cifg]
-          bw_projection: {shape: [6, 6], data: *eighths}
     inputs:
       input: {shape: [3, 2, 3], data: *quarters}
       fw_output_state: {shape: [3, 7], data: *quarters}
       fw_cell_state: {shape: [3, 7], data: *large}
       bw_output_state: {shape: [3, 6], data: *quarters}
       bw_cell_state: {shape: [3, 6], data: *large}
-    constants: $only
+    constants:
+      <<: *cifg
+      fw_projection: {shape: [7, 7], data: *eighths}

@@ -107,7 +107,7 @@ cases:
       parts:
         - name: cifg
           outputs: 9
-          constants: {<<: [*cifg]}
+          constants: {<<: *cifg}
         - name: cifg_norm
           outputs: 9
           constants: {<<: [*norms, *cifg]}

@@ -109,7 +109,7 @@ cases:
       parts:
         - name: cifg
           outputs: 7
-          constants: {<<: [*cifg]}
+          constants: {<<: *cifg}
         - name: cifg_norm
           outputs: 7
           constants: {<<: [*norms, *cifg]}
@@ -429,18 +429,18 @@ cases:
       output_state: {shape: [2, $size.units], data: *quarters}
       cell_state: {shape: [2, $size.units], data: *large}
     constants:
-      input_to_input: &weights {shape: [$size.units, $size.width], data: *eighths}
-      input_to_forget: *weights
-      input_to_cell: *weights
-      input_to_output: *weights
-      recurrent_to_input: &recurrent {shape: [$size.units, $size.units], data: *faint}
-      recurrent_to_forget: *recurrent
-      recurrent_to_cell: *recurrent
-      recurrent_to_output: *recurrent
-      input_bias: &bias {shape: [$size.units], data: *positive}
-      forget_bias: *bias
-      cell_bias: *bias
-      output_bias: *bias
+      input_to_input: &half_weights {shape: [$size.units, $size.width], data: *eighths}
+      input_to_forget: *half_weights
+      input_to_cell: *half_weights
+      input_to_output: *half_weights
+      recurrent_to_input: &half_recurrent {shape: [$size.units, $size.units], data: *faint}
+      recurrent_to_forget: *half_recurrent
+      recurrent_to_cell: *half_recurrent
+      recurrent_to_output: *half_recurrent
+      input_bias: &half_bias {shape: [$size.units], data: *positive}
+      forget_bias: *half_bias
+      cell_bias: *half_bias
+      output_bias: *half_bias
     variations: [relaxed, float16]
 
   - name: wiring
