@@ -81,8 +81,8 @@ cases:
     inputs:
       image: {shape: [1, 12, 15, 4], data: {choice: [-1, 0, 0, 1, 2]}}
     constants:
-      filter: {shape: [6, $filter.height, $filter.width, 4], data: {choice: [-2, 0, 0, 0, 1, 1]}}
-      bias: {shape: [6], data: {integers: [-20, 20]}}
+      filter: {shape: [5, $filter.height, $filter.width, 4], data: {choice: [-2, 0, 0, 0, 1, 1]}}
+      bias: {shape: [5], data: {integers: [-20, 20]}}
     params: {padding: $padding, stride: $stride}
     variations: [float16, quant8, per_channel]
 
@@ -316,7 +316,9 @@ cases:
     inputs:
       image: {shape: [2, 5, 6, 4], data: {choice: [-1.5, -0.5, 0, 0.25, 1, 2]}}
     constants:
-      filter: {shape: [5, $window.height, $window.width, 4], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      filter:
+        shape: [5, $window.height, $window.width, 4]
+        data: {choice: [-1.5, -0.5, 0, 0.5, 0.5, 1]}
       bias: {shape: [5], data: {integers: [-2, 4]}}
     params: {padding: $window.padding, stride: $window.stride}
     variations:
@@ -548,6 +550,18 @@ cases:
       bias: {shape: [32]}
     params: {padding: same, stride: $kernel.stride, dilation: $kernel.dilation}
     variations: [nchw, quant8, per_channel]
+
+  - name: single_products
+    description: >
+      Each result is one product, so its bound is narrow enough to show fewer bits than float16 has,
+      as in bfloat16.
+    op: CONV_2D
+    inputs:
+      image: {shape: [1, 8, 9, 1], data: {uniform: [16, 20]}}
+    constants:
+      filter: {shape: [64, 1, 1, 1], data: {uniform: [4, 5]}}
+      bias: {shape: [64], data: {fill: 0}}
+    variations: [relaxed, float16]
 
   - name: large_result
     description: A result of over a megabyte, which outgrows fast memory.

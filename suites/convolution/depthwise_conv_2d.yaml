@@ -254,6 +254,18 @@ cases:
     params: {padding: same, stride: $kernel.stride, multiplier: $kernel.multiplier}
     variations: [quant8, per_channel]
 
+  - name: single_products
+    description: >
+      Each result is one product, so its bound is narrow enough to show fewer bits than float16 has,
+      as in bfloat16.
+    op: DEPTHWISE_CONV_2D
+    inputs:
+      image: {shape: [1, 8, 9, 64], data: {uniform: [16, 20]}}
+    constants:
+      filter: {shape: [1, 1, 1, 64], data: {uniform: [4, 5]}}
+      bias: {shape: [64], data: {fill: 0}}
+    variations: [relaxed, float16]
+
   - name: zero_points
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs

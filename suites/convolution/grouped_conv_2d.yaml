@@ -120,7 +120,7 @@ cases:
     inputs:
       image: {shape: [2, 5, 6, 6], data: {choice: [-1.5, -0.5, 0, 0.25, 1, 2]}}
     constants:
-      filter: {shape: [6, 2, 3, 2], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      filter: {shape: [6, 2, 3, 2], data: {choice: [-1.5, -0.5, 0, 0.5, 0.5, 1]}}
       bias: {shape: [6], data: {integers: [-2, 4]}}
     params: {groups: 3}
     variations:

@@ -168,7 +168,7 @@ cases:
     inputs:
       image: {shape: [1, 4, 5, 4], data: {choice: [-1.5, -0.5, 0, 0.25, 1, 2]}}
     constants:
-      filter: {shape: [4, 2, 2, 4], data: {choice: [-3, -1, 0, 1, 1, 2]}}
+      filter: {shape: [4, 2, 2, 4], data: {choice: [-1.5, -0.5, 0, 0.5, 0.5, 1]}}
       bias: {shape: [4], data: [-3, 4, 0, 7]}
     params: {padding: 0, stride: $stride}
     variations:

@@ -119,6 +119,19 @@ cases:
       bias: {shape: [$size.units]}
     variations: [quant8]
 
+  - name: single_products
+    description: >
+      Each result is one product, so its bound is narrow enough to show fewer bits than float16 has,
+      as in bfloat16.
+    tagged: {smoke: ["relaxed"]}
+    op: FULLY_CONNECTED
+    inputs:
+      rows: {shape: [65, 1], data: {uniform: [16, 20]}}
+    constants:
+      weights: {shape: [64, 1], data: {uniform: [4, 5]}}
+      bias: {shape: [64], data: {fill: 0}}
+    variations: [relaxed, float16]
+
   - name: zero_points
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
