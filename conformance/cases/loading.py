@@ -19,7 +19,7 @@ from conformance.cases.mistakes import CaseError, Location, Mistake, Problem, Pr
 from conformance.cases.nodes import YamlMapping, find_mark
 from conformance.cases.reader import Entry, Reader
 from conformance.cases.schema import CaseSpec
-from conformance.cases.schema_problems import schema_problems
+from conformance.cases.schema_problems import schema_problems, tensor_problems
 from conformance.cases.selection import Selection
 from conformance.cases.variations import EVERY_AXIS, Varier
 
@@ -117,6 +117,7 @@ class _Expansion:
             spec = CaseSpec.model_validate(node)
         except ValidationError as error:
             problems += schema_problems(error, node)
+            problems += tensor_problems(node, DataSource(self._file.path.parent, self._seed))
             return
         names = [name for group in spec.variations for name in group]
         if len(set(names)) < len(names):

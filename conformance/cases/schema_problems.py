@@ -1,12 +1,15 @@
 """Pydantic's errors, in the words of case files."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from conformance.cases import schema
-from conformance.cases.mistakes import KeyPath, Problem, quoted, unknown
+from conformance.cases.data import DataSource
+from conformance.cases.mistakes import KeyPath, Problem, Problems, quoted, unknown
+from conformance.cases.tensor_table import MAIN, TensorTable
 
 SECTIONS: dict[str | int, type[schema.Spec]] = {
     "inputs": schema.InputSpec,
@@ -36,6 +39,17 @@ def schema_problems(error: ValidationError, entry: object) -> Iterator[Problem]:
     for details in error.errors():
         path = _as_written(details["loc"], entry)
         yield Problem(_message(details), *path, at_key=details["type"] == "extra_forbidden")
+
+
+def tensor_problems(entry: object, source: DataSource) -> Problems:
+    """Of a case that the schema refuses: the mistakes in those tensors that it would take."""
+    problems, keys = Problems(), entry if isinstance(entry, dict) else {}
+    table = TensorTable(MAIN, source, expect_error=bool(keys.get("expect_error")))
+    for section, spec in (("inputs", schema.InputSpec), ("constants", schema.ConstantSpec)):
+        for name, tensor in keys[section].items() if isinstance(keys.get(section), dict) else ():
+            with suppress(ValidationError), problems.under(section, name):
+                table.declare(name, spec.model_validate(tensor), (section, name))
+    return problems
 
 
 def _as_written(path: KeyPath, entry: object) -> KeyPath:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from conformance.cases import Case
 from conformance.judge import Verdict
+from conformance.model import Model
 from conformance.results import Evidence, Result
 from conformance.runner.answers import Answer
 from conformance.runner.outputs import judge_outputs
@@ -91,23 +92,42 @@ def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> Judged:
 
 def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
     cause = outcome.message or outcome.error
+    if target.kind is Kind.ACCELERATOR and _has_open_control_flow(case.model):
+        message = "Android gives no driver an IF or a WHILE with operands of unknown size"
+        return _judged(case, target, Verdict.UNSUPPORTED, message)
     if outcome.stage is Stage.BUILD:
         message = f"the NNAPI runtime refused this valid model before any driver saw it: {cause}"
         return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
     if outcome.stage is Stage.SUPPORT:
         return _judged(case, target, Verdict.UNSUPPORTED, f"the support query failed: {cause}")
-    has_open_shapes = any(
-        not (operand.is_fully_specified or operand.is_constant or index in graph.inputs)
-        for graph in case.model.graphs
-        for index, operand in enumerate(graph.operands)
-    )
-    if outcome.error == "OP_FAILED" and has_open_shapes:
+    if outcome.error == "OP_FAILED" and _has_open_results(case.model):
         message = "failed on results of unknown shape, as NNAPI allows a driver to"
         return _judged(case, target, Verdict.UNSUPPORTED, message)
     verdict, message = Verdict.ERROR, f"claimed support, then failed to {outcome.stage}: {cause}"
     if outcome.error == "OUTPUT_INSUFFICIENT_SIZE":
         verdict, message = Verdict.MISMATCH, f"gave a larger output than is right: {cause}"
     return _judged(case, target, verdict, message, log=outcome.log, executed=True)
+
+
+def _has_open_results(model: Model) -> bool:
+    return any(
+        not graph.operands[index].is_fully_specified
+        for graph in model.graphs
+        for operation in graph.operations
+        for index in operation.outputs
+    )
+
+
+def _has_open_control_flow(model: Model) -> bool:
+    passed = [
+        graph.operands[index]
+        for graph in model.graphs
+        for name, inputs, outputs in graph.operations
+        if name in CONTROL_FLOW
+        for index in inputs + outputs
+    ]
+    passed += [each for g in model.graphs[:-1] for each in g.input_operands + g.output_operands]
+    return not all(operand.is_fully_specified for operand in passed)
 
 
 def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome) -> Judged:

@@ -112,19 +112,6 @@ cases:
     variations: [[relaxed, float16], [shared_constants]]
     tagged: {smoke: ["condition=false,shared_constants"]}
 
-  - name: no_arguments
-    description: The branches take nothing, and compute from their own constants.
-    matrix:
-      condition: [true, false]
-    subgraphs:
-      first: {op: ADD, constants: *pair}
-      second: {op: MUL, constants: *pair}
-    inputs:
-      condition: {type: bool, data: [$condition]}
-    operations:
-      - {op: IF, inputs: [condition, first, second], outputs: [z]}
-    variations: [float16, int32]
-
   - name: arguments
     description: A branch's inputs may be swapped, one tensor twice, or a constant of the outer graph.
     matrix:

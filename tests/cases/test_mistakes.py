@@ -27,6 +27,10 @@ def test_every_mistake_is_reported_with_its_position(mistakes):
     ]
 
 
+def test_an_unknown_op_does_not_hide_a_mistake_in_the_data(mistakes):
+    assert len(mistakes("- {name: a, op: ABSS, inputs: {x: {shape: [2], data: [1]}}}")) == 2
+
+
 def test_mistakes_of_all_files_come_together(tmp_path):
     for name in "ab":
         write_cases(tmp_path / f"{name}.yaml", "- {op: ADD}")

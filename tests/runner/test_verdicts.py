@@ -84,6 +84,16 @@ def test_expect_is_checked_where_the_reference_has_no_number(expect, verdict):
     assert judge_reference(checked).result.verdict == verdict
 
 
+def test_no_driver_is_blamed_for_control_flow_on_unknown_sizes():
+    (case,) = load(
+        inputs={"c": {"type": "bool", "data": [True]}, "x": {"data": [1]}},
+        subgraphs={"any": {"op": "ABS", "inputs": {"x": {"shape": [0]}}}},
+        operations=[{"op": "IF", "inputs": ["c", "any", "any", "x"], "outputs": ["y"]}],
+    )
+    outcome = Outcome(Status.FAILED, Stage.COMPILE, error="BAD_DATA")
+    assert judge_outcome(answer(case, 60), NPU, outcome).result.verdict == "unsupported"
+
+
 def test_a_driver_may_fail_on_unknown_shapes():
     keys = {"outputs": {"y": {"shape": [0]}}}
     assert on_npu(Status.FAILED, Stage.EXECUTE, keys, error="OP_FAILED").verdict == "unsupported"
