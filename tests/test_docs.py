@@ -26,6 +26,7 @@ def test_cases_pass(tmp_path, text):
 
 @pytest.mark.parametrize("code", blocks("python"))
 def test_programs_run(tmp_path, monkeypatch, capsys, code):
+    (tmp_path / "suites").symlink_to(ROOT / "suites")
     monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert "index.html" in capsys.readouterr().out

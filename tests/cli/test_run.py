@@ -136,7 +136,7 @@ def test_control_characters_in_a_name_do_not_reach_the_terminal(run):
 def test_results_do_not_depend_on_the_number_of_jobs(tmp_path):
     for jobs in (1, 3):
         options = "--device", "simulated:padding_mirrored", "--out", tmp_path / str(jobs)
-        assert conformance("run", "-k", "pool or binary", "--jobs", jobs, *options).code == 1
+        assert conformance("run", "--tag", "smoke", "--jobs", jobs, *options).code == 1
     assert results_in(tmp_path / "1") == results_in(tmp_path / "3")
 
 

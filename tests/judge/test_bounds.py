@@ -126,6 +126,12 @@ def test_relaxed_allows_float16_s_precision_and_its_range():
     assert product([90000, 7, 0]).verdict == "mismatch"
 
 
+def test_an_unspecified_bias_leaves_the_other_sums_judged():
+    inputs = {"x": {"shape": [4, 9]}, "weights": {"shape": [2, 9]}, "bias": {"data": ["NaN", 0]}}
+    judge = Judge(op="FULLY_CONNECTED", inputs=inputs)
+    assert [judge(judge.right + error).verdict for error in (0, 1)] == ["pass", "mismatch"]
+
+
 def test_a_constant_fill_is_not_judged_by_statistics():
     judge = dense(40, 576, 40, {"fill": 0.1})
     assert judge(summed_in_order(*judge.case.inputs[:2], np.float32)).verdict == "pass"

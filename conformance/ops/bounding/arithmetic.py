@@ -96,7 +96,7 @@ class IntervalArithmetic(Arithmetic):
             spread = HALF_SPREAD_UNITS if self.precision is HALF else SPREAD_UNITS
             error = error + spread * units.max(spread_over, keepdims=True)
         if _looks_random(a.middle) and _looks_random(b.middle):
-            self.dot_errors = DotErrors(units, int(terms.max()))
+            self.dot_errors = DotErrors(units, int(np.nan_to_num(terms).max()))
         sums = a.step(middle - error, middle + error)
         return sums.unspecified(magnitude > self.precision.largest)
 

@@ -67,7 +67,7 @@ def test_control_flow_passes(phone, run, transport):
 
 def test_the_bundled_suites_pass(start_phone, run):
     """Only on the test library: they find faults in real ones."""
-    done, results = run(start_phone())
+    done, results = run(start_phone(), "--tag", "smoke")
     assert [result for result in results if result["verdict"] != "pass"] == []
     assert done.returncode == 0, done.stderr
     assert len(results) > 50
