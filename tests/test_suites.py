@@ -1,18 +1,20 @@
 """The bundled suites, and properties that hold for every operation in them."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import conformance
+from conformance.cases import Selection
 from conformance.cases.variations.rewriting import bound_operations, converted
 from conformance.cases.writing import write_case
 from conformance.model import UNQUANTIZED, OperandType
 from conformance.ops import OPERATIONS, Arithmetic
 from conformance.reference import Executor, check_model
-from conformance.targets.simulated.faults import FAULTS
+from conformance.runner import RunOptions
+from conformance.search import measure_strength
+from conformance.targets.simulated import FAULTS, HONEST_FORMS
 
 pytestmark = pytest.mark.xdist_group("suites")
 
@@ -34,32 +36,34 @@ def answer(case):
     return Executor().execute(case.model, case.inputs)
 
 
-@pytest.mark.parametrize("device", [None, "simulated"])
-def test_they_pass(cases, tmp_path, device):
-    run = conformance.run(cases, device=device, out=tmp_path)
+def test_they_pass_on_the_reference(cases, tmp_path):
+    run = conformance.run(cases, out=tmp_path)
     assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
-    assert run.exit_code == 0
+    assert len(cases) >= 20_000
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_they_catch_each_planted_fault(cases, tmp_path, fault):
-    chosen = [case for case in cases if case.id.startswith(("binary/sub", "pooling/max"))]
-    assert conformance.run(chosen, device=f"simulated:{fault}", out=tmp_path).exit_code == 1
+@pytest.mark.parametrize("form", HONEST_FORMS)
+def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
+    smoke = [case for case in cases if "smoke" in case.tags]
+    run = conformance.run(smoke, device=f"simulated:{form}", out=tmp_path)
+    assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
+    assert {name for result in run.results() for name in result.ops} == OPERATIONS.keys()
+
+
+def test_they_catch_every_planted_fault_and_exercise_every_operation():
+    strength = measure_strength([], RunOptions(jobs=2))
+    assert strength.missed == []
+    # Android's runtime refuses the forms that these lack, though NNAPI documents them.
+    assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
+
+
+def test_smoke_catches_most_planted_faults():
+    strength = measure_strength([], RunOptions(selection=Selection(tags=("smoke",))))
+    assert len(strength.caught) >= 0.8 * len(FAULTS)
 
 
 def test_every_entry_says_what_it_is_for(cases):
     assert {case.id for case in cases if not case.description} == set()
-
-
-def test_they_reach_every_type_and_operand_of_every_operation(valid):
-    reached = defaultdict(set)
-    for case in valid:
-        for _, _, op in bound_operations(case.model):
-            reached[op.name] |= {op.main_type, *((s, len(op.bound[s])) for s in op.bound)}
-    for name, op in OPERATIONS.items():
-        slots = [slot for slot in op.input_slots if not slot.variadic]
-        forms = {(slot.name, len(form)) for slot in slots for form in slot.forms}
-        assert {*op.types, *forms} <= reached[name], name
 
 
 def test_nchw_equals_transposed_nhwc(valid):
@@ -105,6 +109,9 @@ def test_quantized_is_within_a_step_of_float(valid):
     for case in valid:
         main, names = case.model.main, case.model.operation_names
         is_one_operation = len(case.model.graphs) == len(main.operations) == 1
+        # Float32 can't hold the numbers of unrelated scales well enough to compare them.
+        if case.id.startswith("comparison/") and "unrelated_scales" in case.id:
+            continue
         if not is_one_operation or names[0] in NOT_ABOUT_REAL_VALUES:
             continue
         if not any(o.type.is_quantized for o in main.operands) or not (twin := float_twin(case)):

@@ -15,6 +15,8 @@ FORMATS_BY_BITS = {8: "bfloat16", 11: "float16"}
 FEWEST_ROUNDINGS = 500
 NEAR_TIE = 0.05
 LARGEST_BIAS = 0.35  # Double rounding reaches 0.33; truncation gives 0.5.
+# On clustered fractions it can reach more, but it is never over 0.75 off. Truncation often is.
+BEYOND_DOUBLE_ROUNDING, LEAST_FAR_SHARE = 0.76, 0.05
 FRACTION_BINS, FEWEST_BINS_USED = 8, 6
 
 
@@ -41,8 +43,10 @@ def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
     for side, is_there in (("above", unrounded > zero), ("below", unrounded < zero)):
         chosen = used & is_there
         if np.count_nonzero(chosen) >= FEWEST_ROUNDINGS and _is_spread(fractions[chosen]):
-            bias = np.mean(actual[chosen] - unrounded[chosen])
-            if abs(bias) > LARGEST_BIAS:
+            errors = actual[chosen] - unrounded[chosen]
+            bias = errors.mean()
+            far_share = np.mean(errors * np.sign(bias) > BEYOND_DOUBLE_ROUNDING)
+            if abs(bias) > LARGEST_BIAS and far_share > LEAST_FAR_SHARE:
                 return f"{side} zero, results are {bias:+.2f} steps off on average: not rounded"
     return ""
 

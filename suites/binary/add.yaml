@@ -279,3 +279,19 @@ cases:
       - {op: ADD, inputs: [none, b], outputs: [nothing]}
       - {op: ADD, inputs: [whole, b], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: finer_operand
+    description: >
+      One scale is a thousand times the other. The coarse operand is zero, so the result is the fine
+      one alone, which a short fixed-point shift would lose.
+    op: ADD
+    matrix:
+      coarse:
+        - {name: a, a: 2, b: 0.002, a_data: {fill: 128}, b_data: {uniform: [0, 255]}}
+        - {name: b, a: 0.002, b: 2, a_data: {uniform: [0, 255]}, b_data: {fill: 128}}
+    inputs:
+      a: {type: quant8_asymm, shape: [3, 17], scale: $coarse.a, zero_point: 128, data: $coarse.a_data}
+      b: {type: quant8_asymm, shape: [3, 17], scale: $coarse.b, zero_point: 128, data: $coarse.b_data}
+    outputs:
+      result: {scale: 0.0025, zero_point: 128}
+    variations: [quant8_signed]

@@ -109,3 +109,11 @@ cases:
     variations:
       - [internal_inputs, internal_outputs, unknown_shapes]
       - [float16, quant8]
+
+  - name: short_vectors
+    description: The lengths are far below 1, so an epsilon that guards the division shows.
+    op: L2_NORMALIZATION
+    matrix:
+      values: [{name: small, range: [0.001, 0.004]}, {name: tiny, range: [0.00005, 0.0003]}]
+    inputs:
+      x: {shape: [2, 2, 3, 5], data: {uniform: $values.range}}

@@ -154,6 +154,14 @@ def test_truncation_is_imprecise_and_every_rounding_is_right(rounding, verdict):
     assert judge.verdicts(rounding(judge.case.inputs[0])) == (verdict, "pass")
 
 
+def test_double_rounding_of_clustered_fractions_is_no_bias():
+    fractions = [0.26, 0.3, 0.38, 0.4, 0.6, 0.64, 0.8, 0.9, 0.27, 0.39]
+    x = np.add.outer(np.arange(1, 101), fractions).ravel()
+    outputs = {"y": {"type": "quant8_asymm", "scale": 1}}
+    judge = Judge(op="QUANTIZE", inputs={"x": {"data": x}}, outputs=outputs)
+    assert judge(np.floor(np.rint(x * 2) / 2 + 0.5)).verdict == "pass"
+
+
 def test_like_fractions_are_not_taken_for_bias():
     inputs = {"x": {"shape": [3000], "data": {"range": [0.4, 100]}}}
     outputs = {"y": {"type": "quant8_asymm", "scale": 1}}
