@@ -109,8 +109,9 @@ def test_quantized_is_within_a_step_of_float(valid):
     for case in valid:
         main, names = case.model.main, case.model.operation_names
         is_one_operation = len(case.model.graphs) == len(main.operations) == 1
-        # Float32 can't hold the numbers of unrelated scales well enough to compare them.
-        if case.id.startswith("comparison/") and "unrelated_scales" in case.id:
+        # Float32 can't hold the numbers of two scales well enough to compare them.
+        scales = {operand.quantization.scale for operand in main.operands} - {0}
+        if main.output_operands[0].type is OperandType.TENSOR_BOOL8 and len(scales) > 1:
             continue
         if not is_one_operation or names[0] in NOT_ABOUT_REAL_VALUES:
             continue

@@ -1,10 +1,13 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 import conformance as api
 from tests.support import conformance, write_cases
 
+STORED = Path(__file__).parent / "stored"
 CASES = """
     - {name: right, op: ADD, inputs: &inputs {a: {data: [1]}, b: {data: [2]}}, expect: [3]}
     - {name: ../../wrong, op: ADD, inputs: *inputs, expect: [.nan]}
@@ -56,3 +59,13 @@ def test_a_damaged_folder_gets_a_message(folder, file, content, message):
 
 def test_another_folder_is_not_a_run(tmp_path):
     assert "is not a run folder" in conformance("report", tmp_path).text
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)
+def test_a_folder_of_each_released_format_opens_and_replays(stored, tmp_path):
+    folder = shutil.copytree(stored, tmp_path / "old")
+    assert "2 pass, 1 mismatch" in conformance("report", folder).text
+    (failure,) = api.open_run(folder).failures()
+    cases = api.load_cases(folder / failure.evidence)
+    (again,) = api.run(cases, device=failure.target, out=tmp_path / "new").failures()
+    assert again.message == failure.message
