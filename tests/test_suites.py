@@ -53,7 +53,7 @@ def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
 def test_they_catch_every_planted_fault_and_exercise_every_operation():
     strength = measure_strength([], RunOptions(jobs=2))
     assert strength.missed == []
-    # Android's runtime refuses the forms that these lack, though NNAPI documents them.
+    # Only their optional scalars are never left out. Android's runtime needs BATCH_MATMUL's.
     assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
 
 
