@@ -7,10 +7,11 @@ import pytest
 
 import conformance
 from conformance.cases import Selection
-from conformance.cases.variations.rewriting import bound_operations, converted
+from conformance.cases.variations.rewriting import bound_operations, converted, places
 from conformance.cases.writing import write_case
 from conformance.model import UNQUANTIZED, OperandType
 from conformance.ops import OPERATIONS, Arithmetic
+from conformance.ops.definition.types import FLOAT32
 from conformance.reference import Executor, check_model
 from conformance.runner import RunOptions
 from conformance.search import measure_strength
@@ -82,15 +83,17 @@ def test_nchw_equals_transposed_nhwc(valid):
 def float_twin(case):
     """The same real numbers in float32, or None where the operation has no such form."""
     ((_, _, op),) = bound_operations(case.model)
+    if not op.main_type.is_quantized or FLOAT32 not in op.types:
+        return None
     scales = {id(t.operand): t.quantization.scales(t.rank) for t in op.input_tensors}
     twins = {
-        id(operand): operand._replace(type=OperandType.TENSOR_FLOAT32, quantization=UNQUANTIZED)
-        for operand in case.model.main.operands
-        if operand.type.is_quantized
+        id(operand): operand._replace(type=FLOAT32, quantization=UNQUANTIZED)
+        for _, part, operand in places(op)
+        if operand.type.is_quantized and FLOAT32 in part.types(FLOAT32)
     }
     if op.has("bias") and op.bias.type is OperandType.TENSOR_INT32:
         bias = op.bias.operand
-        twins[id(bias)] = bias._replace(type=OperandType.TENSOR_FLOAT32, quantization=UNQUANTIZED)
+        twins[id(bias)] = bias._replace(type=FLOAT32, quantization=UNQUANTIZED)
         scales[id(bias)] = type(op).bias.quantization.scales(op)
 
     def real(data, old, _new):
@@ -115,7 +118,7 @@ def test_quantized_is_within_a_step_of_float(valid):
             continue
         if not is_one_operation or names[0] in NOT_ABOUT_REAL_VALUES:
             continue
-        if not any(o.type.is_quantized for o in main.operands) or not (twin := float_twin(case)):
+        if not (twin := float_twin(case)):
             continue
         for operand, ours, theirs in zip(
             main.output_operands, answer(case), answer(twin), strict=True
@@ -123,7 +126,7 @@ def test_quantized_is_within_a_step_of_float(valid):
             steps = Arithmetic().store(theirs.astype(float), operand).astype(int)
             assert abs(ours - steps).max(initial=0) <= operand.type.is_quantized, case.id
         checked.add(names[0])
-    both = {OperandType.TENSOR_FLOAT32, OperandType.TENSOR_QUANT8_ASYMM}
+    both = {FLOAT32, OperandType.TENSOR_QUANT8_ASYMM}
     twinned = {name for name, op in OPERATIONS.items() if both <= set(op.types)}
     assert twinned - checked - NOT_ABOUT_REAL_VALUES == {"PAD_V2"}  # Its value changes type too.
 

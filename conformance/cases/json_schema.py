@@ -65,6 +65,11 @@ def _loose_keys() -> Json:
         "storage": _words(Storage),
         "data": data,
         "expect": data,
+        "operations": {"type": "array", "items": _or_reference({"$ref": "#/$defs/OperationSpec"})},
+        "subgraphs": {
+            "type": "object",
+            "additionalProperties": _or_reference({"$ref": "#/$defs/GraphSpec"}),
+        },
         "tolerance": {"anyOf": [_words(["bounds", "cts"]), {"type": "object", **tolerance}]},
         "matrix": {"type": "object", "additionalProperties": {"type": "array", "minItems": 1}},
         "variations": _one_or_more(_one_or_more(variation)),
