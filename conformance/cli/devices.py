@@ -26,7 +26,7 @@ def devices(
     route = android.Transport(transport)
     serials = serials or [phone.serial for phone in android.attached(route)]
     if not serials:
-        raise DeviceError(android.NO_PHONE_ADVICE)
+        raise DeviceError(f"No phone is attached. {android.NO_PHONE_ADVICE}")
     unusable = 0
     for serial in serials:
         try:

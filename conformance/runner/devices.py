@@ -33,7 +33,7 @@ def _expanded(device: str, transport: android.Transport) -> list[str]:
         return [device]
     serials = [phone.serial for phone in android.attached(transport)]
     if not serials:
-        raise DeviceError(android.NO_PHONE_ADVICE)
+        raise DeviceError(f"No phone is attached. {android.NO_PHONE_ADVICE}")
     return serials
 
 
