@@ -37,9 +37,10 @@ def inspect(
 ) -> None:
     """Show a case's graph: each tensor's type, shape, bytes and lifetime, and peak memory."""
     from conformance.cases import Selection, load_cases
+    from conformance.cases.files import SUFFIXES
     from conformance.cli.inspection import describe_case
 
-    if Path(case).suffix.lower() in (".yaml", ".yml") or Path(case).is_dir():
+    if Path(case).suffix.lower() in SUFFIXES or Path(case).is_dir():
         found = load_cases([case, *(paths or ())], selection=Selection(keywords))
     else:
         found = load_cases(paths or (), selection=Selection(keywords, id_ending=case))

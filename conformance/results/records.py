@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.cases.files import RUN_FILE
 from conformance.judge import Difference, Verdict
 from conformance.targets.protocol import Identity, Stage
 
 FORMAT_VERSION = 1
 
-HEADER_FILE = "run.json"
+HEADER_FILE = RUN_FILE
 RESULTS_FILE = "results.jsonl"
 FINDINGS_FILE = "findings.json"
 REPORT_FILE = "index.html"

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from conformance.errors import DeviceError
 from conformance.targets import android
 from conformance.targets.protocol import Kind, Target
-from conformance.targets.simulated import SimulatedTarget
+from conformance.targets.simulated.target import HONEST, SimulatedTarget
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def open_targets(
         for device in dict.fromkeys(name for each in devices for name in _expanded(each, route)):
             kind, _, form = device.partition(":")
             if kind.lower() == "simulated":
-                targets.append(SimulatedTarget(form.lower() or "float32", device))
+                targets.append(SimulatedTarget(form.lower() or HONEST, device))
             else:
                 phone = phones.enter_context(android.open_phone(device, route, library))
                 targets += _chosen(phone.targets, accelerators)

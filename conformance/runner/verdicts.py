@@ -8,9 +8,18 @@ from conformance.model import Model
 from conformance.results import Evidence, Result
 from conformance.runner.answers import Answer
 from conformance.runner.outputs import judge_outputs
-from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
+from conformance.targets.protocol import (
+    NEWEST_FEATURE_LEVEL,
+    Identity,
+    Kind,
+    Outcome,
+    Stage,
+    Status,
+)
 
-REFERENCE = Identity("reference", Kind.REFERENCE, device="reference", runtime_level=8)
+REFERENCE = Identity(
+    "reference", Kind.REFERENCE, device="reference", runtime_level=NEWEST_FEATURE_LEVEL
+)
 MODE = "sync"
 NO_REFUSALS = ("OUT_OF_MEMORY", "RESOURCE_EXHAUSTED", "UNAVAILABLE_DEVICE")
 """Errors that say nothing about a model."""

@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol
 
 from conformance.model import Array, Model
 
+NEWEST_FEATURE_LEVEL = 8
+
 
 class OutputBuffer(NamedTuple):
     """Room for one output, filled with the byte `poison` first so that no answer looks right."""

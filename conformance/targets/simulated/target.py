@@ -11,7 +11,15 @@ from conformance.model import Model
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.ops.definition.slots import Slot
 from conformance.reference import check_model
-from conformance.targets.protocol import Identity, Job, Kind, Outcome, Stage, Status
+from conformance.targets.protocol import (
+    NEWEST_FEATURE_LEVEL,
+    Identity,
+    Job,
+    Kind,
+    Outcome,
+    Stage,
+    Status,
+)
 from conformance.targets.simulated.faults import FAULTS
 from conformance.targets.simulated.faults.fault import Breakdown, Fault, Oversight
 from conformance.targets.simulated.faulty import WatchedDriver, Watcher
@@ -21,7 +29,6 @@ from conformance.version import __version__
 HONEST = "float32"
 """The default, and the form in which faults are planted."""
 FORMS = (*HONEST_FORMS, *FAULTS)
-NEWEST_FEATURE_LEVEL = 8
 
 
 class SimulatedTarget:
