@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from conformance.cli import cases, devices, runs, strength
+from conformance.cli import cases, checking, devices, formats, fuzzing, reducing, runs, strength
 from conformance.version import __version__
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ app.command()(cases.inspect)
 app.command()(cases.ops)
 app.command()(cases.schema)
 app.command()(runs.report)
+for _module in (formats, fuzzing, reducing, checking):
+    for _name, _command in _module.COMMANDS.items():
+        app.command(_name)(_command)
 app.command()(strength.strength)
 
 

@@ -7,6 +7,8 @@ class Verdict(StrEnum):
     PASS = "pass"
     MISMATCH = "mismatch"
     IMPRECISE = "imprecise"
+    UNSAFE = "unsafe"
+    UNSTABLE = "unstable"
     ERROR = "error"
     CRASH = "crash"
     TIMEOUT = "timeout"
@@ -17,4 +19,4 @@ class Verdict(StrEnum):
 
     @property
     def fails(self) -> bool:
-        return self in ("mismatch", "imprecise", "error", "crash", "timeout")
+        return self in ("mismatch", "imprecise", "unsafe", "unstable", "error", "crash", "timeout")

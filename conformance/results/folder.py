@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -29,6 +29,8 @@ class Evidence(NamedTuple):
     case: Case
     expected: Sequence[Array] = ()
     actual: Sequence[Array] = ()
+    limits: Mapping[int, tuple[Array, Array]] = {}
+    """By position, the lowest and highest right values, where bounds judged the output."""
 
 
 def require_free(folder: Path | None) -> None:
@@ -78,6 +80,8 @@ class RunWriter:
         for kind, tensors in (("expected", evidence.expected), ("actual", evidence.actual)):
             for position, tensor in enumerate(tensors):
                 np.save(folder / f"{kind}_{position}.npy", tensor)
+        for position, limits in evidence.limits.items():
+            np.save(folder / f"limits_{position}.npy", np.stack(limits))
         if result.log:
             (folder / "log.txt").write_text(result.log, encoding="utf-8")
         return relative

@@ -1,11 +1,11 @@
 """The records of a run folder. Users store these, so every later release must read them."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 from conformance.cases.files import RUN_FILE
 from conformance.judge import Difference, Verdict
-from conformance.targets.protocol import Identity, Stage
+from conformance.targets.protocol import Identity, Stage, Times
 
 FORMAT_VERSION = 1
 
@@ -15,10 +15,12 @@ FINDINGS_FILE = "findings.json"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
 
+Feature: TypeAlias = bool | int | float | str
+
 
 @dataclass(frozen=True)
 class Header:
-    """run.json. `cases` is how many results each target has once the run is complete."""
+    """run.json."""
 
     format_version: int
     tool_version: str
@@ -27,11 +29,15 @@ class Header:
     options: dict[str, Any]
     targets: tuple[Identity, ...]
     cases: int
+    results: int | None = None
+    """How many each target has once the run is complete, where that isn't one for each case."""
+    digest: str = ""
+    """Of the selected cases before sharding, so that other cases never resume or join this run."""
 
 
 @dataclass(frozen=True)
 class Result:
-    """One case on one target: a line of results.jsonl."""
+    """One case on one target in one mode: a line of results.jsonl."""
 
     id: str
     target: str
@@ -51,3 +57,10 @@ class Result:
     log: str = ""
     evidence: str = ""
     """For a failure, its folder below the run's, with the case and the tensors."""
+    known: str = ""
+    """The baseline's line that expects this to fail. Such a failure doesn't fail the run."""
+    times: Times | None = None
+    features: dict[str, Feature] = field(default_factory=dict)
+    """What findings are stated in: the case's parameters, types and shapes."""
+    size: int = 0
+    """The bytes of the case's tensors."""

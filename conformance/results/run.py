@@ -13,6 +13,7 @@ from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.records import (
+    FAILURES_FOLDER,
     FORMAT_VERSION,
     HEADER_FILE,
     REPORT_FILE,
@@ -65,6 +66,11 @@ class Run:
     @property
     def report(self) -> Path:
         return self.folder / REPORT_FILE
+
+    def evidence_folder(self, result: Result) -> Path | None:
+        """Where a failure's case and tensors are, if the run folder still has them."""
+        folder = self.folder / FAILURES_FOLDER / Path(result.evidence).name
+        return folder if result.evidence and (folder / "case.yaml").is_file() else None
 
     def results(self) -> Iterator[Result]:
         """Read from disk, one at a time. A last line that was cut off is left out."""

@@ -20,6 +20,10 @@ def open_targets(
             kind, _, form = device.partition(":")
             if kind.lower() == "simulated":
                 targets.append(SimulatedTarget(form.lower() or HONEST, device))
+            elif kind.lower() == "litert":
+                from conformance.targets.litert import open_litert  # It needs an extra.
+
+                targets.append(phones.enter_context(open_litert(form.lower(), device)))
             else:
                 phone = phones.enter_context(android.open_phone(device, route, library))
                 targets += _chosen(phone.targets, accelerators)

@@ -1,11 +1,15 @@
 """From what happened to a case to its verdict, and so to whom the blame goes."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from conformance.cases import Case
 from conformance.judge import Verdict
-from conformance.model import Model
+from conformance.model import Array, Model
 from conformance.results import Evidence, Result
+from conformance.results.features import features_of
 from conformance.runner.answers import Answer
 from conformance.runner.outputs import judge_outputs
 from conformance.targets.protocol import (
@@ -58,6 +62,12 @@ def judge_unsent(answer: Answer, reference: Result, target: Identity) -> Judged 
 
 
 def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
+    result, evidence = _judge_outcome(answer, target, outcome)
+    features, size = features_of(answer.case, answer.outcome.outputs), answer.case.byte_size
+    return Judged(replace(result, features=features, size=size, times=outcome.times), evidence)
+
+
+def _judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
     case, status = answer.case, outcome.status
     message = outcome.message or outcome.error
     if status is Status.LOST:
@@ -146,12 +156,20 @@ def _judge_outputs(answer: Answer, target: Identity, outcome: Outcome) -> Judged
         target,
         ours.verdict,
         ours.message,
-        Evidence(answer.case, expected, outcome.outputs),
+        Evidence(answer.case, expected, outcome.outputs, _limits(answer, ours.verdict)),
         cts_verdict=Verdict.MISMATCH if by_cts.differences else Verdict.PASS,
         executed=True,
         differences=ours.differences,
         log=outcome.log if ours.verdict.fails else "",
     )
+
+
+def _limits(answer: Answer, verdict: Verdict) -> dict[int, tuple[Array, Array]]:
+    if not (verdict.fails and answer.bounds):
+        return {}
+    with np.errstate(all="ignore"):
+        limits = [expectation.limits() for expectation in answer.expectations()]
+    return dict(zip(answer.compared, limits, strict=True))
 
 
 def _judged(

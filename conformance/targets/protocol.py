@@ -5,9 +5,31 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
-from conformance.model import Array, Model
+from conformance.model import Array, Model, Shape
 
 NEWEST_FEATURE_LEVEL = 8
+
+
+class Mode(StrEnum):
+    """How a model is compiled and executed. docs/modes.md describes each."""
+
+    SYNC = "sync"
+    ASYNC = "async"
+    BURST = "burst"
+    FENCED = "fenced"
+    REUSABLE = "reusable"
+    CACHED = "cached"
+    OFFSETS = "offsets"
+    POINTERS = "pointers"
+    DYNAMIC = "dynamic"
+
+
+class Preference(StrEnum):
+    """NNAPI's PreferenceCode, in its order."""
+
+    LOW_POWER = "low_power"
+    FAST_SINGLE_ANSWER = "fast_single_answer"
+    SUSTAINED_SPEED = "sustained_speed"
 
 
 class OutputBuffer(NamedTuple):
@@ -15,6 +37,16 @@ class OutputBuffer(NamedTuple):
 
     size: int
     poison: int
+
+
+class Repeat(NamedTuple):
+    """One more execution of a job's compilation. Its inputs have the shapes of the first's.
+
+    Only in the mode DYNAMIC can its buffers differ in size from the first's.
+    """
+
+    inputs: Sequence[Array | None]
+    outputs: Sequence[OutputBuffer]
 
 
 @dataclass(frozen=True)
@@ -27,6 +59,9 @@ class Job:
     model: Model
     inputs: Sequence[Array | None]
     outputs: Sequence[OutputBuffer]
+    mode: Mode = Mode.SYNC
+    repeats: Sequence[Repeat] = ()
+    preference: Preference | None = None
 
 
 class Stage(StrEnum):
@@ -44,8 +79,26 @@ class Status(Enum):
     FAILED = auto()  # An NNAPI call returned an error.
     CRASHED = auto()
     TIMED_OUT = auto()
-    UNAVAILABLE = auto()  # This Android lacks a function that the job needs.
+    UNAVAILABLE = auto()  # This Android, or this driver, lacks something that the job needs.
     LOST = auto()  # Our side or the cable failed, which says nothing about the driver.
+
+
+class Repeated(NamedTuple):
+    """What a repeat gave: outputs, or an error. `shapes` are told with too small a buffer."""
+
+    outputs: Sequence[Array] = ()
+    error: str = ""
+    shapes: Sequence[Shape] = ()
+
+
+@dataclass(frozen=True)
+class Times:
+    """In milliseconds, of the first execution. The driver itself tells the last two, if it will."""
+
+    compile: float | None = None
+    execute: float | None = None
+    in_driver: float | None = None
+    on_hardware: float | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +106,7 @@ class Outcome:
     """How far a job got. `outputs` have the shapes that the driver reported.
 
     `error` is the name of NNAPI's result code where the status is FAILED, such as OP_FAILED.
+    Where it is COMPUTED, `repeats` answers the job's one for one.
     """
 
     status: Status
@@ -61,11 +115,18 @@ class Outcome:
     error: str = ""
     message: str = ""
     log: str = ""
+    repeats: Sequence[Repeated] = ()
+    trespass: str = ""
+    """Where any execution wrote outside its outputs, such as "changed 4 bytes of input x"."""
+    first_try: str = ""
+    """How the job died among others, where this outcome is of a second try on its own."""
+    times: Times | None = None
 
 
 class Kind(StrEnum):
     REFERENCE = "reference"  # Our own, on the host.
     SIMULATED = "simulated"
+    LITERT = "litert"
     ACCELERATOR = "accelerator"
     ANDROID_CPU = "android_cpu"  # nnapi-reference
     UNPINNED = "unpinned"  # Below API 29, where the CPU may answer for the driver.

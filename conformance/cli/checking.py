@@ -1,0 +1,5 @@
+"""`check`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

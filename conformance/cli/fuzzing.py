@@ -1,0 +1,5 @@
+"""`fuzz`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

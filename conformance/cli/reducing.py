@@ -1,0 +1,5 @@
+"""`reduce`."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}
