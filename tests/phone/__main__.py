@@ -10,6 +10,7 @@ from pathlib import Path
 from conformance.targets.simulated import FORMS
 from tests.phone.cache import StandInError
 from tests.phone.config import SERIAL, PhoneConfig
+from tests.phone.rack import Rack
 from tests.phone.stand_in import build_shims, stand_in
 
 
@@ -20,12 +21,16 @@ def main():
     )
     parser.add_argument("--form", choices=FORMS, default=PhoneConfig.form, help="its driver")
     parser.add_argument("--api-level", type=int, default=PhoneConfig.api_level)
+    parser.add_argument("--count", type=int, default=1, help="phones, at the next ports")
     parser.add_argument("command", nargs="+")
     options = parser.parse_args()
     config = PhoneConfig(form=options.form, api_level=options.api_level)
     try:
         build_shims()
-        with tempfile.TemporaryDirectory() as folder, stand_in(Path(folder), config) as phone:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            stand_in(Path(folder), config, Rack(options.count)) as phone,
+        ):
             signal.signal(signal.SIGINT, lambda *_: None)  # The command gets Ctrl-C too.
             return subprocess.call(phone.beside(options.command, Path.cwd()), env=phone.environment)
     except StandInError as error:

@@ -1,57 +1,58 @@
 """Process 1 of a stand-in's namespaces. Everything in them dies with it, once its input closes."""
 
+import json
 import os
 import pickle
 import signal
 import socket
-import subprocess
 import sys
-import time
+import threading
 
 from tests.phone import filesystem
-from tests.phone.config import SERIAL
+from tests.phone.handset import Handset
 from tests.phone.isolation import isolate
 from tests.phone.service import start_service
-
-HOST, PORT = SERIAL.split(":")
 
 
 def main():
     isolate()
     plan = pickle.load(sys.stdin.buffer)
-    root = plan.folder / "root"
     filesystem.hide_usb()
-    filesystem.make_root(root, plan.config, plan.debian)
-    if plan.android_root:
-        filesystem.add_real_android(root, plan.android_root, plan.qemu)
-    else:
-        filesystem.add_test_libraries(root, plan.libraries)
-    adbd = _start_adbd(root, next(plan.debian.glob("**/*bin/adbd")).relative_to(plan.debian))
-    start_service(plan.config, plan.folder / "executions.jsonl", unplug=adbd.kill)
+    handsets = {serial: Handset(plan, serial) for serial in plan.rack.serials}
+    one_at_a_time = threading.Lock()
+
+    def act(serial, action, options):
+        with one_at_a_time:
+            getattr(handsets[serial], action)(**options)
+
+    def unplug():
+        for serial in handsets:
+            act(serial, plan.rack.on_unplug, {})
+
+    start_service(plan.config, plan.folder / "executions.jsonl", unplug=unplug)
+    _serve_controls(plan.controls, act)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Reaps orphans.
     print("ready", flush=True)
     sys.stdin.read()
     os._exit(0)
 
 
-def _start_adbd(root, program):
-    def enter_root():
-        os.chroot(root)
-        os.chdir("/")
+def _serve_controls(address, act):
+    listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    listener.bind(str(address))
+    listener.listen()
 
-    adbd = subprocess.Popen(
-        [f"/debian/{program}"],
-        env=filesystem.ENVIRONMENT | {"ADBD_PORT": PORT},
-        preexec_fn=enter_root,
-        stdin=subprocess.DEVNULL,
-        stdout=sys.stderr,
-    )
-    while adbd.poll() is None:
-        with socket.socket() as probe:
-            if probe.connect_ex((HOST, int(PORT))) == 0:
-                return adbd
-        time.sleep(0.01)
-    sys.exit(f"adbd exited with status {adbd.returncode}")
+    def serve():
+        while True:
+            connection, _ = listener.accept()
+            threading.Thread(target=answer, args=(connection,)).start()
+
+    def answer(connection):
+        with connection:
+            act(*json.loads(connection.recv(1024)))
+            connection.send(b"done")
+
+    threading.Thread(target=serve).start()
 
 
 if __name__ == "__main__":

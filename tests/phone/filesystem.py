@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import uuid
 from pathlib import Path
 
 from tests.phone.debian import LIBRARY_FOLDERS
@@ -32,12 +33,35 @@ def make_root(root, config, debian):
     (root / "dev/ptmx").symlink_to("pts/ptmx")
     for name in ("dev/null", "dev/urandom"):
         (root / name).touch()
-        check(libc.mount(f"/{name}".encode(), bytes(root / name), None, _BIND, None))
+        _bind(Path("/", name), root / name)
+    begin_boot(root)
+    _bind(root / "dev/boot_id", root / "proc/sys/kernel/random/boot_id")
     for name in ("usr/lib", "lib", "lib64"):
         _bind_read_only(Path("/", name), root / name)
     _bind_read_only(debian, root / "debian")
     _add_programs(root, debian)
-    _add_getprop(root, config)
+
+
+def begin_boot(root):
+    (root / "dev/boot_id").write_text(f"{uuid.uuid4()}\n")
+    (root / "data/logcat").write_text("")
+
+
+def set_properties(root, config, build, booted):
+    version = _ANDROID_VERSIONS.get(config.api_level, "unknown")
+    properties = {
+        "ro.build.fingerprint": f"test/stand-in/stand-in:{version}/TEST/{build}:user/test-keys",
+        "ro.build.version.release": version,
+        "ro.build.version.sdk": config.api_level,
+        "ro.product.cpu.abilist": config.abis,
+        "ro.product.model": "Stand-in phone",
+    } | ({"sys.boot_completed": 1} if booted else {})
+    listing = "\n".join(f"[{name}]: [{value}]" for name, value in properties.items())
+    _add_script(root, "getprop", f"#!/system/bin/sh\necho {shlex.quote(listing)}\n")
+
+
+def add_logcat(root):
+    _add_script(root, "logcat", Path(__file__).with_name("logcat.sh").read_text())
 
 
 def hide_usb():
@@ -74,19 +98,11 @@ def _add_programs(root, debian):
             (programs / tool).symlink_to("toybox")
 
 
-def _add_getprop(root, config):
-    version = _ANDROID_VERSIONS.get(config.api_level, "unknown")
-    properties = {
-        "ro.build.fingerprint": f"test/stand-in/stand-in:{version}/TEST/1:user/test-keys",
-        "ro.build.version.release": version,
-        "ro.build.version.sdk": config.api_level,
-        "ro.product.cpu.abilist": config.abis,
-        "ro.product.model": "Stand-in phone",
-    }
-    listing = "\n".join(f"[{name}]: [{value}]" for name, value in properties.items())
-    getprop = root / "system/bin/getprop"
-    getprop.write_text(f"#!/system/bin/sh\necho {shlex.quote(listing)}\n")
-    getprop.chmod(0o755)
+def _add_script(root, name, text):
+    draft = root / "system/bin/draft"
+    draft.write_text(text)
+    draft.chmod(0o755)
+    draft.replace(draft.with_name(name))  # A shell may be reading the old one.
 
 
 def _mount(kind, folder, options=""):
@@ -94,8 +110,12 @@ def _mount(kind, folder, options=""):
     check(libc.mount(kind.encode(), bytes(folder), kind.encode(), 0, options.encode()))
 
 
+def _bind(source, path):
+    check(libc.mount(bytes(source), bytes(path), None, _BIND | _RECURSIVE, None))
+
+
 def _bind_read_only(source, folder):
     folder.mkdir(parents=True)
-    check(libc.mount(bytes(source), bytes(folder), None, _BIND | _RECURSIVE, None))
+    _bind(source, folder)
     flags = _REMOUNT | _BIND | _READ_ONLY | os.statvfs(folder).f_flag & _LOCKED_FLAGS
     check(libc.mount(None, bytes(folder), None, ctypes.c_ulong(flags), None))

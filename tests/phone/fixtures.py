@@ -1,11 +1,13 @@
 """The fixtures that give a test a stand-in phone."""
 
 from contextlib import ExitStack
+from dataclasses import fields
 
 import pytest
 
 from tests.phone.cache import StandInError
 from tests.phone.config import PhoneConfig
+from tests.phone.rack import Rack
 from tests.phone.stand_in import build_shims, real_android_root, stand_in
 from tests.support import unavailable
 
@@ -18,12 +20,13 @@ def shims():
 
 @pytest.fixture
 def start_phone(shims, tmp_path_factory):
-    """Call it with PhoneConfig's fields. They set up the test library, so a real root skips."""
+    """Call it with fields of PhoneConfig and Rack. It uses the test library: a real root skips."""
 
     def start(**options):
         if real_android_root():
             pytest.skip("this needs the test library, and CONFORMANCE_ANDROID_ROOT is set")
-        return _start(stack, tmp_path_factory, PhoneConfig(**options))
+        rack = Rack(**{f.name: options.pop(f.name) for f in fields(Rack) if f.name in options})
+        return _start(stack, tmp_path_factory, PhoneConfig(**options), rack)
 
     with ExitStack() as stack:
         yield start
@@ -33,7 +36,7 @@ def start_phone(shims, tmp_path_factory):
 def phone(shims, tmp_path_factory):
     """A phone whose accelerator is correct: the test library, or a real root's NNAPI."""
     with ExitStack() as stack:
-        yield _start(stack, tmp_path_factory, PhoneConfig())
+        yield _start(stack, tmp_path_factory, PhoneConfig(), Rack())
 
 
 @pytest.fixture(params=["server", "direct"])
@@ -41,9 +44,9 @@ def transport(request):
     return request.param
 
 
-def _start(stack, tmp_path_factory, config):
+def _start(stack, tmp_path_factory, config, rack):
     try:
-        return stack.enter_context(stand_in(tmp_path_factory.mktemp("phone"), config))
+        return stack.enter_context(stand_in(tmp_path_factory.mktemp("phone"), config, rack))
     except StandInError as error:
         reason = str(error)
     return unavailable(reason)

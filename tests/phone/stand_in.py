@@ -15,6 +15,7 @@ from tests.phone import debian
 from tests.phone.cache import StandInError, exclusively
 from tests.phone.config import SERIAL, PhoneConfig
 from tests.phone.libraries import libraries_for
+from tests.phone.rack import Controls, Rack
 from tests.support import ROOT
 
 UNSHARE = "unshare --map-root-user --net --mount --pid --fork --kill-child --mount-proc"
@@ -33,10 +34,18 @@ class Plan:
 
     folder: Path
     config: PhoneConfig
+    rack: Rack
     debian: Path
     libraries: dict[str, Path]
     android_root: Path | None
     qemu: str | None
+
+    @property
+    def controls(self):
+        return self.folder / "controls"
+
+    def root_of(self, serial):
+        return self.folder.resolve() / f"root{self.rack.serials.index(serial) or ''}"
 
 
 def real_android_root():
@@ -50,9 +59,9 @@ def build_shims():
 
 
 @contextmanager
-def stand_in(folder, config):
+def stand_in(folder, config, rack):
     """Raises StandInError where this machine can't have one."""
-    plan = _plan(folder, config)
+    plan = _plan(folder, config, rack)
     with (
         (folder / "boot.log").open("w") as log,
         subprocess.Popen(
@@ -68,10 +77,14 @@ def stand_in(folder, config):
         unshare.stdin.flush()
         if unshare.stdout.readline() != b"ready\n":
             raise RuntimeError(f"the stand-in didn't boot:\n{Path(log.name).read_text()}")
-        yield StandIn(plan, unshare.pid)
+        phone = StandIn(plan, unshare.pid)
+        if rack.count > 1:  # `--device all` finds only those that the adb server knows.
+            for serial in rack.serials:
+                phone.run("adb", "connect", serial).check_returncode()
+        yield phone
 
 
-def _plan(folder, config):
+def _plan(folder, config, rack):
     if (sys.platform, platform.machine()) != ("linux", "x86_64"):
         raise StandInError("the stand-in phone needs Linux on x86-64")
     android_root = real_android_root()
@@ -84,8 +97,8 @@ def _plan(folder, config):
         raise StandInError(f"the stand-in phone needs user namespaces: {trial.stderr.strip()}")
     if android_root:
         config, qemu = replace(config, abis="arm64-v8a"), shutil.which(compiler_or_qemu)
-        return Plan(folder, config, debian.unpacked(), {}, android_root, qemu)
-    return Plan(folder, config, debian.unpacked(), libraries_for(config), None, None)
+        return Plan(folder, config, rack, debian.unpacked(), {}, android_root, qemu)
+    return Plan(folder, config, rack, debian.unpacked(), libraries_for(config), None, None)
 
 
 class StandIn:
@@ -94,7 +107,8 @@ class StandIn:
     def __init__(self, plan, unshare_pid):
         self.folder = plan.folder
         self._pid = int(Path(f"/proc/{unshare_pid}/task/{unshare_pid}/children").read_text())
-        self._root = Path(f"/proc/{self._pid}/root{plan.folder.resolve()}/root")
+        self._plan = plan
+        self.serials = plan.rack.serials
         self.adb = plan.debian / "usr/bin/adb"
         libraries = [str(plan.debian / name) for name in debian.LIBRARY_FOLDERS]
         self.environment = os.environ | {
@@ -135,20 +149,28 @@ class StandIn:
         assert done.returncode == 0, done.stderr
         return pickle.loads(exchange.read_bytes())
 
+    def controls(self, serial=SERIAL):
+        return Controls(self._plan.controls, serial)
+
+    def root(self, serial=SERIAL):
+        """The phone's files, as the test can reach them."""
+        return Path(f"/proc/{self._pid}/root{self._plan.root_of(serial)}")
+
     def shims(self):
         return self.processes(b"/shim\0")
 
     def processes(self, text):
         """The ids of those in the phone's namespaces whose command line holds `text`."""
         names = {}
-        for process in (self._root / "proc").glob("[0-9]*"):
+        for process in (self.root() / "proc").glob("[0-9]*"):
             with suppress(OSError):  # It has just ended.
                 names[process.name] = (process / "cmdline").read_bytes()
         return [int(pid) for pid, command in names.items() if text in command]
 
     def files(self):
-        """What lies in the phone's /data/local/tmp."""
-        return [path.name for path in (self._root / "data/local/tmp").iterdir()]
+        """What lies in /data/local/tmp, on all the phones."""
+        folders = [self.root(serial) / "data/local/tmp" for serial in self.serials]
+        return [path.name for folder in folders for path in folder.iterdir()]
 
     def executions(self):
         """For each execution so far: the device, and the shim's objects, descriptors and pages."""

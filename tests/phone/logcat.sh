@@ -1,0 +1,2 @@
+#!/system/bin/sh
+cat /data/logcat
