@@ -56,3 +56,7 @@ NnDevice *device_named(Bytes wanted) {
     }
     fatal("NNAPI no longer lists this accelerator", NULL);
 }
+
+Result device_wait(const char *name) {
+    return CALL(Device_wait, device_named((Bytes){strlen(name), (const uint8_t *)name}));
+}

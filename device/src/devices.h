@@ -8,3 +8,6 @@ void devices_send(void);
 
 // The device of this name, or NULL for no name, which means unpinned. Exits if there is none.
 NnDevice *device_named(Bytes name);
+
+// Blocks until that device's driver is alive.
+Result device_wait(const char *name);

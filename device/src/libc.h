@@ -52,6 +52,8 @@ void *mmap(void *address, size_t size, int protection, int flags, int fd, long o
 int munmap(void *address, size_t size);
 
 int fork(void);
+int getpid(void);
+int getppid(void);
 int kill(int pid, int signal);
 int waitpid(int pid, int *status, int options);
 int prctl(int option, ...);

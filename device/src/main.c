@@ -2,6 +2,7 @@
 //
 //     shim LOG LIBRARY list
 //     shim LOG LIBRARY run BATCH FIRST_JOB MILLISECONDS_PER_JOB
+//     shim LOG LIBRARY wait ACCELERATOR MILLISECONDS
 #include "devices.h"
 #include "io.h"
 #include "log.h"
@@ -20,12 +21,15 @@ int main(int argc, char **argv) {
     greet();
     bool listing = argc == 4 && !strcmp(argv[3], "list");
     bool running = argc == 7 && !strcmp(argv[3], "run");
-    if (!listing && !running) fatal("the shim's arguments are wrong", NULL);
+    bool waiting = argc == 6 && !strcmp(argv[3], "wait");
+    if (!listing && !running && !waiting) fatal("the shim's arguments are wrong", NULL);
 
     log_open(argv[1]);
-    fork_worker(running ? strtoul(argv[6], NULL, 10) : 0);
+    uint32_t milliseconds = listing ? 0 : strtoul(argv[argc - 1], NULL, 10);
+    fork_worker(waiting ? milliseconds : SETUP_MS, milliseconds);
     nnapi_load(argv[2]);
     if (listing) devices_send();
     if (running) run_batch(argv[4], strtoul(argv[5], NULL, 10));
+    if (waiting) send_result(device_wait(argv[4]));
     _exit(0);  // A driver's exit handlers can hang or crash, and have nothing to tell us.
 }

@@ -37,6 +37,7 @@ enum { NO_SLOT = -1 };
     F(Device_getName, 15, int, NnDevice *, const char **)                                          \
     F(Device_getType, 16, int, NnDevice *, int32_t *)                                              \
     F(Device_getVersion, 17, int, NnDevice *, const char **)                                       \
+    F(Device_wait, 18, int, NnDevice *)                                                            \
     F(Memory_createFromFd, 49, int, size_t, int, int, size_t, NnMemory **)                         \
     F(Memory_free, 50, void, NnMemory *)                                                           \
     F(Model_addOperand, 51, int, NnModel *, const NnOperandType *)                                 \

@@ -6,7 +6,6 @@
 enum {
     TICK_MS = 10,
     TICKS_PER_ALIVE = 100,  // So the host tells a slow driver from a dead link.
-    SETUP_MS = 60000,       // For what is no part of a job, such as loading NNAPI.
 };
 
 typedef struct {
@@ -31,8 +30,9 @@ static void tick(Worker *worker) {
 // False once the worker is out of time, or has exited and left nothing more to read.
 static bool receive(Worker *worker, void *buffer, size_t size) {
     for (size_t done = 0; done < size;) {
-        struct pollfd pipe = {.fd = worker->pipe, .events = POLLIN};
-        if (poll(&pipe, 1, worker->exited ? 0 : TICK_MS) > 0) {
+        struct pollfd watched[] = {{.fd = worker->pipe, .events = POLLIN}, {.fd = STDOUT}};
+        if (poll(watched, 2, worker->exited ? 0 : TICK_MS) > 0) {
+            if (watched[1].revents) _exit(1);  // The host has hung up. The worker dies with us.
             long count = read(worker->pipe, (char *)buffer + done, size - done);
             if (count > 0) done += count;
             if (count == 0) worker->pipe = -1;  // poll() only sleeps from here on.
@@ -68,20 +68,21 @@ static void send_ending(const Worker *worker) {
     record_send();
 }
 
-void fork_worker(uint32_t job_milliseconds) {
+void fork_worker(uint32_t start_milliseconds, uint32_t job_milliseconds) {
     int pipe[2];
     if (pipe2(pipe, O_CLOEXEC) < 0) fatal("can't create a pipe", NULL);
-    int pid = fork();
+    int supervisor = getpid(), pid = fork();
     if (pid < 0) fatal("can't start a process", NULL);
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0ul, 0ul, 0ul);
+        if (getppid() != supervisor) _exit(1);  // It died too soon for that signal.
         close(pipe[0]);
         record_redirect(pipe[1]);
         log_capture();
         return;
     }
     close(pipe[1]);
-    Worker worker = {.pid = pid, .pipe = pipe[0], .milliseconds_left = SETUP_MS};
+    Worker worker = {.pid = pid, .pipe = pipe[0], .milliseconds_left = start_milliseconds};
     relay(&worker, job_milliseconds);
     // No wait follows: a worker that is stuck in a kernel driver may never die.
     if (!worker.exited) kill(pid, SIGKILL);

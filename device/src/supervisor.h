@@ -3,6 +3,9 @@
 
 #include "libc.h"
 
+enum { SETUP_MS = 60000 };  // Enough for what is no part of a job, such as loading NNAPI.
+
 // Forks, and returns only in the worker, which goes on to load NNAPI. The supervisor passes the
 // worker's records to the host, kills it when a job takes too long, and sends the END record.
-void fork_worker(uint32_t job_milliseconds);
+// Both end at once when the host stops listening.
+void fork_worker(uint32_t start_milliseconds, uint32_t job_milliseconds);

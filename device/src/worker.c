@@ -42,7 +42,7 @@ static Result run_next_job(int batch, NnDevice *device) {
     return result;
 }
 
-static void send_result(Result result) {
+void send_result(Result result) {
     if (result.status != STATUS_OK) log_send_tail();
     record_begin(RECORD_DONE);
     record_word(result.status);

@@ -9,11 +9,15 @@ class Caller:
     def __init__(self, pid):
         self.pid = pid
         self._proc = Path(f"/proc/{pid}")
+        self.logcat = self._proc / "root/data/logcat"
         self._memory = (self._proc / "mem").open("r+b", buffering=0)
         self.strings = 0  # The address of the room that the library keeps for returned strings.
 
     def close(self):
         self._memory.close()
+
+    def program(self):
+        return os.fsdecode((self._proc / "cmdline").read_bytes().partition(b"\0")[0])
 
     def read(self, address, size):
         return os.pread(self._memory.fileno(), size, address)

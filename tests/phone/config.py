@@ -1,5 +1,6 @@
 """What kind of phone a stand-in is. The default is a recent one with an honest accelerator."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,13 +13,25 @@ SUPPORT_LIBRARY = "/system/lib64/libvendor_sl.so"  # Exports only a table of fun
 class Plant(NamedTuple):
     """A mishap in one NNAPI function, while the model last built holds `operation`, if given.
 
-    `action` is "abort", "hang", "kill" (as the low-memory killer does), "unplug" (adbd dies), or
-    the name of a result code to return.
+    The function "Execution_compute" stands for every way of executing. `action` is one of:
+
+    - "abort", "hang", "kill" (as the low-memory killer does), or "unplug" (adbd dies).
+    - The name of a result code to return, or "transient", which is RESOURCE_EXHAUSTED_TRANSIENT.
+    - "slow": the call takes `seconds` longer.
+    - "service_dies": the call gets DEAD_OBJECT. For `seconds` (math.inf is for ever) the
+      accelerator then supports nothing, in any process and with no error, and Device_wait blocks.
+    - "service_dies_quietly": the same, but no call fails. It dies during a support query, and
+      just after any other function.
+
+    Aborts and deaths of the service leave tombstone lines in the phone's /data/logcat.
     """
 
     action: str
     operation: str = ""
     function: str = "Execution_compute"
+    after: str = ""  # Only once the same process has executed this operation.
+    times: float = math.inf  # Only so many times on this phone.
+    seconds: float = 0.5
 
 
 @dataclass(frozen=True)

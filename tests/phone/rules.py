@@ -1,4 +1,4 @@
-"""The two ways in which a call to the test runtime goes wrong."""
+"""The ways in which a call to the test runtime goes wrong."""
 
 RESULT_CODES = {
     "OUT_OF_MEMORY": 1,
@@ -8,7 +8,11 @@ RESULT_CODES = {
     "BAD_STATE": 6,
     "UNMAPPABLE": 7,
     "OUTPUT_INSUFFICIENT_SIZE": 8,
+    "UNAVAILABLE_DEVICE": 9,
     "MISSED_DEADLINE_TRANSIENT": 10,
+    "MISSED_DEADLINE_PERSISTENT": 11,
+    "RESOURCE_EXHAUSTED_TRANSIENT": 12,
+    "RESOURCE_EXHAUSTED_PERSISTENT": 13,
     "DEAD_OBJECT": 14,
 }
 
@@ -23,6 +27,10 @@ class RefusalError(Exception):
 
 class MisuseError(Exception):
     """NNAPI's behaviour is undefined for this. Here the caller aborts, so that a test fails."""
+
+
+class HangError(Exception):
+    """The call never returns."""
 
 
 def require(condition, reason, code="BAD_DATA"):

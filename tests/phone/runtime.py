@@ -5,6 +5,7 @@ import json
 
 from conformance.targets.simulated import SimulatedTarget
 from tests.phone.config import ANDROID_CPU
+from tests.phone.mishaps import SUPPORT_QUERY
 from tests.phone.objects import Compilation, Event, Execution, Memory, ModelBuilder
 from tests.phone.rules import demand, require
 
@@ -19,6 +20,7 @@ PARAMETERS = {
     "Device_getName": "Dp",
     "Device_getType": "Dp",
     "Device_getVersion": "Dp",
+    "Device_wait": "D",
     "Memory_createFromFd": "piipp",
     "Memory_free": "S",
     "Model_addOperand": "Mp",
@@ -56,15 +58,23 @@ _FEATURE_LEVEL_8 = 1000008
 class Device:
     needs = ()
 
-    def __init__(self, caller, config, name, index):
-        self._caller, self._index, self.name = caller, index, name
+    def __init__(self, caller, config, mishaps, name, index):
+        self._caller, self._mishaps, self._index, self.name = caller, mishaps, index, name
         self._is_cpu = name == ANDROID_CPU
         self._level = feature_level(config)
         self._declines = () if self._is_cpu else config.declines
         self.driver = SimulatedTarget() if self._is_cpu else SimulatedTarget(config.form)
 
+    @property
+    def is_alive(self):
+        return self._is_cpu or not self._mishaps.service_is_down
+
     def supports(self, model):
-        return [operation.name not in self._declines for operation in model.main.operations]
+        return [self.is_alive and name not in self._declines for name, *_ in model.main.operations]
+
+    def wait(self):
+        if not self._is_cpu:
+            self._mishaps.await_service()
 
     def getName(self, address):
         self._caller.give_string(address, self.name, slot=2 * self._index)
@@ -94,19 +104,30 @@ _CLASSES = {
 
 
 class Runtime:
-    def __init__(self, caller, config, journal):
-        self._caller, self._config, self._journal = caller, config, journal
+    def __init__(self, caller, config, journal, mishaps):
+        self._mishaps = mishaps
+        self.caller, self._config, self._journal = caller, config, journal
         self._handles = itertools.count(1)
         self._objects = {}
         self._devices = [
-            self._adopt(Device(caller, config, name, index))
+            self._adopt(Device(caller, config, mishaps, name, index))
             for index, name in enumerate(config.devices)
         ]
         self.operations = []  # Those of the model last built, until it is freed.
+        self.executed = set()  # Those that this process has executed.
+        self.is_on_cpu = False
 
     def call(self, function, words):
         kinds = PARAMETERS[function]
         arguments = [self._argument(kind, word) for kind, word in zip(kinds, words, strict=False)]
+        if function == "Execution_compute":
+            return self.Execution_compute(*arguments)
+        if function == SUPPORT_QUERY:
+            self.is_on_cpu = self._pinned(*arguments[1:3]).name == ANDROID_CPU
+        with self._mishaps.around(function, self):
+            return self._dispatch(function, words, arguments)
+
+    def _dispatch(self, function, words, arguments):
         method = function.partition("_")[2]
         if method == "free":
             return self._free(words[0])
@@ -118,21 +139,21 @@ class Runtime:
         return feature_level(self._config)
 
     def _getDeviceCount(self, address):
-        self._caller.pack("I", address, len(self._devices))
+        self.caller.pack("I", address, len(self._devices))
 
     def _getDevice(self, index, address):
         require(index < len(self._devices), "no such device")
-        self._caller.pack("P", address, self._devices[index])
+        self.caller.pack("P", address, self._devices[index])
 
     def Memory_createFromFd(self, size, _protection, fd, offset, address):
-        path = self._caller.descriptor(fd)
+        path = self.caller.descriptor(fd)
         # As a phone's SELinux policy has it.
         is_allowed = "ashmem" in path.readlink().name or not self._config.ashmem_libraries
         require(is_allowed, "a driver may use ashmem, but not a shell's memfd", "UNMAPPABLE")
         self._give(address, Memory(path, size, offset))
 
     def Model_create(self, address):
-        self._give(address, ModelBuilder(self._caller))
+        self._give(address, ModelBuilder(self.caller))
 
     def Model_finish(self, builder):
         builder.finish()
@@ -140,24 +161,29 @@ class Runtime:
 
     def Model_getSupportedOperationsForDevices(self, builder, devices, count, address):
         supported = self._pinned(devices, count).supports(builder.finished())
-        self._caller.pack(f"{len(supported)}?", address, *supported)
+        self.caller.pack(f"{len(supported)}?", address, *supported)
 
     def Compilation_create(self, builder, address):
         """Unpinned, so Android's CPU answers, and hides whatever the accelerator gets wrong."""
-        cpu = Device(self._caller, self._config, ANDROID_CPU, 0)
+        cpu = Device(self.caller, self._config, self._mishaps, ANDROID_CPU, 0)
+        self.is_on_cpu = True
         self._give(address, Compilation(builder, cpu))
 
     def Compilation_createForDevices(self, builder, devices, count, address):
         self._give(address, Compilation(builder, self._pinned(devices, count)))
 
     def Execution_create(self, compilation, address):
-        self._give(address, Execution(self._caller, compilation))
+        self._give(address, Execution(self.caller, compilation))
 
     def Execution_compute(self, execution):
         entry = {"device": execution.device.name, "objects": len(self._objects)}
+        entry |= {"operations": self.operations, "process": self.caller.pid}
         with self._journal.open("a") as journal:
-            print(json.dumps(entry | self._caller.resources()), file=journal)
-        execution.compute()
+            print(json.dumps(entry | self.caller.resources()), file=journal)
+        with self._mishaps.around("Execution_compute", self):
+            require(execution.device.is_alive, "the service is dead", "DEAD_OBJECT")
+            self.executed.update(self.operations)
+            execution.compute()
 
     def Execution_startCompute(self, execution, address):
         self._give(address, Event([execution]))
@@ -168,7 +194,7 @@ class Runtime:
 
     def _pinned(self, devices, count):
         demand(count == 1, "with several devices, another could answer for the one under test")
-        return self._argument("D", *self._caller.unpack("P", devices))
+        return self._argument("D", *self.caller.unpack("P", devices))
 
     def _argument(self, kind, word):
         if kind in _CLASSES:
@@ -183,7 +209,7 @@ class Runtime:
         return handle
 
     def _give(self, address, thing):
-        self._caller.pack("P", address, self._adopt(thing))
+        self.caller.pack("P", address, self._adopt(thing))
 
     def _free(self, handle):
         thing = self._objects.pop(handle)

@@ -1,7 +1,5 @@
-"""Answers the calls that the test library forwards, and carries out the planted mishaps."""
+"""Answers the calls that the test library forwards."""
 
-import os
-import signal
 import socket
 import struct
 import threading
@@ -9,8 +7,10 @@ import traceback
 from contextlib import closing, suppress
 
 from tests.phone.caller import Caller
-from tests.phone.rules import MisuseError, RefusalError
+from tests.phone.mishaps import Mishaps
+from tests.phone.rules import HangError, RefusalError
 from tests.phone.runtime import Runtime
+from tests.phone.tombstones import write_tombstone
 
 ADDRESS = "\0nnapi"  # Abstract, and so private to the network namespace.
 REQUEST = struct.Struct("64s6QQ")
@@ -22,51 +22,40 @@ def start_service(config, journal, unplug):
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     listener.bind(ADDRESS)
     listener.listen()
+    mishaps = Mishaps(config.plants, unplug)
 
     def accept():
         while True:
             connection, _ = listener.accept()
-            threading.Thread(target=_serve, args=(connection, config, journal, unplug)).start()
+            threading.Thread(target=_serve, args=(connection, config, journal, mishaps)).start()
 
     threading.Thread(target=accept).start()
 
 
-def _serve(connection, config, journal, unplug):
+def _serve(connection, config, journal, mishaps):
     pid, _, _ = struct.unpack(
         "3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
     )
-    with connection, suppress(ConnectionError), closing(Caller(pid)) as caller:
-        runtime = Runtime(caller, config, journal)
+    # The caller can be killed at any moment.
+    with connection, suppress(OSError), closing(Caller(pid)) as caller:
+        runtime = Runtime(caller, config, journal, mishaps)
         while request := connection.recv(REQUEST.size):
             name, *words, caller.strings = REQUEST.unpack(request)
-            function = name.rstrip(b"\0").decode()
-            action = _planted(config, function, runtime.operations)
-            if action == "kill":
-                os.kill(pid, signal.SIGKILL)
-            elif action == "unplug":
-                unplug()
-            elif action != "hang":
-                result, aborts, text = _answer(runtime, function, words, action)
+            with suppress(HangError):
+                result, aborts, text = _answer(runtime, name.rstrip(b"\0").decode(), words)
                 connection.send(REPLY.pack(result, aborts, NOISE * config.noisy + text.encode()))
 
 
-def _planted(config, function, operations):
-    for plant in config.plants:
-        if plant.function == function and plant.operation in ("", *operations):
-            return plant.action
-    return None
-
-
-def _answer(runtime, function, words, action):
+def _answer(runtime, function, words):
     """The result, whether the caller aborts, and what it prints first."""
     try:
-        if action == "abort":
-            raise MisuseError("a planted abort")
-        if action:
-            raise RefusalError(action, "a planted error")
         return runtime.call(function, words) or 0, False, ""
     except RefusalError as refusal:
         return refusal.code, False, f"{function}: {refusal}\n"
+    except HangError:
+        raise
     except Exception as error:
         traceback.print_exc()
+        caller = runtime.caller
+        write_tombstone(caller.logcat, caller.program(), caller.pid, error)
         return 0, True, f"{function}: {error!r}\n"

@@ -61,7 +61,7 @@ static int64_t forward(const char *function, Word a, Word b, Word c, Word d, Wor
     F(Execution_getOutputOperandDimensions, 29) F(Execution_getOutputOperandRank, 30)          \
     F(Model_getSupportedOperationsForDevices, 58)                                              \
     F(Model_setOperandSymmPerChannelQuantParams, 62) F(_getDevice, 67) F(_getDeviceCount, 68)
-#define API_30(F) F(Model_setOperandValueFromModel, 65)
+#define API_30(F) F(Device_wait, 18) F(Model_setOperandValueFromModel, 65)
 #define API_31(F) F(_getRuntimeFeatureLevel, 70)
 
 #ifdef TABLE_ONLY
