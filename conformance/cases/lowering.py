@@ -144,7 +144,7 @@ class Lowering:
         if values is None:
             indexes = self._roles.get(slot.name, [] if slot.variadic else [None])
             type_ = form[0].types(main)[0]
-            return [self._add(_omitted(name, slot, type_)) if i is None else i for i in indexes]
+            return [self._add(omitted(name, slot, type_)) if i is None else i for i in indexes]
         constants = []
         for part, value in zip(form, values, strict=True):
             type_ = part.types(main)[0]
@@ -161,7 +161,7 @@ class Lowering:
         return len(self._operands) - 1
 
 
-def _omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
+def omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
     rank = slot.ranks[0] if isinstance(slot, TensorSlot) and slot.ranks else int(type_.is_tensor)
     # NNAPI checks the scale even of an operand that has no value.
     quantization = Quantization(1.0) if type_.is_quantized else UNQUANTIZED

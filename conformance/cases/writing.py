@@ -16,14 +16,14 @@ LONGEST_INLINE = 256
 Keys = dict[str, Any]
 
 
-class _Dumper(yaml.CSafeDumper):
+class Dumper(yaml.CSafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         """Quotes what our reader, unlike PyYAML's, would take for a number."""
         style = None if plain_scalar(data) == data else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
 
-_Dumper.add_representer(str, _Dumper.represent_str)
+Dumper.add_representer(str, Dumper.represent_str)
 
 
 def write_case(case: Case, path: Path) -> None:
@@ -31,7 +31,7 @@ def write_case(case: Case, path: Path) -> None:
     document = {"cases": [_Writer(case, path.parent).keys()]}
     text = yaml.dump(
         document,
-        Dumper=_Dumper,
+        Dumper=Dumper,
         sort_keys=False,
         default_flow_style=None,
         width=100,
@@ -40,7 +40,7 @@ def write_case(case: Case, path: Path) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def _stated(keys: Keys) -> Keys:
+def stated(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
 
 
@@ -53,7 +53,7 @@ class _Writer:
     def keys(self) -> Keys:
         case, tolerance = self._case, self._case.tolerance
         *subgraphs, main = case.model.graphs
-        keys = _stated(
+        keys = stated(
             {
                 "name": case.name,
                 "description": case.description,
@@ -89,7 +89,7 @@ class _Writer:
 
         ends = {*graph.inputs, *graph.outputs}
         inner = [(i, each) for i, each in enumerate(graph.operands) if i not in ends]
-        return _stated(
+        return stated(
             {
                 "inputs": section(graph.inputs),
                 "constants": section([i for i, o in inner if o.is_constant and not o.subgraph]),
@@ -112,14 +112,14 @@ class _Writer:
             keys["shape"] = "unknown" if operand.shape is None else list(operand.shape)
         scale, zero_point, channel_scales, channel_dim = operand.quantization
         if channel_scales:
-            keys |= {"channel_scales": _shortest(channel_scales), "channel_dim": channel_dim}
+            keys |= {"channel_scales": shortest(channel_scales), "channel_dim": channel_dim}
         if scale or zero_point or (operand.type.is_quantized and not channel_scales):
-            keys |= {"scale": _shortest(scale), "zero_point": zero_point}
+            keys |= {"scale": shortest(scale), "zero_point": zero_point}
         if operand.value is not None:
             keys["data"] = self._values(operand.value.ravel() if operand.shape else operand.value)
         if operand.storage is Storage.SHARED:
             keys["storage"] = "shared"
-        return keys | _stated({"omitted": operand.omitted})
+        return keys | stated({"omitted": operand.omitted})
 
     def _input(self, tensor: Keys, value: Array) -> object:
         """Nested where only that tells its shape."""
@@ -127,13 +127,13 @@ class _Writer:
 
     def _values(self, values: Array) -> object:
         if values.size <= LONGEST_INLINE and (values.size or values.ndim == 1):
-            return _shortest(values, values.dtype) if values.dtype.kind == "f" else values.tolist()
+            return shortest(values, values.dtype) if values.dtype.kind == "f" else values.tolist()
         self._files += 1
         name = f"tensor_{self._files}.npy"
         np.save(self._folder / name, values)
         return {"file": name}
 
 
-def _shortest(values: object, dtype: np.typing.DTypeLike = np.float32) -> object:
+def shortest(values: object, dtype: np.typing.DTypeLike = np.float32) -> Any:
     """In the fewest digits that give the same value of that type."""
     return np.asarray(values, dtype).astype(str).astype(np.float64).tolist()

@@ -1,5 +1,130 @@
 """`import` and `export`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from typer import Argument, Exit, Option
+
+from conformance.cli import options
+from conformance.cli.terminal import complain, say
+from conformance.errors import UsageError
+from conformance.phrases import counted
+
+if TYPE_CHECKING:
+    from conformance.formats.placing import Report
+
+MOST_FILES_LISTED = 20
+
+
+class Format(StrEnum):
+    TFLITE = "tflite"
+    YAML = "yaml"
+    C = "c"
+
+
+Out = Annotated[Path, Option(metavar="DIR", help="The folder to write to.", show_default=False)]
+Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
+
+
+def import_files(
+    files: Annotated[
+        list[Path],
+        Argument(metavar="FILE...", help="Files, and folders to search.", show_default=False),
+    ],
+    out: Out,
+    per_op: Annotated[
+        bool,
+        Option("--per-op", help="For a model: a case for each distinct layer, on its real inputs."),
+    ] = False,
+    force: Force = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Turn AOSP's .mod.py specs, and TFLite and ONNX models, into case files.
+
+    It reads .mod.py, .tflite, .onnx and .prototxt files, and ONNX's test folders.
+
+    A .mod.py spec is a Python program, and this command runs it with your rights: import only
+    specs that you trust. Each runs in a child process, with a time limit of 60 seconds that
+    CONFORMANCE_MAX_SPEC_SECONDS raises. No other command runs one.
+    """
+    from conformance.formats.importing import find_sources, import_source
+    from conformance.runner import Workers
+
+    sources = find_sources(files)
+    _make_folder(out)
+    task = partial(import_source, out=out, per_op=per_op, force=force)
+    with Workers(options.process_count(jobs)) as workers:
+        _tell(workers.map(task, sources, ahead=8), "Imported", out)
+
+
+def export(
+    format_: Annotated[
+        Format,
+        Option(
+            "--format",
+            case_sensitive=False,
+            help="tflite: a model for each case. yaml: every case expanded, with its data and "
+            "answers frozen. c: for each case, an NNAPI program to build with the NDK.",
+        ),
+    ],
+    out: Out,
+    paths: options.Paths = None,
+    keywords: options.Keywords = "",
+    ops: options.Ops = None,
+    tags: options.Tags = None,
+    seed: options.Seed = 0,
+    force: Force = False,
+) -> None:
+    """Write cases as TFLite models, as frozen YAML or as C programs."""
+    from conformance.cases import Selection, find_case_files
+    from conformance.formats.exporting import Export
+    from conformance.runner import Workers, case_ids
+
+    files = find_case_files(paths or ())
+    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
+    case_ids(files, seed, selection, Workers(1))  # Any mistake shows before a file is written.
+    job = Export(files, seed, selection, out, force=force)
+    if format_ is Format.YAML:
+        reports = job.frozen_yaml()
+    elif format_ is Format.C:
+        from conformance.formats.c_program import c_program
+
+        reports = job.each_case(".c", lambda case: c_program(case).encode())
+    else:
+        from conformance.formats.tflite import model_bytes
+
+        reports = job.each_case(".tflite", model_bytes)
+    _make_folder(out)
+    _tell(reports, "Exported", out)
+
+
+def _make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"--out: can't make the folder {out}: {error.strerror}") from None
+
+
+def _tell(reports: Iterable["Report"], verb: str, out: Path) -> None:
+    """Exits with 1 if something was left out, and with 2 if everything was."""
+    written, problems = [], 0
+    for report in reports:
+        for problem in report.problems:
+            complain(problem)
+        problems += len(report.problems)
+        written += [report] if report.cases else []
+    if len(written) <= MOST_FILES_LISTED:
+        for path, count, _ in written:
+            say(f"{path}: {counted(count, 'case')}")
+    cases = counted(sum(report.cases for report in written), "case")
+    done = f"{verb} {cases} to {counted(len(written), 'file')} in {out}."
+    left_out = f" See the {counted(problems, 'message')} above for what was left out."
+    say(done + left_out * bool(problems) if written else f"{verb} nothing.")
+    if problems:
+        raise Exit(1 if written else 2)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"import": import_files, "export": export}

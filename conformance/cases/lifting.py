@@ -1,0 +1,154 @@
+"""From NNAPI's operand list back to tensors by role and parameters by name."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.cases.lowering import Lowering, encode_param, omitted
+from conformance.cases.mistakes import Problem
+from conformance.cases.writing import shortest
+from conformance.model import Array, Graph, Operand, Operation, Storage
+from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.ops.definition.params import Choice, EachDimension, Flag, Pair, Param
+from conformance.ops.definition.signature import Match, Span
+from conformance.ops.definition.slots import Form, Slot
+from conformance.ops.definition.window import Padding, PaddingCode
+
+SIDE_ORDER = ("height", "width", "top", "bottom", "left", "right")
+
+
+class NamedForm(NamedTuple):
+    """`roles` has operand indexes for each slot, in NNAPI's order. None is an omitted operand."""
+
+    roles: dict[str, list[int | None]]
+    params: dict[str, object]
+
+
+def named_parameters(
+    graph: Graph, operation: Operation, *, defaults: bool = False
+) -> dict[str, object]:
+    """Its constant parameters, as a case spells them. Empty where no signature fits."""
+    params = {}
+    for slot, parts, start, stop in spans_of(graph, operation):
+        value = _spelled(slot, parts, [graph.operands[i] for i in operation.inputs[start:stop]])
+        if value is not None and (defaults or not _is_default(slot, value)):
+            params[slot.name] = value
+    return params
+
+
+def named_form(graph: Graph, operation: Operation, kept: Collection[int] = ()) -> NamedForm | None:
+    """None where no such form gives NNAPI the same operands. Those in `kept` stay tensors."""
+    if match := _match(graph, operation):
+        # An operand by role holds a signature open where the defaults would let it end sooner.
+        for keep_last in (False, True):
+            form = _lifted(graph, operation, match, kept, keep_last)
+            if form and _lowers_alike(graph, operation, form):
+                return form
+    return None
+
+
+def spans_of(graph: Graph, operation: Operation) -> Sequence[Span]:
+    match = _match(graph, operation)
+    return match.spans if match else ()
+
+
+def same_operand(ours: Operand, theirs: Operand) -> bool:
+    """To NNAPI, which is told no names. Subgraphs aren't looked into."""
+
+    def facts(operand: Operand) -> tuple[object, ...]:
+        return *operand[1:4], operand.omitted, operand.value is not None and operand.storage
+
+    return facts(ours) == facts(theirs) and same_values(ours.value, theirs.value)
+
+
+def same_values(ours: Array | None, theirs: Array | None) -> bool:
+    if ours is None or theirs is None:
+        return ours is theirs
+    return ours.tobytes() == theirs.tobytes() or np.array_equal(
+        ours.ravel(), theirs.ravel(), equal_nan=True
+    )
+
+
+def _match(graph: Graph, operation: Operation) -> Match | None:
+    types = tuple(graph.operands[index].type for index in operation.inputs)
+    with suppress(InvalidModelError):
+        return OPERATIONS[operation.name].signatures.match_inputs(types)
+    return None
+
+
+def _lifted(
+    graph: Graph, operation: Operation, match: Match, kept: Collection[int], keep_last: bool
+) -> NamedForm | None:
+    form = NamedForm({}, {})
+    has_roles = not any(slot.variadic for slot, *_ in match.spans)
+    for slot, parts, start, stop in match.spans:
+        indexes = operation.inputs[start:stop]
+        operands = [graph.operands[index] for index in indexes]
+        stays = any(i in kept for i in indexes) or (keep_last and stop == len(operation.inputs))
+        is_plain = all(each.storage is Storage.COPY for each in operands)
+        value = _spelled(slot, parts, operands) if is_plain and not stays else None
+        if value is not None:
+            if not _is_default(slot, value):
+                form.params[slot.name] = value
+        elif not (slot.takes_tensor or (has_roles and len(indexes) == 1)):
+            return None
+        else:
+            absent = [omitted("", slot, part.types(match.main_type)[0]) for part in parts]
+            form.roles[slot.name] = [
+                None if slot.omittable and not stays and same_operand(operand, other) else index
+                for index, operand, other in zip(indexes, operands, absent, strict=True)
+            ]
+    return form
+
+
+def _lowers_alike(graph: Graph, operation: Operation, form: NamedForm) -> bool:
+    op = OPERATIONS[operation.name]
+    places = {index: n for n, index in enumerate({*operation.inputs, *operation.outputs})}
+    operands = [graph.operands[index] for index in places]
+    roles = {
+        role: [None if index is None else places[index] for index in indexes]
+        for role, indexes in form.roles.items()
+    }
+    try:
+        params = {name: encode_param(op, name, value) for name, value in form.params.items()}
+        outputs = [places[index] for index in operation.outputs]
+        lowered = Lowering(op, roles, params, operands, outputs).inputs()
+    except Problem:
+        return False
+    return len(lowered) == len(operation.inputs) and all(
+        place == places[index] or same_operand(operands[place], graph.operands[index])
+        for place, index in zip(lowered, operation.inputs, strict=True)
+    )
+
+
+def _spelled(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> object:
+    """None unless these are a parameter's constants."""
+    values = list(_values(operands))
+    if not isinstance(slot, Param) or len(values) < len(operands):
+        return None
+    if isinstance(slot, Padding) and len(values) == 1:
+        return PaddingCode(values[0]).name.lower() if values[0] in (1, 2) else None
+    if isinstance(slot, Padding | Pair) and len(set(values)) > 1:
+        sides = {part.label: value for part, value in zip(parts, values, strict=True)}
+        return {side: sides[side] for side in SIDE_ORDER if side in sides}
+    if isinstance(slot, Choice) and values[0] in slot.options:
+        return slot.options[values[0]].name.lower()
+    if isinstance(slot, Flag) and values[0] in (0, 1):
+        return bool(values[0])
+    return values[0]
+
+
+def _values(operands: Sequence[Operand]) -> Iterator[Any]:
+    for operand in operands:
+        value = operand.value
+        if value is not None and value.shape == operand.shape:
+            yield shortest(value, value.dtype) if operand.type.is_float else value.tolist()
+
+
+def _is_default(slot: Slot[Any], value: Any) -> bool:
+    default = getattr(slot, "default", None)
+    if isinstance(default, EachDimension):
+        return all(each == default.value for each in np.ravel(value))
+    return bool(value == default)

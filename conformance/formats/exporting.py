@@ -1,0 +1,82 @@
+"""Writes cases in another format: a file for each case, or in YAML one for each case file."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from conformance.cases import Case, CaseFile, Selection, load_file
+from conformance.cases.naming import Names, file_name
+from conformance.cases.readable import CaseWriter
+from conformance.formats.errors import FormatError
+from conformance.formats.placing import Report, noting, staged
+from conformance.limits import LimitError
+from conformance.ops import InvalidModelError
+from conformance.ops.definition.latitude import Samples
+from conformance.reference import Executor
+
+
+class Export:
+    def __init__(
+        self, files: Sequence[CaseFile], seed: int, selection: Selection, out: Path, *, force: bool
+    ) -> None:
+        self._files, self._seed, self._selection = files, seed, selection
+        self._out, self._force = out, force
+        self._names = Names(for_files=True)
+
+    def each_case(self, suffix: str, content: Callable[[Case], bytes]) -> Iterator[Report]:
+        for case in chain.from_iterable(map(self._cases, self._files)):
+            name = file_name(case.id.replace("/", ".").replace("[", ".").rstrip("]"))
+            path = self._out / f"{self._names.unique(name)}{suffix}"
+            problems: list[str] = []
+            with noting(case.id, problems), staged(path, self._out, force=self._force) as draft:
+                draft.write_bytes(content(case))
+            yield Report(path, int(not problems), problems)
+
+    def frozen_yaml(self) -> Iterator[Report]:
+        """The folders' layout is kept, and with it the cases' ids."""
+        sources = {os.path.realpath(file.path) for file in self._files}
+        for file in self._files:
+            cases = self._cases(file)
+            if (first := next(cases, None)) is None:
+                continue
+            parts = (file_name(part) if part[0] == "." else part for part in file.prefix.split("/"))
+            path, count = self._out / f"{self._names.unique('/'.join(parts))}.yaml", 0
+            problems: list[str] = []
+            with noting(file.path, problems):
+                if os.path.realpath(path) in sources:
+                    raise FormatError(f"{path} is being exported itself; choose another --out")
+                count = self._write_frozen(chain([first], cases), path, problems)
+            yield Report(path, count, problems)
+
+    def _write_frozen(self, cases: Iterable[Case], path: Path, problems: list[str]) -> int:
+        with staged(path, self._out, force=self._force) as draft:
+            writer = CaseWriter(draft)
+            for case in cases:
+                with noting(case.id, problems):
+                    writer.add(frozen(case))
+            if not writer.count:
+                draft.unlink()
+        return writer.count
+
+    def _cases(self, file: CaseFile) -> Iterator[Case]:
+        items = load_file(file, self._seed, self._selection)
+        return (item for item in items if isinstance(item, Case))
+
+
+def frozen(case: Case) -> Case:
+    """With the reference's answer as the `expect` of each output that has one but states none."""
+    if case.expect_error:
+        return case
+    executor = Executor()
+    try:
+        outputs = executor.execute(case.model, case.inputs)
+    except (InvalidModelError, LimitError) as error:
+        raise FormatError(f"the reference gives no answer: {error}") from None
+    expected = list(case.expected)
+    for position, output in enumerate(outputs):
+        is_open = position in case.ignored or isinstance(executor.latitude(output), Samples)
+        if expected[position] is None and not is_open:
+            expected[position] = output
+    return replace(case, expected=tuple(expected))

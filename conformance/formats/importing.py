@@ -1,0 +1,95 @@
+"""Finds the files to import, and turns each into a case file."""
+
+import importlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from conformance.cases import Case
+from conformance.cases.naming import Names, file_name
+from conformance.cases.readable import CaseWriter
+from conformance.formats.errors import FormatError
+from conformance.formats.placing import Report, about, noting, staged
+from conformance.phrases import one_of
+
+READERS = {".mod.py": "aosp", ".tflite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
+"""By a file's ending, the package in `formats` whose `read_cases` reads it."""
+
+
+class Source(NamedTuple):
+    """`target` is its case file, below the --out folder."""
+
+    path: Path
+    target: Path
+
+
+def find_sources(paths: Iterable[Path]) -> list[Source]:
+    """A folder's layout is kept. A path that holds nothing stays, to be reported in its turn."""
+    sources: dict[str, Source] = {}
+    names = Names(for_files=True)
+    for path in paths:
+        for found in [*_below(path)] or [path]:
+            if (real := os.path.realpath(found)) not in sources:
+                folders = found.relative_to(path).parent.parts
+                name = Path(os.path.abspath(found)).name  # noqa: PTH100 - a link keeps its name.
+                stem = name[: len(name) - len(_ending(name))]
+                target = names.unique("/".join(map(file_name, (*folders, stem))))
+                sources[real] = Source(found, Path(f"{target}.yaml"))
+    return list(sources.values())
+
+
+def import_source(source: Source, out: Path, *, per_op: bool, force: bool) -> Report:
+    path, count = out / source.target, 0
+    problems: list[str] = []
+    with noting(source.path, problems):
+        with staged(path, out, force=force) as draft:
+            writer = CaseWriter(draft)
+            for item in _read(source.path, per_op=per_op):
+                if isinstance(item, Case):
+                    with noting(f"{source.path}: {item.name}", problems):
+                        writer.add(item)
+                else:
+                    problems.append(about(source.path, item))
+            if not writer.count:
+                draft.unlink()
+        count = writer.count
+    if not (count or problems):
+        problems.append(f"{source.path}: it holds no case")
+    return Report(path, count, problems)
+
+
+def _read(path: Path, *, per_op: bool) -> Iterable[Case | FormatError]:
+    if not path.exists():
+        raise FormatError("no such file or folder")
+    if _is_onnx_test(path):
+        package = "onnx"
+    elif path.is_dir():
+        raise FormatError(f"this folder holds no file that ends in {one_of(READERS)}")
+    elif ending := _ending(path.name):
+        package = READERS[ending]
+    else:
+        raise FormatError(f"only files that end in {one_of(READERS)} can be imported")
+    reader = importlib.import_module(f"conformance.formats.{package}")
+    cases: Iterable[Case | FormatError] = reader.read_cases(path, per_op=per_op)
+    return cases
+
+
+def _ending(name: str) -> str:
+    return next((ending for ending in READERS if name.lower().endswith(ending)), "")
+
+
+def _is_onnx_test(path: Path) -> bool:
+    return (path / "model.onnx").is_file() and any(path.glob("test_data_set_*"))
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    if not folder.is_dir() or _is_onnx_test(folder):
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if _is_onnx_test(path) or (path.is_file() and _ending(path.name)):
+            yield path
+        elif not path.is_symlink():
+            yield from _below(path)
