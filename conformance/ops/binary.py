@@ -8,10 +8,11 @@ import numpy as np
 from conformance.model import Array, OperandType, Shape
 from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.broadcasting import broadcast
+from conformance.ops.definition.broadcasting import broadcast, sketch_broadcast
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, FuseCode
+from conformance.ops.definition.sketch import POSITIVE, Sketch
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, QUANT8S
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
@@ -26,6 +27,10 @@ class Binary(Op):
 
     def shapes(self) -> Shape:
         return broadcast(self, "b", self.a.shape, self.b.shape)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        sketch_broadcast(s, "a", "b")
 
 
 class FusedBinary(Binary, MayOverflow):
@@ -53,6 +58,12 @@ class FusedBinary(Binary, MayOverflow):
         if self.main_type is not INT32:
             return None
         return overflows_int32(np.asarray(self.compute(Arithmetic())))
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        super().sketch(s)
+        if s.main is INT32:
+            s.set(activation="none")
 
 
 class Add(FusedBinary, name="ADD", code=0):
@@ -106,6 +117,12 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         by_zero, overflows = np.asarray(self.b.data == 0), super().undefined()
         return by_zero if overflows is None else by_zero | overflows
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        super().sketch(s)
+        least = 1 if s.main is INT32 else 0.25
+        s.domains["b"] = s.pick(((least, 9), (-9, -least), (least, np.inf)))
+
 
 class Extreme(Binary):
     types = (*FLOATS, *QUANT8S, INT32)
@@ -151,6 +168,15 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
     def compute(self, math: Arithmetic) -> Array:
         return math.real(self.base) ** math.real(self.exponent)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        sketch_broadcast(s, "base", "exponent")
+        s.domains |= {"base": POSITIVE, "exponent": (-2, 3)}
+        if s.lead == "base" and s.chance(0.3):
+            shape = s.needs.pop("exponent")[0].shape
+            s.need("exponent", *shape, values=[s.between(-2, 4) for _ in range(7)])
+            del s.domains["base"]
+
 
 class Prelu(Op, name="PRELU", code=71, since=3):
     """Multiplies the input's negative elements by alpha. Either tensor may be broadcast."""
@@ -168,3 +194,8 @@ class Prelu(Op, name="PRELU", code=71, since=3):
     def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)
         return np.maximum(x, 0) + math.real(self.alpha) * np.minimum(x, 0)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        sketch_broadcast(s, "input", "alpha")
+        s.domains["alpha"] = s.pick(((0, 1), (-2, 2)))

@@ -9,6 +9,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Axis, HeightWidth, Integer, Integers, Layout
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.moving import Move, resized
 from conformance.ops.padding import Paddings, level_for_zero_padding
@@ -43,6 +44,10 @@ class DepthToSpace(DepthBlocks, name="DEPTH_TO_SPACE", code=5):
         blocks = self.input.data.reshape(batches, height, width, block, block, -1)
         return blocks.swapaxes(2, 3).reshape(self.shapes())
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.multiple(3, s["block_size"] ** 2)
+
 
 class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
     """Gathers each square of cells into one cell's channels, as [row, column, channel]."""
@@ -59,6 +64,11 @@ class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
             batches, height, self.block_size, width, self.block_size, -1
         )
         return blocks.swapaxes(2, 3).reshape(batches, height, width, depth)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        for axis in (1, 2):
+            s.multiple(axis, s["block_size"])
 
 
 class BatchBlocks(ImageMove):
@@ -87,6 +97,12 @@ class BatchToSpace(BatchBlocks, name="BATCH_TO_SPACE_ND", code=29, since=2):
         blocks = self.input.data.reshape(*self.block, -1, *self.input.shape[1:])
         return blocks.transpose(2, 3, 0, 4, 1, 5).reshape(self.shapes())
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        rows, columns = s.small(), s.small()
+        s.set(block_shape=[rows, columns])
+        s.multiple(0, rows * columns)
+
 
 class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
     """Pads with zeros, and deals blocks of [height, width] out to batches [row, column, batch].
@@ -114,6 +130,15 @@ class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
         blocks = padded.reshape(-1, height, rows, width, columns, depth)
         return blocks.transpose(2, 4, 0, 1, 3, 5).reshape(-1, height, width, depth)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        block, paddings = [s.small(), s.small()], []
+        for size, side in zip(s.shape[1:3], block, strict=True):
+            total = -size % side + side * s.between(0, 1)
+            before = s.between(0, total)
+            paddings.append([before, total - before])
+        s.set(block_shape=block, paddings=paddings)
+
 
 class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
     """Cuts an axis into groups, and takes one channel from each group in turn."""
@@ -130,3 +155,7 @@ class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
     def compute(self, math: Arithmetic) -> Array:
         grouped = self.input.data.reshape(resized(self.input.shape, self.axis, self.groups, -1))
         return grouped.swapaxes(self.axis, self.axis + 1).reshape(self.input.shape)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.multiple(s["axis"], s["groups"])

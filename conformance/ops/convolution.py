@@ -17,9 +17,10 @@ from conformance.ops.definition.params import (
     Pair,
 )
 from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.slots import NCHW_TO_NHWC, Empty, Input, Output
+from conformance.ops.definition.sketch import Sketch
+from conformance.ops.definition.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, Input, Output
 from conformance.ops.definition.types import INT32, PER_CHANNEL, when_quantized
-from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window
+from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window, sketch_window
 from conformance.ops.matrix import WeightedSums
 
 
@@ -74,6 +75,16 @@ class Convolution(WeightedSums):
         products = math.matmul(cells.reshape(-1, cells.shape[3]), weights.T)
         return products.reshape(*cells.shape[:3], -1)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        cls.sketch_filter(s, s.size(), s.shape[3])
+
+    @staticmethod
+    def sketch_filter(s: Sketch, depth_out: int, depth_in: int) -> None:
+        height, width = sketch_window(s)
+        s.need("filter", depth_out, height, width, depth_in, fan_in=height * width * depth_in)
+        s.need("bias", depth_out)
+
 
 class Conv2D(Convolution, name="CONV_2D", code=3):
     """Sweeps filters of shape [depth_out, height, width, depth_in] over a batch of images."""
@@ -117,6 +128,13 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
             cells = cells.repeat(self.multiplier, axis=3)
         return cells * weights
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        (height, width), multiplier = sketch_window(s), s.small()
+        s.set(multiplier=multiplier)
+        s.need("filter", 1, height, width, s.shape[3] * multiplier, fan_in=height * width)
+        s.need("bias", s.shape[3] * multiplier)
+
 
 class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
     """Divides the channels and the filters into `groups`, and convolves each group alone."""
@@ -144,6 +162,10 @@ class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
             weights.reshape(self.groups, -1, depth_group).swapaxes(1, 2),
         )
         return products.swapaxes(0, 1).reshape(*cells.shape[:3], -1)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        cls.sketch_filter(s, s["groups"] * s.small(), s.multiple(3, s["groups"]))
 
 
 class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
@@ -205,3 +227,15 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         for row, column, inputs, outputs in self.window.taps():
             sums[outputs] += self.weigh(image[inputs], filter[:, row, column], math)
         return sums
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        super().sketch(s)
+        depth_out, *filter_size, _ = s.needs["filter"][0].shape
+        stride = HeightWidth(s.small(), s.small())
+        shape = [s.shape[0], 0, 0, depth_out]
+        for axis, step, reach in zip((1, 2), stride, filter_size, strict=True):
+            least = (s.shape[axis] - 1) * step + (1 if s["padding"] == "same" else reach)
+            shape[axis] = least + s.edgy(0, step - 1)
+        in_layout = [shape[axis] for axis in NHWC_TO_NCHW] if s.is_nchw(cls.input) else shape
+        s.set(stride=stride._asdict(), output_shape=in_layout)

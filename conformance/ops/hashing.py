@@ -12,6 +12,7 @@ from conformance.ops.bounding.interval import Interval
 from conformance.ops.bounding.precision import SINGLE
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Choice
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, only
 from conformance.ops.farmhash import fingerprint64
@@ -99,3 +100,11 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         if self.projection is Projection.SPARSE:
             numbers += np.arange(functions) << width
         return numbers
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.at_most(6, 32)
+        rows = s.size(12)
+        s.need("input", rows, *(s.size(9) for _ in range(s.between(0, 2))))
+        if s.chance(0.5):
+            s.need("weights", rows)

@@ -7,6 +7,7 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Axis, Integer, Integers
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOATS, QUANT8S
@@ -54,6 +55,13 @@ class Concatenation(Op, name="CONCATENATION", code=2):
             return np.concatenate([tensor.data for tensor in self.inputs], self.axis)
         return np.concatenate([math.real(tensor) for tensor in self.inputs], self.axis)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        axis = 0 if 0 in s.shape else s["axis"]
+        s.set(axis=axis)
+        for _ in range(s.pick((1, 1, 2, s.size(20) - 1))):
+            s.need("inputs", *resized(s.shape, axis, s.pick((s.shape[axis] or 1, s.size()))))
+
 
 class Pack(Exact, name="PACK", code=103, since=6):
     """Stacks tensors of one shape along a new axis."""
@@ -74,6 +82,11 @@ class Pack(Exact, name="PACK", code=103, since=6):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.stack([tensor.data for tensor in self.inputs], self.axis)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        for _ in range(s.size(12) - 1):
+            s.need("inputs", *s.shape)
 
 
 class Split(Exact, name="SPLIT", code=87, since=3):
@@ -100,6 +113,11 @@ class Split(Exact, name="SPLIT", code=87, since=3):
     def compute(self, math: Arithmetic) -> list[Array]:
         return np.split(self.input.data, self.splits, self.axis)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(splits=s.size(12))
+        s.multiple(s["axis"], s["splits"])
+
 
 class Tile(MoveAny, name="TILE", code=89, since=3):
     """Repeats a whole tensor `multiples[i]` times along each dimension i."""
@@ -114,3 +132,7 @@ class Tile(MoveAny, name="TILE", code=89, since=3):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.tile(self.input.data, self.multiples)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(multiples=[s.small() for _ in s.shape])

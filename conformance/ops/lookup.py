@@ -8,6 +8,7 @@ from conformance.model import Array, Quantization, Shape, format_shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.latitude import Latitude, Unspecified
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32, QUANT8
@@ -39,6 +40,11 @@ class EmbeddingLookup(Lookup, name="EMBEDDING_LOOKUP", code=7):
     def compute(self, math: Arithmetic) -> Array:
         self.require_indices("lookups", self.lookups.data, self.values.shape[0])
         return self.values.data.take(self.lookups.data, axis=0)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        count = s.size()
+        s.need("lookups", count, values=[s.edgy(0, s.shape[0] - 1) for _ in range(count)])
 
 
 class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
@@ -79,3 +85,11 @@ class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
         is_open = counts != 1 if self.values.zero_point else counts > 1
         by_row = is_open.reshape(-1, *[1] * (self.values.rank - 1))
         return {0: Unspecified(by_row)} if is_open.any() else {}
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        rows, count = s.at_most(300)[0], s.size()
+        gap = s.pick((2, 10, 1000, 2**31 // rows))
+        keys = [(row - rows // 2) * gap + s.between(0, gap - 1) for row in range(rows)]
+        s.need("keys", rows, values=keys)
+        s.need("lookups", count, values=[s.pick(keys) - s.chance(0.3) for _ in range(count)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from math import prod
 from typing import Any, ClassVar
 
 from conformance.model import Array, Shape, format_shape
@@ -10,6 +11,7 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Flag
 from conformance.ops.definition.quantization import ProductOf
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import (
     FLOATS,
@@ -89,6 +91,13 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
     def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
         return math.matmul(input.reshape(-1, weights.shape[1]), weights.T)
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        units, row = s.size(), prod(s.shape[1:])
+        length = s.pick((s.shape[-1], s.shape[-1], row, s.divisor(row)))
+        s.need("weights", units, length, fan_in=length)
+        s.need("bias", units)
+
 
 class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
     """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
@@ -131,3 +140,10 @@ class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
         b = b.swapaxes(-1, -2) if self.transpose_b else b
         sums = math.matmul(a, b)
         return sums * (self.a.scale * self.b.scale) if self.main_type.is_quantized else sums
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.insist(s.has("transpose_b"))
+        length = s.shape[-2 if s["transpose_a"] else -1]
+        matrix = (length, s.size())[:: -1 if s["transpose_b"] else 1]
+        s.need("b", *s.shape[:-2], *matrix, fan_in=length)

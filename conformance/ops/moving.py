@@ -7,6 +7,7 @@ from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Param, number
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import UP_TO_4, Input, Output, Part
 from conformance.ops.definition.types import (
     FLOAT16,
@@ -49,6 +50,11 @@ class Element(Param[float]):
             rule = f"must be a stored integer from {low} to {high}"
             op.require(low <= values[0] <= high, self.name, rule, values[0])
         return values[0]
+
+    def draw(self, s: Sketch) -> object:
+        if s.main.is_quantized:
+            return s.edgy(*s.main.integer_range)
+        return s.between(-99, 99) / (8 if s.main.is_float else 1)
 
 
 def resized(shape: Shape, axis: int, *sizes: int) -> Shape:

@@ -11,6 +11,7 @@ from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.bounding.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.params import Axis, Integer, Layout, Number
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.unary import PartialFunction
@@ -153,6 +154,11 @@ class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATI
 
     def normalized(self, x: Reals, sums: Reals) -> Reals:
         return np.swapaxes(x / (self.bias + self.alpha * sums) ** self.beta, self.axis, -1)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(radius=s.size(40) - 1, bias=s.pick((0.5, 1, 2, 9)))
+        s.set(alpha=s.pick((1e-4, 0.1, 1, 4)), beta=s.pick((0.25, 0.5, 0.75, 1)))
 
 
 class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=57, since=3):

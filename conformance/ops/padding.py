@@ -7,6 +7,7 @@ import numpy as np
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Choice, Integers
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.moving import NUMBERS, Element, Exact, Move
@@ -24,6 +25,9 @@ class Paddings(Integers):
         pairs = getattr(op, self.name)
         op.require(np.min(pairs) >= 0, self.name, "must be at least 0", pairs)
         return tuple(size + sum(pair) for size, pair in zip(shape, pairs, strict=True))
+
+    def draw(self, s: Sketch) -> object:
+        return [[s.pick((0, 0, 1, s.small())) for _ in range(2)] for _ in s.shape]
 
 
 def level_for_zero_padding(tensor: Tensor) -> int:
@@ -82,3 +86,8 @@ class MirrorPad(Padder, name="MIRROR_PAD", code=104, since=7):
         if self.mode is Mirror.REFLECT:
             return np.pad(self.input.data, self.paddings, "reflect")
         return np.pad(self.input.data, self.paddings, "symmetric")
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        limits = [min(size - (s["mode"] == "reflect"), 9) for size in s.shape]
+        s.set(paddings=[[s.edgy(0, most), s.edgy(0, most)] for most in limits])

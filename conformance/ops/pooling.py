@@ -13,9 +13,10 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Layout, Pair
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8S
-from conformance.ops.definition.window import Padding, Window
+from conformance.ops.definition.window import Padding, Window, sketch_window
 
 
 class Pool(Op):
@@ -49,6 +50,10 @@ class Pool(Op):
         if isinstance(math, IntervalArithmetic):
             return means(terms, add_up, counts, math)
         return add_up(terms) / counts
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(filter=sketch_window(s)._asdict())
 
 
 class AveragePool2D(Pool, name="AVERAGE_POOL_2D", code=1):

@@ -11,6 +11,7 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Axis, Integer
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 
@@ -117,3 +118,7 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
         picks, (values, indices) = self.picks(self.k), math.results
         ends = picks.wanted_low.astype(values.dtype), picks.wanted_high.astype(values.dtype)
         return [Bounds(*ends), self.index_bounds(picks, indices)]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(k=s.edgy(1, s.shape[-1]))

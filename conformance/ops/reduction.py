@@ -11,6 +11,7 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import INT_SCALAR, Flag, Integers
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import UP_TO_4, Input, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
@@ -29,6 +30,11 @@ class Axes(Integers):
         for axis in axes:
             op.require(-rank <= axis < rank, self.name, f"must be from {-rank} to {rank - 1}", axis)
         return tuple(sorted({axis % rank for axis in axes}))
+
+    def draw(self, s: Sketch) -> object:
+        rank = len(s.shape)
+        axes = s.shuffled(range(rank))[: s.between(1, rank)]
+        return [axis - rank * s.chance(0.3) for axis in axes + axes[: s.chance(0.15)]]
 
 
 class Reduction(Op):
@@ -80,6 +86,7 @@ class ReduceProd(Reduction, name="REDUCE_PROD", code=79, since=3):
     """The product along some axes."""
 
     types = FLOATS
+    domains = {"input": (-2, 2)}
 
     def reduce(self, math: Arithmetic) -> Array:
         x = math.real(self.input)

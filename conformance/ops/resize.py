@@ -12,6 +12,7 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Flag, HeightWidth, Layout, Pair
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.definition.window import interpolate
@@ -71,6 +72,15 @@ class Resize(Op):
     def axes(self) -> list[int]:
         """The one that grows least goes first, so that the image between the steps stays small."""
         return sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis])
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        sides = zip(HeightWidth._fields, s.shape[1:3], strict=True)
+        s.set(
+            size={
+                side: s.pick((s.size(), s.size(), old, 2 * old, 2 * old - 1)) for side, old in sides
+            }
+        )
 
 
 class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):

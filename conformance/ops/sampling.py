@@ -9,6 +9,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
 from conformance.ops.definition.params import Integer, Integers
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.types import FLOATS, INT32
 from conformance.ops.farmhash import fingerprint64
@@ -67,3 +68,8 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         is_defined = np.isfinite(self.input.data.max(axis=1)).all()
         return {0: Samples(self.probabilities) if is_defined else Unspecified()}
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.at_most(3, 40)
+        s.set(samples=s.pick((1, 7, 1024, 2500)), seeds=[s.between(0, 999), s.between(0, 999)])

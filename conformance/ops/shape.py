@@ -10,6 +10,7 @@ from conformance.ops.bounding.arithmetic import IntervalArithmetic
 from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Axis, Integers
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOATS, INT32
@@ -39,6 +40,16 @@ class Reshape(Move, name="RESHAPE", code=22):
     def compute(self, math: Arithmetic) -> Array:
         return self.input.data.reshape(self.shapes())
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        sizes = [prod(s.shape)]
+        for _ in range(s.between(0, 3)):
+            divisor = s.divisor(sizes[0])
+            sizes = s.shuffled([sizes[0] // divisor, divisor, *sizes[1:]])
+        if s.chance(0.4):
+            sizes[s.between(0, len(sizes) - 1)] = INFERRED
+        s.set(shape=sizes)
+
 
 class Squeeze(Move, name="SQUEEZE", code=34, since=2):
     """Removes the listed dimensions of size 1, or all of them. Removing every one leaves [1].
@@ -61,6 +72,13 @@ class Squeeze(Move, name="SQUEEZE", code=34, since=2):
 
     def compute(self, math: Arithmetic) -> Array:
         return self.input.data.reshape(self.shapes())
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        rank = len(s.shape)
+        s.resize(s.between(0, rank - 1), 1)
+        ones = s.shuffled(axis - rank * s.chance(0.3) for axis in range(rank) if s.shape[axis] == 1)
+        s.set(axes=ones[: s.between(0, len(ones))] or None)
 
 
 class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
@@ -93,6 +111,10 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
 
     def compute(self, math: Arithmetic) -> Array:
         return self.input.data.transpose(self.perm)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(perm=s.shuffled(range(len(s.shape))) if s.chance(0.85) else None)
 
 
 class Rank(Exact, name="RANK", code=101, since=4):
@@ -136,3 +158,7 @@ class Fill(Exact, name="FILL", code=100, since=4):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.full(self.shape, self.value, self.main_type.dtype)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(shape=list(s.any_shape(s.between(1, 5))))

@@ -1,10 +1,13 @@
 """Operations that pick elements by their position."""
 
+from math import prod
+
 import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Axis, EachDimension, Integer, Integers
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input
 from conformance.ops.definition.types import INT32
 from conformance.ops.moving import Move, MoveAny, resized
@@ -40,6 +43,13 @@ class Slice(MoveAny, name="SLICE", code=86, since=3):
     def compute(self, math: Arithmetic) -> Array:
         spans = zip(self.begin, self.shapes(), strict=True)
         return self.input.data[tuple(slice(begin, begin + size) for begin, size in spans)]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        begin = [s.pick((0, s.between(0, max(size - 1, 0)))) for size in s.shape]
+        rests = [size - start for size, start in zip(s.shape, begin, strict=True)]
+        size = [s.pick((TO_THE_END, rest, s.between(min(rest, 1), rest))) for rest in rests]
+        s.set(begin=begin, size=[0, *size[1:]] if s.chance(0.15) else size)
 
 
 class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
@@ -85,6 +95,23 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
         slices = tuple(map(self._slice, range(self.input.rank)))
         return self.input.data[slices].reshape(self.shapes())
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        spans, masks = [], dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask"), 0)
+        for axis, size in enumerate(s.shape):
+            first, last = sorted((s.edgy(0, size - 1), s.edgy(0, size - 1)))
+            forward = first - size * s.chance(0.3), last + 1 + 2 * s.chance(0.1), s.small()
+            backward = last - size * s.chance(0.3), first - 1 - size, -s.small()
+            mask = s.pick((*masks, "", "", ""))
+            if mask:
+                masks[mask] |= 1 << axis
+            is_removed = mask == "shrink_axis_mask"
+            spans.append(
+                (first, first + 1, 1) if is_removed else s.pick((forward, forward, backward))
+            )
+        begin, end, strides = map(list, zip(*spans, strict=True))
+        s.set(begin=begin, end=end, strides=strides, **masks)
+
 
 class Gather(MoveAny, name="GATHER", code=51, since=3):
     """Picks slices along an axis. The dimensions of `indices` take that axis's place."""
@@ -98,6 +125,11 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
     def compute(self, math: Arithmetic) -> Array:
         self.require_indices("indices", self.indices.data, self.input.shape[self.axis])
         return self.input.data.take(self.indices.data, self.axis)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        shape, last = [s.size(12) for _ in range(s.pick((1, 1, 2, 3)))], s.shape[s["axis"]] - 1
+        s.need("indices", *shape, values=[s.edgy(0, last) for _ in range(prod(shape))])
 
 
 class Reverse(MoveAny, name="REVERSE", code=105, since=7):
@@ -114,3 +146,7 @@ class Reverse(MoveAny, name="REVERSE", code=105, since=7):
 
     def compute(self, math: Arithmetic) -> Array:
         return np.flip(self.input.data, self.axis[0])
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        s.set(axis=[s.between(0, len(s.shape) - 1)])

@@ -10,6 +10,7 @@ from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
+from conformance.ops.definition.sketch import POSITIVE
 from conformance.ops.definition.slots import UP_TO_4, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 
@@ -102,6 +103,7 @@ class Log(Unary, PartialFunction, name="LOG", code=60, since=3):
     """The natural logarithm. It is unspecified unless the input is positive."""
 
     types = FLOATS
+    domains = {"input": POSITIVE}
 
     def compute(self, math: Arithmetic) -> Reals:
         return np.log(math.real(self.input))
@@ -120,6 +122,7 @@ class Sqrt(Unary, PartialFunction, name="SQRT", code=88, since=3):
     """The square root. It is unspecified where the input is negative."""
 
     types = FLOATS
+    domains = {"input": POSITIVE}
 
     def compute(self, math: Arithmetic) -> Reals:
         return np.sqrt(math.real(self.input))
@@ -130,6 +133,7 @@ class Rsqrt(Unary, name="RSQRT", code=83, since=3):
 
     types = (*FLOATS, *QUANT8S)
     late_types = dict.fromkeys(QUANT8S, 7)
+    domains = {"input": POSITIVE}
 
     def compute(self, math: Arithmetic) -> Reals:
         x = math.real(self.input)

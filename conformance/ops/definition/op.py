@@ -24,8 +24,10 @@ from conformance.ops.definition.latitude import Latitude
 from conformance.ops.definition.params import DataLayout
 from conformance.ops.definition.quantization import Like
 from conformance.ops.definition.signature import Signatures
+from conformance.ops.definition.sketch import Domain, Sketch
 from conformance.ops.definition.slots import NHWC_TO_NCHW, Output, Outputs, Slot, TensorSlot
 from conformance.ops.definition.tensor import DYNAMIC, Tensor
+from conformance.ops.definition.types import same
 
 Shapes: TypeAlias = Shape | list[Shape]
 Results: TypeAlias = Array | list[Array]
@@ -47,6 +49,8 @@ class Op:
     input_slots: ClassVar[list[Slot[Any]]]
     output_slots: ClassVar[list[TensorSlot[Any]]]
     signatures: ClassVar[Signatures]
+    lead: ClassVar[str]
+    """The first slot for a tensor of the main type, if there is one."""
 
     types: ClassVar[Sequence[OperandType]] = ()
     """What the main type may be."""
@@ -60,6 +64,8 @@ class Op:
     """Whether each result is one sum of products, so that its errors' statistics can be judged."""
     elementwise: ClassVar[bool] = False
     """Whether each result depends only on the inputs at its position, so that any layout does."""
+    domains: ClassVar[Mapping[str, Domain]] = {}
+    """By slot, where random values must lie."""
 
     def __init_subclass__(cls, name: str = "", code: int = -1, since: int = 1) -> None:
         # Dictionaries keep their order, so an overriding slot stays in its base's place.
@@ -70,6 +76,8 @@ class Op:
         cls.input_slots = [slot for slot in slots if not isinstance(slot, Output | Outputs)]
         cls.output_slots = [slot for slot in slots if isinstance(slot, Output | Outputs)]
         cls.signatures = Signatures(cls)
+        tensors = (slot for slot in cls.input_slots if isinstance(slot, TensorSlot))
+        cls.lead = next((slot.name for slot in tensors if slot.types is same), "")
         if name:
             cls.name, cls.code, cls.since = name, code, since
             OPERATIONS[name] = cls
@@ -137,6 +145,10 @@ class Op:
     def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
         """Which combinations of conditional slots exist."""
         return True
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        """For a random use: what the slots can't draw alone. A draw that is refused is redone."""
 
     # What a definition may call.
 

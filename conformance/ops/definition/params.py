@@ -22,12 +22,16 @@ from conformance.phrases import one_of
 
 if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
+    from conformance.ops.definition.sketch import Sketch
 
 E = TypeVar("E", bound=Enum)
 N = TypeVar("N", int, float)
 
 INT_SCALAR = only(OperandType.INT32)
 BOOL_SCALAR = only(OperandType.BOOL)
+
+DRAWN_NUMBERS = (-2, -0.5, 0, 0.1, 0.25, 0.5, 0.7, 1, 1.5, 2, 3, 10)
+DRAWN_RATIOS = (0.25, 0.5, 0.7, 1, 1, 1.3, 1.5, 2, 2, 3, 4)
 
 
 class SpellingError(ValueError):
@@ -88,6 +92,10 @@ class Param(Slot[V]):
             return self.decode(op, self.encode(self.default))
         return self.decode(op, [tensor.data.tolist() for tensor in tensors])
 
+    def draw(self, s: Sketch) -> object:
+        """A random value, spelled as in a case."""
+        raise NotImplementedError(f"{s.op.name}'s `sketch` must set {self.name}")
+
 
 class Integer(Param[int]):
     spelling = "a whole number"
@@ -105,6 +113,9 @@ class Integer(Param[int]):
         if self.minimum is not None and values[0] < self.minimum:
             op.refuse(self.name, f"must be at least {self.minimum}", values[0])
         return values[0]
+
+    def draw(self, s: Sketch) -> object:
+        return s.between(self.minimum or 0, 4)
 
 
 class Axis(Integer):
@@ -132,6 +143,10 @@ class Axis(Integer):
         if not lowest <= values[0] < rank:
             op.refuse(self.name, f"must be from {lowest} to {rank - 1}", values[0])
         return values[0] % rank
+
+    def draw(self, s: Sketch) -> object:
+        rank = len(s.shape) + self.extra
+        return s.between(-rank if self.negative else 0, rank - 1)
 
 
 class Number(Param[float]):
@@ -169,6 +184,13 @@ class Number(Param[float]):
             op.refuse(self.name, f"must be at least {self.minimum:g}", value)
         return value
 
+    def draw(self, s: Sketch) -> object:
+        if self.default is not None and s.chance(0.3):
+            return self.default
+        return s.pick(
+            [x for x in DRAWN_NUMBERS if x >= self.minimum and (x > 0 or not self.positive)]
+        )
+
 
 class Flag(Param[bool]):
     """Where NNAPI takes it as an INT32, it is true if that is positive."""
@@ -190,6 +212,9 @@ class Flag(Param[bool]):
 
     def decode(self, op: Op, values: list[int]) -> bool:
         return values[0] > 0
+
+    def draw(self, s: Sketch) -> object:
+        return s.chance(0.5) and (s.small() if self.forms[0][0].types is INT_SCALAR else True)
 
 
 class Choice(Param[E]):
@@ -218,6 +243,9 @@ class Choice(Param[E]):
             allowed = one_of(f"{name} ({code})" for name, code in self.codes.items())
             op.refuse(self.name, f"must be {allowed}", values[0])
         return self.options[values[0]]
+
+    def draw(self, s: Sketch) -> object:
+        return self.default if self.default and s.chance(0.3) else s.pick(list(self.codes))
 
 
 class FuseCode(IntEnum):
@@ -291,6 +319,14 @@ class Pair(Param[HeightWidth[N]]):
                 rule = "at least 0" if self.allow_zero else "positive"
                 op.refuse(self.name, f"{label} must be {rule}", value)
         return HeightWidth(**dict(zip(self.order, values, strict=True)))
+
+    def draw(self, s: Sketch) -> object:
+        def side() -> float:
+            if self.parse is number:
+                return s.pick(DRAWN_RATIOS)
+            return s.small() - self.allow_zero
+
+        return side() if s.chance(0.5) else {"height": side(), "width": side()}
 
 
 class EachDimension(NamedTuple):

@@ -14,6 +14,7 @@ from conformance.ops.definition.slots import Part
 
 if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
+    from conformance.ops.definition.sketch import Sketch
 
 Region: TypeAlias = tuple[slice, slice, slice]
 """Indexes an NHWC array."""
@@ -53,6 +54,24 @@ class Padding(Param[PaddingCode | Pads]):
             return PaddingCode(values[0])
         op.require(min(values) >= 0, self.name, "must be at least 0", min(values))
         return Pads(*values)
+
+
+def sketch_window(s: Sketch) -> HeightWidth[int]:
+    """Set a padding, and give a filter's size: square, oblong, large, or the whole image's."""
+    image = s.shape[1:3]
+    square, oblong = [s.pick((1, 2, 3, 3, 3, 5, 7))] * 2, [s.between(1, 5), s.between(1, 5)]
+    large, whole_image = [s.size(33), s.size(33)], [min(side, 33) for side in image]
+    size = s.pick([square] * 4 + [oblong] * 4 + [large, whole_image])
+    if s.chance(0.8):
+        size = list(map(min, size, image))
+    height, width = size
+    if len(s.forms["padding"]) == 1:
+        s.set(padding=s.pick(("same", "valid")))
+    else:
+        beyond = 2 * s.chance(0.05)
+        sides = zip(Pads._fields, (width, width, height, height), strict=True)
+        s.set(padding={side: s.between(0, min(reach - 1, 3) + beyond) for side, reach in sides})
+    return HeightWidth(height, width)
 
 
 def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axis: int) -> Array:

@@ -9,6 +9,7 @@ from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.quantization import fixed
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.types import QUANT8S, QUANT16, when_quantized
 
 COORDINATES = when_quantized(QUANT16)
@@ -18,6 +19,9 @@ EIGHTHS = fixed(dict.fromkeys((*QUANT8S, QUANT16), (0.125, 0)))
 Beside signed tensors the documentation asks for a zero point of -128, which quant16_asymm can't
 have. CTS uses 0.
 """
+
+IOU_THRESHOLDS = (0.11, 0.31, 0.53, 0.83)
+"""For random cases. Boxes on a grid seldom overlap by just so much."""
 
 LARGEST_GROWTH = 700
 """Its exponential is still finite, so that a box with no size keeps none."""
@@ -78,3 +82,24 @@ def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | No
         kept.append(best)
         ranking = rest[overlaps(boxes[best], boxes[rest]) < iou_threshold]
     return np.array(kept, np.intp)
+
+
+def draw_boxes(s: Sketch, count: int, height: float = 32, width: float = 32) -> list[float]:
+    """Inside an image of that size, on whole pixels or on eighths."""
+    grid, corners = s.pick((1, 8)), []
+    for _ in range(count):
+        (x1, x2), (y1, y2) = (
+            sorted((s.between(0, int(side * grid)), s.edgy(0, int(side * grid))))
+            for side in (width, height)
+        )
+        corners += [x1 / grid, y1 / grid, x2 / grid, y2 / grid]
+    return corners
+
+
+def draw_scores(s: Sketch, count: int) -> list[float]:
+    """Far enough apart that rounding leaves their order."""
+    return s.shuffled((rank + 1) / (count + 1) for rank in range(count))
+
+
+def sketch_batch_index(s: Sketch, count: int, batches: int) -> None:
+    s.need("batch_index", count, values=sorted(s.between(0, batches - 1) for _ in range(count)))

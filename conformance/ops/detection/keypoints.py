@@ -11,9 +11,10 @@ from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Layout
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8S
-from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, valid_boxes
+from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, draw_boxes, valid_boxes
 
 LONGEST_STEP = 1.5
 """How many cells a peak may lie from the greatest cell, along either axis."""
@@ -97,3 +98,10 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
             return peak.lift(np.where(curvature.high < 0, flat, curved)).unspecified(is_tied)
 
         return [either(scores, center), self.in_boxes(cell + either(step, math.lift(0)), math)]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        count, side, keypoints = s.small(), s.between(2, 6), s.small()
+        peaks = s.shuffled(cell / 4 for cell in range(side * side * keypoints))
+        s.need("heatmaps", count, side, side, keypoints, values=[*peaks, -1])
+        s.need("boxes", count, 4, values=draw_boxes(s, count))

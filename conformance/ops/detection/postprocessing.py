@@ -13,10 +13,13 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.latitude import Latitude, Unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Flag, Integer, Number
+from conformance.ops.definition.sketch import UNIT, Sketch
 from conformance.ops.definition.slots import Input, Output
 from conformance.ops.definition.types import FLOATS, INT32
 from conformance.ops.detection.boxes import (
+    IOU_THRESHOLDS,
     best_first,
+    draw_scores,
     hard_nms,
     moved,
     require_each,
@@ -47,6 +50,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
     """
 
     types = FLOATS
+    domains = {"deltas": UNIT, "anchors": (1, 6)}
 
     scores = Input(rank=3)
     deltas = Input(rank=3)
@@ -160,3 +164,13 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         if not unused.any():  # A latitude would leave all that is computed from these unspecified.
             return {}
         return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        batches, anchors, classes = s.between(1, 2), s.size(10), s.between(2, 4)
+        s.need("scores", batches, anchors, classes, values=draw_scores(s, anchors * classes))
+        s.need("deltas", batches, anchors, s.pick((4, 4, 6)))
+        s.need("anchors", anchors, 4)
+        s.set(**{f"scale_{name}": s.pick((1, 2, 5, 10)) for name in ("y", "x", "height", "width")})
+        s.set(max_classes_per_detection=s.pick((1, 1, 2)), max_detections_per_class=s.small())
+        s.set(score_threshold=s.pick((0, 0.31, 0.62)), iou_threshold=s.pick(IOU_THRESHOLDS))

@@ -10,6 +10,7 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Integer, Layout, Number, Pair
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import UNIT, Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.tensor import DYNAMIC
 from conformance.ops.definition.types import (
@@ -23,10 +24,14 @@ from conformance.ops.definition.types import (
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
+    IOU_THRESHOLDS,
     best_first,
+    draw_boxes,
+    draw_scores,
     hard_nms,
     moved,
     require_each,
+    sketch_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -50,6 +55,7 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
     """Moves each box by the deltas [dx, dy, dw, dh] of each class, and clips it to its image."""
 
     types = (*FLOATS, QUANT16)
+    domains = {"deltas": UNIT, "image_sizes": (16, 48)}
 
     boxes = Input(rank=2, quantization=EIGHTHS, empty=Empty.BATCH)
     deltas = Input(when_quantized(*QUANT8S), rank=2, empty=Empty.BATCH)
@@ -76,6 +82,14 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
         return self.compute(math) if self.batch_index.is_certain else math.anything()
 
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        count, batches = s.size(20), s.small()
+        s.need("boxes", count, 4, values=draw_boxes(s, count))
+        s.need("deltas", count, 4 * s.small())
+        s.need("image_sizes", batches, 2)
+        sketch_batch_index(s, count, batches)
+
 
 class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
     """Lays the anchors on every cell, moves them by their deltas, and keeps the best by hard NMS.
@@ -86,6 +100,7 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
     """
 
     types = (*FLOATS, *QUANT8S)
+    domains = {"deltas": (-0.5, 0.5), "image_sizes": (16, 48)}
 
     scores = Input(image=True)
     deltas = Input(image=True)
@@ -152,3 +167,14 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         pending = pending.at_least(sides, boxes.lift(self.min_size))
         picks = hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold))
         return not np.isnan(scores.low).any() and are_sure(leading(picks, after))
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        batches, height, width, anchors = (s.between(1, most) for most in (2, 3, 3, 2))
+        scores = draw_scores(s, height * width * anchors)
+        s.need("scores", batches, height, width, anchors, values=scores)
+        s.need("deltas", batches, height, width, 4 * anchors)
+        s.need("anchors", anchors, 4, values=[s.between(0, 5) + 6 * (i // 2 % 2) for i in range(8)])
+        s.need("image_sizes", batches, 2)
+        s.set(pre_nms_limit=s.between(-1, 9), post_nms_limit=s.between(-1, 5))
+        s.set(iou_threshold=s.pick(IOU_THRESHOLDS), min_size=s.pick((0, 1.1, 4.3)))

@@ -22,13 +22,16 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Layout, Pair
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 from conformance.ops.definition.window import interpolate, reduce_spans
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
+    draw_boxes,
     require_each,
+    sketch_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -100,6 +103,14 @@ class Regions(Op):
     def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
         """`box` holds the start and the end along each axis, in cells."""
         raise NotImplementedError
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        (batches, height, width, _), count = s.at_most(9, 70, 70), s.between(1, 4)
+        down, across = s.pick((0.5, 1, 2, 3, 4)), s.pick((0.5, 1, 2, 3, 4))
+        s.set(stride={"height": down, "width": across})
+        s.need("boxes", count, 4, values=draw_boxes(s, count, height * down, width * across))
+        sketch_batch_index(s, count, batches)
 
 
 class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):

@@ -15,13 +15,18 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Choice, Integer, Number
 from conformance.ops.definition.quantization import Like
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.tensor import DYNAMIC
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
+    IOU_THRESHOLDS,
+    draw_boxes,
+    draw_scores,
     overlaps,
+    sketch_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -148,3 +153,15 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
             factors: Reals = np.where(iou.high == 0, 1, np.exp(-(iou**2) / self.sigma))
             return iou.lift(factors)
         return stepped(iou, iou.lift(self.iou_threshold), iou.lift(1 - iou if self.kernel else 0))
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        count, classes = s.size(8), s.between(2, 4)
+        s.need("scores", count, classes, values=draw_scores(s, count * classes))
+        s.need("boxes", count, 4 * classes, values=draw_boxes(s, count * classes))
+        sketch_batch_index(s, count, s.small())
+        s.set(
+            score_threshold=s.pick((0, 0.13, 0.41, 1.5)), max_detections=s.pick((-1, -1, 1, 2, 5))
+        )
+        s.set(iou_threshold=s.pick(IOU_THRESHOLDS), sigma=s.pick((0.3, 0.5, 1)))
+        s.set(nms_score_threshold=s.pick((0.01, 0.11)))

@@ -9,6 +9,7 @@ from conformance.model import Array, Shape
 from conformance.ops.bounding.arithmetic import IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import TensorSlot
 from conformance.ops.definition.tensor import Tensor
 
@@ -66,6 +67,11 @@ class Cell:
     @staticmethod
     def check(roles: Roles, batches: int, widths: Mapping[str, int]) -> list[Shape]:
         """Check the rules against each source's width, and give the states' shapes."""
+        raise NotImplementedError
+
+    @staticmethod
+    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+        """Ask for tensors that `check` would pass."""
         raise NotImplementedError
 
     def step(self, sources: Sources) -> Array:

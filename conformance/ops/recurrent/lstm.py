@@ -9,6 +9,7 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.latitude import Latitude, Unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Choice, Flag, Number
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS
 from conformance.ops.recurrent.cell import Roles
@@ -77,6 +78,10 @@ class Lstm(_OneCell, name="LSTM", code=16):
         cell = LstmCell(Roles(self), math)
         output = cell.step({"input": math.real(self.input)})
         return [np.zeros(self.scratch_shape), *cell.states, output]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
 
 
 class UnidirectionalLstm(

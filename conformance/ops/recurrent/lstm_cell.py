@@ -9,6 +9,7 @@ from conformance.model import Array, OperandType, Shape
 from conformance.ops.bounding.interval import UNITS_PER_TERM, Interval
 from conformance.ops.definition.arithmetic import Reals
 from conformance.ops.definition.params import FuseCode
+from conformance.ops.definition.sketch import UNIT, Sketch
 from conformance.ops.definition.slots import Input, OptionalInput
 from conformance.ops.definition.types import TypeRule, same
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
@@ -81,6 +82,32 @@ class LstmCell(Cell):
         roles.require_shape("output_state", batches, output_size)
         roles.require_shape("cell_state", batches, units)
         return [(batches, output_size), (batches, units)]
+
+    @staticmethod
+    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+        def is_wanted(role: str) -> bool:
+            slot = prefix + role
+            return s.has(slot) and (not getattr(s.op, slot).omittable or s.chance(0.5))
+
+        units, projects = s.size(18), is_wanted("projection")
+        output_size = s.size(18) if projects else units
+        has_peepholes = is_wanted("cell_to_forget")
+        normalizes = units > 2 and is_wanted("forget_norm")
+        for gate in GATES if is_wanted("input_to_input") else GATES[1:]:
+            for source, width in {**widths, "recurrent": output_size}.items():
+                s.need(f"{prefix}{source}_to_{gate}", units, width, fan_in=width)
+            s.need(f"{prefix}{gate}_bias", units)
+            if has_peepholes and gate != "cell":
+                s.need(f"{prefix}cell_to_{gate}", units, fan_in=1)
+            if normalizes:
+                s.need(f"{prefix}{gate}_norm", units, fan_in=1)
+        if projects:
+            s.need(f"{prefix}projection", output_size, units, fan_in=units)
+            if s.chance(0.7):
+                s.need(f"{prefix}projection_bias", output_size)
+        s.need(f"{prefix}output_state", batches, output_size)
+        s.need(f"{prefix}cell_state", batches, units)
+        s.domains |= dict.fromkeys(s.needs.keys() - s.domains.keys(), UNIT)
 
     def step(self, sources: Sources) -> Array:
         output, cell = self.states

@@ -11,6 +11,7 @@ from conformance.ops.definition.arithmetic import Arithmetic, Reals
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Integer, Number
 from conformance.ops.definition.quantization import Like, ProductOf, QuantizationRule, fixed
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
@@ -77,6 +78,10 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
         cell = BoundingCell(Roles(self), math)
         output = self._step(cell)
         return [cell.unrounded_cell_state, output]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
 
 
 class OptionalClip(Number):
@@ -184,3 +189,14 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
             return output
         stored = output / self.hidden_scale + self.hidden_zero_point
         return (stored - result.zero_point) * result.scale
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
+        hidden = Quantization(s.pick((2**-7, 2**-8, 0.0068359375)), s.pick((0, 0, -9, 20)))
+        s.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
+        s.set(**{f"{gate}_gate_scale": s.pick((GATE_SCALE, 2**-10)) for gate in GATES})
+        s.quantizations["cell_state"] = Quantization(2.0 ** -s.between(9, 14))
+        s.quantizations["output_state"] = (
+            Quantization(2**-6, 5) if "projection" in s.needs else hidden
+        )

@@ -7,6 +7,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import INT_SCALAR, Activation, Flag, FuseCode
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
@@ -24,6 +25,14 @@ class RnnCell(Cell):
         roles.require_shape("bias", units)
         roles.require_shape("state", batches, units)
         return [(batches, units)]
+
+    @staticmethod
+    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+        units = s.size(35)
+        for source, width in {**widths, "recurrent": units}.items():
+            s.need(f"{prefix}{source}_weights", units, width, fan_in=width)
+        s.need(f"{prefix}bias", units)
+        s.need(f"{prefix}state", batches, units)
 
     def step(self, sources: Sources) -> Array:
         activation: FuseCode = self.roles.parameter("activation")
@@ -63,6 +72,10 @@ class Rnn(Op, name="RNN", code=24):
 
     def compute(self, math: Arithmetic) -> list[Array]:
         return [RnnCell(Roles(self), math).step({"input": math.real(self.input)})] * 2
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        RnnCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
 
 
 class UnidirectionalRnn(Unidirectional, name="UNIDIRECTIONAL_SEQUENCE_RNN", code=93, since=3):

@@ -9,6 +9,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Flag
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOATS
@@ -33,6 +34,11 @@ class _Unrolled(Op):
     def swap_unless_time_major(self, sequence: Array) -> Array:
         return sequence if self.time_major else sequence.swapaxes(0, 1)
 
+    @staticmethod
+    def sketch_batches(s: Sketch) -> int:
+        """The steps are few, because each widens the bounds."""
+        return s.at_most(4, 9)[1] if s["time_major"] else s.at_most(9, 4)[0]
+
 
 class Unidirectional(_Unrolled):
     def shapes(self) -> list[Shape]:
@@ -43,6 +49,10 @@ class Unidirectional(_Unrolled):
         cell = self.cell(Roles(self), math)
         outputs = cell.unroll({"input": self.swap_unless_time_major(math.real(self.input))})
         return [self.swap_unless_time_major(outputs), *(cell.states if self.returns_states else ())]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        cls.cell.sketch(s, "", cls.sketch_batches(s), {"input": s.shape[2]})
 
 
 class Bidirectional(_Unrolled):
@@ -104,3 +114,15 @@ class Bidirectional(_Unrolled):
     def _state_shapes(self, prefix: str) -> list[Shape]:
         widths = {name: tensor.shape[2] for name, tensor in self.sources(prefix).items()}
         return self.cell.check(Roles(self, prefix), self.batches, widths)
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        batches, linking = cls.sketch_batches(s), s.pick(("", "cross", "parallel"))
+        forward = backward = {"input": s.shape[2]}
+        if linking:
+            width = s.pick((s.shape[2], s.size(12)))
+            s.need("aux_input", *s.shape[:2], width)
+            forward = forward | {"aux": width} if linking == "cross" else forward
+            backward = forward if linking == "cross" else {"input": width}
+        cls.cell.sketch(s, "fw_", batches, forward)
+        cls.cell.sketch(s, "bw_", batches, backward)

@@ -6,6 +6,7 @@ from conformance.model import Array, Shape
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Integer
+from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS
 
@@ -52,3 +53,13 @@ class Svdf(Op, name="SVDF", code=27):
             terms = np.dstack([terms, np.zeros_like(terms[..., 0]) + math.real(self.bias)])
         new_state = np.dstack([memory[..., 1:], np.zeros_like(newest)])
         return [new_state.reshape(batches, -1), self.activation(math.sum(terms, axis=2))]
+
+    @classmethod
+    def sketch(cls, s: Sketch) -> None:
+        (batches, width), units, memory_size = s.shape, s.size(20), s.size(12)
+        filters = units * s["rank"]
+        s.need("feature_weights", filters, width, fan_in=width)
+        s.need("time_weights", filters, memory_size, fan_in=memory_size * s["rank"])
+        s.need("state", batches, filters * memory_size)
+        if s.chance(0.7):
+            s.need("bias", units)

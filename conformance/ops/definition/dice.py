@@ -1,0 +1,60 @@
+"""Random choices that lean toward edges, and are the same on every machine."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import isqrt
+from typing import TypeVar
+
+T = TypeVar("T")
+
+SMALL_SIZES = (1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9, 10, 11, 12)
+LARGE_POWERS = (16, 16, 16, 16, 32, 32, 32, 64, 64, 128, 256, 256, 512, 1024)
+
+
+class Dice:
+    """`unit` gives numbers in [0, 1). Of Python's generator, only `random()` never changes."""
+
+    def __init__(self, unit: Callable[[], float]) -> None:
+        self.unit = unit
+
+    def chance(self, probability: float) -> bool:
+        return self.unit() < probability
+
+    def between(self, low: int, high: int) -> int:
+        """Both ends included."""
+        return low + int(self.unit() * (high - low + 1))
+
+    def edgy(self, low: int, high: int) -> int:
+        """Either end as often as all that lies between."""
+        return self.pick((low, high, self.between(low, high)))
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self.unit() * len(options))]
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        left = self.unit() * sum(weights.values())
+        for option, weight in weights.items():
+            if (left := left - weight) < 0:
+                return option
+        return option
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self.unit())
+
+    def small(self) -> int:
+        """A stride, a block's side, a number of groups."""
+        return (
+            self.pick((1, 1, 1, 1, 2, 2, 2, 3, 3, 4)) if self.chance(0.95) else self.between(5, 9)
+        )
+
+    def size(self, most: int = 2**11) -> int:
+        """A dimension: mostly small, and otherwise at or beside a power of two."""
+        if self.chance(0.85):
+            size = self.pick(SMALL_SIZES)
+        else:
+            size = self.pick(LARGE_POWERS) + self.pick((-1, 0, 1, 1, 3))
+        return size if size <= most else self.between(1, max(most, 1))
+
+    def divisor(self, number: int) -> int:
+        lesser = [each for each in range(1, isqrt(number) + 1) if number % each == 0] or [1]
+        divisor = self.pick(lesser)
+        return divisor if self.chance(0.5) else max(number // divisor, 1)

@@ -1,0 +1,139 @@
+"""The plan of one random use of an operation: its parameters, and what tensors it needs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from math import inf, prod
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from conformance.model import OperandType, Quantization, Shape
+from conformance.ops.definition.dice import Dice
+from conformance.ops.definition.slots import NCHW_TO_NHWC, TensorSlot
+
+if TYPE_CHECKING:
+    from conformance.ops.definition.op import Op
+    from conformance.ops.definition.signature import Signature
+
+Domain: TypeAlias = tuple[float, float]
+"""Random values fill one that is finite, and otherwise just stay inside it."""
+
+POSITIVE = (2**-6, inf)
+UNIT = (-1, 1)
+ANY_RANK = (1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5, 6)
+ROOMY = 1000
+"""With room for this many elements, a shape is stretched to fill it."""
+
+
+class Misfit(Exception):
+    """This draw leads nowhere, so another is made."""
+
+
+class Need(NamedTuple):
+    """A tensor. An image's shape is NHWC, and `values` are real numbers, repeated to fill it."""
+
+    shape: Shape
+    values: object = None
+    fan_in: int = 0
+    """For weights: how many of them meet in one sum."""
+
+
+class Sketch(Dice):
+    """The main type and the signature are settled. So is the lead's shape, if it is `given`.
+
+    The lead is the input through which the operation joins a graph. What `Op.sketch` leaves open
+    is drawn by its slot; a tensor then has the lead's shape, and an optional one is omitted.
+    """
+
+    def __init__(
+        self,
+        dice: Dice,
+        op: type[Op],
+        main: OperandType,
+        signature: Signature,
+        room: int,
+        given: Shape | None,
+    ) -> None:
+        super().__init__(dice.unit)
+        self.op = op
+        self.main = main
+        self.forms = {slot.name: form for slot, form in signature.forms}
+        self.room = room
+        self.given = given
+        self.lead = op.lead
+        self.domains = dict(op.domains)
+        self.quantizations: dict[str, Quantization] = {}
+        self.needs: dict[str, list[Need]] = defaultdict(list)
+        self._params: dict[str, Any] = {}
+
+    def __getitem__(self, param: str) -> Any:
+        """As a case spells it. It is drawn when it is first read."""
+        if param not in self._params:
+            slot = getattr(self.op, param)
+            self._params[param] = slot.draw(self) if self.has(param) else slot.default
+        return self._params[param]
+
+    def set(self, **params: object) -> None:
+        """Those that the signature lacks are passed over. None omits one."""
+        self._params |= {name: value for name, value in params.items() if self.has(name)}
+
+    def has(self, slot: str) -> bool:
+        return slot in self.forms
+
+    def need(self, slot: str, *shape: int, **details: Any) -> None:
+        """`details` are Need's. A slot of several tensors is named once for each but the lead."""
+        if slot == self.lead and not getattr(self.op, slot).variadic:
+            self.insist(self.given is None)
+            self.shape, self.lead = shape, ""
+        self.needs[slot].append(Need(shape, **details))
+
+    def insist(self, condition: object) -> None:
+        if not condition:
+            raise Misfit
+
+    def is_nchw(self, slot: TensorSlot[Any]) -> bool:
+        return slot.image and self["layout"] == "nchw"
+
+    @cached_property
+    def shape(self) -> Shape:
+        """The lead's."""
+        slot = getattr(self.op, self.lead)
+        if self.given is None:
+            return self.any_shape(self.pick(slot.ranks or ANY_RANK), is_image=slot.image)
+        return tuple(self.given[i] for i in NCHW_TO_NHWC) if self.is_nchw(slot) else self.given
+
+    def resize(self, axis: int, size: int) -> None:
+        """The lead must have this dimension."""
+        shape = list(self.shape)
+        self.insist(self.given is None or shape[axis] == size)
+        shape[axis] = size
+        self.shape = tuple(shape)
+
+    def multiple(self, axis: int, factor: int) -> int:
+        """The lead's dimension must be a multiple of this. Gives the quotient."""
+        size = self.shape[axis]
+        quotient = size if self.given is None and size <= 3 else -(-size // factor)
+        self.resize(axis, quotient * factor)
+        return quotient
+
+    def at_most(self, *sizes: int) -> Shape:
+        """The lead's shape, where a larger one would be slow, or its bounds wide."""
+        for axis, most in enumerate(sizes):
+            if self.shape[axis] > most:
+                self.resize(axis, self.between(1, most))
+        return self.shape
+
+    def any_shape(self, rank: int, *, is_image: bool = False) -> Shape:
+        sizes = [1] * rank
+        axes = self.shuffled(range(rank))
+        if is_image and self.chance(0.6):  # Most images come alone, and have room for a window.
+            axes.remove(0)
+            sizes[1:3] = self.between(2, 9), self.between(2, 9)
+        is_long = self.room >= ROOMY and self.chance(0.3)
+        for axis in axes:
+            if sizes[axis] == 1 and not (is_long and self.chance(0.8)):
+                sizes[axis] = self.size(self.room // prod(sizes))
+        while self.room >= ROOMY and (short := -(-self.room // prod(sizes))) > 1:
+            axis = axes[0] if is_long else min(axes, key=sizes.__getitem__)
+            sizes[axis] = sizes[axis] * (short if is_long else min(short, 2)) + self.between(0, 1)
+        return tuple(sizes)

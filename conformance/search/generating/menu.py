@@ -1,0 +1,84 @@
+"""What random cases may be made of, and how often."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from conformance.cases.randomness import stream_key
+from conformance.errors import UsageError
+from conformance.model import Model, OperandType
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.definition.params import Param
+from conformance.ops.definition.types import FLOAT32
+from conformance.targets.protocol import NEWEST_FEATURE_LEVEL
+
+Pair: TypeAlias = tuple[str, OperandType]
+"""An operation's name and its main type. That of IF and WHILE is always float32."""
+
+FAVOUR = 4
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Each case has one of `operations`, if any are named. Subgraphs' operations aren't counted.
+
+    A favoured pair is drawn more often. An avoided one is drawn only where nothing else will do.
+    """
+
+    operations: tuple[str, ...] = ()
+    feature_level: int = NEWEST_FEATURE_LEVEL
+    fewest_operations: int = 1
+    most_operations: int = 20
+    favoured: frozenset[Pair] = frozenset()
+    avoided: frozenset[Pair] = frozenset()
+
+    @classmethod
+    def exactly(cls, count: int, *operations: str) -> "Menu":
+        """Graphs of this many operations."""
+        return cls(operations, fewest_operations=count, most_operations=count)
+
+    @cached_property
+    def digest(self) -> str:
+        sizes = self.feature_level, self.fewest_operations, self.most_operations
+        names = sorted(self.operations), sorted(self.favoured), sorted(self.avoided)
+        return f"{stream_key(*sizes, *names):016x}"[:6]
+
+    @cached_property
+    def offered(self) -> dict[Pair, float]:
+        """With their weights."""
+        return self._weights(list(OPERATIONS))
+
+    @cached_property
+    def wanted(self) -> dict[Pair, float]:
+        wanted = self._weights(list(self.operations or OPERATIONS))
+        if not wanted:
+            names = ", ".join(self.operations)
+            raise UsageError(f"feature level {self.feature_level} is too low for {names}")
+        return wanted
+
+    def _weights(self, names: list[str]) -> dict[Pair, float]:
+        weights = {
+            (name, main): _usual_weight(op) * (FAVOUR if (name, main) in self.favoured else 1)
+            for name, op in ((name, OPERATIONS[name]) for name in sorted(names))
+            for main in op.types or (FLOAT32,)
+            if op.type_level(main) <= self.feature_level
+        }
+        return {pair: w for pair, w in weights.items() if pair not in self.avoided} or weights
+
+
+EVERYTHING = Menu()
+
+
+def _usual_weight(op: type[Op]) -> float:
+    """More parameters are more ways to go wrong."""
+    params = sum(isinstance(slot, Param) for slot in op.input_slots)
+    return (2 + min(params, 4)) / max(len(op.types) / 4, 1) if op.types else 6
+
+
+def pairs_of(model: Model) -> set[Pair]:
+    return {
+        (name, OPERATIONS[name].signatures.match_inputs(types).main_type)
+        for graph in model.graphs
+        for name, inputs, _ in graph.operations
+        for types in [tuple(graph.operands[index].type for index in inputs)]
+    }
