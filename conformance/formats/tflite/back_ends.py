@@ -1,0 +1,127 @@
+"""The program that `Worker` runs. It imports nothing of ours, so that it starts again quickly."""
+
+import math
+import os
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from numpy.typing import NDArray
+
+Run = Callable[[Sequence[NDArray[Any]]], list[NDArray[Any]]]
+
+
+def on_cpu(resolver: Any, content: bytes) -> Run:
+    interpreter = Interpreter(
+        model_content=content, num_threads=1, experimental_op_resolver_type=resolver
+    )
+    interpreter.allocate_tensors()
+    inputs = [tensor["index"] for tensor in interpreter.get_input_details()]
+    outputs = [tensor["index"] for tensor in interpreter.get_output_details()]
+    if resolver is OpResolverType.BUILTIN:
+        require_delegated(interpreter._get_ops_details(), outputs)
+
+    def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+        for index, value in zip(inputs, values, strict=True):
+            interpreter.set_tensor(index, value)
+        interpreter.invoke()
+        return list(map(interpreter.get_tensor, outputs))
+
+    return run
+
+
+def require_delegated(nodes: list[dict[str, Any]], outputs: list[int]) -> None:
+    """The list keeps the nodes that were replaced, so go back from the outputs.
+
+    A delegate's nodes come last, and so count as the writers of what they share with those.
+    """
+    writers = {index: node for node in nodes for index in node["outputs"]}
+    left, waiting = set(), list(outputs)
+    while waiting:
+        if node := writers.pop(waiting.pop(), None):
+            left.add(node["op_name"])
+            waiting.extend(node["inputs"])
+    if left := left - {"DELEGATE"}:
+        raise RuntimeError(f"XNNPACK left {', '.join(sorted(left))} to the CPU")
+
+
+@cache
+def gpu_environment() -> Any:
+    import ai_edge_litert
+    from ai_edge_litert.environment import Environment
+
+    return Environment.create(runtime_path=ai_edge_litert.__path__[0])
+
+
+def on_gpu(content: bytes, *, in_float32: bool) -> Run:
+    from ai_edge_litert.compiled_model import CompiledModel
+    from ai_edge_litert.hardware_accelerator import HardwareAccelerator
+    from ai_edge_litert.options import GpuOptions, Options
+
+    options = Options(HardwareAccelerator.GPU, gpu_options=GpuOptions(enforce_f32=in_float32))
+    model = CompiledModel.from_buffer(content, environment=gpu_environment(), options=options)
+    if not model.is_fully_accelerated():
+        raise RuntimeError("the GPU back end left a node to the CPU")
+    inputs, outputs = model.create_input_buffers(0), model.create_output_buffers(0)
+
+    def read(buffer: Any) -> Any:
+        details = buffer.get_tensor_details()
+        return buffer.read(math.prod(details["shape"]), details["dtype"]).reshape(details["shape"])
+
+    def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+        for buffer, value in zip(inputs, values, strict=True):
+            buffer.write(value)
+        model.run_by_index(0, inputs, outputs)
+        return list(map(read, outputs))
+
+    return run
+
+
+BACK_ENDS: dict[str, Callable[[bytes], Run]] = {
+    "reference": partial(on_cpu, OpResolverType.BUILTIN_REF),
+    "optimized": partial(on_cpu, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES),
+    "xnnpack": partial(on_cpu, OpResolverType.BUILTIN),
+    "gpu": partial(on_gpu, in_float32=True),
+    "gpu-float16": partial(on_gpu, in_float32=False),
+}
+
+
+class Session:
+    """Each method is a request."""
+
+    run: Run
+
+    def greet(self) -> None:
+        pass
+
+    def load(self, back_end: str, content: bytes) -> None:
+        vars(self).clear()
+        self.content = content  # LiteRT doesn't copy it.
+        self.run = BACK_ENDS[back_end](content)
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends this process.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What LiteRT prints goes to the log.
+    session = Session()
+    while True:
+        method, *arguments = pickle.load(sys.stdin.buffer)
+        refusal, answer, start = "", None, time.perf_counter()
+        try:
+            answer = getattr(session, method)(*arguments)
+        except Exception as error:
+            refusal = str(error) or type(error).__name__
+        pickle.dump((refusal, answer, (time.perf_counter() - start) * 1000), replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        serve()
