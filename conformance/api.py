@@ -1,7 +1,7 @@
 """The functions of the public API. `conformance/__init__.py` names all of it."""
 
 from collections.abc import Iterable
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from conformance import cases as loading
@@ -9,6 +9,7 @@ from conformance.cases import Case
 from conformance.errors import UsageError
 from conformance.results import Run
 from conformance.runner import RunOptions, run_cases
+from conformance.runner.options import modes_named
 
 
 def load_cases(*paths: str | PathLike[str], seed: int = 0) -> list[Case]:
@@ -26,6 +27,8 @@ def run(
     accelerator: str | None = None,
     out: str | PathLike[str] | None = None,
     timeout: float = 60,
+    modes: Iterable[str] = (),
+    baseline: str | PathLike[str] | None = None,
 ) -> Run:
     """Run cases on the reference, or on a device, and write a run folder with its report.
 
@@ -39,5 +42,7 @@ def run(
         accelerators=[accelerator] if accelerator else [],
         seed=chosen[0].seed,
         timeout=timeout,
+        modes=modes_named(modes),
+        baseline=None if baseline is None else fspath(baseline),
     )
-    return run_cases(chosen, None if out is None else Path(out), options)
+    return run_cases(options, None if out is None else Path(out), cases=chosen)

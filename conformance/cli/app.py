@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from conformance.cli import cases, checking, devices, formats, fuzzing, reducing, runs, strength
+from conformance.cli import cases, checking, devices, formats, fuzzing, reducing, reports, runs, strength
 from conformance.version import __version__
 
 app = typer.Typer(
@@ -21,7 +21,9 @@ app.command("list")(cases.list_ids)
 app.command()(cases.inspect)
 app.command()(cases.ops)
 app.command()(cases.schema)
-app.command()(runs.report)
+app.command()(reports.report)
+app.command()(reports.diff)
+app.command()(reports.baseline)
 for _module in (formats, fuzzing, reducing, checking):
     for _name, _command in _module.COMMANDS.items():
         app.command(_name)(_command)

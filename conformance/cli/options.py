@@ -42,14 +42,13 @@ Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes on the host.", show_default="all cores")
 ]
-TransportOption = Annotated[
-    Transport,
-    Option(
-        "--transport",
-        case_sensitive=False,
-        help="server uses the adb program, direct needs none, and auto prefers the program.",
-    ),
-]
+Junit = Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML here.")]
+TRANSPORT = Option(
+    "--transport",
+    case_sensitive=False,
+    help="server uses the adb program, direct needs none, and auto prefers the program.",
+)
+TransportOption = Annotated[Transport, TRANSPORT]
 Library = Annotated[
     str | None,
     Option(

@@ -1,13 +1,17 @@
-"""`run` and `report`."""
+"""`run`."""
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import progress_bar
+from conformance.cli.terminal import progress_bar, say
+from conformance.errors import UsageError
+
+if TYPE_CHECKING:
+    from conformance.results import Run
 
 INTERRUPTED = 130
 
@@ -17,10 +21,6 @@ class ToleranceName(StrEnum):
     CTS = "cts"
 
 
-class Mode(StrEnum):
-    SYNC = "sync"
-
-
 def run(
     paths: options.Paths = None,
     devices: Annotated[
@@ -28,7 +28,7 @@ def run(
         Option(
             "--device",
             metavar="SERIAL",
-            help="A phone's serial, HOST:PORT, all, or simulated[:NAME]. Repeatable.",
+            help="A phone's serial, HOST:PORT, all, simulated[:NAME] or litert[:NAME]. Repeatable.",
         ),
     ] = None,
     accelerators: Annotated[
@@ -45,21 +45,47 @@ def run(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Run on the host only, even with --device.")
     ] = False,
-    _modes: Annotated[
-        list[Mode] | None,
+    modes: Annotated[
+        list[str] | None,
         Option(
-            "--mode", metavar="MODE", case_sensitive=False, help="How models are executed: sync."
+            "--mode",
+            metavar="MODE",
+            help="sync, async, burst, fenced, reusable, cached, offsets, pointers, dynamic or all. "
+            "Repeatable.",
+            show_default="every case in sync, and a sample in the others",
         ),
     ] = None,
     tolerance: Annotated[
         ToleranceName | None, Option(case_sensitive=False, help="Overrides the cases' own.")
     ] = None,
-    seed: options.Seed = 0,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Changes all random data.", show_default="0")
+    ] = None,
     timeout: Annotated[
-        float, Option(metavar="SECONDS", help="For each case, compiling included.")
-    ] = 60,
+        float | None,
+        Option(metavar="SECONDS", help="For each case, compiling included.", show_default="60"),
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="Stop after this long, and report what was run.")
+    ] = None,
     jobs: options.Jobs = None,
-    transport: options.TransportOption = options.Transport.AUTO,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Only the Ith of N equal parts, from 1.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, Option(metavar="FILE", help="Known failures and skips.")
+    ] = None,
+    resume: Annotated[
+        Path | None, Option(metavar="RUN", help="Go on with this run, by its own options.")
+    ] = None,
+    only_failed: Annotated[
+        Path | None, Option(metavar="RUN", help="A new run of what failed in this one.")
+    ] = None,
+    label: Annotated[
+        str | None, Option(metavar="TEXT", help="Part of the run's identity: a driver's build, say.")
+    ] = None,
+    junit: options.Junit = None,
+    transport: Annotated[options.Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
 ) -> None:
     """Run cases on the reference, and with --device on each accelerator of a phone.
@@ -68,42 +94,70 @@ def run(
     and 3 if the run is incomplete.
     """
     from conformance.cases import Selection
+    from conformance.results import open_run
+    from conformance.runner.options import modes_named
+
+    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
+    typed = {
+        "paths": [*map(str, paths)] if paths else None,
+        "devices": devices or None,
+        "accelerators": accelerators or None,
+        "selection": None if selection == Selection() else selection,
+        "modes": modes_named(modes or ()) or None,
+        "tolerance": tolerance and tolerance.value,
+        "seed": seed,
+        "timeout": timeout,
+        "shard": None if shard is None else _shard(shard),
+        "baseline": baseline and str(baseline),
+        "label": label,
+        "transport": transport and transport.value,
+        "nnapi_library": nnapi_library,
+    }
+    given: dict[str, Any] = {key: value for key, value in typed.items() if value is not None}
+    given |= {"jobs": options.process_count(jobs), "minutes": minutes}
+    if dry_run:
+        given |= {"devices": (), "accelerators": (), "nnapi_library": None}
+    if resume and (only_failed or (out and out.resolve() != resume.resolve())):
+        raise UsageError("--resume goes on in the run's own folder, without --out or --only-failed")
+    earlier = open_run(folder) if (folder := resume or only_failed) else None
+    if earlier and only_failed:
+        if not any(earlier.failures()):
+            say(f"Nothing failed in {only_failed}, so there is nothing to run.")
+            return
+        given = _afresh(given) | given | {"only_failed": str(only_failed)}
+    raise Exit(_finish(earlier, given, earlier if resume else out, junit))
+
+
+def _shard(text: str) -> tuple[int, int]:
+    try:
+        index, count = map(int, text.split("/"))
+    except ValueError:
+        raise UsageError(f"--shard takes I/N, as in --shard 1/4, not {text!r}") from None
+    return index, count
+
+
+def _afresh(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that a run of earlier failures doesn't take over."""
+    reset: dict[str, Any] = {"modes": (), "shard": None, "label": "", "baseline": None}
+    return reset | ({"accelerators": (), "nnapi_library": None} if "devices" in given else {})
+
+
+def _finish(
+    earlier: "Run | None", given: dict[str, Any], out: "Path | Run | None", junit: Path | None
+) -> int:
     from conformance.cli.summary import print_summary
     from conformance.runner import Interrupted, RunOptions, run_cases
 
-    run_options = RunOptions(
-        devices=() if dry_run else devices or (),
-        accelerators=() if dry_run else accelerators or (),
-        selection=Selection(keywords, tuple(ops or ()), tuple(tags or ())),
-        tolerance=None if tolerance is None else tolerance.value,
-        seed=seed,
-        timeout=timeout,
-        jobs=options.process_count(jobs),
-        transport=transport,
-        nnapi_library=None if dry_run else nnapi_library,
-    )
+    run_options = RunOptions.of(earlier, **given) if earlier else RunOptions(**given)
     try:
         with progress_bar() as progress:
-            finished = run_cases(paths or (), out, run_options, progress)
+            finished = run_cases(run_options, out, progress)
+        code = finished.exit_code
     except Interrupted as interruption:
-        print_summary(interruption.run)
-        raise Exit(INTERRUPTED) from None
+        finished, code = interruption.run, INTERRUPTED
     print_summary(finished)
-    raise Exit(finished.exit_code)
+    if junit:
+        from conformance.results.junit import write_junit
 
-
-def report(
-    folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)],
-    open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
-) -> None:
-    """Rebuild a run's HTML report, and print its summary."""
-    import webbrowser
-
-    from conformance.cli.summary import print_summary
-    from conformance.results import open_run, write_report
-
-    stored = open_run(folder)
-    write_report(stored)
-    print_summary(stored)
-    if open_it:
-        webbrowser.open(stored.report.resolve().as_uri())
+        write_junit([finished], junit)
+    return code

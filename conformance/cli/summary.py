@@ -1,38 +1,71 @@
 """The few lines that end a run."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from conformance.cli.terminal import say
 from conformance.judge import Verdict
+from conformance.phrases import counted
 from conformance.results import Result, Run
+from conformance.results.findings import findings
+from conformance.results.run import Tally
 
-MOST_FAILURES = 20
-MOST_NOT_RUN = 5
+MOST_FINDINGS = 15
+MOST_LISTED = 5
 
 
 def print_summary(run: Run) -> None:
-    for notice in run.notices:
-        say(notice, "yellow")
-    totals = [count for tally in run.tallies.values() for count in tally.verdicts.items()]
-    failed = sum(count for verdict, count in totals if verdict.fails)
-    if failed:
-        _print_some(run, list(islice(run.failures(), MOST_FAILURES)), failed, "red")
-    if not_run := sum(count for verdict, count in totals if verdict is Verdict.NOT_RUN):
-        results = (result for result in run.results() if result.verdict is Verdict.NOT_RUN)
-        _print_some(run, list(islice(results, MOST_NOT_RUN)), not_run, "yellow")
-    for name, tally in run.tallies.items():
-        counts = ", ".join(f"{tally.verdicts[v]} {v}" for v in Verdict if tally.verdicts[v])
-        is_clean = tally.verdicts.keys() == {Verdict.PASS}
-        say(f"{name}: {counts or 'no results'}", "green" if is_clean else None)
-    for gap in run.gaps:
-        say(f"Incomplete. {gap}", "yellow")
+    print_outcome(run)
     say(f"Report: {run.report.absolute()}")
 
 
-def _print_some(run: Run, results: list[Result], total: int, color: str) -> None:
-    for result in results:
-        where = f" on {result.target}" if len(run.tallies) > 1 else ""
-        say(f"{result.verdict} {result.id}{where}", color)
-        say(f"    {result.message}")
-    if total > len(results):
-        say(f"... and {total - len(results)} more, in the report.")
+def print_outcome(run: Run) -> None:
+    for notice in run.notices:
+        say(notice, "yellow")
+    tallies = run.tallies.values()
+    if any(tally.failed > tally.known for tally in tallies):
+        _print_findings(run)
+    if not_run := sum(tally.verdicts[Verdict.NOT_RUN] for tally in tallies):
+        lost = (each for each in run.results() if each.verdict is Verdict.NOT_RUN)
+        _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
+    if mended := sum(tally.mended for tally in tallies):
+        passed = (each for each in run.results() if each.known and not each.verdict.fails)
+        _print_some((f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), mended)
+    for name, tally in run.tallies.items():
+        is_clean = tally.verdicts.keys() == {Verdict.PASS}
+        say(f"{name}: {_counts(tally)}", "green" if is_clean else None)
+    for gap in run.gaps:
+        say(f"Incomplete. {gap}", "yellow")
+    if run.is_resumable:
+        say(f"To go on: conformance run --resume {run.folder}")
+
+
+def result_name(result: Result, run: Run) -> str:
+    mode = "" if result.mode == "sync" else f" in {result.mode} mode"
+    return result.id + mode + (f" on {result.target}" if len(run.header.targets) > 1 else "")
+
+
+def _print_findings(run: Run) -> None:
+    found = [each for each in findings(run) if not each.known]
+    for finding in found[:MOST_FINDINGS]:
+        where = f"{finding.target}: " if len(run.tallies) > 1 else ""
+        pattern = f" ({finding.pattern})" if finding.pattern else ""
+        mode = "" if finding.mode == "sync" else f" in {finding.mode} mode"
+        say(f"{where}{finding.title}{pattern}", "red")
+        say(f"  {finding.verdict} {finding.case}{mode}")
+        say(f"    {finding.message}")
+    if len(found) > MOST_FINDINGS:
+        say(f"... and {counted(len(found) - MOST_FINDINGS, 'more finding')}, in the report.")
+
+
+def _print_some(lines: Iterator[str], total: int) -> None:
+    for line in islice(lines, MOST_LISTED):
+        say(line, "yellow")
+    if total > MOST_LISTED:
+        say(f"... and {total - MOST_LISTED:,} more, in the report.")
+
+
+def _counts(tally: Tally) -> str:
+    counts = ", ".join(f"{tally.verdicts[v]} {v}" for v in Verdict if tally.verdicts[v])
+    known = f" ({counted(tally.known, 'known failure')})" if tally.known else ""
+    return (counts or "no results") + known

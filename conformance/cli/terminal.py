@@ -3,8 +3,10 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import typer
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from conformance.runner import Progress
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+SECONDS_BETWEEN_LINES = 60
 
 
 def _printable(text: str) -> str:
@@ -36,11 +39,29 @@ def columns(rows: Sequence[Sequence[str]], indent: int = 0) -> Iterator[str]:
     return (" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
+class _ProgressLines:
+    def __init__(self) -> None:
+        self._started = self._printed = 0.0
+        self._done = self._failed = 0
+
+    def __call__(self, result: "Result", total: int) -> None:
+        now = time.monotonic()
+        if not self._done:
+            self._started = self._printed = now
+        self._done += 1
+        self._failed += result.verdict.fails
+        if now - self._printed >= SECONDS_BETWEEN_LINES:
+            self._printed = now
+            left = round((now - self._started) / self._done * (total - self._done))
+            counts = f"{self._done:,} of {total:,} done, {self._failed:,} failed"
+            complain(f"{counts}; about {timedelta(seconds=left)} left")
+
+
 @contextmanager
-def progress_bar() -> Iterator["Progress | None"]:
-    """Only where someone is watching."""
+def progress_bar() -> Iterator["Progress"]:
+    """A bar where someone is watching, and a line now and then in a log."""
     if not sys.stderr.isatty():
-        yield None
+        yield _ProgressLines()
         return
     from rich import progress
     from rich.console import Console

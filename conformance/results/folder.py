@@ -3,8 +3,11 @@
 import hashlib
 import itertools
 import re
+import sqlite3
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from io import FileIO
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -15,12 +18,13 @@ from pydantic_core import to_json
 
 from conformance.cases import Case
 from conformance.cases.writing import write_case
-from conformance.errors import UsageError
+from conformance.errors import ConformanceError, UsageError
 from conformance.model import Array
 from conformance.results.records import FAILURES_FOLDER, HEADER_FILE, RESULTS_FILE, Header, Result
 
 DEFAULT_PARENT = Path("reports")
 LONGEST_SLUG = 60
+LOCK, DRAFT = ".lock", ".draft"
 
 
 class Evidence(NamedTuple):
@@ -33,41 +37,67 @@ class Evidence(NamedTuple):
     """By position, the lowest and highest right values, where bounds judged the output."""
 
 
+class WritingError(ConformanceError):
+    exit_code = 3
+
+
 def require_free(folder: Path | None) -> None:
-    if folder is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise _taken(folder)
-
-
-def _taken(folder: Path) -> UsageError:
-    return UsageError(f"--out {folder} already holds something; name a new or an empty folder")
+    """A run that was killed before it had its header has left nothing of worth."""
+    if folder is None or not folder.exists():
+        return
+    if not folder.is_dir() or any(path.name not in (LOCK, DRAFT) for path in folder.iterdir()):
+        advice = "name a new or an empty folder"
+        if (folder / HEADER_FILE).exists():
+            advice += ", or go on with that run by --resume"
+        raise UsageError(f"--out {folder} already holds something; {advice}")
 
 
 class RunWriter:
-    def __init__(self, folder: Path | None, header: Header) -> None:
-        require_free(folder)
-        try:
-            self.folder = folder or _new_folder()
-            self.folder.mkdir(parents=True, exist_ok=True)
-            # Exclusive, so that of two runs that were given one folder, one is refused.
-            self._results = (self.folder / RESULTS_FILE).open("xb")
-        except OSError as error:
-            cause = f"can't create {error.filename}: {error.strerror}"
-            raise UsageError(f"{cause}; name a new or an empty folder with --out") from None
-        draft = self.folder / f"{HEADER_FILE}.draft"
-        draft.write_bytes(to_json(header, indent=2) + b"\n")
-        draft.replace(self.folder / HEADER_FILE)
+    """With no header, it goes on with the run that the folder holds."""
+
+    def __init__(self, folder: Path | None, header: Header | None) -> None:
+        with ExitStack() as stack:
+            if header:
+                require_free(folder)
+            self.folder = make_folder(folder)
+            stack.enter_context(_locked(self.folder))
+            if header:
+                require_free(self.folder)  # Another run may have been quicker.
+                self.write_header(header)
+            self._stack = stack.pop_all()
+        self._results: FileIO | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
-        self._results.close()
+        self._stack.close()
+
+    def write_header(self, header: Header) -> None:
+        self._replace(HEADER_FILE, [to_json(header, indent=2)])
+        (self.folder / RESULTS_FILE).touch()
+
+    def keep(self, results: Iterable[Result]) -> None:
+        """Only these, of the results so far. Call it before `add`."""
+        self._replace(RESULTS_FILE, map(to_json, results))
 
     def add(self, result: Result, evidence: Evidence | None) -> None:
-        if evidence is not None:
-            result = replace(result, evidence=self._save(result, evidence))
-        self._results.write(to_json(result) + b"\n")
-        self._results.flush()
+        try:
+            if evidence is not None:
+                result = replace(result, evidence=self._save(result, evidence))
+            if self._results is None:
+                self._results = self._stack.enter_context(FileIO(self.folder / RESULTS_FILE, "a"))
+            line = to_json(result) + b"\n"
+            while line:
+                line = line[self._results.write(line) :]
+        except OSError as error:
+            advice = f"mend that, and go on by `conformance run --resume {self.folder}`"
+            raise WritingError(f"can't write a result: {error.strerror or error}; {advice}") from None
+
+    def _replace(self, name: str, lines: Iterable[bytes]) -> None:
+        with (self.folder / DRAFT).open("wb") as draft:
+            draft.writelines(line + b"\n" for line in lines)
+        (self.folder / DRAFT).replace(self.folder / name)
 
     def _save(self, result: Result, evidence: Evidence) -> str:
         """Ids and serials aren't valid file names, so the name is a slug and a hash."""
@@ -75,7 +105,7 @@ class RunWriter:
         slug = re.sub(r"[^A-Za-z0-9]+", "_", result.id).strip("_")[-LONGEST_SLUG:]
         relative = f"{FAILURES_FOLDER}/{slug}-{digest}"
         folder = self.folder / relative
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)  # A killed run may have begun it.
         write_case(evidence.case, folder / "case.yaml")
         for kind, tensors in (("expected", evidence.expected), ("actual", evidence.actual)):
             for position, tensor in enumerate(tensors):
@@ -85,6 +115,34 @@ class RunWriter:
         if result.log:
             (folder / "log.txt").write_text(result.log, encoding="utf-8")
         return relative
+
+
+def make_folder(folder: Path | None) -> Path:
+    try:
+        folder = folder or _new_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"can't create {error.filename}: {error.strerror}"
+        raise UsageError(f"{cause}; name a new or an empty folder with --out") from None
+    return folder
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """SQLite's is the standard library's one lock that works everywhere and dies with its owner."""
+    with ExitStack() as stack:
+        try:
+            lock = stack.enter_context(closing(sqlite3.connect(folder / LOCK, timeout=0)))
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise UsageError(f"another run is writing to {folder}; let it end") from None
+            raise UsageError(f"can't write to {folder}: {error}") from None
+        try:
+            yield
+        finally:
+            lock.close()
+            (folder / LOCK).unlink(missing_ok=True)
 
 
 def _new_folder() -> Path:

@@ -29,10 +29,16 @@ class Header:
     options: dict[str, Any]
     targets: tuple[Identity, ...]
     cases: int
-    results: int | None = None
+    results: dict[str, int] = field(default_factory=dict)
     """How many each target has once the run is complete, where that isn't one for each case."""
     digest: str = ""
-    """Of the selected cases before sharding, so that other cases never resume or join this run."""
+    """Of the selected cases' contents, which must not change before a run is resumed."""
+    ids_digest: str = ""
+    """Of the cases' ids before sharding, by which the shards of one run know each other."""
+    missing_shards: tuple[int, ...] = ()
+
+    def planned(self, target: str) -> int:
+        return self.results.get(target, self.cases)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from conformance.targets.protocol import Identity, Kind
 
 NOTICES = {
     Kind.SIMULATED: "{name} is a simulated driver on the host. It says nothing about any phone.",
+    Kind.LITERT: "{name} is LiteRT on this computer. It says nothing about any phone.",
     Kind.ANDROID_CPU: "{name} is Android's own CPU code, not an accelerator.",
     Kind.UNPINNED: (
         "{name}: before Android 10 nothing can be pinned to an accelerator, "
@@ -35,12 +36,22 @@ NO_ACCELERATOR = "this phone has no NNAPI accelerator: {name} is Android's own C
 
 
 class Tally(NamedTuple):
-    """One target's. `refused_by_runtime` counts the passes that never reached the driver."""
+    """One target's. `refused_by_runtime` counts the passes that never reached the driver.
+
+    `known` counts the failures that a baseline expects, and `mended` the passes that it doesn't.
+    """
 
     verdicts: Counter[Verdict]
     executed: int
     refused_by_runtime: int
     accepted_invalid: int
+    known: int
+    mended: int
+
+    @property
+    def failed(self) -> int:
+        """Known failures included."""
+        return sum(count for verdict, count in self.verdicts.items() if verdict.fails)
 
 
 def open_run(folder: Path | str) -> "Run":
@@ -75,6 +86,8 @@ class Run:
     def results(self) -> Iterator[Result]:
         """Read from disk, one at a time. A last line that was cut off is left out."""
         path, targets = self.folder / RESULTS_FILE, {each.name for each in self.header.targets}
+        if not path.exists():  # The run was killed as it began.
+            return
         with path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:
@@ -96,7 +109,7 @@ class Run:
         """0 where nothing failed, 1 where a case did, and 3 where the run is incomplete."""
         if self.gaps:
             return 3
-        return int(any(v.fails for tally in self.tallies.values() for v in tally.verdicts))
+        return int(any(tally.failed > tally.known for tally in self.tallies.values()))
 
     @cached_property
     def _parser(self) -> TypeAdapter[Result]:
@@ -105,13 +118,31 @@ class Run:
     @cached_property
     def tallies(self) -> dict[str, Tally]:
         verdicts: dict[str, Counter[Verdict]] = {t.name: Counter() for t in self.header.targets}
-        executed, refused, accepted = Counter[str](), Counter[str](), Counter[str]()
+        counts = {name: Counter[str]() for name in verdicts}
         for result in self.results():
             verdicts[result.target][result.verdict] += 1
-            executed[result.target] += result.executed
-            refused[result.target] += result.refused_at == "build"
-            accepted[result.target] += result.expect_error and result.verdict is Verdict.ERROR
-        return {n: Tally(v, executed[n], refused[n], accepted[n]) for n, v in verdicts.items()}
+            count = counts[result.target]
+            count["executed"] += result.executed
+            count["refused_by_runtime"] += result.refused_at == "build"
+            count["accepted_invalid"] += result.expect_error and result.verdict is Verdict.ERROR
+            count["known" if result.verdict.fails else "mended"] += bool(result.known)
+        return {n: Tally(v, *(counts[n][key] for key in Tally._fields[1:])) for n, v in verdicts.items()}
+
+    @property
+    def is_resumable(self) -> bool:
+        """Whether results are missing that `run --resume` would add."""
+        counts = ((self.header.planned(n), t.verdicts) for n, t in self.tallies.items())
+        return bool(self.header.digest) and any(
+            planned > verdicts.total() or verdicts[Verdict.NOT_RUN] for planned, verdicts in counts
+        )
+
+    @property
+    def shard(self) -> tuple[int, int] | None:
+        """Its number, and how many there are."""
+        match self.header.options.get("shard"):
+            case [int(index), int(count)]:
+                return index, count
+        return None
 
     @property
     def notices(self) -> list[str]:
@@ -122,22 +153,25 @@ class Run:
             is_fallback = target.kind is Kind.ANDROID_CPU and not is_named
             return NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind, "")
 
-        return [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
+        notices = [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
+        if self.shard:
+            notices.append("This is shard {} of {}; `conformance report` joins them.".format(*self.shard))
+        return notices
 
     @cached_property
     def gaps(self) -> list[str]:
         """Why the run is incomplete, if it is."""
-        gaps = []
+        gaps = [f"shard {number} is missing." for number in self.header.missing_shards]
         executed = Counter[str]()
         for target in self.header.targets:
             tally = self.tallies[target.name]
-            if (missing := self.header.cases - tally.verdicts.total()) > 0:
+            if (missing := self.header.planned(target.name) - tally.verdicts.total()) > 0:
                 gaps.append(
                     f"{target.name}: the run stopped with {counted(missing, 'case')} to go."
                 )
             if not_run := tally.verdicts[Verdict.NOT_RUN]:
                 gaps.append(f"{target.name}: {counted(not_run, 'case')} could not be run.")
-            if target.kind is not Kind.REFERENCE:
+            if target.kind is not Kind.REFERENCE and self.header.cases:  # A shard may be empty.
                 is_named = target.accelerator in self.header.options.get("accelerators", ())
                 executed[target.name if is_named else target.device] += tally.executed
         return gaps + [f"{name}: nothing was executed." for name, n in executed.items() if not n]

@@ -13,6 +13,8 @@ from conformance.ops import InvalidModelError
 from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.definition.latitude import Latitude
 from conformance.reference import Executor, check_model
+from conformance.results.features import features_of
+from conformance.results.records import Feature
 from conformance.targets.protocol import Job, Outcome, OutputBuffer, Stage, Status
 
 SPARE_OUTPUT_BYTES = 2**20
@@ -24,6 +26,14 @@ class Answer(NamedTuple):
     outcome: Outcome
     latitudes: Sequence[Latitude | None] = ()
     bounds: Sequence[Bounds] = ()
+    features: dict[str, Feature] = {}
+
+    @property
+    def has_certain_shapes(self) -> bool:
+        """Whether every right answer has the reference's shapes."""
+        if self.bounds:
+            return not any(each.any_shape for each in self.bounds)
+        return all(each.is_fully_specified for each in self.case.model.main.output_operands)
 
     @property
     def compared(self) -> list[int]:
@@ -39,18 +49,26 @@ class Answer(NamedTuple):
         )
         return [every[position] for position in self.compared]
 
+    def buffers(self) -> list[OutputBuffer]:
+        if self.case.expect_error:
+            return list(map(_spare_buffer, self.case.model.main.output_operands))
+        return list(map(_buffer, self.outcome.outputs))
+
     def job(self) -> Job:
-        case = self.case
-        if case.expect_error:
-            buffers = list(map(_spare_buffer, case.model.main.output_operands))
-        else:
-            buffers = list(map(_buffer, self.outcome.outputs))
-        return Job(case.model, case.inputs, buffers)
+        """One synchronous execution."""
+        return Job(self.case.model, self.case.inputs, self.buffers())
 
 
 def answer(case: Case, timeout: float, *, for_target: bool = True) -> Answer:
-    """Bounds are derived only where they will judge a target."""
+    """Bounds and features are derived only where they will judge a target."""
     with_bounds = for_target and not case.expect_error and case.tolerance == "bounds"
+    computed = _computed(case, timeout, with_bounds=with_bounds)
+    if not for_target:
+        return computed
+    return computed._replace(features=features_of(case, computed.outcome.outputs))
+
+
+def _computed(case: Case, timeout: float, *, with_bounds: bool) -> Answer:
     stage = Stage.BUILD
     try:
         if case.expect_error:  # Loading has checked every other model.

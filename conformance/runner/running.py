@@ -1,54 +1,29 @@
 """A run, from its cases to its report."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict
 from datetime import datetime
-from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from conformance import limits
-from conformance.cases import Case, Selection, find_case_files
-from conformance.errors import UsageError
+from conformance.cases import Case, find_case_files
 from conformance.results import Header, Result, Run, RunWriter, require_free, write_report
+from conformance.results.baseline import load_baseline
 from conformance.results.records import FORMAT_VERSION
-from conformance.runner import verdicts
-from conformance.runner.answers import Answer, answer
-from conformance.runner.suite import Chunk, Suite, spool_cases, spool_files
+from conformance.runner.agenda import Agenda
+from conformance.runner.dispatch import dispatch, targets_of
+from conformance.runner.options import RunOptions
+from conformance.runner.resuming import require_same_run, settled
+from conformance.runner.suite import spool_cases, spool_files
+from conformance.runner.verdicts import REFERENCE
 from conformance.runner.workers import Workers
-from conformance.targets.protocol import Identity, Kind, Target
+from conformance.targets.protocol import Identity
 from conformance.version import __version__
 
 Progress: TypeAlias = Callable[[Result, int], None]
-"""Called with each result, and the number of results that the run will have."""
-
-AHEAD = 2
-"""Batches that each process may finish before they are needed."""
-
-
-@dataclass(frozen=True)
-class RunOptions:
-    devices: Sequence[str] = ()
-    accelerators: Sequence[str] = ()
-    selection: Selection = field(default_factory=Selection)
-    tolerance: Literal["bounds", "cts"] | None = None
-    seed: int = 0
-    timeout: float = 60
-    jobs: int = 1
-    transport: str = "auto"
-    nnapi_library: str | None = None
-
-    def __post_init__(self) -> None:
-        if not 0 < self.timeout <= 10**6:
-            raise UsageError("--timeout must be above 0, and at most 1,000,000 seconds")
-        for name in (*self.devices, *self.accelerators, self.nnapi_library or ""):
-            if not name.isprintable():
-                raise UsageError(f"{name!a} holds a character that no such name has")
-        limits.check_settings()
-        if not self.devices and (self.accelerators or self.nnapi_library):
-            raise UsageError("--accelerator and --nnapi-library need a --device")
+"""Called with each result, and the number of results that were due at the start."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -58,32 +33,50 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-class _Prepared(NamedTuple):
-    answer: Answer
-    reference: Result
-
-
 def run_cases(
-    source: Sequence[Path | str] | Sequence[Case],
-    out: Path | None,
     options: RunOptions,
+    out: Path | Run | None,
     progress: Progress | None = None,
+    cases: Sequence[Case] = (),
 ) -> Run:
-    """Nothing is run or written until every case has loaded and every device has answered."""
-    require_free(out)
+    """`out` is a new folder, or a run to resume. `cases` stand in for the options' paths.
+
+    Nothing is run or written until every case has loaded and every device has answered.
+    """
+    if not isinstance(out, Run):
+        require_free(out)
+    baseline = load_baseline(options.baseline)
     with ExitStack() as stack:
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-")))
         workers = stack.enter_context(Workers(options.jobs))
-        suite = _suite(source, options, workers, spool)
-        targets = stack.enter_context(_targets(options))
-        header = _header([target.identity for target in targets], suite, options)
-        writer = stack.enter_context(RunWriter(out, header))
-        run = Run(writer.folder, header)
+        if cases:
+            suite = spool_cases(cases, spool)
+        else:
+            files = find_case_files(options.paths)
+            suite = spool_files(files, options.seed, options.selection, workers, spool)
+        targets = stack.enter_context(targets_of(options))
+        identities = {each.identity.name: each.identity for each in targets}
+        identities = identities or {REFERENCE.name: REFERENCE}
+        agenda = Agenda(suite.entries, list(identities.values()), options)
+        header = _header(tuple(identities.values()), agenda, suite.digest, options)
+        if isinstance(out, Run):
+            require_same_run(out, header)
+            header, writer = out.header, stack.enter_context(RunWriter(out.folder, None))
+            done = settled(out, writer)
+        else:
+            writer, done = stack.enter_context(RunWriter(out, header)), set()
+        run, due = Run(writer.folder, header), sum(header.results.values()) - len(done)
         try:
-            for result, evidence in _judged(suite, targets, options, workers):
-                writer.add(result, evidence)
+            for skip in list(agenda.skips(baseline, done)):
+                writer.add(skip, None)
+                done.add((skip.target, skip.id, skip.mode))
+                due -= 1
+            verdicts = dispatch(agenda.tasks(done), targets, options, workers, spool)
+            for result, evidence in stack.enter_context(closing(verdicts)):
+                marked = baseline.marked(result, identities[result.target])
+                writer.add(marked, evidence)
                 if progress:
-                    progress(result, suite.size * len(header.targets))
+                    progress(marked, due)
         except KeyboardInterrupt:
             write_report(run)
             raise Interrupted(run) from None
@@ -91,83 +84,25 @@ def run_cases(
     return run
 
 
-def _suite(
-    source: Sequence[Path | str | Case], options: RunOptions, workers: Workers, spool: Path
-) -> Suite:
-    paths = [item for item in source if not isinstance(item, Case)]
-    if source and not paths:
-        return spool_cases((item for item in source if isinstance(item, Case)), spool)
-    return spool_files(find_case_files(paths), options.seed, options.selection, workers, spool)
-
-
-@contextmanager
-def _targets(options: RunOptions) -> Iterator[Sequence[Target]]:
-    if not options.devices:
-        yield ()
-        return
-    from conformance.runner.devices import open_targets  # A host-only run needs none of it.
-
-    with open_targets(
-        options.devices, options.accelerators, options.transport, options.nnapi_library
-    ) as targets:
-        yield targets
-
-
-def _header(targets: Sequence[Identity], suite: Suite, options: RunOptions) -> Header:
+def _header(
+    targets: tuple[Identity, ...], agenda: Agenda, digest: str, options: RunOptions
+) -> Header:
+    """Paths are made absolute, so that the run resumes from any folder."""
+    files = {"baseline": options.baseline, "only_failed": options.only_failed}
+    absolute = {key: _absolute(path) for key, path in files.items() if path}
     return Header(
         format_version=FORMAT_VERSION,
         tool_version=__version__,
         started=datetime.now().astimezone().isoformat(timespec="seconds"),
         seed=options.seed,
-        options=asdict(options),
-        targets=tuple(targets) or (verdicts.REFERENCE,),
-        cases=suite.size,
+        options=asdict(options) | absolute | {"paths": list(map(_absolute, options.paths))},
+        targets=targets,
+        cases=len(agenda.entries),
+        results=agenda.result_counts(),
+        digest=digest,
+        ids_digest=agenda.ids_digest,
     )
 
 
-def _judged(
-    suite: Suite, targets: Sequence[Target], options: RunOptions, workers: Workers
-) -> Iterator[verdicts.Judged]:
-    if all(target.identity.kind is Kind.SIMULATED for target in targets):
-        for judged in workers.map(partial(_on_host, options=options), suite.batches, ahead=AHEAD):
-            yield from judged
-        return
-    for batch in workers.map(partial(_prepare, options=options), suite.batches, ahead=AHEAD):
-        for target in targets:
-            yield from _on_target(batch, target, options.timeout)
-
-
-def _answers(batch: Sequence[Chunk], options: RunOptions) -> Iterator[Answer]:
-    # A short limit for a driver mustn't fail the reference, which is slower.
-    timeout = max(options.timeout, RunOptions.timeout) if options.devices else options.timeout
-    for chunk in batch:
-        for case in chunk.cases():
-            overridden = replace(case, tolerance=options.tolerance) if options.tolerance else case
-            yield answer(overridden, timeout, for_target=bool(options.devices))
-
-
-def _on_host(batch: Sequence[Chunk], options: RunOptions) -> list[verdicts.Judged]:
-    """What needs no phone runs whole in a worker."""
-    if not options.devices:
-        return list(map(verdicts.judge_reference, _answers(batch, options)))
-    prepared = _prepare(batch, options)
-    with _targets(options) as targets:
-        return [each for t in targets for each in _on_target(prepared, t, options.timeout)]
-
-
-def _prepare(batch: Sequence[Chunk], options: RunOptions) -> list[_Prepared]:
-    answers = _answers(batch, options)
-    return [_Prepared(each, verdicts.judge_reference(each).result) for each in answers]
-
-
-def _on_target(batch: list[_Prepared], target: Target, timeout: float) -> Iterator[verdicts.Judged]:
-    sent = []
-    for prepared, reference in batch:
-        if unsent := verdicts.judge_unsent(prepared, reference, target.identity):
-            yield unsent
-        else:
-            sent.append(prepared)
-    if sent:
-        outcomes = target.run([prepared.job() for prepared in sent], timeout)
-        for prepared, outcome in zip(sent, outcomes, strict=True):
-            yield verdicts.judge_outcome(prepared, target.identity, outcome)
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute()).encode(errors="replace").decode()

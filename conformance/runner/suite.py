@@ -1,136 +1,142 @@
 """The selected cases, validated once and spooled to disk, so that memory doesn't grow with them."""
 
+import hashlib
+import marshal
 import pickle
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from conformance.cases import Case, CaseError, CaseFile, Mistake, Selection, load_file
 from conformance.cases.loading import duplicate_ids
 from conformance.cases.mistakes import Location
 from conformance.errors import UsageError
+from conformance.model import Array
 from conformance.runner.workers import Workers
 
-BATCH_CASES = 200
-BATCH_BYTES = 16 * 2**20
 FILES_AHEAD = 64  # Files differ widely in size, and what comes back for each is small.
+SMOKE = "smoke"
 
 
-class Chunk(NamedTuple):
-    """Consecutive cases in one spool file. `size` is the bytes of their tensors."""
+class Entry(NamedTuple):
+    """What planning needs of a case, and where the rest of it is. `size` is its tensors' bytes."""
 
-    path: Path
-    offset: int
-    length: int
+    id: str
+    location: Location
+    ops: tuple[str, ...]
+    type: str
+    is_smoke: bool
+    expect_error: bool
     size: int
+    spool: str = ""
+    offset: int = 0
 
-    def cases(self) -> list[Case]:
-        with self.path.open("rb") as spool:
-            spool.seek(self.offset)
-            cases: list[Case] = pickle.load(spool)
-        return cases
-
-
-class _Loaded(NamedTuple):
-    ids: list[tuple[str, Location]]
-    chunks: list[Chunk]
-    mistakes: list[Mistake]
+    @classmethod
+    def of(cls, case: Case, spool: str = "", offset: int = 0) -> "Entry":
+        is_smoke = SMOKE in map(str.lower, case.tags)
+        kind = tuple(case.model.operation_names), sys.intern(case.type_name)
+        facts = is_smoke, case.expect_error, case.byte_size
+        return cls(case.id, case.location, *kind, *facts, spool, offset)
 
 
 class Suite(NamedTuple):
-    size: int
-    batches: list[list[Chunk]]
+    """`digest` changes with anything in the cases that could change a verdict."""
+
+    entries: list[Entry]
+    digest: str
+
+
+class _Loaded(NamedTuple):
+    entries: list[Entry]
+    mistakes: list[Mistake]
+    digest: bytes
 
 
 def case_ids(
     files: Sequence[CaseFile], seed: int, selection: Selection, workers: Workers
 ) -> list[str]:
     """Raises CaseError with every mistake."""
-    loaded = _load_all(files, seed, selection, workers, None)
-    return [case_id for case_id, _ in loaded.ids]
+    return [entry.id for entry in spool_files(files, seed, selection, workers, None).entries]
 
 
 def spool_files(
-    files: Sequence[CaseFile], seed: int, selection: Selection, workers: Workers, folder: Path
-) -> Suite:
-    return _suite(_load_all(files, seed, selection, workers, folder))
-
-
-def spool_cases(cases: Iterable[Case], folder: Path) -> Suite:
-    return _suite(_checked([_spool(cases, folder / "cases")]))
-
-
-def _load_all(
     files: Sequence[CaseFile],
     seed: int,
     selection: Selection,
     workers: Workers,
     folder: Path | None,
-) -> _Loaded:
+) -> Suite:
     load = partial(_load, seed=seed, selection=selection, folder=folder)
     return _checked(workers.map(load, enumerate(files), ahead=FILES_AHEAD))
+
+
+def spool_cases(cases: Iterable[Case], folder: Path) -> Suite:
+    return _checked([_spool(cases, str(folder / "cases"))])
+
+
+def read_cases(entries: Iterable[Entry]) -> Iterator[Case]:
+    for entry in entries:
+        with Path(entry.spool).open("rb") as spool:
+            spool.seek(entry.offset)
+            case = pickle.load(spool)
+        yield case
 
 
 def _load(
     numbered: tuple[int, CaseFile], seed: int, selection: Selection, folder: Path | None
 ) -> _Loaded:
     number, file = numbered
-    return _spool(load_file(file, seed, selection), folder / str(number) if folder else None)
+    return _spool(load_file(file, seed, selection), str(folder / str(number)) if folder else "")
 
 
-def _spool(items: Iterable[Case | Mistake], path: Path | None) -> _Loaded:
-    loaded = _Loaded([], [], [])
-    waiting: list[Case] = []
-    size = 0
-
-    def flush() -> None:
-        if path and waiting and not loaded.mistakes:
-            with path.open("ab") as spool:
-                loaded.chunks.append(Chunk(path, spool.tell(), len(waiting), size))
-                pickle.dump(waiting, spool, pickle.HIGHEST_PROTOCOL)
-        waiting.clear()
-
-    for item in items:
-        if isinstance(item, Mistake):
-            loaded.mistakes.append(item)
-            continue
-        loaded.ids.append((item.id, item.location))
-        waiting.append(item)
-        size += item.byte_size
-        if len(waiting) >= BATCH_CASES or size >= BATCH_BYTES:
-            flush()
-            size = 0
-    flush()
-    return loaded
+def _spool(items: Iterable[Case | Mistake], path: str) -> _Loaded:
+    entries, mistakes, digest = [], [], hashlib.sha256()
+    with ExitStack() as stack:
+        spool: BinaryIO | None = stack.enter_context(Path(path).open("wb")) if path else None
+        for item in items:
+            if isinstance(item, Mistake):
+                mistakes.append(item)
+                continue
+            entries.append(Entry.of(item, path, spool.tell() if spool else 0))
+            if spool and not mistakes:
+                pickle.dump(item, spool, pickle.HIGHEST_PROTOCOL)
+                digest.update(_content(item))
+    return _Loaded(entries, mistakes, digest.digest() if entries else b"")
 
 
-def _checked(parts: Iterable[_Loaded]) -> _Loaded:
-    whole = _Loaded([], [], [])
-    for ids, chunks, mistakes in parts:
-        whole.ids.extend(ids)
-        whole.chunks.extend(chunks)
-        whole.mistakes.extend(mistakes)
-    whole.mistakes.extend(duplicate_ids(whole.ids))
-    if whole.mistakes:
-        raise CaseError(whole.mistakes)
-    if not whole.ids:
+def _content(case: Case) -> bytes:
+    """Version 2 of marshal is the last in which equal values give equal bytes."""
+
+    def plain(values: Array | None) -> object:
+        return None if values is None else (values.shape, values.tobytes())
+
+    graphs = [
+        (
+            [
+                (int(o.type), o.shape, *o.quantization, plain(o.value), o.storage.value, o.omitted)
+                for o in graph.operands
+            ],
+            [*map(tuple, graph.operations), graph.inputs, graph.outputs],
+        )
+        for graph in case.model.graphs
+    ]
+    data = [*map(plain, case.inputs), *map(plain, case.expected), sorted(case.ignored)]
+    rules = case.id, case.model.relaxed, case.expect_error, str(case.tolerance)
+    return marshal.dumps((rules, graphs, data), 2)
+
+
+def _checked(parts: Iterable[_Loaded]) -> Suite:
+    entries, mistakes, digest = [], [], hashlib.sha256()
+    for part in parts:
+        entries += part.entries
+        mistakes += part.mistakes
+        digest.update(part.digest)
+    mistakes += duplicate_ids((entry.id, entry.location) for entry in entries)
+    if mistakes:
+        raise CaseError(mistakes)
+    if not entries:
         raise UsageError("no case is selected; check the paths, and -k, --op and --tag")
-    return whole
-
-
-def _suite(loaded: _Loaded) -> Suite:
-    return Suite(len(loaded.ids), list(_batches(loaded.chunks)))
-
-
-def _batches(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
-    """Small files share a batch, because each batch costs a phone a few round trips."""
-    batch: list[Chunk] = []
-    cases = size = 0
-    for chunk in chunks:
-        if batch and (cases + chunk.length > BATCH_CASES or size + chunk.size > BATCH_BYTES):
-            yield batch
-            batch, cases, size = [], 0, 0
-        batch.append(chunk)
-        cases, size = cases + chunk.length, size + chunk.size
-    yield batch
+    return Suite(entries, digest.hexdigest())

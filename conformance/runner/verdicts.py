@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.cases import Case
-from conformance.judge import Verdict
+from conformance.judge import Difference, Verdict
 from conformance.model import Array, Model
 from conformance.results import Evidence, Result
-from conformance.results.features import features_of
 from conformance.runner.answers import Answer
 from conformance.runner.outputs import judge_outputs
 from conformance.targets.protocol import (
     NEWEST_FEATURE_LEVEL,
     Identity,
     Kind,
+    Mode,
     Outcome,
     Stage,
     Status,
@@ -24,7 +24,6 @@ from conformance.targets.protocol import (
 REFERENCE = Identity(
     "reference", Kind.REFERENCE, device="reference", runtime_level=NEWEST_FEATURE_LEVEL
 )
-MODE = "sync"
 NO_REFUSALS = ("OUT_OF_MEMORY", "RESOURCE_EXHAUSTED", "UNAVAILABLE_DEVICE")
 """Errors that say nothing about a model."""
 CONTROL_FLOW = {"IF", "WHILE"}
@@ -49,7 +48,7 @@ def judge_reference(answer: Answer) -> Judged:
     return _judge_outputs(answer, REFERENCE, outcome)
 
 
-def judge_unsent(answer: Answer, reference: Result, target: Identity) -> Judged | None:
+def judge_unsent(answer: Answer, reference: Result, target: Identity, obstacle: str = "") -> Judged | None:
     """The verdict on a case that isn't worth sending to this target."""
     case = answer.case
     if reference.verdict.fails:
@@ -58,13 +57,36 @@ def judge_unsent(answer: Answer, reference: Result, target: Identity) -> Judged 
     if case.feature_level > target.runtime_level:
         message = f"needs feature level {case.feature_level}; this NNAPI has {target.runtime_level}"
         return _judged(case, target, Verdict.SKIPPED, message)
-    return None
+    return _judged(case, target, Verdict.SKIPPED, obstacle) if obstacle else None
 
 
 def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
     result, evidence = _judge_outcome(answer, target, outcome)
-    features, size = features_of(answer.case, answer.outcome.outputs), answer.case.byte_size
+    features, size = answer.features, answer.case.byte_size
     return Judged(replace(result, features=features, size=size, times=outcome.times), evidence)
+
+
+def overruled(
+    judged: Judged,
+    answer: Answer,
+    outcome: Outcome,
+    verdict: Verdict,
+    message: str,
+    differences: tuple[Difference, ...] | None = None,
+) -> Judged:
+    """By a fault that the first execution's values don't show, and so neither does CTS."""
+    result = replace(
+        judged.result,
+        verdict=verdict,
+        message=message,
+        description=answer.case.description,
+        differences=judged.result.differences if differences is None else differences,
+        refused_at=None,
+        log=outcome.log,
+    )
+    expected = answer.outcome.outputs if outcome.outputs else ()
+    limits = _limits(answer, verdict) if outcome.outputs else {}
+    return Judged(result, Evidence(answer.case, expected, outcome.outputs, limits))
 
 
 def _judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:
@@ -184,7 +206,7 @@ def _judged(
     result = Result(
         id=case.id,
         target=target.name,
-        mode=MODE,
+        mode=Mode.SYNC.value,
         verdict=verdict,
         cts_verdict=cts_verdict or verdict,
         ops=tuple(case.model.operation_names),

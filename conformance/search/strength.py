@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from conformance.cases import find_case_files
 from conformance.runner import RunOptions, Workers
+from conformance.runner.planning import Task, batches
 from conformance.runner.suite import spool_files
 from conformance.search.coverage import Feature, gaps
 from conformance.search.trials import try_batch
@@ -40,15 +41,16 @@ def measure_strength(
         Workers(options.jobs) as workers,
     ):
         suite = spool_files(files, options.seed, options.selection, workers, Path(spool))
+        planned = list(batches(map(Task, suite.entries)))
         # A batch skips only what an earlier one has caught, so the order of work changes nothing.
-        work = ((batch, frozenset(FAULTS.keys() - first.keys())) for batch in suite.batches)
+        work = ((batch, frozenset(FAULTS.keys() - first.keys())) for batch in planned)
         found = workers.map(partial(try_batch, options=options), work, ahead=BATCHES_AHEAD)
-        for batch, findings in zip(suite.batches, found, strict=True):
+        for batch, findings in zip(planned, found, strict=True):
             first = findings.caught | first
             exercised |= findings.exercised
-            done += sum(chunk.length for chunk in batch)
+            done += len(batch)
             if progress:
-                progress(done, suite.size)
+                progress(done, len(suite.entries))
     caught = {name: first[name] for name in FAULTS if name in first}
     missed = [name for name in FAULTS if name not in first]
-    return Strength(suite.size, caught, missed, gaps(exercised))
+    return Strength(len(suite.entries), caught, missed, gaps(exercised))

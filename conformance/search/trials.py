@@ -8,13 +8,16 @@ from conformance.cases import Case
 from conformance.ops import OPERATIONS
 from conformance.runner import RunOptions, verdicts
 from conformance.runner.answers import Answer, answer
-from conformance.runner.suite import Chunk
+from conformance.runner.planning import Task
+from conformance.runner.suite import read_cases
+from conformance.runner.trying import try_cases
 from conformance.search.coverage import Feature, exercised
-from conformance.targets.protocol import Job, Outcome, Status
+from conformance.targets.protocol import Job, Mode, Outcome, Status
 from conformance.targets.simulated import FAULTS, SimulatedTarget
-from conformance.targets.simulated.faults.fault import Fault, Oversight, Step
+from conformance.targets.simulated.faults.fault import Fault, Mishandling, Oversight, Step
 
 HONEST = SimulatedTarget()
+MISHANDLINGS = [fault for fault in FAULTS.values() if isinstance(fault, Mishandling)]
 
 
 @dataclass
@@ -25,11 +28,11 @@ class Findings:
     exercised: set[Feature] = field(default_factory=set)
 
 
-def try_batch(work: tuple[Sequence[Chunk], frozenset[str]], options: RunOptions) -> Findings:
+def try_batch(work: tuple[Sequence[Task], frozenset[str]], options: RunOptions) -> Findings:
     """`work` is the cases, and the faults that are still wanted."""
     batch, wanted = work
     findings = Findings()
-    for case in (case for chunk in batch for case in chunk.cases()):
+    for case in read_cases(task.entry for task in batch):
         overridden = replace(case, tolerance=options.tolerance or case.tolerance)
         trial = _Trial(overridden, wanted.difference(findings.caught), options.timeout)
         findings.caught |= dict.fromkeys(filter(trial.catches, trial.firing), case.id)
@@ -57,6 +60,8 @@ class _Trial:
         self.honest = HONEST.run_one(self._job, timeout, self._watch)
         if self.honest.status is Status.FAILED:
             self.firing.update(name for name in wanted if isinstance(FAULTS[name], Oversight))
+        else:
+            self.firing.update(f.name for f in MISHANDLINGS if f.name in wanted and f.fires(case.model))
 
     def _watch(self, step: Step) -> None:
         self.exercised.update(exercised(step.op))
@@ -64,6 +69,10 @@ class _Trial:
         self.firing.update(f.name for f in faults if f.name in self._wanted and f.fires(step))
 
     def catches(self, fault: str) -> bool:
+        if isinstance(planted := FAULTS[fault], Mishandling):
+            mode = planted.mode or Mode.SYNC
+            (judged,) = try_cases([self._case], SimulatedTarget(fault), mode=mode)
+            return judged.result.verdict.fails and self._is_fair
         outcome = SimulatedTarget(fault).run_one(self._job, self._timeout)
         return not _are_alike(outcome, self.honest) and self._is_fair and self._fails(outcome)
 

@@ -17,18 +17,18 @@ Watcher: TypeAlias = Callable[[Step], None]
 
 
 class WatchedDriver(HonestDriver):
-    """Shows each step to a watcher, and plants a fault where that fires."""
+    """Shows each step to a watcher, and plants the first fault that fires there."""
 
     def __init__(
         self,
         hardware: Hardware,
         model: Model,
         timeout: float,
-        fault: Fault | None,
+        faults: Sequence[Fault],
         watch: Watcher | None,
     ) -> None:
         super().__init__(hardware, model, timeout)
-        self._fault = fault
+        self._faults = faults
         self._watch = watch
         self._graphs: list[Graph] = []
         self._writers: dict[int, Op] = {}
@@ -45,8 +45,8 @@ class WatchedDriver(HonestDriver):
         step = Step(op, shapes, self, self._graphs, self._writers)
         if self._watch:
             self._watch(step)
-        if self._fault and self._fault.fires(step):
-            results = self._planted(self._fault, step)
+        if fault := next((each for each in self._faults if each.fires(step)), None):
+            results = self._planted(fault, step)
         else:
             results = super().evaluate(op, shapes)
         self._writers.update({id(output.operand): op for _, output in op.results})

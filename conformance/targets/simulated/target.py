@@ -1,6 +1,7 @@
 """The simulated driver as a target."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,13 @@ from conformance.targets.protocol import (
     Job,
     Kind,
     Outcome,
+    Repeat,
+    Repeated,
     Stage,
     Status,
 )
 from conformance.targets.simulated.faults import FAULTS
-from conformance.targets.simulated.faults.fault import Breakdown, Fault, Oversight
+from conformance.targets.simulated.faults.fault import Breakdown, Fault, Mishandling, Oversight
 from conformance.targets.simulated.faulty import WatchedDriver, Watcher
 from conformance.targets.simulated.honest import HONEST_FORMS, HonestDriver
 from conformance.version import __version__
@@ -32,12 +35,21 @@ FORMS = (*HONEST_FORMS, *FAULTS)
 
 
 class SimulatedTarget:
+    """`form` may join several names by +: faults, and the honest form that they are planted in."""
+
     def __init__(self, form: str = HONEST, name: str = "simulated") -> None:
-        if form not in FORMS:
+        parts = form.split("+")
+        for part in sorted(set(parts) - set(FORMS)):
             advice = "`conformance strength --list` names them"
-            raise UsageError(f"no simulated driver is called {form!r}; {advice}")
-        self._fault = FAULTS.get(form)
-        self._hardware = HONEST_FORMS.get(form, HONEST_FORMS[HONEST])
+            raise UsageError(f"no simulated driver is called {part!r}; {advice}")
+        honest = [HONEST_FORMS[part] for part in parts if part in HONEST_FORMS]
+        if len(honest) > 1:
+            raise UsageError(f"simulated:{form} names more than one honest form")
+        self._hardware = honest[0] if honest else HONEST_FORMS[HONEST]
+        planted = [FAULTS[part] for part in parts if part in FAULTS]
+        self._faults = [each for each in planted if isinstance(each, Fault)]
+        self._mishandlings = [each for each in planted if isinstance(each, Mishandling)]
+        self._oversights = [each for each in planted if isinstance(each, Oversight)]
         self.identity = Identity(
             name=name,
             kind=Kind.SIMULATED,
@@ -49,9 +61,19 @@ class SimulatedTarget:
         )
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
-        return (self.run_one(job, timeout) for job in jobs)
+        for job in jobs:
+            outcome = self.run_one(job, timeout)
+            if outcome.status is Status.COMPUTED:
+                repeats = [self._repeated(job, outcome, each, timeout) for each in job.repeats]
+                outcome = replace(outcome, repeats=repeats)
+            for fault in self._mishandlings:
+                is_exposed = outcome.status is Status.COMPUTED and fault.mode in (None, job.mode)
+                if is_exposed and fault.fires(job.model):
+                    outcome = fault.effect(job, outcome)
+            yield outcome
 
     def run_one(self, job: Job, timeout: float, watch: Watcher | None = None) -> Outcome:
+        """Its first execution, by the kernels alone."""
         stage, code = Stage.BUILD, "BAD_DATA"
         try:
             check_model(job.model)
@@ -69,14 +91,24 @@ class SimulatedTarget:
             return breakdown.outcome
         return Outcome(Status.COMPUTED, stage, outputs)
 
+    def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> Repeated:
+        outputs = first.outputs
+        if repeat.inputs is not job.inputs:
+            later = self.run_one(replace(job, inputs=repeat.inputs), timeout)
+            if later.status is not Status.COMPUTED:
+                return Repeated(error=later.error or "OP_FAILED")
+            outputs = later.outputs
+        if any(room.size < each.nbytes for room, each in zip(repeat.outputs, outputs, strict=True)):
+            return Repeated(error="OUTPUT_INSUFFICIENT_SIZE", shapes=[o.shape for o in outputs])
+        return Repeated(outputs)
+
     def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> HonestDriver:
-        fault = self._fault if isinstance(self._fault, Fault) else None
-        if fault or watch:
-            return WatchedDriver(self._hardware, model, timeout, fault, watch)
+        if self._faults or watch:
+            return WatchedDriver(self._hardware, model, timeout, self._faults, watch)
         return HonestDriver(self._hardware, model, timeout)
 
     def _overlooks(self, slot: Slot[Any] | None) -> bool:
-        return bool(slot and isinstance(self._fault, Oversight) and self._fault.overlooks(slot))
+        return bool(slot and any(each.overlooks(slot) for each in self._oversights))
 
 
 def _slot_at_fault(model: Model, error: InvalidModelError) -> Slot[Any] | None:

@@ -4,6 +4,7 @@ from conformance.targets.simulated.faults import (
     convolutions,
     detection,
     elementwise,
+    executions,
     graphs,
     invalid,
     memory,
@@ -15,7 +16,7 @@ from conformance.targets.simulated.faults import (
     rows,
     sizes,
 )
-from conformance.targets.simulated.faults.fault import Fault, Oversight
+from conformance.targets.simulated.faults.fault import Fault, Mishandling, Oversight
 
 _FAMILIES = (
     convolutions,
@@ -30,9 +31,10 @@ _FAMILIES = (
     sizes,
     graphs,
     memory,
+    executions,
     invalid,
 )
 
-FAULTS: dict[str, Fault | Oversight] = {
+FAULTS: dict[str, Fault | Mishandling | Oversight] = {
     fault.name: fault for family in _FAMILIES for fault in family.FAULTS
 }

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from conformance.model import Array, Graph, Shape
-from conformance.ops import Op, Tensor
+from conformance.model import Array, Graph, Model, Shape
+from conformance.ops import OPERATIONS, Op, Tensor
 from conformance.ops.definition.slots import Slot
-from conformance.targets.protocol import Outcome
+from conformance.targets.protocol import Job, Mode, Outcome
 from conformance.targets.simulated.honest import HonestDriver
 
 Kinds: TypeAlias = type[Op] | tuple[type[Op], ...]
@@ -73,3 +73,20 @@ class Oversight:
     name: str
     description: str
     overlooks: Callable[[Slot[Any]], object]
+
+
+@dataclass(frozen=True)
+class Mishandling:
+    """The kernels are right, and what surrounds them isn't: memory, modes or repeats.
+
+    It fires on a model with one of these kinds of operation, in this mode or in any.
+    """
+
+    name: str
+    description: str
+    kinds: Kinds
+    effect: Callable[[Job, Outcome], Outcome]
+    mode: Mode | None = None
+
+    def fires(self, model: Model) -> bool:
+        return any(issubclass(OPERATIONS[name], self.kinds) for name in model.operation_names)

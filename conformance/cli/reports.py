@@ -1,0 +1,128 @@
+"""`report`, `diff` and `baseline`: what is done with stored runs."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from conformance.cli import options
+from conformance.cli.terminal import say
+from conformance.errors import UsageError
+from conformance.phrases import counted
+
+if TYPE_CHECKING:
+    from conformance.results import Run
+
+
+def report(
+    folders: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Runs' folders, oldest first.", show_default=False)
+    ],
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR",
+            help="A new or empty folder, for several runs.",
+            show_default="a new one in reports/",
+        ),
+    ] = None,
+    as_markdown: Annotated[
+        bool, Option("--markdown", help="Only print the findings, as Markdown.")
+    ] = False,
+    junit: options.Junit = None,
+    open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
+) -> None:
+    """Rebuild a run's HTML report. Several runs stand side by side, and shards of one run merge."""
+    import tempfile
+    import webbrowser
+
+    from conformance.cli.summary import print_outcome
+    from conformance.results import open_run
+    from conformance.results.junit import write_junit
+    from conformance.results.markdown import markdown
+    from conformance.results.publishing import joined_runs, publish
+
+    stored = list(map(open_run, folders))
+    with tempfile.TemporaryDirectory(prefix="conformance-") as scratch:
+        if as_markdown:
+            runs = joined_runs(stored, Path(scratch))
+            say(markdown(runs).rstrip("\n"))
+        else:
+            runs, page = publish(stored, out)
+            for run in runs:
+                if len(runs) > 1:
+                    say(f"\n{run.folder}:", "cyan")
+                print_outcome(run)
+            say(f"Report: {page.absolute()}")
+            if open_it:
+                webbrowser.open(page.resolve().as_uri())
+        if junit:
+            write_junit(runs, junit)
+
+
+def diff(
+    old: Annotated[Path, Argument(metavar="OLD", help="The earlier run.", show_default=False)],
+    new: Annotated[Path, Argument(metavar="NEW", help="The later run.", show_default=False)],
+) -> None:
+    """List the regressions and fixes between two runs.
+
+    Exits with 0 if nothing regressed, 1 if something did, and 2 on wrong usage.
+    """
+    from conformance.results import open_run
+
+    before, after = open_run(old), open_run(new)
+    counts = _print_changes(before, after)
+    for run in (before, after):
+        for gap in run.gaps:
+            say(f"{run.folder} is incomplete. {gap}", "yellow")
+    for folder, count in ((old, counts["old"]), (new, counts["new"])):
+        if count:
+            say(f"Not compared: {counted(count, 'result')} that only {folder} has.", "yellow")
+    fixes = f"{counts['fix']:,} fix" + "es" * (counts["fix"] != 1)
+    others = counted(counts["other"], "other change")
+    say(f"{counted(counts['regression'], 'regression')}, {fixes}, {others}.")
+    raise Exit(bool(counts["regression"]))
+
+
+def _print_changes(before: "Run", after: "Run") -> Counter[str]:
+    from conformance.cli.summary import result_name
+    from conformance.results.changes import change, paired_targets, pairs
+
+    if not paired_targets(before, after):
+        names = (", ".join(t.name for t in run.header.targets) for run in (before, after))
+        raise UsageError("the runs share no target: one has {}, and the other {}".format(*names))
+    counts, found = Counter[str](), []
+    for old, new in pairs(before, after):
+        if not (old and new):
+            counts["old" if old else "new"] += 1
+        elif changed := change(old, new):
+            counts[changed.kind] += 1
+            found.append(changed)
+    for kind, color in (("other", None), ("fix", "green"), ("regression", "red")):
+        for _, old, new in (each for each in found if each.kind == kind):
+            word = "changed" if kind == "other" else kind
+            say(f"{word} {result_name(new, after)}: {old.verdict} -> {new.verdict}", color)
+    return counts
+
+
+def baseline(
+    folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file.", show_default="standard output")
+    ] = None,
+) -> None:
+    """Write a baseline that expects each failure of a run."""
+    from conformance.results import open_run
+    from conformance.results.baseline import baseline_text
+
+    text = baseline_text(open_run(folder))
+    if out is None:
+        say(text.rstrip("\n"))
+        return
+    try:
+        with out.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UsageError(f"--out {out}: {error.strerror}; name a new file") from None
+    say(f"Wrote {out}. Use it by `conformance run --baseline {out}`.")

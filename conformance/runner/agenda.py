@@ -1,0 +1,74 @@
+"""What a run has to do, and what of that is still due."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from conformance.errors import UsageError
+from conformance.judge import Verdict
+from conformance.results import Result, open_run
+from conformance.results.baseline import Baseline
+from conformance.runner.options import RunOptions
+from conformance.runner.planning import Task, interleaved, modes_on, sample
+from conformance.runner.suite import Entry
+from conformance.targets.protocol import Identity, Mode
+
+
+class Agenda:
+    """The sample and the order are settled before sharding, so shards add up to one whole run."""
+
+    def __init__(
+        self, entries: Sequence[Entry], targets: Sequence[Identity], options: RunOptions
+    ) -> None:
+        self._targets = targets
+        self._named = options.modes
+        self._failed = _failed_modes(Path(options.only_failed)) if options.only_failed else None
+        if self._failed is not None:
+            entries = [entry for entry in entries if entry.id in self._failed]
+            if not entries:
+                advice = "give the same paths as that run had, or none"
+                raise UsageError(f"none of these cases failed in {options.only_failed}; {advice}")
+        ids = "\n".join(sorted(entry.id for entry in entries))
+        self.ids_digest = hashlib.sha256(ids.encode()).hexdigest()
+        self._sampled = sample(entries) if options.devices and not options.modes else set()
+        index, count = options.shard or (1, 1)
+        self.entries = (interleaved(entries) if options.devices else entries)[index - 1 :: count]
+
+    def result_counts(self) -> dict[str, int]:
+        return {
+            target.name: sum(len(self._modes(entry, target)) for entry in self.entries)
+            for target in self._targets
+        }
+
+    def skips(self, baseline: Baseline, done: Collection[tuple[str, str, str]]) -> Iterator[Result]:
+        """`done` has the target, id and mode of each result that the run already has."""
+        for entry in self.entries if baseline.has_skips else ():
+            for target in self._targets:
+                for mode in self._due(entry, target, done):
+                    if rule := baseline.skip(entry.id, target, mode):
+                        verdicts = Verdict.SKIPPED, Verdict.SKIPPED
+                        facts = entry.id, target.name, mode.value, *verdicts, entry.ops, entry.type
+                        yield Result(*facts, message=f"the baseline says: {rule}")
+
+    def tasks(self, done: Collection[tuple[str, str, str]]) -> Iterator[Task]:
+        for entry in self.entries:
+            modes = tuple(self._due(entry, target, done) for target in self._targets)
+            if any(modes):
+                yield Task(entry, modes)
+
+    def _due(
+        self, entry: Entry, target: Identity, done: Collection[tuple[str, str, str]]
+    ) -> tuple[Mode, ...]:
+        return tuple(m for m in self._modes(entry, target) if (target.name, entry.id, m) not in done)
+
+    def _modes(self, entry: Entry, target: Identity) -> tuple[Mode, ...]:
+        named = self._named or (self._failed[entry.id] if self._failed else ())
+        return modes_on(target, named, is_sampled=entry.id in self._sampled)
+
+
+def _failed_modes(folder: Path) -> dict[str, list[Mode]]:
+    failed = defaultdict(list)
+    for result in open_run(folder).failures():
+        failed[result.id].append(Mode(result.mode))
+    return failed

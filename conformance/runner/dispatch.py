@@ -1,0 +1,114 @@
+"""Takes planned tasks to the reference and the targets, by the quickest way that each allows."""
+
+import math
+import pickle
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from conformance.cases import Case
+from conformance.runner.answers import answer
+from conformance.runner.exercises import Exercise, prepare
+from conformance.runner.options import RunOptions
+from conformance.runner.planning import Task, batches
+from conformance.runner.suite import read_cases
+from conformance.runner.trying import Attempt, attempts
+from conformance.runner.verdicts import Judged, judge_reference
+from conformance.runner.workers import Workers
+from conformance.targets.protocol import Kind, Target
+
+Prepared: TypeAlias = list[tuple[Task, Exercise]]
+
+AHEAD = 2
+"""Batches that each process may finish before they are needed."""
+
+
+@contextmanager
+def targets_of(options: RunOptions) -> Iterator[Sequence[Target]]:
+    if not options.devices:
+        yield ()
+        return
+    from conformance.runner.devices import open_targets  # A host-only run needs none of it.
+
+    with open_targets(
+        options.devices, options.accelerators, options.transport, options.nnapi_library
+    ) as targets:
+        yield targets
+
+
+def dispatch(
+    tasks: Iterable[Task],
+    targets: Sequence[Target],
+    options: RunOptions,
+    workers: Workers,
+    spool: Path,
+) -> Generator[Judged, None, None]:
+    """Verdicts as they come, until the run's minutes are spent."""
+    seconds = 60 * (options.minutes or math.inf)
+    if all(target.identity.kind is Kind.SIMULATED for target in targets):
+        work = partial(_on_host, options=options, deadline=time.time() + seconds)
+        for judged in workers.map(work, batches(tasks), ahead=AHEAD):
+            if not judged:
+                return
+            yield from judged
+        return
+    from conformance.runner.lanes import SharedBatches, side_by_side
+
+    save = partial(_save_prepared, options=options, spool=spool)
+    devices = dict.fromkeys(target.identity.device for target in targets)
+    files = workers.map(save, enumerate(batches(tasks)), ahead=AHEAD)
+    with closing(SharedBatches(files, len(devices))) as shared:
+        lanes = [partial(_lane, device, shared, targets, options) for device in devices]
+        yield from map(Attempt.judged, side_by_side(lanes, time.monotonic() + seconds))
+
+
+def _cases(batch: Sequence[Task], options: RunOptions) -> Iterator[Case]:
+    for case in read_cases(task.entry for task in batch):
+        yield replace(case, tolerance=options.tolerance) if options.tolerance else case
+
+
+def _on_host(batch: Sequence[Task], options: RunOptions, deadline: float) -> list[Judged]:
+    """What needs no phone runs whole in a worker."""
+    judged: list[Judged] = []
+    timeout = options.reference_timeout
+    with targets_of(options) as targets:
+        for task, case in zip(batch, _cases(batch, options), strict=True):
+            if time.time() > deadline:
+                break
+            if not targets:
+                judged.append(judge_reference(answer(case, timeout, for_target=False)))
+                continue
+            prepared = [(task, prepare(case, timeout))]
+            for number, target in enumerate(targets):
+                judged += map(Attempt.judged, _attempts(prepared, number, target, options))
+    return judged
+
+
+def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool: Path) -> Path:
+    number, batch = numbered
+    exercises = (prepare(case, options.reference_timeout) for case in _cases(batch, options))
+    path = spool / f"prepared-{number}"
+    with path.open("wb") as file:
+        pickle.dump(list(zip(batch, exercises, strict=True)), file, pickle.HIGHEST_PROTOCOL)
+    return path
+
+
+def _lane(
+    device: str, shared: Iterable[Prepared], targets: Sequence[Target], options: RunOptions
+) -> Iterator[Attempt]:
+    """A phone's accelerators take turns, a batch at a time."""
+    for prepared in shared:
+        for number, target in enumerate(targets):
+            if target.identity.device == device:
+                yield from _attempts(prepared, number, target, options)
+
+
+def _attempts(
+    prepared: Prepared, number: int, target: Target, options: RunOptions
+) -> Iterator[Attempt]:
+    work = [(exercise, mode) for task, exercise in prepared for mode in task.modes[number]]
+    return attempts(work, target, options.timeout)

@@ -1,0 +1,171 @@
+"""Faults around the kernels: in memory, in one mode, or from one execution to the next."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops import OPERATIONS, Op
+from conformance.targets.protocol import Job, Mode, Outcome, OutputBuffer, Repeated, Stage, Status
+from conformance.targets.simulated.faults.fault import Mishandling
+
+VECTOR_BYTES = 16
+NOISE_PERIOD = 3
+
+
+def _named(*names: str) -> tuple[type[Op], ...]:
+    return tuple(OPERATIONS[name] for name in names)
+
+
+def _each_execution(
+    change: Callable[[int, Array, OutputBuffer], Array],
+) -> Callable[[Job, Outcome], Outcome]:
+    """`change` takes the execution's number, an output and its buffer."""
+
+    def changed(number: int, outputs: Sequence[Array], rooms: Sequence[OutputBuffer]) -> list[Array]:
+        return [change(number, *pair) for pair in zip(outputs, rooms, strict=False)]
+
+    def effect(job: Job, outcome: Outcome) -> Outcome:
+        repeats = [
+            given._replace(outputs=changed(number, given.outputs, asked.outputs))
+            for number, (asked, given) in enumerate(zip(job.repeats, outcome.repeats, strict=True), 1)
+        ]
+        return replace(outcome, outputs=changed(0, outcome.outputs, job.outputs), repeats=repeats)
+
+    return effect
+
+
+def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
+    spilled = -outcome.outputs[0].nbytes % VECTOR_BYTES
+    name = job.model.main.output_operands[0].name
+    trespass = f"wrote {spilled} bytes past the end of output {name}"
+    return replace(outcome, trespass=trespass) if spilled else outcome
+
+
+def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
+    """Its first input, where that has the room, then holds the result."""
+    result = outcome.outputs[0].tobytes()
+    for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
+        if values is not None and values.nbytes == len(result) and values.tobytes() != result:
+            return replace(outcome, trespass=f"changed input {operand.name}")
+    return outcome
+
+
+def _poisoned(values: Array, room: OutputBuffer, start: int) -> Array:
+    """From this element on."""
+    octets = bytearray(values.tobytes())
+    octets[start * values.itemsize :] = bytes([room.poison]) * (values.size - start) * values.itemsize
+    return np.frombuffer(octets, values.dtype).reshape(values.shape)
+
+
+def _skips_odd_element(_number: int, values: Array, room: OutputBuffer) -> Array:
+    return _poisoned(values, room, values.size // 2 * 2)
+
+
+def _noisy(number: int, values: Array, _room: OutputBuffer) -> Array:
+    """As from a race, which the first execution wins."""
+    noisy = values.copy()
+    if number:
+        noisy.reshape(-1)[number % NOISE_PERIOD :: NOISE_PERIOD] = number
+    return noisy
+
+
+def _keeps_first_answer(_job: Job, outcome: Outcome) -> Outcome:
+    repeats = [each if each.error else Repeated(outcome.outputs) for each in outcome.repeats]
+    return replace(outcome, repeats=repeats)
+
+
+def _lags(_job: Job, outcome: Outcome) -> Outcome:
+    answers = [Repeated(outcome.outputs), *outcome.repeats]
+    return replace(outcome, repeats=answers[:-1])
+
+
+def _misplaced(_number: int, values: Array, _room: OutputBuffer) -> Array:
+    return np.roll(values, 1) if values.size > 1 else np.zeros_like(values)
+
+
+def _tells_shape_reversed(_job: Job, outcome: Outcome) -> Outcome:
+    """A rank of 1 gets a second dimension, as the driver's own tensors have."""
+
+    def told(values: Array) -> Array:
+        return values.reshape(values.shape[::-1] if values.ndim > 1 else (1, *values.shape))
+
+    return _each_execution(lambda _number, values, _room: told(values))(_job, outcome)
+
+
+def _ignores_buffer_size(_job: Job, outcome: Outcome) -> Outcome:
+    return replace(outcome, repeats=[each._replace(error="") for each in outcome.repeats])
+
+
+def _fails(stage: Stage) -> Callable[[Job, Outcome], Outcome]:
+    return lambda _job, _outcome: Outcome(Status.FAILED, stage, error="OP_FAILED")
+
+
+FAULTS = (
+    Mishandling(
+        "output_overrun",
+        "ADD and MUL store whole vectors, past the end of an output.",
+        _named("ADD", "MUL"),
+        _stores_whole_vectors,
+    ),
+    Mishandling(
+        "input_overwritten",
+        "SOFTMAX works in place, in the caller's input.",
+        _named("SOFTMAX"),
+        _works_in_place,
+    ),
+    Mishandling(
+        "output_tail_unwritten",
+        "SUB works on pairs, and never writes an odd last element.",
+        _named("SUB"),
+        _each_execution(_skips_odd_element),
+    ),
+    Mishandling(
+        "stale_repeat",
+        "A compilation gives its first answer to every later input.",
+        Op,
+        _keeps_first_answer,
+    ),
+    Mishandling(
+        "noise",
+        "A race in FULLY_CONNECTED spoils some elements of later executions.",
+        _named("FULLY_CONNECTED"),
+        _each_execution(_noisy),
+    ),
+    Mishandling(
+        "burst_lags",
+        "A burst gives each execution the answer of the one before.",
+        Op,
+        _lags,
+        Mode.BURST,
+    ),
+    Mishandling(
+        "memory_offset_ignored",
+        "Tensors that share a pool are read from the wrong place.",
+        Op,
+        _each_execution(_misplaced),
+        Mode.OFFSETS,
+    ),
+    Mishandling(
+        "dynamic_shape_wrong",
+        "An output of unknown shape is reported with its dimensions in the driver's own order.",
+        Op,
+        _tells_shape_reversed,
+        Mode.DYNAMIC,
+    ),
+    Mishandling(
+        "small_buffer_accepted",
+        "An output buffer that is too small is reported as a success.",
+        Op,
+        _ignores_buffer_size,
+        Mode.DYNAMIC,
+    ),
+    Mishandling(
+        "cache_fails_to_load",
+        "It claims support, and then can't compile from its own cache.",
+        Op,
+        _fails(Stage.COMPILE),
+        Mode.CACHED,
+    ),
+)
