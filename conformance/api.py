@@ -27,12 +27,12 @@ def run(
     accelerator: str | None = None,
     out: str | PathLike[str] | None = None,
     timeout: float = 60,
-    modes: Iterable[str] = (),
+    modes: Iterable[str] = ("sync",),
     baseline: str | PathLike[str] | None = None,
 ) -> Run:
     """Run cases on the reference, or on a device, and write a run folder with its report.
 
-    The keywords mean what the options of `conformance run` do.
+    The keywords mean what the options of `conformance run` do. `modes=()` is its default.
     """
     chosen = list(cases)
     if not chosen or not all(isinstance(case, Case) for case in chosen):
@@ -42,7 +42,7 @@ def run(
         accelerators=[accelerator] if accelerator else [],
         seed=chosen[0].seed,
         timeout=timeout,
-        modes=modes_named(modes),
+        modes=modes_named([modes] if isinstance(modes, str) else modes),
         baseline=None if baseline is None else fspath(baseline),
     )
     return run_cases(options, None if out is None else Path(out), cases=chosen)

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from conformance.cli import cases, checking, devices, formats, fuzzing, reducing, reports, runs, strength
+from conformance.cli import (
+    cases,
+    checking,
+    devices,
+    formats,
+    fuzzing,
+    reducing,
+    reports,
+    runs,
+    strength,
+)
 from conformance.version import __version__
 
 app = typer.Typer(

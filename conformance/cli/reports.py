@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def report(
     folders: Annotated[
-        list[Path], Argument(metavar="RUN...", help="Runs' folders, oldest first.", show_default=False)
+        list[Path],
+        Argument(metavar="RUN...", help="Runs' folders, oldest first.", show_default=False),
     ],
     out: Annotated[
         Path | None,

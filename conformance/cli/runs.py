@@ -82,7 +82,8 @@ def run(
         Path | None, Option(metavar="RUN", help="A new run of what failed in this one.")
     ] = None,
     label: Annotated[
-        str | None, Option(metavar="TEXT", help="Part of the run's identity: a driver's build, say.")
+        str | None,
+        Option(metavar="TEXT", help="Part of the run's identity: a driver's build, say."),
     ] = None,
     junit: options.Junit = None,
     transport: Annotated[options.Transport | None, options.TRANSPORT] = None,

@@ -30,7 +30,9 @@ def print_outcome(run: Run) -> None:
         _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
     if mended := sum(tally.mended for tally in tallies):
         passed = (each for each in run.results() if each.known and not each.verdict.fails)
-        _print_some((f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), mended)
+        _print_some(
+            (f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), mended
+        )
     for name, tally in run.tallies.items():
         is_clean = tally.verdicts.keys() == {Verdict.PASS}
         say(f"{name}: {_counts(tally)}", "green" if is_clean else None)

@@ -7,8 +7,8 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from io import FileIO
 from dataclasses import replace
+from io import FileIO
 from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
@@ -92,7 +92,9 @@ class RunWriter:
                 line = line[self._results.write(line) :]
         except OSError as error:
             advice = f"mend that, and go on by `conformance run --resume {self.folder}`"
-            raise WritingError(f"can't write a result: {error.strerror or error}; {advice}") from None
+            raise WritingError(
+                f"can't write a result: {error.strerror or error}; {advice}"
+            ) from None
 
     def _replace(self, name: str, lines: Iterable[bytes]) -> None:
         with (self.folder / DRAFT).open("wb") as draft:

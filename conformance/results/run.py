@@ -126,7 +126,9 @@ class Run:
             count["refused_by_runtime"] += result.refused_at == "build"
             count["accepted_invalid"] += result.expect_error and result.verdict is Verdict.ERROR
             count["known" if result.verdict.fails else "mended"] += bool(result.known)
-        return {n: Tally(v, *(counts[n][key] for key in Tally._fields[1:])) for n, v in verdicts.items()}
+        return {
+            n: Tally(v, *(counts[n][key] for key in Tally._fields[1:])) for n, v in verdicts.items()
+        }
 
     @property
     def is_resumable(self) -> bool:
@@ -155,7 +157,9 @@ class Run:
 
         notices = [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
         if self.shard:
-            notices.append("This is shard {} of {}; `conformance report` joins them.".format(*self.shard))
+            notices.append(
+                "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)
+            )
         return notices
 
     @cached_property

@@ -60,7 +60,9 @@ class Agenda:
     def _due(
         self, entry: Entry, target: Identity, done: Collection[tuple[str, str, str]]
     ) -> tuple[Mode, ...]:
-        return tuple(m for m in self._modes(entry, target) if (target.name, entry.id, m) not in done)
+        return tuple(
+            m for m in self._modes(entry, target) if (target.name, entry.id, m) not in done
+        )
 
     def _modes(self, entry: Entry, target: Identity) -> tuple[Mode, ...]:
         named = self._named or (self._failed[entry.id] if self._failed else ())

@@ -39,22 +39,28 @@ class Conduct:
         self._first = first
         self._asked = exercise.executions(mode)
         given = iter(outcome.repeats)
-        self._other, self._cramped, self._again = (r and next(given) for r in self._asked)
+        self._other, self._cramped, self._again = (r and next(given, None) for r in self._asked)
 
     def faults(self) -> Iterator[Misconduct]:
         """The gravest first."""
         again, asked = self._again, self._asked.again
+        changed = again.outputs if again and not again.error and not self._is_first(again) else ()
+        if changed and asked:
+            yield from self._unwritten(changed, asked)
+        if self._other and self._is_first(self._other):
+            yield from self._wrong_on_other_inputs(self._other)
+        if changed:
+            yield from self._inconsistent(changed)
         if again and again.error and not again.error.startswith(SHORTAGES):
             message = f"the same inputs worked once, and then gave {again.error}"
             yield self._own(Verdict.UNSTABLE, message, self._outputs)
-        elif again and asked and not (again.error or self._same(again.outputs, self._outputs)):
-            yield from self._unwritten(again.outputs, asked)
-            yield from self._inconsistent(again.outputs)
-        if not self._first.fails:
-            if self._other:
-                yield from self._wrong_on_other_inputs(self._other)
-            if self._cramped:
-                yield from self._wrong_when_cramped(self._cramped)
+        if self._other and not self._is_first(self._other):
+            yield from self._wrong_on_other_inputs(self._other)
+        if self._cramped and not self._first.fails:
+            yield from self._wrong_when_cramped(self._cramped)
+
+    def _is_first(self, later: Repeated) -> bool:
+        return not later.error and self._same(later.outputs, self._outputs)
 
     def _same(self, a: Sequence[Array], b: Sequence[Array]) -> bool:
         return all(
@@ -97,7 +103,9 @@ class Conduct:
             yield self._own(Verdict.MISMATCH, message, again)
         elif last.verdict.fails != self._first.fails:
             message = f"the same inputs gave {self._first}, and then {last.verdict}"
-            yield self._own(Verdict.UNSTABLE, message, again if last.verdict.fails else self._outputs)
+            yield self._own(
+                Verdict.UNSTABLE, message, again if last.verdict.fails else self._outputs
+            )
         elif last.verdict.fails and (name := self._beyond_rounding(again)):
             message = f"the same inputs gave two different wrong answers for {name}"
             yield self._own(Verdict.UNSTABLE, message, self._outputs)
@@ -121,9 +129,9 @@ class Conduct:
     def _wrong_on_other_inputs(self, given: Repeated) -> Iterator[Misconduct]:
         """Bounds cost more than the rest of the case, so only a doubtful answer gets them."""
         other, case = self._exercise.other, self._answer.case
-        if not other or given.error.startswith(SHORTAGES):
+        if not other or self._first.fails or given.error.startswith(SHORTAGES):
             return
-        is_stale = not given.error and self._same(given.outputs, self._outputs)
+        is_stale = self._is_first(given)
         if not (given.error or is_stale or self._is_doubtful(other.outputs, given.outputs)):
             return
         case = replace(case, inputs=other.inputs, expected=(None,) * len(case.expected))
@@ -134,13 +142,15 @@ class Conduct:
             message = f"it worked once, and then gave {given.error} on other inputs"
             yield Misconduct(Judgement(Verdict.ERROR, message), self._answer, self._outputs)
             return
-        # A case's own tolerance may waive a fault. It was made for other data, so it can't show one.
+        # A case's own tolerance was made for other data: it may waive a fault, but not show one.
         strict, own = (
             judge_outputs(each, given.outputs, on_host=False).ours
             for each in (bounded, bounded._replace(case=case))
         )
         if strict.verdict is own.verdict is Verdict.MISMATCH:
-            cause = "a stale answer to new inputs" if is_stale else "wrong on a second set of inputs"
+            cause = (
+                "a stale answer to new inputs" if is_stale else "wrong on a second set of inputs"
+            )
             judgement = strict._replace(message=f"{cause}: {strict.message}")
             yield Misconduct(judgement, bounded, given.outputs)
 

@@ -37,9 +37,9 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, case: Case, spool: str = "", offset: int = 0) -> "Entry":
         is_smoke = SMOKE in map(str.lower, case.tags)
-        kind = tuple(case.model.operation_names), sys.intern(case.type_name)
-        facts = is_smoke, case.expect_error, case.byte_size
-        return cls(case.id, case.location, *kind, *facts, spool, offset)
+        ops, type_ = tuple(case.model.operation_names), sys.intern(case.type_name)
+        facts = ops, type_, is_smoke, case.expect_error, case.byte_size
+        return cls(case.id, case.location, *facts, spool, offset)
 
 
 class Suite(NamedTuple):

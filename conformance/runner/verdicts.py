@@ -48,7 +48,9 @@ def judge_reference(answer: Answer) -> Judged:
     return _judge_outputs(answer, REFERENCE, outcome)
 
 
-def judge_unsent(answer: Answer, reference: Result, target: Identity, obstacle: str = "") -> Judged | None:
+def judge_unsent(
+    answer: Answer, reference: Result, target: Identity, obstacle: str = ""
+) -> Judged | None:
     """The verdict on a case that isn't worth sending to this target."""
     case = answer.case
     if reference.verdict.fails:

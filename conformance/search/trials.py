@@ -61,7 +61,9 @@ class _Trial:
         if self.honest.status is Status.FAILED:
             self.firing.update(name for name in wanted if isinstance(FAULTS[name], Oversight))
         else:
-            self.firing.update(f.name for f in MISHANDLINGS if f.name in wanted and f.fires(case.model))
+            self.firing.update(
+                f.name for f in MISHANDLINGS if f.name in wanted and f.fires(case.model)
+            )
 
     def _watch(self, step: Step) -> None:
         self.exercised.update(exercised(step.op))

@@ -62,7 +62,7 @@ def test_a_mistake_exits_2_with_nothing_run(run, tmp_path):
 
 def test_a_faulty_driver_leaves_a_case_that_replays(run, tmp_path):
     driver = "simulated:activation_dropped"
-    done = run(RIGHT, "--device", "simulated", "--device", driver)
+    done = run(RIGHT, "--device", "simulated", "--device", driver, "--mode", "sync")
     assert done.code == 1
     assert f"{driver} is a simulated driver" in done.text
     assert f"simulated: 2 pass\n{driver}: 1 pass, 1 mismatch" in done.text
@@ -76,7 +76,7 @@ def test_a_faulty_driver_leaves_a_case_that_replays(run, tmp_path):
 
 
 def test_a_case_that_fails_on_the_reference_is_not_blamed_on_a_driver(run, tmp_path):
-    assert run(WRONG, "--device", "simulated").code == 3
+    assert run(WRONG, "--device", "simulated", "--mode", "sync").code == 3
     assert [r["verdict"] for r in results_in(tmp_path / "out")] == ["not_run", "pass"]
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.runner import RunOptions, suite, workers
+from conformance.runner import RunOptions, planning, workers
 from conformance.search import measure_strength
 from conformance.targets.simulated import FAULTS, FORMS
 from tests.support import ROOT, conformance, write_cases
@@ -29,12 +29,14 @@ def gaps_in(measured, operation):
 
 def test_it_names_the_first_case_to_catch_a_fault(measure):
     measured = measure(SUBTRACTIONS)
-    assert measured.caught == {"broadcast_swaps_operands": "t/first"}
-    assert (measured.cases, len(measured.missed)) == (3, len(FAULTS) - 1)
+    assert measured.caught["broadcast_swaps_operands"] == "t/first"
+    assert measured.caught["stale_repeat"] == "t/plain"
+    assert "output_tail_unwritten" in measured.missed
+    assert (measured.cases, len(measured.missed)) == (3, len(FAULTS) - 7)
 
 
 def test_it_finds_every_fault_that_can_be_found_whatever_the_jobs(monkeypatch):
-    monkeypatch.setattr(suite, "BATCH_CASES", 7)
+    monkeypatch.setattr(planning, "BATCH_JOBS", 7)
     monkeypatch.setattr(workers, "WORTH_PROCESSES_AFTER", 0)
     alone = measure_strength([WITNESSES], RunOptions())
     assert alone.missed == []
@@ -79,7 +81,7 @@ def test_the_command_prints_the_score_and_exits_with_0(tmp_path):
     done = conformance("strength", write_cases(tmp_path / "t.yaml", SUBTRACTIONS), "-k", "second")
     assert done.code == 0
     assert "broadcast_swaps_operands  t/second" in done.stdout
-    assert f"1 case caught 1 of {len(FAULTS)} planted faults" in done.stdout
+    assert f"1 case caught 7 of {len(FAULTS)} planted faults" in done.stdout
     assert FAULTS["padding_mirrored"].description in done.stdout
 
 

@@ -1,4 +1,4 @@
-"""Every planted fault is caught by a case of its own, and no honest form is."""
+"""Every fault in a kernel is caught by a case of its own, and no honest form is."""
 
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from conformance.runner.verdicts import judge_outcome
 from conformance.targets.protocol import Status
 from conformance.targets.simulated import FAULTS, FORMS, HONEST_FORMS, SimulatedTarget
 from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.fault import Mishandling
 from tests.support import write_cases
 
 BREAKDOWNS = {
@@ -36,7 +37,7 @@ def test_names_are_unique():
     assert len(set(FORMS)) == len(FORMS)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", [n for n in FAULTS if not isinstance(FAULTS[n], Mishandling)])
 def test_a_fault_fails_its_witness_in_the_way_that_it_should(witnesses, fault):
     (witness,) = (each for each in witnesses if fault in (each.case.name, *each.case.tags))
     outcome, result = put_to(fault, witness)

@@ -572,6 +572,7 @@ cases:
     inputs: {x: {shape: [2]}}
     expect_error: true
     outputs: {y: {shape: [3]}}
+  - {name: output_tail_unwritten, op: SUB, inputs: {a: {shape: [3]}, b: {shape: [3]}}}
   - name: accepts_any_stride
     op: AVERAGE_POOL_2D
     inputs: {x: {shape: [1, 1, 1, 1]}}

@@ -23,13 +23,17 @@ def _each_execution(
 ) -> Callable[[Job, Outcome], Outcome]:
     """`change` takes the execution's number, an output and its buffer."""
 
-    def changed(number: int, outputs: Sequence[Array], rooms: Sequence[OutputBuffer]) -> list[Array]:
+    def changed(
+        number: int, outputs: Sequence[Array], rooms: Sequence[OutputBuffer]
+    ) -> list[Array]:
         return [change(number, *pair) for pair in zip(outputs, rooms, strict=False)]
 
     def effect(job: Job, outcome: Outcome) -> Outcome:
         repeats = [
             given._replace(outputs=changed(number, given.outputs, asked.outputs))
-            for number, (asked, given) in enumerate(zip(job.repeats, outcome.repeats, strict=True), 1)
+            for number, (asked, given) in enumerate(
+                zip(job.repeats, outcome.repeats, strict=True), 1
+            )
         ]
         return replace(outcome, outputs=changed(0, outcome.outputs, job.outputs), repeats=repeats)
 
@@ -55,7 +59,9 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
 def _poisoned(values: Array, room: OutputBuffer, start: int) -> Array:
     """From this element on."""
     octets = bytearray(values.tobytes())
-    octets[start * values.itemsize :] = bytes([room.poison]) * (values.size - start) * values.itemsize
+    octets[start * values.itemsize :] = (
+        bytes([room.poison]) * (values.size - start) * values.itemsize
+    )
     return np.frombuffer(octets, values.dtype).reshape(values.shape)
 
 
