@@ -1,7 +1,7 @@
 """What a run leaves behind: the run folder, its findings and its report."""
 
 from conformance.results.folder import Evidence, RunWriter, require_free
-from conformance.results.html import write_report
+from conformance.results.html import write_comparison, write_report
 from conformance.results.records import Header, Result
 from conformance.results.run import Run, open_run
 
@@ -13,5 +13,6 @@ __all__ = [
     "RunWriter",
     "open_run",
     "require_free",
+    "write_comparison",
     "write_report",
 ]

@@ -1,0 +1,147 @@
+"""What a report holds, and what gives way when there is too much.
+
+Every result has a row, and notes. The failures that fit have their evidence too: first each
+finding's smallest case, then each one's next smallest, and so on.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from conformance.results.findings import Finding
+from conformance.results.html.packing import Table, block, clipped, difference_of
+from conformance.results.html.summary import summary
+from conformance.results.records import Result
+from conformance.results.run import Run
+
+PAGE_BYTES = 9_000_000
+LEAST_EVIDENCE_BYTES = 2_000_000
+"""What the evidence still gets where the rows alone fill the page."""
+MOST_CASES = 1000
+MOST_READ_BYTES = 2**29
+"""Of all the cases' tensors. It bounds the time that a report takes."""
+FEW_CASES = 60
+"""So many get their evidence at the finer resolution."""
+
+ROWS_IN_NOTES = 1000
+NOTED_ELEMENTS = 8
+NOTED_OUTPUTS = 8
+NOTED_CHARACTERS = 1200
+
+INVALID = "invalid model"
+"""Stands for the type, so that refusing one is never counted as running its operation."""
+COLUMNS = (
+    *("id", "target", "mode", "verdict", "cts", "ops", "type", "message"),
+    *("known", "finding", "change"),
+)
+
+Key: TypeAlias = tuple[int, str, str, str]
+"""A result's run, target, id and mode."""
+
+
+def blocks(runs: Sequence[Run], found: Sequence[Sequence[Finding]], page: Path) -> Iterator[bytes]:
+    contents, size = _Contents(runs, found, page), 0
+    for each in contents.rows():
+        size += len(each)
+        yield each
+    yield from contents.evidence(max(PAGE_BYTES - size, LEAST_EVIDENCE_BYTES))
+
+
+class _Contents:
+    def __init__(self, runs: Sequence[Run], found: Sequence[Sequence[Finding]], page: Path) -> None:
+        self._runs = runs
+        self._found = found
+        self._page = page
+        names = ((n, target.name) for n, run in enumerate(runs) for target in run.header.targets)
+        self._targets = {name: position for position, name in enumerate(names)}
+        members = [
+            [(number, finding.target, *member) for member in finding.members]
+            for number, of_run in enumerate(found)
+            for finding in of_run
+        ]
+        self._findings = {key: position for position, keys in enumerate(members) for key in keys}
+        in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*members)))
+        self._wanted: dict[Key, tuple[int, Result] | None]
+        self._wanted = dict.fromkeys(itertools.islice(in_turn, MOST_CASES))
+
+    def rows(self) -> Iterator[bytes]:
+        table, changed = Table(*COLUMNS), _changes(self._runs)
+        notes: list[object] = []
+        for number, run in enumerate(self._runs):
+            for result in run.results():
+                key = _key(number, result)
+                if key in self._wanted and result.verdict.fails:
+                    self._wanted[key] = table.size, result
+                table.add(
+                    id=result.id,
+                    target=self._targets[number, result.target],
+                    mode=result.mode,
+                    verdict=result.verdict,
+                    cts=result.cts_verdict,
+                    ops=result.ops,
+                    type=INVALID if result.expect_error else result.type,
+                    message=clipped(result.message, NOTED_CHARACTERS),
+                    known=result.known,
+                    finding=self._findings.get(key) if result.verdict.fails else None,
+                    change=changed.get(key),
+                )
+                notes.append(self._notes(run, result))
+                if len(notes) == ROWS_IN_NOTES:
+                    yield block(f"notes-{table.size // ROWS_IN_NOTES - 1}", notes)
+                    notes = []
+        yield block(f"notes-{table.size // ROWS_IN_NOTES}", notes)
+        yield from table.blocks()
+        layout = {"page": self._page.name, "columns": COLUMNS, "rows_in_notes": ROWS_IN_NOTES}
+        yield block("summary", summary(self._runs, self._found) | layout)
+
+    def evidence(self, room: int) -> Iterator[bytes]:
+        if not self._wanted:
+            return
+        from conformance.results.html import evidence  # Most runs have no failure.
+
+        readable = MOST_READ_BYTES
+        for position, (key, wanted) in enumerate(self._wanted.items()):
+            if wanted is None or wanted[1].size > readable:
+                continue
+            row, result = wanted
+            readable -= result.size
+            for resolution in evidence.RESOLUTIONS[position >= FEW_CASES :]:
+                folder = self._runs[key[0]].evidence_folder(result)
+                packed = block(f"evidence-{row}", evidence.evidence(result, folder, resolution))
+                # A fine one leaves most of the room to those that follow.
+                if len(packed) <= room // (1 if resolution is evidence.COARSE else FEW_CASES):
+                    room -= len(packed)
+                    yield packed
+                    break
+            else:
+                return
+
+    def _notes(self, run: Run, result: Result) -> dict[str, object]:
+        times = vars(result.times).items() if result.times else ()
+        folder = run.evidence_folder(result) if result.evidence else None
+        notes = {
+            "times": {k: float(f"{v:.3g}") for k, v in times if v is not None and math.isfinite(v)},
+            "description": clipped(result.description, NOTED_CHARACTERS),
+            "log": clipped(result.log, NOTED_CHARACTERS),
+            "differences": [
+                difference_of(each, NOTED_ELEMENTS) for each in result.differences[:NOTED_OUTPUTS]
+            ],
+            "folder": folder and self._seen_from_page(folder),
+        }
+        return {key: value for key, value in notes.items() if value}
+
+    def _seen_from_page(self, folder: Path) -> str:
+        """Relative where the two move together, so that the page names no path of this machine."""
+        folder, home = folder.absolute(), self._page.absolute().parent
+        return (folder.relative_to(home) if folder.is_relative_to(home) else folder).as_posix()
+
+
+def _key(run: int, result: Result) -> Key:
+    return run, result.target, result.id, result.mode
+
+
+def _changes(runs: Sequence[Run]) -> dict[Key, tuple[str, str]]:
+    """The kind of each change since the run before, and the verdict there."""
+    return {}

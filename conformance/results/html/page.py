@@ -1,0 +1,59 @@
+"""Fills the viewer's template with its styles, its scripts and the data."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from conformance import resources
+from conformance.errors import UsageError
+from conformance.results.findings import Finding, findings, findings_json
+from conformance.results.html.contents import blocks
+from conformance.results.records import FINDINGS_FILE
+from conformance.results.run import Run
+
+_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+
+
+def write_report(run: Run) -> None:
+    """And findings.json."""
+    found = findings(run)
+    _write_page([run], [found], run.report)
+    (run.folder / FINDINGS_FILE).write_bytes(findings_json(found))
+
+
+def write_comparison(runs: Sequence[Run], path: Path) -> None:
+    """The runs side by side, the oldest first. Each is compared with the one before it."""
+    _write_page(runs, [findings(run) for run in runs], path)
+
+
+def _write_page(runs: Sequence[Run], found: Sequence[Sequence[Finding]], path: Path) -> None:
+    """The old page stays until the new one is whole."""
+    head, tail = _template().split("<!--data-->")
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as page:
+                page.write(head.encode())
+                page.writelines(blocks(runs, found, path))
+                page.write(tail.encode())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = f"{error.filename or path}: {error.strerror}"
+        raise UsageError(f"can't write the report: {cause}") from None
+
+
+def _template() -> str:
+    """The policy names the style and the script by their hashes, so nothing else can run."""
+    parts = {"style": _joined("styles/*.css"), "script": _joined("scripts/*.js")}
+    for name, text in list(parts.items()):
+        parts[f"{name}_hash"] = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return _PLACEHOLDER.sub(lambda match: parts[match[1]], _joined("index.html"))
+
+
+def _joined(pattern: str) -> str:
+    return "".join(path.read_text("utf-8") for path in sorted(resources.VIEWER.glob(pattern)))

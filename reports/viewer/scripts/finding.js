@@ -1,0 +1,56 @@
+// One finding: what it is, its smallest case, and its members.
+async function findingView(route) {
+  const finding = report.findings[route.finding - 1];
+  if (!finding) return notFound("finding");
+  const members = membersOf(finding);
+  const smallest = resultAt(members[0]);
+  const details = await detailsAt(smallest.row);
+  const list = resultList(members);
+  list.refresh(route);
+  const content = [
+    trail(link({}, {}, "Overview"), `Finding ${finding.number + 1} of ${report.findings.length}`),
+    box("headline", badge(finding.verdict), heading(findingWords(finding)), finding.known && tag("known", "gap")),
+    box(
+      "panel",
+      facts([
+        ["Failed", `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition (${percent(finding.count, finding.total)})`],
+        ["Pattern", finding.pattern],
+        ["Target", targetWords(finding.target)],
+        ["Operations", finding.ops.length > 1 && finding.ops.join(", ")],
+        ["Verdicts", breakdown("verdict", members)],
+        ["By CTS's rules", breakdown("cts", members)],
+        ["Types", breakdown("type", members)],
+        ["Modes", hasSeveral("mode") && breakdown("mode", members)],
+      ]),
+    ),
+    panel(
+      "Smallest case",
+      box("rows", resultRow(smallest.row)),
+      replayCommands(smallest, details),
+      details.maps?.slice(0, 1).map((map) => errorCharts(map, route, "slice")),
+    ),
+    element("section", { ariaLabel: "Failures" }, box("titled", element("h2", {}, "Failures")), filterForm(list.refresh, searchField(route, "Search these failures")), list.content),
+  ];
+  return { title: finding.title, content };
+}
+
+// The smallest first, and the rest in the run's order.
+function membersOf(finding) {
+  const rows = matchingRows({ finding: finding.number + 1 });
+  const [smallest = rows[0]] = matchingRows({ id: finding.case, mode: finding.mode }, rows);
+  return [smallest, ...rows.filter((row) => row !== smallest)];
+}
+
+function breakdown(name, rows) {
+  const counts = new Map();
+  for (const row of rows) counts.set(valueAt(name, row), (counts.get(valueAt(name, row)) ?? 0) + 1);
+  return joined([...counts].sort(([, a], [, b]) => b - a).map(([value, number]) => `${count(number)} ${value}`));
+}
+
+function targetWords(target) {
+  return [joined([target.title, target.model, target.model && target.accelerator_version && `driver ${target.accelerator_version}`]), " ", kindTag(target)];
+}
+
+function trail(...steps) {
+  return element("nav", { className: "trail quiet", ariaLabel: "Where you are" }, steps);
+}

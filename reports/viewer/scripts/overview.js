@@ -1,0 +1,84 @@
+// The first screen: who answered, whether each conforms, and the findings.
+function overviewView() {
+  const { runs, targets, findings } = report;
+  const content = [
+    element("h1", { tabIndex: -1, className: "unseen" }, "Overview"),
+    runs.map(runLine),
+    runNotices(),
+    element("section", { className: "targets", ariaLabel: "Targets" }, targets.map(targetCard)),
+    runs.map((run, number) => findingSections(run, findings.filter((finding) => finding.run === number))).reverse(),
+  ];
+  return { title: runs.at(-1).label || "Overview", content };
+}
+
+function selectionOf(run) {
+  const { keywords, ops = [], tags = [] } = run.selection;
+  return [...(keywords ? [`-k '${keywords}'`] : []), ...ops.map((op) => `--op ${op}`), ...tags.map((name) => `--tag ${name}`)].join(" ");
+}
+
+function runLine(run) {
+  const name = report.runs.length > 1 ? run.name : run.label;
+  return quiet(
+    joined([
+      name && element("strong", {}, name),
+      counted(run.cases, "case"),
+      selectionOf(run) && `only ${selectionOf(run)}`,
+      run.tolerance && `tolerance ${run.tolerance}`,
+      run.started.replace("T", " ").replace(/[+-]\d\d:\d\d$/, " UTC$&").replace("+00:00", ""),
+      `seed ${run.seed}`,
+      `version ${run.version}`,
+    ]),
+  );
+}
+
+function runNotices() {
+  const gaps = report.runs.filter((run) => run.gaps.length);
+  const notices = new Set(report.runs.flatMap((run) => run.notices));
+  return [
+    gaps.map((run) => notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", run.gaps.join(" "))),
+    notices.size > 0 && notice("", [...notices].map((text) => span("line", text))),
+  ];
+}
+
+function findingSections(run, findings) {
+  const suffix = report.runs.length > 1 ? ` of ${run.name}` : "";
+  const fresh = findings.filter((finding) => !finding.known);
+  const sections = [
+    ["Findings", "Failures, grouped by what sets them apart from the cases that passed.", fresh.filter((each) => !each.expect_error)],
+    ["Invalid models", "A driver must refuse these. No valid model's answer is affected.", fresh.filter((each) => each.expect_error)],
+    ["Known findings", "The baseline expects these, so they don't fail the run.", findings.filter((each) => each.known)],
+  ];
+  return sections
+    .filter(([, , members]) => members.length)
+    .map(([name, about, members]) =>
+      element(
+        "section",
+        { className: "findings", ariaLabel: name + suffix },
+        box("titled", element("h2", {}, name + suffix, " ", span("total", count(members.length))), quiet(about)),
+        pagedList(name + suffix, members, findingRow),
+      ),
+    );
+}
+
+function findingRow(finding) {
+  const isAlone = report.targets.filter(({ run }) => run === finding.run).length === 1;
+  return link(
+    findingRoute(finding),
+    { className: "row finding" },
+    badge(finding.verdict),
+    span(
+      "what",
+      span("title", findingWords(finding)),
+      span("quiet", joined([!isAlone && finding.target.name, finding.pattern && span("pattern", finding.pattern), finding.message])),
+    ),
+    span("share", span("", element("strong", {}, count(finding.count)), ` of ${count(finding.total)}`), meter(finding)),
+  );
+}
+
+function findingWords({ subject, condition }) {
+  return [element("strong", {}, subject), condition && `, ${condition}`];
+}
+
+function meter(finding) {
+  return span("meter", element("span", { style: { width: `${(100 * finding.count) / finding.total}%` } }));
+}

@@ -1,0 +1,83 @@
+// One slice of a heat map, drawn. The pointer or the arrow keys read a cell out.
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+// For each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
+function planeOf(grid, slice) {
+  const [across, down] = [slice.indexOf("x"), slice.indexOf("y")];
+  const length = grid.sizes[across];
+  const columns = down < 0 ? Math.min(length, Math.max(16, 2 ** Math.ceil(Math.log2(length) / 2))) : length;
+  const rows = down < 0 ? Math.ceil(length / columns) : grid.sizes[down];
+  const fixed = [...slice.keys()].filter((axis) => /\d/.test(slice[axis]));
+  const cells = new Int32Array(rows * columns).fill(-1);
+  grid.ranks.forEach((rank, cell) => {
+    if (fixed.some((axis) => grid.along(axis, cell) !== Number(slice[axis]))) return;
+    const place = grid.along(across, cell) + (down < 0 ? 0 : grid.along(down, cell) * columns);
+    if (cells[place] < 0 || rank > grid.ranks[cells[place]]) cells[place] = cell;
+  });
+  return { rows, columns, cells, rankAt: (place) => grid.ranks[cells[place]] };
+}
+
+function planeView(grid, slice) {
+  const plane = planeOf(grid, slice);
+  const { rows, columns, cells, rankAt } = plane;
+  const [widest, tallest] = [Math.min(500, innerWidth - 72) / columns, 300 / rows];
+  const square = Math.floor(Math.min(widest, tallest, 34));
+  const [width, height] = square >= 6 ? [square, square] : [Math.min(widest, 24), Math.min(tallest, 24)];
+  const marked = cells.reduce((sum, _, place) => sum + (rankAt(place) > 0), 0);
+  const canvas = paint(plane, width, height);
+  Object.assign(canvas, { tabIndex: 0, role: "img", ariaLabel: `Heat map of ${rows} by ${columns} cells, ${count(marked)} marked` });
+  const cursor = element("span", { className: "cursor", style: { width: `${width}px`, height: `${height}px` } });
+  const readout = element("p", { className: "readout", ariaLive: "polite" });
+  let here;
+  const point = (x, y) => {
+    const [column, row] = [clamp(Math.floor(x), 0, columns - 1), clamp(Math.floor(y), 0, rows - 1)];
+    if (cells[row * columns + column] < 0) return;
+    here = [column, row];
+    Object.assign(cursor.style, { left: `${column * width}px`, top: `${row * height}px` });
+    readout.textContent = cellWords(grid, cells[row * columns + column]);
+  };
+  canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => point(offsetX / width, offsetY / height));
+  canvas.addEventListener("keydown", (event) => {
+    if (!ARROWS[event.key] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    point(...here.map((value, axis) => value + ARROWS[event.key][axis]));
+  });
+  const worst = cells.reduce((best, _, place) => (rankAt(place) > rankAt(best) ? place : best), 0);
+  point(worst % columns, worst / columns);
+  return [box("canvas", canvas, cursor), readout];
+}
+
+function paint({ rows, columns, cells, rankAt }, width, height) {
+  const [across, down] = [columns * width, rows * height];
+  const size = { width: Math.ceil(across * devicePixelRatio), height: Math.ceil(down * devicePixelRatio) };
+  const canvas = element("canvas", { ...size, style: { width: `${across}px`, height: `${down}px` } });
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { font: "bold 13px sans-serif", textAlign: "center", textBaseline: "middle" });
+  const [gapX, gapY] = [width, height].map((side) => (side >= 6 ? 1 : 0));
+  // Marks go last, and never thinner than can be seen.
+  for (const isMark of [false, true]) {
+    cells.forEach((cell, place) => {
+      if (cell < 0 || rankAt(place) > 0 !== isMark) return;
+      const [x, y] = [(place % columns) * width, Math.floor(place / columns) * height];
+      const [ink, sign] = isMark ? inkOf(rankAt(place)) : ["rgb(128 136 148 / 0.16)"];
+      const least = isMark ? 1.5 : 0;
+      pen.fillStyle = ink;
+      pen.fillRect(x, y, Math.max(width - gapX, least), Math.max(height - gapY, least));
+      if (!sign || Math.min(width, height) < 14) return;
+      pen.fillStyle = "#000";
+      pen.fillText(sign, x + (width - 1) / 2, y + height / 2);
+    });
+  }
+  return canvas;
+}
+
+function cellWords(grid, cell) {
+  const { values, largest, by_bounds } = grid.map;
+  const rank = grid.ranks[cell];
+  const index = bracketed(grid.sizes.map((_, axis) => spanOf(grid, axis, grid.along(axis, cell))));
+  const state = rank ? (by_bounds ? "wrong" : "differs") : by_bounds ? "in bounds" : "equal";
+  if (values) return `${index} ${state}: expected ${values[0][cell]}, got ${values[1][cell]}`;
+  if (!rank || rank === NOT_FINITE) return `${index} ${state}${rank ? ": NaN or infinite" : ""}`;
+  return `${index} ${state}: too ${rank % 2 ? "low" : "high"} by up to ${brief((largest * Math.ceil(rank / 2)) / 8)}`;
+}
