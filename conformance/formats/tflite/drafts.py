@@ -152,7 +152,7 @@ class NodeDraft:
         roles: dict[str, int] = {}
         params = self.fields(name)
         for position, role in enumerate(builtin.inputs):
-            if not self.has(position):
+            if not (self.has(position) and hasattr(op, role)):
                 continue
             if isinstance(slot := getattr(op, role), Param):
                 params[role] = _spelled(slot, self.value(position))

@@ -9,16 +9,11 @@ from conformance.formats.errors import FormatError
 from conformance.formats.tflite.decoding import Damaged
 from conformance.formats.tflite.drafts import GraphDraft, NodeDraft
 from conformance.formats.tflite.lowerings import LOWERINGS, by_table
-from conformance.formats.tflite.mapping import NNAPI_NAMES
+from conformance.formats.tflite.mapping import CONTROL_FLOW, NNAPI_NAMES
 from conformance.formats.tflite.subgraph import Node, Subgraph, Tensor
 from conformance.model import Graph, Model, Operand, OperandType, Shape
 from conformance.ops import InvalidModelError
 from conformance.reference import check_model
-
-CONTROL_FLOW = {
-    "IF": ("If", ("thenSubgraphIndex", "elseSubgraphIndex")),
-    "WHILE": ("While", ("condSubgraphIndex", "bodySubgraphIndex")),
-}
 
 
 def label(node: Node, position: int, tensors: Sequence[Tensor]) -> str:

@@ -49,7 +49,7 @@ WITHOUT_OPTIONS = """
     ABS DEQUANTIZE EMBEDDING_LOOKUP EQUAL EXP FILL FLOOR GREATER GREATER_EQUAL HARD_SWISH
     HASHTABLE_LOOKUP LESS LESS_EQUAL LOG LOGICAL_AND LOGICAL_NOT LOGICAL_OR LOGISTIC MAXIMUM MINIMUM
     NEG NOT_EQUAL PAD POW PRELU QUANTIZE RANK RELU RELU6 RSQRT SELECT SIN SLICE SQRT TANH TILE
-    TRANSPOSE CAST ELU LOG_SOFTMAX SPACE_TO_BATCH_ND BATCH_TO_SPACE_ND
+    TRANSPOSE CAST ELU LOG_SOFTMAX SPACE_TO_BATCH_ND
 """
 REDUCTIONS = ("MEAN", "REDUCE_ALL", "REDUCE_ANY", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
 POOLS = ("AVERAGE_POOL_2D", "L2_POOL_2D", "MAX_POOL_2D")
@@ -99,6 +99,7 @@ BUILTINS: dict[str, Builtin] = dict(
         ),
         _taking("ARGMAX", "input axis", "ARG_MAX", "ArgMax"),
         _taking("ARGMIN", "input axis", "ARG_MIN", "ArgMin"),
+        _taking("BATCH_TO_SPACE_ND", "input block_shape crops"),
         _taking("TOPK_V2", "input k"),
         _taking("EXPAND_DIMS", "input axis"),
         _taking("SQUEEZE", "input", "", "Squeeze", squeezeDims="axes"),
@@ -117,6 +118,12 @@ BUILTINS: dict[str, Builtin] = dict(
 """By NNAPI's name."""
 
 NNAPI_NAMES = {builtin.kind: name for name, builtin in BUILTINS.items()}
+
+CONTROL_FLOW = {
+    "IF": ("If", ("thenSubgraphIndex", "elseSubgraphIndex")),
+    "WHILE": ("While", ("condSubgraphIndex", "bodySubgraphIndex")),
+}
+"""The options of each, and their fields that name its two subgraphs."""
 
 CODES: Mapping[str, Mapping[str, int]] = {
     "padding": {"same": 0, "valid": 1},

@@ -65,11 +65,13 @@ def as_tensor(operand: Operand, shape: Shape | None) -> Tensor:
     """`shape` is the real one, where that is known."""
     scale, zero_point, channel_scales, dimension = operand.quantization
     scales = channel_scales or ((scale,) if operand.type.is_quantized else ())
-    signature = tuple(size or -1 for size in operand.shape or ()) if shape is None else shape
+    signature = shape
+    if shape is None and operand.shape is not None:
+        signature = tuple(size or -1 for size in operand.shape)
     return Tensor(
         operand.name,
         operand.type.dtype.name,
-        tuple(map(abs, signature)),
+        tuple(map(abs, signature or ())),
         Scales(scales, (zero_point,) * len(scales), dimension),
         operand.value,
         signature,

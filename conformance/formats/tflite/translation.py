@@ -1,0 +1,108 @@
+"""What an operation's TFLite form is written with."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.mapping import BUILTINS, CODES
+from conformance.formats.tflite.schema import table
+from conformance.formats.tflite.subgraph import OMITTED, Node, Scales, Tensor
+from conformance.model import Array, Operation, Shape
+from conformance.ops import NotKnownYet, Op
+
+
+class Translation:
+    """One bound operation. Tensors are known by their indexes, which start as the operands' own.
+
+    A rewrite puts nodes `before` and `after` the operation's builtin, and sets `params` where the
+    builtin's differ from the operation's.
+    """
+
+    def __init__(self, op: Op, operation: Operation, tensors: list[Tensor]) -> None:
+        self.op: Any = op
+        self.name = op.name
+        """The operation whose builtin is written."""
+        self.kind = ""
+        """Another builtin with the same inputs and no options, to write in its place."""
+        self.tensors = tensors
+        self.params: dict[str, object] = {}
+        self.options: dict[str, object] = {}
+        """The builtin's, where no parameter stands for them."""
+        self.roles: dict[str, list[int]] = {}
+        indexes = iter((*operation.inputs, *operation.outputs))
+        for role, bound in op.bound.items():
+            pairs = zip(bound, indexes, strict=False)
+            self.roles[role] = [OMITTED if tensor.omitted else index for tensor, index in pairs]
+        self.results = [slot.name for slot in op.output_slots if op.has(slot.name)]
+        self.earlier: list[Node] = []
+        self.later: list[Node] = []
+
+    def __getitem__(self, role: str) -> int:
+        return self.roles.get(role, [OMITTED])[0]
+
+    def __setitem__(self, role: str, index: int) -> None:
+        self.roles[role] = [index]
+
+    def tensor(self, role: str) -> Tensor:
+        return self.tensors[self[role]]
+
+    def shape(self, role: str) -> Shape:
+        signature = self.tensor(role).signature
+        if signature is None or -1 in signature:
+            raise NotKnownYet
+        return signature
+
+    def new(self, like: Tensor, shape: Shape | None = None, **changes: Any) -> int:
+        """A tensor of the same type and quantization."""
+        sized = like if shape is None else like._replace(shape=shape, signature=shape)
+        changes = {"name": f"{like.name}.{len(self.tensors)}", "value": None} | changes
+        self.tensors.append(sized._replace(**changes))
+        return len(self.tensors) - 1
+
+    def constant(self, like: Tensor, value: Array | float) -> int:
+        stored = np.array(value, like.dtype)
+        return self.new(like, stored.shape, value=stored, is_variable=False)
+
+    def integers(self, values: Sequence[Any]) -> int:
+        return self.constant(Tensor(self.name.lower(), "int32", (), Scales()), np.array(values))
+
+    def before(self, role: str, kind: str, *others: int, shape: Shape | None = None) -> None:
+        """The builtin reads this node's result in place of the role's tensor."""
+        result = self.new(self.tensor(role), shape)
+        self.earlier.append(_helper(kind, (self[role], *others), result))
+        self[role] = result
+
+    def after(self, role: str, kind: str, *others: int, shape: Shape | None = None) -> None:
+        """This node writes the role's tensor, from the builtin's result of this shape."""
+        source = self.new(self.tensor(role), shape)
+        self.follow(kind, (source, *others), self[role])
+        self[role] = source
+
+    def follow(self, kind: str, inputs: Sequence[int], output: int) -> None:
+        self.later.insert(0, _helper(kind, inputs, output))
+
+    def nodes(self) -> list[Node]:
+        builtin = BUILTINS[self.name]
+        inputs = [index for role in builtin.inputs for index in self.roles.get(role, [OMITTED])]
+        outputs = [index for role in self.results for index in self.roles[role]]
+        fields = {field: self._field(path) for field, path in builtin.fields.items()}
+        options = table(builtin.options, **fields | self.options) if builtin.options else None
+        node = Node(
+            self.kind or builtin.kind, (*inputs,), (*outputs,), None if self.kind else options
+        )
+        return [*self.earlier, node, *self.later]
+
+    def _field(self, path: str) -> object:
+        value: Any = self.params[path] if path in self.params else attrgetter(path)(self.op)
+        if path not in CODES:
+            return value
+        if (choice := value.name.lower()) not in CODES[path]:
+            raise FormatError(f"TFLite has no {choice} {path}")
+        return CODES[path][choice]
+
+
+def _helper(kind: str, inputs: Sequence[int], output: int) -> Node:
+    return Node(kind, (*inputs,), (output,), table("AddOptions") if kind == "ADD" else None)

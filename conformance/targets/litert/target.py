@@ -1,0 +1,156 @@
+"""Builds each job as a .tflite file, and has a worker process run it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+
+from conformance.cases.drafting import Draft
+from conformance.errors import DeviceError, UsageError
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.exporting import Exported, exported
+from conformance.formats.tflite.worker import Died, Hung, Refused, Worker
+from conformance.limits import LimitError
+from conformance.model import Array, Model, OperandType
+from conformance.ops import InvalidModelError
+from conformance.phrases import one_of
+from conformance.reference import Executor, check_model
+from conformance.targets.protocol import (
+    NEWEST_FEATURE_LEVEL,
+    Identity,
+    Job,
+    Kind,
+    Mode,
+    Outcome,
+    Repeated,
+    Stage,
+    Status,
+    Times,
+)
+
+BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
+"""The first is the default. The last leaves the GPU at LiteRT's own default precision."""
+
+PROBE_SECONDS = 120
+NO_GPU = (
+    "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
+    "name it in VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
+)
+LACKS_KERNEL = re.compile(r"(not|n't|un|only)[\w ]{0,24}(support|implemented)|requires float", re.I)
+"""Many kernels look at their types only when they run."""
+
+
+@contextmanager
+def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
+    back_end = back_end or BACK_ENDS[0]
+    if back_end not in BACK_ENDS:
+        choices = one_of(f"litert:{each}" for each in BACK_ENDS)
+        raise UsageError(f"LiteRT has no back end called {back_end!r}; use {choices}")
+    with Worker() as worker:
+        target = LiteRtTarget(worker, back_end, name)
+        if back_end.startswith("gpu"):
+            probe = next(target.run([_smallest_job()], PROBE_SECONDS))
+            if probe.status is not Status.COMPUTED:
+                raise DeviceError(f"{NO_GPU} {probe.message}\n{probe.log}".strip())
+        yield target
+
+
+def _smallest_job() -> Job:
+    draft = Draft()
+    x = draft.input("x", OperandType.TENSOR_FLOAT32, (1, 1, 1, 4))
+    graph = draft.graph(draft.add("RELU", [x], ["y"]))
+    return Job(Model(graph), [np.ones((1, 1, 1, 4), np.float32)], ())
+
+
+class LiteRtTarget:
+    def __init__(self, worker: Worker, back_end: str, name: str) -> None:
+        self._worker = worker
+        self._back_end = back_end
+        self.identity = Identity(
+            name=name,
+            kind=Kind.LITERT,
+            device=name,
+            runtime_level=NEWEST_FEATURE_LEVEL,
+            accelerator=back_end,
+            accelerator_version=version("ai-edge-litert"),
+            accelerator_level=NEWEST_FEATURE_LEVEL,
+        )
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
+        return (self._outcome(job, timeout) for job in jobs)
+
+    def _outcome(self, job: Job, timeout: float) -> Outcome:
+        if job.mode is not Mode.SYNC:
+            return Outcome(
+                Status.UNAVAILABLE, Stage.BUILD, message=f"LiteRT has no {job.mode} mode"
+            )
+        try:
+            check_model(job.model, job.inputs)
+            Executor().execute(job.model, job.inputs)  # Some rules wait for computed values.
+            file = exported(job.model, job.inputs)
+            _require_same_parameters(job, file)
+        except InvalidModelError:
+            message = "NNAPI must refuse this model, but its rules don't bind LiteRT"
+            return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
+        except LimitError as error:
+            return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
+        except FormatError as error:
+            return Outcome(Status.DECLINED, Stage.SUPPORT, message=str(error))
+        has_run_others = self._worker.is_running
+        outcome = self._attempt(job, file, timeout)
+        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
+            return replace(self._attempt(job, file, timeout), first_try=outcome.message)
+        return outcome
+
+    def _attempt(self, job: Job, file: Exported, timeout: float) -> Outcome:
+        worker, stage = self._worker, Stage.COMPILE
+        in_float16 = self._back_end == "gpu" and job.model.relaxed
+        try:
+            worker.load(file.content, "gpu-float16" if in_float16 else self._back_end, timeout)
+            stage, compiling = Stage.EXECUTE, worker.milliseconds
+            outputs = worker.run(_taken(file, job.inputs), timeout - compiling / 1000)
+            times = Times(compiling, worker.milliseconds)
+            repeats = [self._repeated(_taken(file, each.inputs), timeout) for each in job.repeats]
+        except Died as death:
+            status = Status.TIMED_OUT if isinstance(death, Hung) else Status.CRASHED
+            return Outcome(status, stage, message=str(death), log=worker.log)
+        except Refused as refusal:
+            message = _reason(refusal, worker.log)
+            if stage is Stage.COMPILE or LACKS_KERNEL.search(message):
+                return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=worker.log)
+            return Outcome(Status.FAILED, stage, error="OP_FAILED", message=message, log=worker.log)
+        for operand, value in zip(job.model.main.output_operands, outputs, strict=True):
+            if value.dtype != operand.type.dtype:
+                message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
+                return Outcome(Status.DECLINED, Stage.SUPPORT, message=message)
+        return Outcome(
+            Status.COMPUTED, stage, outputs, log=worker.log, repeats=repeats, times=times
+        )
+
+    def _repeated(self, inputs: Sequence[Array], timeout: float) -> Repeated:
+        try:
+            return Repeated(self._worker.run(inputs, timeout))
+        except Refused:
+            return Repeated(error="OP_FAILED")
+
+
+def _taken(file: Exported, inputs: Sequence[Array | None]) -> list[Array]:
+    return [np.asarray(inputs[position], order="C") for position in file.inputs]
+
+
+def _require_same_parameters(job: Job, file: Exported) -> None:
+    runs = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
+    for position in file.parameters:
+        if len({np.asarray(inputs[position]).tobytes() for inputs in runs}) > 1:
+            name = job.model.main.input_operands[position].name
+            raise FormatError(f"TFLite fixes the parameter {name}, which changes between runs")
+
+
+def _reason(refusal: Refused, log: str) -> str:
+    """The GPU's error is only a code, and its log says why."""
+    lacking = re.search(r"not supported by GPU delegate:\n(.+)", log)
+    text = f"the GPU back end left it to the CPU: {lacking[1]}" if lacking else str(refusal)
+    return " ".join(text.split())
