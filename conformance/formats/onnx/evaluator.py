@@ -1,0 +1,121 @@
+"""Runs one node on ONNX's own evaluator, within our limits."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from math import prod
+from typing import Any
+
+import numpy as np
+from onnx import FunctionProto, NodeProto, ValueInfoProto, helper, numpy_helper, shape_inference
+from onnx.reference import ReferenceEvaluator
+from onnx.reference.op_run import OpRun
+
+from conformance import limits
+from conformance.formats.onnx.nodes import SOFTMAX_BY_AXIS, Opsets, parts, schema_of, type_message
+from conformance.formats.onnx.values import Obstacle, Value
+from conformance.model import Array
+
+LONGEST_PARAMETER = 128
+"""Only a tensor this short can be a shape, or the like, that decides a result's size."""
+
+
+class NonZero(OpRun):
+    """Takes a scalar as a vector, as nGraph and onnxruntime do."""
+
+    def _run(self, x: Array) -> tuple[Array]:
+        return (np.array(np.nonzero(np.atleast_1d(x)), np.int64),)
+
+
+def evaluate(
+    node: NodeProto, inputs: Mapping[str, Value], opsets: Opsets, functions: Sequence[FunctionProto]
+) -> list[Any]:
+    """One result for each of the node's outputs. Raises Obstacle, or LimitError."""
+    names = list(filter(None, node.output))
+    graph = helper.make_graph(
+        [node],
+        "node",
+        [helper.make_value_info(name, type_message(value)) for name, value in inputs.items()],
+        [ValueInfoProto(name=name) for name in names],
+    )
+    try:
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            evaluator = _limited()(graph, dict(opsets), _called(node, functions))
+            results = evaluator.run(None, {name: value.data for name, value in inputs.items()})
+    except limits.LimitError:
+        raise
+    except Exception as error:  # It raises whatever numpy does.
+        cause = str(error.__cause__ or error).partition("\n")[0][:200]
+        raise Obstacle(f"ONNX's evaluator can't compute it: {cause}") from None
+    by_name = dict(zip(names, results, strict=True))
+    return [by_name.get(name) for name in node.output]
+
+
+def _called(node: NodeProto, functions: Sequence[FunctionProto]) -> list[Any]:
+    """Each after those that it calls, as the evaluator needs them."""
+    left = {(each.domain, each.name): each for each in functions}
+    ordered: list[FunctionProto] = []
+
+    def visit(caller: NodeProto | FunctionProto) -> None:
+        for inner in parts(caller, NodeProto):
+            if function := left.pop((inner.domain, inner.op_type), None):
+                visit(function)
+                ordered.append(function)
+
+    if left:
+        visit(node)
+    return ordered
+
+
+def _limited() -> type[ReferenceEvaluator]:
+    """The evaluator makes more of its own class for subgraphs, which so share one count."""
+    runs = 0
+
+    class Limited(ReferenceEvaluator):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            options["new_ops"] = [NonZero]
+            super().__init__(*arguments, **options)
+            for step in self.rt_nodes_:
+                step.run = partial(_run_step, step.run, step.onnx_node, self.opsets)
+
+        def run(self, *arguments: Any, **options: Any) -> Any:
+            nonlocal runs
+            limits.LOOP_ITERATIONS.check(runs, "a loop")
+            runs += 1
+            return super().run(*arguments, **options)
+
+    return Limited
+
+
+def _run_step(run: Any, node: NodeProto, opsets: Opsets, *inputs: Any, **options: Any) -> Any:
+    subject = f"the result of {node.op_type}"
+    limits.CASE_BYTES.check(_foreseen_bytes(node, inputs, opsets), subject)
+    if node.op_type in ("Softmax", "LogSoftmax", "Hardmax") and opsets[""] < SOFTMAX_BY_AXIS:
+        # The evaluator knows only the later meaning.
+        axis = next((each.i for each in node.attribute if each.name == "axis"), 1)
+        rows = inputs[0].reshape(prod(inputs[0].shape[:axis]), -1)
+        later = ReferenceEvaluator(helper.make_node(node.op_type, ["x"], ["y"]))
+        return [np.reshape(each, inputs[0].shape) for each in later.run(None, {"x": rows})]
+    return run(*inputs, **options)
+
+
+def _foreseen_bytes(node: NodeProto, inputs: Sequence[Any], opsets: Opsets) -> int:
+    """0 where ONNX can't infer the results' shapes."""
+    values = {name: Value.of(data) for name, data in zip(node.input, inputs, strict=True) if name}
+    with suppress(Exception):
+        schema = schema_of(node, opsets)
+        assert schema
+        short = {
+            name: numpy_helper.from_array(value.data)
+            for name, value in values.items()
+            if value.size <= LONGEST_PARAMETER and value.dtype != object
+        }
+        types = {name: type_message(value) for name, value in values.items()}
+        inferred = shape_inference.infer_node_outputs(schema, node, types, short).values()
+        return sum(
+            prod(size.dim_value for size in each.tensor_type.shape.dim)
+            * helper.tensor_dtype_to_np_dtype(each.tensor_type.elem_type).itemsize
+            for each in inferred
+        )
+    return 0

@@ -1,0 +1,210 @@
+"""Builds the NNAPI form of one node."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.cases.drafting import Draft, Wanted
+from conformance.formats.onnx.values import (
+    HIGHEST_RANK,
+    PLAIN,
+    Obstacle,
+    Origin,
+    Value,
+    held_shape,
+    type_of,
+)
+from conformance.model import UNQUANTIZED, Graph, Model, Operation, Quantization
+from conformance.reference import Executor
+
+MOVES = {
+    *("RESHAPE", "TRANSPOSE", "CONCATENATION", "SPLIT", "SLICE", "STRIDED_SLICE", "GATHER"),
+    *("TILE", "PAD", "PAD_V2", "MIRROR_PAD", "DEPTH_TO_SPACE", "SPACE_TO_DEPTH", "SELECT"),
+    *("RESIZE_NEAREST_NEIGHBOR", "MAXIMUM", "MINIMUM", "MAX_POOL_2D", "REDUCE_MAX", "REDUCE_MIN"),
+    "TOPK_V2",
+}
+"""Their results are among their inputs' stored values, whatever those stand for."""
+COMPARISONS = {"EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"}
+INDEX_OUTPUTS = {"ARGMAX": 0, "ARGMIN": 0, "TOPK_V2": 1}
+
+
+class Into(NamedTuple):
+    """A result's type, where the inputs don't tell it."""
+
+    dtype: np.dtype[Any]
+    quantization: Quantization | None = None
+
+
+class Form:
+    """`known` has the tensors that the layer may read, by name."""
+
+    def __init__(self, name: str, known: Mapping[str, Value], feature_level: int) -> None:
+        self.feature_level = feature_level
+        self.version = 0
+        """The opset of the node that is being mapped."""
+        self.output_count = 0
+        self._name = name
+        self._known = known
+        self._draft = Draft()
+        self._inputs: dict[str, int] = {}
+
+    def op(self, name: str, *inputs: Value, into: Into | None = None, **params: object) -> Value:
+        return self.several(name, inputs, 1, into, **params)[0]
+
+    def each(self, name: str, *inputs: Value, into: Into | None = None, **params: object) -> Value:
+        """An element-wise operation, on tensors of any rank."""
+        shape = np.broadcast_shapes(*(value.shape for value in inputs))
+        views = _merged(inputs, shape) if len(shape) > HIGHEST_RANK else inputs
+        return self.op(name, *views, into=into, **params).reshaped(*shape)
+
+    def several(
+        self, name: str, inputs: Sequence[Value], count: int, into: Into | None, **params: object
+    ) -> list[Value]:
+        """An operation on nothing but constants is computed here and now."""
+        if inputs and all(value.is_constant for value in inputs):
+            apart = Form(self._name, {}, self.feature_level)
+            results = apart._added(name, inputs, count, into, params)
+            graph = apart._draft.graph([apart._operand(each) for each in results])
+            computed = Executor().execute(Model(graph), [])
+            return [each.like(data) for each, data in zip(results, computed, strict=True)]
+        return self._added(name, inputs, count, into, params)
+
+    def numbers(self, truths: Value, dtype: np.typing.DTypeLike = np.float32) -> Value:
+        ones, zeros = (Value.of(np.full(truths.shape, each, dtype)) for each in (1, 0))
+        return self.each("SELECT", truths, ones, zeros)
+
+    def truths(self, numbers: Value) -> Value:
+        return self.each("NOT_EQUAL", numbers, numbers.like(0))
+
+    def finished(self, outputs: Mapping[str, Value]) -> Graph:
+        indexes: list[int] = []
+        for value in outputs.values():
+            index = self._operand(value.reshaped(*held_shape(value.shape)))
+            if index in (*indexes, *self._draft.inputs) or value.is_constant:
+                index = self._operand(self._copy(self._result(index, value.dtype)))
+            indexes.append(index)
+        for name, index in zip(outputs, indexes, strict=True):
+            self._draft.operands[index] = self._draft.operands[index]._replace(name=name)
+        return pruned(self._draft.graph(indexes))
+
+    def _added(
+        self,
+        name: str,
+        inputs: Sequence[Value],
+        count: int,
+        into: Into | None,
+        params: Mapping[str, object],
+    ) -> list[Value]:
+        data = inputs[1:] if name == "SELECT" else inputs
+        if name in MOVES and data[0].dtype == bool:  # NNAPI moves no truth values.
+            numbers = [self.numbers(each) if each.dtype == bool else each for each in data]
+            carried = [*inputs[: len(inputs) - len(data)], *numbers]
+            return list(map(self.truths, self._added(name, carried, count, None, params)))
+        if into is None and any(value.is_8_bit for value in inputs):
+            inputs, into = self._stored(name, inputs, data[0])
+        wanted = [
+            Wanted(f"{self._name}.{name.lower()}", type_of(into.dtype), into.quantization)
+            if into and position != INDEX_OUTPUTS.get(name)
+            else Wanted(f"{self._name}.{name.lower()}")
+            for position in range(count)
+        ]
+        indexes = self._draft.add(name, list(map(self._operand, inputs)), wanted, params)
+        integer = into.dtype if into else data[0].dtype
+        return [
+            self._result(index, np.dtype(np.int64) if at == INDEX_OUTPUTS.get(name) else integer)
+            for at, index in enumerate(indexes)
+        ]
+
+    def _stored(
+        self, name: str, inputs: Sequence[Value], first: Value
+    ) -> tuple[list[Value], Into | None]:
+        """ONNX's 8-bit tensors have no scale, so any will do that all of them share."""
+        if name not in {*MOVES, *COMPARISONS, *INDEX_OUTPUTS}:
+            raise Obstacle("NNAPI has no plain arithmetic on 8-bit integers: it saturates")
+        shared = next((each.quantization for each in inputs if each.quantization), PLAIN)
+        alike = [replace(each, quantization=shared) if each.is_8_bit else each for each in inputs]
+        return alike, Into(first.dtype, shared) if name in MOVES else None
+
+    def _result(self, index: int, integer: np.dtype[Any]) -> Value:
+        """`integer` tells whether NNAPI's int32 stands for an int64."""
+        operand = self._draft.operands[index]
+        assert operand.shape is not None
+        is_wide = operand.type.dtype == np.int32 and integer == np.int64
+        dtype = integer if is_wide else operand.type.dtype
+        quantization = operand.quantization if operand.type.is_quantized else None
+        return Value("", operand.shape, dtype, Origin.VARIABLE, None, quantization, index)
+
+    def _operand(self, value: Value) -> int:
+        """Adds the operations that make a view real."""
+        if value.rank > HIGHEST_RANK:
+            raise Obstacle(f"NNAPI can't do this to a tensor of rank {value.rank}")
+        if not value.size and value.index is None:
+            raise Obstacle(f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input")
+        if value.is_constant:
+            name = value.name or f"{self._name}.constant"
+            return self._draft.constant(name, value.type, value.held(), _quantization(value))
+        index = self._input(value) if value.index is None else value.index
+        real = self._result(index, value.dtype)
+        if value.is_8_bit and value.quantization not in (None, real.quantization):
+            real = self.op("CAST", real, into=Into(value.dtype, value.quantization))
+        if real.shape != held_shape(value.shape):
+            real = self.op("RESHAPE", real, shape=list(held_shape(value.shape)))
+        assert real.index is not None
+        return real.index
+
+    def _input(self, view: Value) -> int:
+        """An 8-bit tensor that has no scale yet takes that of its first reader."""
+        if view.name not in self._inputs:
+            whole = self._known[view.name]
+            quantization = whole.quantization or _quantization(view)
+            shape = whole.held().shape
+            self._inputs[view.name] = self._draft.input(view.name, whole.type, shape, quantization)
+        return self._inputs[view.name]
+
+    def _copy(self, value: Value) -> Value:
+        """By the oldest operation that takes the type."""
+        if value.dtype == bool:
+            return self.op("LOGICAL_OR", value, value)
+        if value.is_float or value.is_8_bit:
+            return self.op("RESHAPE", value, shape=list(value.shape))
+        return self.op("CAST", value)
+
+
+def _quantization(value: Value) -> Quantization:
+    return value.quantization or (PLAIN if value.is_8_bit else UNQUANTIZED)
+
+
+def _merged(values: Sequence[Value], shape: Sequence[int]) -> list[Value]:
+    """Neighbouring dimensions become one where they broadcast alike."""
+    shapes = [(1,) * (len(shape) - value.rank) + value.shape for value in values]
+    axes = [axis for axis, size in enumerate(shape) if size != 1]
+    runs = [list(run) for _, run in groupby(axes, lambda a: [each[a] == 1 for each in shapes])]
+    return [
+        value.reshaped(*(prod(full[axis] for axis in run) for run in runs))
+        for value, full in zip(values, shapes, strict=True)
+    ]
+
+
+def pruned(graph: Graph) -> Graph:
+    """Without what the outputs don't need. The operations must stand in running order."""
+    needed, operations = set(graph.outputs), []
+    for operation in reversed(graph.operations):
+        if not needed.isdisjoint(operation.outputs):
+            needed.update(operation.inputs, operation.outputs)
+            operations.append(operation)
+    places = {index: place for place, index in enumerate(sorted(needed))}
+
+    def moved(indexes: Sequence[int]) -> tuple[int, ...]:
+        return tuple(places[index] for index in indexes if index in places)
+
+    return Graph(
+        graph.name,
+        tuple(graph.operands[index] for index in places),
+        tuple(Operation(name, moved(i), moved(o)) for name, i, o in reversed(operations)),
+        moved(graph.inputs),
+        moved(graph.outputs),
+    )

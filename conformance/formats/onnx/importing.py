@@ -1,0 +1,139 @@
+"""Makes cases of a model: whole, or layer by layer."""
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from onnx import ModelProto
+
+from conformance import limits
+from conformance.cases import Case
+from conformance.formats.errors import FormatError
+from conformance.formats.network import Layer, Network, joined
+from conformance.formats.onnx import files
+from conformance.formats.onnx.form import pruned
+from conformance.formats.onnx.layers import UNREACHED, network_of
+from conformance.formats.onnx.nodes import output_names
+from conformance.formats.onnx.values import Value
+from conformance.judge import compare, cts_tolerances
+from conformance.model import Array, Graph, Operand, format_shape
+from conformance.phrases import counted
+
+ANY_FEATURE_LEVEL = 8
+ROUNDING = {"float32": 1e-3, "float16": 1e-2}
+"""Results that differ by less, as a share of the greatest, differ only in how they were rounded."""
+ALONE = f"import {files.MODEL_FILE} alone, to take the answers from the reference"
+
+
+def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
+    """Raises FormatError for the whole model, and yields one for a part that is left out."""
+    model, folders = files.load_model(path), files.data_sets(path)
+    name = _name(path)
+    if per_op or not folders:
+        inputs = files.load_data_set(folders[0], model).inputs if folders else {}
+        network = network_of(model, inputs, ANY_FEATURE_LEVEL, seed=0)
+        yield from _layer_cases(network) if per_op else [_whole(name, network)]
+        return
+    for folder in folders:
+        data = files.load_data_set(folder, model)
+        network = network_of(model, data.inputs, ANY_FEATURE_LEVEL, seed=0)
+        case = _whole(
+            name if len(folders) == 1 else f"{name}_{folder.name.rpartition('_')[2]}", network
+        )
+        try:
+            yield _expecting(case, network, data, model)
+        except FormatError as error:
+            if len(folders) == 1:
+                raise
+            yield FormatError(f"{folder.name}: {error}")
+
+
+def _name(path: Path) -> str:
+    return _plain(path.resolve().name if path.is_dir() else path.stem)
+
+
+def _plain(name: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*", name)) or "model"
+
+
+def _refusal(layer: Layer) -> str:
+    return f"{layer.name} ({layer.kind}): {layer.obstacle}"
+
+
+def _whole(name: str, network: Network) -> Case:
+    graphs = [layer.graph for layer in network.layers if layer.graph]
+    if len(graphs) < len(network.layers):
+        stuck = [it for it in network.layers if not (it.graph or it.obstacle.startswith(UNREACHED))]
+        lines = [f"no NNAPI form for {counted(len(stuck), 'node')}:", *map(_refusal, stuck)]
+        raise FormatError("\n  ".join(lines))
+    graph = joined(graphs, network.outputs)
+    places = {graph.operands[index].name: index for index in graph.outputs}
+    outputs = tuple(places[name] for name in network.outputs)
+    try:
+        return network.case(name, pruned(replace(graph, outputs=outputs)))
+    except limits.LimitError as error:
+        raise FormatError(str(error)) from None
+
+
+def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
+    seen: set[Hashable] = set()
+    names: set[str] = set()
+    for layer in network.layers:
+        if not layer.graph:
+            yield FormatError(_refusal(layer))
+        elif (key := _likeness(layer.graph)) not in seen:
+            name = _plain(layer.name)
+            name = f"{name}_{len(seen)}" if name.casefold() in names else name
+            seen.add(key)
+            names.add(name.casefold())
+            case = network.case(name, layer.graph)
+            yield replace(case, description=f"The {layer.kind} node {layer.name}.")
+
+
+def _likeness(graph: Graph) -> Hashable:
+    """Two layers are alike where only their weights and scales differ."""
+
+    def traits(operand: Operand) -> Hashable:
+        value = operand.value
+        if (
+            value is None
+            or (value.size > 1 and value.dtype != np.int32)
+            or any(operand.quantization)
+        ):
+            return operand.type, operand.shape
+        return operand.type, operand.shape, value.tobytes()
+
+    return graph.operations, tuple(map(traits, graph.operands))
+
+
+def _expecting(case: Case, network: Network, data: files.DataSet, model: ModelProto) -> Case:
+    for name, values in (data.inputs | data.outputs).items():
+        if values.dtype.kind == "f" and np.isnan(values).any():
+            raise FormatError(f"{name} holds NaN, for which NNAPI specifies nothing")
+    names = dict.fromkeys(output_names(model.graph))
+    expected = [Value.of(data.outputs[name], name).held() for name in names]
+    computed = [network.values[name] for name in network.outputs]
+    tolerances = cts_tolerances(case.model, case.name)
+    for name, theirs, ours, tolerance in zip(names, expected, computed, tolerances, strict=True):
+        if (theirs.dtype, theirs.shape) != (ours.dtype, ours.shape):
+            raise FormatError(
+                f"the model gives {name} as {_told(ours)}, the data as {_told(theirs)}"
+            )
+        if compare(name, theirs, ours, tolerance, None) and _is_rounding(theirs, ours):
+            raise FormatError(
+                f"{name} was rounded more coarsely than NNAPI's tolerance allows; {ALONE}"
+            )
+    return replace(case, expected=tuple(expected))
+
+
+def _told(values: Array) -> str:
+    return f"{values.dtype} {format_shape(values.shape)}"
+
+
+def _is_rounding(theirs: Array, ours: Array) -> bool:
+    if theirs.dtype.name not in ROUNDING:
+        return False
+    greatest = float(abs(theirs[np.isfinite(theirs)]).max(initial=0))
+    return np.allclose(theirs, ours, rtol=0, atol=ROUNDING[theirs.dtype.name] * greatest)

@@ -1,0 +1,114 @@
+"""A model's inputs: those supplied, checked, and the others made up."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import Any
+
+import numpy as np
+from onnx import GraphProto, ValueInfoProto, helper
+
+from conformance import limits
+from conformance.cases.mistakes import unknown
+from conformance.cases.randomness import stream_key, unit_uniform
+from conformance.formats.errors import FormatError
+from conformance.formats.onnx.nodes import reads
+from conformance.formats.onnx.values import Origin, Value
+from conformance.model import Array, Shape, format_shape
+
+POSITIVE = {
+    *(("Log", 0), ("Sqrt", 0), ("Pow", 0), ("Reciprocal", 0), ("ReduceLogSum", 0)),
+    *(("Div", 1), ("Mod", 1), ("BatchNormalization", 4)),
+}
+"""Operators, each with the position of an input that should be above zero."""
+
+
+def open_inputs(graph: GraphProto) -> list[ValueInfoProto]:
+    """Old models list their weights among the inputs too."""
+    constants = {each.name for each in graph.initializer}
+    found = [each for each in graph.input if each.name not in constants]
+    for each in (*found, *graph.output):
+        if each.type.WhichOneof("value") not in ("tensor_type", None):
+            users = [it.op_type for it in graph.node if each.name in (*reads(it), *it.output)]
+            subject = f"{each.name} ({', '.join(dict.fromkeys(users))})"
+            raise FormatError(f"{subject} isn't a tensor, and NNAPI has no sequences or optionals")
+    return found
+
+
+def input_values(graph: GraphProto, given: Mapping[str, Array], seed: int) -> dict[str, Value]:
+    declared = {each.name: each for each in graph.input}
+    sizes: dict[str, int] = {}
+    values = {}
+    for name, data in given.items():
+        if name not in declared:
+            raise FormatError(unknown("input", name, [each.name for each in open_inputs(graph)]))
+        values[name] = Value.of(_checked(declared[name], data, sizes), name, Origin.GIVEN)
+    missing = [each for each in open_inputs(graph) if each.name not in given]
+    shapes = {each.name: _shape(each, sizes) for each in missing}
+    every_shape = {each.name: tuple(each.dims) for each in graph.initializer} | shapes
+    every_shape |= {name: value.shape for name, value in values.items()}
+    total = sum(prod(shapes[each.name]) * _dtype(each).itemsize for each in missing)
+    limits.CASE_BYTES.check(total, "the size of the model's inputs")
+    for each in missing:
+        name, dtype, shape = each.name, _dtype(each), shapes[each.name]
+        low, high = _range(graph, name, dtype, every_shape)
+        numbers = low + (high - low) * unit_uniform(stream_key(name, seed), np.arange(prod(shape)))
+        numbers = np.floor(numbers) if dtype.kind in "iub" else numbers
+        values[name] = Value.of(numbers.astype(dtype).reshape(shape), name, Origin.VARIABLE)
+    return values
+
+
+def _dtype(declared: ValueInfoProto) -> np.dtype[Any]:
+    code = declared.type.tensor_type.elem_type
+    if code not in helper.get_all_tensor_dtypes():
+        raise FormatError(f"the input {declared.name} has no type that ONNX knows")
+    return helper.tensor_dtype_to_np_dtype(code)
+
+
+def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
+    """An open dimension is its name, or ?."""
+    if not declared.type.tensor_type.HasField("shape"):
+        return None
+    return [
+        each.dim_value
+        if each.HasField("dim_value") and each.dim_value >= 0
+        else each.dim_param or "?"
+        for each in declared.type.tensor_type.shape.dim
+    ]
+
+
+def _checked(declared: ValueInfoProto, data: Array, sizes: dict[str, int]) -> Array:
+    """Notes the sizes of the named dimensions."""
+    dtype, dimensions = _dtype(declared), _dimensions(declared)
+    pairs = list(zip(dimensions or (), data.shape, strict=False))
+    fits = dimensions is None or (
+        len(dimensions) == data.ndim and all(isinstance(d, str) or d == size for d, size in pairs)
+    )
+    if not fits or data.dtype.name != dtype.name:
+        shape = "of any shape" if dimensions is None else f"[{', '.join(map(str, dimensions))}]"
+        actual = f"{data.dtype.name} {format_shape(data.shape)}"
+        raise FormatError(f"the input {declared.name} must be {dtype} {shape}, not {actual}")
+    sizes |= {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
+    return data.astype(dtype, copy=False)
+
+
+def _shape(declared: ValueInfoProto, sizes: Mapping[str, int]) -> Shape:
+    if (dimensions := _dimensions(declared)) is None:
+        raise FormatError(f"the input {declared.name} has no declared shape; supply its data")
+    return tuple(sizes.get(each, 1) if isinstance(each, str) else each for each in dimensions)
+
+
+def _range(
+    graph: GraphProto, name: str, dtype: np.dtype[Any], shapes: Mapping[str, Shape]
+) -> tuple[float, float]:
+    """Integers may be masks or indices, so they are 0 or 1 unless their readers allow more."""
+    readers = [(node, at) for node in graph.node for at, it in enumerate(node.input) if it == name]
+    is_whole = dtype.kind in "iub"
+    if any((node.op_type, position) in POSITIVE for node, position in readers):
+        return (1, 10) if is_whole else (0.25, 2)
+    if dtype in (np.uint8, np.int8):
+        return np.iinfo(dtype).min, np.iinfo(dtype).max + 1
+    lengths = []
+    for node in (node for node, position in readers if (node.op_type, position) == ("Gather", 1)):
+        axis = next((each.i for each in node.attribute if each.name == "axis"), 0)
+        lengths.append((shapes.get(node.input[0], ())[axis:] or (1,))[0])
+    return (0, min(lengths, default=2)) if is_whole else (-1, 1)

@@ -1,0 +1,143 @@
+"""Takes a node to NNAPI: folded, mapped, or through the function that defines it."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from onnx import FunctionProto, GraphProto, NodeProto
+
+from conformance import limits
+from conformance.formats.onnx import nodes
+from conformance.formats.onnx.evaluator import evaluate
+from conformance.formats.onnx.form import Form
+from conformance.formats.onnx.mappings import MAPPINGS
+from conformance.formats.onnx.nodes import Opsets, attribute_value, domain_of, kind_of
+from conformance.formats.onnx.values import Obstacle, Value
+from conformance.ops import InvalidModelError
+
+RANDOM = {
+    *("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"),
+    *("Bernoulli", "Multinomial", "Dropout"),
+}
+"""Constant inputs don't make their results constant."""
+NO_COUNTERPART = "NNAPI has no such operation"
+
+
+class Lowering:
+    """Of one of the model's nodes, into one form."""
+
+    def __init__(self, form: Form, functions: Sequence[FunctionProto]) -> None:
+        self._form = form
+        self._functions = functions
+        self._depth = 0
+        self._calls = 0
+
+    def results(
+        self, node: NodeProto, scope: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
+    ) -> dict[str, Value]:
+        """Those of its outputs that are needed. Raises Obstacle, or LimitError."""
+        with _as_obstacle():
+            read = {name: scope[name] for name in nodes.reads(node)}
+            if all(value.is_constant for value in read.values()) and not _is_random(node):
+                results = self._folded(node, read, opsets, needed)
+            else:
+                results = self._translated(node, read, opsets, needed)
+        named = dict(zip(node.output, results, strict=False))
+        wanted = {}
+        for name in (name for name in node.output if name in needed):
+            if (result := named.get(name)) is None:
+                raise Obstacle(f"NNAPI doesn't give its output {name}")
+            wanted[name] = result
+        return wanted
+
+    def is_known(self, node: NodeProto, opsets: Opsets) -> bool:
+        """Whether it might have a form, on some inputs."""
+        schema = nodes.schema_of(node, opsets)
+        defined = schema and (schema.has_function or schema.has_context_dependent_function)  # type: ignore[attr-defined]
+        return bool(kind_of(node) in MAPPINGS or defined or self._own_function(node))
+
+    def _folded(
+        self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
+    ) -> Sequence[Value | None]:
+        try:
+            computed = evaluate(node, read, opsets, self._functions)
+        except Obstacle:
+            if kind_of(node) not in MAPPINGS:
+                raise
+            # The evaluator lacks some old versions, and a form computes constants too.
+            return self._translated(node, read, opsets, needed)
+        return list(map(Value.of, computed, node.output))
+
+    def _translated(
+        self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
+    ) -> Sequence[Value | None]:
+        inputs = [read.get(name) for name in node.input]
+        version, schema = opsets.get(domain_of(node), 0), nodes.schema_of(node, opsets)
+        given = {each.name: each for each in node.attribute}
+        defaults = nodes.default_attributes(schema)
+        if not domain_of(node) and not schema:
+            raise Obstacle(f"ONNX's opset {version} has no such operator")
+        if mapping := MAPPINGS.get(kind_of(node)):
+            self._form.version, self._form.output_count = version, len(node.output)
+            stated = {name: attribute_value(each) for name, each in given.items()}
+            usual = {name: attribute_value(each) for name, each in defaults.items()}
+            return mapping.apply(self._form, inputs, stated, usual)
+        if kind_of(node) == "If" and read[node.input[0]].is_constant:
+            branch = given["then_branch" if read[node.input[0]].data else "else_branch"].g
+            return self._branch(branch, read, opsets)
+        function = self._own_function(node)
+        if schema and not function:
+            function = nodes.standard_function(node, schema, version, inputs)
+        if not function:
+            raise Obstacle(NO_COUNTERPART)
+        scope = {name: it for name, it in zip(function.input, inputs, strict=False) if it}
+        body = nodes.with_attributes(function, defaults | given)
+        for inner in body:  # What the caller omits is omitted inside too.
+            inner.input[:] = [
+                "" if i in function.input and i not in scope else i for i in inner.input
+            ]
+        pairs = zip(function.output, node.output, strict=False)
+        outputs = [inner if outer in needed else "" for inner, outer in pairs]
+        own_opsets = {**opsets, **nodes.opsets_of(function.opset_import)}
+        return self._inlined(body, scope, own_opsets, outputs)
+
+    def _own_function(self, node: NodeProto) -> FunctionProto | None:
+        key = node.domain, node.op_type, node.overload
+        return next(
+            (it for it in self._functions if (it.domain, it.name, it.overload) == key), None
+        )
+
+    def _branch(
+        self, graph: GraphProto, read: Mapping[str, Value], opsets: Opsets
+    ) -> list[Value | None]:
+        scope = {**read, **nodes.constants_of(graph)}
+        return self._inlined(graph.node, scope, opsets, nodes.output_names(graph))
+
+    def _inlined(
+        self, body: Sequence[NodeProto], scope: dict[str, Value], opsets: Opsets, outputs: list[str]
+    ) -> list[Value | None]:
+        self._depth, self._calls = self._depth + 1, self._calls + 1
+        limits.NESTING.check(self._depth, "the nesting of functions")
+        limits.LOOP_ITERATIONS.check(self._calls, "the number of calls in one function")
+        steps, needed = nodes.live(body, list(filter(None, outputs)))
+        for node in steps:
+            try:
+                scope |= self.results(node, scope, opsets, needed)
+            except Obstacle as obstacle:
+                raise Obstacle(f"it is made with {kind_of(node)}: {obstacle}") from None
+        self._depth -= 1
+        return [scope.get(name) for name in outputs]
+
+
+def _is_random(node: NodeProto) -> bool:
+    return any(inner.op_type in RANDOM for inner in nodes.parts(node, NodeProto))
+
+
+@contextmanager
+def _as_obstacle() -> Iterator[None]:
+    """No checker has seen the node, so it may have any inputs and attributes at all."""
+    try:
+        yield
+    except InvalidModelError as error:
+        raise Obstacle(str(error)) from None
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise Obstacle(f"its inputs and attributes don't fit together ({error})") from None

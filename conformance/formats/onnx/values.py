@@ -1,0 +1,151 @@
+"""An ONNX tensor, and how NNAPI holds it."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import prod
+from typing import Any, Self
+
+import numpy as np
+
+from conformance.formats.errors import FormatError
+from conformance.model import Array, OperandType, Quantization, Shape
+
+HIGHEST_RANK = 4
+"""Of most of NNAPI's operations."""
+
+TYPES = {
+    "float32": OperandType.TENSOR_FLOAT32,
+    "float16": OperandType.TENSOR_FLOAT16,
+    "int32": OperandType.TENSOR_INT32,
+    "int64": OperandType.TENSOR_INT32,
+    "bool": OperandType.TENSOR_BOOL8,
+    "uint8": OperandType.TENSOR_QUANT8_ASYMM,
+    "int8": OperandType.TENSOR_QUANT8_ASYMM_SIGNED,
+}
+FLOAT32 = np.dtype(np.float32)
+PLAIN = Quantization(1.0)
+"""For 8-bit integers that stand for themselves."""
+
+
+class Obstacle(FormatError):
+    """Why a node has no NNAPI form."""
+
+
+class Origin(Enum):
+    CONSTANT = auto()
+    GIVEN = auto()
+    """An input that the user supplied. As a parameter, its value may be frozen."""
+    VARIABLE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """The shape and the type are ONNX's. Changing the shape or the quantization makes a view.
+
+    A result inside a layer has an operand's `index`. Every other value has `data`.
+    """
+
+    name: str
+    shape: Shape
+    dtype: np.dtype[Any]
+    origin: Origin
+    data: Any = None
+    quantization: Quantization | None = None
+    index: int | None = None
+
+    @classmethod
+    def of(cls, data: Any, name: str = "", origin: Origin = Origin.CONSTANT) -> Self:
+        if data is None or isinstance(data, list | dict):  # ONNX's optionals, sequences and maps.
+            return cls(name, (), np.dtype(object), origin, data)
+        array = np.asarray(data)
+        return cls(name, array.shape, array.dtype, origin, array)
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.origin is Origin.CONSTANT
+
+    @property
+    def is_float(self) -> bool:
+        return self.dtype.kind == "f"
+
+    @property
+    def is_8_bit(self) -> bool:
+        return self.dtype in (np.uint8, np.int8)
+
+    @property
+    def type(self) -> OperandType:
+        if self.quantization and self.quantization.channel_scales:
+            return OperandType.TENSOR_QUANT8_SYMM_PER_CHANNEL
+        return type_of(self.dtype)
+
+    def reshaped(self, *shape: int) -> Self:
+        """One size may be -1."""
+        shape = np.broadcast_to(False, self.shape).reshape(shape).shape
+        data = None if self.data is None else self.data.reshape(shape)
+        return replace(self, shape=shape, data=data)
+
+    def axis(self, axis: int) -> int:
+        """Counted from 0."""
+        if not -self.rank <= axis < self.rank:
+            raise Obstacle(f"a tensor of rank {self.rank} has no axis {axis}")
+        return axis % self.rank
+
+    def around(self, axis: int) -> Self:
+        """In three dimensions, with that axis in the middle."""
+        return self.reshaped(prod(self.shape[:axis]), self.shape[axis], -1)
+
+    def along(self, axis: int) -> tuple[Self, int]:
+        """With a rank that NNAPI takes, and where the axis then stands."""
+        axis = self.axis(axis)
+        return (self, axis) if self.rank <= HIGHEST_RANK else (self.around(axis), 1)
+
+    def like(self, data: Any) -> "Value":
+        """A constant of the same type."""
+        return Value.of(np.asarray(data).astype(self.dtype))
+
+    def held(self) -> Array:
+        """The data as NNAPI holds them."""
+        data: Array = self.data
+        if self.dtype == np.int64:
+            low, high = self.type.integer_range
+            for extreme in (data.min(initial=0), data.max(initial=0)):
+                if not low <= extreme <= high:
+                    raise Obstacle(f"{self.name or 'a constant'} holds {extreme}, beyond int32")
+        return np.asarray(data, self.type.dtype).reshape(held_shape(self.shape))
+
+
+def type_of(dtype: np.dtype[Any]) -> OperandType:
+    if dtype.name not in TYPES:
+        kind = "strings, sequences or optionals" if dtype.kind in "OSU" else f"{dtype} tensors"
+        raise Obstacle(f"NNAPI has no {kind}")
+    return TYPES[dtype.name]
+
+
+def held_shape(shape: Shape) -> Shape:
+    """A scalar becomes [1], and the first dimensions of a high rank become one."""
+    if len(shape) > HIGHEST_RANK:
+        return prod(shape[: 1 - HIGHEST_RANK]), *shape[1 - HIGHEST_RANK :]
+    return shape or (1,)
+
+
+def fixed(parameter: Any) -> Array:
+    """The value of an attribute, or of the input that took its place in a later opset."""
+    if not isinstance(parameter, Value):
+        return np.asarray(parameter)
+    if parameter.origin is Origin.VARIABLE:
+        name = parameter.name or "a parameter"
+        raise Obstacle(f"{name} must be a constant, or an input whose value is supplied")
+    return np.asarray(parameter.data)
+
+
+def integers(parameter: Any) -> list[int]:
+    """An omitted parameter has none."""
+    return [] if parameter is None else list(map(int, fixed(parameter).flat))
