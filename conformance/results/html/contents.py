@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from conformance.results.changes import changes
 from conformance.results.findings import Finding
 from conformance.results.html.packing import Table, block, clipped, difference_of
 from conformance.results.html.summary import summary
@@ -22,8 +23,10 @@ LEAST_EVIDENCE_BYTES = 2_000_000
 MOST_CASES = 1000
 MOST_READ_BYTES = 2**29
 """Of all the cases' tensors. It bounds the time that a report takes."""
-FEW_CASES = 60
-"""So many get their evidence at the finer resolution."""
+FIRST_CASES = 60
+"""These may take more than an even share of the room."""
+LEAST_FINE_BYTES = 16_000
+"""With a smaller share, a case isn't tried at the finer resolution."""
 
 ROWS_IN_NOTES = 1000
 NOTED_ELEMENTS = 8
@@ -99,7 +102,8 @@ class _Contents:
     def evidence(self, room: int) -> Iterator[bytes]:
         if not self._wanted:
             return
-        from conformance.results.html import evidence  # Most runs have no failure.
+        # Most runs have no failure, and start sooner without it.
+        from conformance.results.html.evidence import COARSE, FINE, evidence
 
         readable = MOST_READ_BYTES
         for position, (key, wanted) in enumerate(self._wanted.items()):
@@ -107,16 +111,20 @@ class _Contents:
                 continue
             row, result = wanted
             readable -= result.size
-            for resolution in evidence.RESOLUTIONS[position >= FEW_CASES :]:
-                folder = self._runs[key[0]].evidence_folder(result)
-                packed = block(f"evidence-{row}", evidence.evidence(result, folder, resolution))
-                # A fine one leaves most of the room to those that follow.
-                if len(packed) <= room // (1 if resolution is evidence.COARSE else FEW_CASES):
-                    room -= len(packed)
-                    yield packed
+            folder, waiting = (
+                self._runs[key[0]].evidence_folder(result),
+                len(self._wanted) - position,
+            )
+            share = room // (min(waiting, FIRST_CASES) if position < FIRST_CASES else waiting)
+            tries = (FINE, COARSE) if share >= LEAST_FINE_BYTES else (COARSE,)
+            for resolution in tries:
+                packed = block(f"evidence-{row}", evidence(result, folder, resolution))
+                if len(packed) <= share:
                     break
-            else:
+            if len(packed) > room:
                 return
+            room -= len(packed)
+            yield packed
 
     def _notes(self, run: Run, result: Result) -> dict[str, object]:
         times = vars(result.times).items() if result.times else ()
@@ -144,4 +152,8 @@ def _key(run: int, result: Result) -> Key:
 
 def _changes(runs: Sequence[Run]) -> dict[Key, tuple[str, str]]:
     """The kind of each change since the run before, and the verdict there."""
-    return {}
+    return {
+        _key(number, change.new): (change.kind, change.old.verdict)
+        for number, (old, new) in enumerate(itertools.pairwise(runs), 1)
+        for change in changes(old, new)
+    }

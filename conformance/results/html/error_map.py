@@ -43,11 +43,14 @@ def error_map(
     level = np.ceil(abs(error) / (largest or 1) * LEVELS).clip(1, LEVELS).astype(np.uint8)
     ranks = np.where(is_finite, 2 * level - (error < 0), len(LETTERS) - 1) * marked
     cells, steps = _shrunk(ranks.reshape(shape), most_cells)
+    sizes = np.where(is_finite, abs(error), np.inf)
+    worst = np.unravel_index(np.argmax(np.where(marked, sizes, 0)), shape)
     has_values = expected.size <= min(most_values, most_cells)
     return {
         "shape": shape,
         "steps": steps,
         "cells": LETTERS[cells].tobytes().decode(),
+        "worst": int(np.ravel_multi_index(tuple(worst // np.array(steps)), cells.shape)),
         "largest": largest,
         "by_bounds": by_bounds,
         "not_finite": int(np.count_nonzero(~is_finite)),

@@ -30,7 +30,6 @@ class Resolution(NamedTuple):
 
 FINE = Resolution(cells=2**17, values=4096, characters=60_000)
 COARSE = Resolution(cells=2**12, values=256, characters=10_000)
-RESOLUTIONS = FINE, COARSE
 
 
 def evidence(result: Result, folder: Path | None, resolution: Resolution) -> dict[str, object]:

@@ -38,6 +38,7 @@ def _run(run: Run) -> dict[str, object]:
         "cases": header.cases,
         "selection": header.options.get("selection") or {},
         "tolerance": header.options.get("tolerance"),
+        "only_failed": bool(header.options.get("only_failed")),
         "notices": run.notices,
         "gaps": run.gaps,
     }

@@ -31,7 +31,7 @@ function graphNodes({ operations, tensors }) {
   });
   const steps = operations.map(({ op, inputs, params, outputs }) => {
     const inside = inputs.filter(([, index]) => isDrawnInside(tensors[index]) && tensors[index].role !== "omitted");
-    const words = (tensor) => (tensor.role === "subgraph" ? tensor.name : tensor.shape ? typeWords(tensor) : tensor.value);
+    const words = (tensor) => (tensor.role === "subgraph" ? tensor.name : /^.{1,20}$/.test(tensor.value) ? tensor.value : typeWords(tensor));
     const lines = [
       op,
       ...inside.map(([role, index]) => `${role}: ${words(tensors[index])}`),

@@ -97,7 +97,7 @@ function axisSlider(grid, axis, chosen, choose, save) {
   const range = element("input", { type: "range", max: size - 1, value: all.checked ? 0 : chosen, ariaLabel: name });
   const label = span("index");
   const relabel = () => {
-    label.textContent = `${name} ${all.checked ? `0–${grid.map.shape[axis] - 1}` : spanOf(grid, axis, range.valueAsNumber)}`;
+    label.textContent = `${name}: ${all.checked ? `worst of ${grid.map.shape[axis]}` : spanOf(grid, axis, range.valueAsNumber)}`;
     range.classList.toggle("idle", all.checked);
   };
   const row = box("slider", label, box("track", strip, range), element("label", { className: "check" }, all, "all"));

@@ -13,7 +13,8 @@ function overviewView() {
 
 function selectionOf(run) {
   const { keywords, ops = [], tags = [] } = run.selection;
-  return [...(keywords ? [`-k '${keywords}'`] : []), ...ops.map((op) => `--op ${op}`), ...tags.map((name) => `--tag ${name}`)].join(" ");
+  const flags = [keywords && `-k '${keywords}'`, ops.map((op) => `--op ${op}`), tags.map((name) => `--tag ${name}`), run.only_failed && "--only-failed"];
+  return flags.flat().filter(Boolean).join(" ");
 }
 
 function runLine(run) {
@@ -22,7 +23,7 @@ function runLine(run) {
     joined([
       name && element("strong", {}, name),
       counted(run.cases, "case"),
-      selectionOf(run) && `only ${selectionOf(run)}`,
+      selectionOf(run) && `selected by ${selectionOf(run)}`,
       run.tolerance && `tolerance ${run.tolerance}`,
       run.started.replace("T", " ").replace(/[+-]\d\d:\d\d$/, " UTC$&").replace("+00:00", ""),
       `seed ${run.seed}`,

@@ -1,6 +1,8 @@
 // One slice of a heat map, drawn. The pointer or the arrow keys read a cell out.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const isWorse = ({ map, ranks }, cell, other) => cell === map.worst || (other !== map.worst && ranks[cell] > ranks[other]);
+
 // For each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
 function planeOf(grid, slice) {
   const [across, down] = [slice.indexOf("x"), slice.indexOf("y")];
@@ -9,10 +11,10 @@ function planeOf(grid, slice) {
   const rows = down < 0 ? Math.ceil(length / columns) : grid.sizes[down];
   const fixed = [...slice.keys()].filter((axis) => /\d/.test(slice[axis]));
   const cells = new Int32Array(rows * columns).fill(-1);
-  grid.ranks.forEach((rank, cell) => {
+  grid.ranks.forEach((_, cell) => {
     if (fixed.some((axis) => grid.along(axis, cell) !== Number(slice[axis]))) return;
     const place = grid.along(across, cell) + (down < 0 ? 0 : grid.along(down, cell) * columns);
-    if (cells[place] < 0 || rank > grid.ranks[cells[place]]) cells[place] = cell;
+    if (cells[place] < 0 || isWorse(grid, cell, cells[place])) cells[place] = cell;
   });
   return { rows, columns, cells, rankAt: (place) => grid.ranks[cells[place]] };
 }
@@ -42,7 +44,7 @@ function planeView(grid, slice) {
     event.preventDefault();
     point(...here.map((value, axis) => value + ARROWS[event.key][axis]));
   });
-  const worst = cells.reduce((best, _, place) => (rankAt(place) > rankAt(best) ? place : best), 0);
+  const worst = cells.reduce((best, cell, place) => (isWorse(grid, cell, cells[best]) ? place : best), 0);
   point(worst % columns, worst / columns);
   return [box("canvas", canvas, cursor), readout];
 }

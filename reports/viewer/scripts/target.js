@@ -45,7 +45,7 @@ function standing(target, tally) {
   const right = tally({ verdict: "pass", models: "valid" });
   const wrong = tally({ baseline: "new", models: "valid" });
   const lax = tally({ baseline: "new", models: "invalid" });
-  const known = tally({ baseline: "known" });
+  const { known } = target;
   const found = report.findings.filter((finding) => finding.target === target && !finding.known).length;
   if (wrong || lax) {
     const failures = `${counted(wrong + lax, "failure")} in ${counted(found, "finding")}`;
