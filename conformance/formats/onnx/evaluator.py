@@ -13,7 +13,14 @@ from onnx.reference import ReferenceEvaluator
 from onnx.reference.op_run import OpRun
 
 from conformance import limits
-from conformance.formats.onnx.nodes import SOFTMAX_BY_AXIS, Opsets, parts, schema_of, type_message
+from conformance.formats.onnx.nodes import (
+    SOFTMAX_BY_AXIS,
+    Opsets,
+    integer_attribute,
+    parts,
+    schema_of,
+    type_message,
+)
 from conformance.formats.onnx.values import Obstacle, Value
 from conformance.model import Array
 
@@ -93,7 +100,7 @@ def _run_step(run: Any, node: NodeProto, opsets: Opsets, *inputs: Any, **options
     limits.CASE_BYTES.check(_foreseen_bytes(node, inputs, opsets), subject)
     if node.op_type in ("Softmax", "LogSoftmax", "Hardmax") and opsets[""] < SOFTMAX_BY_AXIS:
         # The evaluator knows only the later meaning.
-        axis = next((each.i for each in node.attribute if each.name == "axis"), 1)
+        axis = integer_attribute(node, "axis", 1)
         rows = inputs[0].reshape(prod(inputs[0].shape[:axis]), -1)
         later = ReferenceEvaluator(helper.make_node(node.op_type, ["x"], ["y"]))
         return [np.reshape(each, inputs[0].shape) for each in later.run(None, {"x": rows})]

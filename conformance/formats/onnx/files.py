@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from google.protobuf import text_format  # type: ignore[import-untyped]
 from google.protobuf.message import DecodeError, Message  # type: ignore[import-untyped]
-from onnx import ModelProto, TensorProto, checker, defs, external_data_helper, numpy_helper
+from onnx import (
+    GraphProto,
+    ModelProto,
+    TensorProto,
+    checker,
+    defs,
+    external_data_helper,
+    numpy_helper,
+)
 
 from conformance import limits
 from conformance.formats.errors import FormatError
@@ -56,6 +64,7 @@ def load_model(path: Path) -> ModelProto:
         else:
             model.ParseFromString(_contents(path))
         _check_whole(model)
+        _check_wiring(model.graph)
         _load_external_data(model, path.parent)
     return model
 
@@ -110,6 +119,22 @@ def _check_whole(model: ModelProto) -> None:
     version, newest = nodes.opsets_of(model.opset_import).get("", 0), defs.onnx_opset_version()
     if version > newest:
         raise FormatError(f"the model has opset {version}, and onnx knows {newest}; upgrade onnx")
+
+
+def _check_wiring(graph: GraphProto) -> None:
+    if graph.sparse_initializer:
+        raise FormatError("the model has sparse weights; save it with dense ones")
+    defined = {each.name for each in (*graph.input, *graph.initializer)}
+    for node in graph.node:
+        subject = f"the model is damaged: {nodes.name_of(node)} ({node.op_type})"
+        for name in (name for name in nodes.reads(node) if name not in defined):
+            raise FormatError(f"{subject} reads {name}, which nothing before it writes")
+        for name in filter(None, node.output):
+            if name in defined:
+                raise FormatError(f"{subject} writes {name}, which already has a value")
+            defined.add(name)
+    for name in (name for name in nodes.output_names(graph) if not name or name not in defined):
+        raise FormatError(f"the model is damaged: nothing writes its output {name}")
 
 
 def _load_external_data(message: Message, folder: Path) -> None:

@@ -11,7 +11,7 @@ from conformance import limits
 from conformance.cases.mistakes import unknown
 from conformance.cases.randomness import stream_key, unit_uniform
 from conformance.formats.errors import FormatError
-from conformance.formats.onnx.nodes import reads
+from conformance.formats.onnx.nodes import integer_attribute, reads
 from conformance.formats.onnx.values import Origin, Value
 from conformance.model import Array, Shape, format_shape
 
@@ -109,6 +109,6 @@ def _range(
         return np.iinfo(dtype).min, np.iinfo(dtype).max + 1
     lengths = []
     for node in (node for node, position in readers if (node.op_type, position) == ("Gather", 1)):
-        axis = next((each.i for each in node.attribute if each.name == "axis"), 0)
+        axis = integer_attribute(node, "axis", 0)
         lengths.append((shapes.get(node.input[0], ())[axis:] or (1,))[0])
     return (0, min(lengths, default=2)) if is_whole else (-1, 1)

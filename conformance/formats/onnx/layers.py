@@ -1,21 +1,24 @@
 """Walks a model node by node, and notes each layer's form and activations."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from onnx import ModelProto, NodeProto
 
 from conformance import limits
+from conformance.cases import Case
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer, Network
 from conformance.formats.onnx import nodes
 from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
 from conformance.formats.onnx.form import Form
+from conformance.formats.onnx.fusing import Groups
 from conformance.formats.onnx.inputs import input_values
-from conformance.formats.onnx.lowering import NO_COUNTERPART, Lowering
+from conformance.formats.onnx.lowering import NO_COUNTERPART, Lowering, may_have_form
 from conformance.formats.onnx.values import Obstacle, Origin, Value, held_shape
 from conformance.model import Array, Graph, Model
 from conformance.ops import InvalidModelError
@@ -24,6 +27,17 @@ from conformance.reference import Executor, check_model
 
 UNREACHED = "it depends on "
 """How the obstacle of a layer begins that has no fault of its own."""
+
+
+@dataclass(frozen=True)
+class FoldedNetwork(Network):
+    folded: Collection[str]
+    """The outputs whose values ONNX's evaluator gave, or the shapes alone."""
+
+    def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
+        names = [operand.name for operand in graph.output_operands]
+        expected = tuple(self.values[each] if each in self.folded else None for each in names)
+        return replace(super().case(name, graph, relaxed=relaxed), expected=expected)
 
 
 def read_network(
@@ -35,7 +49,7 @@ def read_network(
 
 def network_of(
     model: ModelProto, inputs: Mapping[str, Array], feature_level: int, seed: int
-) -> Network:
+) -> FoldedNetwork:
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
@@ -51,6 +65,8 @@ class _Walk:
         self._model = model
         self._opsets = nodes.opsets_of(model.opset_import)
         self._feature_level = feature_level
+        self._outputs = list(dict.fromkeys(nodes.output_names(model.graph)))
+        self._steps, self._needed = nodes.live(model.graph.node, self._outputs)
         self._known = known
         self._lost: dict[str, str] = {}
         """For each tensor that nothing can compute, the node to blame."""
@@ -58,51 +74,47 @@ class _Walk:
         self._held: dict[str, Array] = {}
         self._bytes = 0
 
-    def network(self) -> Network:
-        graph, outputs = self._model.graph, nodes.output_names(self._model.graph)
-        self._check_wiring(outputs)
-        steps, needed = nodes.live(graph.node, outputs)
-        for node in steps:
-            try:
-                self._step(node, needed)
-            except limits.LimitError as error:
-                raise FormatError(f"{nodes.name_of(node)} ({node.op_type}): {error}") from None
-        writers = {name: node for node in steps for name in node.output}
-        names = [self._output(name, writers.get(name)) for name in dict.fromkeys(outputs)]
-        return Network(self._layers, names, self._held)
+    def network(self) -> FoldedNetwork:
+        groups = Groups(self._steps, self._outputs, self._known)
+        for node in self._steps:
+            if self._known.keys().isdisjoint(node.output):  # Or a quantized twin has written it.
+                try:
+                    self._step(node, groups.twin(node))
+                except limits.LimitError as error:
+                    raise FormatError(f"{nodes.name_of(node)} ({node.op_type}): {error}") from None
+        folded = {
+            name for name in self._outputs if name in self._known and self._known[name].is_constant
+        }
+        writers = {name: node for node in self._steps for name in node.output}
+        names = [self._output(name, writers.get(name)) for name in self._outputs]
+        return FoldedNetwork(self._layers, names, self._held, folded)
 
-    def _check_wiring(self, outputs: list[str]) -> None:
-        defined = set(self._known)
-        for node in self._model.graph.node:
-            subject = f"the model is damaged: {nodes.name_of(node)} ({node.op_type})"
-            for name in (name for name in nodes.reads(node) if name not in defined):
-                raise FormatError(f"{subject} reads {name}, which nothing before it writes")
-            for name in filter(None, node.output):
-                if name in defined:
-                    raise FormatError(f"{subject} writes {name}, which already has a value")
-                defined.add(name)
-        for name in (name for name in outputs if name not in defined):
-            raise FormatError(f"the model is damaged: nothing writes its output {name}")
-
-    def _step(self, node: NodeProto, needed: set[str]) -> None:
+    def _step(self, node: NodeProto, twin: NodeProto | None) -> None:
         layer = Layer(nodes.name_of(node), nodes.kind_of(node), None)
-        form = Form(next(filter(None, node.output)), self._known, self._feature_level)
-        lowering = Lowering(form, self._model.functions)
         if culprit := next(filter(None, map(self._lost.get, nodes.reads(node))), None):
             unreached = f"{UNREACHED}{culprit}, which nothing on the host can compute"
-            obstacle = unreached if lowering.is_known(node, self._opsets) else NO_COUNTERPART
-            self._layers.append(layer._replace(obstacle=obstacle))
+            is_known = may_have_form(node, self._opsets, self._model.functions)
+            self._layers.append(layer._replace(obstacle=unreached if is_known else NO_COUNTERPART))
             self._lost |= dict.fromkeys(node.output, culprit)
             return
+        if twin:
+            with suppress(Obstacle):  # Then the group runs in floats, as it is written.
+                self._lower(layer, twin)
+                return
         try:
-            results = lowering.results(node, self._known, self._opsets, needed)
-            if variables := {name: it for name, it in results.items() if not it.is_constant}:
-                self._add(layer, form, variables)
-            for name in results.keys() - variables.keys():
-                self._note(replace(results[name], name=name))
+            self._lower(layer, node)
         except Obstacle as obstacle:
             self._layers.append(layer._replace(obstacle=str(obstacle)))
             self._evaluate(node)
+
+    def _lower(self, layer: Layer, node: NodeProto) -> None:
+        form = Form(next(filter(None, node.output)), self._known, self._feature_level)
+        lowering = Lowering(form, self._model.functions)
+        results = lowering.results(node, self._known, self._opsets, self._needed)
+        if variables := {name: it for name, it in results.items() if not it.is_constant}:
+            self._add(layer, form, variables)
+        for name in results.keys() - variables.keys():
+            self._note(replace(results[name], name=name))
 
     def _add(self, layer: Layer, form: Form, results: Mapping[str, Value]) -> None:
         """Runs the form on our reference."""
@@ -136,7 +148,8 @@ class _Walk:
             self._lost |= dict.fromkeys(node.output, nodes.name_of(node))
             return
         for name, data in zip(node.output, computed, strict=True):
-            self._note(Value.of(data, name, Origin.VARIABLE))
+            if name:
+                self._note(Value.of(data, name, Origin.VARIABLE))
 
     def _note(self, value: Value) -> None:
         self._known[value.name] = value

@@ -49,12 +49,6 @@ class Lowering:
             wanted[name] = result
         return wanted
 
-    def is_known(self, node: NodeProto, opsets: Opsets) -> bool:
-        """Whether it might have a form, on some inputs."""
-        schema = nodes.schema_of(node, opsets)
-        defined = schema and (schema.has_function or schema.has_context_dependent_function)  # type: ignore[attr-defined]
-        return bool(kind_of(node) in MAPPINGS or defined or self._own_function(node))
-
     def _folded(
         self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
     ) -> Sequence[Value | None]:
@@ -84,7 +78,7 @@ class Lowering:
         if kind_of(node) == "If" and read[node.input[0]].is_constant:
             branch = given["then_branch" if read[node.input[0]].data else "else_branch"].g
             return self._branch(branch, read, opsets)
-        function = self._own_function(node)
+        function = _own_function(node, self._functions)
         if schema and not function:
             function = nodes.standard_function(node, schema, version, inputs)
         if not function:
@@ -99,12 +93,6 @@ class Lowering:
         outputs = [inner if outer in needed else "" for inner, outer in pairs]
         own_opsets = {**opsets, **nodes.opsets_of(function.opset_import)}
         return self._inlined(body, scope, own_opsets, outputs)
-
-    def _own_function(self, node: NodeProto) -> FunctionProto | None:
-        key = node.domain, node.op_type, node.overload
-        return next(
-            (it for it in self._functions if (it.domain, it.name, it.overload) == key), None
-        )
 
     def _branch(
         self, graph: GraphProto, read: Mapping[str, Value], opsets: Opsets
@@ -126,6 +114,18 @@ class Lowering:
                 raise Obstacle(f"it is made with {kind_of(node)}: {obstacle}") from None
         self._depth -= 1
         return [scope.get(name) for name in outputs]
+
+
+def may_have_form(node: NodeProto, opsets: Opsets, functions: Sequence[FunctionProto]) -> bool:
+    """On some inputs or other."""
+    schema = nodes.schema_of(node, opsets)
+    is_defined = schema and (schema.has_function or schema.has_context_dependent_function)  # type: ignore[attr-defined]
+    return bool(kind_of(node) in MAPPINGS or is_defined or _own_function(node, functions))
+
+
+def _own_function(node: NodeProto, functions: Sequence[FunctionProto]) -> FunctionProto | None:
+    key = node.domain, node.op_type, node.overload
+    return next((it for it in functions if (it.domain, it.name, it.overload) == key), None)
 
 
 def _is_random(node: NodeProto) -> bool:

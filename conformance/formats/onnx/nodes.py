@@ -106,6 +106,10 @@ def attribute_value(attribute: AttributeProto) -> Any:
     return value.decode() if isinstance(value, bytes) else value
 
 
+def integer_attribute(node: NodeProto, name: str, default: int) -> int:
+    return next((each.i for each in node.attribute if each.name == name), default)
+
+
 def type_message(value: Value | None) -> TypeProto:
     if value is None or value.dtype == object:
         return TypeProto()
