@@ -20,7 +20,7 @@ ABIS = {
     "arm64-v8a": ("linker64", ["--target=aarch64-linux-android27"]),
     "armeabi-v7a": (
         "linker",
-        ["--target=armv7a-linux-androideabi27", "-mfloat-abi=softfp", "-marm"],
+        ["--target=armv7a-linux-androideabi27", "-mfloat-abi=softfp", "-marm", "-meabi", "gnu"],
     ),
     "x86_64": ("linker64", ["--target=x86_64-linux-android27"]),
     "x86": ("linker", ["--target=i686-linux-android27"]),

@@ -15,13 +15,13 @@ typedef struct {
     const uint32_t *items;
 } Words;
 
-// Shared memory that starts with `contents` and has the byte `fill` after them.
+// Memory that holds tensors. It is shared with the driver, or else a plain buffer.
 typedef struct {
     uint32_t size;
-    uint32_t fill;
-    Bytes contents;
+    bool is_shared;
+    bool is_guarded;   // All that lies outside an execution's inputs and outputs is watched.
     uint8_t *mapped;   // Set by pool_open.
-    NnMemory *memory;  // Set by pool_open.
+    NnMemory *memory;  // Set by pool_open, if it is shared.
 } Pool;
 
 typedef struct {
@@ -30,17 +30,17 @@ typedef struct {
     uint32_t size;
 } Region;
 
+static inline uint8_t *region_start(Region region) { return region.pool->mapped + region.offset; }
+
 typedef struct Graph Graph;
 
 typedef struct {
     NnOperandType type;
     NnChannelScales channels;
     Source source;
-    union {
-        Bytes copy;
-        Region region;
-        const Graph *graph;
-    };
+    Bytes value;
+    Region region;  // Where the value is put, if its source is a pool.
+    const Graph *graph;
 } Operand;
 
 typedef struct {
@@ -66,7 +66,19 @@ typedef struct {
     Region region;
 } Input;
 
+// One execution. Each list has an item for every input, or for every output.
 typedef struct {
+    const uint32_t *values;  // Indexes the job's.
+    const uint32_t *sizes;   // How much of the output's region is offered to the driver.
+    const uint32_t *poisons;
+} Run;
+
+typedef struct {
+    Mode mode;
+    int32_t preference;
+    bool has_open_outputs;  // The shape of some output is not fully specified.
+    uint32_t value_count;
+    Bytes *values;
     uint32_t pool_count;
     Pool *pools;
     uint32_t graph_count;
@@ -75,8 +87,16 @@ typedef struct {
     Input *inputs;
     uint32_t output_count;
     Region *outputs;
+    uint32_t spare_count;
+    Region *spares;  // In the fenced mode, the outputs of an execution that another waits for.
+    uint32_t run_count;
+    Run *runs;  // At least one.
     struct Allocation *allocations;
 } Job;
+
+static inline Region output_region(const Job *job, const Run *run, uint32_t index) {
+    return (Region){job->outputs[index].pool, job->outputs[index].offset, run->sizes[index]};
+}
 
 // The job points into `encoded`, which must be aligned to 4. Call job_free whatever the result.
 Result job_parse(Job *job, Bytes encoded);

@@ -57,6 +57,12 @@ NnDevice *device_named(Bytes wanted) {
     fatal("NNAPI no longer lists this accelerator", NULL);
 }
 
+bool device_is_older(NnDevice *device, int64_t level) {
+    int64_t own = level;
+    if (device) (void)CALL(Device_getFeatureLevel, device, &own);
+    return own < level;
+}
+
 Result device_wait(const char *name) {
     return CALL(Device_wait, device_named((Bytes){strlen(name), (const uint8_t *)name}));
 }

@@ -1,76 +1,147 @@
 #include "execute.h"
 
+#include "clock.h"
+#include "devices.h"
+#include "execution.h"
+#include "guards.h"
+#include "log.h"
+#include "outputs.h"
 #include "record.h"
 
-static Result set_input(NnExecution *execution, uint32_t index, const Input *input) {
-    if (input->kind == INPUT_OMITTED) {
-        return CALL(Execution_setInput, execution, index, NULL, NULL, 0);
+// An execution ahead of the first would take its place, and one ahead of the second would turn a
+// stale answer into the right one.
+enum { FIRST_RUN_WITH_DEPENDENCY = 2 };
+enum { DURATION_ON_HARDWARE, DURATION_IN_DRIVER };
+
+typedef struct {
+    const Job *job;
+    const Compilation *compilation;
+    NnBurst *burst;
+    NnExecution *execution;  // Outlives a run only in the reusable mode.
+    NnExecution *earlier;
+    Result computed;  // Of the latest run, as is the time.
+    uint64_t nanoseconds;
+    Bytes *first_outputs;
+} Series;
+
+static void release(Series *series) {
+    if (series->execution) nnapi.Execution_free(series->execution);
+    if (series->earlier) nnapi.Execution_free(series->earlier);
+    series->execution = series->earlier = NULL;
+}
+
+// Fails only if the driver couldn't be asked. Its answer is in `computed`.
+static Result compute(Series *series, uint32_t index, bool measure) {
+    const Job *job = series->job;
+    const Run *run = &job->runs[index];
+    NnCompilation *compilation = series->compilation->handle;
+    if (job->mode != MODE_REUSABLE || index == 0) release(series);
+    guards_lay(job, index);
+    if (!series->execution) {
+        TRY(execution_create(job, run, job->outputs, compilation, &series->execution));
+        if (measure) (void)CALL(Execution_setMeasureTiming, series->execution, true);
     }
-    const NnOperandType *type = input->kind == INPUT_WITH_TYPE ? &input->type : NULL;
-    return CALL(Execution_setInputFromMemory, execution, index, type, input->region.pool->memory,
-                input->region.offset, input->region.size);
+    if (job->mode == MODE_FENCED && index >= FIRST_RUN_WITH_DEPENDENCY) {
+        TRY(execution_create(job, run, job->spares, compilation, &series->earlier));
+    }
+    uint64_t start = now();
+    series->computed =
+        execution_compute(job->mode, series->execution, series->burst, series->earlier);
+    series->nanoseconds = now() - start;
+    return series->computed.status == STATUS_UNAVAILABLE ? series->computed : OK;
 }
 
-static Result set_output(NnExecution *execution, uint32_t index, const Region *output) {
-    return CALL(Execution_setOutputFromMemory, execution, index, NULL, output->pool->memory,
-                output->offset, output->size);
+static bool succeeds(Series *series, bool measure) {
+    return compute(series, 0, measure).status == STATUS_OK && series->computed.status == STATUS_OK;
 }
 
-static Result compute(NnExecution *execution) {
-    if (nnapi.Execution_compute) return CALL(Execution_compute, execution);
-    NnEvent *event = NULL;
-    TRY(CALL(Execution_startCompute, execution, &event));
-    Result result = CALL(Event_wait, event);
-    nnapi.Event_free(event);
+static uint64_t duration(const Series *series, int32_t code, bool measured) {
+    uint64_t nanoseconds = UINT64_MAX;  // NNAPI's word for unknown.
+    if (measured) (void)CALL(Execution_getDuration, series->execution, code, &nanoseconds);
+    return nanoseconds;
+}
+
+static void send_times(const Series *series, bool measured) {
+    uint64_t times[] = {series->compilation->nanoseconds, series->nanoseconds,
+                        duration(series, DURATION_IN_DRIVER, measured),
+                        duration(series, DURATION_ON_HARDWARE, measured)};
+    record_begin(RECORD_TIMES);
+    record_bytes(times, sizeof times);
+    record_send();
+}
+
+// Without memory for a copy, a repeat's output is just sent again.
+static Bytes copy_of(Region region) {
+    uint8_t *copy = calloc(1, region.size);
+    if (copy) memcpy(copy, region_start(region), region.size);
+    return (Bytes){region.size, copy};
+}
+
+static Result send_outputs(Series *series, uint32_t index) {
+    const Job *job = series->job;
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        Region region = output_region(job, &job->runs[index], i);
+        TRY(send_shape(series->execution, i));
+        if (series->computed.status != STATUS_OK) continue;
+        send_data(region, series->first_outputs[i]);
+        if (index == 0 && job->run_count > 1) series->first_outputs[i] = copy_of(region);
+    }
+    return OK;
+}
+
+static Result run_first(Series *series, bool measure) {
+    TRY(compute(series, 0, measure));
+    Result result = series->computed;
+    if (result.status == STATUS_OK) {
+        send_times(series, measure);
+        result = send_outputs(series, 0);
+    }
+    guards_check(series->job, 0);
     return result;
 }
 
-// Before API 29 there is no asking, and an empty record means the shape that the model declares.
-static Result send_shape(NnExecution *execution, uint32_t index) {
-    record_begin(RECORD_OUTPUT);
-    if (nnapi.Execution_getOutputOperandRank) {
-        uint32_t rank = 0, dimensions[MAX_RANK];
-        TRY(CALL(Execution_getOutputOperandRank, execution, index, &rank));
-        if (rank > MAX_RANK) return LOST("an output has more dimensions than the shim can hold");
-        if (rank) TRY(CALL(Execution_getOutputOperandDimensions, execution, index, dimensions));
-        record_word(rank);
-        record_bytes(dimensions, rank * sizeof *dimensions);
+// The runtime fails an execution whose durations make no sense. That is no fault of the model.
+static Result run_first_measured(Series *series) {
+    static bool measuring_fails;
+    NnDevice *device = series->compilation->device;
+    bool measure = device && !measuring_fails && !device_is_older(device, NN_LEVEL_3);
+    Result result = run_first(series, measure);
+    if (!measure || !failed_with(series->computed, NN_OP_FAILED)) return result;
+    measuring_fails = succeeds(series, false) && !succeeds(series, true);
+    return measuring_fails ? run_first(series, false) : result;
+}
+
+static Result run_repeat(Series *series, uint32_t index) {
+    TRY(compute(series, index, false));
+    Result computed = series->computed;
+    if (failed_with(computed, NN_DEAD_OBJECT)) return computed;
+    send_word(RECORD_REPEAT, computed.code);
+    if (computed.status == STATUS_OK || failed_with(computed, NN_OUTPUT_INSUFFICIENT_SIZE)) {
+        TRY(send_outputs(series, index));
+    } else {
+        log_send_tail();
     }
-    record_send();
+    guards_check(series->job, index);
     return OK;
 }
 
-static void send_data(const Region *region) {
-    const uint8_t *data = region->pool->mapped + region->offset;
-    for (uint32_t left = region->size; left;) {
-        uint32_t size = left < MAX_PAYLOAD ? left : MAX_PAYLOAD;
-        record_begin(RECORD_DATA);
-        record_bytes(data, size);
-        record_send();
-        data += size;
-        left -= size;
+static Result run_all(Series *series) {
+    if (series->job->mode == MODE_BURST) {
+        TRY(CALL(Burst_create, series->compilation->handle, &series->burst));
     }
-}
-
-static Result run(const Job *job, NnExecution *execution) {
-    for (uint32_t i = 0; i < job->input_count; i++) {
-        TRY(set_input(execution, i, &job->inputs[i]));
-    }
-    for (uint32_t i = 0; i < job->output_count; i++) {
-        TRY(set_output(execution, i, &job->outputs[i]));
-    }
-    TRY(compute(execution));
-    for (uint32_t i = 0; i < job->output_count; i++) {
-        TRY(send_shape(execution, i));
-        send_data(&job->outputs[i]);
-    }
+    TRY(run_first_measured(series));
+    for (uint32_t i = 1; i < series->job->run_count; i++) TRY(run_repeat(series, i));
     return OK;
 }
 
-Result execute(const Job *job, NnCompilation *compilation) {
-    NnExecution *execution = NULL;
-    TRY(CALL(Execution_create, compilation, &execution));
-    Result result = run(job, execution);
-    nnapi.Execution_free(execution);
+Result execute(const Job *job, const Compilation *compilation) {
+    Series series = {.job = job, .compilation = compilation};
+    series.first_outputs = calloc(job->output_count + 1, sizeof(Bytes));
+    if (!series.first_outputs) return LOST(NO_MEMORY);
+    Result result = run_all(&series);
+    release(&series);
+    if (series.burst) nnapi.Burst_free(series.burst);
+    for (uint32_t i = 0; i < job->output_count; i++) free((void *)series.first_outputs[i].data);
+    free(series.first_outputs);
     return result;
 }

@@ -1,6 +1,7 @@
-// Runs a compiled model once, and sends its outputs.
+// Executes a compiled job once for each of its runs, and sends what each gave.
 #pragma once
 
-#include "batch.h"
+#include "compile.h"
 
-Result execute(const Job *job, NnCompilation *compilation);
+// The first run's failure is the job's. A later one's is only reported, unless the driver died.
+Result execute(const Job *job, const Compilation *compilation);

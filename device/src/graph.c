@@ -1,5 +1,14 @@
 #include "graph.h"
 
+static Result set_from_pool(NnModel *model, uint32_t index, Region region, Bytes value) {
+    memcpy(region_start(region), value.data, value.size);
+    if (!region.pool->is_shared) {
+        return CALL(Model_setOperandValue, model, index, region_start(region), region.size);
+    }
+    return CALL(Model_setOperandValueFromMemory, model, index, region.pool->memory, region.offset,
+                region.size);
+}
+
 static Result set_value(NnModel *model, uint32_t index, const Operand *operand) {
     switch (operand->source) {
         case SOURCE_VARIABLE:
@@ -7,14 +16,14 @@ static Result set_value(NnModel *model, uint32_t index, const Operand *operand) 
         case SOURCE_OMITTED:
             return CALL(Model_setOperandValue, model, index, NULL, 0);
         case SOURCE_COPY:
-            return CALL(Model_setOperandValue, model, index, operand->copy.data,
-                        operand->copy.size);
+            return CALL(Model_setOperandValue, model, index, operand->value.data,
+                        operand->value.size);
         case SOURCE_POOL:
-            return CALL(Model_setOperandValueFromMemory, model, index, operand->region.pool->memory,
-                        operand->region.offset, operand->region.size);
+            return set_from_pool(model, index, operand->region, operand->value);
         case SOURCE_GRAPH:
             return CALL(Model_setOperandValueFromModel, model, index, operand->graph->model);
     }
+    __builtin_unreachable();
 }
 
 static Result add_operand(NnModel *model, uint32_t index, const Operand *operand) {

@@ -11,6 +11,7 @@ enum { O_RDONLY = 0, O_RDWR = 2, O_CREAT = 0100, O_APPEND = 02000, O_CLOEXEC = 0
 enum { SEEK_CUR = 1, SEEK_END = 2 };
 enum { PROT_READ = 1, PROT_WRITE = 2, MAP_SHARED = 1 };
 enum { EINTR = 4, POLLIN = 1, WNOHANG = 1, SIGKILL = 9, PR_SET_PDEATHSIG = 1, _IONBF = 2 };
+enum { CLOCK_REALTIME = 0, CLOCK_MONOTONIC = 1 };
 
 #define MAP_FAILED ((void *)-1)
 #define errno (*__errno())
@@ -19,6 +20,19 @@ struct pollfd {
     int fd;
     short events;
     short revents;
+};
+
+struct timespec {
+    long seconds;
+    long nanoseconds;
+};
+
+struct dirent {
+    uint64_t inode;
+    int64_t offset;
+    uint16_t length;
+    uint8_t type;
+    char name[256];
 };
 
 extern void *stdout;
@@ -38,10 +52,12 @@ unsigned long strtoul(const char *text, char **end, int base);
 int setvbuf(void *stream, char *buffer, int mode, size_t size);
 
 int open(const char *path, int flags, ...);
+int openat(int folder, const char *name, int flags, ...);
 int close(int fd);
 int dup2(int from, int to);
 int pipe2(int fds[2], int flags);
 int unlink(const char *path);
+int unlinkat(int folder, const char *name, int flags);
 int ftruncate(int fd, long size);
 long lseek(int fd, long offset, int whence);
 long read(int fd, void *buffer, size_t size);
@@ -51,6 +67,14 @@ int poll(struct pollfd *fds, unsigned long count, int milliseconds);
 void *mmap(void *address, size_t size, int protection, int flags, int fd, long offset);
 int munmap(void *address, size_t size);
 
+int mkdir(const char *path, unsigned mode);
+int rmdir(const char *path);
+void *opendir(const char *path);
+struct dirent *readdir(void *folder);
+int dirfd(void *folder);
+int closedir(void *folder);
+
+int clock_gettime(int clock, struct timespec *time);
 int fork(void);
 int getpid(void);
 int getppid(void);

@@ -28,7 +28,7 @@ void nnapi_load(const char *path) {
 
     // These are called without CALL, which checks for the others.
     if (!nnapi.Model_free || !nnapi.Memory_free || !nnapi.Compilation_free ||
-        !nnapi.Execution_free || !nnapi.Event_free) {
+        !nnapi.Execution_free || !nnapi.Event_free || (nnapi.Burst_create && !nnapi.Burst_free)) {
         fatal("NNAPI's functions are not in ", path);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "result.h"
 
+typedef struct NnBurst NnBurst;
 typedef struct NnCompilation NnCompilation;
 typedef struct NnDevice NnDevice;
 typedef struct NnEvent NnEvent;
@@ -24,7 +25,8 @@ typedef struct {
     const float *scales;
 } NnChannelScales;
 
-enum { NN_DEAD_OBJECT = 14 };
+enum { NN_OP_FAILED = 5, NN_OUTPUT_INSUFFICIENT_SIZE = 8, NN_DEAD_OBJECT = 14 };
+enum { NN_LEVEL_3 = 29, NN_LEVEL_4 = 30, NN_LEVEL_5 = 31 };
 
 // Each function: its name after "ANeuralNetworks", its slot in a support library's table
 // (NnApiSLDriverImplFL5), its result and its parameters.
@@ -61,18 +63,29 @@ enum { NO_SLOT = -1 };
       NnCompilation **)                                                                            \
     F(Compilation_finish, 3, int, NnCompilation *)                                                 \
     F(Compilation_free, 4, void, NnCompilation *)                                                  \
+    F(Compilation_setCaching, 9, int, NnCompilation *, const char *, const uint8_t *)              \
+    F(Compilation_setPreference, 10, int, NnCompilation *, int32_t)                                \
+    F(Burst_create, 0, int, NnCompilation *, NnBurst **)                                           \
+    F(Burst_free, 1, void, NnBurst *)                                                              \
+    F(Execution_burstCompute, 23, int, NnExecution *, NnBurst *)                                   \
     F(Execution_compute, 24, int, NnExecution *)                                                   \
     F(Execution_create, 25, int, NnCompilation *, NnExecution **)                                  \
     F(Execution_free, 27, void, NnExecution *)                                                     \
+    F(Execution_getDuration, 28, int, NnExecution *, int32_t, uint64_t *)                          \
     F(Execution_getOutputOperandDimensions, 29, int, NnExecution *, int32_t, uint32_t *)           \
     F(Execution_getOutputOperandRank, 30, int, NnExecution *, int32_t, uint32_t *)                 \
     F(Execution_setInput, 31, int, NnExecution *, int32_t, const NnOperandType *, const void *,    \
       size_t)                                                                                      \
     F(Execution_setInputFromMemory, 32, int, NnExecution *, int32_t, const NnOperandType *,        \
       NnMemory *, size_t, size_t)                                                                  \
+    F(Execution_setMeasureTiming, 34, int, NnExecution *, bool)                                    \
+    F(Execution_setOutput, 35, int, NnExecution *, int32_t, const NnOperandType *, void *, size_t) \
     F(Execution_setOutputFromMemory, 36, int, NnExecution *, int32_t, const NnOperandType *,       \
       NnMemory *, size_t, size_t)                                                                  \
+    F(Execution_setReusable, 37, int, NnExecution *, bool)                                         \
     F(Execution_startCompute, NO_SLOT, int, NnExecution *, NnEvent **)                             \
+    F(Execution_startComputeWithDependencies, 39, int, NnExecution *, NnEvent *const *, uint32_t,  \
+      uint64_t, NnEvent **)                                                                        \
     F(Event_free, 20, void, NnEvent *)                                                             \
     F(Event_wait, 22, int, NnEvent *)
 
@@ -88,7 +101,11 @@ void nnapi_load(const char *path);
 
 Result nnapi_result(int code, const char *function);
 
+static inline bool failed_with(Result result, uint32_t code) {
+    return result.status == STATUS_FAILED && result.code == code;
+}
+
 // Calls a function that returns a result code, and gives a Result.
 #define CALL(name, ...)                                                           \
     (nnapi.name ? nnapi_result(nnapi.name(__VA_ARGS__), "ANeuralNetworks" #name) \
-                : (Result){.status = STATUS_UNAVAILABLE, .text = "ANeuralNetworks" #name})
+                : UNAVAILABLE("this NNAPI lacks ANeuralNetworks" #name))

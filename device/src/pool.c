@@ -40,14 +40,16 @@ static Result share(Pool *pool, int fd) {
     void *mapped = mmap(NULL, pool->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (mapped == MAP_FAILED) return LOST("the phone has no room to map shared memory");
     pool->mapped = mapped;
-    memcpy(pool->mapped, pool->contents.data, pool->contents.size);
-    memset(pool->mapped + pool->contents.size, pool->fill, pool->size - pool->contents.size);
     Result result =
         CALL(Memory_createFromFd, pool->size, PROT_READ | PROT_WRITE, fd, 0, &pool->memory);
     return result.status == STATUS_OK ? OK : LOST("NNAPI refused the shim's shared memory");
 }
 
 Result pool_open(Pool *pool) {
+    if (!pool->is_shared) {
+        pool->mapped = calloc(1, pool->size);
+        return pool->mapped ? OK : LOST(NO_MEMORY);
+    }
     int fd = create_region(pool->size);
     if (fd < 0) return LOST("the shim can't create shared memory");
     Result result = share(pool, fd);
@@ -57,5 +59,6 @@ Result pool_open(Pool *pool) {
 
 void pool_close(Pool *pool) {
     if (pool->memory) nnapi.Memory_free(pool->memory);
-    if (pool->mapped) munmap(pool->mapped, pool->size);
+    if (pool->mapped && pool->is_shared) munmap(pool->mapped, pool->size);
+    if (!pool->is_shared) free(pool->mapped);
 }

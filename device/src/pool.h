@@ -1,4 +1,4 @@
-// Memory that the shim shares with a driver.
+// Memory for tensors: shared with a driver, or plain.
 #pragma once
 
 #include "batch.h"

@@ -2,11 +2,11 @@
 #pragma once
 
 // Raise this and the host's PROTOCOL_VERSION together whenever a layout changes.
-enum { PROTOCOL_VERSION = 1 };
+enum { PROTOCOL_VERSION = 2 };
 
 #define GREETING "NNAPI-CONFORMANCE-SHIM\n"
 
-enum { MAX_PAYLOAD = 65536, MAX_LOG = 8192, MAX_RANK = 64 };
+enum { MAX_PAYLOAD = 65536, MAX_LOG = 8192, MAX_RANK = 1024 };
 
 typedef enum {
     RECORD_ALIVE,
@@ -20,7 +20,26 @@ typedef enum {
     RECORD_DONE,
     RECORD_FATAL,
     RECORD_END,
+    RECORD_SAME,
+    RECORD_REPEAT,
+    RECORD_TRESPASS,
+    RECORD_TIMES,
 } RecordKind;
+
+typedef enum {
+    MODE_SYNC,
+    MODE_ASYNC,
+    MODE_BURST,
+    MODE_FENCED,
+    MODE_REUSABLE,
+    MODE_CACHED,
+    MODE_OFFSETS,
+    MODE_POINTERS,
+    MODE_DYNAMIC,
+    MODE_COUNT,
+} Mode;
+
+enum { NO_PREFERENCE = -1 };
 
 typedef enum { STAGE_BUILD, STAGE_SUPPORT, STAGE_COMPILE, STAGE_EXECUTE } Stage;
 

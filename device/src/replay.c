@@ -2,12 +2,13 @@
 
 #include "execute.h"
 #include "graph.h"
+#include "modes.h"
 #include "pool.h"
 #include "record.h"
 
 static Result ask_support(const Graph *graph, NnDevice *device) {
     bool *supported = calloc(graph->operation_count + 1, sizeof *supported);
-    if (!supported) return LOST("the phone has no memory for this model");
+    if (!supported) return LOST(NO_MEMORY);
     Result result =
         CALL(Model_getSupportedOperationsForDevices, graph->model, &device, 1, supported);
     for (uint32_t i = 0; i < graph->operation_count && result.status == STATUS_OK; i++) {
@@ -17,14 +18,9 @@ static Result ask_support(const Graph *graph, NnDevice *device) {
     return result;
 }
 
-static Result compile(NnModel *model, NnDevice *device, NnCompilation **compilation) {
-    // Only createForDevices keeps Android from falling back on its CPU.
-    TRY(device ? CALL(Compilation_createForDevices, model, &device, 1, compilation)
-               : CALL(Compilation_create, model, compilation));
-    return CALL(Compilation_finish, *compilation);
-}
-
-static Result run_stages(Job *job, NnDevice *device, NnCompilation **compilation) {
+static Result run_stages(Job *job, Compilation *compilation) {
+    NnDevice *device = compilation->device;
+    TRY(mode_check(job, device));
     for (uint32_t i = 0; i < job->pool_count; i++) TRY(pool_open(&job->pools[i]));
 
     send_word(RECORD_STAGE, STAGE_BUILD);
@@ -37,17 +33,17 @@ static Result run_stages(Job *job, NnDevice *device, NnCompilation **compilation
     }
 
     send_word(RECORD_STAGE, STAGE_COMPILE);
-    TRY(compile(main_graph->model, device, compilation));
+    TRY(compile(job, compilation));
 
     send_word(RECORD_STAGE, STAGE_EXECUTE);
-    return execute(job, *compilation);
+    return execute(job, compilation);
 }
 
 Result replay(Job *job, NnDevice *device) {
-    NnCompilation *compilation = NULL;
-    Result result = run_stages(job, device, &compilation);
+    Compilation compilation = {.device = device};
+    Result result = run_stages(job, &compilation);
     // Each thing must outlive those that were made from it.
-    if (compilation) nnapi.Compilation_free(compilation);
+    compilation_free(job, &compilation);
     for (uint32_t i = job->graph_count; i--;) graph_free(&job->graphs[i]);
     for (uint32_t i = 0; i < job->pool_count; i++) pool_close(&job->pools[i]);
     return result;

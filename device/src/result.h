@@ -7,11 +7,14 @@
 typedef struct {
     Status status;
     uint32_t code;     // FAILED: NNAPI's result code. DECLINED: the index of an operation.
-    const char *text;  // FAILED and UNAVAILABLE: the function. LOST: what went wrong.
+    const char *text;  // FAILED: the function. UNAVAILABLE and LOST: why.
 } Result;
+
+#define NO_MEMORY "the phone has no memory for this model"
 
 #define OK ((Result){.status = STATUS_OK})
 #define LOST(why) ((Result){.status = STATUS_LOST, .text = (why)})
+#define UNAVAILABLE(why) ((Result){.status = STATUS_UNAVAILABLE, .text = (why)})
 
 // Returns from the calling function unless the step succeeded.
 #define TRY(step)                                                \

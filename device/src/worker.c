@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "cache.h"
 #include "devices.h"
 #include "io.h"
 #include "log.h"
@@ -31,9 +32,8 @@ static NnDevice *read_device(int batch) {
 
 static Result run_next_job(int batch, NnDevice *device) {
     uint32_t size = read_word(batch);
-    // NNAPI reads large constants from here for as long as their model lives.
     uint8_t *encoded = read_bytes(batch, size);
-    if (!encoded) return LOST("the phone has no memory for this model");
+    if (!encoded) return LOST(NO_MEMORY);
     Job job;
     Result result = job_parse(&job, (Bytes){size, encoded});
     if (result.status == STATUS_OK) result = replay(&job, device);
@@ -57,6 +57,7 @@ void run_batch(const char *path, uint32_t first) {
     if (read_word(batch) != PROTOCOL_VERSION) {
         fatal("the batch is for another version of the shim", NULL);
     }
+    cache_locate(path);
     NnDevice *device = read_device(batch);
     uint32_t count = read_word(batch);
     for (uint32_t index = 0; index < first; index++) lseek(batch, read_word(batch), SEEK_CUR);
@@ -67,7 +68,7 @@ void run_batch(const char *path, uint32_t first) {
         Result result = run_next_job(batch, device);
         send_result(result);
         // A dead driver may decline all that follows. The host starts a new shim, which reconnects.
-        if (result.status == STATUS_FAILED && result.code == NN_DEAD_OBJECT) break;
+        if (failed_with(result, NN_DEAD_OBJECT)) break;
     }
     close(batch);
 }

@@ -9,6 +9,7 @@ import pytest
 from conformance.model import Storage
 from conformance.resources import SHIMS
 from conformance.targets.android import Transport, batch, open_phone
+from conformance.targets.android.layout import GUARD_BYTES
 from conformance.targets.android.link import LinkError
 from conformance.targets.android.records import RecordKind
 from conformance.targets.android.shim import ABIS
@@ -61,8 +62,9 @@ def test_a_job_of_any_wrong_length_is_refused(phone):
 
 
 def test_a_region_outside_its_pool_is_refused(phone):
-    regions = [(99, 0, 12), (1, 4, 12), (1, 2**32 - 4, 12)]
-    jobs = [JOB[:-12] + struct.pack("<3I", *region) for region in regions]
+    output = struct.pack("<3I", 1, GUARD_BYTES, 12)
+    regions = [(99, 0, 12), (1, 2 * GUARD_BYTES + 4, 12), (1, 2**32 - 4, 12)]
+    jobs = [JOB.replace(output, struct.pack("<3I", *region)) for region in regions]
     assert phone.call(messages_for, jobs) == ["the batch file is corrupt"] * 3
 
 

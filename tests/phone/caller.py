@@ -11,6 +11,7 @@ class Caller:
         self._proc = Path(f"/proc/{pid}")
         self.logcat = self._proc / "root/data/logcat"
         self._memory = (self._proc / "mem").open("r+b", buffering=0)
+        self.printed = ""  # What it is to print as the call returns.
         self.strings = 0  # The address of the room that the library keeps for returned strings.
 
     def close(self):
@@ -26,7 +27,15 @@ class Caller:
         return struct.unpack(layout, self.read(address, struct.calcsize(layout)))
 
     def pack(self, layout, address, *values):
-        os.pwrite(self._memory.fileno(), struct.pack(layout, *values), address)
+        self.write(address, struct.pack(layout, *values))
+
+    def write(self, address, data):
+        os.pwrite(self._memory.fileno(), data, address)
+
+    def path(self, address):
+        """The file that a C string names."""
+        name = os.fsdecode(self.read(address, 4096).partition(b"\0")[0])
+        return self._proc / ("root" + name if name.startswith("/") else "cwd/" + name)
 
     def give_string(self, address, text, slot):
         """A string stays valid until its slot is used again."""

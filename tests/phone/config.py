@@ -22,6 +22,26 @@ class Plant(NamedTuple):
       accelerator then supports nothing, in any process and with no error, and Device_wait blocks.
     - "service_dies_quietly": the same, but no call fails. It dies during a support query, and
       just after any other function.
+    - "prints": the driver writes to standard output.
+    - "writes_no_cache", in Compilation_finish: its cache files stay empty.
+
+    Or, in an execution:
+
+    - "overrun", "underrun": four zeros just after, or just before, each output.
+    - "changes_input", "changes_constant".
+    - "unwritten", "half_written": all of each output, or its second half, is left alone.
+    - "wrong": 100 is added to each result. With the mode "cached", a cache that loads wrongly.
+    - "noise": something else is added each time.
+    - "stale": every execution gives the compilation's first answer.
+    - "ignores_offset": inputs are read from the start of their pools.
+    - "wrong_shape", "oversized_shape": an unknown shape is reported too small, or too large.
+    - "accepts_small_buffer": success, with as much as fits.
+    - "fills_anyway": too small a buffer is reported, and overrun.
+    - "uses_all_room": zeroes what a result leaves of its buffer, as NNAPI allows.
+    - "absurd_durations": the runtime fails an execution that is timed.
+
+    "OP_FAILED" in Compilation_finish is support claimed and then refused. With the mode "dynamic"
+    or "fenced" it is a driver that refuses those.
 
     Aborts and deaths of the service leave tombstone lines in the phone's /data/logcat.
     """
@@ -32,6 +52,7 @@ class Plant(NamedTuple):
     after: str = ""  # Only once the same process has executed this operation.
     times: float = math.inf  # Only so many times on this phone.
     seconds: float = 0.5
+    mode: str = ""  # Only in an execution that the driver sees in this mode.
 
 
 @dataclass(frozen=True)
@@ -41,6 +62,8 @@ class PhoneConfig:
     has_nnapi: bool = True
     devices: tuple[str, ...] = (ACCELERATOR, ANDROID_CPU)
     form: str = "float32"  # The accelerator's simulated driver. Android's CPU is always honest.
+    driver_api_level: int = 0  # The accelerator's, where it is older than the phone.
+    caches: bool = True  # Whether the accelerator asks for cache files.
     declines: tuple[str, ...] = ()  # Operations that the accelerator doesn't support.
     plants: tuple[Plant, ...] = ()
     noisy: bool = False  # Prints in every call.

@@ -45,6 +45,7 @@ class Mishaps:
         return (
             plant.function == function
             and plant.operation in ("", *runtime.operations)
+            and plant.mode in ("", runtime.mode)
             and plant.after in ("", *runtime.executed)
             and self._strikes[plant] < plant.times
             and not (plant.action.startswith("service") and self.service_is_down)
@@ -65,6 +66,8 @@ class Mishaps:
                 raise HangError
             case "slow":
                 time.sleep(plant.seconds)
+            case "prints":
+                runtime.caller.printed = "NNAPI-CONFORMANCE-SHIM\n\x08\x01\x01\x01\x1b[2J\n"
             case "transient":
                 raise RefusalError("RESOURCE_EXHAUSTED_TRANSIENT", "a planted error")
             case "service_dies":

@@ -1,4 +1,4 @@
-"""The test runtime's memories, models, compilations and executions, with NNAPI's rules for each.
+"""The test runtime's memories and models, with NNAPI's rules for each.
 
 A method that NNAPI also has bears NNAPI's name. `needs` is what must outlive an object.
 """
@@ -15,11 +15,9 @@ from conformance.model import (
     OperandType,
     Operation,
     Quantization,
-    shapes_agree,
 )
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.reference import check_model
-from conformance.targets.protocol import Job, OutputBuffer, Status
 from tests.phone.rules import RefusalError, demand, require
 
 MAX_BYTES_COPIED_AT_ONCE = 128
@@ -50,6 +48,18 @@ def require_exact_size(operand, size):
     require(size == operand.byte_size(operand.shape), "the length disagrees with the shape")
 
 
+class Region(NamedTuple):
+    """Part of a pool, all of which a driver can reach."""
+
+    pool: object
+    offset: int
+    size: int
+
+    @property
+    def view(self):
+        return memoryview(self.pool)[self.offset : self.offset + self.size]
+
+
 class Memory:
     needs = ()
 
@@ -62,7 +72,7 @@ class Memory:
     def region(self, operand, offset, size):
         require(size > 0 and offset + size <= len(self._mapped), "the region is out of bounds")
         demand(offset % operand.type.dtype.itemsize == 0, "the region is not aligned")
-        return memoryview(self._mapped)[offset : offset + size]
+        return Region(self._mapped, offset, size)
 
 
 class ModelBuilder:
@@ -71,6 +81,7 @@ class ModelBuilder:
         self._operands, self._operations, self._inputs, self._outputs = [], [], (), ()
         self._relaxed = False
         self._borrowed = {}  # For each large constant, its address and size.
+        self._shared = []
         self.needs = []
         self.model = None
 
@@ -100,7 +111,8 @@ class ModelBuilder:
     def setOperandValueFromMemory(self, index, memory, offset, size):
         operand = self._operand(index)
         require_exact_size(operand, size)
-        self._change(index, value=as_array(operand, memory.region(operand, offset, size)))
+        self._shared.append(memory.region(operand, offset, size))
+        self._change(index, value=as_array(operand, bytes(self._shared[-1].view)))
         self.needs.append(memory)
 
     def setOperandValueFromModel(self, index, other):
@@ -141,6 +153,14 @@ class ModelBuilder:
             demand(unchanged, "a large constant changed while its model lived")
         return self.model
 
+    def spoil_constants(self):
+        """Zeroes the first byte of all that the caller still holds, or sets it if it was zero."""
+        for region in self._shared:
+            region.view[0] = not region.view[0]
+        for address, _ in self._borrowed.values():
+            self._caller.pack("?", address, self._caller.read(address, 1) == b"\0")
+        self._borrowed = {}
+
     def _require_unfinished(self):
         require(not self.model, "the model is finished", "BAD_STATE")
 
@@ -158,93 +178,3 @@ class ModelBuilder:
         outputs = read_array(self._caller, "I", output_count, outputs)
         require(all(index < len(self._operands) for index in inputs + outputs), "no such operand")
         return inputs, outputs
-
-
-class Compilation:
-    def __init__(self, builder, device):
-        builder.finished()
-        self.builder, self.device, self.needs = builder, device, [builder]
-        self.is_finished = False
-
-    def finish(self):
-        require(not self.is_finished, "the compilation is finished", "BAD_STATE")
-        supported = self.device.supports(self.builder.finished())
-        require(all(supported), "the device doesn't support the whole model")
-        self.is_finished = True
-
-
-class Event(NamedTuple):
-    needs: list
-
-
-class Execution:
-    def __init__(self, caller, compilation):
-        require(compilation.is_finished, "the compilation is not finished", "BAD_STATE")
-        self._caller = caller
-        self.device, self.model = compilation.device, compilation.builder.finished()
-        self.needs = [compilation]
-        self._inputs, self._outputs = {}, {}
-        self._started = False
-        self._results = None
-
-    def setInput(self, index, _type, address, size):
-        demand(address == size == 0, "plain buffers never reach a driver: use shared memory")
-        self._unset(self._inputs, self.model.main.input_operands, index)
-        self._inputs[index] = None
-
-    def setInputFromMemory(self, index, told, memory, offset, size):
-        operand = self._unset(self._inputs, self.model.main.input_operands, index, told)
-        require_exact_size(operand, size)
-        self._inputs[index] = as_array(operand, memory.region(operand, offset, size))
-        self.needs.append(memory)
-
-    def setOutputFromMemory(self, index, told, memory, offset, size):
-        operand = self._unset(self._outputs, self.model.main.output_operands, index, told)
-        if operand.is_fully_specified:
-            require_exact_size(operand, size)
-        self._outputs[index] = memory.region(operand, offset, size)
-        self.needs.append(memory)
-
-    def compute(self):
-        require(not self._started, "the execution has started", "BAD_STATE")
-        self._started = True
-        main = self.model.main
-        complete = (len(self._inputs), len(self._outputs)) == (len(main.inputs), len(main.outputs))
-        require(complete, "an input or an output is not set")
-        inputs = [value for _, value in sorted(self._inputs.items())]
-        buffers = [buffer for _, buffer in sorted(self._outputs.items())]
-        job = Job(self.model, inputs, [OutputBuffer(len(buffer), buffer[0]) for buffer in buffers])
-        (outcome,) = self.device.driver.run([job], timeout=60)
-        require(outcome.status == Status.COMPUTED, outcome.message, outcome.error or "OP_FAILED")
-        self._results = outcome.outputs
-        for buffer, result in zip(buffers, self._results, strict=True):
-            require(
-                result.nbytes <= len(buffer), "an output is too small", "OUTPUT_INSUFFICIENT_SIZE"
-            )
-            buffer[: result.nbytes] = result.tobytes()
-
-    def getOutputOperandRank(self, index, address):
-        self._caller.pack("I", address, self._result(index).ndim)
-
-    def getOutputOperandDimensions(self, index, address):
-        shape = self._result(index).shape
-        require(shape, "a scalar has no dimensions")
-        self._caller.pack(f"{len(shape)}I", address, *shape)
-
-    def _result(self, index):
-        require(self._results is not None, "the execution has not completed", "BAD_STATE")
-        require(index < len(self._results), "no such output")
-        return self._results[index]
-
-    def _unset(self, already_set, operands, index, told=0):
-        """The operand, with the shape that the call's own type gives it."""
-        require(index < len(operands), "no such input or output")
-        require(not self._started and index not in already_set, "it is set already", "BAD_STATE")
-        operand = operands[index]
-        if not told:
-            return operand
-        real = read_type(self._caller, told)
-        same = (real.type, real.quantization[:2]) == (operand.type, operand.quantization[:2])
-        demand(same, "only the dimensions may differ from the model's")
-        require(shapes_agree(operand.shape, real.shape or ()), "the shape is not the model's")
-        return operand._replace(shape=real.shape)

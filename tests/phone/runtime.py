@@ -3,11 +3,13 @@
 import itertools
 import json
 
-from conformance.targets.simulated import SimulatedTarget
+from tests.phone.compilations import Burst, Compilation
 from tests.phone.config import ANDROID_CPU
+from tests.phone.devices import Device, feature_level
+from tests.phone.executions import Event, Execution
 from tests.phone.mishaps import SUPPORT_QUERY
-from tests.phone.objects import Compilation, Event, Execution, Memory, ModelBuilder
-from tests.phone.rules import demand, require
+from tests.phone.objects import Memory, ModelBuilder
+from tests.phone.rules import RefusalError, demand, require
 
 # Each function's parameters: an object by its initial (S is shared memory, V an event), `i` a
 # 32-bit integer, `b` a bool, `p` a pointer or a size. Runtime's method of that name serves it,
@@ -39,65 +41,34 @@ PARAMETERS = {
     "Compilation_createForDevices": "Mpip",
     "Compilation_finish": "C",
     "Compilation_free": "C",
+    "Compilation_setCaching": "Cpp",
+    "Compilation_setPreference": "Ci",
+    "Burst_create": "Cp",
+    "Burst_free": "B",
+    "Execution_burstCompute": "EB",
     "Execution_compute": "E",
     "Execution_create": "Cp",
     "Execution_free": "E",
+    "Execution_getDuration": "Eip",
     "Execution_getOutputOperandDimensions": "Eip",
     "Execution_getOutputOperandRank": "Eip",
     "Execution_setInput": "Eippp",
     "Execution_setInputFromMemory": "EipSpp",
+    "Execution_setMeasureTiming": "Eb",
+    "Execution_setOutput": "Eippp",
     "Execution_setOutputFromMemory": "EipSpp",
+    "Execution_setReusable": "Eb",
     "Execution_startCompute": "Ep",
+    "Execution_startComputeWithDependencies": "Epipp",
     "Event_free": "V",
     "Event_wait": "V",
 }
-_TYPE_CPU, _TYPE_ACCELERATOR = 2, 4
-_FEATURE_LEVEL_8 = 1000008
-
-
-class Device:
-    needs = ()
-
-    def __init__(self, caller, config, mishaps, name, index):
-        self._caller, self._mishaps, self._index, self.name = caller, mishaps, index, name
-        self._is_cpu = name == ANDROID_CPU
-        self._level = feature_level(config)
-        self._declines = () if self._is_cpu else config.declines
-        self.driver = SimulatedTarget() if self._is_cpu else SimulatedTarget(config.form)
-
-    @property
-    def is_alive(self):
-        return self._is_cpu or not self._mishaps.service_is_down
-
-    def supports(self, model):
-        return [self.is_alive and name not in self._declines for name, *_ in model.main.operations]
-
-    def wait(self):
-        if not self._is_cpu:
-            self._mishaps.await_service()
-
-    def getName(self, address):
-        self._caller.give_string(address, self.name, slot=2 * self._index)
-
-    def getVersion(self, address):
-        self._caller.give_string(address, "test 1.0", slot=2 * self._index + 1)
-
-    def getType(self, address):
-        self._caller.pack("i", address, _TYPE_CPU if self._is_cpu else _TYPE_ACCELERATOR)
-
-    def getFeatureLevel(self, address):
-        self._caller.pack("q", address, self._level)
-
-
-def feature_level(config):
-    return config.api_level if config.api_level <= 31 else _FEATURE_LEVEL_8
-
-
 _CLASSES = {
     "D": Device,
     "S": Memory,
     "M": ModelBuilder,
     "C": Compilation,
+    "B": Burst,
     "E": Execution,
     "V": Event,
 }
@@ -109,6 +80,7 @@ class Runtime:
         self.caller, self._config, self._journal = caller, config, journal
         self._handles = itertools.count(1)
         self._objects = {}
+        self._cached_models = {}  # By token.
         self._devices = [
             self._adopt(Device(caller, config, mishaps, name, index))
             for index, name in enumerate(config.devices)
@@ -116,6 +88,8 @@ class Runtime:
         self.operations = []  # Those of the model last built, until it is freed.
         self.executed = set()  # Those that this process has executed.
         self.is_on_cpu = False
+        self.mode = ""  # That of the execution under way.
+        self._actions = []  # What is planted in the call under way.
 
     def call(self, function, words):
         kinds = PARAMETERS[function]
@@ -123,8 +97,8 @@ class Runtime:
         if function == "Execution_compute":
             return self.Execution_compute(*arguments)
         if function == SUPPORT_QUERY:
-            self.is_on_cpu = self._pinned(*arguments[1:3]).name == ANDROID_CPU
-        with self._mishaps.around(function, self):
+            self.is_on_cpu = self._pinned(*arguments[1:3]).is_cpu
+        with self._mishaps.around(function, self) as self._actions:
             return self._dispatch(function, words, arguments)
 
     def _dispatch(self, function, words, arguments):
@@ -136,7 +110,7 @@ class Runtime:
         return getattr(arguments[0], method)(*arguments[1:])
 
     def _getRuntimeFeatureLevel(self):
-        return feature_level(self._config)
+        return feature_level(self._config.api_level)
 
     def _getDeviceCount(self, address):
         self.caller.pack("I", address, len(self._devices))
@@ -167,30 +141,71 @@ class Runtime:
         """Unpinned, so Android's CPU answers, and hides whatever the accelerator gets wrong."""
         cpu = Device(self.caller, self._config, self._mishaps, ANDROID_CPU, 0)
         self.is_on_cpu = True
-        self._give(address, Compilation(builder, cpu))
+        self._give(address, Compilation(self.caller, builder, cpu, is_pinned=False))
 
     def Compilation_createForDevices(self, builder, devices, count, address):
-        self._give(address, Compilation(builder, self._pinned(devices, count)))
+        device = self._pinned(devices, count)
+        self._give(address, Compilation(self.caller, builder, device, is_pinned=True))
+
+    def Compilation_finish(self, compilation):
+        compilation.finish(self._actions, self._cached_models)
+
+    def Burst_create(self, compilation, address):
+        self._give(address, Burst(compilation))
 
     def Execution_create(self, compilation, address):
         self._give(address, Execution(self.caller, compilation))
 
     def Execution_compute(self, execution):
-        entry = {"device": execution.device.name, "objects": len(self._objects)}
-        entry |= {"operations": self.operations, "process": self.caller.pid}
-        with self._journal.open("a") as journal:
-            print(json.dumps(entry | self.caller.resources()), file=journal)
-        with self._mishaps.around("Execution_compute", self):
-            require(execution.device.is_alive, "the service is dead", "DEAD_OBJECT")
-            self.executed.update(self.operations)
-            execution.compute()
+        execution.start()
+        self._execute(execution, "sync")
+
+    def Execution_burstCompute(self, execution, burst):
+        require(burst.needs == [execution.compilation], "the burst is another compilation's")
+        execution.start()
+        self._execute(execution, "burst")
 
     def Execution_startCompute(self, execution, address):
-        self._give(address, Event([execution]))
+        execution.start()
+        self._give(address, Event(execution, "async"))
+
+    def Execution_startComputeWithDependencies(self, execution, events, count, _duration, address):
+        require(events or not count, "the dependencies are NULL", "UNEXPECTED_NULL")
+        handles = self.caller.unpack(f"{count}P", events)
+        dependencies = [self._argument("V", handle) for handle in handles]
+        execution.start()
+        require(not execution.has_open_outputs, "a fenced execution needs its outputs' shapes")
+        self._give(address, Event(execution, "fenced", dependencies))
 
     def Event_wait(self, event):
-        """The work waits for this, so a caller that doesn't wait reads poison."""
-        self.Execution_compute(*event.needs)
+        if not event.is_done:
+            event.is_done = True
+            try:
+                for dependency in event.dependencies:
+                    self.Event_wait(dependency)
+                self._execute(event.execution, event.call, len(event.dependencies))
+            except RefusalError as refusal:
+                event.refusal = refusal
+        if event.refusal:
+            raise event.refusal
+
+    def _execute(self, execution, call, dependencies=0):
+        self.mode = execution.mode(call)
+        entry = {
+            "device": execution.device.name,
+            "operations": self.operations,
+            "mode": self.mode,
+            "preference": execution.compilation.preference,
+            "dependencies": dependencies,
+            "process": self.caller.pid,
+            "objects": len(self._objects),
+        }
+        with self._journal.open("a") as journal:
+            print(json.dumps(entry | self.caller.resources()), file=journal)
+        with self._mishaps.around("Execution_compute", self) as actions:
+            require(execution.device.is_alive, "the service is dead", "DEAD_OBJECT")
+            self.executed.update(self.operations)
+            execution.compute(actions)
 
     def _pinned(self, devices, count):
         demand(count == 1, "with several devices, another could answer for the one under test")
@@ -213,7 +228,8 @@ class Runtime:
 
     def _free(self, handle):
         thing = self._objects.pop(handle)
+        demand(not isinstance(thing, Event) or thing.is_done, "an event was never waited for")
         in_use = any(thing is needed for other in self._objects.values() for needed in other.needs)
         demand(not in_use, "an object was freed before one that needs it")
         if isinstance(thing, ModelBuilder):
-            self.operations = []
+            self.operations, self.mode = [], ""

@@ -43,6 +43,7 @@ def _serve(connection, config, journal, mishaps):
             name, *words, caller.strings = REQUEST.unpack(request)
             with suppress(HangError):
                 result, aborts, text = _answer(runtime, name.rstrip(b"\0").decode(), words)
+                text, caller.printed = caller.printed + text, ""
                 connection.send(REPLY.pack(result, aborts, NOISE * config.noisy + text.encode()))
 
 

@@ -7,12 +7,14 @@ from typing import BinaryIO
 
 import numpy as np
 
-from conformance.model import Array, Graph, Operand, Shape, Storage
+from conformance.model import Array, Graph, Operand, Shape
 from conformance.ops import OPERATIONS
-from conformance.targets.protocol import Job, OutputBuffer
+from conformance.targets.android.layout import Layout, Region, buffer_size, executions_of
+from conformance.targets.protocol import Job, Mode, Preference, Repeat
 
-PROTOCOL_VERSION = 1  # Also in device/src/protocol.h.
-_CONSTANT_ALIGNMENT = 64  # The most that NNAPI asks for by default.
+PROTOCOL_VERSION = 2  # Also in device/src/protocol.h.
+_MODES = {mode: number for number, mode in enumerate(Mode)}  # So are these, in the same order.
+_PREFERENCES = {None: 2**32 - 1} | {each: number for number, each in enumerate(Preference)}
 
 
 class _Source(IntEnum):
@@ -45,45 +47,38 @@ def encode_job(job: Job) -> bytes:
         raise ValueError(f"a number in the model doesn't fit NNAPI's types: {error}") from None
 
 
-def buffer_size(operand: Operand, buffer: OutputBuffer) -> int:
-    """NNAPI takes a length of 0 for an omitted output, so an empty one gets one element."""
-    return buffer.size or operand.type.dtype.itemsize
-
-
 class _JobEncoder:
-    """Shared constants lie in one pool. Each input and output has a pool to itself."""
+    """Equal values are sent once, however many inputs, executions and constants hold them."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._constants = bytearray()
-        self._pools: list[bytes] = []
-        self._has_shared_constants = False
+        self._layout = Layout(job)
+        self._values: dict[bytes, int] = {}
 
     def encode(self) -> bytes:
-        job, main = self._job, self._job.model.main
-        inputs = [self._input(*pair) for pair in zip(main.input_operands, job.inputs, strict=True)]
-        outputs = [
-            self._whole_pool(buffer_size(operand, buffer), fill=buffer.poison)
-            for operand, buffer in zip(main.output_operands, job.outputs, strict=True)
+        job, layout, main = self._job, self._layout, self._job.model.main
+        has_open_outputs = not all(each.is_fully_specified for each in main.output_operands)
+        lists = [
+            [_words(pool.size, pool.is_shared, pool.is_guarded) for pool in layout.pools],
+            [self._graph(graph) for graph in job.model.graphs],
+            list(map(_input, main.input_operands, job.inputs, layout.inputs)),
+            [_words(*region) for region in layout.outputs],
+            [_words(*region) for region in layout.spares],
+            [self._execution(execution) for execution in executions_of(job)],
         ]
-        graphs = [self._graph(graph) for graph in job.model.graphs]
-        if self._has_shared_constants:
-            self._whole_pool(len(self._constants) or 1, bytes(self._constants))
-        return b"".join(map(_list, (self._pools, graphs, inputs, outputs)))
+        header = _words(_MODES[job.mode], _PREFERENCES[job.preference], has_open_outputs)
+        return b"".join([header, *map(_list, [list(map(_blob, self._values)), *lists])])
 
-    def _input(self, operand: Operand, value: Array | None) -> bytes:
-        if value is None:
-            return _words(_InputKind.OMITTED)
-        contents = _raw(operand, value)
-        region = self._whole_pool(len(contents), contents)
-        if operand.is_fully_specified:
-            return _words(_InputKind.AS_DECLARED) + region
-        return _words(_InputKind.WITH_TYPE) + _type(operand, value.shape) + region
+    def _value(self, operand: Operand, value: Array) -> int:
+        return self._values.setdefault(_raw(operand, value), len(self._values))
 
-    def _whole_pool(self, size: int, contents: bytes = b"", fill: int = 0) -> bytes:
-        """Adds a pool, and gives the region that covers it."""
-        self._pools.append(_words(size, fill) + _blob(contents))
-        return _words(len(self._pools) - 1, 0, size)
+    def _execution(self, execution: Repeat) -> bytes:
+        inputs = zip(self._job.model.main.input_operands, execution.inputs, strict=True)
+        return _words(
+            *(0 if value is None else self._value(operand, value) for operand, value in inputs),
+            *map(buffer_size, execution.outputs),
+            *(buffer.poison for buffer in execution.outputs),
+        )
 
     def _graph(self, graph: Graph) -> bytes:
         operations = [
@@ -92,33 +87,39 @@ class _JobEncoder:
             + _counted(operation.outputs)
             for operation in graph.operations
         ]
+        operands = [
+            self._operand(operand, self._layout.constants.get((graph, index)))
+            for index, operand in enumerate(graph.operands)
+        ]
         return (
-            _list([self._operand(operand) for operand in graph.operands])
+            _list(operands)
             + _list(operations)
             + _counted(graph.inputs)
             + _counted(graph.outputs)
             + _words(self._job.model.relaxed and graph is self._job.model.main)
         )
 
-    def _operand(self, operand: Operand) -> bytes:
+    def _operand(self, operand: Operand, region: Region | None) -> bytes:
         dimension, scales = operand.quantization.channel_dim, operand.quantization.channel_scales
         channels = struct.pack(f"<II{len(scales)}f", dimension, len(scales), *scales)
-        return _type(operand, operand.shape or ()) + channels + self._source(operand)
+        return _type(operand, operand.shape or ()) + channels + self._source(operand, region)
 
-    def _source(self, operand: Operand) -> bytes:
+    def _source(self, operand: Operand, region: Region | None) -> bytes:
         if operand.subgraph:
             return _words(_Source.GRAPH, self._job.model.graphs.index(operand.subgraph))
         if operand.value is None:
             return _words(_Source.OMITTED if operand.omitted else _Source.VARIABLE)
-        contents = _raw(operand, operand.value)
-        if operand.storage == Storage.COPY:
-            return _words(_Source.COPY) + _blob(contents)
-        self._has_shared_constants = True
-        self._constants += bytes(-len(self._constants) % _CONSTANT_ALIGNMENT)
-        offset = len(self._constants)
-        self._constants += contents
-        # Their pool is added next, after those of the inputs and outputs.
-        return _words(_Source.POOL, len(self._pools), offset, len(contents))
+        if region:
+            return _words(_Source.POOL, *region, self._value(operand, operand.value))
+        return _words(_Source.COPY) + _blob(_raw(operand, operand.value))
+
+
+def _input(operand: Operand, value: Array | None, region: Region | None) -> bytes:
+    if value is None or region is None:
+        return _words(_InputKind.OMITTED)
+    if operand.is_fully_specified:
+        return _words(_InputKind.AS_DECLARED, *region)
+    return _words(_InputKind.WITH_TYPE) + _type(operand, value.shape) + _words(*region)
 
 
 def _raw(operand: Operand, value: Array) -> bytes:

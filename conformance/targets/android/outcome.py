@@ -1,24 +1,29 @@
 """One job's records, read into its Outcome."""
 
-import math
-from dataclasses import dataclass, field
+import struct
+from dataclasses import replace
 
-import numpy as np
-
-from conformance.model import Array, Operand, Shape
-from conformance.targets.android.batch import buffer_size
 from conformance.targets.android.ending import Ending
-from conformance.targets.android.link import LinkError
+from conformance.targets.android.received import TOO_SMALL, MisfitError, Received
 from conformance.targets.android.records import GarbledError, Record, RecordKind, RecordReader
-from conformance.targets.protocol import Job, Outcome, Stage, Status
+from conformance.targets.android.trespass import Trespass, describe
+from conformance.targets.protocol import Job, Outcome, Repeated, Stage, Status, Times
 
 # By their numbers in device/src/protocol.h.
 _STAGES = dict(enumerate([Stage.BUILD, Stage.SUPPORT, Stage.COMPILE, Stage.EXECUTE]))
 _STATUSES = dict(
     enumerate([Status.COMPUTED, Status.DECLINED, Status.FAILED, Status.UNAVAILABLE, Status.LOST])
 )
-# These prepare an execution, and never reach a driver.
-_RUNTIME_ONLY = ("ANeuralNetworksExecution_create", "ANeuralNetworksExecution_set")
+# These prepare a compilation or an execution, and no driver can make them fail.
+_RUNTIME_ONLY = (
+    "ANeuralNetworksBurst_create",
+    "ANeuralNetworksCompilation_set",
+    "ANeuralNetworksExecution_create",
+    "ANeuralNetworksExecution_set",
+)
+_TIMES = struct.Struct("<4Q")
+_UNKNOWN_TIME = 2**64 - 1
+_MAX_TRESPASSES = 3
 _RESULT_CODES = {
     1: "OUT_OF_MEMORY",
     2: "INCOMPLETE",
@@ -37,27 +42,6 @@ _RESULT_CODES = {
 }
 
 
-@dataclass
-class _Output:
-    operand: Operand
-    shape: Shape
-    buffer_size: int
-    data: bytearray = field(default_factory=bytearray)
-
-    def array(self) -> Array:
-        if len(self.data) != self.buffer_size:
-            raise GarbledError("an output is cut off")
-        dtype, count = self.operand.type.dtype, math.prod(self.shape)
-        try:
-            flat = np.frombuffer(self.data, np.uint8 if dtype.kind == "b" else dtype, count)
-            return flat.astype(dtype, copy=False).reshape(self.shape)
-        except (ValueError, OverflowError):
-            raise LinkError(
-                f"NNAPI gave output {self.operand.name} the shape {list(self.shape)}, "
-                f"which its {self.buffer_size} bytes can't hold"
-            ) from None
-
-
 class OutcomeReader:
     """Reads what follows a JOB record. `read` raises LinkError where that makes no sense."""
 
@@ -65,7 +49,10 @@ class OutcomeReader:
         self._job = job
         self._timeout = timeout
         self._stage: Stage | None = None  # None while the shim prepares, before NNAPI has the job.
-        self._outputs: list[_Output] = []
+        self._executions = [Received(job.model.main.output_operands, job.outputs)]
+        self._trespasses: list[str] = []
+        self._trespasser: int | None = None
+        self._times: Times | None = None
         self._log = ""
 
     def read(self, records: RecordReader) -> Outcome:
@@ -74,10 +61,18 @@ class OutcomeReader:
             match record.kind:
                 case RecordKind.STAGE if record.words(1)[0] in _STAGES:
                     self._stage = _STAGES[record.words(1)[0]]
-                case RecordKind.OUTPUT if len(self._outputs) < len(self._job.outputs):
-                    self._begin_output(record)
-                case RecordKind.DATA if self._has_room_for(record.payload):
-                    self._outputs[-1].data += record.payload
+                case RecordKind.OUTPUT:
+                    self._executions[-1].begin_output(record)
+                case RecordKind.DATA:
+                    self._executions[-1].add(record.payload)
+                case RecordKind.SAME:
+                    self._executions[-1].add_same_as(self._executions[0])
+                case RecordKind.REPEAT if len(self._executions) <= len(self._job.repeats):
+                    self._begin_repeat(*record.words(1))
+                case RecordKind.TRESPASS:
+                    self._note(Trespass(*record.words(5)))
+                case RecordKind.TIMES if len(record.payload) == _TIMES.size:
+                    self._times = Times(*map(_milliseconds, _TIMES.unpack(record.payload)))
                 case RecordKind.LOG:
                     self._log = record.text()
                 case RecordKind.DONE if record.words(1)[0] in _STATUSES:
@@ -90,16 +85,17 @@ class OutcomeReader:
     def lost(self, message: str) -> Outcome:
         return self._outcome(Status.LOST, message)
 
-    def _begin_output(self, record: Record) -> None:
-        index = len(self._outputs)
-        operand = self._job.model.main.output_operands[index]
-        shape = record.words(1 + record.words(1)[0])[1:] if record.payload else operand.shape or ()
-        self._outputs.append(
-            _Output(operand, shape, buffer_size(operand, self._job.outputs[index]))
-        )
+    def _begin_repeat(self, code: int) -> None:
+        buffers = self._job.repeats[len(self._executions) - 1].outputs
+        error = _name_of(code) if code else ""
+        self._executions.append(Received(self._job.model.main.output_operands, buffers, error))
 
-    def _has_room_for(self, data: bytes) -> bool:
-        return any(len(last.data) + len(data) <= last.buffer_size for last in self._outputs[-1:])
+    def _note(self, trespass: Trespass) -> None:
+        """Only the first execution that trespassed is told of: the others mostly do the same."""
+        if self._trespasser is None:
+            self._trespasser = trespass.execution
+        if trespass.execution == self._trespasser and len(self._trespasses) < _MAX_TRESPASSES:
+            self._trespasses.append(describe(trespass, self._job))
 
     def _done(self, record: Record) -> Outcome:
         (number, code), text = record.words(2), record.text(after_words=2)
@@ -109,16 +105,22 @@ class OutcomeReader:
             case Status.DECLINED:
                 return self._declined(code)
             case Status.FAILED:
-                return self._failed(_RESULT_CODES.get(code, f"result code {code}"), text)
+                return self._failed(_name_of(code), text)
             case Status.UNAVAILABLE:
-                return self._outcome(Status.UNAVAILABLE, f"this NNAPI lacks {text}")
+                return self._outcome(Status.UNAVAILABLE, text)
             case _:
                 return self.lost(text)
 
     def _computed(self) -> Outcome:
-        if self._stage != Stage.EXECUTE or len(self._outputs) != len(self._job.outputs):
-            raise GarbledError("an output is missing")
-        return Outcome(Status.COMPUTED, Stage.EXECUTE, [output.array() for output in self._outputs])
+        first, *later = self._executions
+        if self._stage != Stage.EXECUTE or len(later) != len(self._job.repeats):
+            raise GarbledError("an execution is missing")
+        try:
+            outputs = first.arrays()
+        except MisfitError as misfit:
+            return self._outcome(Status.FAILED, str(misfit), TOO_SMALL)
+        repeats = list(map(_repeated, later))
+        return replace(self._outcome(Status.COMPUTED), outputs=outputs, repeats=repeats)
 
     def _declined(self, index: int) -> Outcome:
         operations = self._job.model.main.operations
@@ -133,7 +135,7 @@ class OutcomeReader:
         if error in ("OUT_OF_MEMORY", "UNMAPPABLE") and self._stage == Stage.BUILD:
             return self.lost(f"the shim ran out of memory: {message}")
         if function.startswith(_RUNTIME_ONLY):
-            return Outcome(Status.FAILED, Stage.BUILD, (), error, message, self._log)
+            return replace(self._outcome(Status.FAILED, message, error), stage=Stage.BUILD)
         return self._outcome(Status.FAILED, message, error)
 
     def _died(self, ending: Ending) -> Outcome:
@@ -145,5 +147,30 @@ class OutcomeReader:
             return self._outcome(Status.TIMED_OUT, f"no answer within {self._timeout:g} seconds")
         return self._outcome(Status.CRASHED, str(ending))
 
-    def _outcome(self, status: Status, message: str, error: str = "") -> Outcome:
-        return Outcome(status, self._stage or Stage.BUILD, (), error, message, self._log)
+    def _outcome(self, status: Status, message: str = "", error: str = "") -> Outcome:
+        return Outcome(
+            status,
+            self._stage or Stage.BUILD,
+            error=error,
+            message=message,
+            log=self._log,
+            trespass="; ".join(self._trespasses),
+            times=self._times,
+        )
+
+
+def _repeated(execution: Received) -> Repeated:
+    if execution.error:
+        return Repeated(error=execution.error, shapes=execution.shapes)
+    try:
+        return Repeated(execution.arrays())
+    except MisfitError:  # There is no output to give, and it must not pass for a right refusal.
+        return Repeated(error="NO_ERROR", shapes=execution.shapes)
+
+
+def _name_of(code: int) -> str:
+    return _RESULT_CODES.get(code, f"result code {code}")
+
+
+def _milliseconds(nanoseconds: int) -> float | None:
+    return None if nanoseconds == _UNKNOWN_TIME else nanoseconds / 1e6

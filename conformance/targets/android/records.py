@@ -26,6 +26,10 @@ class RecordKind(IntEnum):
     DONE = 8
     FATAL = 9
     END = 10
+    SAME = 11
+    REPEAT = 12
+    TRESPASS = 13
+    TIMES = 14
 
 
 class GarbledError(LinkError):

@@ -53,16 +53,22 @@ static int64_t forward(const char *function, Word a, Word b, Word c, Word d, Wor
     F(Memory_createFromFd, 49) F(Memory_free, 50) F(Model_addOperand, 51)                      \
     F(Model_addOperation, 52) F(Model_create, 53) F(Model_finish, 54) F(Model_free, 55)        \
     F(Model_identifyInputsAndOutputs, 59) F(Model_setOperandValue, 63)                         \
-    F(Model_setOperandValueFromMemory, 64)
+    F(Model_setOperandValueFromMemory, 64) F(Compilation_setPreference, 10)                    \
+    F(Execution_setOutput, 35)
 #define API_28(F) F(Model_relaxComputationFloat32toFloat16, 60)
 #define API_29(F)                                                                              \
     F(Compilation_createForDevices, 2) F(Device_getFeatureLevel, 14) F(Device_getName, 15)     \
     F(Device_getType, 16) F(Device_getVersion, 17) F(Execution_compute, 24)                    \
     F(Execution_getOutputOperandDimensions, 29) F(Execution_getOutputOperandRank, 30)          \
+    F(Burst_create, 0) F(Burst_free, 1) F(Compilation_setCaching, 9)                           \
+    F(Execution_burstCompute, 23) F(Execution_getDuration, 28)                                 \
+    F(Execution_setMeasureTiming, 34)                                                          \
     F(Model_getSupportedOperationsForDevices, 58)                                              \
     F(Model_setOperandSymmPerChannelQuantParams, 62) F(_getDevice, 67) F(_getDeviceCount, 68)
-#define API_30(F) F(Device_wait, 18) F(Model_setOperandValueFromModel, 65)
-#define API_31(F) F(_getRuntimeFeatureLevel, 70)
+#define API_30(F)                                                                              \
+    F(Device_wait, 18) F(Execution_startComputeWithDependencies, 39)                           \
+    F(Model_setOperandValueFromModel, 65)
+#define API_31(F) F(Execution_setReusable, 37) F(_getRuntimeFeatureLevel, 70)
 
 #ifdef TABLE_ONLY
 #define LINKAGE static

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.model import Graph, Model, Operand, OperandType, Operation
 from conformance.targets.android import Transport, open_phone
-from conformance.targets.protocol import Job, OutputBuffer
+from conformance.targets.protocol import Job, Mode, OutputBuffer, Repeat
 from tests.phone.config import SERIAL
 
 POISON = 0xAB
@@ -38,6 +38,20 @@ def with_operand(job, index, **fields):
 def with_constant_y(job, **fields):
     job = with_graph(with_operand(job, 1, **{"value": job.inputs[1], **fields}), inputs=(0,))
     return replace(job, inputs=job.inputs[:1])
+
+
+def repeated(job, mode=Mode.SYNC):
+    """With its inputs, then with their doubles, then with its inputs under another poison."""
+    repoisoned = [buffer._replace(poison=POISON ^ 0xFF) for buffer in job.outputs]
+    doubled = [2 * value for value in job.inputs]
+    return replace(
+        job, mode=mode, repeats=[Repeat(doubled, job.outputs), Repeat(job.inputs, repoisoned)]
+    )
+
+
+def answers(outcome):
+    """Each execution's first output, as a list."""
+    return [each.outputs[0].tolist() for each in (outcome, *outcome.repeats)]
 
 
 def run_jobs(jobs, transport="direct", timeout=30):

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from conformance.targets.android.batch import PROTOCOL_VERSION
 from conformance.targets.android.records import RecordKind
 from conformance.targets.android.shim import Shim
 from conformance.targets.android.target import AndroidTarget
-from conformance.targets.protocol import Identity, Kind
+from conformance.targets.protocol import Identity, Kind, Repeat
 from tests.targets.android.jobs import X, Y, binary, statuses, with_operand
 
 
@@ -39,6 +40,7 @@ START = GREETING + record(RecordKind.JOB, 0) + record(RecordKind.STAGE, 3)
 SHAPE = record(RecordKind.OUTPUT, 1, 3)
 DATA = record(RecordKind.DATA, data=(X + Y).tobytes())
 DONE = record(RecordKind.DONE, 0, 0)
+SAME, REPEAT = record(RecordKind.SAME), record(RecordKind.REPEAT, 0)
 GOOD = START + SHAPE + DATA + DONE
 
 
@@ -71,9 +73,11 @@ LIES = {
     "data first": START + DATA + SHAPE + DONE,
     "too much data": START + SHAPE + DATA + DATA + DONE,
     "an extra output": START + SHAPE + DATA + SHAPE + DATA + DONE,
-    "a shape past the data": START + record(RecordKind.OUTPUT, 1, 4) + DATA + DONE,
-    "a vast shape": START + record(RecordKind.OUTPUT, 4, *[2**32 - 1] * 4) + DATA + DONE,
-    "a vast empty shape": START + record(RecordKind.OUTPUT, 4, 0, *[2**32 - 1] * 3) + DATA + DONE,
+    "the same as itself": START + SHAPE + SAME + DONE,
+    "an extra repeat": START + SHAPE + DATA + REPEAT + SHAPE + DATA + DONE,
+    "no such execution": START + record(RecordKind.TRESPASS, 1, 0, 0, 0, 1) + SHAPE + DATA + DONE,
+    "no such pool": START + record(RecordKind.TRESPASS, 0, 9, 0, 0, 1) + SHAPE + DATA + DONE,
+    "short times": START + record(RecordKind.TIMES, 1) + SHAPE + DATA + DONE,
     "a vast rank": START + record(RecordKind.OUTPUT, 2**32 - 1) + DATA + DONE,
     "another job": GREETING + record(RecordKind.JOB, 1) + GOOD[len(GREETING) + 16 :],
     "no such stage": START + record(RecordKind.STAGE, 9),
@@ -87,6 +91,27 @@ LIES = {
 @pytest.mark.parametrize("lie", LIES)
 def test_intact_records_that_make_no_sense_are_lost(lie):
     assert statuses(outcomes_of(LIES[lie])) == ["LOST"]
+
+
+@pytest.mark.parametrize(
+    "repeat", [b"", REPEAT, REPEAT + SAME, REPEAT + SHAPE, REPEAT + SHAPE + SAME + SAME]
+)
+def test_a_repeat_that_is_missing_or_makes_no_sense_is_lost(repeat):
+    job = replace(binary(), repeats=[Repeat([X, Y], binary().outputs)])
+    assert statuses(outcomes_of(START + SHAPE + DATA + repeat + DONE, job)) == ["LOST"]
+
+
+@pytest.mark.parametrize("shape", [[4], [2**32 - 1] * 4, [0] + [2**32 - 1] * 3, [1] * 100])
+def test_a_shape_that_the_buffer_cant_hold_is_the_drivers_fault(shape):
+    (outcome,) = outcomes_of(START + record(RecordKind.OUTPUT, len(shape), *shape) + DATA + DONE)
+    assert (outcome.status.name, outcome.error) == ("FAILED", "OUTPUT_INSUFFICIENT_SIZE")
+    assert "for output z, which its 12 bytes can't hold" in outcome.message
+
+
+def test_endless_trespasses_make_a_short_message():
+    trespasses = record(RecordKind.TRESPASS, 0, 0, 0, 0, 1) * 1000
+    (outcome,) = outcomes_of(START + SHAPE + DATA + trespasses + DONE)
+    assert outcome.trespass == "; ".join(["changed 1 byte of input x"] * 3)
 
 
 def test_any_nonzero_byte_is_true():

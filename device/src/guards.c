@@ -1,0 +1,106 @@
+#include "guards.h"
+
+#include "record.h"
+
+// The pattern holds no 0, 1 or 255, and no value twice within a period, so neither zeros nor any
+// constant can hide in it. Each pool and each run starts it at another place, so neither can bytes
+// that were copied from beyond an input's end.
+enum { PERIOD = 251, STRETCH = 16 * PERIOD };
+
+typedef struct {
+    uint32_t first;
+    uint32_t last;
+    uint32_t count;
+} Changes;
+
+// STRETCH bytes of the pattern that belongs at the start of `region`. They then repeat.
+static const uint8_t *pattern_at(const Job *job, uint32_t run, Region region) {
+    static uint8_t pattern[PERIOD + STRETCH];
+    if (!pattern[0]) {
+        for (uint32_t i = 0; i < sizeof pattern; i++) pattern[i] = 2 + i * 97 % PERIOD;
+    }
+    uint32_t phase = (uint32_t)(region.pool - job->pools) + 31 * run;
+    return pattern + (phase % PERIOD + region.offset % PERIOD) % PERIOD;
+}
+
+static uint32_t stretch(uint32_t left) { return left < STRETCH ? left : STRETCH; }
+
+static Region whole(const Pool *pool) { return (Region){pool, 0, pool->size}; }
+
+static void paint(const Job *job, uint32_t run, Region region) {
+    const uint8_t *pattern = pattern_at(job, run, region);
+    for (uint32_t done = 0; done < region.size; done += stretch(region.size - done)) {
+        memcpy(region_start(region) + done, pattern, stretch(region.size - done));
+    }
+}
+
+void guards_lay(const Job *job, uint32_t run) {
+    const Run *plan = &job->runs[run];
+    for (uint32_t i = 0; i < job->pool_count; i++) {
+        if (job->pools[i].is_guarded) paint(job, run, whole(&job->pools[i]));
+    }
+    for (uint32_t i = 0; i < job->input_count; i++) {
+        if (job->inputs[i].kind == INPUT_OMITTED) continue;
+        Bytes value = job->values[plan->values[i]];
+        memcpy(region_start(job->inputs[i].region), value.data, value.size);
+    }
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        memset(region_start(job->outputs[i]), plan->poisons[i], plan->sizes[i]);
+    }
+}
+
+static void compare(Region region, const uint8_t *expected, Changes *changes) {
+    const uint8_t *actual = region_start(region);
+    if (!memcmp(actual, expected, region.size)) return;
+    for (uint32_t i = 0; i < region.size; i++) {
+        if (actual[i] == expected[i]) continue;
+        changes->last = region.offset + i;
+        if (!changes->count++) changes->first = changes->last;
+    }
+}
+
+static void report(const Job *job, uint32_t run, const Pool *pool, Changes changes) {
+    if (!changes.count) return;
+    record_begin(RECORD_TRESPASS);
+    record_word(run);
+    record_word(pool - job->pools);
+    record_bytes(&changes, sizeof changes);
+    record_send();
+}
+
+static void check_value(const Job *job, uint32_t run, Region region, Bytes value) {
+    Changes changes = {0};
+    compare(region, value.data, &changes);
+    report(job, run, region.pool, changes);
+}
+
+static void check_constants(const Job *job, uint32_t run, const Graph *graph) {
+    for (uint32_t i = 0; i < graph->operand_count; i++) {
+        const Operand *operand = &graph->operands[i];
+        if (operand->source == SOURCE_POOL) check_value(job, run, operand->region, operand->value);
+    }
+}
+
+static void check_pattern(const Job *job, uint32_t run, const Pool *pool) {
+    const uint8_t *pattern = pattern_at(job, run, whole(pool));
+    Changes changes = {0};
+    for (uint32_t done = 0; done < pool->size; done += stretch(pool->size - done)) {
+        compare((Region){pool, done, stretch(pool->size - done)}, pattern, &changes);
+    }
+    report(job, run, pool, changes);
+}
+
+void guards_check(const Job *job, uint32_t run) {
+    const Run *plan = &job->runs[run];
+    // Once the tensors are painted over, a guarded pool must hold nothing but the pattern.
+    for (uint32_t i = 0; i < job->input_count; i++) {
+        if (job->inputs[i].kind == INPUT_OMITTED) continue;
+        check_value(job, run, job->inputs[i].region, job->values[plan->values[i]]);
+        paint(job, run, job->inputs[i].region);
+    }
+    for (uint32_t i = 0; i < job->output_count; i++) paint(job, run, output_region(job, plan, i));
+    for (uint32_t i = 0; i < job->pool_count; i++) {
+        if (job->pools[i].is_guarded) check_pattern(job, run, &job->pools[i]);
+    }
+    for (uint32_t i = 0; i < job->graph_count; i++) check_constants(job, run, &job->graphs[i]);
+}
