@@ -12,6 +12,7 @@ from conformance.results.baseline import Baseline
 from conformance.runner.options import RunOptions
 from conformance.runner.planning import Task, interleaved, modes_on, sample
 from conformance.runner.suite import Entry
+from conformance.runner.verdicts import skipped
 from conformance.targets.protocol import Identity, Mode
 
 
@@ -47,9 +48,7 @@ class Agenda:
             for target in self._targets:
                 for mode in self._due(entry, target, done):
                     if rule := baseline.skip(entry.id, target, mode):
-                        verdicts = Verdict.SKIPPED, Verdict.SKIPPED
-                        facts = entry.id, target.name, mode.value, *verdicts, entry.ops, entry.type
-                        yield Result(*facts, message=f"the baseline says: {rule}")
+                        yield skipped(entry, target, mode, rule)
 
     def tasks(self, done: Collection[tuple[str, str, str]]) -> Iterator[Task]:
         for entry in self.entries:

@@ -16,7 +16,7 @@ def open_targets(
     route = android.Transport(transport)
     with ExitStack() as phones:
         targets: list[Target] = []
-        for device in dict.fromkeys(name for each in devices for name in _expanded(each, route)):
+        for device in device_names(devices, transport):
             kind, _, form = device.partition(":")
             if kind.lower() == "simulated":
                 targets.append(SimulatedTarget(form.lower() or HONEST, device))
@@ -30,6 +30,12 @@ def open_targets(
         for name in set(accelerators) - {target.identity.accelerator for target in targets}:
             raise DeviceError(f"no accelerator is called {name}; `conformance devices` lists them")
         yield targets
+
+
+def device_names(devices: Sequence[str], transport: str) -> list[str]:
+    """Each once, with the attached phones in place of `all`."""
+    route = android.Transport(transport)
+    return list(dict.fromkeys(name for each in devices for name in _expanded(each, route)))
 
 
 def _expanded(device: str, transport: android.Transport) -> list[str]:

@@ -34,7 +34,7 @@ class RunOptions:
     baseline: str | None = None
     only_failed: str | None = None
     label: str = ""
-    transport: str = "auto"
+    transport: Literal["auto", "server", "direct"] = "auto"
     nnapi_library: str | None = None
 
     def __post_init__(self) -> None:

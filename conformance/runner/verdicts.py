@@ -11,6 +11,7 @@ from conformance.model import Array, Model
 from conformance.results import Evidence, Result
 from conformance.runner.answers import Answer
 from conformance.runner.outputs import judge_outputs
+from conformance.runner.suite import Entry
 from conformance.targets.protocol import (
     NEWEST_FEATURE_LEVEL,
     Identity,
@@ -60,6 +61,12 @@ def judge_unsent(
         message = f"needs feature level {case.feature_level}; this NNAPI has {target.runtime_level}"
         return _judged(case, target, Verdict.SKIPPED, message)
     return _judged(case, target, Verdict.SKIPPED, obstacle) if obstacle else None
+
+
+def skipped(case: Entry, target: Identity, mode: Mode, rule: str) -> Result:
+    """By this line of a baseline."""
+    verdict, message = Verdict.SKIPPED, f"the baseline says: {rule}"
+    return Result(case.id, target.name, mode.value, verdict, verdict, case.ops, case.type, message=message)
 
 
 def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:

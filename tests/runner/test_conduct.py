@@ -17,7 +17,9 @@ CASES = """
     - {name: add_whole_vectors, op: ADD, inputs: {a: {shape: [2, 4]}, b: {shape: [4]}}}
     - {name: sub, op: SUB, inputs: {a: {shape: [5]}, b: {shape: [5]}}, variations: [quant8]}
     - {name: softmax, op: SOFTMAX, inputs: {x: {shape: [2, 5]}}}
-    - {name: dense, op: FULLY_CONNECTED, inputs: {x: {shape: [2, 4]}, w: {shape: [3, 4]}, b: {shape: [3]}}}
+    - name: dense
+      op: FULLY_CONNECTED
+      inputs: {x: {shape: [2, 4]}, w: {shape: [3, 4]}, b: {shape: [3]}}
 """
 ALL = {"add", "add_whole_vectors", "sub", "sub[quant8]", "softmax", "dense"}
 MISHANDLINGS = {
@@ -81,7 +83,11 @@ def test_a_stale_answer_shows_whatever_the_data(load, entry):
 def test_what_a_mode_cannot_take_is_skipped(load, tmp_path):
     cases = load("""
         - {name: open, op: ABS, inputs: {x: {shape: [2]}}, outputs: {y: {shape: [0]}}}
-        - {name: bad, op: ABS, inputs: {x: {shape: [2]}}, outputs: {y: {shape: [3]}}, expect_error: true}
+        - name: bad
+          op: ABS
+          inputs: {x: {shape: [2]}}
+          outputs: {y: {shape: [3]}}
+          expect_error: true
     """)
     run = conformance.run(cases, device="simulated", modes=["all"], out=tmp_path / "out")
     others = {(r.id, r.mode, r.verdict) for r in run.results() if r.verdict != "pass"}

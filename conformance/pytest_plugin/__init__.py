@@ -1,0 +1,36 @@
+"""Case files as pytest items. Until an option asks for that, it imports and collects nothing."""
+
+import pytest
+
+_OPTIONS = {
+    "device": ("SERIAL", "append", "A phone, all, simulated[:NAME] or litert[:NAME]. Several share the cases."),
+    "accelerator": ("NAME", "append", "Only this accelerator. Repeatable."),
+    "mode": ("MODE", "append", "As conformance run's --mode. Repeatable."),
+    "baseline": ("FILE", "store", "Known failures and skips."),
+    "seed": ("N", "store", "Changes all random data."),
+    "timeout": ("SECONDS", "store", "For each case, compiling included."),
+    "tolerance": ("bounds|cts", "store", "Overrides the cases' own."),
+    "transport": ("auto|server|direct", "store", "How phones are reached."),
+    "nnapi-library": ("PATH_ON_PHONE", "store", "A vendor's support library."),
+}
+_FLAGS = {
+    "conformance": "Collect YAML case files. Every --conformance-* option implies it.",
+    "conformance-bundled": "Collect the bundled suites too.",
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("conformance", "NNAPI conformance cases")
+    for name, text in _FLAGS.items():
+        group.addoption(f"--{name}", action="store_true", help=text)
+    for name, (metavar, action, text) in _OPTIONS.items():
+        group.addoption(f"--conformance-{name}", metavar=metavar, action=action, help=text)
+    parser.addini("conformance_files", "Patterns of case files, which turn collecting on.", "args")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    flags = [f"--{name}" for name in (*_FLAGS, *(f"conformance-{name}" for name in _OPTIONS))]
+    if config.getini("conformance_files") or any(map(config.getoption, flags)):
+        from conformance.pytest_plugin.collecting import Collecting
+
+        config.pluginmanager.register(Collecting(config))
