@@ -3,7 +3,11 @@
 import pytest
 
 _OPTIONS = {
-    "device": ("SERIAL", "append", "A phone, all, simulated[:NAME] or litert[:NAME]. Several share the cases."),
+    "device": (
+        "SERIAL",
+        "append",
+        "A phone, all, simulated[:NAME] or litert[:NAME]. Several share the cases.",
+    ),
     "accelerator": ("NAME", "append", "Only this accelerator. Repeatable."),
     "mode": ("MODE", "append", "As conformance run's --mode. Repeatable."),
     "baseline": ("FILE", "store", "Known failures and skips."),

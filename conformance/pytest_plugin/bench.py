@@ -37,7 +37,9 @@ class Bench:
     def close(self) -> None:
         self._stack.close()
 
-    def results(self, case: Case, upcoming: Iterable[Case], selected: Iterable[Case]) -> list[Result]:
+    def results(
+        self, case: Case, upcoming: Iterable[Case], selected: Iterable[Case]
+    ) -> list[Result]:
         if self.options.devices and self._sampled is None:
             self._sampled = sample(list(map(Entry.of, selected)))
         if not self.options.devices:

@@ -92,7 +92,9 @@ class CaseItem(pytest.Item):
         except ConformanceError as error:
             self.session.shouldfail = str(error)
             raise pytest.fail.Exception(str(error), pytrace=False) from None
-        self.user_properties += [("target", name) for name in dict.fromkeys(r.target for r in results)]
+        self.user_properties += [
+            ("target", name) for name in dict.fromkeys(r.target for r in results)
+        ]
         self._conclude(results)
 
     def _conclude(self, results: list[Result]) -> None:

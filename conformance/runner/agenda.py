@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from conformance.errors import UsageError
-from conformance.judge import Verdict
 from conformance.results import Result, open_run
 from conformance.results.baseline import Baseline
 from conformance.runner.options import RunOptions

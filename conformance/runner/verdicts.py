@@ -66,7 +66,9 @@ def judge_unsent(
 def skipped(case: Entry, target: Identity, mode: Mode, rule: str) -> Result:
     """By this line of a baseline."""
     verdict, message = Verdict.SKIPPED, f"the baseline says: {rule}"
-    return Result(case.id, target.name, mode.value, verdict, verdict, case.ops, case.type, message=message)
+    return Result(
+        case.id, target.name, mode.value, verdict, verdict, case.ops, case.type, message=message
+    )
 
 
 def judge_outcome(answer: Answer, target: Identity, outcome: Outcome) -> Judged:

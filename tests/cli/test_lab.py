@@ -1,0 +1,160 @@
+"""Long and repeated runs: order, minutes, resuming, shards, and what failed before."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import conformance as api
+from tests.support import ROOT, conformance, results_in, write_cases
+
+FAULTY = "simulated:activation_dropped"
+CASES = """
+    - name: add
+      matrix: {n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20]}
+      op: ADD
+      inputs: {a: {shape: [$n]}, b: {data: [-5]}}
+      variations: [relu]
+    - {name: neg, op: NEG, inputs: {x: {shape: [3]}}}
+    - {name: quick, tags: [smoke], op: ABS, inputs: {x: {shape: [3]}}}
+"""
+SLOW = f"""
+    - name: slow
+      matrix: {{n: {list(range(3000))}}}
+      op: ADD
+      inputs: {{a: {{shape: [700, 1]}}, b: {{shape: [700]}}}}
+"""
+
+
+def verdicts(folder):
+    return sorted((r["id"], r["target"], r["mode"], r["verdict"]) for r in results_in(folder))
+
+
+@pytest.fixture
+def run(tmp_path):
+    write_cases(tmp_path / "t.yaml", CASES)
+
+    def in_folder(out, *options):
+        return conformance("run", "t.yaml", "--device", FAULTY, "--out", out, *options, cwd=tmp_path)
+
+    return in_folder
+
+
+@pytest.fixture
+def cut(run, tmp_path):
+    """A run that was killed in the middle of a line, and what it would have come to."""
+    run("cut", "--label", "v1")
+    path, whole = tmp_path / "cut/results.jsonl", verdicts(tmp_path / "cut")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    return tmp_path / "cut", whole
+
+
+def test_smoke_comes_first_operations_take_turns_and_a_sample_has_every_mode(run, tmp_path):
+    run("out")
+    results = results_in(tmp_path / "out")
+    in_sync = [result["id"] for result in results if result["mode"] == "sync"]
+    assert (in_sync[:3], len(in_sync)) == (["t/quick", "t/add[n=1]", "t/neg"], 42)
+    in_burst = {result["id"] for result in results if result["mode"] == "burst"}
+    assert (len(in_burst), {"t/quick", "t/neg"} < in_burst) == (32, True)
+
+
+def test_resume_needs_only_the_folder(cut):
+    folder, whole = cut
+    assert f"conformance run --resume {folder}" in conformance("report", folder).text
+    for _ in range(2):
+        assert conformance("run", "--resume", folder).code == 1
+        assert verdicts(folder) == whole
+
+
+def test_resume_runs_again_what_was_not_run(cut):
+    folder, whole = cut
+    path = folder / "results.jsonl"
+    path.write_text(path.read_text().replace('"verdict":"pass"', '"verdict":"not_run"', 3))
+    conformance("run", "--resume", folder)
+    assert verdicts(folder) == whole
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--label", "v2"], "--label was 'v1', and is 'v2'"),
+        (["--seed", "1"], "--seed was 0, and is 1"),
+        (["--device", "simulated"], f"it ran on {FAULTY}, not on simulated"),
+        (["--op", "ADD"], "its cases have changed"),
+        (["--out", "elsewhere"], "without --out"),
+    ],
+)
+def test_resume_refuses_another_run_and_loses_nothing(cut, options, message):
+    folder, _ = cut
+    before = (folder / "results.jsonl").read_bytes()
+    done = conformance("run", "--resume", folder, *options)
+    assert (done.code, message in done.text) == (2, True)
+    assert (folder / "results.jsonl").read_bytes() == before
+
+
+def test_resume_minds_a_changed_number_but_not_a_comment(cut, tmp_path):
+    write_cases(tmp_path / "t.yaml", CASES.replace("-5", "-6"))
+    assert "its cases have changed" in conformance("run", "--resume", cut[0]).text
+    write_cases(tmp_path / "t.yaml", CASES.replace("[relu]", "[relu]  # Clamped."))
+    assert conformance("run", "--resume", cut[0]).code == 1
+
+
+def test_resume_refuses_another_build(cut):
+    path = cut[0] / "run.json"
+    path.write_text(path.read_text().replace('"fingerprint": ""', '"fingerprint": "old"'))
+    assert f"the build of {FAULTY} was old" in conformance("run", "--resume", cut[0]).text
+
+
+def test_a_live_run_cannot_be_resumed_and_a_killed_one_can(tmp_path):
+    out, path = tmp_path / "out", write_cases(tmp_path / "t.yaml", SLOW.replace("700", "1400"))
+    command = [sys.executable, "-m", "conformance", "run", path, "--out", out, "--jobs", "1"]
+    with subprocess.Popen(command, cwd=ROOT) as process:
+        while process.poll() is None and not (out / "results.jsonl").exists():
+            time.sleep(0.01)
+        process.send_signal(signal.SIGSTOP)
+        refused = conformance("run", "--resume", out)
+        process.kill()
+    assert (refused.code, "another run is writing" in refused.text) == (2, True)
+    resumed = conformance("run", "--resume", out, "--minutes", "0.005")
+    assert (resumed.code, "the run stopped with" in resumed.text) == (3, True)
+    assert 0 < len(results_in(out)) < 3000
+    assert (out / "index.html").exists()
+
+
+def test_shards_merge_into_the_whole_run(run, tmp_path):
+    run("whole")
+    for index in (1, 2, 3):
+        assert f"shard {index} of 3" in run(f"s{index}", "--shard", f"{index}/3").text
+    assert conformance("report", "s3", "s1", "s2", "--out", "merged", cwd=tmp_path).code == 0
+    assert verdicts(tmp_path / "merged") == verdicts(tmp_path / "whole")
+    merged = api.open_run(tmp_path / "merged")
+    assert merged.exit_code == 1
+    assert all((merged.folder / each.evidence / "case.yaml").exists() for each in merged.failures())
+
+    assert "shard 2 is missing" in conformance("report", "s1", "s3", cwd=tmp_path).text
+    assert "are the same shard" in conformance("report", "s1", "s1", cwd=tmp_path).text
+    done = conformance("report", "whole", "s1", "s2", "s3", "--out", "both", cwd=tmp_path)
+    assert done.stdout.count(f"{FAULTY}: ") == 2
+    assert done.stdout.endswith(f"Report: {tmp_path / 'both/index.html'}\n")
+
+
+@pytest.mark.parametrize("shard", ["0/2", "3/2", "2", "a/b", "1/2/3"])
+def test_a_shard_counts_from_1(run, shard):
+    done = run("out", "--shard", shard)
+    assert (done.code, "--shard 1/4" in done.text) == (2, True)
+
+
+def test_only_failed_runs_those_cases_in_those_modes(run, tmp_path):
+    run("first", "--seed", 3)
+    failed = [each for each in verdicts(tmp_path / "first") if each[3] != "pass"]
+    assert conformance("run", "--only-failed", tmp_path / "first", "--out", tmp_path / "again").code == 1
+    assert verdicts(tmp_path / "again") == failed
+    assert json.loads((tmp_path / "again/run.json").read_text())["seed"] == 3
+
+    options = "--only-failed", "first", "--device", "simulated", "--out", "mended"
+    assert conformance("run", *options, cwd=tmp_path).code == 0
+    assert len(results_in(tmp_path / "mended")) == len(failed)
+    assert "Nothing failed" in conformance("run", "--only-failed", tmp_path / "mended").text
