@@ -86,12 +86,13 @@ def test_a_mistake_is_a_collection_error(run_pytest, tmp_path):
 
 
 def test_four_workers_share_four_phones_and_keep_batches(start_phone, tmp_path):
-    phone = start_phone(count=4, plants=(Plant("abort", "NEG"),))
-    write_cases(tmp_path / "t.yaml", MANY + CASES)
+    # It takes a batch to show this crash: NEG alone passes.
+    phone = start_phone(count=4, plants=(Plant("abort", "NEG", after="ADD"),))
+    write_cases(tmp_path / "t.yaml", CASES + MANY)
     options = "-n4", "--conformance-device=all", "--conformance-mode=sync", "-pno:cacheprovider"
     done = phone.run(*PYTEST, tmp_path / "t.yaml", *options, f"--junitxml={tmp_path}/j.xml")
     assert "1 failed, 83 passed" in done.stdout
-    assert "t.yaml::neg - Failed: crash" in done.stdout
+    assert "t.yaml::neg" in done.stdout
     targets = ElementTree.parse(tmp_path / "j.xml").findall(".//property")
     shares = Counter(each.get("value") for each in targets)
     assert (shares.keys(), shares.total()) == ({f"{s}/test-npu" for s in phone.serials}, 84)

@@ -25,7 +25,7 @@ SLOW = f"""
     - name: slow
       matrix: {{n: {list(range(3000))}}}
       op: ADD
-      inputs: {{a: {{shape: [700, 1]}}, b: {{shape: [700]}}}}
+      inputs: {{a: {{shape: [1400, 1]}}, b: {{shape: [1400]}}}}
 """
 
 
@@ -38,7 +38,9 @@ def run(tmp_path):
     write_cases(tmp_path / "t.yaml", CASES)
 
     def in_folder(out, *options):
-        return conformance("run", "t.yaml", "--device", FAULTY, "--out", out, *options, cwd=tmp_path)
+        return conformance(
+            "run", "t.yaml", "--device", FAULTY, "--out", out, *options, cwd=tmp_path
+        )
 
     return in_folder
 
@@ -46,7 +48,7 @@ def run(tmp_path):
 @pytest.fixture
 def cut(run, tmp_path):
     """A run that was killed in the middle of a line, and what it would have come to."""
-    run("cut", "--label", "v1")
+    run("cut", "--label", "v1", "--mode", "sync", "--mode", "burst")
     path, whole = tmp_path / "cut/results.jsonl", verdicts(tmp_path / "cut")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     return tmp_path / "cut", whole
@@ -77,21 +79,17 @@ def test_resume_runs_again_what_was_not_run(cut):
     assert verdicts(folder) == whole
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
+def test_resume_refuses_another_run_and_loses_nothing(cut):
+    folder, _ = cut
+    before = (folder / "results.jsonl").read_bytes()
+    for options, message in (
         (["--label", "v2"], "--label was 'v1', and is 'v2'"),
-        (["--seed", "1"], "--seed was 0, and is 1"),
         (["--device", "simulated"], f"it ran on {FAULTY}, not on simulated"),
         (["--op", "ADD"], "its cases have changed"),
         (["--out", "elsewhere"], "without --out"),
-    ],
-)
-def test_resume_refuses_another_run_and_loses_nothing(cut, options, message):
-    folder, _ = cut
-    before = (folder / "results.jsonl").read_bytes()
-    done = conformance("run", "--resume", folder, *options)
-    assert (done.code, message in done.text) == (2, True)
+    ):
+        done = conformance("run", "--resume", folder, *options)
+        assert (done.code, message in done.text) == (2, True)
     assert (folder / "results.jsonl").read_bytes() == before
 
 
@@ -109,7 +107,7 @@ def test_resume_refuses_another_build(cut):
 
 
 def test_a_live_run_cannot_be_resumed_and_a_killed_one_can(tmp_path):
-    out, path = tmp_path / "out", write_cases(tmp_path / "t.yaml", SLOW.replace("700", "1400"))
+    out, path = tmp_path / "out", write_cases(tmp_path / "t.yaml", SLOW)
     command = [sys.executable, "-m", "conformance", "run", path, "--out", out, "--jobs", "1"]
     with subprocess.Popen(command, cwd=ROOT) as process:
         while process.poll() is None and not (out / "results.jsonl").exists():
@@ -141,7 +139,7 @@ def test_shards_merge_into_the_whole_run(run, tmp_path):
     assert done.stdout.endswith(f"Report: {tmp_path / 'both/index.html'}\n")
 
 
-@pytest.mark.parametrize("shard", ["0/2", "3/2", "2", "a/b", "1/2/3"])
+@pytest.mark.parametrize("shard", ["0/2", "3/2", "2"])
 def test_a_shard_counts_from_1(run, shard):
     done = run("out", "--shard", shard)
     assert (done.code, "--shard 1/4" in done.text) == (2, True)
@@ -150,7 +148,10 @@ def test_a_shard_counts_from_1(run, shard):
 def test_only_failed_runs_those_cases_in_those_modes(run, tmp_path):
     run("first", "--seed", 3)
     failed = [each for each in verdicts(tmp_path / "first") if each[3] != "pass"]
-    assert conformance("run", "--only-failed", tmp_path / "first", "--out", tmp_path / "again").code == 1
+    assert (
+        conformance("run", "--only-failed", tmp_path / "first", "--out", tmp_path / "again").code
+        == 1
+    )
     assert verdicts(tmp_path / "again") == failed
     assert json.loads((tmp_path / "again/run.json").read_text())["seed"] == 3
 

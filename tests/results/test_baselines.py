@@ -117,4 +117,6 @@ def test_junit(run, tmp_path):
     }
     (tmp_path / "out/results.jsonl").write_text("")
     conformance("report", "out", "--junit", "cut.xml", cwd=tmp_path)
-    assert "4 cases to go" in ElementTree.parse(tmp_path / "cut.xml").find(".//error").get("message")
+    assert "4 cases to go" in ElementTree.parse(tmp_path / "cut.xml").find(".//error").get(
+        "message"
+    )
