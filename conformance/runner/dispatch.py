@@ -50,11 +50,12 @@ def dispatch(
     """Verdicts as they come, until the run's minutes are spent."""
     seconds = 60 * (options.minutes or math.inf)
     if all(target.identity.kind is Kind.SIMULATED for target in targets):
-        work = partial(_on_host, options=options, deadline=time.time() + seconds)
+        deadline = time.time() + seconds
+        work = partial(_on_host, options=options, deadline=deadline)
         for judged in workers.map(work, batches(tasks), ahead=AHEAD):
-            if not judged:
-                return
             yield from judged
+            if time.time() > deadline:
+                break
         return
     from conformance.runner.lanes import SharedBatches, side_by_side
 
@@ -77,7 +78,7 @@ def _on_host(batch: Sequence[Task], options: RunOptions, deadline: float) -> lis
     timeout = options.reference_timeout
     with targets_of(options) as targets:
         for task, case in zip(batch, _cases(batch, options), strict=True):
-            if time.time() > deadline:
+            if judged and time.time() > deadline:
                 break
             if not targets:
                 judged.append(judge_reference(answer(case, timeout, for_target=False)))
