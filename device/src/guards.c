@@ -3,8 +3,9 @@
 #include "record.h"
 
 // The pattern holds no 0, 1 or 255, and no value twice within a period, so neither zeros nor any
-// constant can hide in it. Each pool and each run starts it at another place, so neither can bytes
-// that were copied from beyond an input's end.
+// constant can hide in it. Each pool starts it at another place, so neither can bytes that were
+// copied from beyond an input's end. All runs have the same, so a driver that reads it is wrong in
+// the same way each time.
 enum { PERIOD = 251, STRETCH = 16 * PERIOD };
 
 typedef struct {
@@ -14,12 +15,12 @@ typedef struct {
 } Changes;
 
 // STRETCH bytes of the pattern that belongs at the start of `region`. They then repeat.
-static const uint8_t *pattern_at(const Job *job, uint32_t run, Region region) {
+static const uint8_t *pattern_at(const Job *job, Region region) {
     static uint8_t pattern[PERIOD + STRETCH];
     if (!pattern[0]) {
         for (uint32_t i = 0; i < sizeof pattern; i++) pattern[i] = 2 + i * 97 % PERIOD;
     }
-    uint32_t phase = (uint32_t)(region.pool - job->pools) + 31 * run;
+    uint32_t phase = region.pool - job->pools;
     return pattern + (phase % PERIOD + region.offset % PERIOD) % PERIOD;
 }
 
@@ -27,8 +28,8 @@ static uint32_t stretch(uint32_t left) { return left < STRETCH ? left : STRETCH;
 
 static Region whole(const Pool *pool) { return (Region){pool, 0, pool->size}; }
 
-static void paint(const Job *job, uint32_t run, Region region) {
-    const uint8_t *pattern = pattern_at(job, run, region);
+static void paint(const Job *job, Region region) {
+    const uint8_t *pattern = pattern_at(job, region);
     for (uint32_t done = 0; done < region.size; done += stretch(region.size - done)) {
         memcpy(region_start(region) + done, pattern, stretch(region.size - done));
     }
@@ -37,7 +38,7 @@ static void paint(const Job *job, uint32_t run, Region region) {
 void guards_lay(const Job *job, uint32_t run) {
     const Run *plan = &job->runs[run];
     for (uint32_t i = 0; i < job->pool_count; i++) {
-        if (job->pools[i].is_guarded) paint(job, run, whole(&job->pools[i]));
+        if (job->pools[i].is_guarded) paint(job, whole(&job->pools[i]));
     }
     for (uint32_t i = 0; i < job->input_count; i++) {
         if (job->inputs[i].kind == INPUT_OMITTED) continue;
@@ -82,7 +83,7 @@ static void check_constants(const Job *job, uint32_t run, const Graph *graph) {
 }
 
 static void check_pattern(const Job *job, uint32_t run, const Pool *pool) {
-    const uint8_t *pattern = pattern_at(job, run, whole(pool));
+    const uint8_t *pattern = pattern_at(job, whole(pool));
     Changes changes = {0};
     for (uint32_t done = 0; done < pool->size; done += stretch(pool->size - done)) {
         compare((Region){pool, done, stretch(pool->size - done)}, pattern, &changes);
@@ -96,9 +97,9 @@ void guards_check(const Job *job, uint32_t run) {
     for (uint32_t i = 0; i < job->input_count; i++) {
         if (job->inputs[i].kind == INPUT_OMITTED) continue;
         check_value(job, run, job->inputs[i].region, job->values[plan->values[i]]);
-        paint(job, run, job->inputs[i].region);
+        paint(job, job->inputs[i].region);
     }
-    for (uint32_t i = 0; i < job->output_count; i++) paint(job, run, output_region(job, plan, i));
+    for (uint32_t i = 0; i < job->output_count; i++) paint(job, output_region(job, plan, i));
     for (uint32_t i = 0; i < job->pool_count; i++) {
         if (job->pools[i].is_guarded) check_pattern(job, run, &job->pools[i]);
     }

@@ -11,16 +11,17 @@ typedef struct {
 } SupportLibraryTable;
 
 static void *find(void *library, const SupportLibraryTable *table, const char *name, int slot) {
-    if (!table) return dlsym(library, name);
-    return slot == NO_SLOT ? NULL : table->functions[slot];
+    if (table && slot != NO_SLOT) return table->functions[slot];
+    // dlsym also searches a library's dependencies, so a plain name could lead to Android's own
+    // runtime. One that the table has too tells whether it does.
+    bool is_own = !table || dlsym(library, "ANeuralNetworksModel_create") == nnapi.Model_create;
+    return is_own ? dlsym(library, name) : NULL;
 }
 
 void nnapi_load(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
     if (!library) fatal("can't load NNAPI: ", dlerror());
 
-    // The table comes first: dlsym also searches a library's dependencies, so a plain name could
-    // lead to Android's own runtime.
     SupportLibraryTable *(*get_table)(void) = dlsym(library, "ANeuralNetworks_getSLDriverImpl");
     const SupportLibraryTable *table = get_table ? get_table() : NULL;
 #define FIND(name, slot, ...) nnapi.name = find(library, table, "ANeuralNetworks" #name, slot);

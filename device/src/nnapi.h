@@ -29,7 +29,7 @@ enum { NN_OP_FAILED = 5, NN_OUTPUT_INSUFFICIENT_SIZE = 8, NN_DEAD_OBJECT = 14 };
 enum { NN_LEVEL_3 = 29, NN_LEVEL_4 = 30, NN_LEVEL_5 = 31 };
 
 // Each function: its name after "ANeuralNetworks", its slot in a support library's table
-// (NnApiSLDriverImplFL5), its result and its parameters.
+// (NnApiSLDriverImplFL5), its result and its parameters. Those with no slot follow Model_create.
 enum { NO_SLOT = -1 };
 #define NNAPI_FUNCTIONS(F)                                                                         \
     F(_getDevice, 67, int, uint32_t, NnDevice **)                                                  \

@@ -7,7 +7,7 @@ from conformance.targets.android.ending import Ending
 from conformance.targets.android.received import TOO_SMALL, MisfitError, Received
 from conformance.targets.android.records import GarbledError, Record, RecordKind, RecordReader
 from conformance.targets.android.trespass import Trespass, describe
-from conformance.targets.protocol import Job, Outcome, Repeated, Stage, Status, Times
+from conformance.targets.protocol import Job, Mode, Outcome, Repeated, Stage, Status, Times
 
 # By their numbers in device/src/protocol.h.
 _STAGES = dict(enumerate([Stage.BUILD, Stage.SUPPORT, Stage.COMPILE, Stage.EXECUTE]))
@@ -136,6 +136,8 @@ class OutcomeReader:
             return self.lost(f"the shim ran out of memory: {message}")
         if function.startswith(_RUNTIME_ONLY):
             return replace(self._outcome(Status.FAILED, message, error), stage=Stage.BUILD)
+        if (self._job.mode, self._stage, error) == (Mode.FENCED, Stage.EXECUTE, "OP_FAILED"):
+            return self._outcome(Status.DECLINED, f"refused fenced execution, as it may: {message}")
         return self._outcome(Status.FAILED, message, error)
 
     def _died(self, ending: Ending) -> Outcome:

@@ -10,7 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-typedef uint64_t Word;  // Every NNAPI parameter is an integer or a pointer, and there are at most 6.
+typedef uint64_t Word;  // An NNAPI function has at most 6 parameters: integers and pointers.
 
 struct Request {
     char function[64];

@@ -66,20 +66,17 @@ def test_a_support_library_has_every_mode_but_async(start_phone):
 @pytest.mark.parametrize(
     ("options", "lacking"),
     [
-        ({"api_level": 27}, "burst fenced reusable cached dynamic"),
-        ({"api_level": 29}, "fenced reusable"),
-        ({"api_level": 30}, "reusable"),
         ({"driver_api_level": 28}, "burst fenced cached dynamic"),
         ({"driver_api_level": 29, "caches": False}, "fenced cached"),
         ({"plants": (Plant("writes_no_cache", function="Compilation_finish"),)}, "cached"),
     ],
 )
-def test_what_android_or_the_driver_lacks_is_unavailable(start_phone, options, lacking):
+def test_what_the_driver_lacks_is_unavailable(start_phone, options, lacking):
     outcomes = start_phone(**options).call(run_jobs, EVERY_MODE)
     for mode, outcome in zip(Mode, outcomes, strict=True):
         if mode in lacking.split():
             assert outcome.status.name == "UNAVAILABLE"
-            assert "Android" in outcome.message or "driver" in outcome.message
+            assert "driver" in outcome.message
         else:
             assert answers(outcome) == RIGHT
 

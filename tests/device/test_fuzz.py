@@ -1,0 +1,68 @@
+"""No batch file makes the shim touch memory that it shouldn't.
+
+FUZZ_ROUNDS and FUZZ_SEED ask for a longer run, or another.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.model import Operand, OperandType, Quantization, Storage
+from conformance.targets.android.batch import encode_job
+from conformance.targets.protocol import Mode, Preference
+from tests.device.launching import batch_of
+from tests.support import ROOT, unavailable
+from tests.targets.android.jobs import X, binary, repeated, with_constant_y, with_operand
+
+SOURCES = ROOT / "device/src"
+NOT_THE_WORKER = ("main.c", "start.c", "supervisor.c")
+RENAMED = {"_exit": "fuzz_exit", "__errno": "__errno_location"} | {
+    name: f"fuzz_{name}" for name in ("mmap", "munmap", "dlopen", "dlsym", "write")
+}
+# The worker frees nothing before a fatal error, and the leak checker needs ptrace.
+ASAN_OPTIONS = "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=1"
+
+
+def samples():
+    large = np.ones(40, np.float32)
+    subgraph = Operand("body", OperandType.MODEL, (), subgraph=binary().model.main)
+    per_channel = with_operand(binary(), 0, quantization=Quantization(channel_scales=(1, 2, 3)))
+    return [
+        *(repeated(binary(), mode) for mode in Mode),
+        *(with_constant_y(binary("ADD", large, large), storage=each) for each in Storage),
+        replace(per_channel, inputs=[X, None], preference=Preference.LOW_POWER),
+        repeated(with_operand(binary(), 0, shape=(0,)), Mode.POINTERS),
+        with_operand(binary(), 2, **subgraph._asdict()),
+    ]
+
+
+def test_damaged_batches_are_refused_or_run_and_nothing_else(tmp_path):
+    if sys.platform != "linux" or not shutil.which("gcc"):
+        unavailable("fuzzing the shim needs Linux and gcc")
+    sources = [path for path in SOURCES.glob("*.c") if path.name not in NOT_THE_WORKER]
+    flags = ["-g", "-ffreestanding", "-fsanitize=address,undefined", "-fno-sanitize-recover"]
+    flags += [f"-D{name}={other}" for name, other in RENAMED.items()]
+    harness = [ROOT / "tests/device/fuzz.c", f"-I{SOURCES}"]
+    subprocess.run(["gcc", *flags, *harness, *sources, "-o", tmp_path / "fuzz"], check=True)
+    paths = []
+    for number, job in enumerate(samples()):
+        paths.append(tmp_path / f"sample{number}")
+        paths[-1].write_bytes(batch_of([encode_job(job)], "test"))
+
+    rounds = int(os.environ.get("FUZZ_ROUNDS", "10000"))
+    done = subprocess.run(
+        [tmp_path / "fuzz", os.environ.get("FUZZ_SEED", "0"), str(rounds), "batch", *paths],
+        cwd=tmp_path,
+        env={"ASAN_OPTIONS": ASAN_OPTIONS},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr[-5000:]
+    counts = dict(pair.split("=") for pair in done.stdout.split())
+    assert all(int(counts[ending]) > rounds / 100 for ending in ("computed", "lost", "fatal"))
