@@ -22,7 +22,7 @@ from conformance.model import Array
 __all__ = ["CaseWriter", "named_parameters", "readable_text", "write_readable"]
 
 WIDTH = 96
-LONGEST_FLOW_MAPPING = 90
+LONGEST_FLOW = 90
 
 
 def write_readable(cases: Iterable[Case], path: Path) -> None:
@@ -115,12 +115,14 @@ class _Dumper(Dumper):
         return True
 
     def represent_list(self, data: Any) -> yaml.SequenceNode:
-        is_flow = not (data and isinstance(data[0], dict))
+        first = data[0] if data else None
+        is_table = isinstance(first, list) and len(first) > 2 and len(repr(data)) > LONGEST_FLOW
+        is_flow = not (isinstance(first, dict) or is_table)
         return self.represent_sequence("tag:yaml.org,2002:seq", data, is_flow)
 
     def represent_dict(self, data: Any) -> yaml.MappingNode:
         is_section = data and all(isinstance(value, dict) for value in data.values())
-        is_flow = not is_section and len(repr(data)) <= LONGEST_FLOW_MAPPING
+        is_flow = not is_section and len(repr(data)) <= LONGEST_FLOW
         return self.represent_mapping("tag:yaml.org,2002:map", data, is_flow)
 
     def represent_str(self, data: str) -> yaml.ScalarNode:

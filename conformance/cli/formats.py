@@ -14,6 +14,7 @@ from conformance.errors import UsageError
 from conformance.phrases import counted
 
 if TYPE_CHECKING:
+    from conformance.cases import Case
     from conformance.formats.placing import Report
 
 MOST_FILES_LISTED = 20
@@ -76,6 +77,18 @@ def export(
     ops: options.Ops = None,
     tags: options.Tags = None,
     seed: options.Seed = 0,
+    accelerator: Annotated[
+        str,
+        Option(metavar="NAME", help="For c: where it runs by default.", show_default=False),
+    ] = "",
+    mode: Annotated[
+        str | None,
+        Option(
+            "--mode",
+            metavar="MODE",
+            help="For c: run in this mode, and on a second set of inputs too, as `run` does.",
+        ),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Write cases as TFLite models, as frozen YAML or as C programs."""
@@ -83,6 +96,8 @@ def export(
     from conformance.formats.exporting import Export
     from conformance.runner import Workers, case_ids
 
+    if format_ is not Format.C and (accelerator or mode):
+        raise UsageError("--accelerator and --mode go only with --format c")
     files = find_case_files(paths or ())
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
     case_ids(files, seed, selection, Workers(1))  # Any mistake shows before a file is written.
@@ -90,15 +105,31 @@ def export(
     if format_ is Format.YAML:
         reports = job.frozen_yaml()
     elif format_ is Format.C:
-        from conformance.formats.c_program import c_program
-
-        reports = job.each_case(".c", lambda case: c_program(case).encode())
+        reports = job.each_case(".c", _c_writer(accelerator, mode))
     else:
         from conformance.formats.tflite import model_bytes
 
         reports = job.each_case(".tflite", model_bytes)
     _make_folder(out)
     _tell(reports, "Exported", out)
+
+
+def _c_writer(accelerator: str, mode: str | None) -> Callable[["Case"], bytes]:
+    from conformance.cases.mistakes import unknown
+    from conformance.formats.c_program import MODES, c_program
+    from conformance.runner.exercises import prepare
+    from conformance.runner.options import DEFAULT_TIMEOUT
+
+    name = (mode or "sync").lower()
+    if name not in MODES:
+        raise UsageError(f"--mode: {unknown('mode', name, MODES)}")
+
+    def content(case: "Case") -> bytes:
+        other = prepare(case, DEFAULT_TIMEOUT).other if mode else None
+        inputs = other and other.inputs
+        return c_program(case, accelerator=accelerator, mode=name, other_inputs=inputs).encode()
+
+    return content
 
 
 def _make_folder(out: Path) -> None:

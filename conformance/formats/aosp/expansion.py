@@ -78,12 +78,16 @@ def _case(name: str, sketch: Sketch, example: Example) -> Case:
         for role in (Role.INPUT, Role.OUTPUT)
     )
     has_answer = not (example.must_fail or example.is_random)
+    # CTS judges a sampler's output by its distribution, though a spec calls it ignored.
+    ignored = [
+        i for i, (each, _) in enumerate(outputs) if each.is_ignored and not example.is_random
+    ]
     return case_of(
         name,
         Model(_graph(sketch, {}), sketch.is_relaxed),
         [_values(*each) for each in inputs],
         [_expected(*each) if has_answer else None for each in outputs],
-        ignored=frozenset(i for i, (operand, _) in enumerate(outputs) if operand.is_ignored),
+        ignored=frozenset(ignored),
         expect_error=example.must_fail,
         tolerance="cts",
     )

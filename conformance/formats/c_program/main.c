@@ -1,0 +1,314 @@
+
+// ---- Running it ----
+
+static enum { SETTING_UP, ASKING_SUPPORT, IN_DRIVER } stage;
+static bool is_android_cpu;
+
+static void check(int result, const char *call) {
+    static const char *const names[] = {
+        "NO_ERROR", "OUT_OF_MEMORY", "INCOMPLETE", "UNEXPECTED_NULL", "BAD_DATA", "OP_FAILED",
+        "BAD_STATE", "UNMAPPABLE", "OUTPUT_INSUFFICIENT_SIZE", "UNAVAILABLE_DEVICE",
+        "MISSED_DEADLINE_TRANSIENT", "MISSED_DEADLINE_PERSISTENT", "RESOURCE_EXHAUSTED_TRANSIENT",
+        "RESOURCE_EXHAUSTED_PERSISTENT", "DEAD_OBJECT"};
+    if (result == ANEURALNETWORKS_NO_ERROR) return;
+    const char *name = (size_t)result < COUNT(names) ? names[result] : "an unknown code";
+    printf("%.*s returned %s (%d)\n", (int)strcspn(call, "("), call, name, result);
+    if (!strcmp(name, "DEAD_OBJECT")) end(FAILED, "the driver's process died");
+    if (!strcmp(name, "RESOURCE_EXHAUSTED_TRANSIENT")) end(NOT_TESTED, "it is busy; try again");
+#if INVALID
+    if (strstr(name, "MEMORY") || strstr(name, "RESOURCE") || strstr(name, "UNMAPPABLE") ||
+        result == ANEURALNETWORKS_UNAVAILABLE_DEVICE) {
+        end(NOT_TESTED, "that error says nothing about the model");
+    }
+    end(PASSED, "the invalid model was refused");
+#endif // INVALID
+#if VALID
+    if (stage == SETTING_UP) end(NOT_TESTED, "the NNAPI runtime refused; is it new enough?");
+    if (stage == ASKING_SUPPORT) end(NOT_TESTED, "the support query failed");
+#endif // VALID
+#if OPEN_CONTROL_FLOW
+    if (!is_android_cpu) end(NOT_TESTED, "no driver gets IF or WHILE on tensors of unknown size");
+#endif // OPEN_CONTROL_FLOW
+#if OPEN_RESULTS
+    if (result == ANEURALNETWORKS_OP_FAILED) {
+        end(NOT_TESTED, "a driver may fail on results of unknown shape");
+    }
+#endif // OPEN_RESULTS
+#if VALID
+    end(FAILED, "the accelerator claimed support, and then failed");
+#endif // VALID
+}
+
+// With no name, it is the only accelerator beside Android's CPU, or the only device of all.
+static const ANeuralNetworksDevice *choose_device(const char *wanted) {
+    ANeuralNetworksDevice *chosen = NULL;
+    const char *chosen_name = "";
+    uint32_t count = 0, matches = 0;
+    ANeuralNetworks_getDeviceCount(&count);
+    printf("Accelerators:\n");
+    for (uint32_t i = 0; i < count; i++) {
+        ANeuralNetworksDevice *device = NULL;
+        const char *name = "", *version = "";
+        if (ANeuralNetworks_getDevice(i, &device) != ANEURALNETWORKS_NO_ERROR) continue;
+        ANeuralNetworksDevice_getName(device, &name);
+        ANeuralNetworksDevice_getVersion(device, &version);
+        printf("  %s (%s)\n", name, version);
+        bool is_cpu = !strcmp(name, "nnapi-reference");
+        if (*wanted ? !strcmp(name, wanted) : !is_cpu || count == 1) {
+            chosen = device, chosen_name = name, is_android_cpu = is_cpu, matches++;
+        }
+    }
+    if (matches != 1) end(WRONG_USAGE, "give one of those names as the argument");
+    printf("Running on %s%s\n", chosen_name, is_android_cpu ? ", which is Android's CPU" : "");
+    return chosen;
+}
+
+static void require_support(ANeuralNetworksModel *model, const ANeuralNetworksDevice *device) {
+    bool *supported = allocate(OPERATION_COUNT * sizeof *supported);
+    stage = ASKING_SUPPORT;
+    CHECK(ANeuralNetworksModel_getSupportedOperationsForDevices(model, &device, 1, supported));
+    for (int i = 0; i < OPERATION_COUNT; i++) {
+#if VALID
+        if (!supported[i]) end(NOT_TESTED, "the accelerator doesn't support this model");
+#endif // VALID
+#if INVALID
+        if (!supported[i]) end(PASSED, "the invalid model was declined");
+#endif // INVALID
+    }
+    free(supported);
+}
+
+static ANeuralNetworksCompilation *compile(ANeuralNetworksModel *model,
+                                           const ANeuralNetworksDevice *device) {
+    ANeuralNetworksCompilation *compilation = NULL;
+    stage = IN_DRIVER;
+    // Only createForDevices keeps Android's CPU from answering for the accelerator.
+    CHECK(ANeuralNetworksCompilation_createForDevices(model, &device, 1, &compilation));
+#if PREFERENCE
+    CHECK(ANeuralNetworksCompilation_setPreference(compilation, PREFERENCE));
+#endif // PREFERENCE
+#if CACHED
+    static const uint8_t token[ANEURALNETWORKS_BYTE_SIZE_OF_CACHE_TOKEN] = {1};
+    static char folder[1024];
+    if (!*folder) {
+        const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : "/data/local/tmp";
+        snprintf(folder, sizeof folder, "%s/nnapi-cache-XXXXXX", parent);
+        if (!mkdtemp(folder)) end(NOT_TESTED, "no folder for the cache; set TMPDIR");
+        printf("Caching in %s\n", folder);
+    }
+    CHECK(ANeuralNetworksCompilation_setCaching(compilation, folder, token));
+#endif // CACHED
+    CHECK(ANeuralNetworksCompilation_finish(compilation));
+    return compilation;
+}
+
+// Guard bytes follow each tensor.
+static void place_tensors(void) {
+#if OFFSETS
+    size_t size = 1;
+    for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) {
+        each->offset = size + -size % each->element_size;
+        size = each->offset + each->size + GUARD_BYTES;
+    }
+    Pool pool = shared_pool(size);
+#endif // OFFSETS
+    for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) {
+#if OFFSETS
+        each->pool = pool;
+#endif // OFFSETS
+#if POINTERS
+        each->pool.bytes = allocate(each->size + GUARD_BYTES);
+#endif // POINTERS
+#if OWN_POOLS
+        each->pool = shared_pool(each->size + GUARD_BYTES);
+#endif // OWN_POOLS
+        memset(each->pool.bytes + each->offset + each->size, GUARD, GUARD_BYTES);
+    }
+}
+
+static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation) {
+    ANeuralNetworksExecution *execution = NULL;
+    stage = SETTING_UP;
+    CHECK(ANeuralNetworksExecution_create(compilation, &execution));
+#if REUSABLE
+    CHECK(ANeuralNetworksExecution_setReusable(execution, true));
+#endif // REUSABLE
+    for (int i = 0; i < (int)COUNT(tensors); i++) {
+        const Tensor *each = &tensors[i];
+        if (each->is_omitted) {
+            CHECK(ANeuralNetworksExecution_setInput(execution, i, NULL, NULL, 0));
+#if POINTERS
+        } else if (i < INPUT_COUNT) {
+            CHECK(ANeuralNetworksExecution_setInput(execution, i, each->type, each->pool.bytes,
+                                                    each->size));
+        } else {
+            CHECK(ANeuralNetworksExecution_setOutput(execution, i - INPUT_COUNT, NULL,
+                                                     each->pool.bytes, each->size));
+#endif // POINTERS
+#if MEMORIES
+        } else if (i < INPUT_COUNT) {
+            CHECK(ANeuralNetworksExecution_setInputFromMemory(
+                execution, i, each->type, each->pool.memory, each->offset, each->size));
+        } else {
+            CHECK(ANeuralNetworksExecution_setOutputFromMemory(
+                execution, i - INPUT_COUNT, NULL, each->pool.memory, each->offset, each->size));
+#endif // MEMORIES
+        }
+    }
+    stage = IN_DRIVER;
+    return execution;
+}
+
+// The poison changes, so that no value that is left unwritten can look right twice.
+static void fill_tensors(const void *const *inputs, bool is_first) {
+    for (int i = 0; i < (int)COUNT(tensors); i++) {
+        const Tensor *each = &tensors[i];
+        bool is_bool = each->code == ANEURALNETWORKS_TENSOR_BOOL8;
+        uint8_t *data = each->pool.bytes + each->offset;
+        if (i >= INPUT_COUNT) {
+            memset(data, is_first ? 0xFF : is_bool ? 0 : 0x77, each->size);
+        } else if (!each->is_omitted) {
+            memcpy(data, inputs[i], each->size);
+        }
+    }
+}
+
+static bool is_memory_intact(const void *const *inputs) {
+    bool is_intact = true;
+    for (int i = 0; i < (int)COUNT(tensors); i++) {
+        const Tensor *each = &tensors[i];
+        const uint8_t *data = each->pool.bytes + each->offset;
+        int changed = 0;
+        for (size_t j = 0; j < GUARD_BYTES; j++) changed += data[each->size + j] != GUARD;
+        if (changed) printf("%s: %d bytes past its end were written\n", each->name, changed);
+        if (i < INPUT_COUNT && !each->is_omitted && memcmp(data, inputs[i], each->size)) {
+            printf("%s: this input was changed\n", each->name);
+            is_intact = false;
+        }
+        is_intact &= !changed;
+    }
+#if SHARED_CONSTANTS
+    if (memcmp(constants.bytes, constants_before, constants_size)) {
+        printf("a constant in shared memory was changed\n");
+        is_intact = false;
+    }
+#endif // SHARED_CONSTANTS
+    return is_intact;
+}
+
+static void read_shapes(ANeuralNetworksExecution *execution) {
+    for (int i = 0; i < (int)COUNT(tensors) - INPUT_COUNT; i++) {
+        Tensor *output = &tensors[INPUT_COUNT + i];
+        CHECK(ANeuralNetworksExecution_getOutputOperandRank(execution, i, &output->rank));
+        if (output->rank > MOST_RANK) end(FAILED, "an output has too many dimensions");
+        if (!output->rank) continue;
+        CHECK(ANeuralNetworksExecution_getOutputOperandDimensions(execution, i, output->shape));
+    }
+}
+
+#if CRAMPED
+// With room for one element too few, the driver must say so and write nothing past that room.
+static bool refuses_small_buffer(ANeuralNetworksCompilation *compilation, Tensor *output) {
+    output->size -= output->element_size;
+    memset(output->pool.bytes + output->size, GUARD, GUARD_BYTES);
+    ANeuralNetworksExecution *execution = prepare(compilation);
+    int result = ANeuralNetworksExecution_compute(execution);
+    if (result == ANEURALNETWORKS_NO_ERROR) {
+        printf("%s: too small a buffer gave success\n", output->name);
+    } else if (result != ANEURALNETWORKS_OUTPUT_INSUFFICIENT_SIZE &&
+               result != ANEURALNETWORKS_OP_FAILED) {
+        check(result, "With too small a buffer, ANeuralNetworksExecution_compute");
+    }
+    uint32_t index = (uint32_t)(output - tensors - INPUT_COUNT), rank = 0, told[MOST_RANK] = {0};
+    bool is_right = result != ANEURALNETWORKS_NO_ERROR;
+    if (result == ANEURALNETWORKS_OUTPUT_INSUFFICIENT_SIZE) {
+        ANeuralNetworksExecution_getOutputOperandRank(execution, index, &rank);
+    }
+    if (rank == output->rank) {
+        ANeuralNetworksExecution_getOutputOperandDimensions(execution, index, told);
+    }
+    for (uint32_t i = 0; i < rank && is_right; i++) {
+        is_right = rank == output->rank && (!told[i] || told[i] == output->shape[i]);
+        if (!is_right) printf("%s: with too small a buffer, its shape is wrong\n", output->name);
+    }
+    ANeuralNetworksExecution_free(execution);
+    return is_memory_intact(executions[0].inputs) && is_right;
+}
+
+#endif // CRAMPED
+int main(int argc, char **argv) {
+    setvbuf(stdout, NULL, _IONBF, 0);  // So that a crash loses nothing.
+    alarm(TIMEOUT_SECONDS);            // This ends a hang.
+    printf("Case %s\n", CASE_ID);
+    const ANeuralNetworksDevice *device = choose_device(argc > 1 ? argv[1] : ACCELERATOR);
+    place_tensors();
+    ANeuralNetworksModel *model = build_model();
+    require_support(model, device);
+#if CACHED
+    ANeuralNetworksCompilation_free(compile(model, device));  // The next one loads from its cache.
+#endif // CACHED
+    ANeuralNetworksCompilation *compilation = compile(model, device);
+#if BURST
+    ANeuralNetworksBurst *burst = NULL;
+    CHECK(ANeuralNetworksBurst_create(compilation, &burst));
+#endif // BURST
+#if REUSABLE
+    ANeuralNetworksExecution *execution = prepare(compilation);
+#endif // REUSABLE
+
+    for (size_t i = 0; i < COUNT(executions); i++) {
+        printf("Execution %zu of %zu\n", i + 1, COUNT(executions));
+        fill_tensors(executions[i].inputs, i == 0);
+#if SINGLE_USE
+        ANeuralNetworksExecution *execution = prepare(compilation);
+#endif // SINGLE_USE
+#if COMPUTE
+        CHECK(ANeuralNetworksExecution_compute(execution));
+#endif // COMPUTE
+#if BURST
+        CHECK(ANeuralNetworksExecution_burstCompute(execution, burst));
+#endif // BURST
+#if EVENT
+        ANeuralNetworksEvent *event = NULL;
+#endif // EVENT
+#if ASYNC
+        CHECK(ANeuralNetworksExecution_startCompute(execution, &event));
+#endif // ASYNC
+#if FENCED
+        CHECK(ANeuralNetworksExecution_startComputeWithDependencies(execution, NULL, 0, 0, &event));
+#endif // FENCED
+#if EVENT
+        CHECK(ANeuralNetworksEvent_wait(event));
+        ANeuralNetworksEvent_free(event);
+#endif // EVENT
+        read_shapes(execution);
+#if SINGLE_USE
+        ANeuralNetworksExecution_free(execution);
+#endif // SINGLE_USE
+        bool is_safe = is_memory_intact(executions[i].inputs);
+        bool is_right = !executions[i].is_right || executions[i].is_right(tensors + INPUT_COUNT);
+        if (!is_safe) end(FAILED, "the accelerator wrote outside its outputs");
+        if (!is_right) end(FAILED, "no correct implementation gives that");
+    }
+#if CRAMPED
+    if (!refuses_small_buffer(compilation, &tensors[INPUT_COUNT + CRAMPED_OUTPUT])) {
+        end(FAILED, "the accelerator mishandled too small a buffer");
+    }
+#endif // CRAMPED
+
+#if REUSABLE
+    ANeuralNetworksExecution_free(execution);
+#endif // REUSABLE
+#if BURST
+    ANeuralNetworksBurst_free(burst);
+#endif // BURST
+    ANeuralNetworksCompilation_free(compilation);
+    ANeuralNetworksModel_free(model);
+#if INVALID
+    end(FAILED, "the accelerator accepted an invalid model");
+#endif // INVALID
+#if VALID
+    printf("%s\n", CONCLUSION);
+    return PASSED;
+#endif // VALID
+}

@@ -1,0 +1,194 @@
+"""Puts a program together: its header, the case, and the parts of the fixed source that it needs.
+
+In the .c files, an optional part stands between `#if NAME` and `#endif // NAME`.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources import files
+
+from conformance.cases import Case
+from conformance.cases.variations.rewriting import with_main
+from conformance.formats.c_program.answers import Answers, answers_for, require_invalid
+from conformance.formats.c_program.building import Builders, type_fields
+from conformance.formats.c_program.checks import Checks
+from conformance.formats.c_program.text import Definitions, comment, string
+from conformance.formats.errors import FormatError
+from conformance.model import Array, Model, Operand
+from conformance.version import __version__
+
+_PLAIN = {"COMPUTE", "SINGLE_USE", "SHARED_MEMORY", "MEMORIES", "OWN_POOLS"}
+MODES = {
+    "sync": _PLAIN,
+    "async": _PLAIN - {"COMPUTE"} | {"ASYNC", "EVENT"},
+    "burst": _PLAIN - {"COMPUTE"} | {"BURST"},
+    "fenced": _PLAIN - {"COMPUTE"} | {"FENCED", "EVENT"},
+    "reusable": _PLAIN - {"SINGLE_USE"} | {"REUSABLE"},
+    "cached": _PLAIN | {"CACHED"},
+    "offsets": _PLAIN - {"OWN_POOLS"} | {"OFFSETS"},
+    "pointers": {"COMPUTE", "SINGLE_USE", "POINTERS"},
+    "dynamic": _PLAIN,
+}
+"""The parts of the fixed source that each needs."""
+
+SPARE_OUTPUT_BYTES = 2**20
+"""For an invalid model's output of unknown size. Too small a buffer would pass for a refusal."""
+
+HEADER = """\
+// Build it with the Android NDK, r26 or later, and run it on the phone:
+//
+//   CC=$(echo "$NDK"/toolchains/llvm/prebuilt/*/bin/clang)
+//   $CC --target=aarch64-linux-android{api} THIS_FILE.c -o repro -lneuralnetworks -landroid
+//   adb push repro /data/local/tmp/
+//   adb shell /data/local/tmp/repro ACCELERATOR
+//
+// It lists the accelerators, runs one model on the one named, and prints what is wrong.
+// Exit codes: 0 right, 1 wrong, 2 no such accelerator, 3 not tested, as when it is unsupported.
+// The model, its data and the right answers stand below "The case".
+// Written by nnapi-conformance {version}.
+
+"""
+
+
+def c_program(
+    case: Case,
+    *,
+    accelerator: str = "",
+    mode: str = "sync",
+    preference: str | None = None,
+    other_inputs: Sequence[Array | None] | None = None,
+) -> str:
+    """Raises FormatError where a program would blame a correct driver, or could never fail.
+
+    `accelerator` is the one to run on when the program is given none. It executes the case twice,
+    and `other_inputs`, which must give outputs of the same shapes, in between.
+    """
+    answers = None if case.expect_error else answers_for(case)
+    if case.expect_error:
+        require_invalid(case)
+    case, definitions = _in_mode(case, mode), Definitions()
+    parts = definitions.parts
+    parts |= MODES[mode] | ({"VALID", *_excuses(case.model)} if answers else {"INVALID"})
+    settings = {
+        "CASE_ID": string(case.id),
+        "ACCELERATOR": string(accelerator),
+        "OPERATION_COUNT": len(case.model.main.operations),
+        "INPUT_COUNT": len(case.inputs),
+    }
+    if answers:
+        settings["CONCLUSION"] = string(
+            f"INCONCLUSIVE: {answers.doubt}" if answers.doubt else "PASS"
+        )
+    if preference:
+        parts.add("PREFERENCE")
+        settings["PREFERENCE"] = f"ANEURALNETWORKS_PREFER_{preference.upper()}"
+    large = [i for i, each in enumerate(answers.outputs if answers else ()) if each.size > 1]
+    if mode == "dynamic" and large and case.tolerance == "bounds":
+        parts.add("CRAMPED")
+        settings["CRAMPED_OUTPUT"] = large[0]
+    own = "".join(f"#define {name} {value}\n" for name, value in settings.items()) + "\n"
+    own += Builders(case.model, definitions).source() + _tensors(case, answers)
+    own += _executions(case, answers, other_inputs, definitions)
+    basics, judging, main = (_fixed(name, parts) for name in ("basics", "judging", "main"))
+    return f"{_header(case, mode)}{basics}{judging}// ---- The case ----\n\n{own}{main}"
+
+
+def _in_mode(case: Case, mode: str) -> Case:
+    main = case.model.main
+    if mode == "fenced" and not all(each.is_fully_specified for each in main.output_operands):
+        raise FormatError("fenced execution takes no output of unknown shape")
+    if mode != "dynamic":
+        return case
+    if case.expect_error:
+        raise FormatError("with its output shapes hidden, an invalid model may be valid")
+    hidden = (
+        each._replace(shape=(0,) * len(each.shape)) if i in main.outputs and each.shape else each
+        for i, each in enumerate(main.operands)
+    )
+    return with_main(case, operands=tuple(hidden))
+
+
+def _excuses(model: Model) -> set[str]:
+    """Why a correct driver may claim support and then fail."""
+    excuses = set()
+    for graph in model.graphs:
+        passed = [*graph.inputs, *graph.outputs] if graph is not model.main else []
+        for name, reads, writes in graph.operations:
+            passed += reads + writes if name in ("IF", "WHILE") else ()
+            if not all(graph.operands[index].is_fully_specified for index in writes):
+                excuses.add("OPEN_RESULTS")
+        if not all(graph.operands[index].is_fully_specified for index in passed):
+            excuses.add("OPEN_CONTROL_FLOW")
+    return excuses
+
+
+def _header(case: Case, mode: str) -> str:
+    aim = "The model is invalid, and must be refused." if case.expect_error else ""
+    about = [f"NNAPI case {case.id}", case.description, aim, f"Mode: {mode}"]
+    api = max(
+        29, 30 if len(case.model.graphs) > 1 else 0, {"fenced": 30, "reusable": 31}.get(mode, 0)
+    )
+    text = comment("\n".join(filter(None, about)) + "\n")
+    return text + HEADER.format(api=api, version=__version__)
+
+
+def _tensors(case: Case, answers: Answers | None) -> str:
+    def row(operand: Operand, size: int, more: str = "") -> str:
+        fields = f".name = {string(operand.name)}, .code = ANEURALNETWORKS_{operand.type.name}"
+        width = operand.type.dtype.itemsize
+        return f"    {{{fields}, .element_size = {width}, .size = {size}{more}}},\n"
+
+    main, rows = case.model.main, []
+    for operand, value in zip(main.input_operands, case.inputs, strict=True):
+        if value is None:
+            rows.append(row(operand, 0, ", .is_omitted = true"))
+            continue
+        fields = ", ".join(type_fields(operand, value.shape))
+        told = f",\n     .type = &(const ANeuralNetworksOperandType){{{fields}}}"
+        rows.append(row(operand, value.nbytes, "" if operand.is_fully_specified else told))
+    for position, operand in enumerate(main.output_operands):
+        size = operand.byte_size(operand.shape or ()) if operand.is_fully_specified else 0
+        size = answers.outputs[position].nbytes if answers else size or SPARE_OUTPUT_BYTES
+        # NNAPI takes a length of 0 for an omitted output.
+        rows.append(row(operand, size or operand.type.dtype.itemsize))
+    table = f"static Tensor tensors[] = {{\n{''.join(rows)}}};\n"
+    return f"// The inputs, and then the outputs.\n{table}\n"
+
+
+def _executions(
+    case: Case,
+    answers: Answers | None,
+    other_inputs: Sequence[Array | None] | None,
+    definitions: Definitions,
+) -> str:
+    def inputs(label: str, values: Sequence[Array | None]) -> str:
+        arrays = [
+            "NULL" if value is None else definitions.data(f"{label} {operand.name}", value)
+            for operand, value in zip(case.model.main.input_operands, values, strict=True)
+        ]
+        return definitions.array("void *const", "the", f"{label} inputs", arrays)
+
+    source, own = "", f"{{{inputs('', case.inputs)}, {'is_right_answer' if answers else 'NULL'}}}"
+    rows = [own] * (2 if answers else 1)
+    if answers:
+        source = Checks(answers.allowed, definitions).function(
+            "is_right_answer", with_statistics=True
+        )
+    if answers and other_inputs is not None:
+        judge, given = "NULL", inputs("other", other_inputs)
+        other = replace(case, inputs=tuple(other_inputs), expected=(None,) * len(case.expected))
+        with suppress(FormatError):  # They can still leave a stale answer behind.
+            if case.tolerance == "bounds":
+                checks, judge = Checks(answers_for(other).allowed, definitions), "is_other_answer"
+                source += checks.function(judge, with_statistics=False)
+        rows.insert(1, f"{{{given}, {judge}}}")
+    lines = "".join(f"    {row},\n" for row in rows)
+    return source + definitions.before(f"static const Execution executions[] = {{\n{lines}}};")
+
+
+def _fixed(name: str, parts: Collection[str]) -> str:
+    source = files(__package__).joinpath(f"{name}.c").read_text(encoding="utf-8")
+    optional = re.compile(r"^#if (\w+)\n(.*?)^#endif // \1\n", re.MULTILINE | re.DOTALL)
+    return optional.sub(lambda match: match[2] if match[1] in parts else "", source)
