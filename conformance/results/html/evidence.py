@@ -8,7 +8,6 @@ import numpy as np
 
 from conformance.cases import Case, load_cases
 from conformance.cases.readable import readable_text
-from conformance.errors import ConformanceError
 from conformance.judge import EXACT, Tolerance, cts_tolerances
 from conformance.model import Array
 from conformance.results.html.error_map import MOST_ELEMENTS, error_map
@@ -33,7 +32,10 @@ COARSE = Resolution(cells=2**12, values=256, characters=10_000)
 
 
 def evidence(result: Result, folder: Path | None, resolution: Resolution) -> dict[str, object]:
-    """As much as the folder still has. `trouble` says what it lacks."""
+    """As much as the folder still has. `trouble` says what it lacks.
+
+    numpy raises errors of many kinds on a damaged file, and none may cost a run its report.
+    """
     shown: dict[str, object] = {
         "log": clipped(result.log, resolution.characters),
         "description": clipped(result.description, resolution.characters),
@@ -48,13 +50,13 @@ def evidence(result: Result, folder: Path | None, resolution: Resolution) -> dic
         (case,) = load_cases([path])
         shown["yaml"] = clipped(readable_text(case), resolution.characters)
         shown["graphs"] = graphs_of(case.model)
-    except (ConformanceError, OSError, ValueError):
+    except Exception:
         return shown | {"trouble": "The saved case is damaged, so it has no graph or heat map."}
     maps: list[object] = []
     shown["maps"] = maps
     try:
         maps.extend(_maps(result, case, folder, resolution))
-    except (OSError, ValueError, EOFError, TypeError):
+    except Exception:
         shown["trouble"] = "The saved tensors are missing or damaged, so a heat map is left out."
     return shown
 
