@@ -51,6 +51,9 @@ DIFFERENCES = [
     Difference(
         ("DEQUANTIZE",), lambda op: op.output.type is FLOAT16, "TFLite dequantizes to float32 only"
     ),
+    Difference(
+        ("LSH_PROJECTION",), lambda op: op.main_type is FLOAT16, "TFLite's seeds are float32"
+    ),
     Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
     Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),
     Difference(

@@ -21,6 +21,7 @@ from conformance.ops.definition.params import Param
 from conformance.reference.schedule import schedule
 from conformance.reference.validation import as_result, before_computing, with_inputs
 
+MOST_SUBGRAPHS = 1000
 EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
 
 
@@ -64,7 +65,6 @@ class _Writer:
         """Those after the main one."""
         self.parameters: set[int] = set()
         """The main graph's operands that operations read as parameters."""
-        self._numbers: dict[tuple[Graph, bool], int] = {}
 
     def subgraph(self, graph: Graph, inputs: Sequence[Array | None] | None = None) -> Subgraph:
         known = list(map(before_computing, graph.operands))
@@ -114,12 +114,13 @@ class _Writer:
         return Node(t.name, (*inputs,), (*outputs,), options)
 
     def _number(self, graph: Graph, *, is_body: bool = False) -> int:
-        if (graph, is_body) not in self._numbers:
-            subgraph = self.subgraph(graph)
-            unchanged = subgraph.inputs[len(subgraph.outputs) :] if is_body else ()
-            self.subgraphs.append(subgraph._replace(outputs=subgraph.outputs + unchanged))
-            self._numbers[graph, is_body] = len(self.subgraphs)
-        return self._numbers[graph, is_body]
+        """Each use gets a copy, as a subgraph in LiteRT holds the state of its one caller."""
+        if len(self.subgraphs) >= MOST_SUBGRAPHS:
+            raise FormatError(f"it would take over {MOST_SUBGRAPHS:,} subgraphs")
+        subgraph = self.subgraph(graph)
+        unchanged = subgraph.inputs[len(subgraph.outputs) :] if is_body else ()
+        self.subgraphs.append(subgraph._replace(outputs=subgraph.outputs + unchanged))
+        return len(self.subgraphs)
 
 
 def _tensor(known: ops.Tensor) -> Tensor:

@@ -215,17 +215,28 @@ def _unweighted(t: Translation) -> None:
         t.roles["weights"] = []
 
 
+@rewrites("SVDF")
+def _shifted_memory(t: Translation) -> None:
+    """TFLite shifts the memory before a step, and NNAPI after it, clearing the newest slot."""
+    slots, memory_size = np.arange(t.shape("state")[1]), t.shape("time_weights")[1]
+    t.before("state", "GATHER", t.integers(np.roll(slots, 1).tolist()))
+    t.after("new_state", "MUL", t.constant(t.tensor("state"), (slots + 1) % memory_size > 0))
+    t.after("new_state", "GATHER", t.integers(np.roll(slots, -1).tolist()))
+
+
 @rewrites(*RECURRENT)
 def _states_in_variables(t: Translation) -> None:
-    """The builtin changes its states in place, so they are copied in and out, by adding zero."""
-    zero = t.constant(t.tensor("input"), np.zeros(1))
+    """The builtin changes its states in place, so they are copied in and out.
+
+    MAXIMUM(x, x) is the copy, since LiteRT may let ADD or RESHAPE share their input's memory.
+    """
     for role in [slot.name for slot in t.op.input_slots if slot.name.endswith("state")]:
-        t.before(role, "ADD", zero)
+        t.before(role, "MAXIMUM", t[role])
         t.tensors[t[role]] = t.tensor(role)._replace(is_variable=True)
         if t.op.has(new := f"new_{role}"):
-            t.follow("ADD", (t[role], zero), t[new])
+            t.follow("MAXIMUM", (t[role], t[role]), t[new])
             t.results.remove(new)
     if t.op.has("scratch"):
         blank = t.constant(t.tensor("input"), np.zeros(t.shape("scratch")))
-        t.follow("ADD", (blank, zero), t["scratch"])
+        t.follow("MAXIMUM", (blank, blank), t["scratch"])
         t.results.remove("scratch")

@@ -13,6 +13,8 @@ from conformance.formats.tflite.subgraph import OMITTED, Node, Scales, Tensor
 from conformance.model import Array, Operation, Shape
 from conformance.ops import NotKnownYet, Op
 
+HELPER_OPTIONS = {"MUL": table("MulOptions"), "GATHER": table("GatherOptions", axis=-1)}
+
 
 class Translation:
     """One bound operation. Tensors are known by their indexes, which start as the operands' own.
@@ -105,4 +107,4 @@ class Translation:
 
 
 def _helper(kind: str, inputs: Sequence[int], output: int) -> Node:
-    return Node(kind, (*inputs,), (output,), table("AddOptions") if kind == "ADD" else None)
+    return Node(kind, (*inputs,), (output,), HELPER_OPTIONS.get(kind))

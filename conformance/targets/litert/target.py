@@ -37,7 +37,7 @@ BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 PROBE_SECONDS = 120
 NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
-    "name it in VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
+    "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
 )
 LACKS_KERNEL = re.compile(r"(not|n't|un|only)[\w ]{0,24}(support|implemented)|requires float", re.I)
 """Many kernels look at their types only when they run."""
@@ -54,7 +54,8 @@ def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
         if back_end.startswith("gpu"):
             probe = next(target.run([_smallest_job()], PROBE_SECONDS))
             if probe.status is not Status.COMPUTED:
-                raise DeviceError(f"{NO_GPU} {probe.message}\n{probe.log}".strip())
+                complaints = re.findall(r"(?m)^(?:Warning|ERROR): .*", probe.log)
+                raise DeviceError("\n".join([NO_GPU, *(complaints or [probe.message])]))
         yield target
 
 
