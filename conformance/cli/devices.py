@@ -1,15 +1,16 @@
 """`devices`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import say
-from conformance.errors import DeviceError
+from conformance.cli.terminal import complain, say
+from conformance.errors import DeviceError, UsageError
 
 if TYPE_CHECKING:
-    from conformance.targets.android import Phone
+    from conformance.targets.android import Phone, Transport
 
 
 def devices(
@@ -19,23 +20,59 @@ def devices(
     ] = None,
     transport: options.TransportOption = options.Transport.AUTO,
     nnapi_library: options.Library = None,
+    check: Annotated[
+        bool,
+        Option("--check", help="Run one tiny case in each mode, and save what a bug report needs."),
+    ] = False,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Where --check saves that.", show_default="in reports/"),
+    ] = None,
 ) -> None:
     """List phones and their accelerators, and say what to do about one that is unusable."""
     from conformance.targets import android
 
-    route = android.Transport(transport)
-    serials = serials or [phone.serial for phone in android.attached(route)]
-    if not serials:
-        raise DeviceError(f"No phone is attached. {android.NO_PHONE_ADVICE}")
-    unusable = 0
-    for serial in serials:
+    for name in (*(serials or ()), nnapi_library or ""):
+        if not name.isprintable():
+            raise UsageError(f"{name!a} holds a character that no such name has")
+    if out and not check:
+        raise UsageError("--out needs --check")
+    if out and out.exists():
+        raise UsageError(f"--out {out} exists; name a new file")
+    route, checkup = android.Transport(transport), None
+    if check:
+        from conformance.cli.checkup import Checkup
+
+        checkup = Checkup(route, nnapi_library)
+    unusable = checkup.unusable if checkup else {}
+    try:
+        named = [each for serial in serials or ["all"] for each in _expanded(serial, route)]
+    except DeviceError as error:
+        complain(str(error))
+        named, unusable["all"] = [], str(error)
+    for serial in dict.fromkeys(named):
         try:
             with android.open_phone(serial, route, nnapi_library) as phone:
                 _describe(phone)
+                if checkup:
+                    say("\n".join(["", *checkup.check(phone.targets), ""]))
         except DeviceError as error:
             say(f"{serial}  unusable\n    {error}", "yellow")
-            unusable += 1
+            unusable[serial] = str(error)
+    if checkup:
+        say(f"To report a bug in this program, attach {checkup.save(out)}")
+        raise Exit(checkup.exit_code)
     raise Exit(DeviceError.exit_code if unusable else 0)
+
+
+def _expanded(serial: str, route: "Transport") -> list[str]:
+    from conformance.targets import android
+
+    if serial.lower() != "all":
+        return [serial]
+    if serials := [phone.serial for phone in android.attached(route)]:
+        return serials
+    raise DeviceError(f"No phone is attached. {android.NO_PHONE_ADVICE}")
 
 
 def _describe(phone: "Phone") -> None:

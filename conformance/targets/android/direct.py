@@ -28,27 +28,25 @@ class DirectAdb:
                 raise
             links = []  # A phone on the network needs no libusb.
         if address:
-            links.append(_link(address))
+            links.append(DirectLink(address, _find(address)))
         return [link.probe() for link in links]
 
     def connect(self, serial: str) -> "DirectLink":
-        link = _link(serial)
-        phone = link.connect()
-        if phone.advice:
-            raise phone.refusal()
+        link = DirectLink(serial, _find(serial))
+        link.connect().require_usable()
         return link
 
 
-def _link(serial: str) -> "DirectLink":
+def _find(serial: str) -> Any:
     address = network_address(serial)
-    return DirectLink(serial, TcpTransport(*address) if address else usb.find(serial))
+    return TcpTransport(*address) if address else usb.find(serial)
 
 
 class DirectLink:
     """adb-shell raises many types, a bare KeyError among them, hence the broad catches."""
 
     def __init__(self, serial: str, transport: Any) -> None:
-        self._serial = serial
+        self.serial = serial
         self._device = usb.import_adb_device()(transport)
         self._key = load_key()
 
@@ -63,8 +61,8 @@ class DirectLink:
             )
         except Exception as error:
             self.close()
-            return Attached(self._serial, "unauthorized" if asked_the_user else _state_after(error))
-        return Attached(self._serial, "device")
+            return Attached(self.serial, "unauthorized" if asked_the_user else _state_after(error))
+        return Attached(self.serial, "device")
 
     def probe(self) -> Attached:
         phone = self.connect()
@@ -78,6 +76,11 @@ class DirectLink:
     def push(self, local: Path, remote: str) -> None:
         with self._connected() as device:
             device.push(str(local), remote, read_timeout_s=SILENCE_SECONDS)
+
+    def reconnect(self) -> None:
+        self.close()
+        self._device = usb.import_adb_device()(_find(self.serial))  # USB gives it a new address.
+        self.connect().require_usable()
 
     def close(self) -> None:
         with suppress(Exception):

@@ -1,12 +1,12 @@
 """Opening a phone: who it is, whether it has NNAPI, and a target for each of its devices."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from conformance.errors import DeviceError
-from conformance.targets.android.link import Link, LinkError, shell
+from conformance.targets.android.connection import FINGERPRINT, WAIT_SECONDS, Connection
+from conformance.targets.android.link import GoneError, LinkError
 from conformance.targets.android.runtime import FIRST_API_LEVEL, Runtime, read_runtime
 from conformance.targets.android.shim import ABIS, Shim
 from conformance.targets.android.target import AndroidTarget
@@ -14,6 +14,7 @@ from conformance.targets.android.transport import Transport, connect
 from conformance.targets.protocol import Identity, Kind, Target
 
 _ANDROID_CPU = "nnapi-reference"
+_LIBRARY = "libneuralnetworks.so"
 
 
 @dataclass(frozen=True)
@@ -31,23 +32,22 @@ class Phone:
 def open_phone(
     serial: str, transport: Transport, nnapi_library: str | None = None
 ) -> Iterator[Phone]:
-    """Raises DeviceError for a phone that can't be used. Leaves nothing on the phone."""
-    with closing(connect(serial, transport)) as link:
-        phone = _describe(serial, link)
-        shim = Shim(link, nnapi_library or "libneuralnetworks.so")
-        try:
-            runtime = _start(phone, shim, nnapi_library)
-            yield replace(phone, targets=_targets(phone, shim, runtime))
-        finally:
-            shim.remove()
+    """Raises DeviceError for a phone that can't be used. Leaves nothing on the phone.
+
+    The context may end while another thread is running jobs. The rest of those are then LOST.
+    """
+    _ = WAIT_SECONDS.value  # A malformed one is refused now, and not when a cable falls out.
+    with closing(Shim(connect(serial, transport), nnapi_library or _LIBRARY)) as shim:
+        phone = _describe(serial, shim.connection)
+        runtime = _start(phone, shim, nnapi_library)
+        yield replace(phone, targets=_targets(phone, shim, runtime))
 
 
-def _describe(serial: str, link: Link) -> Phone:
+def _describe(serial: str, connection: Connection) -> Phone:
     try:
-        listing = shell(link, "getprop")
+        connection.properties = properties = connection.read_properties()
     except LinkError as error:
         raise DeviceError(f"{serial} stopped answering: {error}. Plug it in again.") from None
-    properties = dict(re.findall(r"^\[([\w.]+)\]: \[(.{0,500})\]$", listing, re.MULTILINE))
     api_level = properties.get("ro.build.version.sdk", "")
     if not api_level.isdecimal():
         raise DeviceError(f"{serial} reports no Android version. Let it finish booting Android.")
@@ -69,18 +69,25 @@ def _describe(serial: str, link: Link) -> Phone:
         android_version=properties.get("ro.build.version.release", ""),
         api_level=int(api_level),
         abi=abi,
-        fingerprint=properties.get("ro.build.fingerprint", ""),
+        fingerprint=properties.get(FINGERPRINT, ""),
         targets=[],
     )
 
 
 def _start(phone: Phone, shim: Shim, nnapi_library: str | None) -> Runtime:
     advice = ""  # What fails before the shim runs is no fault of NNAPI's.
-    try:
-        shim.install(phone.abi)
+
+    def list_devices() -> Runtime:
+        nonlocal advice
         with shim.launch("list") as records:
             advice = _library_advice(phone, nnapi_library)
-            runtime = read_runtime(records, phone.api_level)
+            return read_runtime(records, phone.api_level)
+
+    try:
+        shim.install(phone.abi)
+        runtime = shim.persist(list_devices)
+    except GoneError as error:
+        raise DeviceError(f"{phone.serial}: {error}") from None
     except LinkError as error:
         raise DeviceError(f"{phone.serial}: {str(error).rstrip('.')}. {advice}".strip()) from None
     if runtime.can_pin and not runtime.devices:

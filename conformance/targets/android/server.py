@@ -1,12 +1,14 @@
 """The transport that runs the official adb program, which talks to its server."""
 
+import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from conformance.targets.android.link import (
     SILENCE_SECONDS,
@@ -19,6 +21,15 @@ from conformance.targets.android.link import (
 
 _COMMAND_SECONDS = 60.0  # Enough to start the server, too.
 _SLOWEST_PUSH = 100_000  # Bytes a second, over poor Wi-Fi.
+_REMOTE_SERVER = {"ADB_SERVER_SOCKET": r"tcp:.+:\d+", "ANDROID_ADB_SERVER_ADDRESS": r".+"}
+
+
+def remote_server() -> str:
+    """The setting that sends adb to a server on a named host, if there is one."""
+    for variable, pattern in _REMOTE_SERVER.items():
+        if re.fullmatch(pattern, os.environ.get(variable, "")):
+            return f"{variable}={os.environ[variable]}"
+    return ""
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,10 @@ class AdbServer:
 
     def attached(self, address: str | None) -> list[Attached]:
         states = self._states()
+        if address and states.get(address) == "offline":
+            # The server calls such a phone connected, and tries it again only now and then.
+            with suppress(LinkError):  # Another run was quicker.
+                _run([self.program, "disconnect", address])
         if address and states.get(address) != "device":
             _run([self.program, "connect", address])  # It exits with 0 even when it fails.
             states = {address: "unreachable"} | self._states()
@@ -37,18 +52,27 @@ class AdbServer:
         phone = next((phone for phone in phones if phone.serial == serial), None)
         if phone is None:
             raise unknown_serial(serial, [phone.serial for phone in phones])
-        if phone.advice:
-            raise phone.refusal()
-        return ServerLink([self.program, "-s", serial])
+        phone.require_usable()
+        return ServerLink(self, serial)
 
     def _states(self) -> dict[str, str]:
-        listing = _run([self.program, "devices"])
+        try:
+            listing = _run([self.program, "devices"])
+        except LinkError as error:
+            if setting := remote_server():
+                raise LinkError(f"{error}\nCheck the adb server at {setting}.") from None
+            raise
         return dict(re.findall(r"^(.+)\t(no permissions|\w+)", listing, re.MULTILINE))
 
 
 @dataclass(frozen=True)
 class ServerLink:
-    adb: list[str]
+    server: AdbServer
+    serial: str
+
+    @property
+    def adb(self) -> list[str]:
+        return [self.server.program, "-s", self.serial]
 
     def stream(self, command: str) -> Generator[bytes, None, None]:
         # `adb shell` would rewrite newlines on Windows.
@@ -64,6 +88,9 @@ class ServerLink:
         seconds = _COMMAND_SECONDS + local.stat().st_size / _SLOWEST_PUSH
         _run([*self.adb, "push", str(local), remote], seconds)
 
+    def reconnect(self) -> None:
+        self.server.connect(self.serial)
+
     def close(self) -> None:
         """The connection is the server's, and other programs may be using it."""
 
@@ -71,19 +98,16 @@ class ServerLink:
 def _stream(arguments: list[str]) -> Generator[bytes, None, None]:
     # Windows can't wait on a pipe with a timeout, so a thread does the reading.
     with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(
-            arguments, bufsize=0, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
-        ) as process,
+        subprocess.Popen(arguments, bufsize=0, stdin=DEVNULL, stdout=PIPE, stderr=PIPE) as process,
         ThreadPoolExecutor(1) as reader,
     ):
         assert process.stdout
+        assert process.stderr
         try:
             while chunk := reader.submit(process.stdout.read, 2**16).result(SILENCE_SECONDS):
                 yield chunk
             if process.wait():
-                errors.seek(0)
-                raise LinkError(f"adb failed: {decode(errors.read(1000))}")
+                raise LinkError(f"adb failed: {decode(process.stderr.read(1000))}")
         finally:
             process.kill()
 
@@ -91,7 +115,7 @@ def _stream(arguments: list[str]) -> Generator[bytes, None, None]:
 def _run(arguments: list[str], seconds: float = _COMMAND_SECONDS) -> str:
     try:
         done = subprocess.run(
-            arguments, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=False
+            arguments, stdin=DEVNULL, capture_output=True, timeout=seconds, check=False
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise LinkError(f"can't run adb: {error}. Try `adb kill-server`.") from None

@@ -1,102 +1,124 @@
-"""The shim on one phone: its folder, its files and its process."""
+"""The shim on one phone: its files and its process."""
 
-import secrets
 import shlex
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from conformance.errors import DeviceError
 from conformance.resources import SHIMS
-from conformance.targets.android.link import Link, LinkError, shell
-from conformance.targets.android.records import RecordReader
+from conformance.targets.android import tombstones
+from conformance.targets.android.connection import Connection
+from conformance.targets.android.folders import PARENT, Folder, sweep
+from conformance.targets.android.link import CutError, Link, LinkError
+from conformance.targets.android.reply import Reply
 
 ABIS = ("arm64-v8a", "armeabi-v7a", "x86_64", "x86")
-_PARENT = "/data/local/tmp"  # The one place where adb's user may run a program of its own.
+ATTEMPTS = 5
+"""For one step, where the link drops each time."""
+
+_T = TypeVar("_T")
 
 
 class Shim:
-    """Runs one process at a time. Once the phone is gone, every call fails at once."""
+    """Runs one process at a time. After a CutError, call `restore`."""
 
     def __init__(self, link: Link, library: str) -> None:
-        self._link = link
+        self.connection = Connection(link)
         self._library = library
-        self._folder = f"{_PARENT}/nnapi-conformance-{secrets.token_hex(8)}"
-        self._running: Generator[bytes, None, None] | None = None
-        self.pushes = 0
-        self._gone = ""
+        self._folder = Folder()
+        self._program: Path | None = None
+        self._is_stale = False
+        self._running: Reply | None = None
+        self.contents: dict[str, object] = {}
+        """What the caller noted about each file, for as long as that file is surely there."""
 
     def install(self, abi: str) -> None:
-        program = SHIMS / abi / "shim"
-        if not program.is_file():
-            raise DeviceError(f"{program} is missing. Install nnapi-conformance again to build it.")
-        self._check(f"mkdir -p {self._folder}")
-        # Windows has no executable bit for the push to carry over.
-        self._check(f"chmod 700 {self.push(program, 'shim')}")
+        self._program = SHIMS / abi / "shim"
+        if not self._program.is_file():
+            raise DeviceError(
+                f"{self._program} is missing. Install nnapi-conformance again to build it."
+            )
+        self.persist(lambda: sweep(self.connection))
+        self._folder.claim()
+        self._is_stale = True
+        self.persist(self._make_ready)
+
+    def path_of(self, name: str) -> str:
+        return f"{self._folder.path}/{name}"
 
     def push(self, local: Path, name: str) -> str:
         """The file's path on the phone."""
         self._make_ready()
-        self.pushes += 1
-        remote = f"{self._folder}/{name}"
-        try:
-            self._link.push(local, remote)
-        except LinkError as error:
-            self._probe()
-            raise LinkError(
-                self._gone or f"can't copy to the phone ({error}). Free some space in {_PARENT}."
-            ) from None
-        return remote
+        return self._copy(local, name)
 
     @contextmanager
-    def launch(self, *arguments: str) -> Iterator[RecordReader]:
-        """Leaving before the END record kills the process."""
+    def launch(self, *arguments: str | bytes) -> Iterator[Reply]:
+        """Leaving before the END record hangs up on the process, and the next call kills it."""
         self._make_ready()
-        command = [f"{self._folder}/shim", f"{self._folder}/log", self._library, *arguments]
+        command = [self.path_of("shim"), self.path_of("log"), self._library, *arguments]
         # A file has the process id even if we are interrupted before any reply.
-        stream = self._link.stream(f"echo $$ >{self._folder}/pid; exec {shlex.join(command)}")
-        self._running = stream
-        records = RecordReader(stream)
-        try:
-            records.read_greeting()
-            yield records
-        finally:
-            if self._running is stream:  # An abandoned iterator can get here after a later launch.
-                if records.ended:
-                    with suppress(LinkError):
-                        records.finish()
-                    self._running = None
-                stream.close()
-                self._stop()
+        note = f"echo $$ $EPOCHREALTIME >{self.path_of('pid')}"
+        chunks = self.connection.stream(f"{note}; exec {' '.join(map(_quoted, command))}")
+        self._running = reply = Reply(chunks)
+        with closing(chunks):
+            reply.read_greeting()
+            yield reply
+            if reply.ended:
+                with suppress(LinkError):
+                    reply.finish()
 
-    def remove(self) -> None:
-        self._stop()
-        with suppress(LinkError):  # Nothing can be done for a phone that is gone.
-            shell(self._link, f"rm -rf {self._folder}")
+    def tombstones(self) -> list[tombstones.Tombstone]:
+        """Those since the last launch began."""
+        command = f"read pid since <{self.path_of('pid')} && {tombstones.COMMAND}; true"
+        log = self.persist(lambda: self.connection.run(command))
+        return tombstones.read_tombstones(log, self._folder.path)
 
-    def _stop(self) -> None:
-        stream, self._running = self._running, None
-        if stream:
-            stream.close()
-            # The shim may be dead already, and its id another program's. Its worker dies with it.
-            self._probe(
-                f"read pid <{self._folder}/pid && grep -q {self._folder} /proc/$pid/cmdline"
-                " && kill -9 $pid; true"
-            )
+    def restore(self) -> None:
+        """A reboot can lose or truncate files, so all are pushed again."""
+        self.contents.clear()
+        self._is_stale = True
+        self.connection.restore()
+
+    def persist(self, step: Callable[[], _T]) -> _T:
+        for _ in range(ATTEMPTS - 1):
+            try:
+                return step()
+            except CutError:
+                self.restore()
+        return step()
+
+    def close(self) -> None:
+        """Any thread may call it. What it can't remove, a later run sweeps away."""
+        with closing(self._folder):
+            is_removed = self.connection.close(self._folder.remove_command)
+        if is_removed:
+            self._folder.forget()
 
     def _make_ready(self) -> None:
-        self._stop()
-        if self._gone:
-            raise LinkError(self._gone)
+        if self._running and not self._running.ended:
+            self.connection.run(self._folder.kill_command)
+        self._running = None
+        if self._is_stale and self._program:
+            self.connection.run(f"mkdir -p {self._folder.path}")
+            # Windows has no executable bit for the push to carry over.
+            self.connection.run(f"chmod 700 {self._copy(self._program, 'shim')}")
+        self._is_stale = False
 
-    def _probe(self, command: str = "true") -> None:
-        """Runs a command that can fail only if the phone is gone."""
+    def _copy(self, local: Path, name: str) -> str:
+        self.contents.pop(name, None)
         try:
-            self._check(command)
-        except LinkError as error:
-            self._gone = f"lost the connection to the phone: {error}"
+            self.connection.push(local, self.path_of(name))
+        except CutError as error:
+            advice = f"Free some space in {PARENT}."
+            raise CutError(f"can't copy to the phone ({error}). {advice}") from None
+        return self.path_of(name)
 
-    def _check(self, command: str) -> None:
-        reply = shell(self._link, f"{command} && echo succeeded")
-        if not reply.endswith("succeeded"):
-            raise LinkError(reply[-1000:] or "the phone didn't reply")
+
+def _quoted(argument: str | bytes) -> str:
+    """In ASCII, which every host passes on unchanged. An accelerator's name may not be UTF-8."""
+    data = argument.encode(errors="surrogateescape") if isinstance(argument, str) else argument
+    if data.isascii():
+        return shlex.quote(data.decode())
+    return "$'" + "".join(f"\\{byte:03o}" for byte in data) + "'"

@@ -13,6 +13,7 @@ import pytest
 from conformance.resources import SUITES
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, SUPPORT_LIBRARY, Plant
 from tests.support import shared
+from tests.targets.android.batches import executed
 
 CONFORMANCE = (sys.executable, "-m", "conformance")
 CASES = """
@@ -98,7 +99,7 @@ def test_a_declined_model_runs_nowhere_else(start_phone, run, cases):
     phone = start_phone(declines=("SUB",))
     done, results = run(phone, cases)
     assert column(results, "verdict") == ["pass", "unsupported", "pass"]
-    assert len(phone.executions()) == 2
+    assert "SUB" not in executed(phone)
     assert done.returncode == 0
 
 

@@ -1,7 +1,6 @@
 """Whatever goes wrong falls on the right job and the right party, and the rest still run."""
 
 import time
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -68,13 +67,6 @@ def run_twice(first, second, transport):
         return [list(phone.targets[0].run(jobs, 30)) for jobs in (first, second)]
 
 
-def test_a_dropped_cable_blames_nobody(start_phone, transport):
-    phone = start_phone(plants=(Plant("unplug", "SUB"),))
-    during, after = phone.call(run_twice, JOBS, JOBS, transport)
-    assert statuses(during[1:] + after) == ["LOST"] * 5
-    assert "lost the connection" in after[0].message
-
-
 def test_a_full_phone_loses_only_the_batch_that_doesnt_fit(start_phone, transport):
     large = np.ones(2**13, np.float32)
     phone = start_phone(storage_bytes=2**16)
@@ -101,16 +93,18 @@ def test_a_slow_host_is_not_a_timeout(start_phone):
 def abandon(transport):
     with open_phone(SERIAL, Transport(transport), None) as phone:
         target = phone.targets[0]
-        abandoned = target.run(JOBS, 600)
+        abandoned = target.run([binary("ADD")] * 3, 600)
         next(abandoned)
         later = list(target.run([binary("MUL")] * 3, 30))
+        resumed = list(abandoned)
         still_open = target.run(JOBS, 600)
         next(still_open)
-        return later, list(islice(abandoned, 2))
+        return later, resumed
 
 
 def test_an_abandoned_run_leaves_nothing_and_gets_no_other_runs_answers(start_phone, transport):
     phone = start_phone(plants=(Plant("hang", "SUB"),))
     later, resumed = phone.call(abandon, transport)
-    assert statuses(later + resumed) == ["COMPUTED"] * 3 + ["LOST"] * 2
+    answers = [outcome.outputs[0].tolist() for outcome in later + resumed]
+    assert answers == [(X * Y).tolist()] * 3 + [(X + Y).tolist()] * 2
     assert (phone.files(), phone.shims()) == ([], [])

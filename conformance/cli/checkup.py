@@ -1,0 +1,103 @@
+"""`devices --check`: one tiny case in each mode, and the facts that a bug report needs."""
+
+import platform
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from pydantic_core import to_json
+
+from conformance.cases import Case
+from conformance.cases.drafting import Draft, Wanted, case_of
+from conformance.cli.terminal import columns
+from conformance.errors import DeviceError, UsageError
+from conformance.judge import Verdict
+from conformance.model import UNQUANTIZED, Model, OperandType, Quantization
+from conformance.results import Result
+from conformance.results.folder import DEFAULT_PARENT
+from conformance.runner.trying import try_cases
+from conformance.targets.protocol import Identity, Mode, Target
+from conformance.version import __version__
+
+
+@dataclass
+class Checkup:
+    transport: str
+    nnapi_library: str | None
+    tool_version: str = __version__
+    python: str = field(default_factory=platform.python_version)
+    host: str = field(default_factory=platform.platform)
+    has_adb: bool = field(default_factory=lambda: bool(shutil.which("adb")))
+    unusable: dict[str, str] = field(default_factory=dict)
+    targets: list[Identity] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+
+    def check(self, targets: Sequence[Target]) -> Iterator[str]:
+        """The lines of a table for one phone, and then of what didn't pass."""
+        names = [target.identity.accelerator or "unpinned" for target in targets]
+        by_target = [_in_each_mode(target) for target in targets]
+        self.targets += [target.identity for target in targets]
+        self.results += [result for results in by_target for result in results]
+        rows = [[each[0].mode, *(r.verdict for r in each)] for each in zip(*by_target, strict=True)]
+        yield from columns([["mode", *names], *rows], indent=4)
+        for name, results in zip(names, by_target, strict=True):
+            modes: dict[str, list[str]] = {}
+            for result in results:
+                if result.verdict is not Verdict.PASS:
+                    modes.setdefault(result.message, []).append(result.mode)
+            yield from (f"    {name} ({', '.join(each)}): {why}" for why, each in modes.items())
+
+    @property
+    def exit_code(self) -> int:
+        """As a run's."""
+        executed = {result.target for result in self.results if result.executed}
+        was_idle = any(target.name not in executed for target in self.targets)
+        if self.unusable or was_idle or any(r.verdict is Verdict.NOT_RUN for r in self.results):
+            return DeviceError.exit_code
+        return int(any(result.verdict.fails for result in self.results))
+
+    def save(self, path: Path | None) -> Path:
+        path = path or DEFAULT_PARENT / f"devices-{datetime.now():%Y-%m-%d_%H-%M-%S}.json"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(to_json(self, indent=2))
+        except OSError as error:
+            raise UsageError(f"can't write {path}: {error.strerror}; choose with --out") from None
+        return path
+
+
+def _in_each_mode(target: Target) -> list[Result]:
+    """Some accelerators take only quantized models, and some only floats, if relaxed."""
+    for case in (_convolution("quant8"), _convolution("float32"), _convolution("relaxed")):
+        first = _result(case, target, Mode.SYNC)
+        if first.verdict is not Verdict.UNSUPPORTED:
+            break
+    return [first if mode is Mode.SYNC else _result(case, target, mode) for mode in Mode]
+
+
+def _result(case: Case, target: Target, mode: Mode) -> Result:
+    (judged,) = try_cases([case], target, mode=mode)
+    return judged.result
+
+
+def _convolution(form: str) -> Case:
+    """The one operation that every accelerator has, on small whole numbers."""
+    type_ = bias_type = OperandType.TENSOR_FLOAT32
+    scale = bias_scale = UNQUANTIZED
+    result = Wanted("output")
+    if form == "quant8":
+        type_, bias_type = OperandType.TENSOR_QUANT8_ASYMM, OperandType.TENSOR_INT32
+        scale, bias_scale = Quantization(0.5), Quantization(0.25)
+        result = Wanted("output", type_, scale)
+    values = np.arange(2, 18, 2, dtype=type_.dtype).reshape(1, 2, 2, 2)
+    draft = Draft()
+    tensors = [
+        draft.input("input", type_, values.shape, scale),
+        draft.constant("filter", type_, np.reshape([1, 2, 3, 1], (2, 1, 1, 2)), scale),
+        draft.constant("bias", bias_type, np.array([4, 8]), bias_scale),
+    ]
+    graph = draft.graph(draft.add("CONV_2D", tensors, [result], {"padding": "valid"}))
+    return case_of(f"conv_2d[{form}]", Model(graph, relaxed=form == "relaxed"), [values])
