@@ -125,9 +125,20 @@ def measure(count: int) -> None:
 
 def main(count: str = str(CASES), where: str = "") -> None:
     if where != INSIDE:
-        command = [sys.executable, "-m", "tests.phone", "--", sys.executable, str(HERE / "device.py")]
+        command = [
+            sys.executable,
+            "-m",
+            "tests.phone",
+            "--",
+            sys.executable,
+            str(HERE / "device.py"),
+        ]
         sys.exit(subprocess.call([*command, count, INSIDE], cwd=HERE.parent))
-    cable = [sys.executable, HERE / "slow_cable.py", *map(str, (CABLE_PORT, PHONE_PORT, ROUND_TRIP))]
+    cable = [
+        sys.executable,
+        HERE / "slow_cable.py",
+        *map(str, (CABLE_PORT, PHONE_PORT, ROUND_TRIP)),
+    ]
     with (
         tempfile.TemporaryDirectory() as folder,
         chdir(folder),

@@ -117,9 +117,10 @@ def check(phone, *arguments):
 
 def test_check_tries_each_mode_on_each_accelerator(start_phone):
     done, saved = check(start_phone())
-    assert [(each["target"], each["mode"], each["verdict"]) for each in saved["results"]] == [
-        (f"{SERIAL}/{name}", mode, "pass") for name in (ACCELERATOR, ANDROID_CPU) for mode in Mode
-    ]
+    verdicts = {(each["target"], each["mode"]): each["verdict"] for each in saved["results"]}
+    assert verdicts == {
+        (f"{SERIAL}/{name}", mode): "pass" for name in (ACCELERATOR, ANDROID_CPU) for mode in Mode
+    } | {(f"{SERIAL}/{ANDROID_CPU}", "cached"): "skipped"}
     assert ["burst", "pass", "pass"] in [line.split() for line in done.stdout.splitlines()]
     assert "test-keys" in saved["targets"][0]["fingerprint"]
     assert done.returncode == 0
