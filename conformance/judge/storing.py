@@ -10,8 +10,11 @@ from conformance.ops.bounding.bounds import Bounds, whole_range
 from conformance.ops.bounding.interval import Interval
 from conformance.ops.bounding.precision import HALF, SINGLE, Precision
 
-WHOLE_STEP = 1e-6
-"""A quantized result this close to a step needs no rounding."""
+OWN_ERROR = 2**-40
+"""A quantized result needs no rounding where only our own arithmetic parts it from a step.
+
+It is relative, because a driver that fuses can tell the tiniest result from zero.
+"""
 
 
 def stored_bounds(real: Interval, output: Operand, working: Precision, *, is_exact: bool) -> Bounds:
@@ -24,8 +27,9 @@ def stored_bounds(real: Interval, output: Operand, working: Precision, *, is_exa
     low, high, unrounded = real.low, real.high, None
     if output.type.is_quantized:
         scales, zero_point = output.quantization.scales(real.ndim), output.quantization.zero_point
-        low, high = low / scales + zero_point, high / scales + zero_point
-        is_whole = np.maximum(high - low, abs(low - np.rint(low))) < WHOLE_STEP
+        low, high = low / scales, high / scales
+        is_whole = np.maximum(high - low, abs(low - np.rint(low))) <= OWN_ERROR * abs(low)
+        low, high = low + zero_point, high + zero_point
         unrounded = (low + high) / 2 if np.all(high - low < 0.01) else None
         slack = ~is_whole * (not is_exact)
         low, high = np.rint(low) - slack, np.rint(high) + slack

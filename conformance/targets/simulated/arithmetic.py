@@ -60,7 +60,8 @@ class HardwareArithmetic(Arithmetic):
             return super().unscaled(tensor)
         stored, kept = self.unrounded[id(tensor.operand)]
         # The only view that a slot makes is of an NCHW image.
-        return (kept if tensor.data is stored else kept.transpose(NCHW_TO_NHWC)).copy()
+        kept = kept if tensor.data is stored else kept.transpose(NCHW_TO_NHWC)
+        return kept.astype(np.float32 if tensor.type.is_float else np.float64, order="C")
 
     def store(self, values: Array, output: Operand) -> Array:
         is_real = values.dtype.kind == "f"
@@ -73,7 +74,7 @@ class HardwareArithmetic(Arithmetic):
         elif self.hardware.fuses and is_real and output.type.is_quantized:
             low, high = np.subtract(output.type.integer_range, output.quantization.zero_point)
             steps = values / output.quantization.scales(values.ndim)
-            self.unrounded[id(output)] = stored, steps.clip(low, high)
+            self.unrounded[id(output)] = stored, steps.clip(low, high).astype(np.float32)
         return stored
 
     def round(self, steps: Array) -> Array:
