@@ -1,13 +1,16 @@
 """Matrix products."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import prod
 from typing import Any, ClassVar
 
+import numpy as np
+
 from conformance.model import Array, Shape, format_shape
 from conformance.ops.bounding.arithmetic import REFERENCE, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
+from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, Flag
 from conformance.ops.definition.quantization import ProductOf
@@ -21,6 +24,7 @@ from conformance.ops.definition.types import (
     QUANT8S,
     when_quantized,
 )
+from conformance.ops.unary import MayOverflow, overflows_int32
 
 
 class WeightedSums(Op):
@@ -99,11 +103,12 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         s.need("bias", units)
 
 
-class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
+class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
 
     The other dimensions must be equal; they don't broadcast. The flags are documented as
-    optional, but Google's runtime needs both, so a named case always sends them.
+    optional, but Google's runtime needs both, so a named case always sends them. An int32 sum that
+    overflows is unspecified.
     """
 
     types = (*FLOATS, QUANT8_SIGNED, INT32)
@@ -135,11 +140,18 @@ class BatchMatmul(Op, name="BATCH_MATMUL", code=102, since=6):
 
     def compute(self, math: Arithmetic) -> Array:
         read = math.real if self.main_type is INT32 else math.unscaled
-        a, b = read(self.a), read(self.b)
-        a = a.swapaxes(-1, -2) if self.transpose_a else a
-        b = b.swapaxes(-1, -2) if self.transpose_b else b
-        sums = math.matmul(a, b)
+        sums = self.product(read(self.a), read(self.b), math)
         return sums * (self.a.scale * self.b.scale) if self.main_type.is_quantized else sums
+
+    def product(self, a: Array, b: Array, math: Arithmetic) -> Array:
+        a = a.swapaxes(-1, -2) if self.transpose_a else a
+        return math.matmul(a, b.swapaxes(-1, -2) if self.transpose_b else b)
+
+    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+        if self.main_type is not INT32:
+            return {}
+        a, b = (tensor.data.astype(np.float64) for tensor in (self.a, self.b))
+        return unspecified(overflows_int32(self.product(a, b, REFERENCE)))
 
     @classmethod
     def sketch(cls, s: Sketch) -> None:

@@ -33,7 +33,7 @@ class Axes(Integers):
 
     def draw(self, s: Sketch) -> object:
         rank = len(s.shape)
-        axes = s.shuffled(range(rank))[: s.between(1, rank)]
+        axes = [s.axis()] if s.chance(0.3) else s.shuffled(range(rank))[: s.between(1, rank)]
         return [axis - rank * s.chance(0.3) for axis in axes + axes[: s.chance(0.15)]]
 
 

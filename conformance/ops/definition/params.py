@@ -146,7 +146,8 @@ class Axis(Integer):
 
     def draw(self, s: Sketch) -> object:
         rank = len(s.shape) + self.extra
-        return s.between(-rank if self.negative else 0, rank - 1)
+        axis = s.between(0, rank - 1) if self.extra else s.axis()
+        return axis - rank * (self.negative and s.chance(0.4))
 
 
 class Number(Param[float]):

@@ -21,6 +21,7 @@ Domain: TypeAlias = tuple[float, float]
 POSITIVE = (2**-6, inf)
 UNIT = (-1, 1)
 ANY_RANK = (1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5, 6)
+IMAGE_SIDES = (2, 3, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 14, 16, 17, 17, 19, 33)
 ROOMY = 1000
 """With room for this many elements, a shape is stretched to fill it."""
 
@@ -87,6 +88,10 @@ class Sketch(Dice):
             self.shape, self.lead = shape, ""
         self.needs[slot].append(Need(shape, **details))
 
+    def coin(self, name: str) -> bool:
+        """Tossed once for each name."""
+        return bool(self._params.setdefault(f"{name}?", self.chance(0.5)))
+
     def insist(self, condition: object) -> None:
         if not condition:
             raise Misfit
@@ -123,13 +128,18 @@ class Sketch(Dice):
                 self.resize(axis, self.between(1, most))
         return self.shape
 
+    def axis(self) -> int:
+        """One of the lead's, and often its longest."""
+        axes = range(len(self.shape))
+        return max(axes, key=self.shape.__getitem__) if self.chance(0.3) else self.pick(axes)
+
     def any_shape(self, rank: int, *, is_image: bool = False) -> Shape:
         sizes = [1] * rank
         axes = self.shuffled(range(rank))
+        is_long = self.room >= ROOMY and self.chance(0.35)
         if is_image and self.chance(0.6):  # Most images come alone, and have room for a window.
             axes.remove(0)
-            sizes[1:3] = self.between(2, 9), self.between(2, 9)
-        is_long = self.room >= ROOMY and self.chance(0.3)
+            sizes[1:3] = [1, 1] if is_long else [self.pick(IMAGE_SIDES), self.pick(IMAGE_SIDES)]
         for axis in axes:
             if sizes[axis] == 1 and not (is_long and self.chance(0.8)):
                 sizes[axis] = self.size(self.room // prod(sizes))

@@ -58,12 +58,14 @@ class Padding(Param[PaddingCode | Pads]):
 
 def sketch_window(s: Sketch) -> HeightWidth[int]:
     """Set a padding, and give a filter's size: square, oblong, large, or the whole image's."""
-    image = s.shape[1:3]
     square, oblong = [s.pick((1, 2, 3, 3, 3, 5, 7))] * 2, [s.between(1, 5), s.between(1, 5)]
-    large, whole_image = [s.size(33), s.size(33)], [min(side, 33) for side in image]
-    size = s.pick([square] * 4 + [oblong] * 4 + [large, whole_image])
-    if s.chance(0.8):
-        size = list(map(min, size, image))
+    large, whole_image = [s.between(5, 24), s.between(5, 24)], [min(n, 33) for n in s.shape[1:3]]
+    size = s.pick([square] * 5 + [oblong] * 3 + [large, whole_image])
+    for axis, reach in enumerate(size, 1):
+        if reach > s.shape[axis] and s.chance(0.8):
+            if s.given is None:
+                s.resize(axis, reach + s.between(0, 2))
+            size[axis - 1] = min(reach, s.shape[axis])
     height, width = size
     if len(s.forms["padding"]) == 1:
         s.set(padding=s.pick(("same", "valid")))

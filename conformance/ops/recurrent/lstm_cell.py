@@ -86,8 +86,10 @@ class LstmCell(Cell):
     @staticmethod
     def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
         def is_wanted(role: str) -> bool:
+            """Two cells mostly have the same parts."""
             slot = prefix + role
-            return s.has(slot) and (not getattr(s.op, slot).omittable or s.chance(0.5))
+            is_present = s.coin(role) != s.chance(0.05)
+            return s.has(slot) and (is_present or not getattr(s.op, slot).omittable)
 
         units, projects = s.size(18), is_wanted("projection")
         output_size = s.size(18) if projects else units
@@ -103,11 +105,11 @@ class LstmCell(Cell):
                 s.need(f"{prefix}{gate}_norm", units, fan_in=1)
         if projects:
             s.need(f"{prefix}projection", output_size, units, fan_in=units)
-            if s.chance(0.7):
+            if is_wanted("projection_bias"):
                 s.need(f"{prefix}projection_bias", output_size)
         s.need(f"{prefix}output_state", batches, output_size)
         s.need(f"{prefix}cell_state", batches, units)
-        s.domains |= dict.fromkeys(s.needs.keys() - s.domains.keys(), UNIT)
+        s.domains |= dict.fromkeys(s.needs, UNIT)
 
     def step(self, sources: Sources) -> Array:
         output, cell = self.states

@@ -195,7 +195,9 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
         hidden = Quantization(s.pick((2**-7, 2**-8, 0.0068359375)), s.pick((0, 0, -9, 20)))
         s.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
-        s.set(**{f"{gate}_gate_scale": s.pick((GATE_SCALE, 2**-10)) for gate in GATES})
+        # The documentation gives the gates' scales a meaning only before normalization.
+        scales = (GATE_SCALE, 2**-10) if "forget_norm" in s.needs else (GATE_SCALE,)
+        s.set(**{f"{gate}_gate_scale": s.pick(scales) for gate in GATES})
         s.quantizations["cell_state"] = Quantization(2.0 ** -s.between(9, 14))
         s.quantizations["output_state"] = (
             Quantization(2**-6, 5) if "projection" in s.needs else hidden

@@ -36,8 +36,12 @@ class _Unrolled(Op):
 
     @staticmethod
     def sketch_batches(s: Sketch) -> int:
-        """The steps are few, because each widens the bounds."""
-        return s.at_most(4, 9)[1] if s["time_major"] else s.at_most(9, 4)[0]
+        """The steps are mostly few, because each widens the bounds."""
+        time, batches = (0, 1) if s["time_major"] else (1, 0)
+        if s.given is None:
+            s.resize(time, s.small() if s.chance(0.85) else s.pick((8, 17, 33)))
+        s.insist(s.shape[time] <= 33)
+        return s.shape[batches]
 
 
 class Unidirectional(_Unrolled):
@@ -118,11 +122,10 @@ class Bidirectional(_Unrolled):
     @classmethod
     def sketch(cls, s: Sketch) -> None:
         batches, linking = cls.sketch_batches(s), s.pick(("", "cross", "parallel"))
-        forward = backward = {"input": s.shape[2]}
+        widths = {"input": s.shape[2]}
+        if linking == "cross":
+            widths["aux"] = s.pick((s.shape[2], s.size(12)))
         if linking:
-            width = s.pick((s.shape[2], s.size(12)))
-            s.need("aux_input", *s.shape[:2], width)
-            forward = forward | {"aux": width} if linking == "cross" else forward
-            backward = forward if linking == "cross" else {"input": width}
-        cls.cell.sketch(s, "fw_", batches, forward)
-        cls.cell.sketch(s, "bw_", batches, backward)
+            s.need("aux_input", *s.shape[:2], widths.get("aux", s.shape[2]))
+        for prefix in ("fw_", "bw_"):
+            cls.cell.sketch(s, prefix, batches, widths)

@@ -10,16 +10,20 @@ from conformance.ops import Tensor
 from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.definition.dice import Dice
 from conformance.search.generating.menu import Menu
+from conformance.search.generating.numbers import Numbers
 
 
 class Style(NamedTuple):
     """What holds throughout one case. `room` is about how many elements a tensor may have."""
 
     menu: Menu
+    numbers: Numbers
     room: int
     relaxed: bool
     input_share: float
     """Of the tensors that would usually be constants."""
+    shares_constants: bool
+    """Whether equal constants are one operand."""
 
     @property
     def most_elements(self) -> int:
@@ -65,19 +69,28 @@ class Bench(Draft):
         self.arguments: list[Array] = []
         self.usable: list[Value] = []
         """The tensors that another operation may read."""
+        self._constants: dict[object, int] = {}
 
     def enter(self, value: Value, name: str) -> int:
         """A variable that nothing writes becomes an input."""
-        if value.index is None:
-            value.operand = value.operand._replace(name=name)
-            value.index = self.operand(value.operand)
-            if not (value.operand.is_constant or value.writer):
-                self.inputs.append(value.index)
-                self.arguments.append(value.data)
+        if value.index is not None:
+            return value.index
+        operand = value.operand = value.operand._replace(name=name)
+        value.index = len(self.operands)
+        if self.style.shares_constants and operand.value is not None:
+            key = operand.type, operand.shape, operand.quantization, operand.value.tobytes()
+            value.index = self._constants.setdefault(key, value.index)
+        if value.index == len(self.operands):
+            self.operand(operand)
+        if not (operand.is_constant or value.writer):
+            self.inputs.append(value.index)
+            self.arguments.append(value.data)
         return value.index
 
     def record(self, name: str, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
         """Operands are named after the operation and their slots."""
+        if not self.depth:
+            self._vary_constants(inputs)
         step = f"{name.lower()}_{len(self.operations)}"
         for value in outputs:
             value.writer = name
@@ -86,6 +99,15 @@ class Bench(Draft):
             for values in (inputs, outputs)
         )
         self.operations.append(Operation(name, reads, writes))
+
+    def _vary_constants(self, inputs: Sequence[Value]) -> None:
+        """Even a shape or a list of axes may come as an input."""
+        for value in inputs:
+            is_tensor = value.operand.value is not None and value.type.is_tensor
+            if is_tensor and self.dice.chance(self.style.input_share / 4):
+                value.as_variable()
+        if not self.inputs and all(value.operand.is_constant for value in inputs):
+            inputs[-1].as_variable()  # Android builds no model without an input.
 
     @staticmethod
     def _name_of(value: Value, step: str) -> str:

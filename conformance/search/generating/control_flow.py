@@ -5,13 +5,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from conformance.model import Graph, Operand, OperandType
+from conformance.model import Operand, OperandType
 from conformance.ops import OPERATIONS
 from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.definition.sketch import Misfit
 from conformance.ops.definition.types import BOOL, FLOAT16, FLOAT32, INT32, QUANT8S
 from conformance.reference import Executor
-from conformance.search.generating import noise, numbers, scales
+from conformance.search.generating import noise, scales
 from conformance.search.generating.bench import Bench, Value
 
 Transform: TypeAlias = Callable[[Bench, Value], Value]
@@ -81,7 +81,7 @@ def _carried(bench: Bench, parent: Value | None) -> list[Value]:
 def _fresh(bench: Bench, name: str) -> Value:
     dice = bench.dice
     type_, shape = dice.pick(CARRIED_TYPES), tuple(dice.size(6) for _ in range(dice.between(1, 4)))
-    reals, operand = numbers.numbers(dice, shape, -8, 8), Operand(name, type_, shape)
+    reals, operand = bench.style.numbers.up_to(8, shape), Operand(name, type_, shape)
     if type_.is_quantized:
         operand = operand._replace(quantization=scales.covering(dice, type_, reals))
     return _from_outside(bench, Value.constant(operand, REFERENCE.store(reals, operand)), 1)
@@ -123,7 +123,7 @@ def _naming(inner: Bench, results: Sequence[Value], *others: int) -> Value:
     read = {index for operation in inner.operations for index in operation.inputs}
     if any(i not in read and i not in outputs for step in inner.operations for i in step.outputs):
         raise Misfit  # Android refuses a result that goes nowhere.
-    graph: Graph = inner.graph(outputs, inner.name)
+    graph = inner.graph(outputs, inner.name)
     return Value(Operand(inner.name, OperandType.MODEL, (), subgraph=graph), ())
 
 

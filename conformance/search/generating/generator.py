@@ -19,9 +19,10 @@ from conformance.reference.validation import RELAXED_LEVEL, UNKNOWN_SHAPES_LEVEL
 from conformance.search.generating.bench import Bench, Style
 from conformance.search.generating.growing import grow
 from conformance.search.generating.menu import EVERYTHING, Menu
+from conformance.search.generating.numbers import Numbers
 
-LENGTHS = {(1, 1): 62, (2, 2): 18, (3, 5): 15, (6, 10): 3.5, (11, 20): 1.5}
-ROOMS = {60: 30, 400: 54, 2100: 12, 5000: 3, 17_000: 0.6, 66_000: 0.25, 263_000: 0.15}
+LENGTHS = {(1, 1): 55, (2, 2): 20, (3, 5): 19, (6, 10): 4, (11, 20): 2}
+ROOMS = {60: 22, 400: 50, 2100: 17, 5000: 7, 17_000: 2, 66_000: 0.8, 263_000: 0.2}
 """Enough for the statistics, and just past 2^12, 2^14, 2^16 and 2^18."""
 MOST_ROOM = 300_000
 """For all of a case's operations together."""
@@ -47,9 +48,11 @@ def _grown(dice: Dice, menu: Menu) -> Bench:
         length = dice.edgy(menu.fewest_operations, menu.most_operations)
     style = Style(
         menu,
+        Numbers(dice),
         room=min(dice.weighted(ROOMS), MOST_ROOM // length // length),
         relaxed=menu.feature_level >= RELAXED_LEVEL and dice.chance(0.15),
         input_share=dice.pick((0, 0, 0, 0, 0.3, 1)),
+        shares_constants=dice.chance(0.2),
     )
     bench, wanted_at = Bench(dice, style), dice.between(0, length - 1)
     for position in range(length):

@@ -4,6 +4,7 @@ Noise is the bounds' radius as a share of a typical element. A case is too wide 
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -24,13 +25,24 @@ def amplified(noise: float, terms: int) -> float:
     return noise * GAIN * math.sqrt(terms)
 
 
-def affordable_terms(noise: float, *, is_half: bool) -> int:
+def most_terms(noise: float, *, is_half: bool) -> int:
     """How many a sum may have, with room left for what follows."""
     most = 12 if is_half else 2**31
     return max(1, min(most, int((MOST_NOISE / 3 / amplified(noise, 1)) ** 2))) if noise else most
 
 
-def rounding_noise(value: Value, terms: int, *, relaxed: bool) -> float:
+def estimate(
+    inputs: Sequence[Value], outputs: Sequence[Value], terms: int, *, is_exact: bool, relaxed: bool
+) -> None:
+    """Set each output's noise."""
+    inherited = max(value.noise for value in inputs)
+    for value in outputs:
+        value.noise = inherited
+        if not is_exact:
+            value.noise = amplified(inherited, terms) + _rounding(value, terms, relaxed=relaxed)
+
+
+def _rounding(value: Value, terms: int, *, relaxed: bool) -> float:
     """What its own operation adds."""
     if not (value.size and (value.type.is_float or value.type.is_quantized)):
         return 0

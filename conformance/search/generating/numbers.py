@@ -1,6 +1,7 @@
-"""Random real numbers for a tensor, in the patterns that bring out faults."""
+"""Random real numbers for tensors, in the patterns that bring out faults."""
 
 import math
+from enum import Enum, auto
 
 import numpy as np
 
@@ -9,55 +10,78 @@ from conformance.model import Array, OperandType, Shape
 from conformance.ops.definition.dice import Dice
 from conformance.ops.definition.sketch import Domain
 
-MAGNITUDES = {2**-4: 0.5, 1: 3, 4: 5, 8: 4, 30: 2, 200: 1.5, 3000: 0.4}
-SINGLE_MAGNITUDES = MAGNITUDES | {2**-10: 0.2, 1e6: 0.4}
-INTEGER_MAGNITUDES = {4: 3, 100: 5, 30_000: 2, 2**30: 1.5, 2**31 - 1: 0.5}
+
+class Pattern(Enum):
+    UNIFORM = auto()
+    GRID = auto()
+    """Sums are exact on it, and there are ties."""
+    SPARSE = auto()
+    ENDS = auto()
+    HIGHEST = auto()
+    LOWEST = auto()
+
+
+PATTERNS = dict(zip(Pattern, (12, 5, 1.5, 1, 0.7, 0.3), strict=True))
 SIDES = {(-1, 1): 14, (0, 1): 2, (-1, 0): 1.5, (-0.25, 1): 1.5, (0.75, 1): 1}
-PATTERNS = {"uniform": 12, "grid": 5, "sparse": 1.5, "ends": 1, "highest": 0.5, "lowest": 0.2}
+HABITS = {
+    (None, None): 14,
+    (Pattern.UNIFORM, (-1, 1)): 4,  # What the judge's statistics need.
+    (Pattern.GRID, None): 1,
+    (Pattern.HIGHEST, (0, 1)): 1,  # The greatest sums.
+}
+
+MAGNITUDES = {2**-4: 0.7, 1: 3, 4: 5, 8: 4, 30: 2, 200: 1.5, 3000: 0.6}
+FAR_MAGNITUDES = {2**-24: 0.3, 2**-12: 0.8, 1e5: 0.8, 1e10: 0.4, 1e17: 0.2}
+"""Not for float16."""
+INTEGER_MAGNITUDES = {4: 3, 100: 5, 30_000: 2, 2**30: 1.5, 2**31 - 1: 0.5}
 
 
-def any_magnitude(dice: Dice, type_: OperandType, *, is_half: bool) -> float:
-    if not (type_.is_float or type_.is_quantized):
-        return dice.weighted(INTEGER_MAGNITUDES)
-    return dice.weighted(MAGNITUDES if is_half else SINGLE_MAGNITUDES)
+class Numbers:
+    """For one case, which may keep to one pattern or to one side of zero throughout."""
 
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self._pattern, self._sides = dice.weighted(HABITS)
 
-def span(dice: Dice, magnitude: float, domain: Domain | None) -> Domain:
-    if domain and math.isfinite(domain[1]):
-        return domain
-    if domain:
-        return domain[0], domain[0] + magnitude
-    low, high = dice.weighted(SIDES)
-    return low * magnitude, high * magnitude
+    def magnitude(self, type_: OperandType, *, is_half: bool) -> float:
+        if not (type_.is_float or type_.is_quantized):
+            return self._dice.weighted(INTEGER_MAGNITUDES)
+        return self._dice.weighted(MAGNITUDES if is_half else MAGNITUDES | FAR_MAGNITUDES)
 
+    def up_to(self, magnitude: float, shape: Shape, domain: Domain | None = None) -> Array:
+        if domain:
+            low, high = domain
+            return self._between(low, high if high < math.inf else low + magnitude, shape)
+        low, high = self._sides or self._dice.weighted(SIDES)
+        return self._between(low * magnitude, high * magnitude, shape)
 
-def units(dice: Dice, shape: Shape) -> Array:
-    return unit_uniform(int(dice.unit() * 2**53), np.arange(math.prod(shape))).reshape(shape)
+    def truths(self, shape: Shape) -> Array:
+        return self._shares(shape) < self._dice.pick((0.5, 0.5, 0.5, 0.1, 0.9))
 
+    def weights(self, shape: Shape, fan_in: int, terms: int) -> Array:
+        """About `terms` of each sum aren't zero, and the sum is about as large as its inputs."""
+        magnitude = math.ldexp(self._dice.pick((1, 2, 2, 4)), -(terms.bit_length() // 2))
+        values = self.up_to(magnitude, shape)
+        if terms < fan_in:
+            values[self._shares(shape) * fan_in > terms] = 0
+        return values
 
-def numbers(dice: Dice, shape: Shape, low: float, high: float) -> Array:
-    """On a grid, sums are exact, and there are ties."""
-    pattern = dice.weighted(PATTERNS)
-    if pattern in ("highest", "lowest"):
-        return np.full(shape, high if pattern == "highest" else low, np.float64)
-    shares = units(dice, shape)
-    values = low + (high - low) * (shares.round() if pattern == "ends" else shares)
-    if pattern == "grid":
-        grain = math.ldexp(1, math.frexp(high - low)[1] - dice.between(3, 6))
-        return np.asarray((np.rint(values / grain) * grain).clip(low, high))
-    if pattern == "sparse" and low <= 0 <= high:
-        values[units(dice, shape) < 0.7] = 0
-    return values
+    def _shares(self, shape: Shape) -> Array:
+        key = int(self._dice.unit() * 2**53)
+        return unit_uniform(key, np.arange(math.prod(shape))).reshape(shape)
 
-
-def truths(dice: Dice, shape: Shape) -> Array:
-    return units(dice, shape) < dice.pick((0.5, 0.5, 0.5, 0.1, 0.9))
-
-
-def weights(dice: Dice, shape: Shape, fan_in: int, terms: int) -> Array:
-    """About `terms` in each sum aren't zero, and the sums are about as large as what they weigh."""
-    magnitude = math.ldexp(dice.pick((1, 2, 2, 4)), -(terms.bit_length() // 2))
-    values = numbers(dice, shape, *span(dice, magnitude, None))
-    if terms < fan_in:
-        values[units(dice, shape) * fan_in > terms] = 0
-    return values
+    def _between(self, low: float, high: float, shape: Shape) -> Array:
+        dice, shares = self._dice, self._shares(shape)
+        pattern = self._pattern or dice.weighted(PATTERNS)
+        if pattern is Pattern.ENDS:
+            shares = shares.round()
+        elif pattern in (Pattern.HIGHEST, Pattern.LOWEST):
+            shares *= dice.pick((0, 0.05))
+            shares = 1 - shares if pattern is Pattern.HIGHEST else shares
+        values = low + (high - low) * shares
+        if pattern is Pattern.GRID:
+            grain = math.ldexp(1, math.frexp(high - low)[1] - dice.between(3, 6))
+            values = (np.rint(values / grain) * grain).clip(low, high)
+        elif pattern is Pattern.SPARSE and low <= 0 <= high:
+            values[self._shares(shape) < 0.7] = 0
+        return values

@@ -5,16 +5,17 @@ from math import prod
 
 import numpy as np
 
-from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Shape
+from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import DYNAMIC, Arithmetic, Op
 from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.definition.latitude import Unspecified
-from conformance.ops.definition.sketch import Misfit, Sketch
-from conformance.ops.definition.slots import TensorSlot
+from conformance.ops.definition.sketch import Sketch
 from conformance.reference import Executor
+from conformance.reference.validation import UNKNOWN_SHAPES_LEVEL
 from conformance.search.generating import noise, scales
 from conformance.search.generating.bench import Bench, Value
-from conformance.search.generating.filling import Operands
+from conformance.search.generating.filling import Filler
+from conformance.search.generating.operands import Operands
 
 
 class _Unrounded(Arithmetic):
@@ -24,14 +25,14 @@ class _Unrounded(Arithmetic):
         return values
 
 
-_UNROUNDED = Executor(_Unrounded())
-
-
 def add_step(
     bench: Bench, kind: type[Op], main: OperandType, parent: Value | None, *, alike: bool = False
 ) -> list[Value]:
-    """`parent` is the lead. With `alike`, the first result has its type, shape and quantization."""
-    dice, style = bench.dice, bench.style
+    """`parent` is the lead. With `alike`, the first result has its type, shape and quantization.
+
+    The operation's own rules judge the shapes before any data are made.
+    """
+    dice, style, like = bench.dice, bench.style, parent if alike else None
     level = style.menu.feature_level
     signature = dice.pick([each for each in kind.signatures.inputs if each.feature_level <= level])
     s = Sketch(dice, kind, main, signature, style.room, parent.shape if parent else None)
@@ -42,33 +43,31 @@ def add_step(
     op = kind(inputs, outputs)
     shapes = op.infer()
     s.insist(op.signature_level <= level and sum(map(prod, shapes)) <= style.most_elements)
-    s.insist(not alike or (parent and (outputs[0].type, shapes[0]) == (parent.type, parent.shape)))
-    operands.fill(op)
+    s.insist(level >= UNKNOWN_SHAPES_LEVEL or all(map(prod, shapes)))
+    s.insist(not like or (outputs[0].type, shapes[0]) == (like.type, like.shape))
 
-    op = kind(inputs, outputs)
-    for position, reals in enumerate(op.evaluate(_UNROUNDED, shapes)):
-        _store(s, op, position, reals, shapes[position], parent if alike else None)
-    op = kind(inputs, outputs)
+    filler = Filler(bench, s, op, operands.lead)
+    for position, blank in enumerate(operands.blanks):
+        filler.fill(blank, is_input=not (parent or position))
+    _compute(s, kind(inputs, outputs), outputs, shapes, like)
+    op = kind(inputs, outputs)  # An instance keeps what it has read.
     op.check_quantization()
     s.insist(op.level_for_arguments() <= level)
-    s.insist(level >= 3 or all(value.size for value in outputs))
-    s.insist(not alike or (parent and outputs[0].quantization == parent.quantization))
-    usable = _telling_results(bench, op, inputs, outputs, operands.terms)
+    s.insist(not like or outputs[0].quantization == like.quantization)
 
-    for value in inputs:
-        is_param = value.index is None and value.type.is_tensor and value.operand.value is not None
-        if is_param and not bench.depth and dice.chance(style.input_share / 4):
-            value.as_variable()
-    if not (bench.inputs or any(not value.operand.is_constant for value in inputs)):
-        inputs[-1].as_variable()  # Android builds no model without an input.
-    is_new = [value for value in inputs if value.index is None and not value.operand.is_constant]
+    latitudes = op.latitudes([value.data for value in outputs])
+    s.insist(len(outputs) > 1 or not isinstance(latitudes.get(0), Unspecified))
+    noise.estimate(inputs, outputs, filler.terms, is_exact=op.is_exact, relaxed=style.relaxed)
+    s.insist(max(value.noise for value in outputs) <= noise.MOST_NOISE)
+    s.insist(not _is_flat(outputs[-1].data) or s.chance(0.3))
+
     bench.record(kind.name, inputs, outputs)
-    bench.usable += [value for value in is_new if value.type is main]
-    bench.usable += [
-        value
-        for value, shape in zip(outputs, shapes, strict=True)
-        if value in usable and (DYNAMIC not in shape or not value.size)
-    ]
+    fresh = (blank.value for blank in operands.blanks if not blank.value.operand.is_constant)
+    bench.usable += [value for value in fresh if value.type is main]
+    for position, (value, shape) in enumerate(zip(outputs, shapes, strict=True)):
+        is_ordered = DYNAMIC not in shape or not value.size  # Detections may come in any order.
+        if is_ordered and position not in latitudes and value.type.is_tensor:
+            bench.usable.append(value)
     return outputs
 
 
@@ -76,51 +75,38 @@ def _blank_outputs(s: Sketch, op: Op) -> list[Value]:
     signature = s.pick(op.signatures.outputs)
     count = op.usual_output_count() if signature.is_variadic else signature.fewest
     return [
-        Value(Operand(slot.name + f"_{index}" * slot.variadic, type_, None), None)
+        Value(
+            Operand(slot.name + f"_{i}" * slot.variadic, s.pick(form[0].types(s.main)), None), None
+        )
         for slot, form, start, stop in signature.spans(count)
-        for index in range(start, stop)
-        for type_ in [s.pick(form[0].types(s.main))]
+        for i in range(start, stop)
     ]
 
 
-def _store(
-    s: Sketch, op: Op, position: int, reals: Array, shape: Shape, like: Value | None
+def _compute(
+    s: Sketch, op: Op, outputs: Sequence[Value], shapes: Sequence[Shape], like: Value | None
 ) -> None:
-    slot, value = op.results[position]
-    assert isinstance(slot, TensorSlot) and isinstance(value, Value)
-    s.insist(reals.dtype.kind != "f" or np.isfinite(reals).all())
-    _, quantization = op.usual_output(position, len(op.results), value.type)
-    if value.type.is_quantized and not quantization:
-        peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is value.type]
-        if like or (peers and not op.is_dot_product and s.chance(0.3)):
-            quantization = like.quantization if like else peers[0]
-        else:
-            quantization = scales.covering(s, value.type, reals, op.lowest_output_scale())
-    told = tuple(max(size, 0) for size in shape)
-    operand = value.operand._replace(shape=told, quantization=quantization or UNQUANTIZED)
-    value.hold(operand, REFERENCE.store(reals, operand))
+    for position, reals in enumerate(op.evaluate(Executor(_Unrounded()), shapes)):
+        value = outputs[position]
+        s.insist(np.isfinite(reals).all())
+        _, quantization = op.usual_output(position, len(outputs), value.type)
+        if value.type.is_quantized and not quantization:
+            quantization = (
+                like.quantization if like else _free_quantization(s, op, value.type, reals)
+            )
+        told = tuple(max(size, 0) for size in shapes[position])
+        operand = value.operand._replace(shape=told, quantization=quantization or UNQUANTIZED)
+        value.hold(operand, REFERENCE.store(reals, operand))
+        s.insist(np.isfinite(value.data).all())
 
 
-def _telling_results(
-    bench: Bench, op: Op, inputs: Sequence[Value], outputs: Sequence[Value], terms: int
-) -> list[Value]:
-    """Those that are fully specified. Raises Misfit where the bounds would be wide."""
-    latitudes = op.latitudes([value.data for value in outputs])
-    inherited = max(value.noise for value in inputs)
-    is_exact = op.is_exact
-    for value in outputs:
-        value.noise = inherited
-        if not is_exact:
-            value.noise = noise.amplified(inherited, terms)
-            value.noise += noise.rounding_noise(value, terms, relaxed=bench.style.relaxed)
-    is_open = len(outputs) == 1 and isinstance(latitudes.get(0), Unspecified)
-    if is_open or max(value.noise for value in outputs) > noise.MOST_NOISE:
-        raise Misfit
-    last = outputs[-1].data
-    if last.size > 3 and (last == last.flat[0]).all() and bench.dice.chance(0.7):
-        raise Misfit  # One value throughout shows little.
-    return [
-        value
-        for position, value in enumerate(outputs)
-        if position not in latitudes and value.type.is_tensor
-    ]
+def _free_quantization(s: Sketch, op: Op, type_: OperandType, reals: Array) -> Quantization:
+    peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is type_]
+    if peers and not op.is_dot_product and s.chance(0.3):
+        return peers[0]
+    return scales.covering(s, type_, reals, above=op.lowest_output_scale())
+
+
+def _is_flat(values: Array) -> bool:
+    """One value throughout shows little."""
+    return bool(values.size > 3 and (values == values.flat[0]).all())
