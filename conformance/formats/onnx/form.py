@@ -99,6 +99,8 @@ class Form:
         into: Into | None,
         params: Mapping[str, object],
     ) -> list[Value]:
+        for value in (each for each in inputs if not each.size):
+            raise Obstacle(f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input")
         data = inputs[1:] if name == "SELECT" else inputs
         if name in MOVES and data[0].dtype == bool:  # NNAPI moves no truth values.
             numbers = [self.numbers(each) if each.dtype == bool else each for each in data]
@@ -142,8 +144,6 @@ class Form:
         """Adds the operations that make a view real."""
         if value.rank > HIGHEST_RANK:
             raise Obstacle(f"NNAPI can't do this to a tensor of rank {value.rank}")
-        if not value.size and value.index is None:
-            raise Obstacle(f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input")
         if value.is_constant:
             name = value.name or f"{self._name}.constant"
             return self._draft.constant(name, value.type, value.held(), _quantization(value))

@@ -50,7 +50,7 @@ RESIZE_WITH_ROI = 11
 
 
 def _places(axis: Axis, transformation: str, rounding: str | None) -> Array:
-    positions = POSITIONS[transformation](axis)
+    positions = POSITIONS[transformation](axis).round(9)  # Or noise would decide a tie.
     return np.clip(ROUNDINGS[rounding](positions) if rounding else positions, 0, axis.old - 1)
 
 
@@ -105,7 +105,7 @@ def resize(
             : 1 if rounding and form.feature_level < 4 else None
         ]:
             theirs = [_places(axis, way, rounding and its_rounding) for axis in image]
-            if np.allclose(np.concatenate(theirs), np.concatenate(places[2:]), rtol=0, atol=1e-9):
+            if np.allclose(np.concatenate(theirs), np.concatenate(places[2:]), rtol=0, atol=1e-8):
                 name = "RESIZE_NEAREST_NEIGHBOR" if rounding else "RESIZE_BILINEAR"
                 return on_image(
                     form, name, x, size={"height": image[0].new, "width": image[1].new}, **flags

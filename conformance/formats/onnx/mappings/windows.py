@@ -133,6 +133,8 @@ def conv_transpose(
         if output_shape or auto_pad.startswith("SAME"):
             wanted = output_shape[axis] if output_shape else sweep.size * sweep.stride
             full = (sweep.size - 1) * sweep.stride + sweep.filter + extra
+            if full < wanted and not output_shape:
+                raise Obstacle(f"runtimes disagree on {auto_pad} with a stride beyond the kernel")
             sweep = _sharing(sweep, full - wanted, auto_pad)
         sweeps[axis] = sweep._replace(after=sweep.after - extra)
     # NNAPI only cuts the output. Zeros at the filter's end make it longer.
