@@ -18,7 +18,7 @@ from conformance.results.records import Result
 from conformance.results.run import Run
 
 PAGE_BYTES = 9_000_000
-LEAST_EVIDENCE_BYTES = 2_000_000
+LEAST_EVIDENCE_BYTES = 1_000_000
 """What the evidence still gets where the rows alone fill the page."""
 MOST_CASES = 1000
 MOST_READ_BYTES = 2**29
@@ -30,8 +30,11 @@ LEAST_FINE_BYTES = 16_000
 
 ROWS_IN_NOTES = 1000
 NOTED_ELEMENTS = 8
-NOTED_OUTPUTS = 8
+NOTED_OUTPUTS = 2
 NOTED_CHARACTERS = 1200
+NOTED_LOGS = 3_000_000
+"""The characters that the failures' logs share, though each gets a few lines."""
+LEAST_LOG = 300
 
 INVALID = "invalid model"
 """Stands for the type, so that refusing one is never counted as running its operation."""
@@ -65,6 +68,8 @@ class _Contents:
             for finding in of_run
         ]
         self._findings = {key: position for position, keys in enumerate(members) for key in keys}
+        share = NOTED_LOGS // max(len(self._findings), 1)
+        self._longest_log = max(LEAST_LOG, min(share, NOTED_CHARACTERS))
         in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*members)))
         self._wanted: dict[Key, tuple[int, Result] | None]
         self._wanted = dict.fromkeys(itertools.islice(in_turn, MOST_CASES))
@@ -127,12 +132,12 @@ class _Contents:
             yield packed
 
     def _notes(self, run: Run, result: Result) -> dict[str, object]:
-        times = vars(result.times).items() if result.times else ()
+        times = vars(result.times).values() if result.times else ()
         folder = run.evidence_folder(result) if result.evidence else None
         notes = {
-            "times": {k: float(f"{v:.3g}") for k, v in times if v is not None and math.isfinite(v)},
+            "times": list(map(_brief, times)),
             "description": clipped(result.description, NOTED_CHARACTERS),
-            "log": clipped(result.log, NOTED_CHARACTERS),
+            "log": clipped(result.log, self._longest_log),
             "differences": [
                 difference_of(each, NOTED_ELEMENTS) for each in result.differences[:NOTED_OUTPUTS]
             ],
@@ -144,6 +149,10 @@ class _Contents:
         """Relative where the two move together, so that the page names no path of this machine."""
         folder, home = folder.absolute(), self._page.absolute().parent
         return (folder.relative_to(home) if folder.is_relative_to(home) else folder).as_posix()
+
+
+def _brief(time: float | None) -> float | None:
+    return float(f"{time:.3g}") if time is not None and math.isfinite(time) else None
 
 
 def _key(run: int, result: Result) -> Key:

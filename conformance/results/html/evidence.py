@@ -66,11 +66,11 @@ def _maps(result: Result, case: Case, folder: Path, resolution: Resolution) -> I
     judged = {each.output: each for each in result.differences}
     drawn = 0
     for position, output in enumerate(case.model.main.output_operands):
-        difference, path = judged.get(output.name), folder / f"actual_{position}.npy"
+        difference, path = judged.get(output.name), folder / f"expected_{position}.npy"
         is_suspect = difference or (not judged and position not in case.ignored and path.exists())
         if not is_suspect or drawn == MOST_MAPS:
             continue
-        expected, actual = _tensor(folder / f"expected_{position}.npy"), _tensor(path)
+        expected, actual = _tensor(path), _tensor(folder / f"actual_{position}.npy")
         if expected.shape != actual.shape or not 0 < actual.size <= MOST_ELEMENTS:
             continue
         limits = _limits(case, position, expected, folder)

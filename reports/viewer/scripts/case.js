@@ -1,5 +1,5 @@
 // One result, with all that the report has of it.
-const TIMES = { compile: "Compiling", execute: "Executing", in_driver: "In the driver", on_hardware: "On the hardware" };
+const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware"];
 
 async function caseView(route) {
   const everywhere = route.id ? matchingRows({ id: route.id }) : [];
@@ -8,7 +8,7 @@ async function caseView(route) {
   const result = resultAt(row);
   const details = await detailsAt(row);
   const { finding, verdict } = result;
-  const times = Object.entries(details.times ?? {}).map(([name, time]) => [TIMES[name] ?? name, `${brief(time)} ms`]);
+  const times = joined((details.times ?? []).map((time, step) => time !== null && `${TIMES[step]} ${brief(time)} ms`));
   const content = [
     trail(finding ? findingTrail(finding, row) : [link({ view: "results" }, {}, "Results"), "Case"]),
     box("headline", badge(verdict), heading(span("id", result.id)), resultTags(result)),
@@ -21,7 +21,7 @@ async function caseView(route) {
         ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`])],
         ["By CTS's rules", [badge(result.cts), ctsRemark(result)]],
         ["Baseline", result.known],
-        ["Times", times.length > 0 && joined(times.map(([name, time]) => `${name} ${time}`))],
+        ["Times", times.length > 0 && times],
       ]),
       replayCommands(result, details),
     ),
@@ -76,7 +76,7 @@ function outputPanels({ differences, maps, trouble }, route) {
       `Output: ${name}`,
       difference && differenceSummary(difference, map),
       map && errorCharts(map, route, `slice${position || ""}`),
-      lacksMap && quiet("It has no heat map: those are for the first 8 wrong tensors, of up to 4 million elements."),
+      lacksMap && quiet("It has no heat map. Those are for the first 8 outputs that are judged element by element, of up to 4 million elements."),
       difference?.worst && elementTable(difference),
     );
   });
