@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conformance.judge.patterns import Region, Values, regions, value_pattern
 from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
 from conformance.model import Array, Shape, format_shape
 from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
@@ -31,6 +32,9 @@ class Difference:
     wrong: int = 0
     worst: Element | None = None
     elements: tuple[Element, ...] = ()
+    pattern: str = ""
+    """How the wrong values relate to the right ones, such as "a constant offset"."""
+    regions: tuple[Region, ...] = ()
 
     def __str__(self) -> str:
         if self.worst is None:
@@ -51,7 +55,9 @@ def compare(
     latitude: Latitude | None = None,
 ) -> Difference | None:
     if expected.shape != actual.shape:
-        return Difference(output, expected.shape, actual.shape)
+        is_transposed = sorted(expected.shape) == sorted(actual.shape)
+        pattern = Values.TRANSPOSED if is_transposed else ""
+        return Difference(output, expected.shape, actual.shape, pattern=pattern)
     if isinstance(latitude, Samples):
         return _compare_frequencies(output, latitude.probabilities, actual)
     wanted = expected.astype(np.float64)
@@ -96,8 +102,16 @@ def outside(
     worst_first = wrong[np.argsort(-np.nan_to_num(excess[wrong], nan=np.inf), kind="stable")]
     shown = range(right.size) if right.size <= SHOWN_ELEMENTS else worst_first[:SHOWN_ELEMENTS]
     elements = tuple(map(element, shown))
+    mask = ~is_right.reshape(expected.shape)
     return Difference(
-        output, expected.shape, actual.shape, wrong.size, element(worst_first[0]), elements
+        output,
+        expected.shape,
+        actual.shape,
+        wrong.size,
+        element(worst_first[0]),
+        elements,
+        value_pattern(*np.atleast_1d(expected, actual, low, high, mask)),
+        regions(mask),
     )
 
 

@@ -1,12 +1,183 @@
-"""What can be said of a case, as the terms in which findings are stated."""
+"""What can be said of a case, as the terms in which findings are stated.
 
-from collections.abc import Sequence
+Features are stored, so they are few and raw; `findings/` derives the rest. Those of an operation
+are named after its slots. In a graph, each operation's stand under its number, as in "2/stride".
+Several numbers make one text that starts with their kind, as in "pair 2 1".
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from enum import Enum
+from math import isfinite
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from conformance.cases import Case
-from conformance.model import Array
+from conformance.errors import ConformanceError
+from conformance.model import Array, Graph, OperandType, Storage
+from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
+from conformance.ops.definition.params import Axis, HeightWidth, Param
+from conformance.ops.definition.slots import TensorSlot
+from conformance.ops.definition.window import Pads
+from conformance.reference import check_model
+from conformance.reference.schedule import run_order
+from conformance.reference.validation import as_result, before_computing
 from conformance.results.records import Feature
 
+Features: TypeAlias = dict[str, Feature]
 
-def features_of(case: Case, outputs: Sequence[Array]) -> dict[str, Feature]:
+DETAILED_INPUTS = 3
+"""Of an operation's further tensors, such as LSTM's 20, only what is unusual is kept."""
+LONGEST_LIST = 12
+
+
+def features_of(case: Case, outputs: Sequence[Array]) -> Features:
     """`outputs` are the reference's, and none for an invalid model."""
-    return {"relaxed": case.model.relaxed}
+    if case.expect_error:
+        return _invalidity(case)
+    model = case.model
+    steps = [step for graph in model.graphs for step in _steps(case, graph, outputs)]
+    features: Features = {"relaxed": True} if model.relaxed else {}
+    if len(steps) == 1:
+        return features | steps[0][1]
+    features["operations"] = len(steps)
+    features["model inputs"], features["model outputs"] = len(case.inputs), len(model.main.outputs)
+    distinct = dict.fromkeys((("op", name), *step.items()) for name, step in steps)
+    return features | {f"{n}/{key}": v for n, step in enumerate(distinct) for key, v in step}
+
+
+def _invalidity(case: Case) -> Features:
+    """The operation and the slot whose rule the model breaks, where that shows before computing."""
+    try:
+        check_model(case.model, case.inputs)
+    except InvalidModelError as error:
+        for graph in case.model.graphs:
+            if graph.name == error.graph and error.operation is not None:
+                return {"op": graph.operations[error.operation].name, "invalid": error.slot}
+    except ConformanceError:
+        pass
+    return {}
+
+
+def _steps(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[str, Features]]:
+    tensors = list(map(before_computing, graph.operands))
+    is_main = graph is case.model.main
+    if is_main:
+        given = zip((*graph.inputs, *graph.outputs), (*case.inputs, *outputs), strict=False)
+        for index, values in given:
+            tensors[index] = Tensor.holding(graph.operands[index], values)
+    readers = Counter(index for each in graph.operations for index in set(each.inputs))
+    writers: dict[int, Op] = {}
+    for position in run_order(graph.operations) if len(graph.operations) > 1 else (0,):
+        name, reads, writes = graph.operations[position]
+        op = OPERATIONS[name]([tensors[i] for i in reads], [tensors[i] for i in writes])
+        if any(tensors[i].known_shape is None for i in writes):
+            with suppress(NotKnownYet, ConformanceError):
+                for index, shape in zip(writes, op.infer(), strict=True):
+                    tensors[index] = as_result(graph.operands[index], shape)
+            op = OPERATIONS[name](op.input_tensors, [tensors[i] for i in writes])
+        variables = [i for i in reads if not graph.operands[i].is_constant]
+        sources = [writers[i] for i in variables if i in writers]
+        wiring: Features = {
+            "follows": " ".join(sorted({source.name for source in sources})),
+            "it follows a fused activation": any(map(_has_activation, sources)),
+            "it is inside IF or WHILE": not is_main,
+            "one tensor is read twice": len(set(variables)) < len(variables),
+            "an input has other readers": any(readers[i] > 1 for i in variables),
+            "an input is an output of the model": any(i in graph.outputs for i in variables),
+            "the result is a temporary": any(i not in graph.outputs for i in writes),
+            "an output is read again": any(readers[i] and i in graph.outputs for i in writes),
+            "readers of the result": max(readers[i] for i in writes),
+            "a shape is left unknown": not all(
+                tensors[i].operand.is_fully_specified for i in (*variables, *writes)
+            ),
+        }
+        yield name, _operation(op) | {key: value for key, value in wiring.items() if value}
+        writers.update(dict.fromkeys(writes, op))
+
+
+def _has_activation(op: Op) -> bool:
+    with suppress(NotKnownYet, ConformanceError):
+        return bool(getattr(op, "activation", False))
+    return False
+
+
+def _operation(op: Op) -> Features:
+    features: Features = {"type": str(op.main_type), "operands": len(op.input_tensors)}
+    inputs = [slot for slot in op.input_slots if isinstance(slot, TensorSlot)]
+    for slot in op.input_slots:
+        if isinstance(slot, Param):
+            with suppress(NotKnownYet, ConformanceError):
+                features.update(_parameter(op, slot))
+    for slot in (*inputs[:DETAILED_INPUTS], *op.output_slots):
+        with suppress(NotKnownYet, ConformanceError):
+            features.update(_tensors(op, slot))
+    for slot in inputs[DETAILED_INPUTS:]:
+        if slot.omittable and any(not each.omitted for each in op.bound.get(slot.name, ())):
+            features[f"{slot.name} is given"] = True
+    if any(tensor.operand.storage is Storage.SHARED for tensor in op.input_tensors):
+        features["a constant is in shared memory"] = True
+    with suppress(NotKnownYet, ConformanceError):
+        if window := getattr(op, "window", None):
+            rows, columns = window
+            features["window"] = _numbers("pair", (rows.filter, columns.filter))
+            features["pad"] = _numbers("pads", (*columns[-2:], *rows[-2:]))
+    return features
+
+
+def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
+    name, tensors = slot.name, op.bound.get(slot.name, ())
+    if not all(tensor.operand.is_constant for tensor in tensors):
+        yield "a parameter is not constant", True
+    if not tensors and slot.default is None:
+        return
+    value = getattr(op, name)
+    if isinstance(slot, Axis):
+        # As it was written, so that a negative one shows.
+        written = tensors[0].data.item() if tensors else value
+        yield name, _numbers("axis", (written, op.bound[slot.of][0].rank + slot.extra))
+    elif isinstance(value, Enum):
+        yield name, value.name.lower()
+    elif isinstance(value, Pads):
+        yield name, "explicit"
+    elif isinstance(value, HeightWidth):
+        yield name, _numbers("pair", value)
+    elif isinstance(value, list | tuple) and tensors and not tensors[0].omitted:
+        data = tensors[0].data
+        yield name, _numbers("list" if data.ndim < 2 else "rows", data.flat[:LONGEST_LIST].tolist())
+    elif isinstance(value, float):
+        yield name, float(f"{value:.4g}") if isfinite(value) else str(value)
+    elif isinstance(value, int):
+        yield name, value
+
+
+def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
+    name, tensors = slot.name, op.bound.get(slot.name, ())
+    if not tensors or tensors[0].omitted:
+        return
+    tensor = tensors[0]
+    if slot.omittable:
+        yield f"{name} is given", True
+    if slot.variadic:
+        yield f"number of {name}", len(tensors)
+        if len({each.scale for each in tensors}) > 1:
+            yield f"the scales of the {name} differ", True
+        if len({each.zero_point for each in tensors}) > 1:
+            yield f"the zero points of the {name} differ", True
+    if tensor.type is not op.main_type and len(slot.types(op.main_type)) > 1:
+        yield f"{name} type", str(tensor.type)
+    if tensor.type.is_quantized and tensor.scale:
+        yield f"{name}.quantization", _numbers("affine", (tensor.scale, tensor.zero_point))
+    if tensor.operand.is_constant:
+        yield f"{name} is constant", True
+    kind = ("nchw" if op.is_nchw else "nhwc") if slot.image else "shape"
+    yield name, _numbers(kind, tensor.shape)
+    is_plain = tensor.type.is_float or tensor.type is OperandType.TENSOR_INT32
+    if is_plain and tensor.size and np.isfinite(peak := abs(tensor.data).max()):
+        yield f"{name}.peak", float(f"{peak:.3g}")
+
+
+def _numbers(kind: str, numbers: Iterable[float]) -> str:
+    return " ".join([kind, *(f"{n:.4g}" if isinstance(n, float) else str(n) for n in numbers)])

@@ -32,6 +32,8 @@ class Finding:
     """Whether it is about invalid models, and not about wrong answers."""
     members: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """The id and the mode of each failure, the smallest first."""
+    passes: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Those of the results that meet the condition, and passed all the same."""
 
     @property
     def title(self) -> str:
@@ -42,5 +44,5 @@ def findings_json(found: Iterable[Finding]) -> bytes:
     """The text of findings.json."""
     entries = [{"title": finding.title, **vars(finding)} for finding in found]
     for entry in entries:
-        del entry["members"]
+        del entry["members"], entry["passes"]
     return to_json(entries, indent=2) + b"\n"

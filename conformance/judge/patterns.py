@@ -1,0 +1,154 @@
+"""What the wrong elements of one output have in common, where that can't be chance."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import combinations
+from math import log10
+from typing import NamedTuple
+
+import numpy as np
+
+from conformance.model import Array
+
+FEWEST_WRONG = 4
+FEWEST_VALUES = 3
+"""Different expected values. With fewer, any error is an offset, a factor and a constant."""
+CHANCE_DIGITS = 4
+"""A region is named where errors strewn at random would all fall in it once in 10^4 times."""
+SLIGHT_SHARE = 2**-7
+SLIGHT_STEPS = 2
+LARGEST_SORTED = 2**20
+
+
+class Values(StrEnum):
+    """How the wrong values relate to the right ones."""
+
+    NAN = "NaN"
+    TRANSPOSED = "transposed"
+    MISPLACED = "the right values in the wrong places"
+    ZEROS = "zeros"
+    STUCK = "one value throughout"
+    WRAPPED = "wrapped instead of saturated"
+    UNCLAMPED = "not clamped"
+    OFFSET = "a constant offset"
+    FACTOR = "a constant factor"
+    SLIGHT = "small errors, as from rounding"
+
+
+class Part(StrEnum):
+    LAST = "last"  # At most the last half of an axis.
+    LATER = "later"  # All of an axis but its start.
+    TAIL = "tail"  # At most the last half of all the elements.
+    BORDER = "border"  # The rim of an axis and the next.
+
+
+class Region(NamedTuple):
+    """Holds every wrong element. What its axis means depends on the layout."""
+
+    part: Part
+    axis: int
+    is_sure: bool
+    """Whether that can't be chance. A small output may have nothing but border."""
+
+
+def value_pattern(expected: Array, actual: Array, low: Array, high: Array, wrong: Array) -> str:
+    """A member of `Values`, or nothing. `wrong` is a mask."""
+    with np.errstate(all="ignore"):
+        return next(_value_patterns(expected, actual, low, high, wrong), "")
+
+
+def _value_patterns(
+    expected: Array, actual: Array, low: Array, high: Array, wrong: Array
+) -> Iterator[str]:
+    wanted, got = expected[wrong].astype(np.float64), actual[wrong].astype(np.float64)
+    if np.isnan(got).all():
+        yield Values.NAN
+    if expected.dtype.kind == "b":
+        return
+    errors = got - wanted
+    is_float = expected.dtype.kind == "f"
+    if is_float:
+        is_slight = abs(errors).max() <= SLIGHT_SHARE * np.fmax.reduce(abs(expected), axis=None)
+        is_slight &= (abs(errors) <= 4 * SLIGHT_SHARE * abs(wanted)).mean() >= 0.5
+    else:
+        is_slight = abs(errors).max() <= SLIGHT_STEPS
+    if wanted.size >= FEWEST_WRONG:
+        is_varied = np.unique(wanted[:4096]).size >= FEWEST_VALUES
+        if is_varied and (got == got[0]).all():
+            yield Values.STUCK if got[0] else Values.ZEROS
+        if is_varied and not is_slight and expected.size <= LARGEST_SORTED:
+            yield from _rearrangement(actual, low, high)
+        if not is_slight:
+            yield from _clamping(expected, wanted, got)
+        lowest, highest = low[wrong], high[wrong]
+        # One offset, or one factor, must bring every element within its limits.
+        if is_varied and _overlap(got - highest, got - lowest) and (is_float or wrong.mean() > 0.9):
+            yield Values.OFFSET
+        if is_varied and is_float and _overlap(*np.sort([lowest / got, highest / got], axis=0)):
+            yield Values.FACTOR
+    if is_slight and (is_float or np.ptp(expected.astype(np.int64)) > 8 * SLIGHT_STEPS):
+        yield Values.SLIGHT
+
+
+def _overlap(starts: Array, ends: Array) -> bool:
+    return bool(starts.max() <= ends.min())
+
+
+def _rearrangement(actual: Array, low: Array, high: Array) -> Iterator[str]:
+    def fits(values: Array, low: Array, high: Array) -> bool:
+        return bool(((values >= low) & (values <= high)).all())
+
+    if not fits(*(np.sort(each, axis=None) for each in (actual, low, high))):
+        return
+    axes = range(actual.ndim)
+    swaps = [[{a: b, b: a}.get(i, i) for i in axes] for a, b in combinations(axes[-4:], 2)]
+    for order in swaps + [[0, 3, 1, 2], [0, 2, 3, 1]] * (actual.ndim == 4):
+        if fits(actual.ravel(), low.transpose(order).ravel(), high.transpose(order).ravel()):
+            yield Values.TRANSPOSED
+    yield Values.MISPLACED
+
+
+def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
+    least, greatest = expected.min(), expected.max()
+    if least == greatest:
+        return
+    if (((wanted == least) & (got < least)) | ((wanted == greatest) & (got > greatest))).all():
+        yield Values.UNCLAMPED
+    if expected.dtype.kind in "iu":
+        limits = np.iinfo(expected.dtype)
+        if np.isin(wanted, (limits.min, limits.max)).all() and np.ptp(got):
+            yield Values.WRAPPED
+
+
+def regions(wrong: Array) -> tuple[Region, ...]:
+    """Those that hold all of a mask."""
+    count = np.count_nonzero(wrong)
+
+    def is_sure(share: float) -> bool:
+        # Elements go wrong together, so the errors must also fill a good part of their region.
+        return bool(-count * log10(share) >= CHANCE_DIGITS and count >= share * wrong.size / 8)
+
+    return tuple(Region(part, axis, is_sure(share)) for part, axis, share in _shares(wrong))
+
+
+def _shares(wrong: Array) -> Iterator[tuple[Part, int, float]]:
+    """Each region that holds all of the mask, and its share of the elements."""
+    if 2 * (start := int(wrong.argmax())) >= wrong.size:
+        yield Part.TAIL, 0, 1 - start / wrong.size
+    for axis, length in enumerate(wrong.shape):
+        start = int(_projected(wrong, axis).argmax())
+        if start and not axis:
+            yield Part.LATER, axis, 1 - start / length
+        if 2 * start >= length and axis:
+            yield Part.LAST, axis, 1 - start / length
+    for axis in (1, 2) if wrong.ndim == 4 else ():
+        rows, columns = np.nonzero(image := _projected(wrong, axis, axis + 1))
+        height, width = image.shape
+        rim = 1 + np.min([rows, columns, height - 1 - rows, width - 1 - columns], axis=0).max()
+        if rim == 1 or min(height, width) > 2 * rim:
+            inner = max(height - 2 * rim, 0) * max(width - 2 * rim, 0)
+            yield Part.BORDER, axis, 1 - inner / image.size
+
+
+def _projected(mask: Array, *axes: int) -> Array:
+    return np.asarray(mask.any(axis=tuple(set(range(mask.ndim)) - set(axes))))
