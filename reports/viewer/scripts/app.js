@@ -2,16 +2,22 @@
 let report;
 let renders = 0;
 
-const VIEWS = { overview: overviewView, matrix: matrixView, results: resultsView, finding: findingView, case: caseView };
+const VIEWS = {
+  overview: overviewView,
+  matrix: matrixView,
+  results: resultsView,
+  finding: findingView,
+  case: caseView,
+};
 
 addEventListener("DOMContentLoaded", async () => {
   setUpTheme();
   try {
     report = await loadReport();
   } catch (error) {
-    const advice = "Rebuild it with `conformance report RUN`, and open it in a current browser.";
-    return show(notice("This report can't be read.", `${advice} (${error.message})`));
+    return show(unreadable(error).content);
   }
+  showCaveats();
   history.scrollRestoration = "manual";
   addEventListener("hashchange", () => render({ navigated: true }));
   addEventListener("click", rememberPlace, true);
@@ -24,7 +30,7 @@ async function render({ navigated }) {
   const name = Object.hasOwn(VIEWS, route.view) ? route.view : Object.keys(route).length ? "results" : "overview";
   const turn = ++renders;
   byId("view").ariaBusy = "true";
-  const { title, content } = await VIEWS[name](route);
+  const { title, content } = await Promise.resolve(route).then(VIEWS[name]).catch(unreadable);
   if (turn !== renders) return;
   document.title = `${title} · NNAPI conformance`;
   showTabs(name, route);
@@ -49,15 +55,34 @@ function showTabs(name, route) {
   );
 }
 
+// On every view, because a link may lead past the overview.
+function showCaveats() {
+  fill(
+    byId("caveats"),
+    report.targets.some(({ kind }) => kind === "simulated") && tag("simulated", "gap"),
+    report.runs.some(({ gaps }) => gaps.length) && tag("incomplete", "gap"),
+  );
+}
+
+function unreadable(error) {
+  const advice = "Rebuild it with `conformance report RUN`, and open it in a current browser.";
+  return { title: "Unreadable", content: notice("This report can't be read.", `${advice} (${error.message})`) };
+}
+
 function notFound(what) {
-  const content = [heading(`No such ${what}`), element("p", {}, `This report has no such ${what}. `, link({}, {}, "See the overview."))];
+  const content = [
+    heading(`No such ${what}`),
+    element("p", {}, `This report has no such ${what}. `, link({}, {}, "See the overview.")),
+  ];
   return { title: `No such ${what}`, content };
 }
 
 function setUpTheme() {
   const root = document.documentElement;
   byId("theme").addEventListener("click", () => {
-    const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = root.dataset.theme
+      ? root.dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     root.dataset.theme = isDark ? "light" : "dark";
   });
 }

@@ -28,9 +28,16 @@ async function caseView(route) {
     fails(verdict) && omissions(details),
     outputPanels(details, route),
     details.log && panel("Driver's log", preformatted("Log", details.log)),
-    details.graphs && [panel("Graph", details.graphs.map(graphFigure)), panel("Parameters and tensors", details.graphs.map(graphTables))],
+    details.graphs && [
+      panel("Graph", details.graphs.map(graphFigure)),
+      panel("Parameters and tensors", details.graphs.map(graphTables)),
+    ],
     details.saved_yaml && yamlPanel(details),
-    everywhere.length > 1 && panel("This case elsewhere", pagedList("elsewhere", worstFirst(everywhere.filter((other) => other !== row)), resultRow)),
+    everywhere.length > 1 &&
+      panel(
+        "This case elsewhere",
+        pagedList("elsewhere", worstFirst(everywhere.filter((other) => other !== row)), resultRow),
+      ),
   ];
   return { title: result.id, content };
 }
@@ -48,9 +55,19 @@ function findingTrail(finding, row) {
 }
 
 function yamlPanel({ yaml, saved_yaml }) {
-  const saved = element("details", { open: !yaml }, element("summary", {}, "As saved: every operand, in NNAPI's order"), preformatted("Saved YAML", saved_yaml));
+  const saved = element(
+    "details",
+    { open: !yaml },
+    element("summary", {}, "As saved: every operand, in NNAPI's order"),
+    preformatted("Saved YAML", saved_yaml),
+  );
   const isPartial = /<\d+ values>/.test(yaml);
-  return panel("YAML", yaml && copyable("the YAML", yaml), isPartial && quiet("Long tensors are left out here. The saved case in the run's folder has them."), saved);
+  return panel(
+    "YAML",
+    yaml && copyable("the YAML", yaml),
+    isPartial && quiet("Long tensors are left out here. The saved case in the run's folder has them."),
+    saved,
+  );
 }
 
 function ctsRemark({ verdict, cts }) {
@@ -59,11 +76,20 @@ function ctsRemark({ verdict, cts }) {
 }
 
 function omissions({ folder, hasEvidence, trouble, wrong_outputs, differences }) {
-  if (!folder) return notice("No saved case.", "The run's folder didn't have this failure's files, so there is no graph, heat map or command.");
-  if (!hasEvidence) return notice("Shortened.", "To keep this file small, the graph, the YAML and the heat map of this failure are left out. Replaying it gives a report with all of them.");
+  if (!folder)
+    return notice(
+      "No saved case.",
+      "The run's folder didn't have this failure's files, so there is no graph, heat map or command.",
+    );
+  if (!hasEvidence)
+    return notice(
+      "Shortened.",
+      "To keep this file small, the graph, the YAML and the heat map of this failure are left out. Replaying it gives a report with all of them.",
+    );
   return [
     trouble && notice("", trouble),
-    wrong_outputs > differences.length && notice("Shortened.", `${count(wrong_outputs)} outputs are wrong, and the first ${differences.length} are shown.`),
+    wrong_outputs > differences.length &&
+      notice("Shortened.", `${count(wrong_outputs)} outputs are wrong, and the first ${differences.length} are shown.`),
   ];
 }
 
@@ -76,25 +102,41 @@ function outputPanels({ differences, maps, trouble }, route) {
       `Output: ${name}`,
       difference && differenceSummary(difference, map),
       map && errorCharts(map, route, `slice${position || ""}`),
-      lacksMap && quiet("It has no heat map. Those are for the first 8 outputs that are judged element by element, of up to 4 million elements."),
+      lacksMap &&
+        quiet(
+          "It has no heat map. Those are for the first 8 outputs that are judged element by element, of up to 4 million elements.",
+        ),
       difference?.worst && elementTable(difference),
     );
   });
 }
 
 function differenceSummary({ expected_shape, actual_shape, wrong, worst }, map) {
-  if (!worst) return facts([["Expected shape", bracketed(expected_shape)], ["Actual shape", bracketed(actual_shape)]]);
+  if (!worst)
+    return facts([
+      ["Expected shape", bracketed(expected_shape)],
+      ["Actual shape", bracketed(actual_shape)],
+    ]);
   const total = product(expected_shape);
   const state = map && !map.by_bounds ? "flagged" : "wrong";
-  return quiet(`Shape ${bracketed(expected_shape)}. Elements ${state}: ${count(wrong)} of ${count(total)} (${percent(wrong, total)}).`);
+  return quiet(
+    `Shape ${bracketed(expected_shape)}. Elements ${state}: ${count(wrong)} of ${count(total)} (${percent(wrong, total)}).`,
+  );
 }
 
 function elementTable({ elements, expected_shape }) {
   const rows = elements.map(([index, expected, actual, allowed, wrong]) =>
-    tableRow([bracketed(index), expected, actual, errorText(expected, actual), allowed, wrong && "✕ wrong"], wrong ? "wrong" : ""),
+    tableRow(
+      [bracketed(index), expected, actual, errorText(expected, actual), allowed, wrong && "✕ wrong"],
+      wrong ? "wrong" : "",
+    ),
   );
-  const title = elements.length === product(expected_shape) ? "Every element" : `The worst ${counted(elements.length, "element")}`;
-  return [element("h3", {}, title), box("elements", table(title, ["Index", "Expected", "Actual", "Error", "Allowed error", ""], rows))];
+  const title =
+    elements.length === product(expected_shape) ? "Every element" : `The worst ${counted(elements.length, "element")}`;
+  return [
+    element("h3", {}, title),
+    box("elements", table(title, ["Index", "Expected", "Actual", "Error", "Allowed error", ""], rows)),
+  ];
 }
 
 function errorText(expected, actual) {

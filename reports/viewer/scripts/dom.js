@@ -22,7 +22,8 @@ const box = (className, ...children) => element("div", { className }, children);
 const span = (className, ...children) => element("span", { className }, children);
 const quiet = (...children) => element("p", { className: "quiet" }, children);
 const heading = (...children) => element("h1", { tabIndex: -1 }, children);
-const scroller = (label, ...children) => element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, children);
+const scroller = (label, ...children) =>
+  element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, children);
 const preformatted = (label, text) => scroller(label, element("pre", {}, text));
 const joined = (parts) => parts.filter(Boolean).flatMap((part, position) => (position ? [" · ", part] : [part]));
 
@@ -37,16 +38,28 @@ function panel(title, ...children) {
 // `pairs` are [name, value]. One with no value is left out.
 function facts(pairs) {
   const stated = pairs.filter((pair) => pair?.[1]);
-  return element("dl", {}, stated.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  return element(
+    "dl",
+    {},
+    stated.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+  );
 }
 
 function table(label, headings, rows) {
-  const head = element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text)));
+  const head = element(
+    "tr",
+    {},
+    headings.map((text) => element("th", { scope: "col" }, text)),
+  );
   return scroller(label, element("table", {}, element("thead", {}, head), element("tbody", {}, rows)));
 }
 
 function tableRow(cells, className = "") {
-  return element("tr", { className }, cells.map((cell) => element("td", {}, cell)));
+  return element(
+    "tr",
+    { className },
+    cells.map((cell) => element("td", {}, cell)),
+  );
 }
 
 // Draws a page of `items` at a time. Back returns to as many as were shown.
@@ -71,7 +84,11 @@ function pagedList(name, items, draw) {
 
 function copyable(label, text) {
   // A line would otherwise break at a flag's hyphens.
-  const code = element("pre", {}, text.split(/(--[a-z-]+)/).map((part, position) => (position % 2 ? span("unbroken", part) : part)));
+  const code = element(
+    "pre",
+    {},
+    text.split(/(--[a-z-]+)/).map((part, position) => (position % 2 ? span("unbroken", part) : part)),
+  );
   const button = element("button", { type: "button", ariaLabel: `Copy ${label}` }, "Copy");
   button.addEventListener("click", async () => {
     try {

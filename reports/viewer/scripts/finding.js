@@ -13,7 +13,10 @@ async function findingView(route) {
     box(
       "panel",
       facts([
-        ["Failed", `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition (${percent(finding.count, finding.total)})`],
+        [
+          "Failed",
+          `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition (${percent(finding.count, finding.total)})`,
+        ],
         ["Pattern", finding.pattern],
         ["Target", targetWords(finding.target)],
         ["Operations", finding.ops.length > 1 && finding.ops.join(", ")],
@@ -29,7 +32,13 @@ async function findingView(route) {
       replayCommands(smallest, details),
       details.maps?.slice(0, 1).map((map) => errorCharts(map, route, "slice")),
     ),
-    element("section", { ariaLabel: "Failures" }, box("titled", element("h2", {}, "Failures")), filterForm(list.refresh, searchField(route, "Search these failures")), list.content),
+    element(
+      "section",
+      { ariaLabel: "Failures" },
+      box("titled", element("h2", {}, "Failures")),
+      filterForm(list.refresh, searchField(route, "Search these failures")),
+      list.content,
+    ),
   ];
   return { title: finding.title, content };
 }
@@ -48,7 +57,15 @@ function breakdown(name, rows) {
 }
 
 function targetWords(target) {
-  return [joined([target.title, target.model, target.model && target.accelerator_version && `driver ${target.accelerator_version}`]), " ", kindTag(target)];
+  return [
+    joined([
+      target.title,
+      target.model,
+      target.model && target.accelerator_version && `driver ${target.accelerator_version}`,
+    ]),
+    " ",
+    kindTag(target),
+  ];
 }
 
 function trail(...steps) {

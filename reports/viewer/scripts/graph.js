@@ -1,7 +1,8 @@
 // A graph, drawn from left to right, and its tables. An invalid one may have cycles and tensors that nothing writes.
 const NODE = { letter: 7.25, line: 17, padding: 10, gapX: 64, gapY: 16, longest: 46 };
 
-const typeWords = ({ role, type, shape: sizes }) => (["subgraph", "omitted"].includes(role) ? role : `${type} ${sizes}`.trim());
+const typeWords = ({ role, type, shape: sizes }) =>
+  ["subgraph", "omitted"].includes(role) ? role : `${type} ${sizes}`.trim();
 const isDrawnInside = ({ role }) => ["constant", "omitted", "subgraph"].includes(role);
 
 function graphTitle(graph, position, graphs) {
@@ -12,7 +13,12 @@ function graphFigure(graph, position, graphs) {
   const nodes = graphNodes(graph);
   const { width, height, paths } = arrange(nodes);
   const words = `${graph.name}: ${graph.operations.map(({ op }) => op).join(", ")}`;
-  const picture = shape("svg", { class: "graph", width, height, role: "img", "aria-label": words }, paths.map(edgeShape), nodes.map(nodeShape));
+  const picture = shape(
+    "svg",
+    { class: "graph", width, height, role: "img", "aria-label": words },
+    paths.map(edgeShape),
+    nodes.map(nodeShape),
+  );
   return [
     graphTitle(graph, position, graphs),
     scroller(`Graph ${graph.name}`, picture),
@@ -31,14 +37,22 @@ function graphNodes({ operations, tensors }) {
   });
   const steps = operations.map(({ op, inputs, params, outputs }) => {
     const inside = inputs.filter(([, index]) => isDrawnInside(tensors[index]) && tensors[index].role !== "omitted");
-    const words = (tensor) => (tensor.role === "subgraph" ? tensor.name : /^.{1,20}$/.test(tensor.value) ? tensor.value : typeWords(tensor));
+    const words = (tensor) =>
+      tensor.role === "subgraph" ? tensor.name : /^.{1,20}$/.test(tensor.value) ? tensor.value : typeWords(tensor);
     const lines = [
       op,
       ...inside.map(([role, index]) => `${role}: ${words(tensors[index])}`),
       ...params.map(([name, value]) => `${name}: ${value}`),
-      ...outputs.filter((index) => tensors[index].role !== "output").map((index) => `→ ${tensors[index].name} ${tensors[index].shape}`),
+      ...outputs
+        .filter((index) => tensors[index].role !== "output")
+        .map((index) => `→ ${tensors[index].name} ${tensors[index].shape}`),
     ];
-    return node("operation", lines, inputs.map(([, index]) => index), outputs);
+    return node(
+      "operation",
+      lines,
+      inputs.map(([, index]) => index),
+      outputs,
+    );
   });
   return [...ends, ...steps];
 }
@@ -88,7 +102,8 @@ function position(columns) {
   const height = Math.max(0, ...columns.map(heightOf));
   let x = 2;
   for (const column of columns) {
-    const pull = ({ before }) => (before ? before.reduce((sum, node) => sum + (node.middle ?? 0), 0) / before.length : height);
+    const pull = ({ before }) =>
+      before ? before.reduce((sum, node) => sum + (node.middle ?? 0), 0) / before.length : height;
     const width = Math.max(...column.map((node) => node.width));
     let y = (height - heightOf(column) + NODE.gapY) / 2;
     for (const node of column.sort((a, b) => pull(a) - pull(b))) {
@@ -111,23 +126,39 @@ function edgeShape([source, ...rest]) {
     course += `C${(x + endX) / 2} ${y} ${(x + endX) / 2} ${endY} ${endX} ${endY}${node === reader ? "" : `h${node.width}`}`;
     [x, y] = [node.x + node.width, endY];
   }
-  return [shape("path", { class: "edge", d: course }), shape("path", { class: "arrow", d: `M${reader.x} ${port}l-8 -4v8z` })];
+  return [
+    shape("path", { class: "edge", d: course }),
+    shape("path", { class: "arrow", d: `M${reader.x} ${port}l-8 -4v8z` }),
+  ];
 }
 
 function nodeShape({ kind, lines, x, y, width, height }) {
-  const line = (text, number) => shape("text", { x: x + NODE.padding, y: y + 19 + number * NODE.line, class: number ? "" : "name" }, text);
-  return shape("g", { class: kind }, shape("rect", { x, y, width, height, rx: kind === "operation" ? 6 : 14 }), lines.map(line));
+  const line = (text, number) =>
+    shape("text", { x: x + NODE.padding, y: y + 19 + number * NODE.line, class: number ? "" : "name" }, text);
+  return shape(
+    "g",
+    { class: kind },
+    shape("rect", { x, y, width, height, rx: kind === "operation" ? 6 : 14 }),
+    lines.map(line),
+  );
 }
 
 function graphTables(graph, position, graphs) {
   const { operations, tensors } = graph;
   const pairs = (entries) => entries.map(([name, value]) => box("", span("quiet", `${name}: `), value));
   const steps = operations.map(({ op, inputs, params, outputs }) =>
-    tableRow([op, pairs(params), pairs(inputs.map(([role, index]) => [role, tensors[index].name])), outputs.map((index) => box("", tensors[index].name))]),
+    tableRow([
+      op,
+      pairs(params),
+      pairs(inputs.map(([role, index]) => [role, tensors[index].name])),
+      outputs.map((index) => box("", tensors[index].name)),
+    ]),
   );
   const operands = Object.values(tensors)
     .filter(({ role }) => role !== "subgraph")
-    .map((tensor) => tableRow([tensor.name, tensor.role, tensor.type, tensor.shape, tensor.quantization, tensor.value]));
+    .map((tensor) =>
+      tableRow([tensor.name, tensor.role, tensor.type, tensor.shape, tensor.quantization, tensor.value]),
+    );
   return box(
     "operands",
     graphTitle(graph, position, graphs),

@@ -22,8 +22,15 @@ function heatMap(map, route, parameter) {
   const [picture, sliders] = [box("plane"), box("sliders")];
   const draw = () => fill(picture, planeView(grid, slice));
   const save = () => amendRoute({ [parameter]: slice.join(",") }, { step: false });
-  const pickers = [["y", "Down"], ["x", "Across"]].map(([role, label]) => {
-    const select = element("select", {}, grid.long.map((axis) => new Option(`${grid.names[axis]} (${map.shape[axis]})`, axis)));
+  const pickers = [
+    ["y", "Down"],
+    ["x", "Across"],
+  ].map(([role, label]) => {
+    const select = element(
+      "select",
+      {},
+      grid.long.map((axis) => new Option(`${grid.names[axis]} (${map.shape[axis]})`, axis)),
+    );
     select.addEventListener("change", () => {
       const [from, to] = [slice.indexOf(role), Number(select.value)];
       slice = slice.with(from, "xy".includes(slice[to]) ? slice[to] : "*").with(to, role);
@@ -38,7 +45,12 @@ function heatMap(map, route, parameter) {
       slice[axis] = value;
       draw();
     };
-    fill(sliders, grid.long.filter((axis) => !"xy".includes(slice[axis])).map((axis) => axisSlider(grid, axis, slice[axis], choose(axis), save)));
+    fill(
+      sliders,
+      grid.long
+        .filter((axis) => !"xy".includes(slice[axis]))
+        .map((axis) => axisSlider(grid, axis, slice[axis], choose(axis), save)),
+    );
     draw();
   };
   layOut();
@@ -46,7 +58,11 @@ function heatMap(map, route, parameter) {
     "figure",
     { className: "heat" },
     element("h3", {}, "Where the error is"),
-    grid.long.length > 1 && box("pickers", pickers.map(({ field }) => field)),
+    grid.long.length > 1 &&
+      box(
+        "pickers",
+        pickers.map(({ field }) => field),
+      ),
     picture,
     sliders,
     heatLegend(map),
@@ -73,7 +89,8 @@ function usualSlice({ sizes, names, long }) {
 }
 
 function isSlice({ sizes, long }, slice) {
-  const isEntry = (entry, axis) => entry === "*" || (/^[xy]$/.test(entry) && sizes[axis] > 1) || (/^\d+$/.test(entry) && entry < sizes[axis]);
+  const isEntry = (entry, axis) =>
+    entry === "*" || (/^[xy]$/.test(entry) && sizes[axis] > 1) || (/^\d+$/.test(entry) && entry < sizes[axis]);
   const once = (role) => slice.filter((entry) => entry === role).length === 1;
   return long.length > 1 && slice.length === sizes.length && slice.every(isEntry) && once("x") && once("y");
 }
@@ -91,8 +108,13 @@ function axisSlider(grid, axis, chosen, choose, save) {
   const bars = new Array(Math.min(size, 128)).fill(0);
   grid.ranks.forEach((rank, cell) => (bars[Math.floor((grid.along(axis, cell) * bars.length) / size)] += rank > 0));
   const tallest = Math.max(...bars);
-  const bar = (amount, x) => amount > 0 && shape("rect", { x: x + 0.08, width: 0.84, y: 0.9 - (0.9 * amount) / tallest, height: 1 });
-  const strip = shape("svg", { viewBox: `0 0 ${bars.length} 1`, preserveAspectRatio: "none", "aria-hidden": true }, bars.map(bar));
+  const bar = (amount, x) =>
+    amount > 0 && shape("rect", { x: x + 0.08, width: 0.84, y: 0.9 - (0.9 * amount) / tallest, height: 1 });
+  const strip = shape(
+    "svg",
+    { viewBox: `0 0 ${bars.length} 1`, preserveAspectRatio: "none", "aria-hidden": true },
+    bars.map(bar),
+  );
   const all = element("input", { type: "checkbox", checked: chosen === "*", ariaLabel: `Worst of every ${name}` });
   const range = element("input", { type: "range", max: size - 1, value: all.checked ? 0 : chosen, ariaLabel: name });
   const label = span("index");
@@ -120,10 +142,15 @@ function heatLegend({ largest, not_finite, by_bounds, steps }) {
     box(
       "legend",
       span("", ramp([0]), by_bounds ? "in bounds" : "equal"),
-      largest > 0 && [span("", ramp([1, 7, 15]), "too low"), span("", ramp([2, 8, 16]), "too high"), span("", `strongest: off by ${brief(largest)}`)],
+      largest > 0 && [
+        span("", ramp([1, 7, 15]), "too low"),
+        span("", ramp([2, 8, 16]), "too high"),
+        span("", `strongest: off by ${brief(largest)}`),
+      ],
       not_finite > 0 && span("", ramp([NOT_FINITE]), "NaN or infinite"),
     ),
     !by_bounds && element("p", {}, "Bounds alone didn't decide this verdict, so every difference is marked."),
-    product(steps) > 1 && element("p", {}, `Shrunk to keep this file small: a cell is the worst of ${steps.join(" × ")} elements.`),
+    product(steps) > 1 &&
+      element("p", {}, `Shrunk to keep this file small: a cell is the worst of ${steps.join(" × ")} elements.`),
   );
 }

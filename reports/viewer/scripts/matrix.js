@@ -1,6 +1,6 @@
 // Operations by types for one target, or several targets side by side.
 const TYPE_ORDER = ["float32", "float32, relaxed", "float16", "quant8_asymm", "quant8_asymm_signed"];
-const OUTCOMES = { failed: ["bad", "✕"], passed: ["good", "✓"], declined: ["neutral", "–"], other: ["gap", "?"] };
+const OUTCOMES = { failed: ["bad", "✕"], passed: ["good", "✓"], declined: ["neutral", "○"], other: ["gap", "?"] };
 const LEGEND = { failed: "failed", passed: "passed", declined: "declined", other: "inconclusive, skipped or not run" };
 
 function outcomeOf(verdict) {
@@ -12,8 +12,18 @@ function matrixView(route) {
   const chosen = targets.length === 1 ? targets[0] : targets.find(({ key }) => key === route.target);
   const [choices, grid] = [element("nav", { className: "chips", ariaLabel: "Targets" }), box("")];
   const refresh = (filters) => {
-    const choice = (text, target) => link({ ...filters, target: target?.key }, { className: "chip", ariaCurrent: target === chosen ? "true" : null }, text);
-    if (targets.length > 1) fill(choices, choice("Side by side"), targets.map((target) => choice(target.title, target)));
+    const choice = (text, target) =>
+      link(
+        { ...filters, target: target?.key },
+        { className: "chip", ariaCurrent: target === chosen ? "true" : null },
+        text,
+      );
+    if (targets.length > 1)
+      fill(
+        choices,
+        choice("Side by side"),
+        targets.map((target) => choice(target.title, target)),
+      );
     fill(grid, chosen ? typeMatrix(filters, chosen) : sideBySide(filters));
   };
   const form = filterForm(
@@ -23,11 +33,28 @@ function matrixView(route) {
     changeField(route),
     checkField(route, "failing", "Only rows with failures"),
     differField(route),
-    !chosen && targets.length > 2 && box("columns", "Columns:", targets.map((target) => columnField(target, refresh))),
+    !chosen &&
+      targets.length > 2 &&
+      box(
+        "columns",
+        "Columns:",
+        targets.map((target) => columnField(target, refresh)),
+      ),
   );
   refresh(route);
-  const legend = Object.entries(OUTCOMES).map(([outcome, [tone, sign]]) => span("", span(`amount ${tone}`, sign), ` ${LEGEND[outcome]}`));
-  return { title: "Matrix", content: [box("titled", heading("Matrix"), quiet(joined(legend))), choices, form, grid] };
+  const legend = Object.entries(OUTCOMES).map(([outcome, [tone, sign]]) =>
+    span("", span(`amount ${tone}`, sign), ` ${LEGEND[outcome]}`),
+  );
+  return {
+    title: "Matrix",
+    content: [
+      box("titled", heading("Matrix"), quiet(joined(legend))),
+      targets.length === 1 && quiet(targetWords(chosen)),
+      choices,
+      form,
+      grid,
+    ],
+  };
 }
 
 function columnField(target, refresh) {
@@ -49,7 +76,14 @@ function tallyCells(rows) {
   for (const row of rows) {
     const types = entry(subjects, valueAt("subject", row), () => new Map());
     const cells = entry(types, valueAt("type", row), () => new Map());
-    const cell = entry(cells, valueAt("target", row), () => ({ failed: 0, passed: 0, declined: 0, other: 0, regression: 0, fix: 0 }));
+    const cell = entry(cells, valueAt("target", row), () => ({
+      failed: 0,
+      passed: 0,
+      declined: 0,
+      other: 0,
+      regression: 0,
+      fix: 0,
+    }));
     cell[outcomes[report.columns.verdict.codes[row]]]++;
     const change = valueAt("change", row);
     if (change) cell[change[0]]++;
@@ -58,17 +92,25 @@ function tallyCells(rows) {
 }
 
 function inTypeOrder(types) {
-  const rank = (type) => (TYPE_ORDER.includes(type) ? TYPE_ORDER.indexOf(type) : TYPE_ORDER.length + (type === INVALID));
+  const rank = (type) =>
+    TYPE_ORDER.includes(type) ? TYPE_ORDER.indexOf(type) : TYPE_ORDER.length + (type === INVALID);
   return [...new Set(types)].sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1));
 }
 
 const hasFailure = (cells) => [...cells.values()].some((cell) => cell.failed);
 
 function typeMatrix(filters, target) {
-  const subjects = tallyCells(matchingRows({ ...filters, target: target.key })).filter(([, types]) => !filters.failing || [...types.values()].some(hasFailure));
+  const subjects = tallyCells(matchingRows({ ...filters, target: target.key })).filter(
+    ([, types]) => !filters.failing || [...types.values()].some(hasFailure),
+  );
   const columns = inTypeOrder(subjects.flatMap(([, types]) => [...types.keys()]));
   const lines = subjects.map(([subject, types]) =>
-    element("tr", {}, element("th", { scope: "row" }, subject), columns.map((type) => matrixCell(types.get(type)?.get(target.number), filters, subject, type, target))),
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, subject),
+      columns.map((type) => matrixCell(types.get(type)?.get(target.number), filters, subject, type, target)),
+    ),
   );
   // A long type's name may break after each underscore.
   const breakable = (type) => type.split(/(?<=_)/).map((part) => [part, element("wbr", {})]);
@@ -91,26 +133,48 @@ function sideBySide(filters) {
         ),
       ),
   );
-  const caption = (target) => [target.title, span("quiet", joined([KINDS[target.kind], target.model, target.model && target.accelerator_version]))];
+  const caption = (target) => [
+    target.title,
+    span("quiet", joined([KINDS[target.kind], target.model, target.model && target.accelerator_version])),
+  ];
   return matrixTable(["Operation", "Type", ...targets.map(caption)], lines, "sides");
 }
 
 function matrixTable(headings, lines, className = "") {
-  return lines.length ? box(`matrix ${className}`, table("Matrix", headings, lines)) : box("empty", "No result matches.");
+  return lines.length
+    ? box(`matrix ${className}`, table("Matrix", headings, lines))
+    : box("empty", "No result matches.");
 }
 
 function matrixCell(cell, filters, subject, type, target) {
   if (!cell) return element("td", {});
   const present = Object.keys(OUTCOMES).filter((outcome) => cell[outcome]);
-  const changes = [cell.regression && counted(cell.regression, "regression"), cell.fix && counted(cell.fix, "fix", "fixes")];
-  const words = [...present.map((outcome) => `${count(cell[outcome])} ${LEGEND[outcome]}`), ...changes].filter(Boolean).join(", ");
+  const changes = [
+    cell.regression && counted(cell.regression, "regression"),
+    cell.fix && counted(cell.fix, "fix", "fixes"),
+  ];
+  const words = [...present.map((outcome) => `${count(cell[outcome])} ${LEGEND[outcome]}`), ...changes]
+    .filter(Boolean)
+    .join(", ");
   const amount = (outcome) => span(`amount ${OUTCOMES[outcome][0]}`, `${OUTCOMES[outcome][1]} ${count(cell[outcome])}`);
   return element(
     "td",
     {},
     link(
-      { ...filters, view: "results", failing: "", subject, type, target: target.key },
-      { className: `cell ${OUTCOMES[present[0]][0]}`, title: words, ariaLabel: `${subject}, ${type}, ${target.title}: ${words}` },
+      {
+        ...filters,
+        view: "results",
+        failing: "",
+        without: filters.differ && filters.without,
+        subject,
+        type,
+        target: target.key,
+      },
+      {
+        className: `cell ${OUTCOMES[present[0]][0]}`,
+        title: words,
+        ariaLabel: `${subject}, ${type}, ${target.title}: ${words}`,
+      },
       present.map(amount),
       changes[0] && tag(changes[0], "bad"),
       changes[1] && tag(changes[1], "good"),

@@ -6,14 +6,26 @@ function overviewView() {
     runs.map(runLine),
     runNotices(),
     element("section", { className: "targets", ariaLabel: "Targets" }, targets.map(targetCard)),
-    runs.map((run, number) => findingSections(run, findings.filter((finding) => finding.run === number))).reverse(),
+    runs
+      .map((run, number) =>
+        findingSections(
+          run,
+          findings.filter((finding) => finding.run === number),
+        ),
+      )
+      .reverse(),
   ];
   return { title: runs.at(-1).label || "Overview", content };
 }
 
 function selectionOf(run) {
   const { keywords, ops = [], tags = [] } = run.selection;
-  const flags = [keywords && `-k '${keywords}'`, ops.map((op) => `--op ${op}`), tags.map((name) => `--tag ${name}`), run.only_failed && "--only-failed"];
+  const flags = [
+    keywords && `-k '${keywords}'`,
+    ops.map((op) => `--op ${op}`),
+    tags.map((name) => `--tag ${name}`),
+    run.only_failed && "--only-failed",
+  ];
   return flags.flat().filter(Boolean).join(" ");
 }
 
@@ -25,7 +37,10 @@ function runLine(run) {
       counted(run.cases, "case"),
       selectionOf(run) && `selected by ${selectionOf(run)}`,
       run.tolerance && `tolerance ${run.tolerance}`,
-      run.started.replace("T", " ").replace(/[+-]\d\d:\d\d$/, " UTC$&").replace("+00:00", ""),
+      run.started
+        .replace("T", " ")
+        .replace(/[+-]\d\d:\d\d$/, " UTC$&")
+        .replace("+00:00", ""),
       `seed ${run.seed}`,
       `version ${run.version}`,
     ]),
@@ -36,8 +51,14 @@ function runNotices() {
   const gaps = report.runs.filter((run) => run.gaps.length);
   const notices = new Set(report.runs.flatMap((run) => run.notices));
   return [
-    gaps.map((run) => notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", run.gaps.join(" "))),
-    notices.size > 0 && notice("", [...notices].map((text) => span("line", text))),
+    gaps.map((run) =>
+      notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", run.gaps.join(" ")),
+    ),
+    notices.size > 0 &&
+      notice(
+        "",
+        [...notices].map((text) => span("line", text)),
+      ),
   ];
 }
 
@@ -45,9 +66,21 @@ function findingSections(run, findings) {
   const suffix = report.runs.length > 1 ? ` of ${run.name}` : "";
   const fresh = findings.filter((finding) => !finding.known);
   const sections = [
-    ["Findings", "Failures, grouped by what sets them apart from the cases that passed.", fresh.filter((each) => !each.expect_error)],
-    ["Invalid models", "A driver must refuse these. No valid model's answer is affected.", fresh.filter((each) => each.expect_error)],
-    ["Known findings", "The baseline expects these, so they don't fail the run.", findings.filter((each) => each.known)],
+    [
+      "Findings",
+      "Failures, grouped by what sets them apart from the cases that passed.",
+      fresh.filter((each) => !each.expect_error),
+    ],
+    [
+      "Invalid models",
+      "A driver must refuse these. No valid model's answer is affected.",
+      fresh.filter((each) => each.expect_error),
+    ],
+    [
+      "Known findings",
+      "The baseline expects these, so they don't fail the run.",
+      findings.filter((each) => each.known),
+    ],
   ];
   return sections
     .filter(([, , members]) => members.length)
@@ -70,7 +103,10 @@ function findingRow(finding) {
     span(
       "what",
       span("title", findingWords(finding)),
-      span("quiet", joined([!isAlone && finding.target.name, finding.pattern && span("pattern", finding.pattern), finding.message])),
+      span(
+        "quiet",
+        joined([!isAlone && finding.target.name, finding.pattern && span("pattern", finding.pattern), finding.message]),
+      ),
     ),
     span("share", span("", element("strong", {}, count(finding.count)), ` of ${count(finding.total)}`), meter(finding)),
   );

@@ -1,7 +1,8 @@
 // One slice of a heat map, drawn. The pointer or the arrow keys read a cell out.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const isWorse = ({ map, ranks }, cell, other) => cell === map.worst || (other !== map.worst && ranks[cell] > ranks[other]);
+const isWorse = ({ map, ranks }, cell, other) =>
+  cell === map.worst || (other !== map.worst && ranks[cell] > ranks[other]);
 
 // For each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
 function planeOf(grid, slice) {
@@ -27,7 +28,11 @@ function planeView(grid, slice) {
   const [width, height] = square >= 6 ? [square, square] : [Math.min(widest, 24), Math.min(tallest, 24)];
   const marked = cells.reduce((sum, _, place) => sum + (rankAt(place) > 0), 0);
   const canvas = paint(plane, width, height);
-  Object.assign(canvas, { tabIndex: 0, role: "img", ariaLabel: `Heat map of ${rows} by ${columns} cells, ${count(marked)} marked` });
+  Object.assign(canvas, {
+    tabIndex: 0,
+    role: "img",
+    ariaLabel: `Heat map of ${rows} by ${columns} cells, ${count(marked)} marked`,
+  });
   const cursor = element("span", { className: "cursor", style: { width: `${width}px`, height: `${height}px` } });
   const readout = element("p", { className: "readout", ariaLive: "polite" });
   let here;

@@ -4,11 +4,21 @@ function replayCommands({ target, mode }, { folder }) {
   const home = isAbsolute(folder) ? "" : pageFolder();
   const options = [...target.replay, ...(target.kind === "reference" ? [] : [["--mode", mode]])];
   const command = (quote) =>
-    [`conformance run ${quote(`${home ?? ""}${folder}/case.yaml`)}`, ...options.map(([flag, value]) => `${flag} ${quote(value)}`)].join(" ");
-  const [posix, powerShell] = [posixWord, powerShellWord].map((quote) => command((word) => portableWord(word) ?? quote(word)));
+    [
+      `conformance run ${quote(`${home ?? ""}${folder}/case.yaml`)}`,
+      ...options.map(([flag, value]) => `${flag} ${quote(value)}`),
+    ].join(" ");
+  const [posix, powerShell] = [posixWord, powerShellWord].map((quote) =>
+    command((word) => portableWord(word) ?? quote(word)),
+  );
   const where = home === null ? ", from the run's folder" : "";
   const shown = (title, text) => [element("h3", {}, title + where), copyable("the command", text)];
-  return box("replay", posix === powerShell ? shown("Replay", posix) : [shown("Replay in bash or zsh", posix), shown("Replay in PowerShell", powerShell)]);
+  return box(
+    "replay",
+    posix === powerShell
+      ? shown("Replay", posix)
+      : [shown("Replay in bash or zsh", posix), shown("Replay in PowerShell", powerShell)],
+  );
 }
 
 const isAbsolute = (path) => /^([A-Za-z]:)?\//.test(path);

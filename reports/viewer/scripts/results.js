@@ -12,8 +12,19 @@ function resultsView(route) {
   const verdicts = Object.keys(VERDICTS).filter((verdict) => report.columns.verdict.values.includes(verdict));
   const [chips, list] = [box("chips"), resultList(report.rows)];
   const refresh = (filters) => {
-    const chip = (name) => link({ ...filters, view: "results", [name]: "" }, { className: "chip", title: "Remove this filter" }, CHIPS[name](filters[name]), " ×");
-    fill(chips, Object.keys(CHIPS).filter((name) => filters[name]).map(chip));
+    const chip = (name) =>
+      link(
+        { ...filters, view: "results", [name]: "" },
+        { className: "chip", title: "Remove this filter" },
+        CHIPS[name](filters[name]),
+        " ×",
+      );
+    fill(
+      chips,
+      Object.keys(CHIPS)
+        .filter((name) => filters[name])
+        .map(chip),
+    );
     list.refresh(filters);
   };
   const form = filterForm(
@@ -23,9 +34,25 @@ function resultsView(route) {
     selectField(route, "op", "Operation", "All operations", distinct("ops")),
     selectField(route, "type", "Type", "All types", distinct("type")),
     modeField(route),
-    (hasSeveral("target") || route.target) && selectField(route, "target", "Target", "All targets", report.targets.map(({ key, title }) => [key, title])),
-    selectField(route, "cts", "CTS", "Any CTS verdict", [["fails", "CTS would fail"], ["misses", "CTS misses the failure"], ["blames", "only CTS would fail"]]),
-    (hasSeveral("known") || route.baseline) && selectField(route, "baseline", "Baseline", "Known or not", [["new", "new failures"], ["known", "known failures"], ["passing", "now passes"]]),
+    (hasSeveral("target") || route.target) &&
+      selectField(
+        route,
+        "target",
+        "Target",
+        "All targets",
+        report.targets.map(({ key, title }) => [key, title]),
+      ),
+    selectField(route, "cts", "CTS", "Any CTS verdict", [
+      ["fails", "CTS would fail"],
+      ["misses", "CTS misses the failure"],
+      ["blames", "only CTS would fail"],
+    ]),
+    (hasSeveral("known") || route.baseline) &&
+      selectField(route, "baseline", "Baseline", "Known or not", [
+        ["new", "new failures"],
+        ["known", "known failures"],
+        ["passing", "now passes"],
+      ]),
     changeField(route),
     differField(route),
   );
@@ -40,7 +67,11 @@ function modeField(route) {
 }
 
 function changeField(route) {
-  const options = [["any", "regressions and fixes"], ["regression", "regressions"], ["fix", "fixes"]];
+  const options = [
+    ["any", "any change"],
+    ["regression", "regressions"],
+    ["fix", "fixes"],
+  ];
   return report.runs.length > 1 && selectField(route, "change", "Change", "Changed or not", options);
 }
 
@@ -65,7 +96,12 @@ function resultRow(row) {
     { className: "row result" },
     badge(result.verdict),
     span("what", span("id", result.id), result.message && span("quiet", result.message)),
-    span("tags", resultTags(result), hasSeveral("mode") && tag(result.mode), hasSeveral("target") && tag(result.target.title)),
+    span(
+      "tags",
+      resultTags(result),
+      hasSeveral("mode") && tag(result.mode),
+      hasSeveral("target") && tag(result.target.title),
+    ),
   );
 }
 

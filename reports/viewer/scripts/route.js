@@ -35,6 +35,10 @@ function filterForm(refresh, ...fields) {
   const form = element("form", { className: "filters", role: "search" }, fields);
   let typing = false;
   form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener(
+    "keydown",
+    ({ key, target }) => key === "Enter" && target.type === "search" && setTimeout(focusRow, 0, 1),
+  );
   form.addEventListener("input", ({ target }) => {
     if (!target.name) return;
     const isText = target.type === "search";
@@ -48,7 +52,15 @@ function filterForm(refresh, ...fields) {
 
 function searchField(route, placeholder) {
   const value = route.q ?? "";
-  return element("input", { type: "search", name: "q", ariaLabel: "Search", placeholder, value, autocomplete: "off", spellcheck: false });
+  return element("input", {
+    type: "search",
+    name: "q",
+    ariaLabel: "Search",
+    placeholder,
+    value,
+    autocomplete: "off",
+    spellcheck: false,
+  });
 }
 
 // `options` are values, or [value, text] pairs. One that only the URL has is shown too.

@@ -15,7 +15,8 @@ function targetCard(target) {
   const [tone, headline, reason] = standing(target, tally);
   const verdicts = Object.keys(VERDICTS).filter((verdict) => target.verdicts[verdict]);
   const route = (filters) => ({ view: "results", target: target.key, ...filters });
-  const share = (verdict) => element("span", { className: toneOf(verdict), style: { flexGrow: target.verdicts[verdict] } });
+  const share = (verdict) =>
+    element("span", { className: toneOf(verdict), style: { flexGrow: target.verdicts[verdict] } });
   // A count as a link to its results, or nothing where it is zero.
   const linked = (filters, words) => {
     const number = tally(filters);
@@ -27,15 +28,24 @@ function targetCard(target) {
     box(
       "who",
       element("h2", {}, target.title, " ", kindTag(target)),
-      box("verdict", element("p", { className: "standing" }, span("sign", SIGNS[tone]), headline), element("p", {}, reason)),
-      quiet(joined(identity(target))),
+      box(
+        "verdict",
+        element("p", { className: "standing" }, span("sign", SIGNS[tone]), headline),
+        element("p", {}, reason),
+      ),
     ),
     box(
       "numbers",
       box("bar", verdicts.map(share)),
-      box("counts", verdicts.map((verdict) => link(route({ verdict }), {}, badge(verdict, `${count(target.verdicts[verdict])} ${verdict}`)))),
+      box(
+        "counts",
+        verdicts.map((verdict) =>
+          link(route({ verdict }), {}, badge(verdict, `${count(target.verdicts[verdict])} ${verdict}`)),
+        ),
+      ),
     ),
     facts(tallyFacts(target, tally, linked)),
+    box("identity quiet", joined(identity(target))),
   );
 }
 
@@ -52,12 +62,23 @@ function standing(target, tally) {
     if (isHost) return ["bad", "Cases fail on the reference", `${failures}. No driver was tested.`];
     return ["bad", "Does not conform", wrong ? `${failures}.` : `${failures}, all on invalid models.`];
   }
-  if (known) return ["gap", "Only known failures", `It does not conform, but the baseline expects its ${counted(known, "failure")}.`];
-  if (!isHost && !target.executed) return ["gap", "Nothing was executed", "It ran no valid model, so this run says nothing about its answers."];
-  if (report.runs[target.run].gaps.length) return ["gap", "No verdict: the run is incomplete", `No failure so far, and ${counted(right, "right answer")}.`];
+  if (known)
+    return [
+      "gap",
+      "Only known failures",
+      `It does not conform, but the baseline expects its ${counted(known, "failure")}.`,
+    ];
+  if (!isHost && !target.executed)
+    return ["gap", "Nothing was executed", "It ran no valid model, so this run says nothing about its answers."];
+  if (report.runs[target.run].gaps.length)
+    return ["gap", "No verdict: the run is incomplete", `No failure so far, and ${counted(right, "right answer")}.`];
   if (isHost) return ["good", "Every case passes on the reference", "No driver was tested."];
   if (!right) return ["gap", "Inconclusive", "Nothing failed, but no answer could be shown to be right."];
-  return ["good", "Conforms", `No failure, and ${counted(right, "right answer")}${selectionOf(report.runs[target.run]) && " in the selected cases"}.`];
+  return [
+    "good",
+    "Conforms",
+    `No failure, and ${counted(right, "right answer")}${selectionOf(report.runs[target.run]) && " in the selected cases"}.`,
+  ];
 }
 
 function identity(target) {
@@ -77,30 +98,49 @@ function tallyFacts(target, tally, linked) {
   const isHost = target.kind === "reference";
   const valid = tally({ models: "valid" });
   const some = (...parts) => parts.some(Boolean) && joined(parts);
-  const early = !isHost && target.refused_by_runtime ? ` (${count(target.refused_by_runtime)} by the runtime, not the driver)` : "";
+  const early =
+    !isHost && target.refused_by_runtime ? ` (${count(target.refused_by_runtime)} by the runtime, not the driver)` : "";
   const declined = (number) => `${count(number)} of ${count(valid)} (${percent(number, valid)})`;
   return [
-    ["Valid models", some(
-      linked({ models: "valid", verdict: "failed" }, (number) => `${count(number)} failed`),
-      linked({ models: "valid", verdict: "pass" }, (number) => `${count(number)} right`),
-    )],
+    [
+      "Valid models",
+      some(
+        linked({ models: "valid", verdict: "failed" }, (number) => `${count(number)} failed`),
+        linked({ models: "valid", verdict: "pass" }, (number) => `${count(number)} right`),
+      ),
+    ],
     ["Declined", !isHost && (linked({ models: "valid", verdict: "unsupported" }, declined) || "none")],
-    ["Invalid models", some(
-      linked({ models: "invalid", verdict: "error" }, (number) => `${count(number)} accepted`),
-      linked({ models: "invalid", verdict: "pass" }, (number) => `${count(number)} refused${early}`),
-    )],
-    ["By CTS's rules", !isHost && some(
-      linked({ cts: "fails" }, (number) => `${count(number)} would fail`) || "none would fail",
-      linked({ cts: "misses" }, (number) => `${counted(number, "failure")} missed`),
-      linked({ cts: "blames" }, (number) => counted(number, "false alarm")),
-    )],
-    ["Baseline", some(
-      linked({ baseline: "known" }, (number) => counted(number, "known failure")),
-      linked({ baseline: "passing" }, (number) => counted(number, "now passes", "now pass")),
-    )],
-    [`Since run ${target.run}`, target.run > 0 && (some(
-      linked({ change: "regression" }, (number) => counted(number, "regression")),
-      linked({ change: "fix" }, (number) => counted(number, "fix", "fixes")),
-    ) || "no regression and no fix")],
+    [
+      "Invalid models",
+      some(
+        linked({ models: "invalid", verdict: "error" }, (number) => `${count(number)} accepted`),
+        linked({ models: "invalid", verdict: "pass" }, (number) => `${count(number)} refused${early}`),
+      ),
+    ],
+    [
+      "By CTS's rules",
+      !isHost &&
+        some(
+          linked({ cts: "fails" }, (number) => `${count(number)} would fail`) || "none would fail",
+          linked({ cts: "misses" }, (number) => `${counted(number, "failure")} missed`),
+          linked({ cts: "blames" }, (number) => counted(number, "false alarm")),
+        ),
+    ],
+    [
+      "Baseline",
+      some(
+        linked({ baseline: "known" }, (number) => counted(number, "known failure")),
+        linked({ baseline: "passing" }, (number) => counted(number, "now passes", "now pass")),
+      ),
+    ],
+    [
+      `Since run ${target.run}`,
+      target.run > 0 &&
+        (some(
+          linked({ change: "regression" }, (number) => counted(number, "regression")),
+          linked({ change: "fix" }, (number) => counted(number, "fix", "fixes")),
+        ) ||
+          "no regression and no fix"),
+    ],
   ];
 }

@@ -37,7 +37,7 @@ const VERDICTS = {
 };
 
 // The sign says what the colour does.
-const SIGNS = { bad: "✕", gap: "!", neutral: "–", good: "✓" };
+const SIGNS = { bad: "✕", gap: "!", neutral: "○", good: "✓" };
 const toneOf = (verdict) => VERDICTS[verdict][0];
 const fails = (verdict) => toneOf(verdict) === "bad";
 

@@ -53,7 +53,7 @@ def test_a_phone_that_declines_and_that_cts_misjudges(visit, faulty, tmp_path):
 
     run = edited(faulty, tmp_path / "run", target=PHONE, options={"label": MARKUP}, result=result)
     page = visit(run.report)
-    expect(page.locator(".who")).to_contain_text(f"{MARKUP} · Android 14 · driver 4.2")
+    expect(page.locator(".identity")).to_contain_text(f"{MARKUP} · Android 14 · driver 4.2")
     expect(page.locator(".notice, img")).to_have_count(0)
     expect(fact(page, "Declined")).to_have_text("31 of 125 (25%)")
     expect(fact(page, "By CTS's rules")).to_have_text(
@@ -105,6 +105,7 @@ def test_a_run_that_was_cut_off(visit, faulty, tmp_path, length):
     page = visit(rebuilt(folder).report)
     expect(page.locator(".notice").first).to_contain_text(re.compile("Incomplete.*the run stopped"))
     page.get_by_role("link", name="Matrix").click()
+    expect(page.locator("#caveats .tag")).to_have_text(["simulated", "incomplete"])
     expect(page.locator(".cell" if length else ".empty").first).to_be_visible()
 
 
@@ -176,7 +177,8 @@ def test_the_keyboard_alone_reaches_each_failure(visit, faulty):
     page.keyboard.press("/")
     expect(page.get_by_label("Search")).to_be_focused()
     page.keyboard.type("lone")
-    expect(page.locator(".result")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(page.locator(".result")).to_be_focused()
 
 
 def test_the_matrix(visit, faulty):
