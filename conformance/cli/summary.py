@@ -7,7 +7,6 @@ from conformance.cli.terminal import say
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results import Result, Run
-from conformance.results.findings import findings
 from conformance.results.run import Tally
 
 MOST_FINDINGS = 15
@@ -23,8 +22,7 @@ def print_outcome(run: Run) -> None:
     for notice in run.notices:
         say(notice, "yellow")
     tallies = run.tallies.values()
-    if any(tally.failed > tally.known for tally in tallies):
-        _print_findings(run)
+    _print_findings(run)
     if not_run := sum(tally.verdicts[Verdict.NOT_RUN] for tally in tallies):
         lost = (each for each in run.results() if each.verdict is Verdict.NOT_RUN)
         _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
@@ -48,7 +46,7 @@ def result_name(result: Result, run: Run) -> str:
 
 
 def _print_findings(run: Run) -> None:
-    found = [each for each in findings(run) if not each.known]
+    found = [each for each in run.findings if not each.known]
     for finding in found[:MOST_FINDINGS]:
         where = f"{finding.target}: " if len(run.tallies) > 1 else ""
         pattern = f" ({finding.pattern})" if finding.pattern else ""

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import combinations
-from math import log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +12,11 @@ from conformance.model import Array
 FEWEST_WRONG = 4
 FEWEST_VALUES = 3
 """Different expected values. With fewer, any error is an offset, a factor and a constant."""
-CHANCE_DIGITS = 4
-"""A region is named where errors strewn at random would all fall in it once in 10^4 times."""
+CHANCE = 1e-4
+"""A pattern is named where random errors would show it no more often than this."""
+FAR = 0.25
+"""The width of an element's limits, as a share of its error."""
+NEARLY_ALL = 0.9
 SLIGHT_SHARE = 2**-7
 SLIGHT_STEPS = 2
 LARGEST_SORTED = 2**20
@@ -80,18 +82,44 @@ def _value_patterns(
             yield from _rearrangement(actual, low, high)
         if not is_slight:
             yield from _clamping(expected, wanted, got)
-        lowest, highest = low[wrong], high[wrong]
-        # One offset, or one factor, must bring every element within its limits.
-        if is_varied and _overlap(got - highest, got - lowest) and (is_float or wrong.mean() > 0.9):
-            yield Values.OFFSET
-        if is_varied and is_float and _overlap(*np.sort([lowest / got, highest / got], axis=0)):
-            yield Values.FACTOR
+        if is_varied:
+            yield from _linear(got, low[wrong], high[wrong], actual.dtype, wrong.mean())
     if is_slight and (is_float or np.ptp(expected.astype(np.int64)) > 8 * SLIGHT_STEPS):
         yield Values.SLIGHT
 
 
+def _linear(
+    got: Array, low: Array, high: Array, dtype: np.dtype[np.generic], share: float
+) -> Iterator[str]:
+    """One offset, or one factor, must bring every wrong element within its limits."""
+    if dtype.kind != "f":  # Saturation hides how far off a value was.
+        is_inside = ~np.isin(got, _ends(dtype))
+        got, low, high = got[is_inside], low[is_inside], high[is_inside]
+    if got.size < FEWEST_WRONG:
+        return
+    width, error = high - low + (dtype.kind != "f"), abs(got - (low + high) / 2)
+    agreement = float(np.median(width / error))  # How often two errors agree by chance.
+    # Of slight noise only the largest errors are wrong, and those are all alike.
+    if agreement > FAR and share < NEARLY_ALL:
+        return
+    if not _is_beyond_chance(min(agreement, 0.5), got.size - 1):
+        return
+    if _overlap(got - high, got - low):
+        yield Values.OFFSET
+    if dtype.kind == "f" and _overlap(*np.sort([low / got, high / got], axis=0)):
+        yield Values.FACTOR
+
+
 def _overlap(starts: Array, ends: Array) -> bool:
     return bool(starts.max() <= ends.min())
+
+
+def _ends(dtype: Any) -> tuple[int, int]:
+    return np.iinfo(dtype).min, np.iinfo(dtype).max
+
+
+def _is_beyond_chance(chance: float, times: int) -> bool:
+    return chance**times <= CHANCE
 
 
 def _rearrangement(actual: Array, low: Array, high: Array) -> Iterator[str]:
@@ -112,23 +140,30 @@ def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
     least, greatest = expected.min(), expected.max()
     if least == greatest:
         return
-    if (((wanted == least) & (got < least)) | ((wanted == greatest) & (got > greatest))).all():
+    is_beyond = ((wanted == least) & (got < least)) | ((wanted == greatest) & (got > greatest))
+    is_extreme = (expected == least) | (expected == greatest)
+    if is_beyond.all() and _is_beyond_chance(is_extreme.mean() / 2, wanted.size):
         yield Values.UNCLAMPED
     if expected.dtype.kind in "iu":
-        limits = np.iinfo(expected.dtype)
-        if np.isin(wanted, (limits.min, limits.max)).all() and np.ptp(got):
+        ends = _ends(expected.dtype)
+        is_telling = _is_beyond_chance(np.isin(expected, ends).mean(), wanted.size)
+        if is_telling and np.isin(wanted, ends).all() and np.ptp(got):
             yield Values.WRAPPED
 
 
 def regions(wrong: Array) -> tuple[Region, ...]:
     """Those that hold all of a mask."""
-    count = np.count_nonzero(wrong)
+    count = int(np.count_nonzero(wrong))
+    shares = list(_shares(wrong))
+    slabs = [s for part, _, s in shares if part in (Part.LAST, Part.LATER) and wrong.ndim > 1]
 
-    def is_sure(share: float) -> bool:
+    def is_sure(part: Part, share: float) -> bool:
+        if part is Part.TAIL and share > min(slabs, default=2) / 2:
+            return False  # The second of two batches is a tail too, but that says less.
         # Elements go wrong together, so the errors must also fill a good part of their region.
-        return bool(-count * log10(share) >= CHANCE_DIGITS and count >= share * wrong.size / 8)
+        return _is_beyond_chance(share, count) and count >= share * wrong.size / 8
 
-    return tuple(Region(part, axis, is_sure(share)) for part, axis, share in _shares(wrong))
+    return tuple(Region(part, axis, is_sure(part, share)) for part, axis, share in shares)
 
 
 def _shares(wrong: Array) -> Iterator[tuple[Part, int, float]]:

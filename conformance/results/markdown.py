@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from conformance.judge import Verdict
 from conformance.phrases import counted
-from conformance.results.findings import Finding, findings
+from conformance.results.findings import Finding
 from conformance.results.run import Run
-from conformance.targets.protocol import Identity
+from conformance.targets.protocol import Identity, Kind
 
 MOST_FINDINGS = 50
 """For each target. A comment on GitHub holds 65,536 characters."""
@@ -25,12 +25,12 @@ def _run(run: Run) -> Iterator[str]:
     yield f"Run of {started}{label}, by nnapi-conformance {version} with seed {header.seed}."
     yield from (f"> **Note:** {_code(notice)}" for notice in run.notices)
     yield from (f"> **Incomplete:** {_code(gap)}" for gap in run.gaps)
-    found = findings(run)
     for target in header.targets:
-        yield from _target(run, target, [each for each in found if each.target == target.name])
+        yield from _target(run, target)
 
 
-def _target(run: Run, target: Identity, found: Sequence[Finding]) -> Iterator[str]:
+def _target(run: Run, target: Identity) -> Iterator[str]:
+    found = [each for each in run.findings if each.target == target.name]
     verdicts = run.tallies[target.name].verdicts
     yield f"## {_code(target.name)}: {_standing(run, target, found)}"
     facts = {
@@ -52,9 +52,11 @@ def _target(run: Run, target: Identity, found: Sequence[Finding]) -> Iterator[st
 def _standing(run: Run, target: Identity, found: Sequence[Finding]) -> str:
     if found:
         known = sum(finding.known for finding in found)
-        return (
-            f"does not conform ({counted(len(found), 'finding')}{f', {known} known' * bool(known)})"
-        )
+        counts = counted(len(found), "finding") + (f", {known} known" if known else "")
+        is_judge = target.kind is Kind.REFERENCE
+        return f"{'some cases are wrong' if is_judge else 'does not conform'} ({counts})"
+    if target.kind is Kind.REFERENCE and not run.gaps:
+        return "the cases are sound; no driver was tested"
     if not run.tallies[target.name].executed:
         return "executed nothing"
     return "no failure in an incomplete run" if run.gaps else "conforms in the cases that it ran"
@@ -67,6 +69,8 @@ def _details(finding: Finding) -> Iterator[str]:
     yield f"Smallest case: {_code(finding.case)}, in mode {_code(finding.mode)}"
     if finding.message:
         yield f"What happened: {_code(finding.message)}"
+    if finding.evidence:
+        yield f"The case and its tensors, in the run folder: {_code(finding.evidence)}"
 
 
 def _code(text: object) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.results import html
 from conformance.results.folder import make_folder, require_free
-from conformance.results.html import write_report
+from conformance.results.html import write_comparison, write_report
 from conformance.results.merging import group_shards, merge
 from conformance.results.records import REPORT_FILE
 from conformance.results.run import Run
@@ -21,7 +20,7 @@ def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
     require_free(out)
     folder = make_folder(out)
     runs = joined_runs(stored, folder)
-    html.write_comparison(runs, folder / REPORT_FILE)
+    write_comparison(runs, folder / REPORT_FILE)
     return runs, folder / REPORT_FILE
 
 

@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.results.findings import Finding, diagnose
 from conformance.results.records import (
     FAILURES_FOLDER,
     FORMAT_VERSION,
@@ -129,6 +130,11 @@ class Run:
         return {
             n: Tally(v, *(counts[n][key] for key in Tally._fields[1:])) for n, v in verdicts.items()
         }
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        failing = {name for name, tally in self.tallies.items() if tally.failed}
+        return diagnose(r for r in self.results() if r.target in failing) if failing else []
 
     @property
     def is_resumable(self) -> bool:

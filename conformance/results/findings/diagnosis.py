@@ -14,7 +14,6 @@ from conformance.results.findings.patterns import NEVER_WRITTEN, shared_pattern
 from conformance.results.findings.table import ANY
 from conformance.results.findings.trials import Trial, records_by_target
 from conformance.results.records import Result
-from conformance.results.run import Run
 from conformance.targets.protocol import Mode
 
 OF_QUANTIZATION = ("scale", "zero point", "multiplier")
@@ -23,21 +22,11 @@ OVERLAP = 0.5
 """Two modes share a fault if more of their failures than this are of the same cases."""
 
 
-def findings(run: Run) -> list[Finding]:
-    return diagnose(run.results())
-
-
-def diagnose(results: Iterable[Result]) -> list[Finding]:
-    """Every failure is in exactly one finding.
-
-    The largest come first; after them those about invalid models, and then the known ones.
-    """
-    found: list[Finding] = []
+def all_findings(results: Iterable[Result]) -> Iterator[Finding]:
     for record in records_by_target(results).values():
         if any(trial.failure for trial in record.valid):
-            found += _of_valid_models(record.valid)
-        found += _of_invalid_models(record.invalid)
-    return sorted(found, key=lambda f: (f.known, f.expect_error, -f.count, f.target, f.title))
+            yield from _of_valid_models(record.valid)
+        yield from _of_invalid_models(record.invalid)
 
 
 def _of_valid_models(trials: Sequence[Trial]) -> Iterator[Finding]:
@@ -165,7 +154,8 @@ def _finding(
 ) -> Finding:
     def order(trial: Trial) -> tuple[object, ...]:
         result = trial.result
-        return result.verdict != verdict, result.mode != Mode.SYNC, trial.is_graph, result.size
+        is_atypical = result.verdict != verdict, result.mode != Mode.SYNC, trial.is_graph
+        return bool(result.known), is_atypical, result.size
 
     verdict = Counter(trial.result.verdict for trial in failed).most_common(1)[0][0]
     failed = sorted(failed, key=lambda trial: (order(trial), trial.id, trial.mode))
@@ -181,6 +171,7 @@ def _finding(
         case=smallest.id,
         mode=smallest.mode,
         message=smallest.message,
+        evidence=smallest.evidence,
         pattern=shared_pattern(failed),
         known=all(trial.result.known for trial in failed),
         expect_error=smallest.expect_error,

@@ -10,7 +10,10 @@ from conformance.judge import Verdict
 
 @dataclass(frozen=True)
 class Finding:
-    """`case` is the id of the smallest that failed; `mode` and `message` are that result's."""
+    """`case` is the id of the smallest that failed; `mode` and `message` are that result's.
+
+    A failure that no baseline expects comes before any that one does.
+    """
 
     target: str
     ops: tuple[str, ...]
@@ -30,6 +33,8 @@ class Finding:
     """Whether a baseline expects every member."""
     expect_error: bool = False
     """Whether it is about invalid models, and not about wrong answers."""
+    evidence: str = ""
+    """The smallest case's folder, below the run's."""
     members: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """The id and the mode of each failure, the smallest first."""
     passes: tuple[tuple[str, str], ...] = field(default=(), repr=False)
