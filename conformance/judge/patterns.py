@@ -179,7 +179,7 @@ def _shares(wrong: Array) -> Iterator[tuple[Part, int, float]]:
     for axis in (1, 2) if wrong.ndim == 4 else ():
         rows, columns = np.nonzero(image := _projected(wrong, axis, axis + 1))
         height, width = image.shape
-        rim = 1 + np.min([rows, columns, height - 1 - rows, width - 1 - columns], axis=0).max()
+        rim = 1 + int(np.min([rows, columns, height - 1 - rows, width - 1 - columns], axis=0).max())
         if rim == 1 or min(height, width) > 2 * rim:
             inner = max(height - 2 * rim, 0) * max(width - 2 * rim, 0)
             yield Part.BORDER, axis, 1 - inner / image.size
