@@ -39,7 +39,7 @@ NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
 )
-LACKS_KERNEL = re.compile(r"(not|n't|un|only)[\w ]{0,24}(support|implemented)|requires float", re.I)
+LACKS_KERNEL = re.compile("support|not implemented|requires float", re.IGNORECASE)
 """Many kernels look at their types only when they run."""
 
 

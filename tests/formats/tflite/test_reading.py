@@ -1,0 +1,166 @@
+"""Whole files: obstacles, inputs, real models and damage."""
+
+import random
+
+import numpy as np
+import pytest
+
+from conformance.formats.errors import FormatError
+from conformance.formats.network import joined
+from conformance.formats.tflite import read_cases, read_network
+from conformance.reference import Executor
+from tests.formats.tflite.models import Sketch
+from tests.support import conformance, results_in, shared
+
+X = np.linspace(-2, 2, 6, dtype=np.float32).reshape(2, 3)
+
+
+def chain(folder, *kinds, signature=None):
+    m = Sketch()
+    x = m.input((2, 3), name="x", signature=signature)
+    for kind in kinds:
+        builtin, custom = (kind, "") if kind.isupper() else ("CUSTOM", kind)
+        x = m.node(builtin, [x], [m.tensor((2, 3), name=kind.lower())], custom=custom)
+    return m.save(folder)
+
+
+def network_of(path, level=8, seed=0, **inputs):
+    return read_network(path, inputs, feature_level=level, seed=seed)
+
+
+def test_layers_after_an_obstacle_see_litert_s_activations(tmp_path):
+    network = network_of(chain(tmp_path, "CEIL", "ABS", "RELU"), level=2, x=X)
+    assert [(layer.name, layer.kind, layer.obstacle) for layer in network.layers] == [
+        ("ceil #0", "CEIL", "NNAPI has no form for CEIL"),
+        ("abs #1", "ABS", "it needs feature level 3, not 2"),
+        ("relu #2", "RELU", ""),
+    ]
+    np.testing.assert_array_equal(network.values["relu"], abs(np.ceil(X)))
+
+
+def test_layers_after_a_custom_operator_see_seeded_stand_ins(tmp_path):
+    path = chain(tmp_path, "Secret", "NEG")
+    first, again, other = (network_of(path, seed=seed) for seed in (1, 1, 2))
+    assert first.layers[0].kind == "Secret"
+    assert "random stand-ins" in first.layers[0].obstacle
+    np.testing.assert_array_equal(first.values["neg"], -again.values["secret"])
+    assert (first.values["secret"] != other.values["secret"]).all()
+
+
+def test_an_import_names_each_node_without_a_form(tmp_path):
+    path = chain(tmp_path, "CEIL", "NEG", "Secret", "NEG")
+    with pytest.raises(FormatError, match=r"ceil #0 \(CEIL\).*\nsecret #2 \(Secret\)"):
+        read_cases(path)
+    ceil, neg, secret = read_cases(path, per_op=True)  # The second NEG is like the first.
+    assert [type(ceil), type(secret)] == [FormatError] * 2
+    assert set(neg.inputs[0].flat) <= {0, 1}
+
+
+def test_an_open_dimension_follows_the_input_through_computed_shapes(tmp_path):
+    m = Sketch()
+    x = m.input((1, 2, 3), name="x", signature=(-1, 2, 3))
+    shape = m.node("SHAPE", [x], [m.tensor((3,), "int32")], "Shape", outType=2)
+    reads = [shape, m.constant([0]), m.constant([1]), m.constant([1])]
+    batches = m.node(
+        "STRIDED_SLICE", reads, [m.tensor((), "int32")], "StridedSlice", shrinkAxisMask=1
+    )
+    sizes = m.node(
+        "PACK", [batches, m.constant(6)], [m.tensor((2,), "int32")], "Pack", valuesCount=2
+    )
+    m.node("RESHAPE", [x, sizes], [m.tensor((1, 6), name="y", signature=(-1, 6))])
+    path = m.save(tmp_path)
+    assert network_of(path).values["y"].shape == (1, 6)
+    assert network_of(path, x=np.ones((5, 2, 3), np.float32)).values["y"].shape == (5, 6)
+    assert [case.model.operation_names for case in read_cases(path)] == [["RESHAPE"]]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"x": X.T}, r"x must be float32 \[-1, 3\], not float32 \[3, 2\]"),
+        ({"x": X.astype(float)}, r"x must be float32 \[-1, 3\], not float64 \[2, 3\]"),
+        ({"y": X}, "no input called y; it has x"),
+    ],
+)
+def test_a_wrong_input_is_named_beside_the_right_one(inputs, message, tmp_path):
+    with pytest.raises(FormatError, match=message):
+        network_of(chain(tmp_path, "NEG", signature=(-1, 3)), **inputs)
+
+
+def test_tensors_without_names_of_their_own_stay_apart(tmp_path):
+    m = Sketch()
+    x = m.input((2, 3), name="")
+    negated = m.node("NEG", [x], [m.tensor((2, 3), name="same")])
+    lessened = m.node("SUB", [negated, x], [m.tensor((2, 3), name="same")], "Sub")
+    (case,) = read_cases(m.save(tmp_path, outputs=[lessened, negated]))
+    results = Executor().execute(case.model, case.inputs)
+    np.testing.assert_array_equal(results, [-2 * case.inputs[0], -case.inputs[0]])
+
+
+def test_a_damaged_size_is_refused_before_it_is_computed(tmp_path):
+    m = Sketch()
+    m.node("PAD", [m.input((2, 3)), m.constant([[0, 2**24], [0, 0]])], [m.tensor((4, 3))])
+    with pytest.raises(FormatError, match=r"comes out as \[16777218, 3\], but is declared as \[4"):
+        read_cases(m.save(tmp_path))
+    m = Sketch()
+    m.node("NEG", [m.input((2**20, 2**20))], [m.tensor((2**20, 2**20))])
+    with pytest.raises(FormatError, match="CONFORMANCE_MAX_CASE_BYTES"):
+        read_cases(m.save(tmp_path))
+
+
+def test_cut_off_and_foreign_files_are_refused(tmp_path):
+    path = chain(tmp_path, "NEG", "ABS")
+    content = path.read_bytes()
+    for size in range(0, len(content) - 8, 7):
+        path.write_bytes(content[:size])
+        with pytest.raises(FormatError, match="isn't a TFLite" if size < 8 else "cut off"):
+            read_cases(path)
+    with pytest.raises(FormatError, match="can't be read"):
+        read_cases(tmp_path / "absent.tflite")
+
+
+def test_a_damaged_file_gives_cases_or_a_message(tmp_path):
+    path, chance, refusals = chain(tmp_path, "NEG", "TANH"), random.Random(0), 0
+    content = path.read_bytes()
+    for _ in range(60):
+        damaged = bytearray(content)
+        damaged[chance.randrange(len(content))] = chance.choice([0, 1, 127, 255])
+        path.write_bytes(damaged)
+        try:
+            assert list(read_cases(path))
+        except FormatError:
+            refusals += 1
+    assert 0 < refusals < 60
+
+
+@pytest.mark.parametrize("name", ["person_detect", "kws_ref_model"])
+def test_an_older_feature_level_changes_only_the_storage(name):
+    path = shared(f"data/models/tflite/{name}.tflite")
+    old, new = network_of(path, level=3), network_of(path, level=4)
+    case = old.case(name, joined([layer.graph for layer in old.layers]))
+    (result,) = Executor().execute(case.model, case.inputs)
+    assert case.feature_level == 3
+    np.testing.assert_array_equal(result.astype(int) - 128, new.values[new.outputs[0]])
+
+
+def run_imported_models(folder, *flags):
+    models, cases, run = shared("data/models/tflite"), folder / "cases", folder / "run"
+    assert conformance("import", models, *flags, "--jobs", 1, "--out", cases).code == 0
+    assert len(list(cases.rglob("*.yaml"))) == 7
+    assert conformance("run", cases, "--device", "litert", "--jobs", 1, "--out", run).code == 0
+    return results_in(run)
+
+
+def test_real_models_show_no_failure_whole(tmp_path):
+    results = run_imported_models(tmp_path)
+    assert [result["executed"] for result in results] == [True] * 7
+
+
+def test_real_models_pass_layer_by_layer(tmp_path):
+    results = run_imported_models(tmp_path, "--per-op")
+    assert {result["cts_verdict"] for result in results} == {"pass"}
+    # Most of what these two give is within four steps of zero, where one step is 25%.
+    assert {r["id"]: r["verdict"] for r in results if r["verdict"] != "pass"} == {
+        "person_detect/027_average_pool_2d": "inconclusive",
+        "vww_96_int8/024_conv_2d": "inconclusive",
+    }
