@@ -137,8 +137,11 @@ static size_t damage(uint32_t *words, uint32_t count) {
             for (count--; at < count; at++) words[at] = words[at + 1];
         } else if (kind == 1) {
             for (uint32_t i = count++; i > at; i--) words[i] = words[i - 1];
+        } else if (kind == 2) {
+            words[at] = 0;  // An empty list, and the last thing in the job.
+            count = at + 1;
         } else {
-            words[at] = kind == 2 ? words[draw(count)] : other_word(words[at]);
+            words[at] = kind == 3 ? words[draw(count)] : other_word(words[at]);
         }
     }
     words[HEADER_WORDS - 1] = 4 * (count - HEADER_WORDS);
