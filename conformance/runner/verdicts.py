@@ -131,7 +131,8 @@ def _judge_death(case: Case, target: Identity, outcome: Outcome) -> Judged:
 
 
 def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> Judged:
-    if outcome.status is Status.COMPUTED:
+    # An execution with times succeeded, even if its outputs then couldn't be read.
+    if outcome.status is Status.COMPUTED or outcome.times:
         message = "accepted an invalid model"
         if target is REFERENCE:
             message = "the case says expect_error, but the reference finds the model valid"

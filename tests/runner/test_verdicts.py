@@ -7,7 +7,7 @@ import pytest
 
 from conformance.runner.answers import answer
 from conformance.runner.verdicts import judge_outcome, judge_reference, judge_unsent
-from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
+from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status, Times
 from tests.ops.support import load
 
 NPU = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=3)
@@ -47,6 +47,8 @@ def test_outcomes(status, stage, valid, invalid):
 
 def test_an_accepted_invalid_model_is_an_error():
     assert on_npu(Status.COMPUTED, Stage.EXECUTE, INVALID).verdict == "error"
+    unreadable = {"error": "OUTPUT_INSUFFICIENT_SIZE", "times": Times(1, 1)}
+    assert on_npu(Status.FAILED, Stage.EXECUTE, INVALID, **unreadable).verdict == "error"
     assert judge_reference(answered(expect_error=True)).result.verdict == "error"
 
 
