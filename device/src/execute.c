@@ -6,11 +6,9 @@
 #include "guards.h"
 #include "log.h"
 #include "outputs.h"
+#include "pool.h"
 #include "record.h"
 
-// An execution ahead of the first would take its place, and one ahead of the second would turn a
-// stale answer into the right one.
-enum { FIRST_RUN_WITH_DEPENDENCY = 2 };
 enum { DURATION_ON_HARDWARE, DURATION_IN_DRIVER };
 
 typedef struct {
@@ -30,18 +28,29 @@ static void release(Series *series) {
     series->execution = series->earlier = NULL;
 }
 
+// So a driver shows if it keeps to the memory that it was given first.
+static Result renew_pools(const Job *job) {
+    for (uint32_t i = 0; i < job->pool_count; i++) {
+        if (job->pools[i].is_guarded) TRY(pool_renew(&job->pools[i]));
+    }
+    return OK;
+}
+
 // Fails only if the driver couldn't be asked. Its answer is in `computed`.
 static Result compute(Series *series, uint32_t index, bool measure) {
     const Job *job = series->job;
     const Run *run = &job->runs[index];
     NnCompilation *compilation = series->compilation->handle;
+    bool is_last_repeat = index > 0 && index == job->run_count - 1;
     if (job->mode != MODE_REUSABLE || index == 0) release(series);
+    if (job->mode != MODE_REUSABLE && is_last_repeat) TRY(renew_pools(job));
     guards_lay(job, index);
     if (!series->execution) {
         TRY(execution_create(job, run, job->outputs, compilation, &series->execution));
         if (measure) (void)CALL(Execution_setMeasureTiming, series->execution, true);
     }
-    if (job->mode == MODE_FENCED && index >= FIRST_RUN_WITH_DEPENDENCY) {
+    // Ahead of any other run, an extra execution would turn a stale answer into the right one.
+    if (job->mode == MODE_FENCED && is_last_repeat) {
         TRY(execution_create(job, run, job->spares, compilation, &series->earlier));
     }
     uint64_t start = now();

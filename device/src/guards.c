@@ -100,6 +100,7 @@ void guards_check(const Job *job, uint32_t run) {
         paint(job, job->inputs[i].region);
     }
     for (uint32_t i = 0; i < job->output_count; i++) paint(job, output_region(job, plan, i));
+    for (uint32_t i = 0; i < job->spare_count; i++) paint(job, job->spares[i]);
     for (uint32_t i = 0; i < job->pool_count; i++) {
         if (job->pools[i].is_guarded) check_pattern(job, run, &job->pools[i]);
     }

@@ -62,3 +62,12 @@ void pool_close(Pool *pool) {
     if (pool->mapped && pool->is_shared) munmap(pool->mapped, pool->size);
     if (!pool->is_shared) free(pool->mapped);
 }
+
+Result pool_renew(Pool *pool) {
+    Pool former = *pool;
+    pool->mapped = NULL;
+    pool->memory = NULL;
+    Result result = pool_open(pool);
+    pool_close(&former);
+    return result;
+}

@@ -14,7 +14,7 @@ from conformance.targets.android.link import LinkError
 from conformance.targets.android.records import RecordKind
 from conformance.targets.android.shim import ABIS
 from tests.phone.config import SERIAL
-from tests.targets.android.jobs import binary, with_constant_y
+from tests.targets.android.jobs import Y, binary, with_constant_y
 
 # ELF's class and machine, and the loader.
 FORMATS = {
@@ -66,6 +66,16 @@ def test_a_region_outside_its_pool_is_refused(phone):
     regions = [(99, 0, 12), (1, 2 * GUARD_BYTES + 4, 12), (1, 2**32 - 4, 12)]
     jobs = [JOB.replace(output, struct.pack("<3I", *region)) for region in regions]
     assert phone.call(messages_for, jobs) == ["the batch file is corrupt"] * 3
+
+
+def test_a_long_batch_leaks_nothing(start_phone):
+    phone = start_phone(declines=("MUL",))
+    invalid = with_constant_y(binary(), value=Y[:2], storage=Storage.SHARED)
+    jobs = list(map(batch.encode_job, [binary(), invalid, binary("MUL")]))
+    refusal = "ANeuralNetworksModel_setOperandValueFromMemory"
+    assert phone.call(messages_for, jobs * 100) == ["", refusal, ""] * 100
+    executions = phone.executions()
+    assert (len(executions), executions[-1]) == (100, executions[10])
 
 
 def cut_off(contents):

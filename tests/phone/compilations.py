@@ -13,7 +13,7 @@ class Compilation:
         self.model, self.needs = builder.finished(), [builder]
         self.is_finished = self.is_from_cache = False
         self.preference = Preference.FAST_SINGLE_ANSWER
-        self.token = self._cache = None
+        self.token = self._cache = self.first_arguments = None
         self._answers = {}
 
     def setPreference(self, code):

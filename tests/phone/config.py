@@ -33,6 +33,7 @@ class Plant(NamedTuple):
     - "wrong": 100 is added to each result. With the mode "cached", a cache that loads wrongly.
     - "noise": something else is added each time.
     - "stale": every execution gives the compilation's first answer.
+    - "keeps_inputs", "keeps_outputs": it uses the memory of the compilation's first execution.
     - "ignores_offset": inputs are read from the start of their pools.
     - "wrong_shape", "oversized_shape": an unknown shape is reported too small, or too large.
     - "accepts_small_buffer": success, with as much as fits.

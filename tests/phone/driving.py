@@ -10,6 +10,8 @@ _random = np.random.default_rng(0)
 
 def drive(compilation, inputs, outputs, actions):
     """Each argument is an operand and its region. Gives each output's shape, and whether it fit."""
+    if "keeps_inputs" in actions or "keeps_outputs" in actions:
+        inputs, outputs = _kept(compilation, inputs, outputs, actions)
     values = [_read(operand, region, actions) if region else None for operand, region in inputs]
     results = compilation.answer(values)
     if "stale" in actions:
@@ -24,6 +26,12 @@ def drive(compilation, inputs, outputs, actions):
     if "changes_constant" in actions:
         compilation.builder.spoil_constants()
     return shapes
+
+
+def _kept(compilation, inputs, outputs, actions):
+    compilation.first_arguments = compilation.first_arguments or (inputs, outputs)
+    first_inputs, first_outputs = compilation.first_arguments
+    return (first_inputs, outputs) if "keeps_inputs" in actions else (inputs, first_outputs)
 
 
 def _read(operand, region, actions):

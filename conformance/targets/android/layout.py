@@ -59,7 +59,9 @@ class Layout:
         buffers = zip(*(execution.outputs for execution in executions_of(job)), strict=True)
         rooms = list(zip(main.output_operands, map(_largest, buffers), strict=True))
         self.outputs = [self._tensor(*room, guard=GUARD_BYTES) for room in rooms]
-        self.spares = [self._spare(*room) for room in rooms] if job.mode is Mode.FENCED else []
+        # For the outputs of the execution that a fenced one waits for.
+        spare_rooms = rooms if job.mode is Mode.FENCED else []
+        self.spares = [self._tensor(*room, guard=GUARD_BYTES) for room in spare_rooms]
         # By graph and operand. Those that NNAPI copies at once need no place.
         self.constants = {
             (graph, index): region
@@ -76,9 +78,6 @@ class Layout:
             )
         pool = self._new_pool(is_shared=self._mode is not Mode.POINTERS, is_guarded=True)
         return self._place(pool, operand, size, guard)
-
-    def _spare(self, operand: Operand, size: int) -> Region:
-        return self._place(self._new_pool(is_shared=True, is_guarded=False), operand, size)
 
     def _constant(self, operand: Operand) -> Region | None:
         if operand.value is None or operand.subgraph:

@@ -41,6 +41,8 @@ def _tensors(job: Job, execution: int) -> Iterator[tuple[str, Region]]:
     buffers = executions_of(job)[execution].outputs
     for operand, room, buffer in zip(main.output_operands, layout.outputs, buffers, strict=True):
         yield f"output {operand.name}", room._replace(size=buffer_size(buffer))
+    for operand, spare in zip(main.output_operands, layout.spares, strict=False):
+        yield f"output {operand.name}", spare
     for operand, region in zip(main.input_operands, layout.inputs, strict=True):
         if region:
             yield f"input {operand.name}", region

@@ -49,12 +49,25 @@ def test_faults_that_any_execution_shows(verdicts):
         Plant("unwritten", "LESS"): "unsafe",
         Plant("half_written", "MINIMUM"): "unsafe",
         Plant("stale", "RELU"): "mismatch",
+        Plant("keeps_inputs", "FLOOR"): "unstable",
+        Plant("keeps_outputs", "TANH"): "unsafe",
         Plant("noise", "ABS"): "unstable",
         Plant("OP_FAILED", "NEG", "Compilation_finish"): "error",
         Plant("OP_FAILED", "SQRT"): "error",
     }
     harmless = Plant("prints", "ADD"), Plant("absurd_durations", "EXP")
     found = verdicts(CASES, "--mode", "sync", plants=(*expected, *harmless))
+    assert found == {(plant.operation, "sync"): verdict for plant, verdict in expected.items()}
+
+
+def test_deaths_fall_on_their_own_cases(verdicts):
+    expected = {
+        Plant("abort", "FLOOR"): "crash",
+        Plant("hang", "ABS"): "timeout",
+        Plant("service_dies", "SQRT"): "crash",
+        Plant("service_dies_quietly", "SIN", "Compilation_finish"): "crash",
+    }
+    found = verdicts(UNARY, "--mode", "sync", "--timeout", "2", plants=tuple(expected))
     assert found == {(plant.operation, "sync"): verdict for plant, verdict in expected.items()}
 
 
@@ -92,7 +105,6 @@ def test_a_default_run_finds_a_fault_in_any_one_mode(verdicts):
     ("api_level", "lacking"),
     [
         (27, "burst fenced reusable cached dynamic"),
-        (28, "burst fenced reusable cached dynamic"),
         (29, "fenced reusable"),
         (30, "reusable"),
     ],

@@ -87,12 +87,3 @@ def test_what_api_27_lacks_is_unavailable(start_phone):
 def test_shared_memory_comes_from_whatever_the_phone_has(start_phone, libraries):
     outcomes = start_phone(ashmem_libraries=libraries).call(run_jobs, [binary()])
     assert statuses(outcomes) == ["COMPUTED"]
-
-
-def test_a_long_batch_leaks_nothing(start_phone):
-    phone = start_phone(declines=("MUL",))
-    invalid = with_constant_y(binary(), value=Y[:2], storage=Storage.SHARED)
-    outcomes = phone.call(run_jobs, [binary(), invalid, binary("MUL")] * 100)
-    assert statuses(outcomes) == ["COMPUTED", "FAILED", "DECLINED"] * 100
-    executions = phone.executions()
-    assert executions[-1] == executions[10]

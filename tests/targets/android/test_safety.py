@@ -44,6 +44,14 @@ def test_a_trespass_in_a_repeat_counts(start_phone):
     assert (once.trespass, again.trespass) == ("", "wrote 4 bytes past the end of output z")
 
 
+def test_the_execution_that_another_waits_for_is_guarded(start_phone):
+    phone = start_phone(plants=(Plant("overrun", after="ADD", times=1),))
+    job = replace(binary(), mode=Mode.FENCED, repeats=repeated(binary()).repeats[1:])
+    (outcome,) = phone.call(run_jobs, [job])
+    assert [each["dependencies"] for each in phone.executions()] == [0, 0, 1]
+    assert outcome.trespass == "wrote 4 bytes past the end of output z"
+
+
 def test_changed_constants_are_named(start_phone):
     large = np.ones(5000, np.float32)
     jobs = [
