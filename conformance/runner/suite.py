@@ -103,11 +103,11 @@ def _spool(items: Iterable[Case | Mistake], path: str) -> _Loaded:
             entries.append(Entry.of(item, path, spool.tell() if spool else 0))
             if spool and not mistakes:
                 pickle.dump(item, spool, pickle.HIGHEST_PROTOCOL)
-                digest.update(_content(item))
+                digest.update(content_digest(item))
     return _Loaded(entries, mistakes, digest.digest() if entries else b"")
 
 
-def _content(case: Case) -> bytes:
+def content_digest(case: Case) -> bytes:
     """Version 2 of marshal is the last in which equal values give equal bytes."""
 
     def plain(values: Array | None) -> object:
@@ -125,7 +125,7 @@ def _content(case: Case) -> bytes:
     ]
     data = [*map(plain, case.inputs), *map(plain, case.expected), sorted(case.ignored)]
     rules = case.id, case.model.relaxed, case.expect_error, str(case.tolerance)
-    return marshal.dumps((rules, graphs, data), 2)
+    return hashlib.sha256(marshal.dumps((rules, graphs, data), 2)).digest()
 
 
 def _checked(parts: Iterable[_Loaded]) -> Suite:

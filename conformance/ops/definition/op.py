@@ -152,12 +152,13 @@ class Op:
 
     # What a definition may call.
 
-    def refuse(self, slot: str, rule: str, actual: object) -> NoReturn:
+    def refuse(self, slot: str, rule: str, actual: object, shape: Shape = ()) -> NoReturn:
         """As in `refuse("bias", "must have 8 elements", 3)`."""
         tensors = self.bound.get(slot, ())
         name = tensors[0].operand.name if len(tensors) == 1 else slot
         label = slot if name == slot or name.endswith(f".{slot}") else f"{slot} ({name})"
-        raise InvalidModelError(f"{self.name}: {label} {rule}, not {actual}", slot=slot)
+        message = f"{self.name}: {label} {rule}, not {actual}"
+        raise InvalidModelError(message, slot=slot, shape=shape)
 
     def require(self, condition: object, slot: str, rule: str, actual: object) -> None:
         if not condition:
@@ -169,7 +170,7 @@ class Op:
         for tensor in [getattr(self, slot)] if is_image else self.bound.get(slot, ()):
             if not tensor.omitted and tensor.shape != shape:
                 rule = f"must have shape {format_shape(shape)}"
-                self.refuse(slot, rule, format_shape(tensor.shape))
+                self.refuse(slot, rule, format_shape(tensor.shape), () if is_image else shape)
 
     def has(self, slot: str) -> bool:
         """Whether the signature in use has this slot."""

@@ -1,0 +1,162 @@
+"""Moves toward default parameters, plain declarations and round scales."""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial, reduce
+from operator import getitem
+from typing import Any
+
+import numpy as np
+
+from conformance.cases.lifting import NamedForm, named_form
+from conformance.cases.lowering import Lowering, encode_param
+from conformance.cases.mistakes import Problem
+from conformance.cases.variations.rewriting import bind
+from conformance.model import Operand, Operation, Quantization, Storage
+from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.ops.definition.params import Param
+from conformance.ops.definition.slots import NCHW_TO_NHWC, TensorSlot
+from conformance.reference.schedule import run_order
+from conformance.search.reducing.cuts import lower_numbers
+from conformance.search.reducing.intricacy import Path, numbers_in
+from conformance.search.reducing.pruning import reads, writes
+from conformance.search.reducing.specimen import Move, Specimen
+
+LARGEST_OPTIONAL_PART = 4
+"""Tensors that come or go together, such as an LSTM's peepholes."""
+
+
+def plainer_parameters(specimen: Specimen) -> Iterator[Move]:
+    graph = specimen.graph
+    yield Move("relaxed", partial(replace, relaxed=False))
+    yield Move("storage", partial(_each_operand, lambda o: o._replace(storage=Storage.COPY)))
+    yield Move("shapes", _with_known_shapes)
+    for operation in graph.operations:
+        yield from _for_operation(specimen, operation)
+    used = (graph.operands[index] for index in reads(graph) + writes(graph))
+    for old in dict.fromkeys(each.quantization for each in used if each.type.is_quantized):
+        yield from (Move(old, partial(_requantized, old, new)) for new in _rounder(old))
+
+
+def _for_operation(specimen: Specimen, operation: Operation) -> Iterator[Move]:
+    result = operation.outputs[0]
+
+    def move(key: object, change: Callable[[NamedForm], object]) -> Move:
+        return Move((result, key), partial(_rewritten, result, change))
+
+    for slot, index in specimen.slots(operation):
+        if isinstance(slot, Param) and not specimen.graph.operands[index].is_constant:
+            yield Move(index, partial(_made_constant, index))
+    if not (form := named_form(specimen.graph, operation)):
+        return
+    yield move("signature", lambda _: None)
+    for name in form.params:
+        yield move(name, partial(_drop_parameter, name))
+    if "layout" in form.params:
+        yield Move((result, "layout"), partial(_in_nhwc, result))
+    for path, number in numbers_in(form.params):
+        yield from (move(path, partial(_set, path, new)) for new in _plainer(number))
+    slots = OPERATIONS[operation.name].input_slots
+    optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
+    for start in range(len(optional)):
+        for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
+            yield move(optional[start], partial(_omit, optional[start:stop]))
+
+
+def _plainer(number: float) -> list[float]:
+    if isinstance(number, int):
+        return [0, 1, *lower_numbers(abs(number))]
+    return [1.0, 0.0, 2.0, 0.5, float(f"{number:.1g}")]
+
+
+def _drop_parameter(name: str, form: NamedForm) -> None:
+    form.params.pop(name, None)
+
+
+def _set(path: Path, number: float, form: NamedForm) -> None:
+    params: Any = form.params
+    if path in dict(numbers_in(params)):
+        reduce(getitem, path[:-1], params)[path[-1]] = number
+
+
+def _omit(roles: list[str], form: NamedForm) -> None:
+    form.roles.update({role: [None] for role in roles})
+
+
+def _writer(specimen: Specimen, result: int) -> Operation:
+    for operation in specimen.graph.operations:
+        if result in operation.outputs:
+            return operation
+    raise InvalidModelError("another move has dropped this operation")
+
+
+def _rewritten(result: int, change: Callable[[NamedForm], object], specimen: Specimen) -> Specimen:
+    """In the oldest signature that can express the operation."""
+    old, operands = _writer(specimen, result), list(specimen.graph.operands)
+    form, kind = deepcopy(named_form(specimen.graph, old)), OPERATIONS[old.name]
+    if not form:
+        raise InvalidModelError("this operation has no form with named parameters")
+    change(form)
+    try:
+        params = {name: encode_param(kind, name, value) for name, value in form.params.items()}
+        new = old._replace(
+            inputs=Lowering(kind, form.roles, params, operands, old.outputs).inputs()
+        )
+    except Problem as problem:
+        raise InvalidModelError(str(problem)) from None
+    operations = tuple(new if each is old else each for each in specimen.graph.operations)
+    return specimen.edited(operands=tuple(operands), operations=operations)
+
+
+def _in_nhwc(result: int, specimen: Specimen) -> Specimen:
+    for index in {i for slot, i in specimen.slots(_writer(specimen, result)) if slot.image}:
+        if index in specimen.tensors:
+            specimen = specimen.holding(index, specimen.tensors[index].transpose(NCHW_TO_NHWC))
+    return _rewritten(result, partial(_drop_parameter, "layout"), specimen)
+
+
+def _made_constant(index: int, specimen: Specimen) -> Specimen:
+    operand, values = specimen.graph.operands[index], specimen.value(index)
+    if values is None or index not in specimen.leaves:
+        raise InvalidModelError("only a given value can become a constant")
+    return specimen.declaring({index: operand._replace(shape=values.shape, value=values)})
+
+
+def _each_operand(change: Callable[[Operand], Operand], specimen: Specimen) -> Specimen:
+    return specimen.edited(operands=tuple(map(change, specimen.graph.operands)))
+
+
+def _with_known_shapes(specimen: Specimen) -> Specimen:
+    """Inference then leaves unknown only what depends on values."""
+    operands, written = specimen.graph.operands, writes(specimen.graph)
+    shapes = {i: values.shape for i, values in specimen.values.items() if values is not None}
+    shapes |= {index: tuple(size or 1 for size in shapes[index]) for index in written}
+    return specimen.declaring({i: operands[i]._replace(shape=shapes[i]) for i in shapes}).inferred()
+
+
+def _rounder(old: Quantization) -> Iterator[Quantization]:
+    def scaled(change: Callable[[float], float]) -> Quantization:
+        scale, *scales = (float(np.float32(s and change(s))) for s in (old.scale, *old[2]))
+        return old._replace(scale=scale, channel_scales=tuple(scales))
+
+    for new in (old, scaled(lambda _: 1), scaled(lambda scale: float(f"{scale:.1g}"))):
+        yield from (new, new._replace(zero_point=0))
+
+
+def _requantized(old: Quantization, new: Quantization, specimen: Specimen) -> Specimen:
+    """Stored values stay. Whatever a rule ties to the changed operands, such as a bias, follows."""
+    operands = [
+        each._replace(quantization=new) if each.quantization == old else each
+        for each in specimen.graph.operands
+    ]
+    for position in run_order(operations := specimen.graph.operations):
+        operation = operations[position]
+        op = bind(operands, operation)
+        results = zip((slot for slot, _ in op.results), operation.outputs, strict=True)
+        for slot, index in (*specimen.slots(operation), *results):
+            if isinstance(slot, TensorSlot) and not operands[index].omitted:
+                required = slot.required_quantization(op, operands[index].type)
+                if required:
+                    operands[index] = operands[index]._replace(quantization=required)
+    return specimen.edited(operands=tuple(operands))

@@ -1,0 +1,64 @@
+"""Rewiring a graph, and taking out what its outputs don't need."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from conformance.model import Graph, Operation
+
+
+def reads(graph: Graph) -> list[int]:
+    return list(dict.fromkeys(index for each in graph.operations for index in each.inputs))
+
+
+def writes(graph: Graph) -> list[int]:
+    return [index for each in graph.operations for index in each.outputs]
+
+
+def ancestry(graph: Graph, operands: Iterable[int]) -> list[Operation]:
+    """The operations that these operands come from, in the graph's order."""
+    writers = {index: each for each in graph.operations for index in each.outputs}
+    needed, waiting = set(), list(operands)
+    while waiting:
+        if (writer := writers.get(waiting.pop())) and writer not in needed:
+            needed.add(writer)
+            waiting += writer.inputs
+    return [each for each in graph.operations if each in needed]
+
+
+def pruned(graph: Graph) -> Graph:
+    """Operands are renumbered. Every input stays."""
+    operations = ancestry(graph, graph.outputs)
+    touched = (index for each in operations for index in each.inputs + each.outputs)
+    kept = sorted({*graph.inputs, *graph.outputs, *touched})
+    number = {index: position for position, index in enumerate(kept)}.__getitem__
+    return Graph(
+        graph.name,
+        tuple(graph.operands[index] for index in kept),
+        tuple(Operation(n, (*map(number, i),), (*map(number, o),)) for n, i, o in operations),
+        tuple(map(number, graph.inputs)),
+        tuple(map(number, graph.outputs)),
+    )
+
+
+def bypassed(graph: Graph, result: int, source: int) -> Graph:
+    """Without the result's operation: what read the result now reads the source."""
+
+    def rewired(indexes: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(source if index == result else index for index in indexes)
+
+    operations = tuple(
+        each._replace(inputs=rewired(each.inputs))
+        for each in graph.operations
+        if result not in each.outputs
+    )
+    return replace(graph, operations=operations, outputs=rewired(graph.outputs))
+
+
+def bypasses(graph: Graph) -> list[tuple[int, int]]:
+    """Each only result, with the first input of its operation that has the same type."""
+    operands, found = graph.operands, []
+    for _, inputs, (result, *more) in graph.operations:
+        alike = [index for index in inputs if operands[index].type is operands[result].type]
+        if alike and not more:
+            found.append((result, alike[0]))
+    return found

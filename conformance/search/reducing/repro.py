@@ -1,0 +1,74 @@
+"""What a reduction leaves behind: a short case file, and the same case as a C program."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from conformance.cases import Case
+from conformance.cases.readable import write_readable
+from conformance.cases.readable_graph import LONGEST_INLINE
+from conformance.formats.c_program import c_program
+from conformance.formats.errors import FormatError
+from conformance.runner.exercises import Exercise, prepare
+from conformance.runner.options import DEFAULT_TIMEOUT
+from conformance.search.reducing.reducer import Reduction, reduce_case
+from conformance.targets.protocol import Mode, Preference, Target
+
+MOST_OPERATIONS_NAMED = 3
+
+
+def reduce_into(
+    folder: Path,
+    stem: str,
+    case: Case,
+    target: Target,
+    *,
+    mode: Mode = Mode.SYNC,
+    timeout: float = DEFAULT_TIMEOUT,
+    preference: Preference | None = None,
+) -> tuple[Reduction, list[Path]]:
+    """However the search ends, the smallest case so far is written, if it failed again."""
+    gains: list[Reduction] = []
+    try:
+        last = reduce_case(
+            case, target, mode=mode, timeout=timeout, preference=preference, progress=gains.append
+        )
+    finally:
+        paths = write_repro(gains[-1], folder, stem) if gains and gains[-1].reproduced else []
+    return last, paths
+
+
+def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
+    """There is no C program where it could blame a correct driver, or never fail."""
+    exercise = prepare(reduction.case, DEFAULT_TIMEOUT)
+    case, result = _presentable(reduction, exercise), reduction.judged.result
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{stem}.yaml"]
+    write_readable([case], paths[0])
+    with suppress(FormatError):
+        program = c_program(
+            exercise.in_mode(Mode(result.mode)).case,
+            accelerator=reduction.accelerator,
+            mode=result.mode,
+            preference=reduction.preference,
+            other_inputs=exercise.other.inputs if exercise.other else None,
+        )
+        paths.append(folder / f"{stem}.c")
+        paths[-1].write_text(program, encoding="utf-8")
+    return paths
+
+
+def _presentable(reduction: Reduction, exercise: Exercise) -> Case:
+    """Named for what goes wrong, with the right answers where they are short and certain."""
+    case, result, answer = reduction.case, reduction.judged.result, exercise.answer
+    mode = "" if result.mode == Mode.SYNC else f" with --mode {result.mode}"
+    description = f"{result.verdict} on {result.target}{mode}: {result.message}"
+    if case.expect_error:
+        return replace(case, description=description)
+    words = [*case.model.operation_names[:MOST_OPERATIONS_NAMED], result.verdict]
+    name = "_".join(words).lower()
+    expected = tuple(
+        values if values.size <= LONGEST_INLINE and latitude is None else None
+        for values, latitude in zip(answer.outcome.outputs, answer.latitudes, strict=True)
+    )
+    return replace(case, id=name, name=name, description=description, expected=expected, tags=())

@@ -1,0 +1,77 @@
+"""Moves that make tensors smaller."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from conformance.judge import Difference
+from conformance.model import Graph, Operand
+from conformance.ops import InvalidModelError
+from conformance.search.reducing.cuts import Cut, lower_numbers
+from conformance.search.reducing.repairing import repaired
+from conformance.search.reducing.specimen import Move, Specimen
+
+
+def smaller_shapes(specimen: Specimen, differences: Sequence[Difference]) -> Iterator[Move]:
+    """A tensor keeps its first elements, its last, or those from the worst wrong one on."""
+    worst = [
+        pair
+        for each in differences
+        if each.worst
+        for pair in zip(each.expected_shape, each.worst.index, strict=False)
+    ]
+
+    def cuts(size: int) -> Iterator[Cut]:
+        starts = dict.fromkeys([0, size, *(place for length, place in worst if length == size)])
+        return (Cut(size, new, start) for new in lower_numbers(size) for start in starts)
+
+    tensors = specimen.tensors
+    for index, values in tensors.items():
+        for axis, size in enumerate(values.shape):
+            yield from (Move((index, axis), partial(_shrunk, index, axis, c)) for c in cuts(size))
+    for size in sorted({size for values in tensors.values() for size in values.shape}):
+        yield from (Move(("all", size), partial(_shrunk_everywhere, cut)) for cut in cuts(size))
+    for rank in sorted({values.ndim for values in tensors.values()} - {0, 1}):
+        yield from (Move("rank", partial(_squeezed, rank, axis)) for axis in range(rank))
+
+
+def _shrunk(index: int, axis: int, cut: Cut, specimen: Specimen) -> Specimen:
+    values = specimen.value(index)
+    if values is None or values.ndim <= axis or values.shape[axis] <= cut.new:
+        raise InvalidModelError("another move has changed this tensor")
+    return repaired(cut.along(specimen, index, axis), cut, {(index, axis)})
+
+
+def _shrunk_everywhere(cut: Cut, specimen: Specimen) -> Specimen:
+    """Sizes that are equal mostly have to be, and only so can a subgraph's change."""
+    places = {
+        (index, axis)
+        for index, values in specimen.tensors.items()
+        for axis, size in enumerate(values.shape)
+        if size == cut.old
+    }
+    for place in places:
+        specimen = cut.along(specimen, *place)
+    operands = enumerate(specimen.graph.operands)
+    inner = {i: _shrunk_operand(cut, operand) for i, operand in operands if operand.subgraph}
+    return repaired(specimen.declaring(inner), cut, places)
+
+
+def _shrunk_graph(cut: Cut, graph: Graph) -> Graph:
+    return replace(graph, operands=tuple(_shrunk_operand(cut, each) for each in graph.operands))
+
+
+def _shrunk_operand(cut: Cut, operand: Operand) -> Operand:
+    if operand.subgraph:
+        return operand._replace(subgraph=_shrunk_graph(cut, operand.subgraph))
+    for axis, size in enumerate(operand.shape or ()):
+        if size == cut.old:
+            operand = cut.of_operand(operand, axis, size)
+    return operand
+
+
+def _squeezed(rank: int, axis: int, specimen: Specimen) -> Specimen:
+    for index, values in specimen.tensors.items():
+        if values.ndim == rank and values.shape[axis] == 1:
+            specimen = specimen.holding(index, values.squeeze(axis))
+    return specimen
