@@ -32,9 +32,11 @@ class Case:
 
     @property
     def byte_size(self) -> int:
-        """Of its tensors, as far as their shapes are declared."""
+        """Of its tensors, as far as their shapes are known before computing."""
         operands = (operand for graph in self.model.graphs for operand in graph.operands)
-        return sum(operand.byte_size(operand.shape or ()) for operand in operands)
+        given = zip(self.model.main.input_operands, self.inputs, strict=False)
+        untold = (v.nbytes for o, v in given if v is not None and not o.is_fully_specified)
+        return sum(operand.byte_size(operand.shape or ()) for operand in operands) + sum(untold)
 
     @property
     def type_name(self) -> str:

@@ -34,7 +34,9 @@ app.command()(cases.schema)
 app.command()(reports.report)
 app.command()(reports.diff)
 app.command()(reports.baseline)
-for _module in (formats, fuzzing, reducing, checking):
+app.command()(fuzzing.fuzz)
+app.command()(reducing.reduce)
+for _module in (formats, checking):
     for _name, _command in _module.COMMANDS.items():
         app.command(_name)(_command)
 app.command()(strength.strength)

@@ -38,6 +38,29 @@ Ops = Annotated[
 Tags = Annotated[
     list[str] | None, Option("--tag", metavar="TAG", help="Only cases with this tag. Repeatable.")
 ]
+DEVICE = Option(
+    "--device",
+    metavar="SERIAL",
+    help="A phone's serial, HOST:PORT, all, simulated[:NAME] or litert[:NAME]. Repeatable.",
+)
+Accelerators = Annotated[
+    list[str] | None,
+    Option("--accelerator", metavar="NAME", help="Only this accelerator. Repeatable."),
+]
+Modes = Annotated[
+    list[str] | None,
+    Option(
+        "--mode",
+        metavar="MODE",
+        help="sync, async, burst, fenced, reusable, cached, offsets, pointers, dynamic or all. "
+        "Repeatable.",
+        show_default="every case in sync, and a sample in the others",
+    ),
+]
+Out = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="A new or empty folder.", show_default="a new one in reports/"),
+]
 Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes on the host.", show_default="all cores")

@@ -1,5 +1,138 @@
 """`reduce`."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from typer import Argument, Exit, Option
+
+from conformance.cli import options
+from conformance.cli.terminal import say
+from conformance.errors import UsageError
+from conformance.phrases import counted
+
+if TYPE_CHECKING:
+    from conformance.cases import Case
+    from conformance.results import Run
+    from conformance.search.reducing.failures import Subject
+    from conformance.targets.protocol import Target
+
+
+def reduce(
+    folder: Annotated[Path, Argument(metavar="RUN", help="A run folder with failures.")],
+    case_id: Annotated[
+        str | None,
+        Argument(metavar="[ID]", help="A case that failed.", show_default="one of each finding"),
+    ] = None,
+    devices: Annotated[
+        list[str] | None,
+        Option("--device", metavar="TARGET", help="Where to try.", show_default="the run's own"),
+    ] = None,
+    accelerators: options.Accelerators = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A new or empty folder.", show_default="RUN/reduced"),
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="For each case.", show_default="the run's own")
+    ] = None,
+    transport: Annotated[options.Transport | None, options.TRANSPORT] = None,
+    nnapi_library: options.Library = None,
+) -> None:
+    """Shrink failures to the smallest cases that still fail, each as YAML and as a C program.
+
+    Exits with 0 if each was reduced, 1 if one didn't fail again, and 3 if the phone was lost.
+    """
+    from conformance.results import open_run, require_free, write_report
+    from conformance.runner import RunOptions
+    from conformance.runner.dispatch import targets_of
+    from conformance.search.reducing import failures
+
+    run = open_run(folder)
+    require_free(out)
+    subjects = failures.of_case(run, case_id) if case_id else failures.of_findings(run)
+    if not subjects:
+        say(f"Nothing failed in {folder}, so there is nothing to reduce.")
+        return
+    typed = {
+        "accelerators": accelerators,
+        "nnapi_library": nnapi_library,
+        "timeout": timeout,
+        "transport": transport and transport.value,
+    }
+    given: dict[str, object] = {key: value for key, value in typed.items() if value is not None}
+    if devices and devices != run.header.options.get("devices"):
+        given = {"devices": devices, "accelerators": (), "nnapi_library": None} | given
+    run_options = RunOptions.of(run, **given)
+    if not run_options.devices:
+        raise UsageError(f"{folder} ran on the host alone; name a target with --device")
+    try:
+        with targets_of(run_options) as targets:
+            missed = reduce_all(run, subjects, targets, run_options.timeout, out)
+    finally:
+        if out is None:
+            write_report(run)
+    raise Exit(int(missed > 0))
+
+
+def reduce_all(
+    run: "Run",
+    subjects: Sequence["Subject"],
+    targets: Sequence["Target"],
+    timeout: float,
+    out: Path | None = None,
+) -> int:
+    """Tells of each as it goes, and gives the number that failed again on no target."""
+    from conformance.results.records import REDUCED_FOLDER
+    from conformance.search.reducing.failures import paired
+
+    reduced: dict[int, bool] = {}
+    for subject, target in paired(subjects, run, targets):
+        if not reduced.get(id(subject)):
+            say(f"Reducing {subject.title}" + f" on {target.identity.name}" * (len(targets) > 1))
+            folder = out or run.folder / REDUCED_FOLDER
+            reduced[id(subject)] = _reduce_one(run, subject, target, timeout, folder)
+    return list(reduced.values()).count(False)
+
+
+def _reduce_one(
+    run: "Run", subject: "Subject", target: "Target", timeout: float, out: Path
+) -> bool:
+    from conformance.search.reducing import reduce_into
+    from conformance.search.reducing.failures import stored_case
+    from conformance.targets.protocol import Mode
+
+    for failure in subject.failures:
+        case, stem, mode = (
+            stored_case(run, failure),
+            Path(failure.evidence).name,
+            Mode(failure.mode),
+        )
+        try:
+            reduction, paths = reduce_into(out, stem, case, target, mode=mode, timeout=timeout)
+        except KeyboardInterrupt:
+            say(f"Interrupted. The smallest cases so far are in {out.absolute()}", "yellow")
+            raise
+        result = reduction.judged.result
+        if not reduction.reproduced:
+            now = f"{result.verdict}" + f" ({result.message})" * bool(result.message)
+            say(
+                f"  {failure.id} does not reproduce: it gave {failure.verdict}, and now {now}",
+                "yellow",
+            )
+            continue
+        batches = counted(reduction.batches, "batch", "batches")
+        change = f"from {_extent(case)} to {_extent(reduction.case)}, in {batches}"
+        say(f"  {'An invalid model stays as it is' if case.expect_error else change.capitalize()}")
+        say(f"  {result.verdict}: {result.message}")
+        for path in paths:
+            say(f"  {path.absolute()}")
+        return True
+    return False
+
+
+def _extent(case: "Case") -> str:
+    operations = sum(len(graph.operations) for graph in case.model.graphs)
+    constants = (each.value for each in case.model.main.operands if each.type.is_tensor)
+    values = sum(each.size for each in (*case.inputs, *constants) if each is not None)
+    return f"{counted(operations, 'operation')} and {counted(values, 'value')}"

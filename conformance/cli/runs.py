@@ -23,38 +23,16 @@ class ToleranceName(StrEnum):
 
 def run(
     paths: options.Paths = None,
-    devices: Annotated[
-        list[str] | None,
-        Option(
-            "--device",
-            metavar="SERIAL",
-            help="A phone's serial, HOST:PORT, all, simulated[:NAME] or litert[:NAME]. Repeatable.",
-        ),
-    ] = None,
-    accelerators: Annotated[
-        list[str] | None,
-        Option("--accelerator", metavar="NAME", help="Only this accelerator. Repeatable."),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="A new or empty folder.", show_default="a new one in reports/"),
-    ] = None,
+    devices: Annotated[list[str] | None, options.DEVICE] = None,
+    accelerators: options.Accelerators = None,
+    out: options.Out = None,
     keywords: options.Keywords = "",
     ops: options.Ops = None,
     tags: options.Tags = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Run on the host only, even with --device.")
     ] = False,
-    modes: Annotated[
-        list[str] | None,
-        Option(
-            "--mode",
-            metavar="MODE",
-            help="sync, async, burst, fenced, reusable, cached, offsets, pointers, dynamic or all. "
-            "Repeatable.",
-            show_default="every case in sync, and a sample in the others",
-        ),
-    ] = None,
+    modes: options.Modes = None,
     tolerance: Annotated[
         ToleranceName | None, Option(case_sensitive=False, help="Overrides the cases' own.")
     ] = None,

@@ -14,6 +14,7 @@ RESULTS_FILE = "results.jsonl"
 FINDINGS_FILE = "findings.json"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
+REDUCED_FOLDER = "reduced"
 
 Feature: TypeAlias = bool | int | float | str
 

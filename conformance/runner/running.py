@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeAlias
@@ -87,7 +87,17 @@ def run_cases(
 def _header(
     targets: tuple[Identity, ...], agenda: Agenda, digest: str, options: RunOptions
 ) -> Header:
-    """Paths are made absolute, so that the run resumes from any folder."""
+    return replace(
+        new_header(targets, options),
+        cases=len(agenda.entries),
+        results=agenda.result_counts(),
+        digest=digest,
+        ids_digest=agenda.ids_digest,
+    )
+
+
+def new_header(targets: Sequence[Identity], options: RunOptions) -> Header:
+    """Of a run with no case yet. Paths are made absolute, so that it resumes from any folder."""
     files = {"baseline": options.baseline, "only_failed": options.only_failed}
     absolute = {key: _absolute(path) for key, path in files.items() if path}
     return Header(
@@ -96,11 +106,8 @@ def _header(
         started=datetime.now().astimezone().isoformat(timespec="seconds"),
         seed=options.seed,
         options=asdict(options) | absolute | {"paths": list(map(_absolute, options.paths))},
-        targets=targets,
-        cases=len(agenda.entries),
-        results=agenda.result_counts(),
-        digest=digest,
-        ids_digest=agenda.ids_digest,
+        targets=tuple(targets),
+        cases=0,
     )
 
 

@@ -41,6 +41,11 @@ def try_batch(work: tuple[Sequence[Task], frozenset[str]], options: RunOptions) 
     return findings
 
 
+def caught_by(case: Case, wanted: frozenset[str], timeout: float) -> list[str]:
+    trial = _Trial(case, wanted, timeout)
+    return sorted(filter(trial.catches, trial.firing))
+
+
 @cache
 def _faults_of(operation: str) -> list[Fault]:
     kind = OPERATIONS[operation]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -95,8 +96,17 @@ def _moves(specimen: Specimen, result: Result, stage: int) -> Iterator[Move]:
     return chain(*stages[: stage + 1])
 
 
+def _fails_like(original: Result, result: Result) -> bool:
+    """Or the search would slip over to another fault, or to one that takes a repeat to see."""
+    is_as_plain = _is_plain_to_see(result) >= _is_plain_to_see(original)
+    return is_as_plain and _symptom(result) == _symptom(original)
+
+
+def _is_plain_to_see(result: Result) -> bool:
+    return any(result.message.startswith(each.output) for each in result.differences)
+
+
 def _symptom(result: Result) -> tuple[object, ...]:
-    """What must stay, so that the search doesn't slip over to another fault."""
     has_wrong_shape = any(each.worst is None for each in result.differences)
     says_where = result.verdict in (Verdict.CRASH, Verdict.TIMEOUT, Verdict.ERROR)
     return result.verdict, has_wrong_shape, says_where and result.message.partition(":")[0]
@@ -127,9 +137,7 @@ class _Search:
         self._tried: set[bytes] = set()
 
     def confirmed(self, case: Case) -> Reduction:
-        for judged in self._verdicts([case] * CONFIRMATIONS, patience=0):
-            if judged.result.verdict.fails:
-                break
+        *_, judged = self._verdicts([case] * CONFIRMATIONS, lambda r: r.verdict.fails, patience=0)
         accelerator, fails = self._target.identity.accelerator, judged.result.verdict.fails
         return Reduction(case, judged, fails, self.batches, accelerator, self._preference)
 
@@ -152,11 +160,11 @@ class _Search:
     ) -> list[_Failure]:
         """Of those that are simpler than the bar, the simplest first."""
         simpler = sorted((c for c in candidates if c.specimen < bar), key=lambda c: c.specimen)
-        symptom = _symptom(best.judged.result)
+        is_wanted = partial(_fails_like, best.judged.result)
         for batch in self._batches(simpler, best.case):
-            verdicts = self._verdicts([case for _, case in batch], PATIENCE, symptom)
+            verdicts = self._verdicts([case for _, case in batch], is_wanted, PATIENCE)
             tried = [_Failure(*pair, judged) for pair, judged in zip(batch, verdicts, strict=False)]
-            failures = [each for each in tried if _symptom(each.judged.result) == symptom]
+            failures = [each for each in tried if is_wanted(each.judged.result)]
             self._tried.update(content_digest(each.case) for each in tried)
             self._tried.difference_update(content_digest(each.case) for each in failures)
             if failures:
@@ -184,7 +192,7 @@ class _Search:
             yield batch
 
     def _verdicts(
-        self, cases: Sequence[Case], patience: float, symptom: object = None
+        self, cases: Sequence[Case], is_wanted: Callable[[Result], bool], patience: float
     ) -> list[Judged]:
         self.batches += 1
         work = [(prepare(case, self._reference_timeout), self._mode) for case in cases]
@@ -192,7 +200,7 @@ class _Search:
         for attempt in attempts(work, self._target, self._timeout, self._preference):
             verdicts.append(judged := attempt.judged())
             result = judged.result
-            has_failed |= _symptom(result) == symptom if symptom else result.verdict.fails
+            has_failed |= is_wanted(result)
             if has_failed and time.monotonic() >= deadline:
                 return verdicts
         if isinstance(attempt.outcome, Outcome) and attempt.outcome.status is Status.LOST:

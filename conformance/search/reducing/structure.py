@@ -31,7 +31,7 @@ def fewer_operations(specimen: Specimen) -> Iterator[Move]:
         length += length // 2
     for operation in order:
         yield _keeping(specimen, ancestry(graph, operation.outputs))
-        yield Move(operation.outputs[0], partial(_without, operation.outputs))
+        yield Move(operation.outputs[0], partial(without, operation.outputs))
     for result, source in bypasses(graph):
         yield Move(result, partial(_bypassing, result, source))
     for index in set(graph.outputs).intersection(reads(graph)):
@@ -40,10 +40,10 @@ def fewer_operations(specimen: Specimen) -> Iterator[Move]:
 
 def _keeping(specimen: Specimen, kept: Collection[Operation]) -> Move:
     dropped = {each.outputs[0] for each in specimen.graph.operations if each not in kept}
-    return Move(None, partial(_without, dropped))
+    return Move(None, partial(without, dropped))
 
 
-def _without(results: Collection[int], specimen: Specimen) -> Specimen:
+def without(results: Collection[int], specimen: Specimen) -> Specimen:
     """What the remaining operations read of these becomes an input, with the reference's values."""
     operations = specimen.graph.operations
     cut = _with_outputs(

@@ -1,0 +1,133 @@
+"""How far, and in how many batches, a failure of 20 operations reduces for each planted fault.
+
+    python -m benchmarks.reducing [FAULT...]
+
+The start is the first random graph of 20 operations that the fault fails. Such graphs have small
+tensors, so for the faults that none of them shows, it is the bundled case that does, joined to a
+random graph. The result is then checked apart from the reducer's search: no operation can go, and
+no dimension of an input or a constant can be halved, alone or with all others of its size.
+"""
+
+import math
+import statistics
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from conformance.cases import Case, load_cases
+from conformance.cases.drafting import case_of
+from conformance.formats.network import joined
+from conformance.model import Graph, Model
+from conformance.ops import InvalidModelError
+from conformance.runner.trying import try_cases
+from conformance.search.generating import Menu, generate
+from conformance.search.reducing import reduce_case
+from conformance.search.reducing.cuts import Cut
+from conformance.search.reducing.specimen import Specimen
+from conformance.search.reducing.structure import without
+from conformance.search.trials import caught_by
+from conformance.targets.protocol import Mode
+from conformance.targets.simulated import FAULTS, SimulatedTarget
+from conformance.targets.simulated.faults.fault import Oversight
+
+OPERATIONS, GRAPHS, MOST_BATCHES, TIMEOUT = 20, 500, 30, 60
+
+
+def first_failures(cases, wanted: set[str]) -> Iterator[tuple[str, Case]]:
+    for case in cases:
+        for fault in caught_by(case, frozenset(wanted), TIMEOUT):
+            wanted.remove(fault)
+            yield fault, case
+        if not wanted:
+            return
+
+
+def lengthened(case: Case) -> Case:
+    missing = OPERATIONS - len(case.model.main.operations)
+    if missing < 1:
+        return case
+    other = generate(1, missing, Menu.exactly(missing))
+    renamed = [each._replace(name=f"other_{each.name}") for each in other.model.main.operands]
+    parts = case.model.main, replace(other.model.main, operands=tuple(renamed))
+    outputs = [each.name for part in parts for each in part.output_operands]
+    graph: Graph = joined(parts, outputs)
+    given = {
+        operand.name: values
+        for part, inputs in zip(parts, (case.inputs, other.inputs), strict=True)
+        for operand, values in zip(part.input_operands, inputs, strict=True)
+    }
+    inputs = [given[operand.name] for operand in graph.input_operands]
+    return case_of(case.name, Model(graph, case.model.relaxed), inputs)
+
+
+def starts(wanted: set[str]) -> Iterator[tuple[str, Case]]:
+    graphs = (generate(0, index, Menu.exactly(OPERATIONS)) for index in range(GRAPHS))
+    yield from first_failures(graphs, wanted)
+    print(f"{len(wanted)} faults start from a bundled case")
+    if wanted:
+        bundled = (case for case in load_cases() if not case.expect_error)
+        yield from ((fault, lengthened(case)) for fault, case in first_failures(bundled, wanted))
+
+
+def with_fewer_operations(specimen: Specimen) -> Iterator[Specimen]:
+    results = [each.outputs[0] for each in specimen.graph.operations]
+    for count in range(1, min(len(results), 4)):
+        yield from (without(dropped, specimen) for dropped in combinations(results, count))
+
+
+def with_a_halved_dimension(specimen: Specimen) -> Iterator[Specimen]:
+    sizes = {(i, a): n for i, t in specimen.tensors.items() for a, n in enumerate(t.shape) if n > 1}
+    alike = [[place for place in sizes if sizes[place] == size] for size in set(sizes.values())]
+    for places in (*([place] for place in sizes), *alike):
+        halved, size = specimen, sizes[places[0]]
+        for place in places:
+            halved = Cut(size, math.ceil(size / 2), 0).along(halved, *place)
+        yield halved
+
+
+def any_fails(specimens: Iterator[Specimen], like: Case, fault: str, verdict) -> bool:
+    cases = []
+    for specimen in specimens:
+        with suppress(InvalidModelError):
+            cases.append(specimen.case(like))
+    tried = try_cases(cases, SimulatedTarget(fault), mode=mode_of(fault))
+    return any(each.result.verdict is verdict for each in tried)
+
+
+def mode_of(fault: str) -> Mode:
+    return getattr(FAULTS[fault], "mode", None) or Mode.SYNC
+
+
+def shortcomings(fault: str, case: Case) -> tuple[int, list[str]]:
+    reduction = reduce_case(case, SimulatedTarget(fault), mode=mode_of(fault))
+    if not reduction.reproduced:
+        return reduction.batches, ["not reproduced"]
+    small, verdict = reduction.case, reduction.judged.result.verdict
+    specimen = Specimen.of(small, TIMEOUT)
+    checks = {
+        "too many batches": reduction.batches > MOST_BATCHES,
+        "an operation can go": any_fails(with_fewer_operations(specimen), small, fault, verdict),
+        "a dimension halves": any_fails(with_a_halved_dimension(specimen), small, fault, verdict),
+    }
+    found = [name for name, holds in checks.items() if holds]
+    names = "+".join(each.name for each in small.model.main.operations)
+    shapes = " ".join(str(list(each.shape)) for each in specimen.tensors.values())
+    print(
+        f"{fault:42}{reduction.batches:3}  {names} {shapes}  {', '.join(found).upper()}", flush=True
+    )
+    return reduction.batches, found
+
+
+def main() -> None:
+    valid = [name for name, fault in FAULTS.items() if not isinstance(fault, Oversight)]
+    wanted = set(sys.argv[1:] or valid)
+    total, measured = len(wanted), [shortcomings(*start) for start in starts(wanted)]
+    batches = [count for count, _ in measured]
+    print(f"{sum(not found for _, found in measured)} of {total} faults reduce fully in time")
+    print(f"batches: median {statistics.median(batches):g}, most {max(batches)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""From a run folder's failures to the cases, and the targets, that a reduction starts from."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from conformance.cases import Case, load_cases
+from conformance.errors import UsageError
+from conformance.results import Result, Run
+from conformance.results.findings import findings
+from conformance.targets.protocol import Identity, Target
+
+MOST_STARTS = 3
+"""Where a finding's smallest case doesn't fail again, the next is tried."""
+
+
+class Subject(NamedTuple):
+    """A finding, or one case. Of its `failures`, the first that comes again is reduced."""
+
+    title: str
+    failures: Sequence[Result]
+
+
+def of_findings(run: Run) -> list[Subject]:
+    failures = {(each.target, each.id, each.mode): each for each in run.failures()}
+    return [
+        Subject(each.title, [failures[each.target, *key] for key in each.members[:MOST_STARTS]])
+        for each in findings(run)
+    ]
+
+
+def of_case(run: Run, case_id: str) -> list[Subject]:
+    """One for each target on which it failed. The name of a failure's folder serves as an id."""
+    by_target: dict[str, list[Result]] = {}
+    for failure in run.failures():
+        if case_id in (failure.id, Path(failure.evidence).name):
+            by_target.setdefault(failure.target, []).append(failure)
+    if not by_target:
+        advice = "copy an id from its report, or leave it out to reduce a case of each finding"
+        raise UsageError(f"no case called {case_id} failed in {run.folder}; {advice}")
+    return [Subject(case_id, failures[:MOST_STARTS]) for failures in by_target.values()]
+
+
+def paired(
+    subjects: Sequence[Subject], run: Run, targets: Sequence[Target]
+) -> list[tuple[Subject, Target]]:
+    """Each with the target that it failed on, or else the same accelerator of another phone.
+
+    Where there is neither, as with a driver's next build, each is tried on every target.
+    """
+    identities = {each.name: each for each in run.header.targets}
+
+    def likeness(old: Identity, new: Identity) -> int:
+        return (old.name == new.name) + (old.accelerator == new.accelerator)
+
+    scored = [
+        (likeness(identities[subject.failures[0].target], target.identity), subject, target)
+        for subject in subjects
+        for target in targets
+    ]
+    best = max((score for score, _, _ in scored), default=0)
+    return [(subject, target) for score, subject, target in scored if score == best]
+
+
+def stored_case(run: Run, failure: Result) -> Case:
+    folder = run.evidence_folder(failure)
+    if folder is None:
+        raise UsageError(f"{run.folder} no longer holds the case of {failure.id}; run it again")
+    return load_cases([folder / "case.yaml"])[0]
