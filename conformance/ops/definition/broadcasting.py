@@ -21,7 +21,8 @@ def sketch_broadcast(s: Sketch, *slots: str) -> None:
     """Either of the two slots may lead, and either may be stretched."""
     s.lead, other = slots if s.chance(0.7) else slots[::-1]
     sizes = list(s.shape)
-    if 0 in sizes or s.chance(0.5):
+    if 0 in sizes or s.chance(0.6):
         sizes = [s.small() if size == 1 else s.pick((1, size or 1)) for size in sizes]
-        sizes = [s.small(), *sizes] if s.chance(0.1) else sizes[s.edgy(0, len(sizes) - 1) :]
+        if s.chance(0.6):  # The ranks differ too.
+            sizes = [s.small(), *sizes] if s.chance(0.15) else sizes[s.edgy(0, len(sizes) - 1) :]
     s.need(other, *sizes)

@@ -21,9 +21,11 @@ Domain: TypeAlias = tuple[float, float]
 POSITIVE = (2**-6, inf)
 UNIT = (-1, 1)
 ANY_RANK = (1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5, 6)
-IMAGE_SIDES = (2, 3, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 14, 16, 17, 17, 19, 33)
+IMAGE_SIDES = (2, 3, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 14, 16, 17, 17, 18, 19, 33)
 ROOMY = 1000
 """With room for this many elements, a shape is stretched to fill it."""
+LONG = 256
+"""A dimension past this has indices that no byte holds."""
 
 
 class Misfit(Exception):
@@ -131,19 +133,22 @@ class Sketch(Dice):
     def axis(self) -> int:
         """One of the lead's, and often its longest."""
         axes = range(len(self.shape))
-        return max(axes, key=self.shape.__getitem__) if self.chance(0.3) else self.pick(axes)
+        longest = max(axes, key=self.shape.__getitem__)
+        is_taken = self.chance(0.7 if self.shape[longest] > LONG else 0.2)
+        return longest if is_taken else self.pick(axes)
 
     def any_shape(self, rank: int, *, is_image: bool = False) -> Shape:
         sizes = [1] * rank
         axes = self.shuffled(range(rank))
-        is_long = self.room >= ROOMY and self.chance(0.35)
+        is_roomy = self.room >= ROOMY
+        is_long = self.room > LONG and self.chance(0.4 if is_roomy else 0.06)
         if is_image and self.chance(0.6):  # Most images come alone, and have room for a window.
             axes.remove(0)
             sizes[1:3] = [1, 1] if is_long else [self.pick(IMAGE_SIDES), self.pick(IMAGE_SIDES)]
         for axis in axes:
             if sizes[axis] == 1 and not (is_long and self.chance(0.8)):
                 sizes[axis] = self.size(self.room // prod(sizes))
-        while self.room >= ROOMY and (short := -(-self.room // prod(sizes))) > 1:
+        while (is_roomy or is_long) and (short := -(-self.room // prod(sizes))) > 1:
             axis = axes[0] if is_long else min(axes, key=sizes.__getitem__)
             sizes[axis] = sizes[axis] * (short if is_long else min(short, 2)) + self.between(0, 1)
         return tuple(sizes)

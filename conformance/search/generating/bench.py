@@ -22,6 +22,8 @@ class Style(NamedTuple):
     relaxed: bool
     input_share: float
     """Of the tensors that would usually be constants."""
+    landmark_share: float
+    """Of the tensors that could hold a few far values."""
     shares_constants: bool
     """Whether equal constants are one operand."""
 

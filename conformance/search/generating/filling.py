@@ -81,7 +81,16 @@ class Filler:
         is_like_lead = not self._is_peer(slot) or s.chance(0.7)
         if lead and lead is not value and lead.type is type_ and is_like_lead:
             magnitude = max(map(abs, lead.extent)) or magnitude
-        return numbers.up_to(magnitude, value.shape, s.domains.get(slot.name))
+        reals = numbers.up_to(magnitude, value.shape, s.domains.get(slot.name))
+        is_free = slot.name not in s.domains and (type_.is_float or type_ is INT32)
+        if is_free and self._is_local and s.chance(self._bench.style.landmark_share):
+            return numbers.with_landmarks(reals, 11 if is_half else 30 if type_ is INT32 else 63)
+        return reals
+
+    @property
+    def _is_local(self) -> bool:
+        """Whether one far value leaves the other results' bounds as they are."""
+        return self._op.elementwise or self._op.monotone
 
     def _free_quantization(
         self, type_: OperandType, slot: TensorSlot[Any], reals: Array
@@ -92,5 +101,5 @@ class Filler:
             return scales.by_channel(s, type_, reals, dim)
         may_share = self._is_peer(slot) and slot.name not in s.domains
         if may_share and lead and lead.scale and s.chance(0.4):
-            return lead.quantization
+            return scales.akin(s, type_, lead.quantization)
         return scales.covering(s, type_, reals)

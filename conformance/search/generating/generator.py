@@ -22,7 +22,7 @@ from conformance.search.generating.menu import EVERYTHING, Menu
 from conformance.search.generating.numbers import Numbers
 
 LENGTHS = {(1, 1): 55, (2, 2): 20, (3, 5): 19, (6, 10): 4, (11, 20): 2}
-ROOMS = {60: 22, 400: 50, 2100: 17, 5000: 7, 17_000: 2, 66_000: 0.8, 263_000: 0.2}
+ROOMS = {60: 22, 400: 50, 2100: 17, 5000: 7, 17_000: 2, 66_000: 1.3, 263_000: 0.2}
 """Enough for the statistics, and just past 2^12, 2^14, 2^16 and 2^18."""
 MOST_ROOM = 300_000
 """For all of a case's operations together."""
@@ -52,6 +52,7 @@ def _grown(dice: Dice, menu: Menu) -> Bench:
         room=min(dice.weighted(ROOMS), MOST_ROOM // length // length),
         relaxed=menu.feature_level >= RELAXED_LEVEL and dice.chance(0.15),
         input_share=dice.pick((0, 0, 0, 0, 0.3, 1)),
+        landmark_share=0.3 / length,
         shares_constants=dice.chance(0.2),
     )
     bench, wanted_at = Bench(dice, style), dice.between(0, length - 1)

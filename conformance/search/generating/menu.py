@@ -1,5 +1,6 @@
 """What random cases may be made of, and how often."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -16,6 +17,7 @@ Pair: TypeAlias = tuple[str, OperandType]
 """An operation's name and its main type. That of IF and WHILE is always float32."""
 
 FAVOUR = 4
+CONTROL_FLOW_WEIGHT = 4
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,12 @@ EVERYTHING = Menu()
 
 
 def _usual_weight(op: type[Op]) -> float:
-    """More parameters are more ways to go wrong."""
+    """More parameters are more ways to go wrong, and sums of products have the most fast paths."""
+    if not op.types:
+        return CONTROL_FLOW_WEIGHT
     params = sum(isinstance(slot, Param) for slot in op.input_slots)
-    return (2 + min(params, 4)) / max(len(op.types) / 4, 1) if op.types else 6
+    emphasis = 2 if op.is_dot_product else 1
+    return emphasis * (3 + min(params, 4)) / math.sqrt(len(op.types))
 
 
 def pairs_of(model: Model) -> set[Pair]:

@@ -19,9 +19,12 @@ class Pattern(Enum):
     ENDS = auto()
     HIGHEST = auto()
     LOWEST = auto()
+    PEAKED = auto()
+    """The extremes lie among the last elements, which a short index or a lost tail misses."""
 
 
-PATTERNS = dict(zip(Pattern, (12, 5, 1.5, 1, 0.7, 0.3), strict=True))
+PATTERNS = dict(zip(Pattern, (12, 5, 1.5, 1, 0.7, 0.3, 2.5), strict=True))
+PEAK_REACH = 8
 SIDES = {(-1, 1): 14, (0, 1): 2, (-1, 0): 1.5, (-0.25, 1): 1.5, (0.75, 1): 1}
 HABITS = {
     (None, None): 14,
@@ -34,6 +37,9 @@ MAGNITUDES = {2**-4: 0.7, 1: 3, 4: 5, 8: 4, 30: 2, 200: 1.5, 3000: 0.6}
 FAR_MAGNITUDES = {2**-24: 0.3, 2**-12: 0.8, 1e5: 0.8, 1e10: 0.4, 1e17: 0.2}
 """Not for float16."""
 INTEGER_MAGNITUDES = {4: 3, 100: 5, 30_000: 2, 2**30: 1.5, 2**31 - 1: 0.5}
+LANDMARK_BITS = (-30, -14, -1, 0, 1, 4, 7, 8, 11, 15, 16, 23, 24, 30, 31, 32, 40, 63)
+"""Where narrower types end, or stop being exact."""
+MOST_LANDMARKS = 16
 
 
 class Numbers:
@@ -66,6 +72,15 @@ class Numbers:
             values[self._shares(shape) * fan_in > terms] = 0
         return values
 
+    def with_landmarks(self, values: Array, most_bits: int) -> Array:
+        """A few become zeros of either sign, or lie at or beside a power of two."""
+        dice, values = self._dice, values.copy()
+        for _ in range(min(1 + values.size // 4, MOST_LANDMARKS)):
+            bits = dice.pick([each for each in LANDMARK_BITS if abs(each) <= most_bits])
+            size = dice.pick((0.0, 2.0**bits, 2.0**bits, 2.0**bits + dice.pick((-1, -0.5, 0.5, 1))))
+            values.flat[dice.between(0, values.size - 1)] = size * dice.pick((-1, 1))
+        return values
+
     def _shares(self, shape: Shape) -> Array:
         key = int(self._dice.unit() * 2**53)
         return unit_uniform(key, np.arange(math.prod(shape))).reshape(shape)
@@ -78,6 +93,10 @@ class Numbers:
         elif pattern in (Pattern.HIGHEST, Pattern.LOWEST):
             shares *= dice.pick((0, 0.05))
             shares = 1 - shares if pattern is Pattern.HIGHEST else shares
+        elif pattern is Pattern.PEAKED:
+            shares = 0.1 + 0.8 * shares
+            for extreme in (0, 1):
+                shares.flat[-dice.between(1, min(shares.size, PEAK_REACH))] = extreme
         values = low + (high - low) * shares
         if pattern is Pattern.GRID:
             grain = math.ldexp(1, math.frexp(high - low)[1] - dice.between(3, 6))

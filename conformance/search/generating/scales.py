@@ -32,6 +32,17 @@ def covering(dice: Dice, type_: OperandType, values: Array, above: float = 0) ->
     return Quantization(math.ldexp(math.ceil(fraction * 2**bits), exponent - bits), zero)
 
 
+def akin(dice: Dice, type_: OperandType, other: Quantization) -> Quantization:
+    """The same, or the same in just one of the two, which a driver may take for the same."""
+    if dice.chance(0.6):
+        return other
+    if type_ in ASYMMETRIC and dice.chance(0.6):
+        least, most = type_.integer_range
+        zero = other.zero_point + dice.pick((-1, 1)) * dice.pick((3, 17, 64))
+        return other._replace(zero_point=min(max(zero, least), most))
+    return other._replace(scale=other.scale * dice.pick((0.5, 2)))
+
+
 def by_channel(dice: Dice, type_: OperandType, values: Array, dim: int) -> Quantization:
     """Scales up to eight times apart."""
     scale = covering(dice, type_, values).scale

@@ -103,7 +103,7 @@ def _compute(
 def _free_quantization(s: Sketch, op: Op, type_: OperandType, reals: Array) -> Quantization:
     peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is type_]
     if peers and not op.is_dot_product and s.chance(0.3):
-        return peers[0]
+        return scales.akin(s, type_, peers[0])
     return scales.covering(s, type_, reals, above=op.lowest_output_scale())
 
 

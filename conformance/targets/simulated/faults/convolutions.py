@@ -56,6 +56,11 @@ def _bias_where_weighted(op: Any, sums: Array) -> Array:
     return zeroed(sums, ~is_reached)
 
 
+def _by_multiplier_first(op: Any, results: Array) -> Array:
+    by_channel = results.reshape(*results.shape[:3], -1, op.multiplier)
+    return by_channel.swapaxes(3, 4).reshape(results.shape)
+
+
 FAULTS = (
     Fault(
         "padding_mirrored",
@@ -138,7 +143,7 @@ FAULTS = (
         "depthwise_multiplier_order",
         "With a multiplier above 2, the output's channels are in the wrong order.",
         DepthwiseConv2D,
-        gives(lambda op, y: y.reshape(*y.shape[:3], -1, op.multiplier).swapaxes(3, 4)),
+        gives(_by_multiplier_first),
         when=lambda op: op.multiplier > 2,
     ),
     Fault(

@@ -1,0 +1,98 @@
+"""What generated cases cost, whether they blame a correct driver, and which faults they find.
+
+usage: python benchmarks/fuzzing.py [cost|honest|faults] [--seed N] [--first INDEX] [--cases N]
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from conformance.judge import Verdict
+from conformance.ops import OPERATIONS
+from conformance.runner import RunOptions, verdicts
+from conformance.runner.answers import answer
+from conformance.runner.options import DEFAULT_TIMEOUT
+from conformance.runner.planning import Task
+from conformance.runner.suite import spool_cases
+from conformance.search.generating import generate
+from conformance.search.trials import try_batch
+from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
+
+BATCH = 100
+
+
+def cost(seed: int, indexes: range) -> None:
+    """In CPU time. What is judged is the reference's own answer, so no driver is timed."""
+    generating = judging = 0.0
+    target = SimulatedTarget().identity
+    for index in indexes:
+        started = time.process_time()
+        case = generate(seed, index)
+        generated = time.process_time()
+        answered = answer(case, DEFAULT_TIMEOUT)
+        verdicts.judge_outcome(answered, target, answered.outcome)
+        generating += generated - started
+        judging += time.process_time() - generated
+    print(f"the reference and the judge  {1000 * judging / len(indexes):.2f} ms a case")
+    print(
+        f"generating                   {1000 * generating / len(indexes):.2f} ms a case  "
+        f"{generating / judging:.2f} times as long"
+    )
+
+
+def honest(seed: int, indexes: range) -> None:
+    targets = [SimulatedTarget(form) for form in HONEST_FORMS]
+    uses, too_wide, failures = Counter[str](), 0, 0
+    for index in indexes:
+        answered = answer(generate(seed, index), DEFAULT_TIMEOUT)
+        uses.update(answered.case.model.operation_names)
+        results = {"reference": verdicts.judge_reference(answered).result}
+        for target in targets if not results["reference"].verdict.fails else ():
+            outcome = target.run_one(answered.job(), DEFAULT_TIMEOUT)
+            judged = verdicts.judge_outcome(answered, target.identity, outcome)
+            results[target.identity.accelerator] = judged.result
+        too_wide += any(each.verdict is Verdict.INCONCLUSIVE for each in results.values())
+        for form, result in results.items():
+            if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
+                failures += 1
+                print(f"{result.id} on {form}: {result.verdict}: {result.message}", flush=True)
+    rarest, fewest = uses.most_common()[-1]
+    print(f"{len(indexes):,} cases, {failures} failures on the reference and the honest forms")
+    print(f"too wide: {too_wide:,} ({too_wide / len(indexes):.1%})")
+    print(f"{len(uses)} of {len(OPERATIONS)} operations; the rarest is {rarest}, in {fewest} cases")
+    sys.exit(bool(failures))
+
+
+def faults(seed: int, indexes: range) -> None:
+    """Each fault is counted at the first case that catches it."""
+    needed: dict[str, int] = {}
+    for start in range(0, len(indexes), BATCH):
+        cases = [generate(seed, index) for index in indexes[start : start + BATCH]]
+        numbers = {case.id: number for number, case in enumerate(cases, start + 1)}
+        with tempfile.TemporaryDirectory() as folder:
+            batch = list(map(Task, spool_cases(cases, Path(folder)).entries))
+            findings = try_batch((batch, frozenset(FAULTS.keys() - needed.keys())), RunOptions())
+        needed |= {fault: numbers[case] for fault, case in findings.caught.items()}
+    print(f"found {len(needed)} of {len(FAULTS)} faults ({len(needed) / len(FAULTS):.0%})")
+    print(f"half of them within {statistics.median(needed.values()):,.0f} cases")
+    print("last:", ", ".join(f"{name} ({n:,})" for name, n in Counter(needed).most_common(20)))
+    print("missed:", ", ".join(fault for fault in FAULTS if fault not in needed))
+
+
+MEASURES = {"cost": (cost, 5000), "honest": (honest, 5000), "faults": (faults, 20_000)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("measure", nargs="?", choices=MEASURES, default="cost")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--cases", type=int)
+    options = parser.parse_args()
+    measure, usual = MEASURES[options.measure]
+    measure(options.seed, range(options.first, options.first + (options.cases or usual)))
