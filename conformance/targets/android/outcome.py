@@ -5,12 +5,17 @@ from dataclasses import replace
 
 from conformance.targets.android.ending import Ending
 from conformance.targets.android.received import TOO_SMALL, MisfitError, Received
-from conformance.targets.android.records import GarbledError, Record, RecordKind, RecordReader
+from conformance.targets.android.records import (
+    STAGES,
+    GarbledError,
+    Record,
+    RecordKind,
+    RecordReader,
+)
 from conformance.targets.android.trespass import Trespass, describe
 from conformance.targets.protocol import Job, Mode, Outcome, Repeated, Stage, Status, Times
 
 # By their numbers in device/src/protocol.h.
-_STAGES = dict(enumerate([Stage.BUILD, Stage.SUPPORT, Stage.COMPILE, Stage.EXECUTE]))
 _STATUSES = dict(
     enumerate([Status.COMPUTED, Status.DECLINED, Status.FAILED, Status.UNAVAILABLE, Status.LOST])
 )
@@ -59,8 +64,8 @@ class OutcomeReader:
         while True:
             record = records.read()
             match record.kind:
-                case RecordKind.STAGE if record.words(1)[0] in _STAGES:
-                    self._stage = _STAGES[record.words(1)[0]]
+                case RecordKind.STAGE if record.words(1)[0] in STAGES:
+                    self._stage = STAGES[record.words(1)[0]]
                 case RecordKind.OUTPUT:
                     self._executions[-1].begin_output(record)
                 case RecordKind.DATA:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from conformance.targets.android import batch
 from conformance.targets.android.link import LinkError, decode
+from conformance.targets.protocol import Stage
 
+STAGES = dict(enumerate(Stage))  # By their numbers in device/src/protocol.h.
 _GREETING = b"NNAPI-CONFORMANCE-SHIM\n"
 _MAX_PREAMBLE = 2**16  # The shell and the dynamic loader can print before the shim starts.
 _MAX_PAYLOAD = 2**16

@@ -4,10 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 
 from conformance.targets.android.link import CutError, LinkError
-from conformance.targets.android.records import Record, RecordKind, RecordReader
+from conformance.targets.android.records import STAGES, Record, RecordKind, RecordReader
 from conformance.targets.protocol import Stage
-
-_STAGES = dict(enumerate(Stage))
 
 
 class Reply(RecordReader):
@@ -46,7 +44,7 @@ class Reply(RecordReader):
         if record.kind == RecordKind.JOB:
             self.stage = Stage.BUILD
         elif record.kind == RecordKind.STAGE:
-            self.stage = _STAGES.get(record.words(1)[0], self.stage)
+            self.stage = STAGES.get(record.words(1)[0], self.stage)
         return record
 
     def _noting_the_end(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
