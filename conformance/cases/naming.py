@@ -14,7 +14,7 @@ def tensor_name(text: str) -> str:
 
 def file_name(text: str) -> str:
     """One part of a path, which every system takes and none hides."""
-    name = re.sub(r"[^\w.=,+-]+", "_", text).encode()[: 2 * LONGEST_NAME].decode(errors="ignore")
+    name = re.sub(r"[^\w.+-]+", "_", text).encode()[: 2 * LONGEST_NAME].decode(errors="ignore")
     name = name.lstrip(".-").rstrip(".") or "unnamed"
     return f"_{name}" if RESERVED_ON_WINDOWS.match(name) else name
 

@@ -16,6 +16,8 @@ from conformance.ops import InvalidModelError
 from conformance.ops.definition.latitude import Samples
 from conformance.reference import Executor
 
+ID_TO_FILE_NAME = str.maketrans("/[,=", "...-", "]")
+
 
 class Export:
     def __init__(
@@ -27,7 +29,7 @@ class Export:
 
     def each_case(self, suffix: str, content: Callable[[Case], bytes]) -> Iterator[Report]:
         for case in chain.from_iterable(map(self._cases, self._files)):
-            name = file_name(case.id.replace("/", ".").replace("[", ".").rstrip("]"))
+            name = file_name(case.id.translate(ID_TO_FILE_NAME))
             path = self._out / f"{self._names.unique(name)}{suffix}"
             problems: list[str] = []
             with noting(case.id, problems), staged(path, self._out, force=self._force) as draft:
