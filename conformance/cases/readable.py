@@ -116,7 +116,7 @@ class _Dumper(Dumper):
 
     def represent_list(self, data: Any) -> yaml.SequenceNode:
         first = data[0] if data else None
-        is_table = isinstance(first, list) and len(first) > 2 and len(repr(data)) > LONGEST_FLOW
+        is_table = isinstance(first, list) and len(first) > 1 and len(repr(data)) > LONGEST_FLOW
         is_flow = not (isinstance(first, dict) or is_table)
         return self.represent_sequence("tag:yaml.org,2002:seq", data, is_flow)
 

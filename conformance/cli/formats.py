@@ -82,13 +82,14 @@ def export(
         Option(metavar="NAME", help="For c: where it runs by default.", show_default=False),
     ] = "",
     mode: Annotated[
-        str | None,
+        str,
         Option(
             "--mode",
             metavar="MODE",
-            help="For c: run in this mode, and on a second set of inputs too, as `run` does.",
+            help="For c: how it executes. By default, sync.",
+            show_default=False,
         ),
-    ] = None,
+    ] = "",
     force: Force = False,
 ) -> None:
     """Write cases as TFLite models, as frozen YAML or as C programs."""
@@ -114,7 +115,7 @@ def export(
     _tell(reports, "Exported", out)
 
 
-def _c_writer(accelerator: str, mode: str | None) -> Callable[["Case"], bytes]:
+def _c_writer(accelerator: str, mode: str) -> Callable[["Case"], bytes]:
     from conformance.cases.mistakes import unknown
     from conformance.formats.c_program import MODES, c_program
     from conformance.runner.exercises import prepare
@@ -125,7 +126,7 @@ def _c_writer(accelerator: str, mode: str | None) -> Callable[["Case"], bytes]:
         raise UsageError(f"--mode: {unknown('mode', name, MODES)}")
 
     def content(case: "Case") -> bytes:
-        other = prepare(case, DEFAULT_TIMEOUT).other if mode else None
+        other = prepare(case, DEFAULT_TIMEOUT).other
         inputs = other and other.inputs
         return c_program(case, accelerator=accelerator, mode=name, other_inputs=inputs).encode()
 

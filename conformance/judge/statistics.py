@@ -1,6 +1,7 @@
 """What single elements hide: lost precision and biased rounding. Thresholds are effect sizes."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,20 +22,40 @@ FRACTION_BINS, FEWEST_BINS_USED = 8, 6
 
 
 def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified: Array) -> str:
-    used = specified & _is_unclamped(expected) & (errors.units > 0)
-    if np.count_nonzero(used) < FEWEST_SUMS:
+    used = telling_sums(expected, errors, specified)
+    if not used.any():
         return ""
     wanted = expected[used].astype(np.float64)
     error = actual[used] - wanted
-    limit = TOSA_VARIANCE_PER_TERM * (errors.terms + 1)
-    if np.mean((error / errors.units[used]) ** 2) <= TOSA_LIMIT_FACTOR * limit:
+    if np.mean((error / errors.units[used]) ** 2) <= largest_variance(errors):
         return ""
     bits = math.floor(math.log2(np.linalg.norm(wanted) / np.linalg.norm(error)))
     known = [name for size, name in FORMATS_BY_BITS.items() if abs(bits - size) <= 1]
     return f"about {bits} significant bits" + "".join(f": looks like {name}" for name in known)
 
 
+def telling_sums(expected: Array, errors: DotErrors, specified: Array) -> Array:
+    """Which results show a driver's precision. None do, unless there are enough."""
+    used = specified & _is_unclamped(expected) & (errors.units > 0)
+    return np.asarray(used & (np.count_nonzero(used) >= FEWEST_SUMS))
+
+
+def largest_variance(errors: DotErrors) -> float:
+    return TOSA_LIMIT_FACTOR * TOSA_VARIANCE_PER_TERM * (errors.terms + 1)
+
+
 def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
+    for side, chosen in telling_roundings(unrounded, output):
+        errors = actual[chosen] - unrounded[chosen]
+        bias = errors.mean()
+        far_share = np.mean(errors * np.sign(bias) > BEYOND_DOUBLE_ROUNDING)
+        if abs(bias) > LARGEST_BIAS and far_share > LEAST_FAR_SHARE:
+            return f"{side} zero, results are {bias:+.2f} steps off on average: not rounded"
+    return ""
+
+
+def telling_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, Array]]:
+    """Which results show how a driver rounds, for each side of zero that has enough."""
     least, most = output.type.integer_range
     fractions = unrounded % 1
     used = (unrounded > least) & (unrounded < most) & (abs(fractions - 0.5) > NEAR_TIE)
@@ -43,12 +64,7 @@ def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
     for side, is_there in (("above", unrounded > zero), ("below", unrounded < zero)):
         chosen = used & is_there
         if np.count_nonzero(chosen) >= FEWEST_ROUNDINGS and _is_spread(fractions[chosen]):
-            errors = actual[chosen] - unrounded[chosen]
-            bias = errors.mean()
-            far_share = np.mean(errors * np.sign(bias) > BEYOND_DOUBLE_ROUNDING)
-            if abs(bias) > LARGEST_BIAS and far_share > LEAST_FAR_SHARE:
-                return f"{side} zero, results are {bias:+.2f} steps off on average: not rounded"
-    return ""
+            yield side, chosen
 
 
 def _is_unclamped(values: Array) -> Array:

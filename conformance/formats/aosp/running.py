@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import conformance
 from conformance import limits
 from conformance.formats.aosp.language import Spec
 from conformance.formats.aosp.operands import SPEC_FILE
@@ -17,6 +16,8 @@ from conformance.formats.errors import FormatError
 SPEC_SECONDS = limits.Limit("CONFORMANCE_MAX_SPEC_SECONDS", 60, "seconds")
 SPARE_SECONDS = 10
 """The child ends itself at the limit. This is for one that doesn't."""
+IMPORT_ROOT = Path(__file__).parents[3]
+"""Where the child finds this very package."""
 
 
 class SpecError(FormatError):
@@ -28,7 +29,7 @@ class SpecError(FormatError):
 def run_spec(path: Path) -> Spec:
     limits.FILE_BYTES.check(path.stat().st_size, "the file")
     seconds, too_slow = max(SPEC_SECONDS.value, 1), SPEC_SECONDS.refusal("the spec's running time")
-    roots = [str(Path(conformance.__file__).parent.parent), os.environ.get("PYTHONPATH")]
+    roots = [str(IMPORT_ROOT), os.environ.get("PYTHONPATH")]
     variables = {"PYTHONPATH": os.pathsep.join(filter(None, roots)), "PYTHONHASHSEED": "0"}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         result, stack = Path(folder, "result"), Path(folder, "result.stack")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ class Answers(NamedTuple):
     outputs: Sequence[Array]
     allowed: Sequence[Allowed]
     doubt: str
+    has_certain_shapes: bool
 
 
 def require_invalid(case: Case) -> None:
@@ -55,7 +57,8 @@ def answers_for(case: Case) -> Answers:
         outputs = executor.execute(case.model, case.inputs)
     except InvalidModelError as error:
         raise FormatError(f"it fails on the reference, so mend the case: {error}") from None
-    if any(executor.bounds(each).any_shape for each in outputs) and case.tolerance == "bounds":
+    has_certain_shapes = not any(executor.bounds(each).any_shape for each in outputs)
+    if case.tolerance == "bounds" and not has_certain_shapes:
         raise FormatError("a decision lies within rounding error, so any result may be right")
     parts = case.model.main.output_operands, outputs, cts_tolerances(case.model, case.name)
     expectations = {
@@ -78,7 +81,19 @@ def answers_for(case: Case) -> Answers:
     )
     if is_open or doubt == NOTHING_TO_COMPARE:
         raise FormatError(ALL_OPEN)
-    return Answers(outputs, allowed, doubt)
+    return Answers(outputs, allowed, doubt, has_certain_shapes)
+
+
+def allowed_on_other_inputs(case: Case, inputs: Sequence[Array | None]) -> Sequence[Allowed]:
+    """A case's own tolerance was made for other data: it may widen the bounds, but no more."""
+    other = replace(case, inputs=tuple(inputs), expected=(None,) * len(case.expected))
+    bounded = answers_for(replace(other, tolerance="bounds")).allowed
+    if case.tolerance == "bounds":
+        return bounded
+    return [
+        each._replace(low=np.minimum(each.low, own.low), high=np.maximum(each.high, own.high))
+        for each, own in zip(bounded, answers_for(other).allowed, strict=True)
+    ]
 
 
 def _allowed(case: Case, position: int, expectation: Expectation) -> Allowed:

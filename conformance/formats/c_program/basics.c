@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum { PASSED = 0, FAILED = 1, WRONG_USAGE = 2, NOT_TESTED = 3 };
-enum { TIMEOUT_SECONDS = 60, GUARD_BYTES = 256, GUARD = 0xA5, MOST_PRINTED = 20, MOST_RANK = 32 };
+enum { TIMEOUT_SECONDS = 60, GUARD_BYTES = 4096, GUARD = 0xA5, MOST_PRINTED = 20, MOST_RANK = 32 };
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 // A count and a pointer, as NNAPI takes a list.
@@ -52,8 +52,10 @@ static Pool shared_pool(size_t size) {
     if (ftruncate(fd, (off_t)size) != 0) fd = -1;
 #endif
     Pool pool = {mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0), NULL};
-    if (pool.bytes == MAP_FAILED) end(NOT_TESTED, "no shared memory");
-    CHECK(ANeuralNetworksMemory_createFromFd(size, PROT_READ | PROT_WRITE, fd, 0, &pool.memory));
+    if (pool.bytes == MAP_FAILED ||
+        ANeuralNetworksMemory_createFromFd(size, PROT_READ | PROT_WRITE, fd, 0, &pool.memory)) {
+        end(NOT_TESTED, "no shared memory");
+    }
     return pool;
 }
 

@@ -10,7 +10,7 @@ from conformance.formats.c_program.text import Definitions, call, listed, litera
 from conformance.judge import statistics
 from conformance.judge.tolerance import sampling_tolerance
 from conformance.model import Array
-from conformance.ops.bounding.bounds import Bounds, Picks
+from conformance.ops.bounding.bounds import Picks
 
 
 class Checks:
@@ -25,7 +25,8 @@ class Checks:
         filled = [each for each in self._allowed if each.expected.size]
         elements = [self._elements(each) for each in filled]
         shuffles = list(self._shuffles(filled))
-        hidden = [line for each in filled if with_statistics for line in self._statistics(each)]
+        with np.errstate(all="ignore"):
+            hidden = [line for each in filled if with_statistics for line in self._statistics(each)]
         steps = ("".join(step) for step in (shapes, shuffles + elements, hidden) if step)
         body = "    if (!is_right) return false;\n".join(steps)
         return self._definitions.before(
@@ -75,18 +76,18 @@ class Checks:
     def _statistics(self, each: Allowed) -> Iterator[str]:
         bounds, name, count = each.bounds, each.operand.name, each.expected.size
         if bounds and bounds.dot_errors and each.operand.type.is_float:
-            units, terms = bounds.dot_errors
-            used = ~bounds.is_unspecified & statistics._is_unclamped(each.expected) & (units > 0)
-            if np.count_nonzero(used) >= statistics.FEWEST_SUMS:
+            errors = bounds.dot_errors
+            if (
+                used := statistics.telling_sums(each.expected, errors, ~bounds.is_unspecified)
+            ).any():
                 self._definitions.parts.add("PRECISION")
-                table = self._doubles("units", name, np.where(used, units, 0))
-                limit = statistics.TOSA_VARIANCE_PER_TERM * (terms + 1)
-                limit *= statistics.TOSA_LIMIT_FACTOR
+                table = self._doubles("units", name, np.where(used, errors.units, 0))
+                limit = statistics.largest_variance(errors)
                 yield _check("is_precise", each, self._tables[each.position], table, count, limit)
-        elif bounds:
-            for side in _judged_roundings(bounds, each):
+        elif bounds and (unrounded := bounds.unrounded) is not None:
+            for _, used in statistics.telling_roundings(unrounded, each.operand):
                 self._definitions.parts.add("ROUNDING")
-                table = self._doubles("unrounded", name, side)
+                table = self._doubles("unrounded", name, np.where(used, unrounded, np.nan))
                 far = statistics.BEYOND_DOUBLE_ROUNDING, statistics.LEAST_FAR_SHARE
                 yield _check("is_rounded", each, table, count, statistics.LARGEST_BIAS, *far)
 
@@ -125,17 +126,3 @@ def _has_ties(picks: Picks) -> bool:
         if (np.sum(~((picks.low > high) | (picks.high < low)), axis=-1) > 1).any():
             return True
     return False
-
-
-def _judged_roundings(bounds: Bounds, each: Allowed) -> Iterator[Array]:
-    """For each side of zero on which `statistics.rounding_bias` has enough to go by."""
-    if (unrounded := bounds.unrounded) is None:
-        return
-    (least, most), zero = each.operand.type.integer_range, each.operand.quantization.zero_point
-    with np.errstate(all="ignore"):
-        fractions = unrounded % 1
-    used = statistics._is_unclamped(unrounded) & (abs(fractions - 0.5) > statistics.NEAR_TIE)
-    for low, high in ((zero, most), (least, zero)):
-        chosen = used & (unrounded > low) & (unrounded < high)
-        if chosen.sum() >= statistics.FEWEST_ROUNDINGS and statistics._is_spread(fractions[chosen]):
-            yield np.where(chosen, unrounded, np.nan)

@@ -1,7 +1,7 @@
 
 // ---- Running it ----
 
-static enum { SETTING_UP, ASKING_SUPPORT, IN_DRIVER } stage;
+static enum { SETTING_UP, ASKING_SUPPORT, COMPILING, EXECUTING, REPEATING } stage;
 static bool is_android_cpu;
 
 static void check(int result, const char *call) {
@@ -15,9 +15,9 @@ static void check(int result, const char *call) {
     printf("%.*s returned %s (%d)\n", (int)strcspn(call, "("), call, name, result);
     if (!strcmp(name, "DEAD_OBJECT")) end(FAILED, "the driver's process died");
     if (!strcmp(name, "RESOURCE_EXHAUSTED_TRANSIENT")) end(NOT_TESTED, "it is busy; try again");
+    bool is_shortage = strstr(name, "MEMORY") || strstr(name, "RESOURCE");
 #if INVALID
-    if (strstr(name, "MEMORY") || strstr(name, "RESOURCE") || strstr(name, "UNMAPPABLE") ||
-        result == ANEURALNETWORKS_UNAVAILABLE_DEVICE) {
+    if (is_shortage || result == ANEURALNETWORKS_UNAVAILABLE_DEVICE) {
         end(NOT_TESTED, "that error says nothing about the model");
     }
     end(PASSED, "the invalid model was refused");
@@ -25,6 +25,8 @@ static void check(int result, const char *call) {
 #if VALID
     if (stage == SETTING_UP) end(NOT_TESTED, "the NNAPI runtime refused; is it new enough?");
     if (stage == ASKING_SUPPORT) end(NOT_TESTED, "the support query failed");
+    if (stage == REPEATING && is_shortage) end(NOT_TESTED, "it ran short of resources");
+    if (stage == REPEATING) end(FAILED, "the accelerator worked once, and then failed");
 #endif // VALID
 #if OPEN_CONTROL_FLOW
     if (!is_android_cpu) end(NOT_TESTED, "no driver gets IF or WHILE on tensors of unknown size");
@@ -34,6 +36,11 @@ static void check(int result, const char *call) {
         end(NOT_TESTED, "a driver may fail on results of unknown shape");
     }
 #endif // OPEN_RESULTS
+#if FENCED
+    if (stage == EXECUTING && result == ANEURALNETWORKS_OP_FAILED) {
+        end(NOT_TESTED, "a driver may refuse fenced execution");
+    }
+#endif // FENCED
 #if VALID
     end(FAILED, "the accelerator claimed support, and then failed");
 #endif // VALID
@@ -81,7 +88,7 @@ static void require_support(ANeuralNetworksModel *model, const ANeuralNetworksDe
 static ANeuralNetworksCompilation *compile(ANeuralNetworksModel *model,
                                            const ANeuralNetworksDevice *device) {
     ANeuralNetworksCompilation *compilation = NULL;
-    stage = IN_DRIVER;
+    stage = COMPILING;
     // Only createForDevices keeps Android's CPU from answering for the accelerator.
     CHECK(ANeuralNetworksCompilation_createForDevices(model, &device, 1, &compilation));
 #if PREFERENCE
@@ -102,28 +109,35 @@ static ANeuralNetworksCompilation *compile(ANeuralNetworksModel *model,
     return compilation;
 }
 
-// Guard bytes follow each tensor.
+// Guard bytes lie after each tensor, and before each output.
+static size_t guard_before(const Tensor *tensor) {
+    return tensor < tensors + INPUT_COUNT ? 0 : GUARD_BYTES;
+}
+
 static void place_tensors(void) {
 #if OFFSETS
     size_t size = 1;
     for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) {
-        each->offset = size + -size % each->element_size;
+        each->offset = guard_before(each) + size + -size % each->element_size;
         size = each->offset + each->size + GUARD_BYTES;
     }
     Pool pool = shared_pool(size);
+    memset(pool.bytes, GUARD, size);
+    for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) each->pool = pool;
 #endif // OFFSETS
+#if APART
     for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) {
-#if OFFSETS
-        each->pool = pool;
-#endif // OFFSETS
+        each->offset = guard_before(each);
+        size_t size = each->offset + each->size + GUARD_BYTES;
 #if POINTERS
-        each->pool.bytes = allocate(each->size + GUARD_BYTES);
+        each->pool.bytes = allocate(size);
 #endif // POINTERS
-#if OWN_POOLS
-        each->pool = shared_pool(each->size + GUARD_BYTES);
-#endif // OWN_POOLS
-        memset(each->pool.bytes + each->offset + each->size, GUARD, GUARD_BYTES);
+#if MEMORIES
+        each->pool = shared_pool(size);
+#endif // MEMORIES
+        memset(each->pool.bytes, GUARD, size);
     }
+#endif // APART
 }
 
 static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation) {
@@ -143,7 +157,7 @@ static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation
                                                     each->size));
         } else {
             CHECK(ANeuralNetworksExecution_setOutput(execution, i - INPUT_COUNT, NULL,
-                                                     each->pool.bytes, each->size));
+                                                     each->pool.bytes + each->offset, each->size));
 #endif // POINTERS
 #if MEMORIES
         } else if (i < INPUT_COUNT) {
@@ -155,7 +169,6 @@ static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation
 #endif // MEMORIES
         }
     }
-    stage = IN_DRIVER;
     return execution;
 }
 
@@ -173,19 +186,26 @@ static void fill_tensors(const void *const *inputs, bool is_first) {
     }
 }
 
-static bool is_memory_intact(const void *const *inputs) {
+static bool is_guard_intact(const Tensor *tensor, const uint8_t *guard, size_t size,
+                            const char *where) {
+    int changed = 0;
+    for (size_t i = 0; i < size; i++) changed += guard[i] != GUARD;
+    if (changed) printf("%s: %d bytes %s were written\n", tensor->name, changed, where);
+    return !changed;
+}
+
+static void require_intact_memory(const void *const *inputs) {
     bool is_intact = true;
     for (int i = 0; i < (int)COUNT(tensors); i++) {
         const Tensor *each = &tensors[i];
         const uint8_t *data = each->pool.bytes + each->offset;
-        int changed = 0;
-        for (size_t j = 0; j < GUARD_BYTES; j++) changed += data[each->size + j] != GUARD;
-        if (changed) printf("%s: %d bytes past its end were written\n", each->name, changed);
+        size_t before = guard_before(each);
+        is_intact &= is_guard_intact(each, data - before, before, "before its start");
+        is_intact &= is_guard_intact(each, data + each->size, GUARD_BYTES, "past its end");
         if (i < INPUT_COUNT && !each->is_omitted && memcmp(data, inputs[i], each->size)) {
             printf("%s: this input was changed\n", each->name);
             is_intact = false;
         }
-        is_intact &= !changed;
     }
 #if SHARED_CONSTANTS
     if (memcmp(constants.bytes, constants_before, constants_size)) {
@@ -193,9 +213,10 @@ static bool is_memory_intact(const void *const *inputs) {
         is_intact = false;
     }
 #endif // SHARED_CONSTANTS
-    return is_intact;
+    if (!is_intact) end(FAILED, "the accelerator wrote outside its outputs");
 }
 
+#if VALID
 static void read_shapes(ANeuralNetworksExecution *execution) {
     for (int i = 0; i < (int)COUNT(tensors) - INPUT_COUNT; i++) {
         Tensor *output = &tensors[INPUT_COUNT + i];
@@ -206,13 +227,16 @@ static void read_shapes(ANeuralNetworksExecution *execution) {
     }
 }
 
+#endif // VALID
 #if CRAMPED
 // With room for one element too few, the driver must say so and write nothing past that room.
 static bool refuses_small_buffer(ANeuralNetworksCompilation *compilation, Tensor *output) {
     output->size -= output->element_size;
-    memset(output->pool.bytes + output->size, GUARD, GUARD_BYTES);
+    memset(output->pool.bytes + output->offset + output->size, GUARD, output->element_size);
     ANeuralNetworksExecution *execution = prepare(compilation);
+    stage = REPEATING;
     int result = ANeuralNetworksExecution_compute(execution);
+    require_intact_memory(executions[0].inputs);
     if (result == ANEURALNETWORKS_NO_ERROR) {
         printf("%s: too small a buffer gave success\n", output->name);
     } else if (result != ANEURALNETWORKS_OUTPUT_INSUFFICIENT_SIZE &&
@@ -232,7 +256,7 @@ static bool refuses_small_buffer(ANeuralNetworksCompilation *compilation, Tensor
         if (!is_right) printf("%s: with too small a buffer, its shape is wrong\n", output->name);
     }
     ANeuralNetworksExecution_free(execution);
-    return is_memory_intact(executions[0].inputs) && is_right;
+    return is_right;
 }
 
 #endif // CRAMPED
@@ -262,33 +286,38 @@ int main(int argc, char **argv) {
 #if SINGLE_USE
         ANeuralNetworksExecution *execution = prepare(compilation);
 #endif // SINGLE_USE
+        stage = i ? REPEATING : EXECUTING;
 #if COMPUTE
-        CHECK(ANeuralNetworksExecution_compute(execution));
+        int result = ANeuralNetworksExecution_compute(execution);
 #endif // COMPUTE
 #if BURST
-        CHECK(ANeuralNetworksExecution_burstCompute(execution, burst));
+        int result = ANeuralNetworksExecution_burstCompute(execution, burst);
 #endif // BURST
 #if EVENT
         ANeuralNetworksEvent *event = NULL;
-#endif // EVENT
 #if ASYNC
-        CHECK(ANeuralNetworksExecution_startCompute(execution, &event));
+        int result = ANeuralNetworksExecution_startCompute(execution, &event);
 #endif // ASYNC
 #if FENCED
-        CHECK(ANeuralNetworksExecution_startComputeWithDependencies(execution, NULL, 0, 0, &event));
+        int result =
+            ANeuralNetworksExecution_startComputeWithDependencies(execution, NULL, 0, 0, &event);
 #endif // FENCED
-#if EVENT
-        CHECK(ANeuralNetworksEvent_wait(event));
-        ANeuralNetworksEvent_free(event);
+        if (result == ANEURALNETWORKS_NO_ERROR) {
+            result = ANeuralNetworksEvent_wait(event);
+            ANeuralNetworksEvent_free(event);
+        }
 #endif // EVENT
+        require_intact_memory(executions[i].inputs);
+        check(result, "The execution");
+#if VALID
         read_shapes(execution);
+        if (executions[i].is_right && !executions[i].is_right(tensors + INPUT_COUNT)) {
+            end(FAILED, "no correct implementation gives that");
+        }
+#endif // VALID
 #if SINGLE_USE
         ANeuralNetworksExecution_free(execution);
 #endif // SINGLE_USE
-        bool is_safe = is_memory_intact(executions[i].inputs);
-        bool is_right = !executions[i].is_right || executions[i].is_right(tensors + INPUT_COUNT);
-        if (!is_safe) end(FAILED, "the accelerator wrote outside its outputs");
-        if (!is_right) end(FAILED, "no correct implementation gives that");
     }
 #if CRAMPED
     if (!refuses_small_buffer(compilation, &tensors[INPUT_COUNT + CRAMPED_OUTPUT])) {

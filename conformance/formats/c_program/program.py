@@ -6,12 +6,16 @@ In the .c files, an optional part stands between `#if NAME` and `#endif // NAME`
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from importlib.resources import files
 
 from conformance.cases import Case
 from conformance.cases.variations.rewriting import with_main
-from conformance.formats.c_program.answers import Answers, answers_for, require_invalid
+from conformance.formats.c_program.answers import (
+    Answers,
+    allowed_on_other_inputs,
+    answers_for,
+    require_invalid,
+)
 from conformance.formats.c_program.building import Builders, type_fields
 from conformance.formats.c_program.checks import Checks
 from conformance.formats.c_program.text import Definitions, comment, string
@@ -19,7 +23,8 @@ from conformance.formats.errors import FormatError
 from conformance.model import Array, Model, Operand
 from conformance.version import __version__
 
-_PLAIN = {"COMPUTE", "SINGLE_USE", "SHARED_MEMORY", "MEMORIES", "OWN_POOLS"}
+_OPTIONAL = re.compile(r"^#if (\w+)\n(.*?)^#endif // \1\n", re.MULTILINE | re.DOTALL)
+_PLAIN = {"COMPUTE", "SINGLE_USE", "SHARED_MEMORY", "MEMORIES", "APART"}
 MODES = {
     "sync": _PLAIN,
     "async": _PLAIN - {"COMPUTE"} | {"ASYNC", "EVENT"},
@@ -27,8 +32,8 @@ MODES = {
     "fenced": _PLAIN - {"COMPUTE"} | {"FENCED", "EVENT"},
     "reusable": _PLAIN - {"SINGLE_USE"} | {"REUSABLE"},
     "cached": _PLAIN | {"CACHED"},
-    "offsets": _PLAIN - {"OWN_POOLS"} | {"OFFSETS"},
-    "pointers": {"COMPUTE", "SINGLE_USE", "POINTERS"},
+    "offsets": _PLAIN - {"APART"} | {"OFFSETS"},
+    "pointers": {"COMPUTE", "SINGLE_USE", "POINTERS", "APART"},
     "dynamic": _PLAIN,
 }
 """The parts of the fixed source that each needs."""
@@ -46,6 +51,7 @@ HEADER = """\
 //
 // It lists the accelerators, runs one model on the one named, and prints what is wrong.
 // Exit codes: 0 right, 1 wrong, 2 no such accelerator, 3 not tested, as when it is unsupported.
+// A crash ends it with a signal, and so does a hang, after a minute.
 // The model, its data and the right answers stand below "The case".
 // Written by nnapi-conformance {version}.
 
@@ -85,7 +91,7 @@ def c_program(
         parts.add("PREFERENCE")
         settings["PREFERENCE"] = f"ANEURALNETWORKS_PREFER_{preference.upper()}"
     large = [i for i, each in enumerate(answers.outputs if answers else ()) if each.size > 1]
-    if mode == "dynamic" and large and case.tolerance == "bounds":
+    if mode == "dynamic" and answers and answers.has_certain_shapes and large:
         parts.add("CRAMPED")
         settings["CRAMPED_OUTPUT"] = large[0]
     own = "".join(f"#define {name} {value}\n" for name, value in settings.items()) + "\n"
@@ -178,17 +184,17 @@ def _executions(
         )
     if answers and other_inputs is not None:
         judge, given = "NULL", inputs("other", other_inputs)
-        other = replace(case, inputs=tuple(other_inputs), expected=(None,) * len(case.expected))
-        with suppress(FormatError):  # They can still leave a stale answer behind.
-            if case.tolerance == "bounds":
-                checks, judge = Checks(answers_for(other).allowed, definitions), "is_other_answer"
-                source += checks.function(judge, with_statistics=False)
+        with suppress(FormatError):  # Unjudged, they can still leave a stale answer behind.
+            checks = Checks(allowed_on_other_inputs(case, other_inputs), definitions)
+            judge = "is_other_answer"
+            source += checks.function(judge, with_statistics=False)
         rows.insert(1, f"{{{given}, {judge}}}")
     lines = "".join(f"    {row},\n" for row in rows)
     return source + definitions.before(f"static const Execution executions[] = {{\n{lines}}};")
 
 
 def _fixed(name: str, parts: Collection[str]) -> str:
-    source = files(__package__).joinpath(f"{name}.c").read_text(encoding="utf-8")
-    optional = re.compile(r"^#if (\w+)\n(.*?)^#endif // \1\n", re.MULTILINE | re.DOTALL)
-    return optional.sub(lambda match: match[2] if match[1] in parts else "", source)
+    def chosen(source: str) -> str:
+        return _OPTIONAL.sub(lambda match: chosen(match[2]) if match[1] in parts else "", source)
+
+    return chosen(files(__package__).joinpath(f"{name}.c").read_text(encoding="utf-8"))
