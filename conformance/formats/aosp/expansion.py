@@ -28,7 +28,7 @@ _MISTAKES = (ConformanceError, ValueError, TypeError, OverflowError)
 
 
 def expand(spec: Spec, stem: str) -> Iterator[Case | SpecError]:
-    """A mistake that variations repeat is told once."""
+    """Variations repeat a mistake, so only the first on each line of the spec is told."""
     counts = (len(each.feeds) * math.prod(map(len, _groups(each))) for each in spec.examples)
     limits.MATRIX_CASES.check(sum(counts), "the spec with its variations")
     names, told = Names(), set()
@@ -42,8 +42,8 @@ def expand(spec: Spec, stem: str) -> Iterator[Case | SpecError]:
                     case = sketch and _case(names.unique(name), sketch, example)
             except _MISTAKES as error:
                 line = getattr(error, "line", 0) or example.line
-                if (line, str(error)) not in told:
-                    told.add((line, str(error)))
+                if line not in told:
+                    told.add(line)
                     yield SpecError(f"{name}: {error}", line)
             else:
                 yield from [case] if case else []
