@@ -13,6 +13,7 @@ from typing import TypeAlias
 from conformance.results.changes import changes
 from conformance.results.findings import Finding
 from conformance.results.html.packing import Table, block, clipped, difference_of
+from conformance.results.html.reduced import reduced_case
 from conformance.results.html.summary import summary
 from conformance.results.records import Result
 from conformance.results.run import Run
@@ -89,7 +90,7 @@ class _Contents:
                     verdict=result.verdict,
                     cts=result.cts_verdict,
                     ops=result.ops,
-                    type=INVALID if result.expect_error else result.type,
+                    type=INVALID if result.expect_error else result.type.lower(),  # INT32 too.
                     message=clipped(result.message, NOTED_CHARACTERS),
                     known=result.known,
                     finding=self._findings.get(key) if result.verdict.fails else None,
@@ -102,7 +103,7 @@ class _Contents:
         yield block(f"notes-{table.size // ROWS_IN_NOTES}", notes)
         yield from table.blocks()
         layout = {"page": self._page.name, "columns": COLUMNS, "rows_in_notes": ROWS_IN_NOTES}
-        yield block("summary", summary(self._runs, self._found) | layout)
+        yield block("summary", summary(self._runs, self._found, self._page) | layout)
 
     def evidence(self, room: int) -> Iterator[bytes]:
         if not self._wanted:
@@ -141,14 +142,10 @@ class _Contents:
             "differences": [
                 difference_of(each, NOTED_ELEMENTS) for each in result.differences[:NOTED_OUTPUTS]
             ],
-            "folder": folder and self._seen_from_page(folder),
+            "folder": folder and folder.relative_to(run.folder).as_posix(),
+            "reduced": folder and reduced_case(run.folder, folder.name),
         }
         return {key: value for key, value in notes.items() if value}
-
-    def _seen_from_page(self, folder: Path) -> str:
-        """Relative where the two move together, so that the page names no path of this machine."""
-        folder, home = folder.absolute(), self._page.absolute().parent
-        return (folder.relative_to(home) if folder.is_relative_to(home) else folder).as_posix()
 
 
 def _brief(time: float | None) -> float | None:

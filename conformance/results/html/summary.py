@@ -1,7 +1,9 @@
 """The runs, their targets and their findings, as the report's first screen needs them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from conformance.judge import Verdict
 from conformance.results.findings import Finding
 from conformance.results.run import Run
 from conformance.targets.protocol import Identity, Kind
@@ -10,25 +12,28 @@ REPLAYED_OPTIONS = {"timeout": 60, "transport": "auto", "nnapi_library": None}
 """Those that bear on a result and that a saved case doesn't hold, each with its default."""
 
 
-def summary(runs: Sequence[Run], found: Sequence[Sequence[Finding]]) -> dict[str, object]:
+def summary(
+    runs: Sequence[Run], found: Sequence[Sequence[Finding]], page: Path
+) -> dict[str, object]:
     return {
-        "runs": list(map(_run, runs)),
+        "runs": [_run(run, page) for run in runs],
         "targets": [
             vars(target)
             | run.tallies[target.name]._asdict()
             | {"run": number, "replay": _replay_options(run, target)}
+            | {"is_complete": _is_complete(run, target)}
             for number, run in enumerate(runs)
             for target in run.header.targets
         ],
         "findings": [
-            vars(finding) | {"run": number, "title": finding.title, "members": None}
+            vars(finding) | {"run": number, "title": finding.title, "members": None, "passes": None}
             for number, of_run in enumerate(found)
             for finding in of_run
         ],
     }
 
 
-def _run(run: Run) -> dict[str, object]:
+def _run(run: Run, page: Path) -> dict[str, object]:
     header = run.header
     return {
         "label": header.options.get("label") or "",
@@ -41,7 +46,24 @@ def _run(run: Run) -> dict[str, object]:
         "only_failed": bool(header.options.get("only_failed")),
         "notices": run.notices,
         "gaps": run.gaps,
+        "is_resumable": run.is_resumable,
+        "is_shard": bool(run.shard),
+        "folder": _seen_from(page, run.folder),
     }
+
+
+def _seen_from(page: Path, folder: Path) -> str:
+    """Relative where the two move together, so that the page names no path of this machine."""
+    folder, home = folder.absolute(), page.absolute().parent
+    path = folder.relative_to(home) if folder.is_relative_to(home) else folder
+    return f"{path.as_posix()}/" if path.parts else ""
+
+
+def _is_complete(run: Run, target: Identity) -> bool:
+    """One phone that drops out takes nothing from the others."""
+    verdicts = run.tallies[target.name].verdicts
+    has_all = verdicts.total() >= run.header.planned(target.name)
+    return has_all and not verdicts[Verdict.NOT_RUN] and not run.header.missing_shards
 
 
 def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:

@@ -23,8 +23,9 @@ async function caseView(route) {
         ["Baseline", result.known],
         ["Times", times.length > 0 && times],
       ]),
-      replayCommands(result, details),
+      replayCommands(result, savedCase(details)),
     ),
+    reducedPanel(result, details),
     fails(verdict) && omissions(details),
     outputPanels(details, route),
     details.log && panel("Driver's log", preformatted("Log", details.log)),
@@ -43,13 +44,13 @@ async function caseView(route) {
 }
 
 function findingTrail(finding, row) {
-  const members = worstFirst(membersOf(finding));
+  const members = membersOf(finding);
   const position = members.indexOf(row);
   const step = (rel, text, other) => other !== undefined && link(caseRoute(resultAt(other)), { rel }, text);
   return [
     link({}, {}, "Overview"),
     link(findingRoute(finding), {}, finding.title),
-    span("", `Failure ${count(position + 1)}`),
+    span("", `Failure ${count(position + 1)} of ${count(members.length)}`),
     span("steps", step("prev", "← Previous", members[position - 1]), step("next", "Next →", members[position + 1])),
   ];
 }
@@ -61,10 +62,10 @@ function yamlPanel({ yaml, saved_yaml }) {
     element("summary", {}, "As saved: every operand, in NNAPI's order"),
     preformatted("Saved YAML", saved_yaml),
   );
-  const isPartial = /<\d+ values>/.test(yaml);
+  const isPartial = /<\d+ values>|characters left out/.test(yaml);
   return panel(
     "YAML",
-    yaml && copyable("the YAML", yaml),
+    yaml && (isPartial ? preformatted("YAML", yaml) : copyable("the YAML", yaml)),
     isPartial && quiet("Long tensors are left out here. The saved case in the run's folder has them."),
     saved,
   );
@@ -111,7 +112,7 @@ function outputPanels({ differences, maps, trouble }, route) {
   });
 }
 
-function differenceSummary({ expected_shape, actual_shape, wrong, worst }, map) {
+function differenceSummary({ expected_shape, actual_shape, wrong, worst, pattern }, map) {
   if (!worst)
     return facts([
       ["Expected shape", bracketed(expected_shape)],
@@ -121,6 +122,7 @@ function differenceSummary({ expected_shape, actual_shape, wrong, worst }, map) 
   const state = map && !map.by_bounds ? "flagged" : "wrong";
   return quiet(
     `Shape ${bracketed(expected_shape)}. Elements ${state}: ${count(wrong)} of ${count(total)} (${percent(wrong, total)}).`,
+    pattern && [" Pattern: ", span("pattern", pattern), "."],
   );
 }
 

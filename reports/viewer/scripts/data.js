@@ -1,6 +1,7 @@
 // Opens the blocks that conformance/results/html/ packs into the page. A result is known by its row.
 const INVALID = "invalid model";
 const GRAPHS = "Several operations";
+const CONTROL_FLOW = ["WHILE", "IF"];
 
 async function unpack(name) {
   const block = byId(`data-${name}`);
@@ -33,7 +34,7 @@ async function loadReport() {
 
 // A case stands in one row of the matrix, so that a graph's failure doesn't stain every operation in it.
 function subjectOf(ops) {
-  return ["WHILE", "IF"].find((name) => ops.includes(name)) ?? (ops.length === 1 ? ops[0] : GRAPHS);
+  return CONTROL_FLOW.find((name) => ops.includes(name)) ?? (ops.length === 1 ? ops[0] : GRAPHS);
 }
 
 function valueAt(name, row) {

@@ -25,7 +25,10 @@ const heading = (...children) => element("h1", { tabIndex: -1 }, children);
 const scroller = (label, ...children) =>
   element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, children);
 const preformatted = (label, text) => scroller(label, element("pre", {}, text));
-const joined = (parts) => parts.filter(Boolean).flatMap((part, position) => (position ? [" · ", part] : [part]));
+const joined = (parts, mark = " · ") => parts.filter(Boolean).flatMap((part, at) => (at ? [mark, part] : [part]));
+// A long name may break after each of these marks.
+const breakable = (name, marks = "+/") =>
+  name.split(new RegExp(`(?<=[${marks}])`)).map((part) => [part, element("wbr", {})]);
 
 function notice(lead, text) {
   return element("p", { className: "notice" }, lead && element("strong", {}, `${lead} `), text);

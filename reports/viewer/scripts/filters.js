@@ -31,6 +31,7 @@ const FILTERS = {
   verdict: (wanted) => (wanted === "failed" ? failing("verdict") : equals("verdict")(wanted)),
   op: (op) => where("ops", (ops) => ops.includes(op)),
   subject: equals("subject"),
+  flow: () => where("subject", (subject) => CONTROL_FLOW.includes(subject)),
   type: equals("type"),
   mode: equals("mode"),
   id: equals("id"),
@@ -78,9 +79,9 @@ function differing(targets) {
   return (row) => seen[keyOf(row)] & (seen[keyOf(row)] - 1);
 }
 
-// The worst verdicts first, and otherwise in the run's order.
+// The worst verdicts first. Within one, the repeats of a case in other modes go last.
 function worstFirst(rows) {
-  const groups = Object.fromEntries(Object.keys(VERDICTS).map((verdict) => [verdict, []]));
-  for (const row of rows) groups[valueAt("verdict", row)].push(row);
-  return [].concat(...Object.values(groups));
+  const groups = Object.fromEntries(Object.keys(VERDICTS).map((verdict) => [verdict, [[], []]]));
+  for (const row of rows) groups[valueAt("verdict", row)][Number(valueAt("mode", row) !== "sync")].push(row);
+  return [].concat(...Object.values(groups).flat());
 }

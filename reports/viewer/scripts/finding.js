@@ -26,11 +26,14 @@ async function findingView(route) {
         ["Modes", hasSeveral("mode") && breakdown("mode", members)],
       ]),
     ),
+    reducedPanel(smallest, details),
     panel(
       "Smallest case",
       box("rows", resultRow(smallest.row)),
-      replayCommands(smallest, details),
+      replayCommands(smallest, savedCase(details)),
+      !details.reduced?.program && exportCommands(smallest, savedCase(details)),
       details.maps?.slice(0, 1).map((map) => errorCharts(map, route, "slice")),
+      details.graphs && [element("h3", {}, "Its graph"), graphFigure(details.graphs[0], 0, [])],
     ),
     element(
       "section",
@@ -43,11 +46,11 @@ async function findingView(route) {
   return { title: finding.title, content };
 }
 
-// The smallest first, and the rest in the run's order.
+// The smallest first.
 function membersOf(finding) {
   const rows = matchingRows({ finding: finding.number + 1 });
   const [smallest = rows[0]] = matchingRows({ id: finding.case, mode: finding.mode }, rows);
-  return [smallest, ...rows.filter((row) => row !== smallest)];
+  return [smallest, ...worstFirst(rows.filter((row) => row !== smallest))];
 }
 
 function breakdown(name, rows) {

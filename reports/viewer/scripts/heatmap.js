@@ -82,9 +82,14 @@ function gridOf(map) {
   };
 }
 
-function usualSlice({ sizes, names, long }) {
+// The image, or the last two axes. Where those are wrong all along, an axis that isn't goes across.
+function usualSlice({ sizes, names, long, ranks, along }) {
   const image = long.filter((axis) => ["height", "width"].includes(names[axis]));
-  const [across = 0, down] = (image.length === 2 ? image : long).toReversed();
+  const usual = (image.length === 2 ? image : long).toReversed().slice(0, 2);
+  const marked = [...ranks.keys()].filter((cell) => ranks[cell]);
+  const telling = long.filter((axis) => new Set(marked.map((cell) => along(axis, cell))).size < sizes[axis]);
+  const isBlind = telling.length > 0 && !telling.some((axis) => usual.includes(axis));
+  const [across = 0, down] = isBlind ? [telling.at(-1), usual[1]] : usual;
   return sizes.map((_, axis) => ({ [across]: "x", [down]: "y" })[axis] ?? "*");
 }
 

@@ -112,9 +112,7 @@ function typeMatrix(filters, target) {
       columns.map((type) => matrixCell(types.get(type)?.get(target.number), filters, subject, type, target)),
     ),
   );
-  // A long type's name may break after each underscore.
-  const breakable = (type) => type.split(/(?<=_)/).map((part) => [part, element("wbr", {})]);
-  return matrixTable(["Operation", ...columns.map(breakable)], lines);
+  return matrixTable(["Operation", ...columns.map((type) => breakable(type, "_"))], lines);
 }
 
 function sideBySide(filters) {
@@ -134,7 +132,7 @@ function sideBySide(filters) {
       ),
   );
   const caption = (target) => [
-    target.title,
+    breakable(target.title),
     span("quiet", joined([KINDS[target.kind], target.model, target.model && target.accelerator_version])),
   ];
   return matrixTable(["Operation", "Type", ...targets.map(caption)], lines, "sides");

@@ -6,6 +6,7 @@ function overviewView() {
     runs.map(runLine),
     runNotices(),
     element("section", { className: "targets", ariaLabel: "Targets" }, targets.map(targetCard)),
+    controlFlowNote(),
     runs
       .map((run, number) =>
         findingSections(
@@ -52,7 +53,10 @@ function runNotices() {
   const notices = new Set(report.runs.flatMap((run) => run.notices));
   return [
     gaps.map((run) =>
-      notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", run.gaps.join(" ")),
+      notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", [
+        run.gaps.join(" "),
+        run.is_resumable && [" To go on: ", span("id", "conformance run --resume RUN")],
+      ]),
     ),
     notices.size > 0 &&
       notice(

@@ -24,7 +24,7 @@ function planeView(grid, slice) {
   const plane = planeOf(grid, slice);
   const { rows, columns, cells, rankAt } = plane;
   const [widest, tallest] = [Math.min(500, innerWidth - 72) / columns, 300 / rows];
-  const square = Math.floor(Math.min(widest, tallest, 34));
+  const square = Math.floor(Math.min(widest, tallest, 44));
   const [width, height] = square >= 6 ? [square, square] : [Math.min(widest, 24), Math.min(tallest, 24)];
   const marked = cells.reduce((sum, _, place) => sum + (rankAt(place) > 0), 0);
   const canvas = paint(plane, width, height);

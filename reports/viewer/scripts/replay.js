@@ -1,24 +1,36 @@
-// The command that runs one failure again.
-function replayCommands({ target, mode }, { folder }) {
-  if (!folder) return null;
-  const home = isAbsolute(folder) ? "" : pageFolder();
+// Commands to copy. A `path` is below the run's folder.
+const savedCase = ({ folder }) => folder && `${folder}/case.yaml`;
+
+function replayCommands({ target, mode }, path) {
   const options = [...target.replay, ...(target.kind === "reference" ? [] : [["--mode", mode]])];
+  return path && box("replay", commands("Replay", "run", target, path, options));
+}
+
+function exportCommands({ target, mode }, path) {
+  const pinned = target.replay.filter(([flag]) => flag === "--accelerator");
+  const options = [["--format", "c"], ...pinned, ["--mode", mode], ["--out", "repro"]];
+  const isDriver = !["reference", "litert"].includes(target.kind);
+  return (
+    path && isDriver && box("export", commands("Write a C program for its vendor", "export", target, path, options))
+  );
+}
+
+function commands(title, verb, target, path, options) {
+  const { folder } = report.runs[target.run];
+  const home = isAbsolute(folder) ? "" : pageFolder();
   const command = (quote) =>
     [
-      `conformance run ${quote(`${home ?? ""}${folder}/case.yaml`)}`,
+      `conformance ${verb} ${quote(`${home ?? ""}${folder}${path}`)}`,
       ...options.map(([flag, value]) => `${flag} ${quote(value)}`),
     ].join(" ");
   const [posix, powerShell] = [posixWord, powerShellWord].map((quote) =>
     command((word) => portableWord(word) ?? quote(word)),
   );
   const where = home === null ? ", from the run's folder" : "";
-  const shown = (title, text) => [element("h3", {}, title + where), copyable("the command", text)];
-  return box(
-    "replay",
-    posix === powerShell
-      ? shown("Replay", posix)
-      : [shown("Replay in bash or zsh", posix), shown("Replay in PowerShell", powerShell)],
-  );
+  const shown = (shell, text) => [element("h3", {}, title + shell + where), copyable(`the ${verb} command`, text)];
+  return posix === powerShell
+    ? shown("", posix)
+    : [shown(" in bash or zsh", posix), shown(" in PowerShell", powerShell)];
 }
 
 const isAbsolute = (path) => /^([A-Za-z]:)?\//.test(path);

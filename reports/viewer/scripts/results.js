@@ -2,6 +2,7 @@
 // Those that only a link sets, each with the words of its chip.
 const CHIPS = {
   subject: (name) => `Matrix row: ${name}`,
+  flow: () => "Only IF and WHILE",
   models: (kind) => `Only ${kind} models`,
   id: (id) => `Case: ${id}`,
   finding: (number) => `Finding ${number}`,
@@ -10,7 +11,7 @@ const CHIPS = {
 
 function resultsView(route) {
   const verdicts = Object.keys(VERDICTS).filter((verdict) => report.columns.verdict.values.includes(verdict));
-  const [chips, list] = [box("chips"), resultList(report.rows)];
+  const [chips, list] = [box("chips"), resultList(worstFirst(report.rows))];
   const refresh = (filters) => {
     const chip = (name) =>
       link(
@@ -82,7 +83,7 @@ function differField(route) {
 function resultList(rows) {
   const [status, list] = [element("p", { className: "quiet", role: "status" }), box("")];
   const refresh = (filters) => {
-    const matches = worstFirst(matchingRows(filters, rows));
+    const matches = matchingRows(filters, rows);
     status.textContent = `${count(matches.length)} of ${counted(rows.length, "result")}`;
     fill(list, matches.length ? pagedList("results", matches, resultRow) : box("empty", "No result matches."));
   };

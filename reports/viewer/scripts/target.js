@@ -9,6 +9,20 @@ const KINDS = {
 
 const kindTag = (target) => KINDS[target.kind] && tag(KINDS[target.kind], "gap");
 
+const DECLINED_FLOW = { models: "valid", verdict: "unsupported", flow: 1 };
+
+function controlFlowNote() {
+  const declines = (row) => report.targets[valueAt("target", row)].kind === "accelerator";
+  return (
+    matchingRows(DECLINED_FLOW).some(declines) &&
+    quiet(
+      "Where an accelerator declines IF or WHILE, apps get them from Android's CPU. Test that with ",
+      span("id unbroken", "--accelerator nnapi-reference"),
+      ".",
+    )
+  );
+}
+
 function targetCard(target) {
   const rows = matchingRows({ target: target.key });
   const tally = (filters) => matchingRows(filters, rows).length;
@@ -27,7 +41,7 @@ function targetCard(target) {
     { className: `target ${tone}`, ariaLabel: target.title },
     box(
       "who",
-      element("h2", {}, target.title, " ", kindTag(target)),
+      element("h2", {}, breakable(target.title), " ", kindTag(target)),
       box(
         "verdict",
         element("p", { className: "standing" }, span("sign", SIGNS[tone]), headline),
@@ -44,7 +58,7 @@ function targetCard(target) {
         ),
       ),
     ),
-    facts(tallyFacts(target, tally, linked)),
+    facts([...tallyFacts(target, tally, linked), target.kind !== "reference" && modeFact(rows, route)]),
     box("identity quiet", joined(identity(target))),
   );
 }
@@ -70,15 +84,13 @@ function standing(target, tally) {
     ];
   if (!isHost && !target.executed)
     return ["gap", "Nothing was executed", "It ran no valid model, so this run says nothing about its answers."];
-  if (report.runs[target.run].gaps.length)
+  if (!target.is_complete)
     return ["gap", "No verdict: the run is incomplete", `No failure so far, and ${counted(right, "right answer")}.`];
   if (isHost) return ["good", "Every case passes on the reference", "No driver was tested."];
   if (!right) return ["gap", "Inconclusive", "Nothing failed, but no answer could be shown to be right."];
-  return [
-    "good",
-    "Conforms",
-    `No failure, and ${counted(right, "right answer")}${selectionOf(report.runs[target.run]) && " in the selected cases"}.`,
-  ];
+  const run = report.runs[target.run];
+  const scope = run.is_shard ? " in this shard" : selectionOf(run) && " in the selected cases";
+  return ["good", "Conforms", `No failure, and ${counted(right, "right answer")}${scope}.`];
 }
 
 function identity(target) {
@@ -94,12 +106,28 @@ function identity(target) {
   ];
 }
 
+// A mode in which the driver took on no valid model is named, so that it isn't taken for right.
+function modeFact(rows, route) {
+  const modesOf = (some) => new Set(some.map((row) => valueAt("mode", row)));
+  const valid = matchingRows({ models: "valid" }, rows);
+  const isAnswer = (verdict) => fails(verdict) || ["pass", "inconclusive"].includes(verdict);
+  const [asked, ran] = [modesOf(valid), modesOf(valid.filter(where("verdict", isAnswer)))];
+  const idle = [...asked].filter((mode) => !ran.has(mode)).map((mode) => link(route({ mode }), {}, mode));
+  const names = [...ran].join(", ");
+  const words = joined([
+    element("span", { title: names }, ran.size > 3 ? `${ran.size} ran` : names),
+    idle.length > 0 && ["nothing ran in ", joined(idle, ", ")],
+  ]);
+  return ["Modes", ran.size > 0 && words];
+}
+
 function tallyFacts(target, tally, linked) {
   const isHost = target.kind === "reference";
   const valid = tally({ models: "valid" });
   const some = (...parts) => parts.some(Boolean) && joined(parts);
-  const early =
-    !isHost && target.refused_by_runtime ? ` (${count(target.refused_by_runtime)} by the runtime, not the driver)` : "";
+  const early = isHost ? 0 : target.refused_by_runtime;
+  const refused = (number) =>
+    `${count(number)} refused${early ? `, ${early === number ? "all" : count(early)} before the driver` : ""}`;
   const declined = (number) => `${count(number)} of ${count(valid)} (${percent(number, valid)})`;
   return [
     [
@@ -109,12 +137,19 @@ function tallyFacts(target, tally, linked) {
         linked({ models: "valid", verdict: "pass" }, (number) => `${count(number)} right`),
       ),
     ],
-    ["Declined", !isHost && (linked({ models: "valid", verdict: "unsupported" }, declined) || "none")],
+    [
+      "Declined",
+      !isHost &&
+        some(
+          linked({ models: "valid", verdict: "unsupported" }, declined) || "none",
+          linked(DECLINED_FLOW, (number) => `${count(number)} with IF or WHILE`),
+        ),
+    ],
     [
       "Invalid models",
       some(
         linked({ models: "invalid", verdict: "error" }, (number) => `${count(number)} accepted`),
-        linked({ models: "invalid", verdict: "pass" }, (number) => `${count(number)} refused${early}`),
+        linked({ models: "invalid", verdict: "pass" }, refused),
       ),
     ],
     [

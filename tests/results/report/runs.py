@@ -9,6 +9,15 @@ from conformance.results import write_report
 from tests.support import results_in, write_cases
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--{{script}}"
+PHONE = {
+    "name": "R58M/npu",
+    "kind": "accelerator",
+    "device": "R58M",
+    "accelerator": "npu",
+    "accelerator_version": "4.2",
+    "model": MARKUP,
+    "android_version": "14",
+}
 FAULTS = (
     "simulated:activation_dropped+pool_channel_tail_unwritten+accepts_any_activation"
     "+single_element_crashes+softmax_overflows"

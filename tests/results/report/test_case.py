@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ import conformance as api
 from conformance.results import RunWriter
 from conformance.results.html import contents
 from tests.phone.config import SERIAL
-from tests.results.report.runs import MARKUP, case, edited, fact, rebuilt, region, run_of
+from tests.results.report.runs import MARKUP, PHONE, case, edited, fact, rebuilt, region, run_of
 from tests.support import conformance, results_in, write_cases
 
 CLAMPED = "{op: ADD, inputs: {a: {data: [1, -40]}, b: {data: [10]}}, params: {activation: relu}"
@@ -65,6 +66,8 @@ def test_a_failure(visit, faulty, tmp_path):
 def test_the_heat_map_shows_the_slice_that_the_url_names(visit, faulty):
     page = visit(faulty.report, case("tail"))
     expect(page.locator(".graph")).to_contain_text("filter: height 1, width 2")
+    marked(page, 3, 18, 6)  # Every row and column has an error, and only the channels tell.
+    page.get_by_label("Across").select_option(label="width (4)")
     marked(page, 3, 4, 12)
     page.get_by_role("slider", name="channel").fill("15")
     marked(page, 3, 4, 0)
@@ -72,8 +75,6 @@ def test_the_heat_map_shows_the_slice_that_the_url_names(visit, faulty):
     page.reload()
     marked(page, 3, 4, 12)
     expect(page.get_by_role("slider", name="channel")).to_have_value("16")
-    page.get_by_label("Across").select_option(label="channel (18)")
-    marked(page, 3, 18, 6)
     expect(page.locator(".histogram figcaption")).to_contain_text(
         "192 in bounds (grey) and 24 wrong"
     )
@@ -165,10 +166,11 @@ def test_each_findings_smallest_case_is_served_first(visit, faulty, tmp_path, mo
     expect(page.locator(".replay")).to_contain_text("conformance run")
 
 
-def arguments(page):
-    page.get_by_label("Copy the command").click()
-    expect(page.get_by_label("Copy the command")).to_have_text("Copied")
-    program, *rest = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+def arguments(scope, verb="run"):
+    button = scope.get_by_label(f"Copy the {verb} command")
+    button.click()
+    expect(button).to_have_text("Copied")
+    program, *rest = shlex.split(button.page.evaluate("navigator.clipboard.readText()"))
     assert program == "conformance"
     return rest
 
@@ -190,6 +192,35 @@ def test_the_command_replays_from_a_moved_run_folder(visit, tmp_path, page_name)
     done = conformance(*words, "--out", tmp_path / "again", cwd=folder if is_sent else tmp_path)
     assert done.code == 1
     assert outcomes(tmp_path / "again") == outcomes(folder)[1:]
+
+
+def test_a_finding_gives_the_command_for_its_c_program(visit, faulty, tmp_path):
+    page = visit(edited(faulty, tmp_path / "run", target=PHONE).report, "view=finding&finding=1")
+    assert conformance(*arguments(page, "export"), cwd=tmp_path).code == 0
+    (program,) = tmp_path.glob("repro/*.c")
+    assert '"npu"' in program.read_text("utf-8")
+
+
+def test_a_reduced_case(visit, faulty, tmp_path):
+    folder = shutil.copytree(faulty.folder, tmp_path / "run")
+    stems = {each.id: f"reduced/{Path(each.evidence).name}" for each in faulty.failures()}
+    (folder / "reduced").mkdir()
+    text = f"# {MARKUP}\ncases:\n- {CLAMPED.replace('1, -40', '-11')}, name: small}}\n"
+    (folder / f"{stems['t/clamped']}.yaml").write_text(text, "utf-8-sig", newline="\r\n")
+    (folder / f"{stems['t/clamped']}.c").touch()
+    (folder / f"{stems['t/tail']}.yaml").write_bytes(b"\xff" + b"x" * 10**6)
+    report = rebuilt(folder).report
+    for fragment in ("view=finding&finding=1", case("clamped")):
+        shown = region(visit(report, fragment), "Reduced case")
+        assert shown.locator("pre").first.text_content() == text
+        expect(fact(shown, "As a C program")).to_have_text(f"{stems['t/clamped']}.c")
+    assert conformance(*arguments(shown), "--out", tmp_path / "again").code == 1
+    assert "expected 0.0, got -1.0" in outcomes(tmp_path / "again")[0][-1]
+    shown = region(visit(report, case("tail")), "Reduced case")
+    assert len(shown.locator("pre").first.text_content()) == 20_000
+    expect(shown).to_contain_text("Only its start")
+    expect(fact(shown, "As a C program")).to_have_count(0)
+    expect(region(visit(report, case("lone")), "Reduced case")).to_have_count(0)
 
 
 def test_the_command_replays_on_one_accelerator_of_a_phone(visit, start_phone, tmp_path):

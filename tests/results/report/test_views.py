@@ -3,24 +3,28 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import conformance as api
-from conformance.results import write_comparison
-from tests.results.report.runs import CASES, MARKUP, case, edited, fact, rebuilt, region, run_of
+from conformance.results import write_comparison, write_report
+from tests.results.report.runs import (
+    CASES,
+    FAULTS,
+    MARKUP,
+    PHONE,
+    case,
+    edited,
+    fact,
+    rebuilt,
+    region,
+    run_of,
+)
 
-PHONE = {
-    "name": "R58M/npu",
-    "kind": "accelerator",
-    "device": "R58M",
-    "accelerator": "npu",
-    "accelerator_version": "4.2",
-    "model": MARKUP,
-    "android_version": "14",
-}
+VIEWS = ["", "view=matrix", "view=results", "view=finding&finding=1", case("tail")]
 
 
 def passing(_result):
@@ -86,10 +90,62 @@ def test_only_right_answers_in_a_whole_run_conform(visit, faulty, tmp_path, resu
     expect(page.locator(".standing")).to_have_text(headline)
 
 
-def test_androids_cpu_is_labelled(visit, faulty, tmp_path):
-    page = visit(edited(faulty, tmp_path / "run", target=PHONE | {"kind": "android_cpu"}).report)
-    expect(page.locator(".notice")).to_contain_text("this phone has no NNAPI accelerator")
-    expect(page.locator(".target h2")).to_contain_text("Android's CPU, not an accelerator")
+def test_a_target_that_drops_out_takes_nothing_from_another(visit, faulty, tmp_path):
+    run = edited(faulty, tmp_path / "run", target=PHONE, result=passing)
+    (first,) = run.header.targets
+    header = replace(run.header, targets=(first, replace(first, name="gone", device="gone")))
+    write_report(api.Run(run.folder, header))
+    headlines = ["✓Conforms", "!Nothing was executed"]
+    expect(visit(run.report).locator(".standing")).to_have_text(headlines)
+
+
+@pytest.mark.parametrize(
+    ("kind", "notice", "label"),
+    [
+        ("android_cpu", "this phone has no NNAPI accelerator", "Android's CPU, not an accelerator"),
+        ("unpinned", "nothing can be pinned", "the CPU may have answered"),
+    ],
+)
+def test_androids_cpu_is_labelled(visit, faulty, tmp_path, kind, notice, label):
+    page = visit(edited(faulty, tmp_path / "run", target=PHONE | {"kind": kind}).report)
+    expect(page.locator(".notice")).to_contain_text(notice)
+    expect(page.locator(".target h2")).to_contain_text(label)
+
+
+def test_what_a_driver_never_ran_is_named(visit, faulty, tmp_path):
+    changes = {
+        "t/many[n=1]": {"verdict": "unsupported", "ops": ["SUB", "WHILE"]},
+        "t/many[n=2]": {"verdict": "skipped", "mode": "cached"},
+        "t/many[n=3]": {"mode": "burst", "type": "FLOAT32"},
+    }
+    run = edited(faulty, tmp_path / "run", target=PHONE, result=lambda r: changes.get(r["id"], {}))
+    page = visit(run.report)
+    expect(fact(page, "Modes")).to_have_text("sync, burst · nothing ran in cached")
+    expect(page.locator("main")).to_contain_text("Test that with --accelerator nnapi-reference")
+    page.get_by_role("link", name="1 with IF or WHILE").click()
+    expect(page.locator(".result .id")).to_have_text(["t/many[n=1]"])
+    page = visit(run.report, "view=matrix&q=sub")
+    expect(page.locator("thead th")).to_have_text(["Operation", "float32"])
+
+
+def test_a_baseline_sets_known_findings_apart(visit, tmp_path):
+    (tmp_path / "known.txt").write_text("fail t/overflow\nfail t/many[n=7]\n", encoding="utf-8")
+    page = visit(run_of(tmp_path, CASES, FAULTS, baseline=tmp_path / "known.txt").report)
+    expect(fact(page, "Baseline")).to_have_text("1 known failure · 1 now passes")
+    expect(region(page, "Known findings").locator(".finding")).to_contain_text(["SOFTMAX"])
+    expect(region(page, "Findings")).not_to_contain_text("SOFTMAX")
+
+
+def test_markup_in_any_stored_string_stays_text(visit, faulty, tmp_path):
+    names = ("name", "device", "accelerator", "accelerator_version", "android_version", "abi")
+    target = PHONE | dict.fromkeys((*names, "fingerprint"), MARKUP)
+    texts = dict.fromkeys(("mode", "type", "message", "description", "log", "known"), MARKUP)
+    options = {"label": MARKUP, "nnapi_library": MARKUP, "selection": {"keywords": MARKUP}}
+    run = edited(faulty, tmp_path / "run", target=target, options=options, result=lambda _: texts)
+    for fragment in VIEWS:
+        page = visit(run.report, fragment)
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        expect(page.locator("img")).to_have_count(0)
 
 
 def test_a_host_only_run(visit, tmp_path):
@@ -109,10 +165,39 @@ def test_a_run_that_was_cut_off(visit, faulty, tmp_path, length):
     expect(page.locator(".cell" if length else ".empty").first).to_be_visible()
 
 
-def test_a_page_that_was_cut_off(visit, faulty, tmp_path):
+def test_results_that_end_at_any_byte_give_a_report(faulty, tmp_path):
+    shutil.copy(faulty.folder / "run.json", tmp_path)
+    lines = (faulty.folder / "results.jsonl").read_bytes().splitlines(keepends=True)
+    text = b"".join(lines[:2]).replace(b"t/", "é/".encode())
+    for length in {*range(12), *range(len(lines[0]) - 3, len(lines[0]) + 12), len(text) - 2}:
+        (tmp_path / "results.jsonl").write_bytes(text[:length])
+        run = rebuilt(tmp_path)
+        assert len(list(run.results())) == (length >= text.index(b"\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("run.json", lambda text: text[:100], "run.json is damaged"),
+        ("run.json", lambda text: text.replace(b'version": 1', b'version": 99'), "from a newer"),
+        ("results.jsonl", lambda text: text.replace(b"\n", b"\n\0\xff", 1), "jsonl:2: this line"),
+    ],
+)
+def test_a_damaged_run_keeps_its_old_report(faulty, tmp_path, name, change, message):
+    folder = shutil.copytree(faulty.folder, tmp_path / "run")
+    (folder / name).write_bytes(change((folder / name).read_bytes()))
+    with pytest.raises(api.ConformanceError, match=message):
+        rebuilt(folder)
+    assert (folder / "index.html").read_bytes() == faulty.report.read_bytes()
+
+
+def test_a_page_that_was_cut_off(visit, tab, faulty, tmp_path):
     whole = faulty.report.read_bytes()
     (tmp_path / "half.html").write_bytes(whole[: whole.index(b'id="data-summary"')])
     expect(visit(tmp_path / "half.html").locator(".notice")).to_contain_text("the file is cut off")
+    (tmp_path / "half.html").write_bytes(whole[: whole.index(b"function overviewView")])
+    tab.reload()
+    expect(tab.get_by_text("the whole of its file")).to_be_visible()
 
 
 def test_a_run_of_the_first_format(visit, tmp_path):
@@ -229,9 +314,7 @@ def test_runs_side_by_side_only_where_they_differ(visit, comparison):
     expect(page.locator(".empty")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    "fragment", ["", "view=matrix", "view=results", "view=finding&finding=1", case("tail")]
-)
+@pytest.mark.parametrize("fragment", VIEWS)
 def test_each_view_fits_a_narrow_dark_window(visit, comparison, fragment):
     page = visit(comparison, fragment, width=360, theme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
