@@ -61,6 +61,11 @@ DIFFERENCES = [
         lambda op: op.fw_forget_norm or op.bw_forget_norm,
         "TFLite's has no layer normalization",
     ),
+    Difference(
+        (BI_LSTM,),
+        lambda op: op.fw_recurrent_to_output.shape != op.bw_recurrent_to_output.shape,
+        "TFLite's two cells are of one size",
+    ),
 ]
 
 

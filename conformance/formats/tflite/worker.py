@@ -1,5 +1,6 @@
 """LiteRT in a process of its own, since it aborts on some models and could hang on others."""
 
+import math
 import os
 import pickle
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +19,7 @@ from conformance.model import Array
 
 PROGRAM = Path(__file__).with_name("back_ends.py")
 START_SECONDS = 120
+WATCH_SECONDS = 0.05
 LONGEST_LOG = 16_000
 
 
@@ -39,6 +42,7 @@ class Worker:
         self.milliseconds = 0.0
         """What LiteRT took over the latest call."""
         self._process: subprocess.Popen[bytes] | None = None
+        self._deadline = math.inf
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
 
     def __enter__(self) -> Self:
@@ -79,22 +83,23 @@ class Worker:
         pipe = subprocess.PIPE
         command = [sys.executable, "-P", str(PROGRAM)]
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._printed)
+        threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
         try:
             self._call(("greet",), START_SECONDS)
         except Died as death:
             raise DeviceError(f"LiteRT doesn't start: {death}\n{self.log}") from None
 
+    def _watch(self, process: subprocess.Popen[bytes]) -> None:
+        """A timer for each call would cost more than most calls do."""
+        while self._process is process:
+            if time.monotonic() > self._deadline:
+                process.kill()
+            time.sleep(WATCH_SECONDS)
+
     def _call(self, request: tuple[object, ...], timeout: float) -> Any:
-        process, is_late = self._process, threading.Event()
+        process, code = self._process, None
         assert process and process.stdin and process.stdout
-
-        def end() -> None:
-            is_late.set()
-            process.kill()
-
-        watchdog = threading.Timer(min(timeout, threading.TIMEOUT_MAX), end)
-        watchdog.start()
-        code = None
+        self._deadline = deadline = time.monotonic() + timeout
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
@@ -102,10 +107,10 @@ class Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             code = process.wait()
         finally:
-            watchdog.cancel()
-        if is_late.is_set():
+            self._deadline = math.inf
+        if time.monotonic() > deadline:
             self.stop()
-            raise Hung(f"LiteRT was still busy after {timeout:g} s")
+            raise Hung(f"LiteRT was still busy after {timeout:.3g} s")
         if code is not None:
             self.stop()
             cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"

@@ -151,7 +151,10 @@ def _require_same_parameters(job: Job, file: Exported) -> None:
 
 
 def _reason(refusal: Refused, log: str) -> str:
-    """The GPU's error is only a code, and its log says why."""
-    lacking = re.search(r"not supported by GPU delegate:\n(.+)", log)
-    text = f"the GPU back end left it to the CPU: {lacking[1]}" if lacking else str(refusal)
-    return " ".join(text.split())
+    """The GPU's error is only a trace through the source, and its log says why."""
+    text = str(refusal)
+    if lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
+        text = f"the GPU back end left it to the CPU: {lacking[1]}"
+    elif "ERROR: [" in text and (complaint := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
+        text = complaint[1]
+    return " ".join(text.replace(".Node number", ". Node number").split())

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from conformance import load_cases
 from conformance.formats.errors import FormatError
 from conformance.formats.network import joined
 from conformance.formats.tflite import read_cases, read_network
@@ -95,6 +96,29 @@ def test_tensors_without_names_of_their_own_stay_apart(tmp_path):
     (case,) = read_cases(m.save(tmp_path, outputs=[lessened, negated]))
     results = Executor().execute(case.model, case.inputs)
     np.testing.assert_array_equal(results, [-2 * case.inputs[0], -case.inputs[0]])
+
+
+@pytest.mark.parametrize("flags", [[], ["--per-op"]])
+def test_names_stay_text_and_bad_files_stop_no_other(flags, tmp_path):
+    m, models, out = Sketch(), tmp_path / "models", tmp_path / "deep" / "out"
+    models.mkdir()
+    x = m.input((40, 40), name="../../x")
+    weights = m.constant(np.arange(1600).reshape(40, 40), "float32", name=f"{tmp_path}/w")
+    y = m.node("ADD", [x, weights], [m.tensor((40, 40), name="$y: {[*a, #\n\0\x1b")], "Add")
+    m.node("NEG", [y], [m.tensor((40, 40), name="..\\CON" + "é" * 300)])
+    content = m.save(models).read_bytes()
+    (models / "cut.tflite").write_bytes(content[:200])
+    (models / "foreign.tflite").write_text("<html>Not found</html>")
+
+    done = conformance("import", models, *flags, "--jobs", 1, "--out", out)
+    assert done.code == 1
+    assert "cut.tflite: this TFLite model is cut off" in done.text
+    assert "foreign.tflite: this isn't a TFLite model" in done.text
+    assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {models, out}
+    case = load_cases(out)[0]
+    (result,) = Executor().execute(case.model, case.inputs)
+    expected = case.inputs[0] + np.arange(1600, dtype=np.float32).reshape(40, 40)
+    np.testing.assert_array_equal(result, expected if flags else -expected)
 
 
 def test_a_damaged_size_is_refused_before_it_is_computed(tmp_path):

@@ -1,0 +1,74 @@
+"""LiteRT's GPU back end, on a real GPU or on lavapipe as docs/litert.md starts it."""
+
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from conformance.errors import DeviceError
+from conformance.runner.answers import answer
+from conformance.targets.litert import open_litert
+from tests.support import conformance, unavailable, write_cases
+from tests.targets.litert.support import cases_of, results_on, verdicts
+
+pytestmark = pytest.mark.xdist_group("litert_gpu")
+
+DENSE = """
+- name: dense
+  op: FULLY_CONNECTED
+  inputs: {rows: {shape: [64, 16]}}
+  constants: {weights: {shape: [65, 16]}, bias: {shape: [65], data: {uniform: [-0.1, 0.1]}}}
+  variations: [relaxed]
+"""
+
+
+@pytest.fixture(scope="module")
+def gpus():
+    with ExitStack() as stack:
+        try:
+            names = ("gpu", "gpu-float16")
+            targets = [stack.enter_context(open_litert(name, f"litert:{name}")) for name in names]
+        except DeviceError as error:
+            unavailable(str(error))
+        yield targets
+
+
+def test_float16_is_caught_where_float32_was_asked_for(gpus, tmp_path):
+    cases = cases_of(tmp_path, DENSE)
+    careful, hasty = (verdicts(results_on(gpu, cases)) for gpu in gpus)
+    assert careful == {"dense": "pass", "dense[relaxed]": "pass"}
+    assert hasty["dense"] in ("mismatch", "imprecise")
+    assert hasty["dense[relaxed]"] == "pass"
+
+
+def test_only_a_relaxed_case_is_computed_in_float16(gpus, tmp_path):
+    entry = "- {name: odd, op: ABS, inputs: {x: {data: [-2049]}}, variations: [relaxed]}"
+    jobs = [answer(case, 60).job() for case in cases_of(tmp_path, entry)]
+    strict, relaxed = (outcome.outputs[0].item() for outcome in gpus[0].run(jobs, 60))
+    assert strict == 2049
+    assert relaxed in (2048, 2050)
+
+
+def test_a_node_left_to_the_cpu_is_no_pass_for_the_gpu(gpus, tmp_path):
+    cases = cases_of(
+        tmp_path,
+        """
+        - name: left
+          inputs: {x: {shape: [1, 2, 2, 3]}}
+          operations:
+            - {op: ABS, inputs: [x], outputs: [a]}
+            - {op: L2_NORMALIZATION, inputs: [a], outputs: [y]}
+        """,
+    )
+    left = results_on(gpus[0], cases)["left"]
+    assert left.verdict == "unsupported"
+    assert "left it to the CPU: L2_NORMALIZATION" in left.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the GPU isn't reached by Vulkan")
+def test_a_machine_without_a_gpu_is_told_how_to_get_one(tmp_path):
+    cases, nothing = write_cases(tmp_path / "cases.yaml", DENSE), str(tmp_path / "none.json")
+    env = {"VK_ICD_FILENAMES": nothing, "VK_DRIVER_FILES": nothing}
+    done = conformance("run", cases, "--device", "litert:gpu", "--jobs", 1, cwd=tmp_path, env=env)
+    assert done.code == 3
+    assert "install Mesa's lavapipe" in done.text
