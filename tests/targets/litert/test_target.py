@@ -97,6 +97,18 @@ def test_a_fault_of_litert_s_own_is_a_mismatch(reference, xnnpack, tmp_path):
     assert verdicts(results_on(xnnpack, cases)) == {"far": "pass"}
 
 
+def test_an_abort_is_a_crash_and_the_next_case_runs(reference, tmp_path):
+    """Its quantized comparisons assert that a scale is below 1."""
+    entry = """
+- name: equal
+  op: EQUAL
+  inputs: {a: &byte {type: quant8_asymm, scale: 1, data: [0]}, b: *byte}
+"""
+    results = results_on(reference, cases_of(tmp_path, entry + ADD))
+    assert verdicts(results) == {"equal": "crash", "add": "pass"}
+    assert "SIGABRT" in results["equal"].message
+
+
 def test_a_hang_is_a_timeout_and_the_next_case_runs(reference, tmp_path):
     slow, quick = cases_of(
         tmp_path,
