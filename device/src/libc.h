@@ -44,6 +44,7 @@ int *__errno(void);
 void *calloc(size_t count, size_t size);
 void free(void *memory);
 void *memcpy(void *to, const void *from, size_t size);
+void *memmove(void *to, const void *from, size_t size);
 void *memset(void *memory, int byte, size_t size);
 int memcmp(const void *left, const void *right, size_t size);
 size_t strlen(const char *text);

@@ -42,18 +42,14 @@ void record_text(const char *text) {
 void record_send(void) {
     uint32_t crc = checksum(&pending, sizeof pending.header + pending.header.size);
     memcpy(pending.payload + pending.header.size, &crc, sizeof crc);
-    record_forward(&pending);
+    size_t size = sizeof pending.header + pending.header.size + sizeof crc;
+    if (!write_all(destination, &pending, size)) _exit(1);  // Nobody is listening any more.
 }
 
 void send_word(RecordKind kind, uint32_t word) {
     record_begin(kind);
     record_word(word);
     record_send();
-}
-
-void record_forward(const Record *record) {
-    size_t size = sizeof record->header + record->header.size + sizeof(uint32_t);
-    if (!write_all(destination, record, size)) _exit(1);  // Nobody is listening any more.
 }
 
 void fatal(const char *message, const char *detail) {

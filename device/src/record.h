@@ -26,8 +26,5 @@ void record_send(void);
 
 void send_word(RecordKind kind, uint32_t word);
 
-// Sends a record whose checksum is in place already.
-void record_forward(const Record *record);
-
 // Says why the shim can't go on, and exits. `detail` may be NULL.
 _Noreturn void fatal(const char *message, const char *detail);

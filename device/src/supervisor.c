@@ -1,11 +1,14 @@
 #include "supervisor.h"
 
+#include "io.h"
 #include "log.h"
 #include "record.h"
 
 enum {
     TICK_MS = 10,
     TICKS_PER_ALIVE = 100,  // So the host tells a slow driver from a dead link.
+    GATHER_MS = 1,
+    WORTH_GATHERING_BELOW = 16384,
 };
 
 typedef struct {
@@ -27,36 +30,54 @@ static void tick(Worker *worker) {
     }
 }
 
-// False once the worker is out of time, or has exited and left nothing more to read.
-static bool receive(Worker *worker, void *buffer, size_t size) {
-    for (size_t done = 0; done < size;) {
+// 0 once the worker is out of time, or has exited and left nothing more to read.
+static size_t receive(Worker *worker, void *buffer, size_t room) {
+    while (true) {
         struct pollfd watched[] = {{.fd = worker->pipe, .events = POLLIN}, {.fd = STDOUT}};
         if (poll(watched, 2, worker->exited ? 0 : TICK_MS) > 0) {
             if (watched[1].revents) _exit(1);  // The host has hung up. The worker dies with us.
-            long count = read(worker->pipe, (char *)buffer + done, size - done);
-            if (count > 0) done += count;
+            long count = read(worker->pipe, buffer, room);
+            if (count > 0) return count;
             if (count == 0) worker->pipe = -1;  // poll() only sleeps from here on.
             continue;
         }
-        if (worker->exited || worker->milliseconds_left <= 0) return false;
+        if (worker->exited || worker->milliseconds_left <= 0) return 0;
         worker->exited = waitpid(worker->pid, &worker->wait_status, WNOHANG) != 0;
         tick(worker);
     }
-    return true;
+}
+
+// The size of the whole records at the start of `bytes`. They wind the watchdog.
+static size_t scan(Worker *worker, const uint8_t *bytes, size_t size, uint32_t job_milliseconds) {
+    size_t whole = 0;
+    for (RecordHeader header; size - whole >= sizeof header;) {
+        memcpy(&header, bytes + whole, sizeof header);
+        if (header.size > MAX_PAYLOAD) {
+            write_all(STDOUT, bytes, whole);
+            fatal("the worker's records are corrupt", NULL);
+        }
+        size_t end = whole + sizeof header + header.size + sizeof(uint32_t);
+        if (end > size) break;
+        if (header.kind == RECORD_STAGE && bytes[whole + sizeof header] == STAGE_BUILD) {
+            worker->milliseconds_left = job_milliseconds;
+        } else if (header.kind == RECORD_DONE) {
+            worker->milliseconds_left = SETUP_MS;
+        }
+        whole = end;
+    }
+    return whole;
 }
 
 // Only whole records go on, so END is readable wherever the worker stopped.
 static void relay(Worker *worker, uint32_t job_milliseconds) {
-    static Record record;
-    while (receive(worker, &record.header, sizeof record.header)) {
-        if (record.header.size > MAX_PAYLOAD) fatal("the worker's records are corrupt", NULL);
-        if (!receive(worker, record.payload, record.header.size + sizeof(uint32_t))) return;
-        if (record.header.kind == RECORD_STAGE && record.payload[0] == STAGE_BUILD) {
-            worker->milliseconds_left = job_milliseconds;
-        } else if (record.header.kind == RECORD_DONE) {
-            worker->milliseconds_left = SETUP_MS;
-        }
-        record_forward(&record);
+    static uint8_t bytes[2 * sizeof(Record)];
+    for (size_t held = 0, count; (count = receive(worker, bytes + held, sizeof bytes - held));) {
+        size_t whole = scan(worker, bytes, held + count, job_milliseconds);
+        if (!write_all(STDOUT, bytes, whole)) _exit(1);
+        held = held + count - whole;
+        memmove(bytes, bytes + whole, held);
+        // Waking adbd for each record would cost more than a small job. An exit ends this wait.
+        if (count < WORTH_GATHERING_BELOW) poll(&(struct pollfd){.fd = worker->pipe}, 1, GATHER_MS);
     }
 }
 
