@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -97,3 +98,15 @@ def test_four_workers_share_four_phones_and_keep_batches(start_phone, tmp_path):
     shares = Counter(each.get("value") for each in targets)
     assert (shares.keys(), shares.total()) == ({f"{s}/test-npu" for s in phone.serials}, 84)
     assert phone.files() == []
+
+
+def test_a_pool_does_without_a_phone_that_is_unusable_or_lost(start_phone, tmp_path):
+    """The first batch kills an accelerator for good. The simulated driver takes the rest."""
+    phone = start_phone(count=2, plants=(Plant("service_dies", "NEG", seconds=math.inf),))
+    phone.controls(phone.serials[1]).kill_adbd()
+    write_cases(tmp_path / "t.yaml", CASES + MANY)
+    devices = "--conformance-device=all", "--conformance-device=simulated"
+    options = *devices, "--conformance-mode=all", "-pno:cacheprovider", "-k", "not add"
+    done = phone.run(*PYTEST, tmp_path / "t.yaml", *options, CONFORMANCE_MAX_WAIT_SECONDS="1")
+    assert "22 failed, 59 passed" in done.stdout
+    assert all(f"{serial} was left out" in done.stdout for serial in phone.serials)

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 
 from conformance.errors import ConformanceError
@@ -18,6 +19,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Finding them reads every package.
     gc.set_threshold(GC_THRESHOLD)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As CI cancels a job: like Ctrl-C.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -10,7 +10,7 @@ from conformance.cli.terminal import complain, say
 from conformance.errors import DeviceError, UsageError
 
 if TYPE_CHECKING:
-    from conformance.targets.android import Phone, Transport
+    from conformance.targets.android import Phone
 
 
 def devices(
@@ -30,6 +30,7 @@ def devices(
     ] = None,
 ) -> None:
     """List phones and their accelerators, and say what to do about one that is unusable."""
+    from conformance.runner.devices import device_names
     from conformance.targets import android
 
     for name in (*(serials or ()), nnapi_library or ""):
@@ -46,11 +47,11 @@ def devices(
         checkup = Checkup(route, nnapi_library)
     unusable = checkup.unusable if checkup else {}
     try:
-        named = [each for serial in serials or ["all"] for each in _expanded(serial, route)]
+        named = device_names(serials or ["all"], route)
     except DeviceError as error:
         complain(str(error))
         named, unusable["all"] = [], str(error)
-    for serial in dict.fromkeys(named):
+    for serial in named:
         try:
             with android.open_phone(serial, route, nnapi_library) as phone:
                 _describe(phone)
@@ -63,16 +64,6 @@ def devices(
         say(f"To report a bug in this program, attach {checkup.save(out)}")
         raise Exit(checkup.exit_code)
     raise Exit(DeviceError.exit_code if unusable else 0)
-
-
-def _expanded(serial: str, route: "Transport") -> list[str]:
-    from conformance.targets import android
-
-    if serial.lower() != "all":
-        return [serial]
-    if serials := [phone.serial for phone in android.attached(route)]:
-        return serials
-    raise DeviceError(f"No phone is attached. {android.NO_PHONE_ADVICE}")
 
 
 def _describe(phone: "Phone") -> None:

@@ -1,5 +1,6 @@
 """The few lines that end a run."""
 
+import shlex
 from collections.abc import Iterator
 from itertools import islice
 
@@ -37,7 +38,7 @@ def print_outcome(run: Run) -> None:
     for gap in run.gaps:
         say(f"Incomplete. {gap}", "yellow")
     if run.is_resumable:
-        say(f"To go on: conformance run --resume {run.folder}")
+        say(f"To go on: conformance run --resume {shlex.quote(run.folder.as_posix())}")
 
 
 def result_name(result: Result, run: Run) -> str:

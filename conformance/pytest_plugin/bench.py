@@ -2,24 +2,23 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from conformance.cases import Case
+from conformance.pytest_plugin.pool import Pool
 from conformance.results import Result
 from conformance.results.baseline import load_baseline
 from conformance.runner import RunOptions, verdicts
 from conformance.runner.answers import answer
-from conformance.runner.devices import device_names
-from conformance.runner.dispatch import targets_of
 from conformance.runner.exercises import prepare
 from conformance.runner.planning import Task, batches, modes_on, sample
 from conformance.runner.suite import Entry
 from conformance.runner.trying import attempts
-from conformance.targets.protocol import Identity, Mode, Target
+from conformance.targets.protocol import Identity, Mode
 
 
 class Bench:
@@ -49,12 +48,8 @@ class Bench:
         return self._ready.pop(case)
 
     @cached_property
-    def _devices(self) -> Iterator[Sequence[Target]]:
-        """The targets of each of this worker's share of the devices, in turn."""
-        names = device_names(self.options.devices, self.options.transport)
-        share = names[self._number % len(names) :: self._workers]
-        opened = (targets_of(replace(self.options, devices=[name])) for name in share)
-        return itertools.cycle(list(map(self._stack.enter_context, opened)))
+    def _pool(self) -> Pool:
+        return Pool(self.options, self._number, self._workers, self._stack)
 
     def _on_host(self, case: Case) -> None:
         if self._due(case, verdicts.REFERENCE):
@@ -62,7 +57,7 @@ class Bench:
             self._note(case, verdicts.judge_reference(answered).result, verdicts.REFERENCE)
 
     def _run(self, upcoming: Iterable[Case]) -> None:
-        targets, (cases, sized) = next(self._devices), itertools.tee(upcoming)
+        targets, (cases, sized) = self._pool.take_turn(), itertools.tee(upcoming)
         tasks = (Task(Entry.of(each), (self._modes(each, targets[0].identity),)) for each in sized)
         batch = list(itertools.islice(cases, len(next(batches(tasks)))))
         timeout = self.options.reference_timeout

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import re
+import shlex
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -91,7 +92,8 @@ class RunWriter:
             while line:
                 line = line[self._results.write(line) :]
         except OSError as error:
-            advice = f"mend that, and go on by `conformance run --resume {self.folder}`"
+            folder = shlex.quote(self.folder.as_posix())
+            advice = f"mend that, and go on by `conformance run --resume {folder}`"
             raise WritingError(
                 f"can't write a result: {error.strerror or error}; {advice}"
             ) from None

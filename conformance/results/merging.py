@@ -50,6 +50,7 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
         options=first.options | {"shard": None},
         cases=sum(run.header.cases for run in shards),
         results=dict(zip(names, map(sum, zip(*planned, strict=True)), strict=True)),
+        left_out={serial: why for run in shards for serial, why in run.header.left_out.items()},
         digest="",  # Each shard resumes on its own.
         missing_shards=tuple(n + 1 for n in range(max(present.values())) if n + 1 not in present),
     )

@@ -37,6 +37,8 @@ class Header:
     ids_digest: str = ""
     """Of the cases' ids before sharding, by which the shards of one run know each other."""
     missing_shards: tuple[int, ...] = ()
+    left_out: dict[str, str] = field(default_factory=dict)
+    """By serial, why a phone that `--device all` found could not be used."""
 
     def planned(self, target: str) -> int:
         return self.results.get(target, self.cases)

@@ -172,6 +172,7 @@ class Run:
     def gaps(self) -> list[str]:
         """Why the run is incomplete, if it is."""
         gaps = [f"shard {number} is missing." for number in self.header.missing_shards]
+        gaps += [f"{serial} was left out. {why}" for serial, why in self.header.left_out.items()]
         executed = Counter[str]()
         for target in self.header.targets:
             tally = self.tallies[target.name]

@@ -1,5 +1,6 @@
 """From `--device` and `--accelerator` to the targets that they name."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
@@ -8,28 +9,52 @@ from conformance.targets import android
 from conformance.targets.protocol import Kind, Target
 from conformance.targets.simulated.target import HONEST, SimulatedTarget
 
+_logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def open_targets(
-    devices: Sequence[str], accelerators: Sequence[str], transport: str, library: str | None
+    devices: Sequence[str],
+    accelerators: Sequence[str],
+    transport: str,
+    library: str | None,
+    left_out: dict[str, str] | None = None,
 ) -> Iterator[list[Target]]:
+    """Given `left_out`, `all` goes on without a phone that can't be used, and notes there why."""
     route = android.Transport(transport)
-    with ExitStack() as phones:
+    with ExitStack() as stack:
         targets: list[Target] = []
         for device in device_names(devices, transport):
-            kind, _, form = device.partition(":")
-            if kind.lower() == "simulated":
-                targets.append(SimulatedTarget(form.lower() or HONEST, device))
-            elif kind.lower() == "litert":
-                from conformance.targets.litert import open_litert  # It needs an extra.
-
-                targets.append(phones.enter_context(open_litert(form.lower(), device)))
-            else:
-                phone = phones.enter_context(android.open_phone(device, route, library))
-                targets += _chosen(phone.targets, accelerators)
+            try:
+                targets += stack.enter_context(_opened(device, accelerators, route, library))
+            except DeviceError as error:
+                if left_out is None or device in devices:
+                    raise
+                left_out[device] = str(error)
+        if left_out and not targets:
+            raise DeviceError("\n".join(left_out.values()))
+        for device, reason in (left_out or {}).items():
+            _logger.warning("Going on without %s. %s", device, reason)
         for name in set(accelerators) - {target.identity.accelerator for target in targets}:
             raise DeviceError(f"no accelerator is called {name}; `conformance devices` lists them")
         yield targets
+
+
+@contextmanager
+def _opened(
+    device: str, accelerators: Sequence[str], route: android.Transport, library: str | None
+) -> Iterator[Sequence[Target]]:
+    kind, _, form = device.partition(":")
+    if kind.lower() == "simulated":
+        yield [SimulatedTarget(form.lower() or HONEST, device)]
+    elif kind.lower() == "litert":
+        from conformance.targets.litert import open_litert  # It needs an extra.
+
+        with open_litert(form.lower(), device) as target:
+            yield [target]
+    else:
+        with android.open_phone(device, route, library) as phone:
+            yield _chosen(phone.targets, accelerators)
 
 
 def device_names(devices: Sequence[str], transport: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Takes planned tasks to the reference and the targets, by the quickest way that each allows."""
 
+import itertools
 import math
 import pickle
 import time
@@ -14,7 +15,7 @@ from conformance.cases import Case
 from conformance.runner.answers import answer
 from conformance.runner.exercises import Exercise, prepare
 from conformance.runner.options import RunOptions
-from conformance.runner.planning import Task, batches
+from conformance.runner.planning import Task, batches, growing_batches
 from conformance.runner.suite import read_cases
 from conformance.runner.trying import Attempt, attempts
 from conformance.runner.verdicts import Judged, judge_reference
@@ -28,14 +29,16 @@ AHEAD = 2
 
 
 @contextmanager
-def targets_of(options: RunOptions) -> Iterator[Sequence[Target]]:
+def targets_of(
+    options: RunOptions, left_out: dict[str, str] | None = None
+) -> Iterator[Sequence[Target]]:
     if not options.devices:
         yield ()
         return
     from conformance.runner.devices import open_targets  # A host-only run needs none of it.
 
     with open_targets(
-        options.devices, options.accelerators, options.transport, options.nnapi_library
+        options.devices, options.accelerators, options.transport, options.nnapi_library, left_out
     ) as targets:
         yield targets
 
@@ -57,14 +60,14 @@ def dispatch(
             if time.time() > deadline:
                 break
         return
-    from conformance.runner.lanes import SharedBatches, side_by_side
+    from conformance.runner.lanes import side_by_side
 
-    save = partial(_save_prepared, options=options, spool=spool)
     devices = dict.fromkeys(target.identity.device for target in targets)
-    files = workers.map(save, enumerate(batches(tasks)), ahead=AHEAD)
-    with closing(SharedBatches(files, len(devices))) as shared:
-        lanes = [partial(_lane, device, shared, targets, options) for device in devices]
-        yield from map(Attempt.judged, side_by_side(lanes, time.monotonic() + seconds))
+    planned = growing_batches(tasks, takes_turns=len(targets) > len(devices))
+    prepared = _prepared(planned, options, workers, spool)
+    works = [partial(_on_device, device, targets, options) for device in devices]
+    with closing(side_by_side(prepared, works, time.monotonic() + seconds)) as made:
+        yield from map(Attempt.judged, made)
 
 
 def _cases(batch: Sequence[Task], options: RunOptions) -> Iterator[Case]:
@@ -89,6 +92,16 @@ def _on_host(batch: Sequence[Task], options: RunOptions, deadline: float) -> lis
     return judged
 
 
+def _prepared(
+    planned: Iterable[list[Task]], options: RunOptions, workers: Workers, spool: Path
+) -> Iterator[list[Path]]:
+    """The workers share each batch, in parts."""
+    split, again = itertools.tee(list(batches(batch)) for batch in planned)
+    save = partial(_save_prepared, options=options, spool=spool)
+    files = workers.map(save, enumerate(itertools.chain.from_iterable(again)), ahead=AHEAD)
+    return (list(itertools.islice(files, len(parts))) for parts in split)
+
+
 def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool: Path) -> Path:
     number, batch = numbered
     exercises = (prepare(case, options.reference_timeout) for case in _cases(batch, options))
@@ -98,14 +111,13 @@ def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool:
     return path
 
 
-def _lane(
-    device: str, shared: Iterable[Prepared], targets: Sequence[Target], options: RunOptions
+def _on_device(
+    device: str, targets: Sequence[Target], options: RunOptions, prepared: Prepared
 ) -> Iterator[Attempt]:
     """A phone's accelerators take turns, a batch at a time."""
-    for prepared in shared:
-        for number, target in enumerate(targets):
-            if target.identity.device == device:
-                yield from _attempts(prepared, number, target, options)
+    for number, target in enumerate(targets):
+        if target.identity.device == device:
+            yield from _attempts(prepared, number, target, options)
 
 
 def _attempts(

@@ -1,5 +1,6 @@
 """Which case runs in which modes on which target, in what order, and in what batches."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from conformance.runner.suite import Entry
 from conformance.targets.protocol import Identity, Kind, Mode
 
 BATCH_JOBS = 200
+FIRST_TURN_JOBS, MOST_JOBS = 25, 1000
 BATCH_BYTES = 16 * 2**20
 SMALLEST_SAMPLE = 32
 CASES_PER_SAMPLED = 40
@@ -49,14 +51,29 @@ def modes_on(target: Identity, named: Sequence[Mode], *, is_sampled: bool) -> tu
 
 
 def batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    """Each costs a phone a few round trips, and the host the memory for all of it."""
+    return _cut(tasks, itertools.repeat(BATCH_JOBS))
+
+
+def growing_batches(tasks: Iterable[Task], *, takes_turns: bool) -> Iterator[list[Task]]:
+    """For a device. Each costs it a few round trips, and the host the memory for all of it.
+
+    The first are small, so that it starts soon, and so does each accelerator that takes turns.
+    """
+    first = FIRST_TURN_JOBS if takes_turns else BATCH_JOBS
+    sizes = itertools.accumulate(
+        itertools.count(), lambda n, _: min(2 * n, MOST_JOBS), initial=first
+    )
+    return _cut(tasks, sizes)
+
+
+def _cut(tasks: Iterable[Task], sizes: Iterator[int]) -> Iterator[list[Task]]:
     batch: list[Task] = []
-    jobs = size = 0
+    jobs, size, most = 0, 0, next(sizes)
     for task in tasks:
         count = max(map(len, task.modes), default=1)
-        if batch and (jobs + count > BATCH_JOBS or size + count * task.entry.size > BATCH_BYTES):
+        if batch and (jobs + count > most or size + count * task.entry.size > BATCH_BYTES):
             yield batch
-            batch, jobs, size = [], 0, 0
+            batch, jobs, size, most = [], 0, 0, next(sizes)
         batch.append(task)
         jobs, size = jobs + count, size + count * task.entry.size
     if batch:

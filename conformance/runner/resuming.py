@@ -1,13 +1,14 @@
 """A run goes on only as the run that it was: its results must mean one thing."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from pydantic_core import to_jsonable_python
 
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.results import Header, Result, Run, RunWriter
+from conformance.runner.options import RunOptions
 
 _DECISIVE_OPTIONS = {
     "label": "--label",
@@ -17,6 +18,13 @@ _DECISIVE_OPTIONS = {
     "shard": "--shard",
     "nnapi_library": "--nnapi-library",
 }
+
+
+def on_same_devices(stored: Run, options: RunOptions) -> RunOptions:
+    """`all` means the phones that it found then, whatever is attached now."""
+    if "all" not in map(str.lower, options.devices):
+        return options
+    return replace(options, devices=[*dict.fromkeys(t.device for t in stored.header.targets)])
 
 
 def require_same_run(stored: Run, now: Header) -> None:

@@ -1,8 +1,9 @@
 """A run, from its cases to its report."""
 
+import errno
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -11,11 +12,12 @@ from typing import TypeAlias
 from conformance.cases import Case, find_case_files
 from conformance.results import Header, Result, Run, RunWriter, require_free, write_report
 from conformance.results.baseline import load_baseline
+from conformance.results.folder import WritingError
 from conformance.results.records import FORMAT_VERSION
 from conformance.runner.agenda import Agenda
 from conformance.runner.dispatch import dispatch, targets_of
 from conformance.runner.options import RunOptions
-from conformance.runner.resuming import require_same_run, settled
+from conformance.runner.resuming import on_same_devices, require_same_run, settled
 from conformance.runner.suite import spool_cases, spool_files
 from conformance.runner.verdicts import REFERENCE
 from conformance.runner.workers import Workers
@@ -43,10 +45,12 @@ def run_cases(
 
     Nothing is run or written until every case has loaded and every device has answered.
     """
-    if not isinstance(out, Run):
+    if isinstance(out, Run):
+        options = on_same_devices(out, options)
+    else:
         require_free(out)
     baseline = load_baseline(options.baseline)
-    with ExitStack() as stack:
+    with _minding_the_disks(), ExitStack() as stack:
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-")))
         workers = stack.enter_context(Workers(options.jobs))
         if cases:
@@ -54,7 +58,8 @@ def run_cases(
         else:
             files = find_case_files(options.paths)
             suite = spool_files(files, options.seed, options.selection, workers, spool)
-        targets = stack.enter_context(targets_of(options))
+        left_out: dict[str, str] = {}
+        targets = stack.enter_context(targets_of(options, left_out))
         identities = {each.identity.name: each.identity for each in targets}
         identities = identities or {REFERENCE.name: REFERENCE}
         agenda = Agenda(suite.entries, list(identities.values()), options)
@@ -64,8 +69,10 @@ def run_cases(
             header, writer = out.header, stack.enter_context(RunWriter(out.folder, None))
             done = settled(out, writer)
         else:
+            header = replace(header, left_out=left_out)
             writer, done = stack.enter_context(RunWriter(out, header)), set()
         run, due = Run(writer.folder, header), sum(header.results.values()) - len(done)
+        is_interrupted = False
         try:
             for skip in list(agenda.skips(baseline, done)):
                 writer.add(skip, None)
@@ -78,10 +85,27 @@ def run_cases(
                 if progress:
                     progress(marked, due)
         except KeyboardInterrupt:
-            write_report(run)
-            raise Interrupted(run) from None
-    write_report(run)
+            is_interrupted = True
+        with suppress(KeyboardInterrupt):  # One that is impatient with a stuck phone.
+            stack.close()
+        write_report(run)
+    if is_interrupted:
+        raise Interrupted(run)
     return run
+
+
+@contextmanager
+def _minding_the_disks() -> Iterator[None]:
+    """The system's error doesn't say which disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise WritingError(
+            f"{error.strerror}. Make room for the run's folder and in {tempfile.gettempdir()} "
+            "(TMPDIR names another). A run that has begun goes on by --resume."
+        ) from None
 
 
 def _header(

@@ -159,3 +159,7 @@ def test_only_failed_runs_those_cases_in_those_modes(run, tmp_path):
     assert conformance("run", *options, cwd=tmp_path).code == 0
     assert len(results_in(tmp_path / "mended")) == len(failed)
     assert "Nothing failed" in conformance("run", "--only-failed", tmp_path / "mended").text
+
+
+def test_the_command_that_resumes_can_be_pasted(run):
+    assert "--resume 'a b;c'\n" in run("a b;c", "--minutes", "1e-9").stdout

@@ -1,8 +1,7 @@
 """`conformance run` and `conformance devices`, through the real adbd and the shipped shim."""
 
+import itertools
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -12,7 +11,7 @@ import pytest
 
 from conformance.resources import SUITES
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, SUPPORT_LIBRARY, Plant
-from tests.support import shared
+from tests.support import results_in, shared, write_cases
 from tests.targets.android.batches import executed
 
 CONFORMANCE = (sys.executable, "-m", "conformance")
@@ -25,6 +24,7 @@ cases:
   - {name: sub, op: SUB, inputs: {a: {data: [1, 2]}, b: {data: [3, 5]}}}
   - {name: mul, op: MUL, inputs: {a: {data: [1, 2]}, b: {data: [3, 5]}}}
 """
+ALL_PASS = [(f"three/{name}", "pass") for name in ("add", "mul", "sub")]
 
 
 @pytest.fixture
@@ -40,7 +40,8 @@ def run(tmp_path_factory):
 
     def run_on(phone, *arguments):
         out = tmp_path_factory.mktemp("run")
-        done = phone.run(*CONFORMANCE, "run", "--device", SERIAL, "--out", out, *arguments)
+        options = "--device", SERIAL, "--mode", "sync", "--jobs", 1, "--out", out
+        done = phone.run(*CONFORMANCE, "run", *options, *arguments)
         assert "Traceback" not in done.stderr
         assert (phone.files(), phone.shims()) == ([], [])
         lines = (out / "results.jsonl").read_text().splitlines() if any(out.iterdir()) else []
@@ -56,7 +57,6 @@ def column(results, key):
 def test_the_examples_pass(phone, run, transport):
     done, results = run(phone, shared("examples"), "--transport", transport)
     assert Counter(column(results, "verdict")) == {"pass": 50}
-    assert set(column(results, "mode")) == {"sync"}
     assert done.returncode == 0
 
 
@@ -79,12 +79,12 @@ def test_a_wrong_accelerator_mismatches_though_the_cpu_is_right(start_phone, run
     done, results = run(phone, cases, "--transport", transport)
     assert column(results, "verdict") == ["mismatch", "pass", "pass"]
     assert set(column(results, "target")) == {f"{SERIAL}/{ACCELERATOR}"}
-    assert column(phone.executions(), "device") == [ACCELERATOR] * 3
+    assert set(column(before := phone.executions(), "device")) == {ACCELERATOR}
     assert done.returncode == 1
 
     done, results = run(phone, cases, "--transport", transport, "--accelerator", ANDROID_CPU)
     assert column(results, "verdict") == ["pass"] * 3
-    assert column(phone.executions()[3:], "device") == [ANDROID_CPU] * 3
+    assert set(column(phone.executions()[len(before) :], "device")) == {ANDROID_CPU}
 
 
 def test_the_rest_run_after_a_crash_and_a_hang(start_phone, run, cases, transport):
@@ -92,6 +92,7 @@ def test_the_rest_run_after_a_crash_and_a_hang(start_phone, run, cases, transpor
     done, results = run(phone, cases, "--transport", transport, "--timeout", 2)
     assert column(results, "verdict") == ["crash", "timeout", "pass"]
     assert "SIGABRT" in results[0]["message"]
+    assert "Fatal signal 6" in results[0]["log"]
     assert done.returncode == 1
 
 
@@ -141,15 +142,64 @@ def test_devices_lists_each_accelerator(start_phone, transport):
     assert (done.returncode, phone.files()) == (0, [])
 
 
-def test_ctrl_c_leaves_nothing_on_the_phone(start_phone, cases, tmp_path, transport):
-    phone = start_phone(plants=(Plant("hang", "SUB"),))
-    arguments = ["run", cases, "--device", SERIAL, "--transport", transport]
-    command = phone.beside([*CONFORMANCE, *arguments, "--out", tmp_path / "out"])
-    with subprocess.Popen(command, env=phone.environment, start_new_session=True) as process:
-        while process.poll() is None and not phone.executions():
+def verdicts_in(folder):
+    return sorted((result["id"], result["verdict"]) for result in results_in(folder))
+
+
+@pytest.mark.parametrize(("transport", "name"), [("server", "INT"), ("direct", "TERM")])
+def test_ctrl_c_leaves_a_report_and_a_clean_phone(start_phone, cases, tmp_path, transport, name):
+    phone, out = start_phone(plants=(Plant("hang", "MUL", times=1),)), tmp_path / "out"
+    options = ["--device", SERIAL, "--transport", transport, "--mode", "sync", "--timeout", 600]
+    command = [*CONFORMANCE, "run", cases, *options, "--out", out, "--junit", tmp_path / "j.xml"]
+    with subprocess.Popen(phone.beside(["setsid", *command]), env=phone.environment) as process:
+        while process.poll() is None and not (
+            "MUL" in executed(phone) and len(results_in(out)) == 2
+        ):
             time.sleep(0.05)
-        assert phone.files()
-        os.killpg(process.pid, signal.SIGINT)
-    while phone.processes(b"--device"):  # nsenter ends before its child does.
-        time.sleep(0.05)
-    assert (phone.files(), phone.shims()) == ([], [])
+        group = min(phone.processes(b"--device"))  # A terminal signals adb too.
+        phone.run("sh", "-c", f"kill -s {name} -- -{group}").check_returncode()
+    assert (process.returncode, phone.files(), phone.shims()) == (130, [], [])
+    assert (out / "index.html").exists()
+    assert "1 case to go" in (tmp_path / "j.xml").read_text()
+    assert phone.run(*CONFORMANCE, "run", "--resume", out).returncode == 0
+    assert verdicts_in(out) == ALL_PASS
+
+
+def test_a_phone_that_stays_away_is_resumed_unless_it_was_updated(start_phone, cases, tmp_path):
+    phone, out = start_phone(plants=(Plant("unplug", "SUB", times=1),)), tmp_path / "out"
+    options = "--device", SERIAL, "--mode", "sync", "--out", out
+    done = phone.run(*CONFORMANCE, "run", cases, *options, CONFORMANCE_MAX_WAIT_SECONDS="1")
+    assert (done.returncode, verdicts_in(out)[1:]) == (3, [(i, "not_run") for i, _ in ALL_PASS[1:]])
+    assert f"conformance run --resume {out}" in done.stdout
+
+    phone.controls().restart_adbd()
+    assert phone.run(*CONFORMANCE, "run", "--resume", out).returncode == 0
+    assert (verdicts_in(out), phone.files()) == (ALL_PASS, [])
+
+    phone.controls().reboot(update=True)
+    done = phone.run(*CONFORMANCE, "run", "--resume", out)
+    assert (done.returncode, "the build of" in done.stderr) == (2, True)
+
+
+def many_cases(folder):
+    entry = "- {name: c%d, op: ABS, inputs: {x: {shape: [9]}}}\n"
+    return write_cases(folder / "many.yaml", "".join(entry % number for number in range(40)))
+
+
+def test_accelerators_take_short_turns_at_first(start_phone, run, tmp_path):
+    """Or --minutes would end before a slow phone's second accelerator had begun."""
+    _, results = run(start_phone(devices=("npu", "gpu")), many_cases(tmp_path))
+    turns = [(name, len([*turn])) for name, turn in itertools.groupby(column(results, "target"))]
+    assert turns == [(f"{SERIAL}/{name}", size) for size in (25, 15) for name in ("npu", "gpu")]
+
+
+@pytest.mark.parametrize("full", ["TMPDIR", "out"])
+def test_a_full_disk_on_the_host_says_what_to_do(start_phone, tmp_path, full):
+    phone, small = start_phone(), tmp_path / "small"
+    small.mkdir()
+    phone.run("mount", "-t", "tmpfs", "-o", "size=16k", "tmpfs", small).check_returncode()
+    command = [*CONFORMANCE, "run", many_cases(tmp_path), "--device", "simulated"]
+    folders = {"TMPDIR": tmp_path, "out": tmp_path / "out"} | {full: small}
+    done = phone.run(*command, "--out", folders["out"], TMPDIR=str(folders["TMPDIR"]))
+    assert (done.returncode, "No space left" in done.stderr) == (3, True)
+    assert str(small) in done.stderr

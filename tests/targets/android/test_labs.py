@@ -26,11 +26,11 @@ CASES = """
 
 
 @contextmanager
-def hanging_run(phone, device):
+def hanging_run(phone, *devices):
     """Begins once NEG has hung on every phone, and ends when the command does."""
     cases = write_cases(phone.folder / "two.yaml", CASES)
     options = ["--mode", "sync", "--timeout", 600, "--jobs", 1, "--out", phone.folder / "out"]
-    command = phone.beside([*CONFORMANCE, "run", cases, "--device", device, *options])
+    command = phone.beside([*CONFORMANCE, "run", cases, *devices, *options])
     with subprocess.Popen(command, env=phone.environment) as process:
         deadline = time.monotonic() + 120
         while len(phone.executions()) < len(phone.serials) and time.monotonic() < deadline:
@@ -42,9 +42,10 @@ def hanging_run(phone, device):
                 phone.controls(serial).restart_adbd()
 
 
-def test_four_phones_run_at_once(start_phone):
+def test_four_phones_run_at_once(start_phone, transport):
     phone = start_phone(count=4, plants=(Plant("hang", "NEG", times=4),))
-    with hanging_run(phone, "all") as process:
+    devices = [f"--device={name}" for name in (["all"] if transport == "server" else phone.serials)]
+    with hanging_run(phone, *devices, "--transport", transport) as process:
         hanging = {execution["process"] for execution in phone.executions()}
         assert len(hanging & set(phone.shims())) == 4
     found = sorted((each["target"], each["verdict"]) for each in results_in(phone.folder / "out"))
@@ -52,11 +53,27 @@ def test_four_phones_run_at_once(start_phone):
     assert (process.returncode, phone.files()) == (0, [])
 
 
+def test_all_goes_on_without_an_unusable_phone_and_resumes_on_the_same_ones(start_phone):
+    phone = start_phone(count=2)
+    (good, bad), out = phone.serials, phone.folder / "out"
+    phone.controls(bad).kill_adbd()
+    cases = write_cases(phone.folder / "two.yaml", CASES)
+    done = phone.run(*CONFORMANCE, "run", cases, "--device", "all", "--mode", "sync", "--out", out)
+    assert (done.returncode, f"Incomplete. {bad} was left out" in done.stdout) == (3, True)
+
+    phone.controls(bad).restart_adbd()
+    phone.run("adb", "connect", bad)
+    (out / "results.jsonl").write_text("")
+    assert phone.run(*CONFORMANCE, "run", "--resume", out).returncode == 3
+    found = [(each["target"], each["verdict"]) for each in results_in(out)]
+    assert found == [(f"{good}/{ACCELERATOR}", "pass")] * 2
+
+
 def test_a_second_run_sweeps_up_after_dead_runs_and_leaves_a_live_one_alone(start_phone):
     phone = start_phone(plants=(Plant("hang", "NEG", times=1),))
     parent, long_ago = phone.root() / "data/local/tmp", (time.time() - 86_400,) * 2
     old, recent, not_ours = (f"nnapi-conformance-{end}" for end in ("0" * 16, "1" * 16, "notes"))
-    with hanging_run(phone, SERIAL) as process:
+    with hanging_run(phone, "--device", SERIAL) as process:
         (live,), shims = phone.files(), phone.shims()
         for name in (old, recent, not_ours):
             (parent / name).mkdir()
