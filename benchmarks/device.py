@@ -2,41 +2,60 @@
 
 usage: python benchmarks/device.py [CASES]
 
-First, small cases through our transport, beside a push, a run and a pull for each. Then whole
-runs, beside the longer of the host's work (the command's CPU time, with --jobs 1) and the shim's
-own time (the same jobs, timed on the phone, with the reply thrown away).
+First, small cases through our transport, in a run's batches, beside a push, a run and a pull for
+each. Then whole runs, beside the longer of the host's work (the command's CPU time, with --jobs 1)
+and the shim's own time (the same jobs, timed on the phone, with the reply thrown away). The hardest
+is the one in which the driver is made as slow as the host.
 """
 
-import io
+import gc
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import chdir
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
+from adb_shell.adb_device import AdbDevice
 from measuring import conformance_run
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))  # For the stand-in phone.
 
 from conformance.api import load_cases  # noqa: E402
+from conformance.cases import Case  # noqa: E402
+from conformance.cli import GC_THRESHOLD  # noqa: E402
 from conformance.runner.exercises import prepare  # noqa: E402
-from conformance.runner.planning import BATCH_JOBS  # noqa: E402
+from conformance.runner.planning import Task, growing_batches  # noqa: E402
+from conformance.runner.suite import Entry  # noqa: E402
 from conformance.targets.android import Transport, open_phone  # noqa: E402
 from conformance.targets.android.batch import encode_job, write_batch  # noqa: E402
 from conformance.targets.android.target import AndroidTarget  # noqa: E402
+from conformance.targets.android.tcp import TcpTransport  # noqa: E402
 from conformance.targets.protocol import Job, Mode, Status  # noqa: E402
 
-CASES, SAMPLE, SLOW_CASES = 5000, 100, 600
+CASES, SAMPLE, REPEATS = 5000, 40, 3
+SLOW_CASES, SLOW_SECONDS = 500, 0.01
 ROUND_TRIP = 0.002
-PHONE_PORT, CABLE_PORT = 5555, 5655
-SERIAL = f"127.0.0.1:{CABLE_PORT}"
-INSTANT, SLOW = "/data/local/tmp/libinstant.so", "libneuralnetworks.so"
+HOST, PHONE_PORT, CABLE_PORT = "127.0.0.1", 5555, 5655
+SERIAL = f"{HOST}:{CABLE_PORT}"
+LIBRARY = "/data/local/tmp/libinstant.so"
+TRANSPORTS = Transport.SERVER, Transport.DIRECT
 INSIDE = "--beside-the-phone"
+
+
+def adb(*arguments: str) -> None:
+    subprocess.run(["adb", "-s", SERIAL, *arguments], check=True, capture_output=True)
+
+
+def install_driver(compile_seconds: float) -> None:
+    delay = f"-DCOMPILE_MICROSECONDS={round(compile_seconds * 1e6)}"
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", delay, HERE / "instant_nnapi.c"], check=True)
+    adb("push", "a.out", LIBRARY)
 
 
 def write_suite(path: Path, count: int) -> Path:
@@ -46,81 +65,110 @@ def write_suite(path: Path, count: int) -> Path:
     return path
 
 
-def batches_of(jobs: Sequence[Job]) -> list[Sequence[Job]]:
-    return [jobs[start : start + BATCH_JOBS] for start in range(0, len(jobs), BATCH_JOBS)]
+def batches_of(cases: Sequence[Case]) -> list[list[Job]]:
+    jobs = {case.id: prepare(case, 60).job(Mode.SYNC) for case in cases}
+    planned = growing_batches((Task(Entry.of(case)) for case in cases), takes_turns=False)
+    return [[jobs[task.entry.id] for task in batch] for batch in planned]
 
 
-def push(target: AndroidTarget, jobs: Sequence[Job], library: str) -> str:
-    """The command that runs them."""
-    contents = io.BytesIO()
-    write_batch(contents, target.accelerator, list(map(encode_job, jobs)))
-    Path("batch").write_bytes(contents.getvalue())
-    batch, path_of = target.shim.push(Path("batch"), "own"), target.shim.path_of
-    return f"{path_of('shim')} {path_of('log')} {library} run {batch} 0 60000"
+@contextmanager
+def opened(transport: Transport) -> Iterator[AndroidTarget]:
+    with open_phone(SERIAL, transport, LIBRARY) as phone:
+        assert isinstance(phone.targets[0], AndroidTarget)
+        yield phone.targets[0]
 
 
-def first_target(targets: Sequence[object]) -> AndroidTarget:
-    assert isinstance(targets[0], AndroidTarget)
-    return targets[0]
+def save_batch(target: AndroidTarget, jobs: Sequence[Job]) -> str:
+    """The command that runs them, once the file `own` is in the shim's folder."""
+    with Path("own").open("wb") as file:
+        write_batch(file, target.accelerator, list(map(encode_job, jobs)))
+    path_of = target.shim.path_of
+    return f"{path_of('shim')} {path_of('log')} {LIBRARY} run {path_of('own')} 0 60000"
 
 
-def compare_transport(jobs: Sequence[Job], transport: Transport) -> None:
-    with open_phone(SERIAL, transport, INSTANT) as phone:
-        target = first_target(phone.targets)
-        connection, reply = target.shim.connection, target.shim.path_of("reply")
-        started = time.perf_counter()
-        for job in islice(jobs, SAMPLE):
-            connection.run(f"{push(target, [job], INSTANT)} >{reply}")
-            connection.run(f"cat {reply}")
-        each = (time.perf_counter() - started) * len(jobs) / min(SAMPLE, len(jobs))
-        for name, batches in (("one batch", [jobs]), (f"{BATCH_JOBS} a batch", batches_of(jobs))):
-            started = time.perf_counter()
-            statuses = [outcome.status for batch in batches for outcome in target.run(batch, 60)]
-            ours = time.perf_counter() - started
-            assert statuses == [Status.COMPUTED] * len(jobs)
-            figures = f"{ours:6.2f} s  one by one {each:6.1f} s  {each / ours:4.0f} times as fast"
-            print(f"  {transport:7} {name:12} {figures}")
+def seconds_for_one(target: AndroidTarget, jobs: Sequence[Job], transport: Transport) -> float:
+    """By the adb program, or by adb-shell on one connection. The replies aren't even read."""
+    with closing(AdbDevice(TcpTransport(HOST, CABLE_PORT), 10)) as device:
+        device.connect()
+        push, run, pull = (
+            getattr(device, name) if transport is Transport.DIRECT else partial(adb, name)
+            for name in ("push", "shell", "pull")
+        )
+        reply, started = target.shim.path_of("reply"), time.perf_counter()
+        for job in jobs:
+            command = save_batch(target, [job])
+            push("own", target.shim.path_of("own"))
+            run(f"{command} >{reply}")
+            pull(reply, "reply")
+        seconds = (time.perf_counter() - started) / len(jobs)
+    assert Path("reply").stat().st_size > jobs[-1].outputs[0].size
+    return seconds
 
 
-def shim_seconds(jobs: Sequence[Job], library: str) -> float:
-    seconds = 0.0
-    with open_phone(SERIAL, Transport.DIRECT, library) as phone:
-        target = first_target(phone.targets)
-        for batch in batches_of(jobs):
-            command = f"{push(target, batch, library)} >/dev/null"
-            clock = "echo $EPOCHREALTIME"
+def seconds_for_all(target: AndroidTarget, batches: Sequence[Sequence[Job]]) -> float:
+    started = time.perf_counter()
+    statuses = [outcome.status for batch in batches for outcome in target.run(batch, 60)]
+    assert statuses == [Status.COMPUTED] * sum(map(len, batches))
+    return time.perf_counter() - started
+
+
+def compare_transport(batches: Sequence[Sequence[Job]], transport: Transport) -> None:
+    with opened(transport) as target:
+        rounds = [
+            (
+                seconds_for_all(target, batches),
+                seconds_for_one(target, batches[0][:SAMPLE], transport) * sum(map(len, batches)),
+            )
+            for _ in range(REPEATS)
+        ]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    ratio = f"{theirs / ours:4.0f} times as fast"
+    print(f"  {transport:7} {ours:6.2f} s  one by one {theirs:6.1f} s  {ratio}")
+
+
+def shim_seconds(batches: Sequence[Sequence[Job]]) -> float:
+    seconds, clock = 0.0, "echo $EPOCHREALTIME"
+    with opened(Transport.DIRECT) as target:
+        for batch in batches:
+            command = f"{save_batch(target, batch)} >/dev/null"
+            target.shim.push(Path("own"), "own")
             start, end = target.shim.connection.run(f"{clock}; {command} && {clock}").split()
             seconds += float(end) - float(start)
     return seconds
 
 
-def compare_run(name: str, suite: Path, jobs: Sequence[Job], library: str) -> None:
-    shim = shim_seconds(jobs, library)
-    for transport in (Transport.SERVER, Transport.DIRECT):
+def compare_run(suite: Path, batches: Sequence[Sequence[Job]], compile_seconds: float) -> float:
+    """The host's seconds."""
+    install_driver(compile_seconds)
+    shim = shim_seconds(batches)
+    print(f"A whole run of {sum(map(len, batches)):,} cases, {compile_seconds * 1000:.1f} ms each")
+    for transport in TRANSPORTS:
         command = conformance_run(suite, "--device", SERIAL, "--transport", transport, "--jobs", 1)
-        command += ["--mode", Mode.SYNC, "--nnapi-library", library]
+        command += ["--mode", Mode.SYNC, "--nnapi-library", LIBRARY]
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         whole, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
         host = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         parts = f"host {host:6.2f} s  shim {shim:6.2f} s"
         ratio = f"{whole / max(host, shim):.2f} times the longer"
-        print(f"  {transport:7} {name:24} {whole:6.2f} s  {parts}  {ratio}")
+        print(f"  {transport:7} {whole:6.2f} s  {parts}  {ratio}")
+    return host
 
 
 def measure(count: int) -> None:
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", HERE / "instant_nnapi.c"], check=True)
-    for arguments in (["connect", SERIAL], ["-s", SERIAL, "push", "a.out", INSTANT]):
-        subprocess.run(["adb", *arguments], check=True, capture_output=True)
+    gc.set_threshold(GC_THRESHOLD)  # As the command does.
+    adb("connect", SERIAL)
+    install_driver(0)
     suite = write_suite(Path("many.yaml"), count)
-    jobs = [prepare(case, 60).job(Mode.SYNC) for case in load_cases(suite)]
+    cases = load_cases(suite)
+    batches = batches_of(cases)
     print(f"{count:,} small cases across the transport (one by one: {SAMPLE}, extrapolated)")
-    for transport in (Transport.SERVER, Transport.DIRECT):
-        compare_transport(jobs, transport)
-    print("Whole runs")
-    compare_run(f"{count:,} cases, instant NNAPI", suite, jobs, INSTANT)
-    few = jobs[:SLOW_CASES]
-    compare_run(f"{len(few):,} cases, slow NNAPI", write_suite(suite, len(few)), few, SLOW)
+    for transport in TRANSPORTS:
+        compare_transport(batches, transport)
+    host = compare_run(suite, batches, 0)
+    compare_run(suite, batches, host / count)
+    few = cases[:SLOW_CASES]
+    compare_run(write_suite(suite, len(few)), batches_of(few), SLOW_SECONDS)
 
 
 def main(count: str = str(CASES), where: str = "") -> None:

@@ -1,5 +1,5 @@
-// An NNAPI that takes no time, so that a benchmark sees only our own. Whatever the model, it adds
-// two float32 vectors, one execution at a time.
+// An NNAPI that costs nothing, so that a benchmark sees only our own time. Whatever the model, it
+// sleeps for COMPILE_MICROSECONDS, and adds two float32 vectors, one execution at a time.
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,13 +23,14 @@ static Region inputs[2], output;
 NOTHING(Device_getType) NOTHING(Device_getVersion) NOTHING(Event_free)
 NOTHING(Model_addOperand) NOTHING(Model_addOperation) NOTHING(Model_setOperandValue)
 NOTHING(Model_identifyInputsAndOutputs) NOTHING(Model_finish) NOTHING(Model_free)
-NOTHING(Compilation_finish) NOTHING(Compilation_free) NOTHING(Execution_free)
+NOTHING(Compilation_free) NOTHING(Execution_free)
 
 NN(_getDeviceCount)(uint32_t *count) { return *count = 1, 0; }
 NN(_getDevice)(uint32_t index, void **device) { return CREATED(device); }
 NN(Device_getName)(void *device, const char **name) { return *name = "instant", 0; }
 NN(Device_getFeatureLevel)(void *device, int64_t *level) { return *level = LEVEL, 0; }
 NN(Model_create)(void **model) { return CREATED(model); }
+NN(Compilation_finish)() { return COMPILE_MICROSECONDS ? usleep(COMPILE_MICROSECONDS) : 0; }
 NN(Execution_create)(void *compilation, void **execution) { return CREATED(execution); }
 
 NN(Model_getSupportedOperationsForDevices)(void *model, void *devices, uint32_t count, bool *flags) {
