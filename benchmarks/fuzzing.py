@@ -1,6 +1,6 @@
 """What generated cases cost, whether they blame a correct driver, and which faults they find.
 
-usage: python benchmarks/fuzzing.py [cost|honest|faults] [--seed N] [--first INDEX] [--cases N]
+usage: python -m benchmarks.fuzzing [cost|honest|faults] [--seed N] [--first INDEX] [--cases N]
 """
 
 import argparse
@@ -11,32 +11,33 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
+from conformance.results import Result
 from conformance.runner import RunOptions, verdicts
-from conformance.runner.answers import answer
+from conformance.runner.answers import Answer, answer
 from conformance.runner.options import DEFAULT_TIMEOUT
 from conformance.runner.planning import Task
 from conformance.runner.suite import spool_cases
 from conformance.search.generating import generate
 from conformance.search.trials import try_batch
+from conformance.targets.protocol import Outcome, Stage, Status
 from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
+from conformance.targets.simulated.honest import HonestDriver
 
 BATCH = 100
+SIMULATED = SimulatedTarget().identity
 
 
 def cost(seed: int, indexes: range) -> None:
     """In CPU time. What is judged is the reference's own answer, so no driver is timed."""
     generating = judging = 0.0
-    target = SimulatedTarget().identity
     for index in indexes:
         started = time.process_time()
         case = generate(seed, index)
         generated = time.process_time()
         answered = answer(case, DEFAULT_TIMEOUT)
-        verdicts.judge_outcome(answered, target, answered.outcome)
+        verdicts.judge_outcome(answered, SIMULATED, answered.outcome)
         generating += generated - started
         judging += time.process_time() - generated
     print(f"the reference and the judge  {1000 * judging / len(indexes):.2f} ms a case")
@@ -46,17 +47,27 @@ def cost(seed: int, indexes: range) -> None:
     )
 
 
+def on_honest_forms(answered: Answer) -> dict[str, Result]:
+    """Forms that give the same bytes are judged once, under the first one's name."""
+    case, results, seen = answered.case, {}, set()
+    for form, hardware in HONEST_FORMS.items():
+        driver = HonestDriver(hardware, case.model, DEFAULT_TIMEOUT)
+        outputs = driver.execute(case.model, case.inputs)
+        if (content := tuple((each.shape, each.tobytes()) for each in outputs)) not in seen:
+            seen.add(content)
+            outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, outputs)
+            results[form] = verdicts.judge_outcome(answered, SIMULATED, outcome).result
+    return results
+
+
 def honest(seed: int, indexes: range) -> None:
-    targets = [SimulatedTarget(form) for form in HONEST_FORMS]
     uses, too_wide, failures = Counter[str](), 0, 0
     for index in indexes:
         answered = answer(generate(seed, index), DEFAULT_TIMEOUT)
         uses.update(answered.case.model.operation_names)
         results = {"reference": verdicts.judge_reference(answered).result}
-        for target in targets if not results["reference"].verdict.fails else ():
-            outcome = target.run_one(answered.job(), DEFAULT_TIMEOUT)
-            judged = verdicts.judge_outcome(answered, target.identity, outcome)
-            results[target.identity.accelerator] = judged.result
+        if not results["reference"].verdict.fails:
+            results |= on_honest_forms(answered)
         too_wide += any(each.verdict is Verdict.INCONCLUSIVE for each in results.values())
         for form, result in results.items():
             if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):

@@ -236,6 +236,7 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         shape = [s.shape[0], 0, 0, depth_out]
         for axis, step, reach in zip((1, 2), stride, filter_size, strict=True):
             least = (s.shape[axis] - 1) * step + (1 if s["padding"] == "same" else reach)
-            shape[axis] = least + s.edgy(0, step - 1)
+            has_spare_cells = s["padding"] == "same" or s.chance(0.2)
+            shape[axis] = least + has_spare_cells * s.edgy(0, step - 1)
         in_layout = [shape[axis] for axis in NHWC_TO_NCHW] if s.is_nchw(cls.input) else shape
         s.set(stride=stride._asdict(), output_shape=in_layout)

@@ -12,6 +12,9 @@ from conformance.ops.definition.dice import Dice
 from conformance.search.generating.menu import Menu
 from conformance.search.generating.numbers import Numbers
 
+DEEPEST = 2
+"""Of subgraphs within subgraphs."""
+
 
 class Style(NamedTuple):
     """What holds throughout one case. `room` is about how many elements a tensor may have."""
@@ -68,6 +71,7 @@ class Bench(Draft):
         self.style = style
         self.name = name
         self.depth = depth
+        self.may_nest = depth < DEEPEST
         self.arguments: list[Array] = []
         self.usable: list[Value] = []
         """The tensors that another operation may read."""

@@ -16,9 +16,10 @@ from conformance.search.generating.bench import Bench, Value
 
 Transform: TypeAlias = Callable[[Bench, Value], Value]
 
-DEEPEST = 2
 CARRIED_TYPES = (FLOAT32, FLOAT32, FLOAT16, INT32, *QUANT8S)
 TURNS = {0: 3, 1: 3, 2: 4, 3: 3, 5: 2, 17: 0.6, 130: 0.6, 260: 0.1}
+MANY_TURNS, LIGHT_ELEMENTS = 17, 400
+"""A longer loop holds no other, and small tensors: NNAPI stops any loop after two seconds."""
 
 
 def add_if(bench: Bench, parent: Value | None, transform: Transform) -> list[Value]:
@@ -39,6 +40,9 @@ def add_while(bench: Bench, parent: Value | None, transform: Transform) -> list[
     """The inputs are the carried tensors, a counter, and its limit, which the body only reads."""
     dice, carried = bench.dice, _carried(bench, parent)
     turns, start = dice.between(0, 2) if bench.depth else dice.weighted(TURNS), dice.between(-2, 2)
+    is_long = turns > MANY_TURNS
+    if is_long and sum(value.size for value in carried) > LIGHT_ELEMENTS:
+        raise Misfit
     state = [
         *carried,
         _given(bench, "counter", INT32, start),
@@ -48,6 +52,7 @@ def add_while(bench: Bench, parent: Value | None, transform: Transform) -> list[
     test, (*_, counter, limit) = _subgraph(bench, "condition", state)
     verdict = test.add("LESS", [counter.index, limit.index], ["goes_on"])
     body, (*values, counter, _) = _subgraph(bench, "body", state)
+    body.may_nest &= not is_long
     results = [_transformed(body, value, transform) for value in values]
     one = body.constant("one", INT32, np.ones(1))
     next_count = body.add("ADD", [counter.index, one], ["next_count"])
@@ -68,7 +73,7 @@ CONTROL_FLOW = {"IF": add_if, "WHILE": add_while}
 
 def _carried(bench: Bench, parent: Value | None) -> list[Value]:
     dice = bench.dice
-    if bench.depth >= DEEPEST or bench.style.room > 2**13:
+    if not bench.may_nest or bench.style.room > 2**13:
         raise Misfit
     carried = [parent or _fresh(bench, "first")]
     if dice.chance(0.3):

@@ -36,6 +36,8 @@ HABITS = {
 MAGNITUDES = {2**-4: 0.7, 1: 3, 4: 5, 8: 4, 30: 2, 200: 1.5, 3000: 0.6}
 FAR_MAGNITUDES = {2**-24: 0.3, 2**-12: 0.8, 1e5: 0.8, 1e10: 0.4, 1e17: 0.2}
 """Not for float16."""
+SCALED_MAGNITUDES = MAGNITUDES | {2**-24: 0.1, 2**-12: 0.8, 1e5: 0.3, 1e10: 0.05}
+"""For quantized types, where a far one changes little but the scale."""
 INTEGER_MAGNITUDES = {4: 3, 100: 5, 30_000: 2, 2**30: 1.5, 2**31 - 1: 0.5}
 LANDMARK_BITS = (-30, -14, -1, 0, 1, 4, 7, 8, 11, 15, 16, 23, 24, 30, 31, 32, 40, 63)
 """Where narrower types end, or stop being exact."""
@@ -50,6 +52,8 @@ class Numbers:
         self._pattern, self._sides = dice.weighted(HABITS)
 
     def magnitude(self, type_: OperandType, *, is_half: bool) -> float:
+        if type_.is_quantized and not is_half:
+            return self._dice.weighted(SCALED_MAGNITUDES)
         if not (type_.is_float or type_.is_quantized):
             return self._dice.weighted(INTEGER_MAGNITUDES)
         return self._dice.weighted(MAGNITUDES if is_half else MAGNITUDES | FAR_MAGNITUDES)
