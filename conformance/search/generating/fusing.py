@@ -1,6 +1,9 @@
 """The neighbours that compilers merge, fold or cancel. They are drawn together more often."""
 
-from conformance.ops import OPERATIONS
+from functools import cache
+from typing import TypeAlias
+
+from conformance.ops import OPERATIONS, Op
 from conformance.ops.activation import Clamp, HardSwish, Logistic, Tanh
 from conformance.ops.binary import Extreme, FusedBinary, Prelu
 from conformance.ops.blocks import ImageMove
@@ -14,21 +17,29 @@ from conformance.ops.reduction import Mean
 from conformance.ops.shape import ExpandDims, Reshape, Squeeze, Transpose
 from conformance.ops.slicing import Slice, StridedSlice
 
+Kinds: TypeAlias = tuple[type[Op], ...]
+
 LAYERS = (WeightedSums, BatchMatmul, Pool, Mean)
 EPILOGUES = (Clamp, HardSwish, Logistic, Tanh, Prelu, FusedBinary, Extreme)
 VIEWS = (Reshape, Squeeze, ExpandDims, Transpose, Slice, StridedSlice, Split, Concatenation)
 CONVERSIONS = (Quantize, Dequantize, Cast)
 
-FUSABLE = (
+FUSABLE: tuple[tuple[Kinds, Kinds], ...] = (
     ((*LAYERS, *EPILOGUES), EPILOGUES),
     ((Padder, ImageMove, Transpose, Reshape, Dequantize), LAYERS),
     (LAYERS, (ImageMove, Softmax, Quantize)),
-    ((*VIEWS, *CONVERSIONS), (*VIEWS, *CONVERSIONS)),
+    ((*VIEWS, *CONVERSIONS), VIEWS),
+    ((*VIEWS, *CONVERSIONS), CONVERSIONS),
+    ((ImageMove,), (ImageMove,)),
 )
 
 
-def fusable(writer: str, reader: str) -> bool:
-    first, second = OPERATIONS[writer], OPERATIONS[reader]
-    return first is second or any(
-        issubclass(first, a) and issubclass(second, b) for a, b in FUSABLE
-    )
+@cache
+def followers(writer: str) -> list[Kinds]:
+    """A group for each way in which this operation may be fused with the next.
+
+    One that has no way but with its own kind would otherwise mostly be repeated.
+    """
+    kind = OPERATIONS[writer]
+    groups = [second for first, second in FUSABLE if issubclass(kind, first)]
+    return [(kind,), *groups] if groups else [(kind,), (Op,), (Op,)]

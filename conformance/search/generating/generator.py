@@ -21,7 +21,7 @@ from conformance.search.generating.growing import grow
 from conformance.search.generating.menu import EVERYTHING, Menu
 from conformance.search.generating.numbers import Numbers
 
-LENGTHS = {(1, 1): 55, (2, 2): 20, (3, 5): 19, (6, 10): 4, (11, 20): 2}
+LENGTHS = {(1, 1): 47, (2, 2): 25, (3, 5): 22, (6, 10): 4, (11, 20): 2}
 ROOMS = {60: 22, 400: 50, 2100: 17, 5000: 7, 17_000: 2, 66_000: 1.3, 263_000: 0.2}
 """Enough for the statistics, and just past 2^12, 2^14, 2^16 and 2^18."""
 MOST_ROOM = 300_000
@@ -30,7 +30,7 @@ MOST_STARTS = 20
 
 
 def generate(seed: int, index: int, menu: Menu = EVERYTHING) -> Case:
-    """The same arguments give the same case, on any machine."""
+    """The same arguments give the same case."""
     dice = Dice(random.Random(stream_key("fuzz", seed, index)).random)
     for _ in range(MOST_STARTS):
         with suppress(Misfit), np.errstate(all="ignore"):

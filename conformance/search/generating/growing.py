@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from conformance.limits import LimitError
 from conformance.model import OperandType
-from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.ops import OPERATIONS, InvalidModelError, Op
 from conformance.ops.definition.dice import Dice
 from conformance.ops.definition.sketch import Misfit
 from conformance.ops.definition.slots import Empty
 from conformance.search.generating.bench import Bench, Value
 from conformance.search.generating.control_flow import CONTROL_FLOW
-from conformance.search.generating.fusing import fusable
+from conformance.search.generating.fusing import Kinds, followers
 from conformance.search.generating.menu import Menu, Pair
 from conformance.search.generating.steps import add_step
 
@@ -46,20 +46,19 @@ def _starters(menu: Menu, is_wanted: bool) -> _Urn:
 
 @lru_cache(maxsize=4096)
 def _readers(
-    menu: Menu, is_wanted: bool, type_: OperandType, rank: int, is_empty: bool, writer: str
+    menu: Menu, is_wanted: bool, type_: OperandType, rank: int, is_empty: bool, kinds: Kinds
 ) -> _Urn:
-    """What can read such a tensor. Given its `writer`, only what a compiler may fuse with that."""
+    """The operations of these kinds that can read such a tensor."""
 
     def can_read(name: str, main: OperandType) -> bool:
-        slot = getattr(OPERATIONS[name], OPERATIONS[name].lead, None)
+        op = OPERATIONS[name]
+        if not issubclass(op, kinds):
+            return False
+        slot = getattr(op, op.lead, None)
         if not slot:
-            return name in CONTROL_FLOW and not (is_empty or writer)
+            return name in CONTROL_FLOW and not is_empty
         fits = main is type_ and rank in (slot.ranks or (rank,))
-        return (
-            fits
-            and not (is_empty and slot.empty is Empty.NEVER)
-            and (not writer or fusable(writer, name))
-        )
+        return fits and not (is_empty and slot.empty is Empty.NEVER)
 
     weights = menu.wanted if is_wanted else menu.offered
     return _Urn.of({pair: weight for pair, weight in weights.items() if can_read(*pair)})
@@ -93,9 +92,10 @@ def transform(bench: Bench, value: Value) -> Value:
 
 
 def _reader_of(bench: Bench, parent: Value, *, is_wanted: bool = False) -> Pair:
-    writer = parent.writer if bench.dice.chance(FUSING) else ""
-    facts = parent.type, parent.rank, not parent.size, writer
-    return _readers(bench.style.menu, is_wanted, *facts).draw(bench.dice)
+    is_fusing = parent.writer and bench.dice.chance(FUSING)
+    kinds = bench.dice.pick(followers(parent.writer)) if is_fusing else (Op,)
+    urn = _readers(bench.style.menu, is_wanted, parent.type, parent.rank, not parent.size, kinds)
+    return urn.draw(bench.dice)
 
 
 def _add(bench: Bench, pair: Pair, parent: Value | None, *, alike: bool = False) -> list[Value]:
