@@ -17,7 +17,7 @@ from conformance.ops.reduction import Mean
 from conformance.ops.shape import ExpandDims, Reshape, Squeeze, Transpose
 from conformance.ops.slicing import Slice, StridedSlice
 
-Kinds: TypeAlias = tuple[type[Op], ...]
+Kinds: TypeAlias = tuple[type, ...]
 
 LAYERS = (WeightedSums, BatchMatmul, Pool, Mean)
 EPILOGUES = (Clamp, HardSwish, Logistic, Tanh, Prelu, FusedBinary, Extreme)
