@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
 from conformance.judge import Verdict
+from conformance.results.folder import WritingError
 from conformance.results.records import Result
 from conformance.results.run import Run
 
@@ -15,6 +16,14 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(runs: Sequence[Run], path: Path) -> None:
+    try:
+        _write(runs, path)
+    except OSError as error:
+        advice = "write it elsewhere by `conformance report RUN --junit FILE`"
+        raise WritingError(f"can't write {path}: {error.strerror}; {advice}") from None
+
+
+def _write(runs: Sequence[Run], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="utf-8"?>\n<testsuites>\n')

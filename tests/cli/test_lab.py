@@ -163,3 +163,9 @@ def test_only_failed_runs_those_cases_in_those_modes(run, tmp_path):
 
 def test_the_command_that_resumes_can_be_pasted(run):
     assert "--resume 'a b;c'\n" in run("a b;c", "--minutes", "1e-9").stdout
+
+
+def test_a_junit_file_that_cannot_be_written_loses_no_run(run, tmp_path):
+    done = run("out", "--junit", "t.yaml/j.xml", "--mode", "sync")
+    assert (done.code, "report RUN --junit" in done.text) == (3, True)
+    assert len(results_in(tmp_path / "out")) == 42

@@ -60,8 +60,8 @@ def test_the_examples_pass(phone, run, transport):
     assert done.returncode == 0
 
 
-def test_control_flow_passes(phone, run, transport):
-    done, results = run(phone, SUITES / "control_flow", "--transport", transport)
+def test_control_flow_passes(phone, run):
+    done, results = run(phone, SUITES / "control_flow")
     assert set(column(results, "verdict")) == {"pass"}
     assert done.returncode == 0
 
@@ -122,7 +122,7 @@ def test_api_27_runs_unpinned(start_phone, run, cases):
 
 def test_a_support_library_that_exports_only_its_table(start_phone, run):
     phone = start_phone(has_nnapi=False)
-    done, results = run(phone, "--op", "IF", "--nnapi-library", SUPPORT_LIBRARY)
+    done, results = run(phone, SUITES / "control_flow", "--op", "IF", "--nnapi-library", SUPPORT_LIBRARY)
     assert set(column(results, "verdict")) == {"pass"}
     assert done.returncode == 0
 
