@@ -13,13 +13,16 @@ class Layer(NamedTuple):
     """One node, by the model's own name for it and for its kind, such as Conv.
 
     `graph` is its NNAPI form, whose inputs and outputs are named as in `Network.values`.
-    Where it has none, `obstacle` says why.
+    Where it has none, `obstacle` says why. `bypass` says why apps don't use the one that it has.
     """
 
     name: str
     kind: str
     graph: Graph | None
     obstacle: str = ""
+    bypass: str = ""
+    is_reached: bool = True
+    """Whether its inputs are known. If not, neither is whether it has a form."""
 
 
 @dataclass(frozen=True)

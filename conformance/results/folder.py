@@ -82,7 +82,8 @@ class RunWriter:
         """Only these, of the results so far. Call it before `add`."""
         self._replace(RESULTS_FILE, map(to_json, results))
 
-    def add(self, result: Result, evidence: Evidence | None) -> None:
+    def add(self, result: Result, evidence: Evidence | None) -> Result:
+        """Gives the result as it was stored, which names its evidence."""
         try:
             if evidence is not None:
                 result = replace(result, evidence=self._save(result, evidence))
@@ -97,6 +98,7 @@ class RunWriter:
             raise WritingError(
                 f"can't write a result: {error.strerror or error}; {advice}"
             ) from None
+        return result
 
     def _replace(self, name: str, lines: Iterable[bytes]) -> None:
         with (self.folder / DRAFT).open("wb") as draft:

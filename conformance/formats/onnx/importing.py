@@ -14,7 +14,7 @@ from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer, Network, joined
 from conformance.formats.onnx import files
 from conformance.formats.onnx.form import pruned
-from conformance.formats.onnx.layers import UNREACHED, network_of
+from conformance.formats.onnx.layers import network_of
 from conformance.formats.onnx.nodes import output_names
 from conformance.formats.onnx.values import Value
 from conformance.judge import compare, cts_tolerances
@@ -65,7 +65,7 @@ def _refusal(layer: Layer) -> str:
 def _whole(name: str, network: Network) -> Case:
     graphs = [layer.graph for layer in network.layers if layer.graph]
     if len(graphs) < len(network.layers):
-        stuck = [it for it in network.layers if not (it.graph or it.obstacle.startswith(UNREACHED))]
+        stuck = [it for it in network.layers if it.is_reached and not it.graph]
         lines = [f"no NNAPI form for {counted(len(stuck), 'node')}:", *map(_refusal, stuck)]
         raise FormatError("\n  ".join(lines))
     graph = joined(graphs, network.outputs)

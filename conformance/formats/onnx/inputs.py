@@ -1,6 +1,6 @@
 """A model's inputs: those supplied, checked, and the others made up."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from math import prod
 from typing import Any
 
@@ -43,9 +43,39 @@ def input_values(graph: GraphProto, given: Mapping[str, Array], seed: int) -> di
             raise FormatError(unknown("input", name, [each.name for each in open_inputs(graph)]))
         values[name] = Value.of(_checked(declared[name], data, sizes), name, Origin.GIVEN)
     missing = [each for each in open_inputs(graph) if each.name not in given]
+    return values | _drawn(graph, missing, sizes, values, seed)
+
+
+def stand_ins(
+    graph: GraphProto, names: Collection[str], known: Mapping[str, Value], seed: int
+) -> dict[str, Value]:
+    """Random values for those of these tensors whose types and shapes the model declares."""
+    sizes: dict[str, int] = {}
+    for each in (*graph.input, *graph.value_info):
+        if each.name in known:
+            pairs = zip(_dimensions(each) or (), known[each.name].shape, strict=False)
+            sizes |= {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
+    declared = [
+        each
+        for each in graph.value_info
+        if each.name in names
+        and each.type.tensor_type.elem_type in helper.get_all_tensor_dtypes()
+        and _dimensions(each) is not None
+    ]
+    return _drawn(graph, declared, sizes, known, seed)
+
+
+def _drawn(
+    graph: GraphProto,
+    missing: Sequence[ValueInfoProto],
+    sizes: Mapping[str, int],
+    known: Mapping[str, Value],
+    seed: int,
+) -> dict[str, Value]:
+    values = {}
     shapes = {each.name: _shape(each, sizes) for each in missing}
     every_shape = {each.name: tuple(each.dims) for each in graph.initializer} | shapes
-    every_shape |= {name: value.shape for name, value in values.items()}
+    every_shape |= {name: value.shape for name, value in known.items()}
     total = sum(prod(shapes[each.name]) * _dtype(each).itemsize for each in missing)
     limits.CASE_BYTES.check(total, "the size of the model's inputs")
     for each in missing:

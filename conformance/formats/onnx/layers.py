@@ -17,7 +17,7 @@ from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
 from conformance.formats.onnx.form import Form
 from conformance.formats.onnx.fusing import Groups
-from conformance.formats.onnx.inputs import input_values
+from conformance.formats.onnx.inputs import input_values, stand_ins
 from conformance.formats.onnx.lowering import NO_COUNTERPART, Lowering, may_have_form
 from conformance.formats.onnx.values import Obstacle, Origin, Value, held_shape
 from conformance.model import Array, Graph, Model
@@ -25,8 +25,7 @@ from conformance.ops import InvalidModelError
 from conformance.ops.definition.latitude import Unspecified
 from conformance.reference import Executor, check_model
 
-UNREACHED = "it depends on "
-"""How the obstacle of a layer begins that has no fault of its own."""
+STANDING_IN = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def network_of(
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
-        return _Walk(model, known, feature_level).network()
+        return _Walk(model, known, feature_level, seed).network()
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
     except MemoryError:
@@ -61,8 +60,11 @@ def network_of(
 
 
 class _Walk:
-    def __init__(self, model: ModelProto, known: dict[str, Value], feature_level: int) -> None:
+    def __init__(
+        self, model: ModelProto, known: dict[str, Value], feature_level: int, seed: int
+    ) -> None:
         self._model = model
+        self._seed = seed
         self._opsets = nodes.opsets_of(model.opset_import)
         self._feature_level = feature_level
         self._outputs = list(dict.fromkeys(nodes.output_names(model.graph)))
@@ -92,9 +94,11 @@ class _Walk:
     def _step(self, node: NodeProto, twin: NodeProto | None) -> None:
         layer = Layer(nodes.name_of(node), nodes.kind_of(node), None)
         if culprit := next(filter(None, map(self._lost.get, nodes.reads(node))), None):
-            unreached = f"{UNREACHED}{culprit}, which nothing on the host can compute"
-            is_known = may_have_form(node, self._opsets, self._model.functions)
-            self._layers.append(layer._replace(obstacle=unreached if is_known else NO_COUNTERPART))
+            if may_have_form(node, self._opsets, self._model.functions):
+                obstacle = f"it depends on {culprit}, which nothing on the host can compute"
+                self._layers.append(layer._replace(obstacle=obstacle, is_reached=False))
+            else:
+                self._layers.append(layer._replace(obstacle=NO_COUNTERPART))
             self._lost |= dict.fromkeys(node.output, culprit)
             return
         if twin:
@@ -104,8 +108,7 @@ class _Walk:
         try:
             self._lower(layer, node)
         except Obstacle as obstacle:
-            self._layers.append(layer._replace(obstacle=str(obstacle)))
-            self._evaluate(node)
+            self._layers.append(layer._replace(obstacle=f"{obstacle}{self._evaluate(node)}"))
 
     def _lower(self, layer: Layer, node: NodeProto) -> None:
         form = Form(next(filter(None, node.output)), self._known, self._feature_level)
@@ -140,16 +143,22 @@ class _Walk:
         else:
             self._layers.append(layer._replace(graph=graph))
 
-    def _evaluate(self, node: NodeProto) -> None:
+    def _evaluate(self, node: NodeProto) -> str:
+        """Gives what to add to the node's obstacle."""
         read = {name: self._known[name] for name in nodes.reads(node)}
         try:
             computed = evaluate(node, read, self._opsets, self._model.functions)
         except Obstacle:
-            self._lost |= dict.fromkeys(node.output, nodes.name_of(node))
-            return
+            wanted = [name for name in node.output if name not in self._outputs]
+            made_up = stand_ins(self._model.graph, wanted, self._known, self._seed)
+            self._lost |= {name: nodes.name_of(node) for name in node.output if name not in made_up}
+            for value in made_up.values():
+                self._note(value)
+            return STANDING_IN if made_up else ""
         for name, data in zip(node.output, computed, strict=True):
             if name:
                 self._note(Value.of(data, name, Origin.VARIABLE))
+        return ""
 
     def _note(self, value: Value) -> None:
         self._known[value.name] = value

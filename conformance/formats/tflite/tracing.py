@@ -11,6 +11,7 @@ from conformance import limits
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer
 from conformance.formats.tflite.decoding import Damaged
+from conformance.formats.tflite.delegate import refusal
 from conformance.formats.tflite.encoding import encoded
 from conformance.formats.tflite.inputs import at_rest, drawn, input_values
 from conformance.formats.tflite.lowering import Lowering, label, widen_weights
@@ -46,7 +47,7 @@ class Trace:
         self._subgraphs, self._main = subgraphs, subgraphs[0]
         self._tensors = list(self._main.tensors)
         self._lowering = Lowering(subgraphs, level)
-        self._seed = seed
+        self._level, self._seed = level, seed
         self._live = input_values(self._main, inputs, seed)
         self._is_resized = any(v.shape != self._tensors[i].shape for i, v in self._live.items())
         self._bytes = 0
@@ -59,7 +60,8 @@ class Trace:
             if {*node.outputs} & {*self._main.outputs} or not widen_weights(node, self._tensors):
                 graph, obstacle = self._run(node, worker)
                 name = label(node, position, self._tensors)
-                yield Step(position, Layer(name, node.custom or node.kind, graph, obstacle))
+                bypass = refusal(node, self._tensors, self._level) if graph else ""
+                yield Step(position, Layer(name, node.custom or node.kind, graph, obstacle, bypass))
 
     def _run(self, node: Node, worker: Worker) -> tuple[Graph | None, str]:
         inputs = {i: self._value(i) for i in node.given if self._tensors[i].value is None}
