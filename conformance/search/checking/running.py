@@ -34,7 +34,7 @@ def feature_level(target: Identity) -> int:
 
 
 def check_network(
-    options: CheckOptions, out: Path | None, progress: Progress | None = None
+    options: CheckOptions, out: Path | None, progress: Progress | None = None, *, reducing: bool = True
 ) -> Check:
     """Nothing is run or written until the model has loaded and every device has answered."""
     require_free(out)
