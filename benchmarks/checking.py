@@ -23,17 +23,18 @@ from conformance.formats.network import joined
 from conformance.judge import compare, cts_tolerances
 from conformance.runner import RunOptions
 from conformance.runner.exercises import Exercise, prepare
-from conformance.search.checking import CheckOptions, check_network
-from conformance.search.checking.loading import network_reader
+from conformance.search.checking import CheckOptions, UsersModel, check_network
 from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Mode, Outcome
 from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import Fault, Mishandling, Step
 
 TIMEOUT = 60
 CLEAN, FALSE_ALARM = "honest: clean", "honest: FALSE ALARM"
-RIGHT, WRONG = "beyond CTS's tolerance: right layer", "beyond CTS's tolerance: WRONG LAYER, OR NONE"
+RIGHT, MISSED = "beyond CTS's tolerance: the first layer", "beyond CTS's tolerance: MISSED"
 SLIGHT_RIGHT, SLIGHT_UNSEEN = "within it: a changed layer", "within it: none"
-SLIGHT_WRONG = "within it: WRONG LAYER"
+MISNAMED = "NAMED AN UNCHANGED LAYER"
+FAILURES = {FALSE_ALARM, MISNAMED, MISSED, f"{FALSE_ALARM}, relaxed", f"{MISNAMED}, relaxed"}
+"""A relaxed fault may hide: honest float16 sums are beyond CTS's tolerance too."""
 
 
 class Change(IntEnum):
@@ -43,28 +44,25 @@ class Change(IntEnum):
 
 
 class Subject(NamedTuple):
-    path: Path
+    model: UsersModel
     relaxed: bool
 
-    def options(self, form: str = "float32", mode: Mode = Mode.SYNC) -> CheckOptions:
-        run = RunOptions(devices=[f"simulated:{form}"], modes=[mode])
-        return CheckOptions(str(self.path), run, relaxed=self.relaxed)
-
     def named_layer(self, form: str, mode: Mode = Mode.SYNC) -> int | None:
+        options = CheckOptions(RunOptions(modes=[mode]), self.relaxed)
         with tempfile.TemporaryDirectory() as folder:
-            check = check_network(self.options(form, mode), Path(folder), reducing=False)
+            check = check_network(self.model, [SimulatedTarget(form)], options, Path(folder))
             (first,) = (each.first for each in check.examinations.values())
             if check.run.exit_code != int(first is not None):
-                sys.exit(f"{self.path} on {form}: exit code {check.run.exit_code}")
+                sys.exit(f"{self.model.name} on {form}: exit code {check.run.exit_code}")
         return None if first is None else first.last
 
 
 class Truth:
     def __init__(self, subject: Subject) -> None:
-        network = network_reader(subject.options())(NEWEST_FEATURE_LEVEL)
+        network = subject.model.lowered(NEWEST_FEATURE_LEVEL)
         graphs = [layer.graph for layer in network.layers if layer.graph and not layer.bypass]
         if len(graphs) < len(network.layers):
-            sys.exit(f"{subject.path}: this benchmark needs a model that NNAPI takes whole")
+            sys.exit(f"{subject.model.name}: this benchmark needs a model that NNAPI takes whole")
 
         def exercise(start: int, last: int) -> Exercise:
             graph = joined(graphs[start : last + 1])
@@ -126,11 +124,11 @@ def _conduct(outcome: Outcome) -> object:
 def grade(named: int | None, changes: dict[int, Change]) -> str:
     """The layer must be a changed one, and no later than the first that is beyond tolerance."""
     gross = [at for at, change in changes.items() if change is Change.BEYOND_TOLERANCE]
-    if gross:
-        return RIGHT if named in changes and named <= min(gross) else WRONG
     if named is None:
-        return SLIGHT_UNSEEN
-    return SLIGHT_RIGHT if named in changes else SLIGHT_WRONG
+        return MISSED if gross else SLIGHT_UNSEEN
+    if named not in changes:
+        return MISNAMED
+    return (RIGHT if named <= min(gross) else MISSED) if gross else SLIGHT_RIGHT
 
 
 def grades(subject: Subject, truth: Truth) -> Iterator[tuple[str, str]]:
@@ -148,7 +146,7 @@ def main(paths: Sequence[Path]) -> bool:
     totals = Counter[str]()
     for path in paths:
         for relaxed in (False, True):
-            truth = Truth(subject := Subject(path, relaxed))
+            truth = Truth(subject := Subject(UsersModel(path, {}, seed=0), relaxed))
             for graded, details in grades(subject, truth):
                 totals[graded + ", relaxed" * relaxed] += 1
                 if graded not in (CLEAN, RIGHT, SLIGHT_RIGHT):
@@ -157,7 +155,7 @@ def main(paths: Sequence[Path]) -> bool:
                 break
     for graded, count in sorted(totals.items()):
         print(f"{count:5}  {graded}")
-    return not any(graded.startswith((FALSE_ALARM, WRONG, SLIGHT_WRONG)) for graded in totals)
+    return FAILURES.isdisjoint(totals)
 
 
 if __name__ == "__main__":

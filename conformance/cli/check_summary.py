@@ -1,12 +1,13 @@
 """What `check` prints: for each accelerator, the layers by what became of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from conformance.cli.terminal import say
 from conformance.judge import Verdict
 from conformance.phrases import counted
-from conformance.search.checking import Check, CheckOptions, Examination
+from conformance.results import Run
+from conformance.search.checking import Check, Examination
 from conformance.search.checking.examination import ON_CPU
 from conformance.search.checking.running import feature_level
 from conformance.search.checking.stretches import Stretch
@@ -14,21 +15,25 @@ from conformance.search.checking.stretches import Stretch
 MOST_LISTED = 10
 MOST_COMPANIONS = 3
 DECLINED = "the accelerator declines it"
+IN_BOUNDS = "every value is within its bounds"
 FAR = ", which rounding alone rarely gives"
 SHAPES_ADVICE = "Declare the shapes of a custom node's results in the model's value_info."
 
 
-def print_check(check: Check, options: CheckOptions) -> None:
+def print_layers(check: Check, given: Collection[str]) -> None:
     run = check.run
     for notice in run.notices:
         say(notice, "yellow")
-    given = f"{', '.join(options.inputs)} as given, any other" if options.inputs else "all"
-    say(f"Inputs: {given} random (--seed {options.run.seed}).")
+    inputs = f"{', '.join(given)} as given, and any other" if given else "all"
+    say(f"Inputs: {inputs} random, from --seed {run.header.seed}.")
     for target in run.header.targets:
         if examination := check.examinations.get(target.name):
             say(f"\n{target.name}, at feature level {feature_level(target)}")
             _Account(examination).print()
     say()
+
+
+def print_ending(run: Run) -> None:
     for gap in run.gaps:
         say(f"Incomplete. {gap}", "yellow")
     say(f"Report: {run.report.absolute()}")
@@ -99,12 +104,12 @@ class _Account:
         )
         if count == len(self._layers):
             title = "the whole model"
-        if result.verdict is Verdict.PASS:
+        if result.verdict is Verdict.PASS and not distance.is_far:
             return [f"{title}: right"]
-        if result.verdict is not Verdict.INCONCLUSIVE:
+        if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
             return [f"{title}: {result.verdict}", result.message or DECLINED]
         off = f"its result is {distance.share:.2%} off the reference's"
-        return [f"{title}: undecided", result.message, off + FAR * distance.is_far]
+        return [f"{title}: undecided", result.message or IN_BOUNDS, off + FAR * distance.is_far]
 
 
 def _section(heading: str, entries: Sequence[Sequence[str]], color: str | None) -> None:

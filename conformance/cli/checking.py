@@ -3,14 +3,18 @@
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
 from conformance.cli.runs import INTERRUPTED
-from conformance.cli.terminal import progress_bar
-from conformance.errors import UsageError
+from conformance.cli.terminal import complain, progress_bar
+from conformance.errors import DeviceError, UsageError
+
+if TYPE_CHECKING:
+    from conformance.search.checking import Check
+    from conformance.targets.protocol import Target
 
 
 class PreferenceName(StrEnum):
@@ -21,18 +25,8 @@ class PreferenceName(StrEnum):
 
 def check(
     model: Annotated[Path, Argument(metavar="MODEL", help="A .tflite or .onnx file.")],
-    devices: Annotated[
-        list[str],
-        Option(
-            "--device",
-            metavar="SERIAL",
-            help="A phone's serial, HOST:PORT, all, simulated[:NAME] or litert[:NAME]. Repeatable.",
-        ),
-    ],
-    accelerators: Annotated[
-        list[str] | None,
-        Option("--accelerator", metavar="NAME", help="Only this accelerator. Repeatable."),
-    ] = None,
+    devices: Annotated[list[str], options.DEVICE],
+    accelerators: options.Accelerators = None,
     inputs: Annotated[
         list[str] | None,
         Option(
@@ -51,10 +45,8 @@ def check(
     mode: Annotated[
         str, Option("--mode", metavar="MODE", help="How to execute: sync, burst and so on.")
     ] = "sync",
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="A new or empty folder.", show_default="a new one in reports/"),
-    ] = None,
+    reduce: Annotated[bool, Option(help="Shrink the first wrong layer's case.")] = True,
+    out: options.Out = None,
     seed: options.Seed = 0,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="For every 30 layers of a case, compiling included.")
@@ -67,9 +59,11 @@ def check(
     Exits with 0 if none was shown to be wrong, 1 if one was, 2 on wrong usage or a file that can't
     be read, and 3 if the check is incomplete.
     """
-    from conformance.cli.check_summary import print_check
+    from conformance.cli.check_summary import print_ending, print_layers
+    from conformance.results import require_free
+    from conformance.runner.dispatch import targets_of
     from conformance.runner.options import RunOptions, modes_named
-    from conformance.search.checking import CheckOptions, check_network
+    from conformance.search.checking import CheckOptions, UsersModel, check_network
     from conformance.targets.protocol import Preference
 
     if len(modes := modes_named([mode])) > 1:
@@ -83,12 +77,43 @@ def check(
         transport=transport.value,
         nnapi_library=nnapi_library,
     )
-    wanted = Preference(preference) if preference else None
-    asked = CheckOptions(str(model), run_options, _files(inputs or ()), relaxed, wanted)
-    with progress_bar() as progress:
-        finished = check_network(asked, out, progress)
-    print_check(finished, asked)
-    raise Exit(INTERRUPTED if finished.was_interrupted else finished.run.exit_code)
+    asked = CheckOptions(run_options, relaxed, Preference(preference) if preference else None)
+    require_free(out)
+    files = _files(inputs or ())
+    loaded = UsersModel(model, files, seed)
+    with targets_of(run_options) as targets:
+        with progress_bar() as progress:
+            checked = check_network(loaded, targets, asked, out, progress)
+        print_layers(checked, files)
+        code = INTERRUPTED if checked.was_interrupted else checked.run.exit_code
+        if reduce and not checked.was_interrupted:
+            code = max(code, _reduce_first_faults(checked, targets))
+    print_ending(checked.run)
+    raise Exit(code)
+
+
+def _reduce_first_faults(checked: "Check", targets: Sequence["Target"]) -> int:
+    """Gives an exit code, which is 0 unless the work was cut off."""
+    from conformance.cli.reducing import reduce_all
+    from conformance.results import write_report
+    from conformance.search.reducing.failures import Subject
+
+    code = 0
+    examinations = [checked.examinations[target.identity.name] for target in targets]
+    for target, examination in zip(targets, examinations, strict=True):
+        if first := examination.first:
+            where = f" on {target.identity.name}" * (len(targets) > 1)
+            subject = Subject(f"the first wrong layer{where}", [examination.result(first)])
+            try:
+                reduce_all(checked.run, [subject], [target], examination.trials.timeout(first))
+            except KeyboardInterrupt:
+                return INTERRUPTED
+            except DeviceError as error:
+                complain(str(error))
+                code = error.exit_code
+            finally:
+                write_report(checked.run)
+    return code
 
 
 def _files(inputs: Sequence[str]) -> dict[str, str]:

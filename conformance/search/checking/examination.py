@@ -1,6 +1,7 @@
 """Which stretches to try on an accelerator, in what order, and which of them to blame."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from conformance.judge import Verdict
 from conformance.results import Result
@@ -37,7 +38,7 @@ class Examination:
         parts = [part for part in self.wiring.parts(self._sound()) if len(part.layers) > 1]
         self._blame(parts)
         self.parts = parts
-        self._pursue([part for part in parts if self.trials.done[part].is_suspect])
+        self._pursue(parts)
         self._is_finished = True
 
     @property
@@ -49,7 +50,9 @@ class Examination:
         """Whether all that it takes has passed, alone and as an app would run it."""
         verdicts = {result.verdict for result in self.alone().values()} - ON_CPU
         verdicts |= {self.result(part).verdict for part in self.parts}
-        return self._is_finished and verdicts == {Verdict.PASS} and not self.faults
+        return (
+            self._is_finished and verdicts == {Verdict.PASS} and not (self.faults or self.suspects)
+        )
 
     def result(self, stretch: Stretch) -> Result:
         return self.trials.done[stretch].result
@@ -82,12 +85,15 @@ class Examination:
 
     def _pursue(self, parts: Sequence[Stretch]) -> None:
         """Seeks a proof: fewer layers have tighter bounds, as have a long stretch's first."""
-        suspects = self._narrowed(parts)
+        far_off = [part for part in parts if self.trials.done[part].is_suspect]
+        suspects = self._narrowed(far_off)
         for suspect in suspects:
             self.trials.record(suspect)
         self._blame(suspects)
-        self._blame(part._replace(view=View.TAPPED) for part in parts if self._is_blameless(part))
-        pairs = zip(parts, suspects, strict=True)
+        off = (part for part in parts if self.result(part).cts_verdict is Verdict.MISMATCH)
+        starts = (takewhile(lambda at: at not in self.faults, part.layers) for part in off)
+        self._blame(Stretch(each, View.TAPPED) for each in map(tuple, starts) if len(each) > 1)
+        pairs = zip(far_off, suspects, strict=True)
         self.suspects = [suspect for part, suspect in pairs if self._is_blameless(part)]
 
     def _blame(self, stretches: Iterable[Stretch]) -> None:

@@ -1,8 +1,7 @@
 """Reads the user's model and input files."""
 
 import importlib
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -13,33 +12,38 @@ from conformance.formats.errors import FormatError
 from conformance.formats.network import Network
 from conformance.model import Array
 from conformance.phrases import one_of
-from conformance.search.checking.options import CheckOptions
+from conformance.targets.protocol import NEWEST_FEATURE_LEVEL
 
 READERS = {".tflite": "tflite", ".lite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
 """By a file's ending, the package in `formats` whose `read_network` reads it."""
 
 
-def network_reader(options: CheckOptions) -> Callable[[int], Network]:
-    """Gives the model as it is lowered for a feature level. Raises UsageError."""
-    path = Path(options.model)
-    if not path.exists():
-        raise UsageError(f"{path}: no such file")
-    if path.suffix.lower() not in READERS:
-        raise UsageError(f"{path}: a model is a file that ends in {one_of(READERS)}")
-    package = importlib.import_module(f"conformance.formats.{READERS[path.suffix.lower()]}")
-    inputs = {name: _read_array(file) for name, file in options.inputs.items()}
+class UsersModel:
+    """`inputs` has a .npy file by the input's name. Whatever can't be read is a UsageError."""
 
-    @cache
-    def read(level: int) -> Network:
-        try:
-            network: Network = package.read_network(
-                path, inputs, feature_level=level, seed=options.run.seed
-            )
-        except FormatError as error:
-            raise UsageError(f"{path}: {error}") from None
-        return network
+    def __init__(self, path: Path, inputs: Mapping[str, str], seed: int) -> None:
+        if not path.exists():
+            raise UsageError(f"{path}: no such file")
+        if path.suffix.lower() not in READERS:
+            raise UsageError(f"{path}: a model is a file that ends in {one_of(READERS)}")
+        self.name = path.name.encode(errors="replace").decode()
+        self._path, self._seed = path, seed
+        self._inputs = {name: _read_array(file) for name, file in inputs.items()}
+        self._networks: dict[int, Network] = {}
+        self.lowered(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
 
-    return read
+    def lowered(self, level: int) -> Network:
+        reader = importlib.import_module(
+            f"conformance.formats.{READERS[self._path.suffix.lower()]}"
+        )
+        if level not in self._networks:
+            try:
+                self._networks[level] = reader.read_network(
+                    self._path, self._inputs, feature_level=level, seed=self._seed
+                )
+            except FormatError as error:
+                raise UsageError(f"{self._path}: {error}") from None
+        return self._networks[level]
 
 
 def _read_array(file: str) -> Array:

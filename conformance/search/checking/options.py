@@ -1,7 +1,6 @@
 """What `check` is asked to do."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from conformance.runner import RunOptions
 from conformance.targets.protocol import Mode, Preference
@@ -9,11 +8,9 @@ from conformance.targets.protocol import Mode, Preference
 
 @dataclass(frozen=True)
 class CheckOptions:
-    """`inputs` has a .npy file by the input's name. `run` names the devices, seed and timeout."""
+    """`run` names the devices, the mode and the timeout."""
 
-    model: str
     run: RunOptions
-    inputs: Mapping[str, str] = field(default_factory=dict)
     relaxed: bool = False
     preference: Preference | None = None
 

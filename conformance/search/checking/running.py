@@ -1,31 +1,28 @@
-"""A check, from the model's file to the report."""
+"""A check of one model on each target, from its layers to the report."""
 
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from conformance.results import Header, Run, RunWriter, require_free, write_report
-from conformance.results.records import FORMAT_VERSION
+from conformance.results import Run, RunWriter, write_report
 from conformance.runner import Progress
-from conformance.runner.dispatch import targets_of
+from conformance.runner.running import new_header
 from conformance.search.checking.examination import Examination
 from conformance.search.checking.ledger import Ledger
-from conformance.search.checking.loading import network_reader
+from conformance.search.checking.loading import UsersModel
 from conformance.search.checking.options import CheckOptions
 from conformance.search.checking.stretches import Wiring
 from conformance.search.checking.trials import Trials
-from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Identity
-from conformance.version import __version__
+from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Identity, Target
 
 
-@dataclass
-class Check:
-    """Its parts are by the target's name. After Ctrl-C, some are missing or unfinished."""
+class Check(NamedTuple):
+    """`examinations` are by the target's name. After Ctrl-C, some are missing or unfinished."""
 
     run: Run
-    examinations: dict[str, Examination] = field(default_factory=dict)
-    was_interrupted: bool = False
+    examinations: dict[str, Examination]
+    was_interrupted: bool
 
 
 def feature_level(target: Identity) -> int:
@@ -34,53 +31,28 @@ def feature_level(target: Identity) -> int:
 
 
 def check_network(
-    options: CheckOptions, out: Path | None, progress: Progress | None = None, *, reducing: bool = True
+    model: UsersModel,
+    targets: Sequence[Target],
+    options: CheckOptions,
+    out: Path | None,
+    progress: Progress | None = None,
 ) -> Check:
-    """Nothing is run or written until the model has loaded and every device has answered."""
-    require_free(out)
-    read = network_reader(options)
-    layers = len(read(NEWEST_FEATURE_LEVEL).layers)
-    with ExitStack() as stack:
-        targets = stack.enter_context(targets_of(options.run))
-        wirings = [Wiring(read(feature_level(target.identity))) for target in targets]
-        header = _header(options, tuple(target.identity for target in targets), layers)
-        writer = stack.enter_context(RunWriter(out, header))
-        ledger, check = Ledger(writer, header, progress), Check(Run(writer.folder, header))
+    wirings = [Wiring(model.lowered(feature_level(target.identity))) for target in targets]
+    header = new_header([target.identity for target in targets], options.run)
+    stored = header.options | {"command": "check", "preference": options.preference}
+    stored |= {"relaxed": options.relaxed, "model": model.name}
+    header = replace(header, options=stored, cases=max(len(each.names) for each in wirings))
+    examinations, was_interrupted = {}, False
+    with RunWriter(out, header) as writer:
+        ledger = Ledger(writer, header, progress)
         try:
             for target, wiring in zip(targets, wirings, strict=True):
                 examination = Examination(wiring, Trials(wiring, target, options, ledger))
-                check.examinations[target.identity.name] = examination
+                examinations[target.identity.name] = examination
                 examination.run()
                 ledger.close(target.identity.name)
         except KeyboardInterrupt:
-            check.was_interrupted = True
-    check.run = Run(writer.folder, ledger.header)
-    write_report(check.run)
-    return check
-
-
-def _header(options: CheckOptions, targets: tuple[Identity, ...], layers: int) -> Header:
-    own = {
-        "model": _absolute(options.model),
-        "inputs": {_storable(name): _absolute(file) for name, file in options.inputs.items()},
-        "relaxed": options.relaxed,
-        "preference": options.preference,
-    }
-    return Header(
-        format_version=FORMAT_VERSION,
-        tool_version=__version__,
-        started=datetime.now().astimezone().isoformat(timespec="seconds"),
-        seed=options.run.seed,
-        options=asdict(options.run) | own,
-        targets=targets,
-        cases=layers,
-    )
-
-
-def _absolute(path: str) -> str:
-    return _storable(str(Path(path).absolute()))
-
-
-def _storable(text: str) -> str:
-    """An argument may hold bytes that aren't UTF-8."""
-    return text.encode(errors="replace").decode()
+            was_interrupted = True
+    run = Run(writer.folder, ledger.header)
+    write_report(run)
+    return Check(run, examinations, was_interrupted)

@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 
     @property
     def is_suspect(self) -> bool:
-        return self.result.verdict is Verdict.INCONCLUSIVE and self.distance.is_far
+        return self.distance.is_far and not self.result.verdict.fails
 
 
 class Trials:
