@@ -18,9 +18,10 @@ from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.ops.definition.params import Param
 from conformance.ops.definition.slots import NCHW_TO_NHWC, TensorSlot
 from conformance.reference.schedule import run_order
-from conformance.search.reducing.cuts import lower_numbers
+from conformance.search.reducing.cuts import Cut, lower_numbers
 from conformance.search.reducing.intricacy import Path, numbers_in
 from conformance.search.reducing.pruning import reads, writes
+from conformance.search.reducing.repairing import repaired
 from conformance.search.reducing.specimen import Move, Specimen
 
 LARGEST_OPTIONAL_PART = 4
@@ -56,7 +57,8 @@ def _for_operation(specimen: Specimen, operation: Operation) -> Iterator[Move]:
     if "layout" in form.params:
         yield Move((result, "layout"), partial(_in_nhwc, result))
     for path, number in numbers_in(form.params):
-        yield from (move(path, partial(_set, path, new)) for new in _plainer(number))
+        for new in _plainer(number):
+            yield Move((result, path), partial(_with_number, result, path, number, new))
     slots = OPERATIONS[operation.name].input_slots
     optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
     for start in range(len(optional)):
@@ -68,6 +70,14 @@ def _plainer(number: float) -> list[float]:
     if isinstance(number, int):
         return [0, 1, *lower_numbers(abs(number))]
     return [1.0, 0.0, 2.0, 0.5, float(f"{number:.1g}")]
+
+
+def _with_number(result: int, path: Path, old: float, new: float, specimen: Specimen) -> Specimen:
+    """Sizes may have to follow, as a filter's does its multiplier."""
+    changed = _rewritten(result, partial(_set, path, new), specimen)
+    if isinstance(old, int) and isinstance(new, int) and 0 < new < old:
+        return repaired(changed, Cut(old, new, 0), set())
+    return changed
 
 
 def _drop_parameter(name: str, form: NamedForm) -> None:

@@ -1,0 +1,98 @@
+"""`fuzz`, on simulated drivers and through the real adbd."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+
+from conformance import load_cases, open_run
+from conformance.ops import OPERATIONS
+from conformance.runner import RunOptions
+from conformance.search.fuzzing import fuzz
+from conformance.targets.protocol import Mode, Outcome, Stage, Status
+from conformance.targets.simulated import SimulatedTarget
+from tests.phone.config import SERIAL, Plant
+from tests.support import ROOT, conformance, results_in
+
+FUZZ = sys.executable, "-m", "conformance", "fuzz"
+
+
+def verdicts_in(folder):
+    return [(each["id"], each["mode"], each["verdict"]) for each in results_in(folder)]
+
+
+def test_an_honest_driver_passes_the_same_cases_however_many_processes_make_them(tmp_path):
+    for jobs in (1, 2):
+        arguments = "--cases", 120, "--seed", 7, "--jobs", jobs, "--out", tmp_path / str(jobs)
+        assert conformance("fuzz", "--device", "simulated:fused", *arguments).code == 0
+    verdicts = verdicts_in(tmp_path / "1")
+    assert verdicts == verdicts_in(tmp_path / "2")
+    assert len({case for case, _, _ in verdicts}) == 120
+    assert len({mode for _, mode, _ in verdicts}) == 9
+
+
+def test_each_finding_gets_a_reduced_case(tmp_path):
+    fault, out = "simulated:elu_ignores_alpha", tmp_path / "out"
+    done = conformance("fuzz", "--device", fault, "--op", "elu", "--cases", 40, "--out", out)
+    assert done.code == 1
+    assert all("ELU" in each["ops"] for each in results_in(out))
+    reduced = load_cases(out / "reduced")
+    assert len(reduced) == len(json.loads((out / "findings.json").read_text()))
+    assert {(*case.model.operation_names, case.inputs[0].size) for case in reduced} == {("ELU", 1)}
+
+
+class Choosy(SimulatedTarget):
+    def run(self, jobs, timeout):
+        for job in jobs:
+            if all(OPERATIONS[name].code < 20 for name in job.model.operation_names):
+                yield from super().run([job], timeout)
+            else:
+                yield Outcome(Status.DECLINED, Stage.SUPPORT)
+
+
+def test_effort_goes_to_what_the_accelerator_takes(tmp_path):
+    options = RunOptions(devices=["simulated"], modes=[Mode.SYNC])
+    results = list(fuzz([Choosy()], options, 600, tmp_path).results())
+    first, last = (Counter(r.verdict for r in part) for part in (results[:100], results[-100:]))
+    assert first["unsupported"] > 75
+    assert 0 < last["unsupported"] < 40
+
+
+def test_minutes_end_the_search(tmp_path):
+    done = conformance("fuzz", "--device", "simulated", "--minutes", 0.01, "--out", tmp_path)
+    assert (done.code, bool(results_in(tmp_path))) == (0, True)
+
+
+def test_ctrl_c_keeps_what_was_found(tmp_path):
+    command = [*FUZZ, "--device", "simulated:noise", "--minutes", "9", "--out", tmp_path]
+    with subprocess.Popen([*command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.PIPE) as process:
+        results = tmp_path / "results.jsonl"
+        while process.poll() is None and not (
+            results.exists() and b"unstable" in results.read_bytes()
+        ):
+            time.sleep(0.01)
+        assert open_run(tmp_path).gaps
+        process.send_signal(signal.SIGINT)
+        assert b"unstable" in process.communicate()[0]
+    assert process.returncode == 130
+    assert json.loads((tmp_path / "findings.json").read_text())
+
+
+def test_a_crash_on_a_phone_is_found_and_reduced(start_phone, tmp_path):
+    phone = start_phone(plants=(Plant("abort", "FLOOR"),))
+    arguments = "--op", "FLOOR", "--cases", "3", "--mode", "sync", "--out", tmp_path
+    done = phone.run(*FUZZ, "--device", SERIAL, *arguments)
+    assert done.returncode == 1, done.stderr
+    (case,) = load_cases(tmp_path / "reduced")
+    assert (case.name, case.inputs[0].shape) == ("floor_crash", (1,))
+    assert (phone.files(), phone.shims()) == ([], [])
+
+
+def test_a_lost_phone_ends_the_search(start_phone, tmp_path):
+    phone = start_phone(plants=(Plant("unplug", "ABS", after="NEG"),))
+    arguments = "--op", "ABS", "--op", "NEG", "--minutes", "9", "--out", tmp_path
+    done = phone.run(*FUZZ, "--device", SERIAL, *arguments, CONFORMANCE_MAX_WAIT_SECONDS="1")
+    assert done.returncode == 3, done.stderr
+    assert {"pass", "not_run"} <= {verdict for _, _, verdict in verdicts_in(tmp_path)}
