@@ -78,9 +78,14 @@ def test_a_long_graph_reduces_to_the_pair_that_is_fused(tmp_path):
         ),
         (
             "depthwise_multiplier_order",
-            "op: DEPTHWISE_CONV_2D, inputs: {x: {shape: [2, 6, 7, 4]}, w: {shape: [1, 3, 2, 12]},"
-            " b: {shape: [12]}}, params: {multiplier: 3, stride: 2, activation: relu6}",
-            [[1, 1, 1, 2], [1, 1, 1, 4], [4]],
+            "op: DEPTHWISE_CONV_2D, inputs: {x: {shape: [2, 6, 7, 3]}, w: {shape: [1, 3, 2, 12]},"
+            " b: {shape: [12]}}, params: {multiplier: 4, stride: 2, activation: relu6}",
+            [[1, 1, 1, 2], [1, 1, 1, 6], [6]],
+        ),
+        (
+            "gather_index_16_bits",
+            "op: GATHER, inputs: {x: {shape: [70001]}, i: {type: int32, data: [3, 70000]}}",
+            [[65537], [1]],
         ),
         (
             "single_element_crashes",
@@ -93,6 +98,7 @@ def test_a_long_graph_reduces_to_the_pair_that_is_fused(tmp_path):
             [[1]],
         ),
     ],
+    ids=lambda value: str(value)[:24],
 )
 def test_shapes_shrink_as_far_as_the_fault_allows(tmp_path, fault, text, shapes):
     original = case_of(tmp_path, f"- {{name: a, {text}}}")
@@ -101,6 +107,25 @@ def test_shapes_shrink_as_far_as_the_fault_allows(tmp_path, fault, text, shapes)
     assert reduction.batches <= 30
     assert verdict(reduction.case, fault) == verdict(original, fault) != "pass"
     assert verdict(reduction.case, "winograd") == "pass"
+
+
+def test_an_empty_tensor_keeps_the_operation_that_makes_it(tmp_path):
+    text = """
+        - name: empty
+          inputs: {x: {shape: [3, 4]}}
+          operations:
+            - {op: ABS, inputs: [x], outputs: [a]}
+            - {op: STRIDED_SLICE, inputs: [a], params: {begin: [1, 0], end: [1, 4]}, outputs: [none]}
+            - {op: CONCATENATION, inputs: [x, a, none, x], params: {axis: 0}, outputs: [y]}
+          outputs: [y]
+    """
+    reduction = reduce_case(case_of(tmp_path, text), SimulatedTarget("empty_input_crashes"))
+    slicing, joining = reduction.case.model.main.operations
+    assert (slicing.name, joining.name, len(joining.inputs)) == (
+        "STRIDED_SLICE",
+        "CONCATENATION",
+        2,
+    )
 
 
 def test_a_crash_stays_a_crash_beside_a_simpler_wrong_answer(tmp_path):

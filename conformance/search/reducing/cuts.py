@@ -11,9 +11,11 @@ COUNTED = 8
 
 
 def lower_numbers(number: int) -> list[int]:
-    """Faults set in at a power of two, or just past one."""
+    """Faults set in at a power of two, or just past one. Some rules need a multiple of a factor."""
     powers = [2**exponent for exponent in range(number.bit_length())]
     numbers = {*range(1, COUNTED), *powers, *(n + 1 for n in powers), number // 2, -(-number // 2)}
+    for parts in (3, 5, 7):
+        numbers.update(() if number % parts else (number // parts, number // parts * 2))
     return sorted(each for each in numbers if 0 < each < number)
 
 

@@ -44,7 +44,7 @@ def data_intricacy(values: Array, operand: Operand) -> int:
     with np.errstate(all="ignore"):
         steps = abs(values.astype(np.float64) - operand.quantization.zero_point)
         oddities = steps != 0, steps != 1, ~(steps < 10), steps % 1 != 0, steps % 0.25 != 0
-    is_varied = bool((values != values.flat[:1]).any())
+    is_varied = bool((values.ravel() != values.flat[:1]).any())
     return sum(int((each & oddities[0]).sum()) for each in oddities) + is_varied * values.size
 
 

@@ -60,6 +60,9 @@ def _for_operation(specimen: Specimen, operation: Operation) -> Iterator[Move]:
         for new in _plainer(number):
             yield Move((result, path), partial(_with_number, result, path, number, new))
     slots = OPERATIONS[operation.name].input_slots
+    for slot in (each for each in slots if each.variadic and not each.omittable):
+        for position, index in enumerate(form.roles.get(slot.name, ())):
+            yield move(position, partial(_leave_out, slot.name, index))
     optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
     for start in range(len(optional)):
         for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
@@ -88,6 +91,11 @@ def _set(path: Path, number: float, form: NamedForm) -> None:
     params: Any = form.params
     if path in dict(numbers_in(params)):
         reduce(getitem, path[:-1], params)[path[-1]] = number
+
+
+def _leave_out(role: str, index: int | None, form: NamedForm) -> None:
+    if index in form.roles[role] and len(form.roles[role]) > 1:
+        form.roles[role].remove(index)
 
 
 def _omit(roles: list[str], form: NamedForm) -> None:

@@ -7,8 +7,6 @@ the operation that complains is changed in the ways that one size may depend on 
 from collections.abc import Iterator, Set
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from conformance.ops import InvalidModelError
 from conformance.ops.definition.params import Axis, Choice, Flag, Param
 from conformance.search.reducing.cuts import Cut
@@ -81,8 +79,6 @@ def _mendings(draft: _Draft, flaw: InvalidModelError, cut: Cut) -> Iterator[_Dra
                     numbers = values.copy()
                     numbers.flat[position] = new
                     yield _Draft(specimen.holding(index, numbers), settled | {(index, position)})
-        if values.dtype == np.int32 and index in blamed and index in specimen.tensors:
-            yield _Draft(specimen.holding(index, values.clip(0, cut.new - 1)), settled)
 
 
 def _reshaped(draft: _Draft, index: int, shape: tuple[int, ...], cut: Cut) -> Iterator[_Draft]:

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from conformance.judge import Difference
 from conformance.model import Graph, Operand
 from conformance.ops import InvalidModelError
-from conformance.search.reducing.cuts import Cut, lower_numbers
+from conformance.search.reducing.cuts import COUNTED, Cut, lower_numbers
 from conformance.search.reducing.repairing import repaired
 from conformance.search.reducing.specimen import Move, Specimen
 
 
 def smaller_shapes(specimen: Specimen, differences: Sequence[Difference]) -> Iterator[Move]:
-    """A tensor keeps its first elements, its last, or those from the worst wrong one on."""
+    """A tensor keeps its first elements, its last, its middle, or those at the worst wrong one."""
     worst = [
         pair
         for each in differences
@@ -23,7 +25,9 @@ def smaller_shapes(specimen: Specimen, differences: Sequence[Difference]) -> Ite
 
     def cuts(size: int) -> Iterator[Cut]:
         starts = dict.fromkeys([0, size, *(place for length, place in worst if length == size)])
-        return (Cut(size, new, start) for new in lower_numbers(size) for start in starts)
+        yield from (Cut(size, new, start) for new in lower_numbers(size) for start in starts)
+        if size > 2 * COUNTED:
+            yield Cut(size, size // 2, size // 4)
 
     tensors = specimen.tensors
     for index, values in tensors.items():
@@ -39,7 +43,17 @@ def _shrunk(index: int, axis: int, cut: Cut, specimen: Specimen) -> Specimen:
     values = specimen.value(index)
     if values is None or values.ndim <= axis or values.shape[axis] <= cut.new:
         raise InvalidModelError("another move has changed this tensor")
-    return repaired(cut.along(specimen, index, axis), cut, {(index, axis)})
+    shrunk = _with_indices_inside(cut.along(specimen, index, axis), cut, index)
+    return repaired(shrunk, cut, {(index, axis)})
+
+
+def _with_indices_inside(specimen: Specimen, cut: Cut, table: int) -> Specimen:
+    """No rule complains of an index before computing, so whatever looks like one follows."""
+    for index, values in specimen.tensors.items():
+        is_index = index != table and values.dtype == np.int32 and values.size
+        if is_index and values.min() >= 0 and cut.new <= values.max() < cut.old:
+            specimen = specimen.holding(index, values.clip(0, cut.new - 1))
+    return specimen
 
 
 def _shrunk_everywhere(cut: Cut, specimen: Specimen) -> Specimen:
