@@ -1,5 +1,6 @@
 """A run folder, read back: its results, and what they add up to."""
 
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -62,9 +63,10 @@ def open_run(folder: Path | str) -> "Run":
     if not path.is_file():
         raise UsageError(f"{folder} is not a run folder: it has no {HEADER_FILE}")
     try:
-        stored = from_json(path.read_bytes())
+        stored = from_json(path.read_bytes().removeprefix(BOM_UTF8))
         if stored["format_version"] > FORMAT_VERSION:
             raise UsageError(f"{folder} is from a newer nnapi-conformance; upgrade to open it")
+        TypeAdapter(list[str]).validate_python(dict(stored["options"]).get("accelerators", []))
         return Run(folder, TypeAdapter(Header).validate_python(stored))
     except (ValueError, KeyError, TypeError):
         raise UsageError(f"{path} is damaged; restore it from a copy, or run again") from None
@@ -90,7 +92,8 @@ class Run:
         if not path.exists():  # The run was killed as it began.
             return
         with path.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
+            for number, text in enumerate(lines, 1):
+                line = text.removeprefix(BOM_UTF8)  # An editor's, after a damaged line was removed.
                 try:
                     result = self._parser.validate_json(line) if line.strip() else None
                     if result and result.target not in targets:

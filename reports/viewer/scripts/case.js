@@ -11,7 +11,7 @@ async function caseView(route) {
   const times = joined((details.times ?? []).map((time, step) => time !== null && `${TIMES[step]} ${brief(time)} ms`));
   const content = [
     trail(finding ? findingTrail(finding, row) : [link({ view: "results" }, {}, "Results"), "Case"]),
-    box("headline", badge(verdict), heading(span("id", result.id)), resultTags(result)),
+    box("headline", badge(verdict), heading(span("id", breakable(result.id, "/,"))), resultTags(result)),
     box(
       "panel",
       element("p", { className: "message" }, result.message || VERDICTS[verdict][1]),

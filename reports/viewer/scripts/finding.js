@@ -62,7 +62,7 @@ function breakdown(name, rows) {
 function targetWords(target) {
   return [
     joined([
-      target.title,
+      span("", breakable(target.title)),
       target.model,
       target.model && target.accelerator_version && `driver ${target.accelerator_version}`,
     ]),

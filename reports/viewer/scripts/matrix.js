@@ -22,7 +22,7 @@ function matrixView(route) {
       fill(
         choices,
         choice("Side by side"),
-        targets.map((target) => choice(target.title, target)),
+        targets.map((target) => choice(breakable(target.title), target)),
       );
     fill(grid, chosen ? typeMatrix(filters, chosen) : sideBySide(filters));
   };
@@ -108,7 +108,7 @@ function typeMatrix(filters, target) {
     element(
       "tr",
       {},
-      element("th", { scope: "row" }, subject),
+      element("th", { scope: "row" }, breakable(subject, "_")),
       columns.map((type) => matrixCell(types.get(type)?.get(target.number), filters, subject, type, target)),
     ),
   );
@@ -125,8 +125,8 @@ function sideBySide(filters) {
         element(
           "tr",
           { className: position ? "continued" : "" },
-          !position && element("th", { scope: "row", rowSpan: shown.length }, subject),
-          element("th", { scope: "row", className: "type" }, type),
+          !position && element("th", { scope: "row", rowSpan: shown.length }, breakable(subject, "_")),
+          element("th", { scope: "row", className: "type" }, breakable(type, "_")),
           targets.map((target) => matrixCell(types.get(type).get(target.number), filters, subject, type, target)),
         ),
       ),

@@ -61,7 +61,7 @@ function runNotices() {
     notices.size > 0 &&
       notice(
         "",
-        [...notices].map((text) => span("line", text)),
+        [...notices].map((text) => span("line", breakable(text))),
       ),
   ];
 }

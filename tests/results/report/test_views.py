@@ -180,6 +180,7 @@ def test_results_that_end_at_any_byte_give_a_report(faulty, tmp_path):
     [
         ("run.json", lambda text: text[:100], "run.json is damaged"),
         ("run.json", lambda text: text.replace(b'version": 1', b'version": 99'), "from a newer"),
+        ("run.json", lambda text: text.replace(b'rators": []', b'rators": 3'), "is damaged"),
         ("results.jsonl", lambda text: text.replace(b"\n", b"\n\0\xff", 1), "jsonl:2: this line"),
     ],
 )
@@ -189,6 +190,13 @@ def test_a_damaged_run_keeps_its_old_report(faulty, tmp_path, name, change, mess
     with pytest.raises(api.ConformanceError, match=message):
         rebuilt(folder)
     assert (folder / "index.html").read_bytes() == faulty.report.read_bytes()
+
+
+def test_a_run_that_a_windows_editor_saved(faulty, tmp_path):
+    for name in ("run.json", "results.jsonl"):
+        text = (faulty.folder / name).read_text("utf-8")
+        (tmp_path / name).write_text(text + "\n", "utf-8-sig", newline="\r\n")
+    assert list(rebuilt(tmp_path).results()) == list(faulty.results())
 
 
 def test_a_page_that_was_cut_off(visit, tab, faulty, tmp_path):
