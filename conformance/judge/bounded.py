@@ -84,6 +84,7 @@ def too_wide(expectations: Sequence[Expectation]) -> str:
             low, high = (end - zero for end in expectation.limits())
             scaled = SCALED_ANSWER * real
             accepts = ~np.where(real > 0, low > scaled, high < scaled)
+            accepts |= np.where(real > 0, high >= 2 * real, low <= 2 * real)
         is_excused = isinstance(latitude, Unspecified) and not latitude.inherited and latitude.where
         counts = (real != 0) & np.isfinite(real) & ~(bounds.is_unspecified & is_excused)
         wide, counted = wide + int((accepts & counts).sum()), counted + int(counts.sum())

@@ -5,6 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conformance.judge.bounded import Expectation, judge_bounded
+from conformance.judge.tolerance import CTS_INTEGER
+from conformance.model import Operand, OperandType, Quantization
+from conformance.ops.bounding.bounds import Bounds
 from conformance.ops.bounding.precision import HALF, SINGLE
 from conformance.runner.answers import answer
 from conformance.runner.verdicts import judge_outcome
@@ -99,6 +103,14 @@ def test_zeros_for_a_flat_softmax_are_no_pass():
     judge = Judge(op="SOFTMAX", inputs=inputs)
     assert judge.verdicts(judge.right * 0) == ("inconclusive", "pass")
     assert judge(judge.right).verdict == "inconclusive"
+
+
+def test_bounds_that_are_wide_only_away_from_zero_give_no_pass():
+    """As a deep classifier's are, where either class could win."""
+    scores = Operand("scores", OperandType.TENSOR_QUANT8_ASYMM, (2,), Quantization(1 / 256))
+    right, low, high, even = np.array([[250, 6], [5, 5], [251, 251], [128, 128]], np.uint8)
+    expectation = Expectation(scores, right, Bounds(low, high, is_rounded=True), CTS_INTEGER, None)
+    assert judge_bounded([expectation], [even]).verdict == "inconclusive"
 
 
 def test_a_long_float16_sum_is_tight_on_small_integers_only():
