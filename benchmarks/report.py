@@ -2,6 +2,7 @@
 
 The results are those of a real run on a faulty simulated driver, repeated under new ids, with
 times and logs such as a phone adds. An argument gives another number of results.
+It needs `pip install pytest-html`.
 """
 
 import itertools
@@ -17,6 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.measuring import conformance_run, cost_of
 from conformance.results import RunWriter, open_run
@@ -24,19 +26,26 @@ from conformance.targets.protocol import Times
 
 DRIVER = "simulated:padding_mirrored+requantization_truncates+softmax_overflows"
 SELECTION = ["--op", "CONV_2D", "--op", "MAX_POOL_2D", "--op", "SOFTMAX", "--mode", "sync"]
+SAMPLE = ["--shard", "1/5"]
 RESULTS_PER_FAILURE = 20
 LOG_LINES = 12
-PATIENCE_MS = 900_000
+PATIENCE = 45
+"""Seconds. Where the peer takes longer, the ratio is a lower bound."""
 SEARCHES = ["conv", "quant8 stride", "expected", "no such case", "pool 7", ""]
 
-PEER_TESTS = """
+# Hands the results to the plugin as pytest would, which spares minutes of running empty tests.
+PEER_CONFTEST = """
 import json, pathlib, pytest
-ROWS = json.loads(pathlib.Path(__file__).with_name("rows.json").read_text())
 
-@pytest.mark.parametrize("failure", ROWS.values(), ids=list(ROWS))
-def test(failure):
-    if failure:
-        pytest.fail(failure, pytrace=False)
+def pytest_runtestloop(session):
+    plugin = next(each for each in session.config.pluginmanager.get_plugins()
+                  if type(each).__name__ == "SelfContainedReport")
+    for name, failure in json.loads(pathlib.Path("rows.json").read_text()).items():
+        for when, text in (("setup", ""), ("call", failure), ("teardown", "")):
+            outcome = "failed" if text else "passed"
+            report = pytest.TestReport(name, (name, 0, name), {}, outcome, text or None, when)
+            plugin.pytest_runtest_logreport(report)
+    return True
 """
 
 # Until the frame that shows the answer has been drawn.
@@ -60,8 +69,8 @@ def logcat(chance: random.Random) -> str:
 
 def large_run(folder: Path, size: int) -> dict[str, str]:
     """Each result's id, with the text of its failure."""
-    command = conformance_run("--device", DRIVER, *SELECTION, "--out", folder / "real")
-    subprocess.run(command, stdout=subprocess.DEVNULL)
+    command = conformance_run("--device", DRIVER, *SELECTION, *SAMPLE, "--out", folder / "real")
+    subprocess.run(command, capture_output=True)
     real = open_run(folder / "real")
     failing = itertools.cycle(real.failures())
     others = itertools.cycle(each for each in real.results() if not each.verdict.fails)
@@ -81,8 +90,8 @@ def large_run(folder: Path, size: int) -> dict[str, str]:
 
 def peer_report(folder: Path, rows: dict[str, str]) -> Path:
     (folder / "rows.json").write_text(json.dumps(rows), encoding="utf-8")
-    (folder / "test_rows.py").write_text(PEER_TESTS, encoding="utf-8")
-    options = ["-q", "--no-summary", "--html=peer.html", "--self-contained-html", "test_rows.py"]
+    (folder / "conftest.py").write_text(PEER_CONFTEST, encoding="utf-8")
+    options = ["--html=peer.html", "--self-contained-html"]
     subprocess.run([sys.executable, "-m", "pytest", *options], cwd=folder, capture_output=True)
     return folder / "peer.html"
 
@@ -90,9 +99,9 @@ def peer_report(folder: Path, rows: dict[str, str]) -> Path:
 def opened(browser: Browser, path: Path, content: str) -> tuple[Page, float]:
     """With the seconds until `content` is drawn, and the page answers again."""
     page = browser.new_page()
-    page.set_default_timeout(PATIENCE_MS)
+    page.set_default_timeout(PATIENCE * 1000)
     started = time.perf_counter()
-    page.goto(path.as_uri())
+    page.goto(path.as_uri(), wait_until="commit")
     page.locator(content).first.wait_for()
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
     return page, time.perf_counter() - started
@@ -116,11 +125,13 @@ def main() -> None:
             times = [page.evaluate(TIMED_SEARCH, words) for words in SEARCHES]
             median = statistics.median(times)
             print(f"  searching the {view.lower()}: {median:.0f} ms, at most {max(times):.0f} ms")
-        _, peer_seconds = opened(browser, peer, ".results-table-row")
-        print(
-            f"pytest-html  {peer.stat().st_size / 1e6:6.1f} MB, usable after {peer_seconds:.2f} s"
-        )
-        print(f"ours is usable {peer_seconds / seconds:.0f} times as soon")
+        try:
+            bound, (_, peer_seconds) = "", opened(browser, peer, ".results-table-row")
+        except PageTimeout:
+            bound, peer_seconds = "over ", PATIENCE
+        megabytes = peer.stat().st_size / 1e6
+        print(f"pytest-html  {megabytes:6.1f} MB, usable after {bound}{peer_seconds:.2f} s")
+        print(f"ours is usable {bound}{peer_seconds / seconds:.0f} times as soon")
 
 
 if __name__ == "__main__":
