@@ -2,8 +2,8 @@
 
 usage: python benchmarks/device.py [CASES]
 
-First, small cases through our transport, in a run's batches, beside a push, a run and a pull for
-each. Then whole runs, beside the longer of the host's work (the command's CPU time, with --jobs 1)
+First, small cases through our transport, beside a push, a run and a pull for each.
+Then whole runs, beside the longer of the host's work (the command's CPU time, with --jobs 1)
 and the shim's own time (the same jobs, timed on the phone, with the reply thrown away). The hardest
 is the one in which the driver is made as slow as the host.
 """
@@ -113,17 +113,20 @@ def seconds_for_all(target: AndroidTarget, batches: Sequence[Sequence[Job]]) -> 
 
 
 def compare_transport(batches: Sequence[Sequence[Job]], transport: Transport) -> None:
+    jobs = [job for batch in batches for job in batch]
     with opened(transport) as target:
         rounds = [
             (
+                seconds_for_one(target, jobs[:SAMPLE], transport) * len(jobs),
+                seconds_for_all(target, [jobs]),
                 seconds_for_all(target, batches),
-                seconds_for_one(target, batches[0][:SAMPLE], transport) * sum(map(len, batches)),
             )
             for _ in range(REPEATS)
         ]
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    ratio = f"{theirs / ours:4.0f} times as fast"
-    print(f"  {transport:7} {ours:6.2f} s  one by one {theirs:6.1f} s  {ratio}")
+    theirs, *ours = map(statistics.median, zip(*rounds, strict=True))
+    for name, seconds in zip(("one batch", "a run's batches"), ours, strict=True):
+        ratio = f"{theirs / seconds:4.0f} times as fast"
+        print(f"  {transport:7} {name:16} {seconds:6.2f} s  one by one {theirs:6.1f} s  {ratio}")
 
 
 def shim_seconds(batches: Sequence[Sequence[Job]]) -> float:

@@ -23,7 +23,7 @@ CASES = """
 """
 SLOW = f"""
     - name: slow
-      matrix: {{n: {list(range(3000))}}}
+      matrix: {{n: {list(range(600))}}}
       op: ADD
       inputs: {{a: {{shape: [1400, 1]}}, b: {{shape: [1400]}}}}
 """
@@ -116,9 +116,9 @@ def test_a_live_run_cannot_be_resumed_and_a_killed_one_can(tmp_path):
         refused = conformance("run", "--resume", out)
         process.kill()
     assert (refused.code, "another run is writing" in refused.text) == (2, True)
-    resumed = conformance("run", "--resume", out, "--minutes", "0.005")
+    resumed = conformance("run", "--resume", out, "--minutes", "1e-9")
     assert (resumed.code, "the run stopped with" in resumed.text) == (3, True)
-    assert 0 < len(results_in(out)) < 3000
+    assert 0 < len(results_in(out)) < 600
     assert (out / "index.html").exists()
 
 

@@ -165,6 +165,13 @@ def test_ctrl_c_leaves_a_report_and_a_clean_phone(start_phone, cases, tmp_path, 
     assert verdicts_in(out) == ALL_PASS
 
 
+def test_minutes_end_a_run_even_in_a_hang(start_phone, run, cases):
+    phone = start_phone(plants=(Plant("hang", "MUL"),))
+    done, results = run(phone, cases, "--timeout", 600, "--minutes", 0.02)
+    assert set(column(results, "verdict")) <= {"pass"}
+    assert (done.returncode, "the run stopped with" in done.stdout) == (3, True)
+
+
 def test_a_phone_that_stays_away_is_resumed_unless_it_was_updated(start_phone, cases, tmp_path):
     phone, out = start_phone(plants=(Plant("unplug", "SUB", times=1),)), tmp_path / "out"
     options = "--device", SERIAL, "--mode", "sync", "--out", out
