@@ -122,7 +122,9 @@ def test_api_27_runs_unpinned(start_phone, run, cases):
 
 def test_a_support_library_that_exports_only_its_table(start_phone, run):
     phone = start_phone(has_nnapi=False)
-    done, results = run(phone, SUITES / "control_flow", "--op", "IF", "--nnapi-library", SUPPORT_LIBRARY)
+    done, results = run(
+        phone, SUITES / "control_flow", "--op", "IF", "--nnapi-library", SUPPORT_LIBRARY
+    )
     assert set(column(results, "verdict")) == {"pass"}
     assert done.returncode == 0
 
