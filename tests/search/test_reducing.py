@@ -115,8 +115,8 @@ def test_an_empty_tensor_keeps_the_operation_that_makes_it(tmp_path):
           inputs: {x: {shape: [3, 4]}}
           operations:
             - {op: ABS, inputs: [x], outputs: [a]}
-            - {op: STRIDED_SLICE, inputs: [a], params: {begin: [1, 0], end: [1, 4]}, outputs: [none]}
-            - {op: CONCATENATION, inputs: [x, a, none, x], params: {axis: 0}, outputs: [y]}
+            - {op: STRIDED_SLICE, inputs: [a], params: {begin: [1, 0], end: [1, 4]}, outputs: [e]}
+            - {op: CONCATENATION, inputs: [x, a, e, x], params: {axis: 0}, outputs: [y]}
           outputs: [y]
     """
     reduction = reduce_case(case_of(tmp_path, text), SimulatedTarget("empty_input_crashes"))

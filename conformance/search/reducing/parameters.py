@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial, reduce
 from operator import getitem
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from conformance.search.reducing.intricacy import Path, numbers_in
 from conformance.search.reducing.pruning import reads, writes
 from conformance.search.reducing.repairing import repaired
 from conformance.search.reducing.specimen import Move, Specimen
+
+Change: TypeAlias = Callable[[NamedForm], object]
 
 LARGEST_OPTIONAL_PART = 4
 """Tensors that come or go together, such as an LSTM's peepholes."""
@@ -43,7 +45,7 @@ def plainer_parameters(specimen: Specimen) -> Iterator[Move]:
 def _for_operation(specimen: Specimen, operation: Operation) -> Iterator[Move]:
     result = operation.outputs[0]
 
-    def move(key: object, change: Callable[[NamedForm], object]) -> Move:
+    def move(key: object, change: Change) -> Move:
         return Move((result, key), partial(_rewritten, result, change))
 
     for slot, index in specimen.slots(operation):
@@ -59,14 +61,18 @@ def _for_operation(specimen: Specimen, operation: Operation) -> Iterator[Move]:
     for path, number in numbers_in(form.params):
         for new in _plainer(number):
             yield Move((result, path), partial(_with_number, result, path, number, new))
+    yield from (move(*each) for each in _fewer_tensors(operation, form))
+
+
+def _fewer_tensors(operation: Operation, form: NamedForm) -> Iterator[tuple[object, Change]]:
     slots = OPERATIONS[operation.name].input_slots
     for slot in (each for each in slots if each.variadic and not each.omittable):
         for position, index in enumerate(form.roles.get(slot.name, ())):
-            yield move(position, partial(_leave_out, slot.name, index))
+            yield position, partial(_leave_out, slot.name, index)
     optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
     for start in range(len(optional)):
         for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
-            yield move(optional[start], partial(_omit, optional[start:stop]))
+            yield optional[start], partial(_omit, optional[start:stop])
 
 
 def _plainer(number: float) -> list[float]:
@@ -109,7 +115,7 @@ def _writer(specimen: Specimen, result: int) -> Operation:
     raise InvalidModelError("another move has dropped this operation")
 
 
-def _rewritten(result: int, change: Callable[[NamedForm], object], specimen: Specimen) -> Specimen:
+def _rewritten(result: int, change: Change, specimen: Specimen) -> Specimen:
     """In the oldest signature that can express the operation."""
     old, operands = _writer(specimen, result), list(specimen.graph.operands)
     form, kind = deepcopy(named_form(specimen.graph, old)), OPERATIONS[old.name]
