@@ -39,7 +39,7 @@ class Conduct:
         self._first = first
         self._asked = exercise.executions(mode)
         given = iter(outcome.repeats)
-        self._other, self._cramped, self._again = (r and next(given, None) for r in self._asked)
+        self._other, self._cramped, self._again = (r and next(given) for r in self._asked)
 
     def faults(self) -> Iterator[Misconduct]:
         """The gravest first."""
