@@ -41,7 +41,7 @@ INVALID = "invalid model"
 """Stands for the type, so that refusing one is never counted as running its operation."""
 COLUMNS = (
     *("id", "target", "mode", "verdict", "cts", "ops", "type", "message"),
-    *("known", "finding", "change"),
+    *("known", "finding", "change", "reduced"),
 )
 
 Key: TypeAlias = tuple[int, str, str, str]
@@ -77,12 +77,13 @@ class _Contents:
 
     def rows(self) -> Iterator[bytes]:
         table, changed = Table(*COLUMNS), _changes(self._runs)
-        notes: list[object] = []
+        notes: list[dict[str, object]] = []
         for number, run in enumerate(self._runs):
             for result in run.results():
                 key = _key(number, result)
                 if key in self._wanted and result.verdict.fails:
                     self._wanted[key] = table.size, result
+                notes.append(self._notes(run, result))
                 table.add(
                     id=result.id,
                     target=self._targets[number, result.target],
@@ -95,8 +96,8 @@ class _Contents:
                     known=result.known,
                     finding=self._findings.get(key) if result.verdict.fails else None,
                     change=changed.get(key),
+                    reduced="reduced" in notes[-1],
                 )
-                notes.append(self._notes(run, result))
                 if len(notes) == ROWS_IN_NOTES:
                     yield block(f"notes-{table.size // ROWS_IN_NOTES - 1}", notes)
                     notes = []

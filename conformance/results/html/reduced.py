@@ -1,8 +1,9 @@
-"""What `fuzz` and `check` leave in a run folder for a finding: its smallest case, reduced."""
+"""A finding's case, as `fuzz`, `check` or `reduce` left it reduced in the run folder."""
 
 from pathlib import Path
 
-REDUCED_FOLDER = "reduced"
+from conformance.results.records import REDUCED_FOLDER
+
 MOST_CHARACTERS = 20_000
 
 

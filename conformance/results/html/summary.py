@@ -43,6 +43,8 @@ def _run(run: Run, page: Path) -> dict[str, object]:
         "cases": header.cases,
         "selection": header.options.get("selection") or {},
         "tolerance": header.options.get("tolerance"),
+        "command": header.options.get("command"),
+        "preference": header.options.get("preference"),
         "only_failed": bool(header.options.get("only_failed")),
         "notices": run.notices,
         "gaps": run.gaps,

@@ -25,7 +25,7 @@ async function caseView(route) {
       ]),
       replayCommands(result, savedCase(details)),
     ),
-    reducedPanel(result, details),
+    reducedPanel(result, details.reduced),
     fails(verdict) && omissions(details),
     outputPanels(details, route),
     details.log && panel("Driver's log", preformatted("Log", details.log)),

@@ -5,6 +5,9 @@ async function findingView(route) {
   const members = membersOf(finding);
   const smallest = resultAt(members[0]);
   const details = await detailsAt(smallest.row);
+  // Where the smallest didn't fail again, another was reduced.
+  const reducedRow = members.find(where("reduced", Boolean)) ?? smallest.row;
+  const { reduced } = await detailsAt(reducedRow);
   const list = resultList(members);
   list.refresh(route);
   const content = [
@@ -26,12 +29,12 @@ async function findingView(route) {
         ["Modes", hasSeveral("mode") && breakdown("mode", members)],
       ]),
     ),
-    reducedPanel(smallest, details),
+    reducedPanel(resultAt(reducedRow), reduced),
     panel(
       "Smallest case",
       box("rows", resultRow(smallest.row)),
       replayCommands(smallest, savedCase(details)),
-      !details.reduced?.program && exportCommands(smallest, savedCase(details)),
+      !reduced?.program && exportCommands(smallest, savedCase(details)),
       details.maps?.slice(0, 1).map((map) => errorCharts(map, route, "slice")),
       details.graphs && [element("h3", {}, "Its graph"), graphFigure(details.graphs[0], 0, [])],
     ),

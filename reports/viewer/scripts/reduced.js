@@ -1,5 +1,5 @@
-// A finding's smallest case, as `fuzz` or `check` reduced it.
-function reducedPanel(result, { reduced }) {
+// A finding's smallest case, reduced.
+function reducedPanel(result, reduced) {
   if (!reduced) return null;
   const file = (path) => span("id", path);
   return panel(

@@ -88,9 +88,12 @@ function standing(target, tally) {
     return ["gap", "No verdict: the run is incomplete", `No failure so far, and ${counted(right, "right answer")}.`];
   if (isHost) return ["good", "Every case passes on the reference", "No driver was tested."];
   if (!right) return ["gap", "Inconclusive", "Nothing failed, but no answer could be shown to be right."];
-  const run = report.runs[target.run];
-  const scope = run.is_shard ? " in this shard" : selectionOf(run) && " in the selected cases";
-  return ["good", "Conforms", `No failure, and ${counted(right, "right answer")}${scope}.`];
+  return ["good", "Conforms", `No failure, and ${counted(right, "right answer")}${scopeOf(report.runs[target.run])}.`];
+}
+
+function scopeOf(run) {
+  if (run.command === "check") return " on this one model";
+  return run.is_shard ? " in this shard" : selectionOf(run) && " in the selected cases";
 }
 
 function identity(target) {

@@ -206,14 +206,15 @@ def test_a_reduced_case(visit, faulty, tmp_path):
     stems = {each.id: f"reduced/{Path(each.evidence).name}" for each in faulty.failures()}
     (folder / "reduced").mkdir()
     text = f"# {MARKUP}\ncases:\n- {CLAMPED.replace('1, -40', '-11')}, name: small}}\n"
-    (folder / f"{stems['t/clamped']}.yaml").write_text(text, "utf-8-sig", newline="\r\n")
-    (folder / f"{stems['t/clamped']}.c").touch()
+    stem = stems[f"t/{MARKUP}"]  # Not its finding's smallest.
+    (folder / f"{stem}.yaml").write_text(text, "utf-8-sig", newline="\r\n")
+    (folder / f"{stem}.c").touch()
     (folder / f"{stems['t/tail']}.yaml").write_bytes(b"\xff" + b"x" * 10**6)
     report = rebuilt(folder).report
-    for fragment in ("view=finding&finding=1", case("clamped")):
+    for fragment in ("view=finding&finding=1", case(MARKUP)):
         shown = region(visit(report, fragment), "Reduced case")
         assert shown.locator("pre").first.text_content() == text
-        expect(fact(shown, "As a C program")).to_have_text(f"{stems['t/clamped']}.c")
+        expect(fact(shown, "As a C program")).to_have_text(f"{stem}.c")
     assert conformance(*arguments(shown), "--out", tmp_path / "again").code == 1
     assert "expected 0.0, got -1.0" in outcomes(tmp_path / "again")[0][-1]
     shown = region(visit(report, case("tail")), "Reduced case")

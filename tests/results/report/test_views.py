@@ -90,6 +90,14 @@ def test_only_right_answers_in_a_whole_run_conform(visit, faulty, tmp_path, resu
     expect(page.locator(".standing")).to_have_text(headline)
 
 
+def test_one_models_check_claims_no_more_than_it_shows(visit, faulty, tmp_path):
+    options = {"command": "check", "preference": "low_power"}
+    page = visit(edited(faulty, tmp_path / "run", options=options, result=passing).report)
+    expect(page.locator(".verdict")).to_contain_text("right answers on this one model")
+    page = visit(edited(faulty, tmp_path / "failed", options=options).report, case("clamped"))
+    expect(page.locator(".replay")).to_contain_text("compiled for low_power, and this command sets")
+
+
 def test_a_target_that_drops_out_takes_nothing_from_another(visit, faulty, tmp_path):
     run = edited(faulty, tmp_path / "run", target=PHONE, result=passing)
     (first,) = run.header.targets
