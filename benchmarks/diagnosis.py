@@ -1,0 +1,116 @@
+"""How often the findings name a planted fault's operations and condition.
+
+    python -m benchmarks.diagnosis [--titles] [--jobs N]
+
+docs/failures.md says what counts as right.
+"""
+
+import argparse
+import gc
+import random
+import time
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+
+from benchmarks.planted_runs import EVERYWHERE, Key, PlantedRuns, planted_runs
+from conformance.judge import Verdict
+from conformance.ops import OPERATIONS
+from conformance.results import Result
+from conformance.results.findings import Finding, diagnose
+from conformance.targets.simulated import FAULTS
+from conformance.targets.simulated.faults.fault import Oversight
+
+MOST_FINDINGS = 3
+NEARLY_ALL = 0.8
+TOGETHER = 5
+MIXTURES = 20
+HELD_OUT = [name for name in FAULTS if zlib.crc32(name.encode()) % 6 in (0, 1, 3)]
+"""The half of the faults on which the diagnosis must not be tuned."""
+
+
+def objection(fault: str, ops: Sequence[str], selected: set[Key], runs: PlantedRuns) -> str:
+    """Why these operations, and the results that a condition selects, aren't the fault's."""
+    planted, failures = FAULTS[fault], runs.failures[fault].keys()
+    kinds = object if isinstance(planted, Oversight) else planted.kinds
+    if not ops or not all(issubclass(OPERATIONS[op], kinds) for op in ops):
+        return "the wrong operation"
+    if len(selected & failures) < NEARLY_ALL * len(failures):
+        return "too narrow"
+    return "too wide" if len(selected & runs.fired[fault]) < NEARLY_ALL * len(selected) else ""
+
+
+def objection_to(found: Sequence[Finding], fault: str, runs: PlantedRuns) -> str:
+    if not 0 < len(found) <= MOST_FINDINGS:
+        return f"{len(found)} findings"
+    return objection(fault, found[0].ops, {*found[0].members, *found[0].passes}, runs)
+
+
+def is_told_by_operation(fault: str, results: Sequence[Result], runs: PlantedRuns) -> bool:
+    """The peer: one finding for the operations and the types that fail alone."""
+    failures = runs.failures[fault].values()
+    alone = [each for each in failures if len(each.ops) == 1] or failures
+    ops = {op for each in alone for op in each.ops}
+    kinds = {(each.type, each.mode, each.expect_error) for each in failures}
+    selected = {
+        (each.id, each.mode)
+        for each in results
+        if not ops.isdisjoint(each.ops)
+        and (each.type, each.mode, each.expect_error) in kinds
+        and (each.verdict.fails or each.verdict is Verdict.PASS)
+    }
+    return not objection(fault, sorted(ops), selected, runs)
+
+
+def separated(faults: Sequence[str], found: Sequence[Finding], runs: PlantedRuns) -> int:
+    """How many of these faults have most of their failures in a finding that is mostly theirs."""
+    shown = Counter(key for fault in faults for key in runs.failures[fault])
+
+    def is_apart(fault: str) -> bool:
+        # A case that two faults fail says nothing of either.
+        own = {key for key in runs.failures[fault] if shown[key] == 1}
+        clear = [{key for key in each.members if shown[key] == 1} for each in found]
+        home = max(clear, key=lambda members: len(members & own))
+        return len(home & own) > max(len(own) / 2, NEARLY_ALL * len(home))
+
+    return sum(map(is_apart, faults))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--titles", action="store_true", help="print every fault's findings")
+    parser.add_argument("--jobs", type=int, default=2)
+    arguments = parser.parse_args()
+    gc.set_threshold(50_000)
+    report(planted_runs(arguments.jobs), titles=arguments.titles)
+
+
+def report(runs: PlantedRuns, *, titles: bool) -> None:
+    gc.freeze()
+    ours, peer, seconds = set(), set(), []
+    for name, fault in FAULTS.items():
+        results, started = runs.results([name]), time.process_time()
+        found = diagnose(results)
+        seconds.append(time.process_time() - started)
+        if not (why := objection_to(found, name, runs)):
+            ours.add(name)
+        if is_told_by_operation(name, results, runs):
+            peer.add(name)
+        if why or titles:
+            print(f"{name}: {why or 'right'}. {fault.description}")
+            for finding in found[:MOST_FINDINGS]:
+                print(f"    {finding.title}; {finding.pattern or 'no pattern'}")
+    for label, names in (("All faults", FAULTS), ("The held-out half", HELD_OUT)):
+        right, by_peer = len(ours.intersection(names)), len(peer.intersection(names))
+        print(f"{label}: {right} of {len(names)} named ({right / len(names):.0%})")
+        print(f"    by operation, type and mode alone: {by_peer}")
+    chance, pool = random.Random(0), sorted(FAULTS.keys() - EVERYWHERE)
+    mixtures = [chance.sample(pool, TOGETHER) for _ in range(MIXTURES)]
+    apart = [separated(faults, diagnose(runs.results(faults)), runs) for faults in mixtures]
+    print(f"{TOGETHER} faults together: all apart in {apart.count(TOGETHER)} of {MIXTURES} draws")
+    print(f"    {sum(apart)} of their {TOGETHER * MIXTURES} faults stand apart")
+    print(f"Diagnosing {len(runs.honest):,} results: at most {max(seconds):.1f} s of CPU")
+
+
+if __name__ == "__main__":
+    main()
