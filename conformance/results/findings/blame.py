@@ -4,13 +4,14 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from math import inf, log2
 
-from conformance.results.findings.groups import INDEPENDENCE, Group, Part
+from conformance.results.findings.groups import INDEPENDENCE, Condition, Group, Part
 from conformance.results.findings.merging import BROAD, merged
 from conformance.results.findings.quantities import PLAIN
 from conformance.results.findings.splitting import core, split
-from conformance.results.findings.table import ANY, Table, table_of_models, tables_of
+from conformance.results.findings.table import ANY, Rows, Table, table_of_models, tables_of
 from conformance.results.findings.trials import Trial
 
 UNEXPLAINED = 2**-12
@@ -41,7 +42,11 @@ class Inquiry:
             group.followers += [trial for trial in meeting if trial in graphs]
             graphs -= meeting.keys()
         of_graphs = merged(list(self._covering(graphs)))
-        return groups + [own for each in of_graphs if (own := _without_followers(each, groups))]
+        own = [left for each in of_graphs if (left := _without_followers(each, groups))]
+        # One fault may reach some of its operations in graphs alone.
+        vague = [group for group in own if group.parts[0].table.op == ANY]
+        placed = [group for group in own if group not in vague]
+        return (merged(groups + placed) if groups and placed else groups + placed) + vague
 
     def across_operations(self, failures: Sequence[Trial]) -> list[Group]:
         """Where few cases of each operation ran, many failing operations mean none of them."""
@@ -77,15 +82,24 @@ class Inquiry:
 
 
 def _sharp_in_several(parts: Sequence[Part]) -> list[list[Part]]:
-    """For each plain term, the operations that nearly always fail where it holds."""
-    by_term = defaultdict(list)
+    """For each plain condition, the operations that nearly always fail where it holds."""
+    by_condition = defaultdict(list)
     for part in parts:
-        for term, rows in part.table.terms.items():
+        for condition, rows in _plain_conditions(part.table) if part.table.op != ANY else ():
             failed, passed = rows & part.failures, rows & part.passes
-            is_sharp = failed.bit_count() > SHARP * (failed | passed).bit_count()
-            if is_sharp and term.cost <= PLAIN and part.table.op != ANY:
-                by_term[term].append(part._replace(failures=failed))
-    return list(by_term.values())
+            if failed.bit_count() > SHARP * (failed | passed).bit_count():
+                by_condition[condition].append(part._replace(failures=failed))
+    return list(by_condition.values())
+
+
+def _plain_conditions(table: Table) -> Iterator[tuple[Condition, Rows]]:
+    """One term, or two that only graphs meet."""
+    plain = {term: rows for term, rows in table.terms.items() if term.cost <= PLAIN}
+    for term, rows in plain.items():
+        yield frozenset([term]), rows
+    wiring = [term for term, rows in plain.items() if not rows & table.singles]
+    for a, b in combinations(wiring, 2):
+        yield frozenset([a, b]), plain[a] & plain[b]
 
 
 def _still_unexplained(parts: Sequence[Part], failures: set[Trial]) -> Group | None:

@@ -48,7 +48,7 @@ def _of_valid_models(trials: Sequence[Trial]) -> Iterator[Finding]:
             if not modes:
                 passed += [each for each in again if not each.failure]
                 passed += [e for trial in passed for e in others.get(trial, ()) if not e.failure]
-            yield _finding(failed, passed, *_described(group, failed, passed, modes))
+            yield _described(group, failed, passed, modes)
     yield from _of_modes([t for first, rest in others.items() if not first.failure for t in rest])
 
 
@@ -61,7 +61,7 @@ def _of_modes(trials: Sequence[Trial]) -> Iterator[Finding]:
                 failed, passed = _evidence(group)
                 seen = sorted({trial.mode for trial in failed})
                 passed = [trial for trial in passed if trial.mode in seen]
-                yield _finding(failed, passed, *_described(group, failed, passed, seen))
+                yield _described(group, failed, passed, seen)
 
 
 def _failing_together(failures: Iterable[Trial]) -> list[list[str]]:
@@ -94,7 +94,12 @@ def _evidence(group: Group) -> tuple[list[Trial], list[Trial]]:
 
 def _described(
     group: Group, failed: Sequence[Trial], passed: Sequence[Trial], modes: Sequence[str]
-) -> tuple[tuple[str, ...], str, str]:
+) -> Finding:
+    in_modes = [f"only in mode {one_of(modes)}"] if modes else []
+    if failed[0].is_graph and len({trial.id for trial in failed}) == 1:
+        # Some term is true of any one graph alone, and would blame a bystander.
+        own = failed[0].result.ops
+        return _finding(failed, [], own, _named(own), ", ".join(["in one graph", *in_modes]))
     ops = sorted(part.table.op for part in group.parts)
     subject = _named([part.table.op for part in sorted(group.parts, key=_fewest_last)])
     if ANY in ops:
@@ -104,11 +109,11 @@ def _described(
     clauses = [term.text for term in terms if term.is_type]
     if not clauses and any(word in term.text for term in terms for word in OF_QUANTIZATION):
         clauses += [term.text for term in group.shared if term.text == "quantized"]
-    if modes:
-        clauses.append(f"only in mode {one_of(modes)}")
+    clauses += in_modes
     if rest := " and ".join(term.text for term in terms if not term.is_type):
         clauses.append(f"only when {rest}")
-    return tuple(ops), subject, ", ".join(clauses) or _frequency(len(failed), len(passed))
+    condition = ", ".join(clauses) or _frequency(len(failed), len(passed))
+    return _finding(failed, passed, tuple(ops), subject, condition)
 
 
 def _fewest_last(part: Part) -> tuple[int, str]:

@@ -5,12 +5,13 @@ the cases that meet them failed. A condition that only failures meet leaves noth
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 from math import log2
 from operator import and_
 from typing import NamedTuple, Self, TypeAlias
 
+from conformance.judge import Verdict
 from conformance.judge.patterns import Values
 from conformance.results.findings.patterns import shared_pattern
 from conformance.results.findings.quantities import PLAIN
@@ -30,6 +31,7 @@ SPARED = 0.08
 DOUBLING = 50
 """Terms of this cost must halve what is left to say, so that many cases justify no small gain."""
 SYMPTOM_WEIGHT = 0.5
+BREAKDOWNS = (Verdict.CRASH, Verdict.TIMEOUT, Verdict.ERROR)
 
 
 def bits(failed: int, passed: float) -> float:
@@ -45,7 +47,7 @@ def bits(failed: int, passed: float) -> float:
 def is_slight(trial: Trial) -> bool:
     result = trial.result
     patterns = [difference.pattern for difference in result.differences]
-    return result.verdict == "imprecise" or Values.SLIGHT in patterns
+    return result.verdict is Verdict.IMPRECISE or Values.SLIGHT in patterns
 
 
 class Part(NamedTuple):
@@ -74,8 +76,10 @@ class Group:
         """Failures that go with these, but have no say in the condition."""
 
     @classmethod
-    def joining(cls, groups: Iterable[Self]) -> Self:
-        return cls(part for group in groups for part in group.parts)
+    def joining(cls, groups: Sequence[Self]) -> Self:
+        joined = cls(part for group in groups for part in group.parts)
+        joined.followers = [trial for group in groups for trial in group.followers]
+        return joined
 
     @cached_property
     def members(self) -> list[Trial]:
@@ -91,7 +95,9 @@ class Group:
 
     @cached_property
     def pattern(self) -> str:
-        return shared_pattern(self.members)
+        """Two hangs are as alike as two wrong borders."""
+        verdict = self.members[0].result.verdict
+        return verdict if verdict in BREAKDOWNS else shared_pattern(self.members)
 
     @cached_property
     def symptoms(self) -> Counter[bool]:

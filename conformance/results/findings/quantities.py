@@ -82,7 +82,7 @@ def _sides(name: str, height: float, width: float) -> Derived:
 def _pair(name: str, pair: Sequence[float]) -> Derived:
     height, width = pair
     yield Quantity(name, PLAIN, ">"), max(pair)
-    yield Quantity(f"{name} on both sides", USUAL, ">"), min(pair)
+    yield Quantity(f"{name} in both directions", USUAL, ">"), min(pair)
     yield Quantity(name, USUAL, ""), f"{height:g}x{width:g}"
     yield Quantity(f"{name} height", USUAL + 1), height
     yield Quantity(f"{name} width", USUAL + 1), width

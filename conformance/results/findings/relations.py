@@ -60,6 +60,9 @@ def relations(
             yield Quantity(f"{name} is broadcast", PLAIN + 0.5), is_broadcast
         yield Quantity("an operand is broadcast", PLAIN), sum(each) > np.zeros(1)
         yield Quantity("both operands are broadcast", PLAIN + 1), sum(each) > np.ones(1)
+    for name in (inputs[0], output):
+        in_bytes = known[f"{name} size"] * known["element bytes"]
+        yield Quantity(f"{name} size in bytes", USUAL + 1.5, ">%"), in_bytes
     yield from _of_windows(known)
     steps = np.where(
         known["time_major"] > 0, known["input dimension 0"], known["input dimension 1"]

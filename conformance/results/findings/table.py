@@ -3,6 +3,7 @@
 A set of rows is an integer, with a bit for each.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -25,6 +26,7 @@ ANY = ""
 """In place of an operation's name, where each row is a whole model."""
 LARGEST_KIN = 6
 """A base class of more operations than this says little of how a driver implements them."""
+_OF_SLOT = re.compile(r"(\w+)(|\.\w+| type| is \w+)")
 
 
 class Table:
@@ -76,11 +78,23 @@ class Table:
             yield from terms.of_number(quantity, column)
         inputs, output = self._tensors()
         by_name = {quantity.name: column for quantity, column in (flags | numbers).items()}
+        by_name["element bytes"] = self._element_bytes(choices)
         broadcasts = bool(self._kind and self._kind.elementwise)
         for quantity, column in relations(by_name, inputs[:3], output, broadcasts=broadcasts):
             if column.size == len(self.trials):
                 of_column = terms.of_flag if column.dtype == bool else terms.of_number
                 yield from of_column(quantity, column)
+
+    def _element_bytes(self, choices: dict[Quantity, dict[str, Array]]) -> Array:
+        """Where the first input and the output both have the operation's own type."""
+        sizes = self._blank(np.nan)
+        types = next((each for quantity, each in choices.items() if quantity.name == "type"), {})
+        for main in self._kind.types if self._kind else ():
+            assert self._kind
+            slots = self._kind.input_slots[0], *self._kind.output_slots
+            if all(isinstance(s, TensorSlot) and tuple(s.types(main)) == (main,) for s in slots):
+                sizes[types.get(str(main), [])] = main.dtype.itemsize
+        return sizes
 
     def _columns(
         self,
@@ -110,20 +124,25 @@ class Table:
         inputs, output = self._tensors()
         aliases = {output: "output"} | ({} if "input" in inputs else {inputs[0]: "input"})
         for (key, value), positions in rows.items():
-            yield (key, value), (where := np.array(positions))
-            name = key.partition(".")[0].partition(" ")[0]
-            if aliases.get(name, name) != name:
-                yield (key.replace(name, aliases[name], 1), value), where
+            where, of_slot = np.array(positions), _OF_SLOT.fullmatch(key)
+            name, rest = (_spoken(of_slot[1]), of_slot[2]) if of_slot else (key, "")
+            for each in dict.fromkeys((name, aliases.get(name, name))):
+                yield (each + rest, value), where
 
     def _tensors(self) -> tuple[list[str], str]:
         if self._kind is None:
             return ["input"], "output"
-        inputs = [slot.name for slot in self._kind.input_slots if isinstance(slot, TensorSlot)]
+        inputs = [_spoken(s.name) for s in self._kind.input_slots if isinstance(s, TensorSlot)]
         outputs = [slot.name for slot in self._kind.output_slots]
         return inputs or ["input"], "output" if "output" in outputs else outputs[0]
 
     def _blank(self, value: float) -> Array:
         return np.full(len(self.trials), value)
+
+
+def _spoken(slot: str) -> str:
+    """Alone, "a" would read as an article."""
+    return f"input {slot}" if len(slot) == 1 else slot
 
 
 @cache

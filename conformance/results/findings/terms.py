@@ -27,6 +27,8 @@ MOST_VALUES = 24
 SMALL = 16
 TIE = 1e-3
 BITS_PER_ALTERNATIVE = 2
+NONE_BITS = 5
+"""A fault seldom needs a feature to be off. More often the few cases with it on hide the error."""
 STARTS = {"layout": "", "follows": "it reads the result of "}
 
 TYPE_FAMILIES = {"quantized": "quant", "quant8": "quant8", "float": "float"}
@@ -49,7 +51,7 @@ def one_of_term(quantity: Quantity, values: Sequence[str]) -> Term:
     """Such as "activation = relu1 or relu6"."""
     start = STARTS.get(quantity.name, f"{quantity.name} = ")
     text = start + one_of(sorted(values))
-    cost = quantity.cost + BITS_PER_ALTERNATIVE * (len(values) - 1)
+    cost = quantity.cost + BITS_PER_ALTERNATIVE * (len(values) - 1) + NONE_BITS * ("none" in values)
     return Term(cost, text if start else text.upper())
 
 
@@ -89,7 +91,7 @@ def of_number(quantity: Quantity, values: Array) -> Terms:
     for rank, step in enumerate(WHOLE_STEPS if is_whole else REAL_STEPS):
         if ">" in tests and step < greatest and (step >= 0 if is_whole else step > least / SMALL):
             is_round = is_whole and step > 8 and step % 2
-            text = f"{name} ≥ {step + 1:,}" if is_round else f"{name} > {_number(step)}"
+            text = f"{name} ≥ {_number(step + 1)}" if is_round else f"{name} > {_number(step)}"
             yield Term(cost + (step not in (0, 1)) - rank * TIE, text), values > step
         if "<" in tests and least < step <= (SMALL if is_whole else greatest):
             yield (
@@ -112,14 +114,14 @@ def _of_remainder(name: str, cost: float, values: Array, lanes: int) -> Terms:
     remainders = values % lanes
     is_past = values > lanes
     yield Term(cost, f"{name} % {lanes} ≠ 0"), remainders > 0
-    yield Term(cost + 1, f"{name} % {lanes} ≠ 0 (above {lanes})"), is_past & (remainders > 0)
-    yield Term(cost + 2, f"{name} % {lanes} = 0"), remainders == 0
+    yield Term(cost + 4, f"{name} % {lanes} = 0"), remainders == 0
     if lanes > 2:
-        yield Term(cost + 2, f"{name} % {lanes} = 1 (above {lanes})"), is_past & (remainders == 1)
+        has_tail = is_past & (remainders > 0)
+        yield Term(cost + 1, f"{name} > {lanes} and not a multiple of {lanes}"), has_tail
+        yield Term(cost + 3, f"{name} = {lanes}n + 1"), is_past & (remainders == 1)
 
 
 def _number(value: float) -> str:
-    if value % 1 == 0:
-        return f"{int(value):,}"
-    exponent = np.log2(abs(value))
-    return f"2^{exponent:g}" if value > 0 and exponent % 1 == 0 and exponent < -3 else f"{value:g}"
+    if value > 0 and (exponent := np.log2(value)) % 1 == 0 and not -3 <= exponent <= 16:
+        return f"2^{exponent:g}"
+    return f"{int(value):,}" if value % 1 == 0 else f"{value:g}"

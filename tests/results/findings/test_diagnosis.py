@@ -127,6 +127,11 @@ def test_a_failing_graph_goes_under_the_operation_that_fails_alone(passes):
     assert finding.case == "t/softmax[axis=-1,length=2]"
 
 
+def test_one_graph_blames_none_of_its_operations_above_the_rest(passes):
+    results = failed(passes, having("first=ABS,second=FLOOR,length=5"))
+    assert titles(results) == ["ABS and FLOOR, in one graph: 1 of 1"]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_random_failures_get_no_condition(passes, seed):
     chance = random.Random(seed)
