@@ -17,6 +17,7 @@ MOST_COMPANIONS = 3
 DECLINED = "the accelerator declines it"
 IN_BOUNDS = "every value is within its bounds"
 FAR = ", which rounding alone rarely gives"
+INPUT_ADVICE = "Give one of the size that your app uses, with --input."
 SHAPES_ADVICE = "Declare the shapes of a custom node's results in the model's value_info."
 
 
@@ -48,10 +49,13 @@ class _Account:
 
     def print(self) -> None:
         examination = self._examination
+        assumed = examination.wiring.network.assumed
+        for name, shape in assumed.items():
+            say(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}", "yellow")
         self._print_taken()
         _section("Stay on the CPU", self._with_verdict(*ON_CPU), None)
         _section("Not checked", self._with_verdict(Verdict.NOT_RUN), "yellow")
-        if not all(layer.is_reached for layer in self._layers):
+        if not (assumed or all(layer.is_reached for layer in self._layers)):
             say(f"    {SHAPES_ADVICE}", "yellow")
         _section("Undecided", self._with_verdict(Verdict.INCONCLUSIVE), "yellow")
         _section("Wrong", [self._fault(self._faults[at]) for at in sorted(self._faults)], "red")

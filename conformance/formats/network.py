@@ -1,12 +1,12 @@
 """A user's model, layer by layer, whatever format it came in."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.cases.drafting import case_of
-from conformance.model import Array, Graph, Model, Operand, Operation
+from conformance.model import Array, Graph, Model, Operand, Operation, Shape
 
 
 class Layer(NamedTuple):
@@ -36,6 +36,8 @@ class Network:
     layers: Sequence[Layer]
     outputs: Sequence[str]
     values: Mapping[str, Array]
+    assumed: Mapping[str, Shape] = field(default_factory=dict, kw_only=True)
+    """The shapes of random inputs that have open dimensions besides the batch."""
 
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
         """A layer's graph, or several joined, on the activations that it really sees."""

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from conformance.cases import load_cases
 from conformance.cli.app import app
 from conformance.errors import UsageError
+from conformance.formats.tflite import read_network
 from conformance.judge import Verdict
 from conformance.results import open_run
 from conformance.runner import devices
@@ -22,7 +23,7 @@ from tests.formats.onnx_models import declared, model_of, node, saved
 from tests.formats.tflite.models import Sketch
 from tests.support import conformance, results_in, shared
 
-RELU, RELU6 = 1, 3
+RELU = VALID = 1
 
 
 def normal(*shape):
@@ -106,9 +107,11 @@ def chain(folder, kinds):
     return sketch.save(folder)
 
 
-def spoiled(job):
-    (right,) = SimulatedTarget().run([replace(job, repeats=())], 60)
-    return replace(right, outputs=[each + 100 for each in right.outputs])
+def spoiled(job, change):
+    """The right outcome, with that change to every output of every execution."""
+    (right,) = SimulatedTarget().run([job], 60)
+    repeats = [each._replace(outputs=[*map(change, each.outputs)]) for each in right.repeats]
+    return replace(right, outputs=[*map(change, right.outputs)], repeats=repeats)
 
 
 def operations(job):
@@ -169,10 +172,8 @@ def test_a_fault_of_five_layers_is_found_inside_a_model_too_deep_to_decide(check
     model = chain(tmp_path, ["CONV_2D"] * 5 + needed + ["CONV_2D"] * 12)
 
     def meddle(job, _):
-        if " ".join(needed) in " ".join(operations(job)):
-            (right,) = SimulatedTarget().run([replace(job, repeats=())], 60)
-            return replace(right, outputs=[-each for each in right.outputs])
-        return None
+        is_fused = " ".join(needed) in " ".join(operations(job))
+        return spoiled(job, np.negative) if is_fused else None
 
     done = check(model, Driver(meddle=meddle))
     assert done.verdicts["n0 #0 .. n21 #21"] == "inconclusive"
@@ -202,8 +203,7 @@ def test_wide_bounds_are_no_pass(check, tmp_path):
 
     def meddle(job, _):
         is_long = len(operations(job)) > 9 and len(job.outputs) == 1
-        zeros = [np.zeros((1, 6, 6, 4), np.float32)]
-        return Outcome(Status.COMPUTED, Stage.EXECUTE, zeros) if is_long else None
+        return spoiled(job, np.zeros_like) if is_long else None
 
     done = check(model, Driver(meddle=meddle))
     assert (done.exit_code, done.first) == (0, "")
@@ -215,11 +215,7 @@ def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
     convolve(sketch, image, "deep", activation=0)
     model = sketch.save(tmp_path)
 
-    def halved(job, _):
-        (right,) = SimulatedTarget().run([replace(job, repeats=())], 60)
-        return replace(right, outputs=[right.outputs[0] / 2])
-
-    done = check(model, Driver(meddle=halved), "--relaxed")
+    done = check(model, Driver(meddle=lambda job, _: spoiled(job, lambda y: y / 2)), "--relaxed")
     assert done.verdicts == {
         "deep #0": "inconclusive",
         "deep #0, with most activations set to 0": "mismatch",
@@ -235,8 +231,7 @@ def test_a_layers_name_does_not_widen_its_tolerance(check, tmp_path):
     sketch.node("ADD", [image, image], [total])
 
     def three_steps_off(job, _):
-        (right,) = SimulatedTarget().run([replace(job, repeats=())], 60)
-        return replace(right, outputs=[right.outputs[0] + (np.arange(4) == 0).astype("u1") * 3])
+        return spoiled(job, lambda y: y + np.array([3, 0, 0, 0], np.uint8))
 
     assert check(sketch.save(tmp_path), Driver(meddle=three_steps_off)).exit_code == 1
 
@@ -268,7 +263,7 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
 
 def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
     def once(job, batch):
-        return spoiled(job) if batch == 1 and operations(job) == ["ADD"] else None
+        return spoiled(job, np.negative) if batch == 1 and operations(job) == ["ADD"] else None
 
     done = check(residual, Driver(meddle=once), reduce=True)
     assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
@@ -358,6 +353,17 @@ def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
     assert check(model, "float32", *given).verdicts == {"conv #0": "pass"}
 
 
+def test_an_image_of_open_size_is_asked_for(check, tmp_path):
+    sketch, image = begun((1, 1, 1, 4), signature=(-1, -1, -1, 4))
+    apply(sketch, "TANH", "after", convolve(sketch, image, "conv"))
+    sketch.nodes[0].options.padding = VALID
+    done = check(sketch.save(tmp_path))
+    assert (done.exit_code, done.verdicts["conv #0"]) == (3, "not_run")
+    assert "image has open dimensions, taken as [1, 1, 1, 4]. Give one" in done.output
+    model = model_of([node("Tanh", "x")], {"x": np.zeros(1, "f4")}, shapes={"x": ["N", 3, "W"]})
+    assert "x has open dimensions, taken as [1, 3, 1]" in check(saved(model, tmp_path)).output
+
+
 def dense(folder, version):
     sketch, row = begun((1, 8), type_="int8", scale=0.1, zero_point=-3)
     inputs = [row, sketch.weights((4, 8), "int8", 0.01), -1]
@@ -382,6 +388,25 @@ def test_what_the_delegate_keeps_from_a_driver_is_not_sent(check, tmp_path, vers
     done = check(dense(tmp_path, version), driver := Driver(accelerator_level=level))
     assert (done.verdicts, driver.jobs) == ({"dense #0": "skipped"}, [])
     assert f"TFLite's NNAPI delegate doesn't take {reason}" in done.output
+
+
+@pytest.mark.parametrize(
+    ("kind", "more", "shape", "type_", "reason"),
+    [
+        ("SQUARE", [], (4, 2, 2, 1), "float32", "SQUARE"),
+        ("ARG_MAX", [1], (4, 2, 1), "int64", "int64 tensors"),
+        ("GATHER", [0], (2, 2, 1), "float32", "a scalar index"),
+        ("MEAN", [[0, 1, 2, 3]], (), "float32", "MEAN down to a scalar"),
+        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 1], [0, 0]]], (1, 3, 4, 1), "float32", "crops"),
+        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 0], [0, 0]]], (1, 4, 4, 1), "float32", ""),
+    ],
+)
+def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason):
+    sketch, image = begun((4, 2, 2, 1))
+    sketch.node(kind, [image, *map(sketch.constant, more)], [sketch.tensor(shape, type_)])
+    (layer,) = read_network(sketch.save(tmp_path), {}, feature_level=8, seed=0).layers
+    assert layer.graph
+    assert layer.bypass.removeprefix("TFLite's NNAPI delegate doesn't take ") == reason
 
 
 def onnx_with(middle, folder, *, is_declared=False):

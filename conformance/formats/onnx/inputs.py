@@ -46,6 +46,19 @@ def input_values(graph: GraphProto, given: Mapping[str, Array], seed: int) -> di
     return values | _drawn(graph, missing, sizes, values, seed)
 
 
+def assumed_shapes(
+    graph: GraphProto, given: Collection[str], values: Mapping[str, Value]
+) -> dict[str, Shape]:
+    """Of the made-up inputs in which an open dimension after the first has become 1."""
+    return {
+        each.name: shape
+        for each in open_inputs(graph)
+        if each.name not in given and (shape := values[each.name].shape)
+        for told, size in zip((_dimensions(each) or [])[1:], shape[1:], strict=True)
+        if isinstance(told, str) and size == 1
+    }
+
+
 def stand_ins(
     graph: GraphProto, names: Collection[str], known: Mapping[str, Value], seed: int
 ) -> dict[str, Value]:

@@ -17,7 +17,7 @@ from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
 from conformance.formats.onnx.form import Form
 from conformance.formats.onnx.fusing import Groups
-from conformance.formats.onnx.inputs import input_values, stand_ins
+from conformance.formats.onnx.inputs import assumed_shapes, input_values, stand_ins
 from conformance.formats.onnx.lowering import NO_COUNTERPART, Lowering, may_have_form
 from conformance.formats.onnx.values import Obstacle, Origin, Value, held_shape
 from conformance.model import Array, Graph, Model
@@ -52,7 +52,8 @@ def network_of(
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
-        return _Walk(model, known, feature_level, seed).network()
+        network = _Walk(model, known, feature_level, seed).network()
+        return replace(network, assumed=assumed_shapes(model.graph, inputs, known))
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
     except MemoryError:

@@ -53,7 +53,8 @@ def _traced(
         raise FormatError(str(error)) from None
     main = subgraphs[0]
     outputs = [main.tensors[index].name for index in main.outputs]
-    return Network([step.layer for step in steps], outputs, trace.values), steps, main
+    layers = [step.layer for step in steps]
+    return Network(layers, outputs, trace.values, assumed=trace.assumed), steps, main
 
 
 def _obstacle(layer: Layer) -> str:

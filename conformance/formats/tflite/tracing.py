@@ -29,6 +29,7 @@ SMALL = 2**18
 
 OF_SHAPES: Mapping[str, Callable[[Array], object]] = {"SHAPE": np.shape, "RANK": np.ndim}
 NEVER_FOLDED = ("CUSTOM", "RANDOM_UNIFORM", "RANDOM_STANDARD_NORMAL", "MULTINOMIAL")
+STANDING_IN = "; LiteRT can't run it either, so later layers see random stand-ins"
 FOLDED = "its result follows from constants and shapes, so later layers take it as a constant"
 
 
@@ -50,6 +51,11 @@ class Trace:
         self._level, self._seed = level, seed
         self._live = input_values(self._main, inputs, seed)
         self._is_resized = any(v.shape != self._tensors[i].shape for i, v in self._live.items())
+        self.assumed = {
+            each.name: each.shape
+            for each in map(self._tensors.__getitem__, self._live)
+            if each.name not in inputs and -1 in (each.signature or ())[1:]
+        }
         self._bytes = 0
         self._changed_states: set[int] = set()
         for index in self._live:
@@ -61,7 +67,10 @@ class Trace:
                 graph, obstacle = self._run(node, worker)
                 name = label(node, position, self._tensors)
                 bypass = refusal(node, self._tensors, self._level) if graph else ""
-                yield Step(position, Layer(name, node.custom or node.kind, graph, obstacle, bypass))
+                # A builtin that nothing can run may only be too large for an assumed shape.
+                is_reached = not (self.assumed and not node.custom and STANDING_IN in obstacle)
+                kind = node.custom or node.kind
+                yield Step(position, Layer(name, kind, graph, obstacle, bypass, is_reached))
 
     def _run(self, node: Node, worker: Worker) -> tuple[Graph | None, str]:
         inputs = {i: self._value(i) for i in node.given if self._tensors[i].value is None}
@@ -77,7 +86,7 @@ class Trace:
             try:
                 results = self._on_litert(node, inputs, worker)
             except (Refused, Died):
-                obstacle += "; LiteRT can't run it either, so later layers see random stand-ins"
+                obstacle += STANDING_IN
                 results = [drawn(self._tensors[index], self._seed) for index in node.outputs]
                 is_fixed = False
         for index, value in zip(node.outputs, results, strict=True):
