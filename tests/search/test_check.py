@@ -194,20 +194,20 @@ def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path
 
 
 def test_wide_bounds_are_no_pass(check, tmp_path):
-    model = chain(tmp_path, ["CONV_2D"] * 12)
+    model = chain(tmp_path, ["CONV_2D"] * 16)
     done = check(model)
-    assert (done.exit_code, done.verdicts["n0 #0 .. n11 #11"]) == (0, "inconclusive")
+    assert (done.exit_code, done.verdicts["n0 #0 .. n15 #15"]) == (0, "inconclusive")
     assert "the whole model: undecided\n      the bounds are too wide" in done.output
     assert "together." not in done.output
     assert "Suspect" not in done.output
 
     def meddle(job, _):
-        is_long = len(operations(job)) > 9 and len(job.outputs) == 1
+        is_long = len(operations(job)) > 13 and len(job.outputs) == 1
         return spoiled(job, np.zeros_like) if is_long else None
 
     done = check(model, Driver(meddle=meddle))
     assert (done.exit_code, done.first) == (0, "")
-    assert "Suspect:\n    10 layers, from n0 #0 to n9 #9: undecided" in done.output
+    assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
 
 
 def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
