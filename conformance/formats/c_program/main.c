@@ -22,15 +22,15 @@ static void check(int result, const char *call) {
     }
     end(PASSED, "the invalid model was refused");
 #endif // INVALID
+#if OPEN_CONTROL_FLOW
+    if (!is_android_cpu) end(NOT_TESTED, "no driver gets IF or WHILE on tensors of unknown size");
+#endif // OPEN_CONTROL_FLOW
 #if VALID
     if (stage == SETTING_UP) end(NOT_TESTED, "the NNAPI runtime refused; is it new enough?");
     if (stage == ASKING_SUPPORT) end(NOT_TESTED, "the support query failed");
     if (stage == REPEATING && is_shortage) end(NOT_TESTED, "it ran short of resources");
     if (stage == REPEATING) end(FAILED, "the accelerator worked once, and then failed");
 #endif // VALID
-#if OPEN_CONTROL_FLOW
-    if (!is_android_cpu) end(NOT_TESTED, "no driver gets IF or WHILE on tensors of unknown size");
-#endif // OPEN_CONTROL_FLOW
 #if OPEN_RESULTS
     if (result == ANEURALNETWORKS_OP_FAILED) {
         end(NOT_TESTED, "a driver may fail on results of unknown shape");

@@ -13,7 +13,7 @@ from tests.phone.config import ACCELERATOR, ANDROID_CPU, Plant
 from tests.support import conformance, unavailable, write_cases
 
 PASSED, FAILED, WRONG_USAGE, NOT_TESTED = range(4)
-PAIR = "inputs: {a: {data: [1, 2, 3, 4]}, b: {data: [10, 20, 30, 40]}}"
+PAIR = "inputs: {a: {data: [1, 2, 3, 4]}, b: {data: [5, 6, 7, 8]}}"
 KINDS = """
     - {name: half, op: TANH, inputs: {x: {type: float16, data: [-9, 0.001, 0.5]}}}
     - {name: relaxed, op: EXP, relaxed: true, tolerance: cts, inputs: {x: {shape: [5]}}}
@@ -101,6 +101,9 @@ MISCONDUCT = [
     (Plant("half_written", "DIV"), "sync", FAILED, "2 of 4 wrong"),
     (Plant("stale", "MINIMUM"), "sync", FAILED, "Execution 2 of 3\noutput[0]"),
     (Plant("accepts_small_buffer", "MAXIMUM"), "dynamic", FAILED, "too small a buffer"),
+    (Plant("fills_anyway", "LESS"), "dynamic", FAILED, "past its end"),
+    (Plant("wrong_shape", "LESS_EQUAL"), "dynamic", FAILED, "expected shape [4]"),
+    (Plant("ignores_offset", "POW"), "offsets", FAILED, "4 of 4 wrong"),
     (Plant("OP_FAILED", "PRELU"), "sync", FAILED, "claimed support"),
     (Plant("OP_FAILED", "PRELU"), "fenced", NOT_TESTED, "may refuse fenced"),
     (Plant("OP_FAILED", "PRELU"), "dynamic", NOT_TESTED, "unknown shape"),
