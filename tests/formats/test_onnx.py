@@ -83,7 +83,9 @@ def test_imported_models_run_and_a_bad_one_stops_no_other(tmp_path):
     assert done.code == 1
     assert "erf.onnx" in done.text
     assert "bell (Erf)" in done.text
-    assert "expect: [[0]]" in (tmp_path / "cases/scalar.yaml").read_text()
+    scalar = (tmp_path / "cases/scalar.yaml").read_text()
+    assert "expect: [[0]]" in scalar
+    assert "Folded to a constant" in scalar
     conformance("run", tmp_path / "cases", "--out", tmp_path / "run", "--jobs", 1)
     assert [each["verdict"] for each in results_in(tmp_path / "run")] == ["pass"] * 3
 
@@ -178,11 +180,13 @@ def test_each_data_set_is_a_case_with_its_own_parameters(tmp_path):
     assert "shape must be a constant" in refusal(folder / "model.onnx")
 
 
-def test_a_wrong_expected_output_is_kept_and_a_coarse_one_refused(tmp_path):
+def test_a_wrong_expected_output_is_kept_and_a_coarse_one_left_out(tmp_path):
     model = model_of([node("Neg", "x")], {"x": X})
     (case,) = read_cases(saved_test(model, tmp_path, ([X], [X])))
     assert np.array_equal(case.expected[0], X)
-    assert "rounded" in refusal(saved_test(model, tmp_path, ([X], [X * np.float32(-1.0001)])))
+    note, case = read_cases(saved_test(model, tmp_path, ([X], [X * np.float32(-1.0001)])))
+    assert "rounded" in str(note)
+    assert (case.inputs[0].tolist(), case.expected) == (X.tolist(), (None,))
     assert "[3, 2]" in refusal(saved_test(model, tmp_path, ([X], [X.T])))
     (tmp_path / "test_data_set_0/output_0.pb").unlink()
     assert "no output_0.pb" in refusal(tmp_path)
@@ -216,6 +220,17 @@ def test_outputs_keep_their_order_whatever_writes_them(tmp_path):
     (case,) = read_cases(saved_test(model, tmp_path, ([X], expected)))
     for ours, theirs in zip(computed(case), expected, strict=True):
         assert_same(ours, theirs)
+
+
+def test_inputs_keep_their_order_whatever_reads_them_first(tmp_path):
+    model = model_of([node("Neg", "b", "c"), node("Add", "a c")], {"a": X, "b": X})
+    (case,) = read_cases(saved(model, tmp_path))
+    assert [each.name for each in case.model.main.input_operands] == ["a", "b"]
+
+
+def test_an_empty_input_is_refused_as_such(tmp_path):
+    model = model_of([node("Expand", "x s")], {"x": X[:0, :1]}, {"s": [1, 3]})
+    assert "x is empty" in refusal(saved(model, tmp_path))
 
 
 def test_random_operators_dont_fold(tmp_path):

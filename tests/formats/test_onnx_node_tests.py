@@ -22,16 +22,20 @@ def test_node_tests_import_rightly_or_are_refused(tmp_path):
     """One test, as collecting them takes seconds. Expanded ones only repeat a function."""
     with warnings.catch_warnings(action="ignore"):
         tests = [each for each in collect_testcases(None) if "expanded" not in each.name]
-    imported = []
+    imported, coarse = [], []
     for test in tests:
         folder = saved_test(test.model, tmp_path / "tests" / test.name, *test.data_sets)
         try:
-            (case,) = read_cases(folder)
+            *notes, case = read_cases(folder)
         except FormatError as error:
             graph = test.model.graph
             names = [each.op_type for each in graph.node] + [each.name for each in graph.input]
             assert any(name in str(error) for name in [*names, graph.output[0].name]), error
             continue
+        if notes:
+            coarse.append(test.name)
+            continue
+        assert all(each is not None for each in case.expected), test.name
         reference = answer(case, 60, for_target=False)
         assert judge_reference(reference).result.verdict == "pass", test.name
         for ours, theirs in zip(reference.outcome.outputs, test.data_sets[0][1], strict=True):
@@ -40,6 +44,7 @@ def test_node_tests_import_rightly_or_are_refused(tmp_path):
         if reads_its_inputs(test, case):
             imported.append((test, case, folder))
     assert len(imported) >= 550
+    assert len(coarse) <= 1, coarse  # One test's answers are written to four digits.
 
     for test, case, folder in imported[::5]:
         check_on_shuffled_data(test, case, folder)

@@ -14,7 +14,7 @@ from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer, Network, joined
 from conformance.formats.onnx import files
 from conformance.formats.onnx.form import pruned
-from conformance.formats.onnx.layers import network_of
+from conformance.formats.onnx.layers import FoldedNetwork, network_of
 from conformance.formats.onnx.nodes import output_names
 from conformance.formats.onnx.values import Value
 from conformance.judge import compare, cts_tolerances
@@ -24,7 +24,6 @@ from conformance.phrases import counted
 ANY_FEATURE_LEVEL = 8
 ROUNDING = {"float32": 1e-3, "float16": 1e-2}
 """Results that differ by less, as a share of the greatest, differ only in how they were rounded."""
-ALONE = f"import {files.MODEL_FILE} alone, to take the answers from the reference"
 
 
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
@@ -34,16 +33,15 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
     if per_op or not folders:
         inputs = files.load_data_set(folders[0], model).inputs if folders else {}
         network = network_of(model, inputs, ANY_FEATURE_LEVEL, seed=0)
-        yield from _layer_cases(network) if per_op else [_whole(name, network)]
+        yield from _layer_cases(network) if per_op else [_whole(name, network, model)]
         return
     for folder in folders:
         data = files.load_data_set(folder, model)
         network = network_of(model, data.inputs, ANY_FEATURE_LEVEL, seed=0)
-        case = _whole(
-            name if len(folders) == 1 else f"{name}_{folder.name.rpartition('_')[2]}", network
-        )
+        number = f"_{folder.name.rpartition('_')[2]}" if len(folders) > 1 else ""
+        case = _whole(name + number, network, model)
         try:
-            yield _expecting(case, network, data, model)
+            yield from _expecting(case, network, data, model)
         except FormatError as error:
             if len(folders) == 1:
                 raise
@@ -62,7 +60,7 @@ def _refusal(layer: Layer) -> str:
     return f"{layer.name} ({layer.kind}): {layer.obstacle}"
 
 
-def _whole(name: str, network: Network) -> Case:
+def _whole(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
     graphs = [layer.graph for layer in network.layers if layer.graph]
     if len(graphs) < len(network.layers):
         stuck = [it for it in network.layers if it.is_reached and not it.graph]
@@ -71,10 +69,14 @@ def _whole(name: str, network: Network) -> Case:
     graph = joined(graphs, network.outputs)
     places = {graph.operands[index].name: index for index in graph.outputs}
     outputs = tuple(places[name] for name in network.outputs)
+    order = {each.name: place for place, each in enumerate(model.graph.input)}
+    inputs = sorted(graph.inputs, key=lambda i: order.get(graph.operands[i].name, len(order)))
     try:
-        return network.case(name, pruned(replace(graph, outputs=outputs)))
+        case = network.case(name, pruned(replace(graph, inputs=tuple(inputs), outputs=outputs)))
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
+    folded = ", ".join(each for each in network.outputs if each in network.folded)
+    return replace(case, description=folded and f"Folded to a constant, and only copied: {folded}.")
 
 
 def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
@@ -108,7 +110,9 @@ def _likeness(graph: Graph) -> Hashable:
     return graph.operations, tuple(map(traits, graph.operands))
 
 
-def _expecting(case: Case, network: Network, data: files.DataSet, model: ModelProto) -> Case:
+def _expecting(
+    case: Case, network: Network, data: files.DataSet, model: ModelProto
+) -> Iterator[Case | FormatError]:
     for name, values in (data.inputs | data.outputs).items():
         if values.dtype.kind == "f" and np.isnan(values).any():
             raise FormatError(f"{name} holds NaN, for which NNAPI specifies nothing")
@@ -116,16 +120,21 @@ def _expecting(case: Case, network: Network, data: files.DataSet, model: ModelPr
     expected = [Value.of(data.outputs[name], name).held() for name in names]
     computed = [network.values[name] for name in network.outputs]
     tolerances = cts_tolerances(case.model, case.name)
+    kept: list[Array | None] = []
     for name, theirs, ours, tolerance in zip(names, expected, computed, tolerances, strict=True):
         if (theirs.dtype, theirs.shape) != (ours.dtype, ours.shape):
             raise FormatError(
                 f"the model gives {name} as {_told(ours)}, the data as {_told(theirs)}"
             )
         if compare(name, theirs, ours, tolerance, None) and _is_rounding(theirs, ours):
-            raise FormatError(
-                f"{name} was rounded more coarsely than NNAPI's tolerance allows; {ALONE}"
+            yield FormatError(
+                f"{case.name} has no expect for {name}, as the data set's is rounded more coarsely "
+                "than NNAPI's tolerance allows; the reference gives the answer instead"
             )
-    return replace(case, expected=tuple(expected))
+            kept.append(None)
+        else:
+            kept.append(theirs)
+    yield replace(case, expected=tuple(kept))
 
 
 def _told(values: Array) -> str:

@@ -118,7 +118,8 @@ def spread(form: Form, x: Value, shape: Shape) -> Value:
     x = x.reshaped(*(1,) * (len(shape) - x.rank), *x.shape)
     if x.shape == shape:
         return x
-    return tiled(form, x, [whole // part for whole, part in zip(shape, x.shape, strict=True)])
+    pairs = zip(shape, x.shape, strict=True)
+    return tiled(form, x, [whole if part == 1 else 1 for whole, part in pairs])
 
 
 def selected(form: Form, condition: Value, a: Value, b: Value) -> Value:
