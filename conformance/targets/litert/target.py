@@ -39,8 +39,8 @@ NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
 )
-LACKS_KERNEL = re.compile("support|not implemented|requires float", re.IGNORECASE)
-"""Many kernels look at their types only when they run."""
+LACKS_KERNEL = re.compile("support|not implemented|requires float|failed to prepare", re.I)
+"""Many kernels look at their types only when they run, as all do after a result of open shape."""
 
 
 @contextmanager

@@ -72,6 +72,11 @@ def test_what_litert_lacks_or_defines_otherwise_is_unsupported_with_the_reason(r
         - {name: builtin, op: INSTANCE_NORMALIZATION, inputs: {x: {shape: [1, 2, 2, 1]}}}
         - {name: at_prepare, op: L2_NORMALIZATION, inputs: {x: {type: float16, shape: [4]}}}
         - {name: at_invoke, op: EXP, inputs: {x: {type: float16, shape: [4]}}}
+        - name: prepared_late
+          inputs: {x: {type: float16, shape: [4]}, pads: {type: int32, data: [[1, 0]]}}
+          operations:
+            - {op: MIRROR_PAD, inputs: [x, pads], outputs: [padded]}
+            - {op: L2_NORMALIZATION, inputs: [padded], outputs: [y]}
         """,
     )
     results = results_on(reference, cases)
