@@ -309,6 +309,8 @@ def test_text_with_a_byte_order_mark_and_windows_line_ends(tmp_path):
     (tmp_path / "NEG.PROTOTXT").write_bytes(text.encode("utf-8-sig"))
     (case,) = read_cases(tmp_path / "NEG.PROTOTXT")
     assert case.model.operation_names == ["NEG"]
+    (tmp_path / "wide.prototxt").write_bytes(text.encode("utf-16"))
+    assert "isn't UTF-8" in refusal(tmp_path / "wide.prototxt")
 
 
 def test_cut_off_and_foreign_files_are_refused(tmp_path):

@@ -46,6 +46,8 @@ def reading(what: str) -> Iterator[None]:
         raise FormatError(str(error)) from None
     except (DecodeError, text_format.ParseError, checker.ValidationError, RecursionError) as error:
         raise FormatError(f"{what} is cut off, or isn't ONNX: {str(error)[:200]}") from None
+    except UnicodeDecodeError:
+        raise FormatError(f"{what} isn't UTF-8; if it is ONNX's text, save it as that") from None
     except (ValueError, TypeError, KeyError) as error:
         raise FormatError(f"{what} is damaged, or isn't ONNX: {str(error)[:200]}") from None
 
