@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from conformance.judge.bounded import judge_bounded
+from conformance.ops.recurrent import fixed_point
 from conformance.runner.answers import answer
 from tests.ops.support import case_of, compute, quantized
 from tests.ops.test_recurrent_lstm import (
@@ -87,6 +88,29 @@ def test_quantized_lstm_may_round_at_every_step_or_only_once(parts):
     assert verdict(case, output, cell_state, output) == "pass"
     assert verdict(case, output, cell_state + 8, output) == "mismatch"
     assert verdict(case, output, cell_state, output + 3) == "mismatch"
+
+
+def test_quantized_lstm_may_take_the_variance_in_one_pass(monkeypatch):
+    """Sums of about 5, a little apart, whose mean square has 1 / 10 in 20 bits."""
+
+    def in_one_pass(steps):
+        mean = np.trunc(steps.mean(axis=1, keepdims=True) * 2**10) / 2**10
+        squares = (steps**2).sum(axis=1, keepdims=True) * (2**20 // 10) / 2**20
+        return (steps - mean) / np.sqrt(np.floor(squares - mean**2))
+
+    roles = cell("norm", width=7, units=10)
+    roles["input"][:] = 0.75
+    for gate in ("input", "forget", "cell", "output"):
+        roles[f"input_to_{gate}"][:] = 122 / 128
+        roles[f"input_to_{gate}"][0, 0] = 113 / 128
+        roles[f"recurrent_to_{gate}"][:] = 0
+    roles = in_integers(roles)
+    exact = compute(QUANTIZED, roles=roles)
+    with monkeypatch.context() as patch:
+        patch.setattr(fixed_point, "normalize", in_one_pass)
+        rough = compute(QUANTIZED, roles=roles)
+    assert abs(rough[1] - exact[1]).max() > 100
+    assert verdict(case_of(QUANTIZED, roles=roles), *rough) in ("pass", "inconclusive")
 
 
 def test_16bit_lstm_may_compute_in_fixed_point():

@@ -111,6 +111,13 @@ def test_cases_keep_to_a_feature_level(level):
     assert max(case.feature_level for case in sample(100, Menu(feature_level=level))) == level
 
 
+def test_a_cast_is_told_its_shapes_because_android_would_refuse_it():
+    for case in sample(200, Menu.exactly(2, "CAST")):
+        main = case.model.main
+        casts = [each for each in main.operations if each.name == "CAST"]
+        assert all(main.operands[each.inputs[0]].is_fully_specified for each in casts)
+
+
 def test_an_operation_above_the_feature_level_is_refused():
     with pytest.raises(UsageError, match="feature level 2 is too low for ELU"):
         generate(0, 0, Menu(("ELU",), feature_level=2))

@@ -104,11 +104,18 @@ class BoundingCell(QuantizedCell):
         return total
 
     def normalize(self, gate: str, sums: Any) -> Reals:
-        """In fixed point the mean has 10 fraction bits, and the variance none."""
+        """In fixed point the mean has 10 fraction bits, and the variance none.
+
+        As E[x^2] - E[x]^2, the variance takes on the errors of both terms: that of 1 / units,
+        which has 20 fraction bits, and that of the mean.
+        """
         step, fraction = self.gate_scale(gate), 2.0**-fixed_point.NORMALIZED_BITS
-        centered = sums - self.mean(sums)
+        mean: Any = self.mean(sums)
+        centered = sums - mean
         variance: Any = self.mean(centered**2)
-        whole = np.maximum(variance.widened(step**2), step**2)
+        squares = (sums.magnitude**2).sum(axis=1, keepdims=True)
+        cancellation = squares * fraction**2 + 2 * mean.magnitude * step * fraction
+        whole = np.maximum(variance.widened(step**2 + cancellation), step**2)
         deviation: Any = np.sqrt(whole.hull(variance + NORM_EPSILON))
         return (centered.widened(step * fraction) / deviation).widened(fraction)
 

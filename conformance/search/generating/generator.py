@@ -10,8 +10,6 @@ from conformance.cases.drafting import case_of
 from conformance.cases.randomness import stream_key
 from conformance.errors import UsageError
 from conformance.model import Model, Operand, Storage
-from conformance.ops import OPERATIONS
-from conformance.ops.control_flow import ControlFlow
 from conformance.ops.definition.dice import Dice
 from conformance.ops.definition.sketch import Misfit
 from conformance.ops.definition.types import FLOAT32, PER_CHANNEL
@@ -27,6 +25,8 @@ ROOMS = {60: 22, 400: 50, 2100: 17, 5000: 7, 17_000: 2, 66_000: 1.3, 263_000: 0.
 MOST_ROOM = 300_000
 """For all of a case's operations together."""
 MOST_STARTS = 20
+NEED_SHAPES = ("IF", "WHILE", "CAST")
+"""With unknown shapes, Android shows these to no driver. It may even refuse to build a CAST."""
 
 
 def generate(seed: int, index: int, menu: Menu = EVERYTHING) -> Case:
@@ -69,18 +69,10 @@ def _model(bench: Bench) -> Model:
     outputs = [index for index in results if index not in read or dice.chance(0.12)]
     if dice.chance(0.12):
         bench.operands = list(map(_shared, bench.operands))
-    has_control_flow = any(
-        issubclass(OPERATIONS[name], ControlFlow) for name, _, _ in bench.operations
-    )
-    if (
-        style.menu.feature_level >= UNKNOWN_SHAPES_LEVEL
-        and not has_control_flow
-        and dice.chance(0.08)
-    ):
+    if _may_be_vague(bench) and dice.chance(0.08):
         for index in dice.pick((outputs, outputs, results, bench.inputs + results)):
-            bench.operands[index] = _vague(
-                dice, bench.operands[index], is_input=index in bench.inputs
-            )
+            is_input = index in bench.inputs
+            bench.operands[index] = _vague(dice, bench.operands[index], is_input=is_input)
     if dice.chance(0.1):
         bench.operations = dice.shuffled(bench.operations)
     has_single = any(operand.type is FLOAT32 for operand in bench.operands)
@@ -90,6 +82,11 @@ def _model(bench: Bench) -> Model:
 def _shared(operand: Operand) -> Operand:
     is_tensor = operand.value is not None and operand.type.is_tensor
     return operand._replace(storage=Storage.SHARED) if is_tensor else operand
+
+
+def _may_be_vague(bench: Bench) -> bool:
+    names = {operation.name for operation in bench.operations}
+    return bench.style.menu.feature_level >= UNKNOWN_SHAPES_LEVEL and names.isdisjoint(NEED_SHAPES)
 
 
 def _vague(dice: Dice, operand: Operand, *, is_input: bool) -> Operand:
