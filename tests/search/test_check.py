@@ -291,6 +291,10 @@ def test_an_unfinished_check_is_not_called_right(check, residual):
     done = check(residual, Driver(meddle=interrupt))
     assert done.exit_code == 130
     assert "together." not in done.output
+    lost = Outcome(Status.LOST, Stage.BUILD, message="unplugged")
+    done = check(residual, Driver(meddle=lambda _, batch: lost if batch == 2 else None))
+    assert done.exit_code == 3
+    assert "together." not in done.output
 
 
 def test_a_lost_phone_keeps_what_was_found(check, residual):

@@ -50,6 +50,7 @@ class Examination:
         """Whether all that it takes has passed, alone and as an app would run it."""
         verdicts = {result.verdict for result in self.alone().values()} - ON_CPU
         verdicts |= {self.result(part).verdict for part in self.parts}
+        verdicts |= {each.result.verdict for each in self.trials.done.values()} & {Verdict.NOT_RUN}
         return (
             self._is_finished and verdicts == {Verdict.PASS} and not (self.faults or self.suspects)
         )
