@@ -7,11 +7,13 @@ docs/failures.md says what counts as right.
 
 import argparse
 import gc
+import multiprocessing
 import random
 import time
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from benchmarks.planted_runs import EVERYWHERE, Key, PlantedRuns, planted_runs
 from conformance.judge import Verdict
@@ -25,8 +27,13 @@ MOST_FINDINGS = 3
 NEARLY_ALL = 0.8
 TOGETHER = 5
 MIXTURES = 20
-HELD_OUT = [name for name in FAULTS if zlib.crc32(name.encode()) % 6 in (0, 1, 3)]
-"""The half of the faults on which the diagnosis must not be tuned."""
+RUNS = PlantedRuns()
+"""Global, so that forked processes share it."""
+
+
+def is_held_out(fault: str) -> bool:
+    """Tune on the first half, and see on the second whether that carries over."""
+    return zlib.crc32(fault.encode()) % 6 in (0, 1, 3)
 
 
 def objection(fault: str, ops: Sequence[str], selected: set[Key], runs: PlantedRuns) -> str:
@@ -76,40 +83,56 @@ def separated(faults: Sequence[str], found: Sequence[Finding], runs: PlantedRuns
     return sum(map(is_apart, faults))
 
 
+class Mark(NamedTuple):
+    objection: str
+    is_told_by_operation: bool
+    seconds: float
+    titles: list[str]
+
+
+def mark(fault: str) -> Mark:
+    results, started = RUNS.results([fault]), time.process_time()
+    found = diagnose(results)
+    seconds = time.process_time() - started
+    titles = [f"{each.title}; {each.pattern or 'no pattern'}" for each in found[:MOST_FINDINGS]]
+    peer = is_told_by_operation(fault, results, RUNS)
+    return Mark(objection_to(found, fault, RUNS), peer, seconds, titles)
+
+
+def mark_mixture(faults: Sequence[str]) -> int:
+    return separated(faults, diagnose(RUNS.results(faults)), RUNS)
+
+
+def print_marks(marks: dict[str, Mark], *, titles: bool) -> None:
+    for name, each in marks.items():
+        if each.objection or titles:
+            print(f"{name}: {each.objection or 'right'}. {FAULTS[name].description}")
+            print(*(f"    {title}" for title in each.titles), sep="\n")
+    halves = [[name for name in FAULTS if is_held_out(name) == half] for half in (False, True)]
+    for label, names in zip(("All", "First half", "Second half"), [FAULTS, *halves], strict=True):
+        right = sum(not marks[name].objection for name in names)
+        peer = sum(marks[name].is_told_by_operation for name in names)
+        score = f"{right} of {len(names)} faults named ({right / len(names):.0%})"
+        print(f"{label}: {score}; by operation, type and mode alone, {peer}")
+    longest = max(each.seconds for each in marks.values())
+    print(f"Diagnosing {len(RUNS.honest):,} results: at most {longest:.1f} s of CPU")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--titles", action="store_true", help="print every fault's findings")
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
     gc.set_threshold(50_000)
-    report(planted_runs(arguments.jobs), titles=arguments.titles)
-
-
-def report(runs: PlantedRuns, *, titles: bool) -> None:
+    RUNS.update(planted_runs(arguments.jobs))
     gc.freeze()
-    ours, peer, seconds = set(), set(), []
-    for name, fault in FAULTS.items():
-        results, started = runs.results([name]), time.process_time()
-        found = diagnose(results)
-        seconds.append(time.process_time() - started)
-        if not (why := objection_to(found, name, runs)):
-            ours.add(name)
-        if is_told_by_operation(name, results, runs):
-            peer.add(name)
-        if why or titles:
-            print(f"{name}: {why or 'right'}. {fault.description}")
-            for finding in found[:MOST_FINDINGS]:
-                print(f"    {finding.title}; {finding.pattern or 'no pattern'}")
-    for label, names in (("All faults", FAULTS), ("The held-out half", HELD_OUT)):
-        right, by_peer = len(ours.intersection(names)), len(peer.intersection(names))
-        print(f"{label}: {right} of {len(names)} named ({right / len(names):.0%})")
-        print(f"    by operation, type and mode alone: {by_peer}")
-    chance, pool = random.Random(0), sorted(FAULTS.keys() - EVERYWHERE)
-    mixtures = [chance.sample(pool, TOGETHER) for _ in range(MIXTURES)]
-    apart = [separated(faults, diagnose(runs.results(faults)), runs) for faults in mixtures]
+    chance, choice = random.Random(0), sorted(FAULTS.keys() - EVERYWHERE)
+    mixtures = [chance.sample(choice, TOGETHER) for _ in range(MIXTURES)]
+    with multiprocessing.get_context("fork").Pool(arguments.jobs) as pool:
+        print_marks(dict(zip(FAULTS, pool.map(mark, FAULTS), strict=True)), titles=arguments.titles)
+        apart = pool.map(mark_mixture, mixtures)
     print(f"{TOGETHER} faults together: all apart in {apart.count(TOGETHER)} of {MIXTURES} draws")
     print(f"    {sum(apart)} of their {TOGETHER * MIXTURES} faults stand apart")
-    print(f"Diagnosing {len(runs.honest):,} results: at most {max(seconds):.1f} s of CPU")
 
 
 if __name__ == "__main__":

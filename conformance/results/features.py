@@ -162,21 +162,24 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
         yield f"{name} is given", True
     if slot.variadic:
         yield f"number of {name}", len(tensors)
-        if len({each.scale for each in tensors}) > 1:
-            yield f"the scales of the {name} differ", True
-        if len({each.zero_point for each in tensors}) > 1:
-            yield f"the zero points of the {name} differ", True
+        alike = [*tensors, *(output for _, output in op.results if output.type is tensor.type)]
+        if len({each.scale for each in alike}) > 1:
+            yield "the tensors' scales differ", True
+        if len({each.zero_point for each in alike}) > 1:
+            yield "the tensors' zero points differ", True
     if tensor.type is not op.main_type and len(slot.types(op.main_type)) > 1:
         yield f"{name} type", str(tensor.type)
-    if tensor.type.is_quantized and tensor.scale:
-        yield f"{name}.quantization", _numbers("affine", (tensor.scale, tensor.zero_point))
+    scale, zero_point, channel_scales, _ = tensor.operand.quantization
+    if tensor.type.is_quantized and (scale := max(channel_scales, default=scale)):
+        yield f"{name}.quantization", _numbers("affine", (scale, zero_point))
     if tensor.operand.is_constant:
         yield f"{name} is constant", True
     kind = ("nchw" if op.is_nchw else "nhwc") if slot.image else "shape"
     yield name, _numbers(kind, tensor.shape)
     is_plain = tensor.type.is_float or tensor.type is OperandType.TENSOR_INT32
-    if is_plain and tensor.size and np.isfinite(peak := abs(tensor.data).max()):
-        yield f"{name}.peak", float(f"{peak:.3g}")
+    if is_plain and tensor.size:
+        ends = (float(end.reduce(tensor.data, axis=None)) for end in (np.fmin, np.fmax))
+        yield f"{name}.values", _numbers("range", ends)
 
 
 def _numbers(kind: str, numbers: Iterable[float]) -> str:

@@ -19,6 +19,7 @@ UNEXPLAINED = 2**-12
 FEWEST_OWN = 3
 """Graphs that must fail alike, where an operation in them fails alone, to count as a fault."""
 SHARP = 0.75
+ABSORBING_BITS = 3
 VAGUE_BITS = 6
 """Against blaming no operation."""
 
@@ -42,6 +43,7 @@ class Inquiry:
             group.followers += [trial for trial in meeting if trial in graphs]
             graphs -= meeting.keys()
         of_graphs = merged(list(self._covering(graphs)))
+        of_graphs = [each for each in of_graphs if not _absorb(each, groups)]
         own = [left for each in of_graphs if (left := _without_followers(each, groups))]
         # One fault may reach some of its operations in graphs alone.
         vague = [group for group in own if group.parts[0].table.op == ANY]
@@ -69,6 +71,7 @@ class Inquiry:
         parts = self._parts(failures, [*self._tables.values(), self._graphs] if failures else [])
         suspects = [[part._replace(failures=core(part, UNEXPLAINED))] for part in parts]
         suspects += _sharp_in_several(parts) + [[part] for part in parts]
+        suspects += [[use] for part in parts for use in _telling_uses(part)]
         # A suspect's gain mostly falls as graphs are explained, so old ones need no renewing.
         queue = [(-inf, position) for position in range(len(suspects))]
         while failures:
@@ -90,6 +93,16 @@ def _sharp_in_several(parts: Sequence[Part]) -> list[list[Part]]:
             if failed.bit_count() > SHARP * (failed | passed).bit_count():
                 by_condition[condition].append(part._replace(failures=failed))
     return list(by_condition.values())
+
+
+def _telling_uses(part: Part) -> Iterator[Part]:
+    """Where graphs use an operation several times, the plain sorts of use that all of them have."""
+    table, failures, _ = part
+    count = len(set(table.members(failures)))
+    if count < failures.bit_count():
+        for rows in dict.fromkeys(rows & failures for _, rows in _plain_conditions(table)):
+            if count <= rows.bit_count() and len(set(table.members(rows))) == count:
+                yield part._replace(failures=rows)
 
 
 def _plain_conditions(table: Table) -> Iterator[tuple[Condition, Rows]]:
@@ -123,6 +136,25 @@ def _precision(group: Group) -> float:
     rows = zip(group.parts, group.meeting(group.condition), strict=True)
     passed = sum((part.passes & each).bit_count() for part, each in rows)
     return sum(group.counts) / (sum(group.counts) + passed + 1)
+
+
+def _absorb(graphs: Group, alone: list[Group]) -> bool:
+    """Lone cases may fit several conditions, of which one fits these graphs too."""
+    for position, group in enumerate(alone):
+        uses = _uses(graphs.members, group)
+        if len(uses.members) == len(graphs.members):
+            joined = Group.joining([group, uses])
+            if joined.bits <= group.bits + ABSORBING_BITS:
+                alone[position] = joined
+                return True
+    return False
+
+
+def _uses(graphs: Sequence[Trial], group: Group) -> Group:
+    """One use in each graph of an operation of the group, where it has any."""
+    failures = set(graphs)
+    parts = [Part(t, t.where(map(failures.__contains__, t.trials)), p) for t, _, p in group.parts]
+    return _still_unexplained(parts, failures) or Group([])
 
 
 def _without_followers(graphs: Group, alone: Sequence[Group]) -> Group | None:

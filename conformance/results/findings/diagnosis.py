@@ -138,16 +138,22 @@ def _of_invalid_models(trials: Iterable[Trial]) -> Iterator[Finding]:
     """By the kind of operand that is invalid, because a driver checks each kind in one place."""
     kinds = defaultdict(list)
     for trial in trials:
-        op, step = trial.steps[0]
-        slot = getattr(OPERATIONS.get(op), str(dict(step).get("invalid", "")), None)
+        slot = getattr(OPERATIONS.get(trial.steps[0][0]), _invalid_slot(trial), None)
         kinds[type(slot) if isinstance(slot, Param) else None].append(trial)
     for kind, alike in kinds.items():
         for failed in _by_symptom(alike):
             ops = sorted({trial.steps[0][0] for trial in failed})
-            slots = sorted({str(dict(trial.steps[0][1]).get("invalid")) for trial in failed})
+            slots = sorted({_invalid_slot(trial) for trial in failed})
             passed = [trial for trial in alike if not trial.failure and trial.steps[0][0] in ops]
-            condition = f"an invalid {one_of(slots)}" if kind else "an invalid model"
+            condition = "an invalid model"
+            if all(slots) and (kind or len(slots) == 1):
+                passed = [trial for trial in passed if _invalid_slot(trial) in slots]
+                condition = f"an invalid {one_of(slots)}"
             yield _finding(failed, passed, tuple(ops), _named(ops), condition)
+
+
+def _invalid_slot(trial: Trial) -> str:
+    return str(dict(trial.steps[0][1]).get("invalid", ""))
 
 
 def _finding(

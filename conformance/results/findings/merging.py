@@ -7,8 +7,8 @@ from conformance.results.findings.groups import Condition, Group, symptom_bits
 
 SAME_FAMILY_BITS = 8
 """In favour of one cause, for each further operation of a family, such as the pools."""
-OTHER_FAMILY_BITS = 6
-"""Against it, for each of the first few families. More than sharing a type could save."""
+OTHER_FAMILY_BITS = 4.5
+"""Against it, for each of the first few families. Sharing a type saves less, and a term more."""
 BROAD = 4
 """Families. A fault that spans so many lies in code that all operations use."""
 BROAD_BITS = 6

@@ -26,7 +26,7 @@ IMAGE_AXES = {
 }
 MOST_POSITIONS = 6
 _COUNTS = {
-    "operands": Quantity("the number of operands", ODD),
+    "operands": Quantity("the number of operands", FARFETCHED),
     "operations": Quantity("the number of operations", ODD, ">"),
     "model inputs": Quantity("the number of model inputs", FARFETCHED, ">"),
     "model outputs": Quantity("the number of model outputs", ODD, ">"),
@@ -41,10 +41,9 @@ def derive(key: str, value: Feature) -> Derived:
                 return iter(list(_KINDS[kind](key, list(map(float, words)))))
             except (ValueError, ZeroDivisionError):  # From another release, or damaged.
                 return iter(())
-    if key.endswith(".peak"):
-        name = f"the largest magnitude in {key.removesuffix('.peak')}"
-        return iter([(Quantity(name, ODD + key.startswith("output") * 3, "><"), value)])
-    return iter([(_COUNTS.get(key) or Quantity(key, PLAIN), value)])
+    # What isn't given isn't constant either, but that says less.
+    cost = PLAIN - 0.1 * key.endswith(" is given")
+    return iter([(_COUNTS.get(key) or Quantity(key, cost), value)])
 
 
 def _shape(name: str, shape: Sequence[float]) -> Derived:
@@ -113,7 +112,7 @@ def _list(name: str, items: Sequence[float]) -> Derived:
     yield Quantity(f"one of {name} is negative", PLAIN), min(items) < 0
     yield Quantity(f"{name} is out of order", USUAL + 1), sorted(items) != list(items)
     yield Quantity(f"{name} holds different values", USUAL + 1), len(set(items)) > 1
-    yield Quantity(f"{name} repeats a value", ODD), len(set(items)) < len(items)
+    yield Quantity(f"{name} repeats a value", USUAL), len(set(items)) < len(items)
     yield Quantity(f"the last of {name}", USUAL + 1), items[-1]
     for position, item in enumerate(items[:MOST_POSITIONS]):
         yield Quantity(f"{name}[{position}]", USUAL + 1), item
@@ -132,7 +131,16 @@ def _affine(key: str, numbers: Sequence[float]) -> Derived:
     yield Quantity(f"{name} zero point", USUAL, "><="), zero_point
 
 
+def _range(key: str, ends: Sequence[float]) -> Derived:
+    name, (least, greatest) = key.removesuffix(".values"), ends
+    effect = 3 * name.startswith("output")  # A cause lies in the inputs, more often.
+    yield Quantity(f"the largest magnitude in {name}", ODD + effect, "><"), max(-least, greatest)
+    yield Quantity(f"{name} is partly negative", USUAL + effect), least < 0
+    yield Quantity(f"{name} is all negative", USUAL + effect), greatest < 0
+
+
 _KINDS = {
+    "range": _range,
     "shape": _shape,
     "nhwc": _image("nhwc"),
     "nchw": _image("nchw"),

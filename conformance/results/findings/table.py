@@ -123,9 +123,11 @@ class Table:
                 rows[fact].append(position)
         inputs, output = self._tensors()
         aliases = {output: "output"} | ({} if "input" in inputs else {inputs[0]: "input"})
+        aliases |= {"filter": "weights"} if "filter" in inputs else {}
         for (key, value), positions in rows.items():
             where, of_slot = np.array(positions), _OF_SLOT.fullmatch(key)
-            name, rest = (_spoken(of_slot[1]), of_slot[2]) if of_slot else (key, "")
+            is_tensor = of_slot and _spoken(of_slot[1]) in (*inputs, output)
+            name, rest = (_spoken(of_slot[1]), of_slot[2]) if of_slot and is_tensor else (key, "")
             for each in dict.fromkeys((name, aliases.get(name, name))):
                 yield (each + rest, value), where
 
@@ -169,8 +171,9 @@ def table_of_models(trials: Iterable[Trial]) -> Table:
 
 
 def _summary(trial: Trial) -> Step:
-    """What holds of any step, and what all operations have of the last."""
-    common = ("type", "layout", "input", "output", "operations", "model inputs", "model outputs")
+    """What holds of any step, and what all operations, or all graphs, have."""
+    of_graphs = "type", "operations", "model inputs", "model outputs"
+    common = of_graphs if trial.is_graph else ("type", "layout", "input", "output")
     facts = {key: value for key, value in trial.steps[-1][1] if key in common}
     for _, step in trial.steps:
         for key, value in step:

@@ -1,5 +1,6 @@
 """The terms that conditions are made of, such as "stride > 1", and the rows where each holds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -31,6 +32,15 @@ NONE_BITS = 5
 """A fault seldom needs a feature to be off. More often the few cases with it on hide the error."""
 STARTS = {"layout": "", "follows": "it reads the result of "}
 
+DENIALS = (
+    ("^one of ", "none of ", 5),
+    ("^(an?|one) ", "no ", 5),
+    ("^it is ", "it is not ", 5),
+    (" is not ", " is ", 1),
+    (r" is (all|partly) ", r" is not \1 ", 5),
+    (" (is|are) ", r" \1 not ", 1),
+)
+"""How a statement is denied, and the bits that this adds. The first that fits counts."""
 TYPE_FAMILIES = {"quantized": "quant", "quant8": "quant8", "float": "float"}
 
 
@@ -38,13 +48,13 @@ def of_flag(quantity: Quantity, holds: Array) -> Terms:
     name = quantity.name
     is_sentence = " " in name
     yield Term(quantity.cost, name if is_sentence else f"{name} is set"), holds
-    if not any(sign in name for sign in "≠=<>≥"):
-        opposite = f"not ({name})" if is_sentence else f"{name} is not set"
-        for verb, denial in ((" is not ", " is "), (" is ", " is not "), (" are ", " are not ")):
-            if verb in name and not name.startswith(("a ", "an ", "one ")):
-                opposite = name.replace(verb, denial, 1)
-                break
-        yield Term(quantity.cost + (5 if opposite.startswith("not") else 1), opposite), ~holds
+    if not is_sentence:
+        yield Term(quantity.cost + 1, f"{name} is not set"), ~holds
+        return
+    for pattern, denial, surcharge in DENIALS:
+        if (opposite := re.sub(pattern, denial, name, count=1)) != name:
+            yield Term(quantity.cost + surcharge, opposite), ~holds
+            return
 
 
 def one_of_term(quantity: Quantity, values: Sequence[str]) -> Term:

@@ -113,6 +113,12 @@ def test_two_faults_in_one_operation(passes):
     ]
 
 
+def test_a_fault_is_one_finding_across_families(passes):
+    assert titles(failed(passes, having("stride=2"))) == [
+        "AVERAGE_POOL_2D, CONV_2D and MAX_POOL_2D, only when stride > 1: 114 of 114"
+    ]
+
+
 def test_a_crash_stands_apart_from_wrong_answers(passes):
     results = failed(failed(passes, having("MAX_POOL")), having("AVERAGE"), verdict=Verdict.CRASH)
     assert {f.ops: f.verdict for f in diagnose(results)} == {
@@ -125,6 +131,24 @@ def test_a_failing_graph_goes_under_the_operation_that_fails_alone(passes):
     (finding,) = diagnose(failed(passes, lambda result: "SOFTMAX" in result.ops))
     assert (finding.ops, finding.count) == (("SOFTMAX",), 16 + 12)
     assert finding.case == "t/softmax[axis=-1,length=2]"
+
+
+@pytest.mark.parametrize(
+    ("fault", "suite", "title"),
+    [
+        (
+            "nested_if_takes_then",
+            "control_flow/if.yaml",
+            "IF, only when it is inside IF or WHILE",
+        ),
+        ("pow_of_negative_base", "binary/pow.yaml", "POW, only when base is all negative"),
+        ("topk_unsorted", "ranking/topk_v2.yaml", "TOPK_V2, only when k > 16"),
+    ],
+)
+def test_planted_faults_on_a_bundled_suite(tmp_path, fault, suite, title):
+    cases = conformance.load_cases(ROOT / "suites" / suite)
+    run = conformance.run(cases, device=f"simulated:{fault}", out=tmp_path / "out")
+    assert [finding.title.partition(":")[0] for finding in run.findings] == [title]
 
 
 def test_one_graph_blames_none_of_its_operations_above_the_rest(passes):
@@ -191,7 +215,8 @@ def test_a_stored_run_from_before_features():
 
 
 @pytest.mark.parametrize(
-    "value", ["nhwc 1 2", "pair x", "axis 1 0", "shape nan inf", "affine 0", "", 1e308]
+    "value",
+    ["nhwc 1 2", "pair x", "axis 1 0", "shape nan inf", "affine 0", "range nan inf", "", 1e308],
 )
 def test_damaged_features_lose_no_failure(passes, value):
     def damaged(result):
