@@ -54,11 +54,12 @@ def _rolled(values: Array, _operand: Operand) -> Array:
     return np.concatenate([flat[-1:], flat[:-1]]).reshape(values.shape)
 
 
-def _halved(values: Array, operand: Operand) -> Array:
+def _shrunk(values: Array, operand: Operand) -> Array:
+    """Not by half, which would put round values exactly on round thresholds."""
     if values.dtype.kind == "b":
         return ~values
     zero = operand.quantization.zero_point
-    return np.asarray((values.astype(np.float64) + zero) / 2).astype(values.dtype)
+    return np.asarray(zero + (values.astype(np.float64) - zero) * 11 / 16).astype(values.dtype)
 
 
-_CHANGES: Sequence[Callable[[Array, Operand], Array]] = _rolled, _halved
+_CHANGES: Sequence[Callable[[Array, Operand], Array]] = _rolled, _shrunk
