@@ -36,9 +36,9 @@ app.command()(reports.diff)
 app.command()(reports.baseline)
 app.command()(fuzzing.fuzz)
 app.command()(reducing.reduce)
-for _module in (formats, checking):
-    for _name, _command in _module.COMMANDS.items():
-        app.command(_name)(_command)
+app.command()(checking.check)
+app.command("import")(formats.import_files)
+app.command("export")(formats.export)
 app.command()(strength.strength)
 
 

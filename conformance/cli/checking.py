@@ -1,7 +1,6 @@
 """`check`."""
 
-from collections.abc import Callable, Sequence
-from enum import StrEnum
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,12 +14,6 @@ from conformance.errors import DeviceError, UsageError
 if TYPE_CHECKING:
     from conformance.search.checking import Check
     from conformance.targets.protocol import Target
-
-
-class PreferenceName(StrEnum):
-    LOW_POWER = "low_power"
-    FAST_SINGLE_ANSWER = "fast_single_answer"
-    SUSTAINED_SPEED = "sustained_speed"
 
 
 def check(
@@ -39,9 +32,7 @@ def check(
     relaxed: Annotated[
         bool, Option("--relaxed", help="Let float32 be computed in float16, as allow_fp16 does.")
     ] = False,
-    preference: Annotated[
-        PreferenceName | None, Option(case_sensitive=False, help="What to compile for.")
-    ] = None,
+    preference: options.Preference = None,
     mode: Annotated[
         str, Option("--mode", metavar="MODE", help="How to execute: sync, burst and so on.")
     ] = "sync",
@@ -72,12 +63,13 @@ def check(
         devices=devices,
         accelerators=accelerators or (),
         modes=modes,
+        preference=Preference(preference) if preference else None,
         seed=seed,
         timeout=timeout,
         transport=transport.value,
         nnapi_library=nnapi_library,
     )
-    asked = CheckOptions(run_options, relaxed, Preference(preference) if preference else None)
+    asked = CheckOptions(run_options, relaxed)
     require_free(out)
     files = _files(inputs or ())
     loaded = UsersModel(model, files, seed)
@@ -126,6 +118,3 @@ def _files(inputs: Sequence[str]) -> dict[str, str]:
             raise UsageError(f"--input gives {name} twice")
         files[name] = file
     return files
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"check": check}

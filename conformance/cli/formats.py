@@ -157,6 +157,3 @@ def _tell(reports: Iterable["Report"], verb: str, out: Path) -> None:
     say(done + left_out * bool(problems) if written else f"{verb} nothing.")
     if problems:
         raise Exit(1 if written else 2)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"import": import_files, "export": export}

@@ -14,6 +14,12 @@ class Transport(StrEnum):
     DIRECT = "direct"
 
 
+class PreferenceName(StrEnum):
+    LOW_POWER = "low_power"
+    FAST_SINGLE_ANSWER = "fast_single_answer"
+    SUSTAINED_SPEED = "sustained_speed"
+
+
 Paths = Annotated[
     list[Path] | None,
     Argument(
@@ -60,6 +66,9 @@ Modes = Annotated[
 Out = Annotated[
     Path | None,
     Option(metavar="DIR", help="A new or empty folder.", show_default="a new one in reports/"),
+]
+Preference = Annotated[
+    PreferenceName | None, Option(case_sensitive=False, help="What to compile for.")
 ]
 Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[

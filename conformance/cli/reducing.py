@@ -102,7 +102,9 @@ def _reduce_one(
     from conformance.search.reducing.failures import stored_case
     from conformance.targets.protocol import Mode, Preference
 
-    preference = {each.value: each for each in Preference}.get(str(run.header.options.get("preference")))
+    preference = {each.value: each for each in Preference}.get(
+        str(run.header.options.get("preference"))
+    )
     for failure in subject.failures:
         case, stem, mode = (
             stored_case(run, failure),
@@ -110,7 +112,9 @@ def _reduce_one(
             Mode(failure.mode),
         )
         try:
-            reduction, paths = reduce_into(out, stem, case, target, mode=mode, timeout=timeout, preference=preference)
+            reduction, paths = reduce_into(
+                out, stem, case, target, mode=mode, timeout=timeout, preference=preference
+            )
         except KeyboardInterrupt:
             say(f"Interrupted. The smallest cases so far are in {out.absolute()}", "yellow")
             raise

@@ -33,6 +33,7 @@ def run(
         bool, Option("--dry-run", help="Run on the host only, even with --device.")
     ] = False,
     modes: options.Modes = None,
+    preference: options.Preference = None,
     tolerance: Annotated[
         ToleranceName | None, Option(case_sensitive=False, help="Overrides the cases' own.")
     ] = None,
@@ -75,6 +76,7 @@ def run(
     from conformance.cases import Selection
     from conformance.results import open_run
     from conformance.runner.options import modes_named
+    from conformance.targets.protocol import Preference
 
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
     typed = {
@@ -83,6 +85,7 @@ def run(
         "accelerators": accelerators or None,
         "selection": None if selection == Selection() else selection,
         "modes": modes_named(modes or ()) or None,
+        "preference": preference and Preference(preference),
         "tolerance": tolerance and tolerance.value,
         "seed": seed,
         "timeout": timeout,

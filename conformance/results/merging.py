@@ -29,7 +29,7 @@ def group_shards(runs: Sequence[Run]) -> list[list[Run]]:
 def _whole_of(run: Run) -> Hashable:
     """What shards have in common. They may come from different phones of one build."""
     header = run.header
-    options = [header.options.get(key) for key in ("label", "modes", "tolerance")]
+    options = [header.options.get(key) for key in ("label", "modes", "preference", "tolerance")]
     count = run.shard and run.shard[1]
     return header.ids_digest, header.seed, str(options), count, *map(_build, header.targets)
 

@@ -124,4 +124,4 @@ def _attempts(
     prepared: Prepared, number: int, target: Target, options: RunOptions
 ) -> Iterator[Attempt]:
     work = [(exercise, mode) for task, exercise in prepared for mode in task.modes[number]]
-    return attempts(work, target, options.timeout)
+    return attempts(work, target, options.timeout, options.preference)

@@ -11,7 +11,7 @@ from conformance.cases import Selection
 from conformance.errors import UsageError
 from conformance.phrases import one_of
 from conformance.results import Run
-from conformance.targets.protocol import Mode
+from conformance.targets.protocol import Mode, Preference
 
 DEFAULT_TIMEOUT = 60
 
@@ -25,6 +25,7 @@ class RunOptions:
     accelerators: Sequence[str] = ()
     selection: Selection = field(default_factory=Selection)
     modes: Sequence[Mode] = ()
+    preference: Preference | None = None
     tolerance: Literal["bounds", "cts"] | None = None
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT

@@ -14,6 +14,7 @@ _DECISIVE_OPTIONS = {
     "label": "--label",
     "seed": "--seed",
     "modes": "--mode",
+    "preference": "--preference",
     "tolerance": "--tolerance",
     "shard": "--shard",
     "nnapi_library": "--nnapi-library",

@@ -128,6 +128,17 @@ def test_an_empty_tensor_keeps_the_operation_that_makes_it(tmp_path):
     )
 
 
+def test_a_signature_ends_as_soon_as_the_fault_allows(tmp_path):
+    text = """
+        - name: resize
+          op: RESIZE_BILINEAR
+          inputs: {x: {shape: [2, 3, 5, 4]}}
+          params: {size: {height: 7, width: 4}, layout: nchw, align_corners: true}
+    """
+    reduction = reduce_case(case_of(tmp_path, text), SimulatedTarget("resize_swaps_sides"))
+    assert len(reduction.case.model.main.operations[0].inputs) == 3
+
+
 def test_a_crash_stays_a_crash_beside_a_simpler_wrong_answer(tmp_path):
     text = """
         - name: both

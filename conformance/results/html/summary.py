@@ -8,7 +8,7 @@ from conformance.results.findings import Finding
 from conformance.results.run import Run
 from conformance.targets.protocol import Identity, Kind
 
-REPLAYED_OPTIONS = {"timeout": 60, "transport": "auto", "nnapi_library": None}
+REPLAYED_OPTIONS = {"timeout": 60, "transport": "auto", "nnapi_library": None, "preference": None}
 """Those that bear on a result and that a saved case doesn't hold, each with its default."""
 
 
@@ -44,7 +44,6 @@ def _run(run: Run, page: Path) -> dict[str, object]:
         "selection": header.options.get("selection") or {},
         "tolerance": header.options.get("tolerance"),
         "command": header.options.get("command"),
-        "preference": header.options.get("preference"),
         "only_failed": bool(header.options.get("only_failed")),
         "notices": run.notices,
         "gaps": run.gaps,

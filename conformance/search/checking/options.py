@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 from conformance.runner import RunOptions
-from conformance.targets.protocol import Mode, Preference
+from conformance.targets.protocol import Mode
 
 
 @dataclass(frozen=True)
 class CheckOptions:
-    """`run` names the devices, the mode and the timeout."""
+    """`run` names the devices, the mode, the preference and the timeout."""
 
     run: RunOptions
     relaxed: bool = False
-    preference: Preference | None = None
 
     @property
     def mode(self) -> Mode:

@@ -39,8 +39,7 @@ def check_network(
 ) -> Check:
     wirings = [Wiring(model.lowered(feature_level(target.identity))) for target in targets]
     header = new_header([target.identity for target in targets], options.run)
-    stored = header.options | {"command": "check", "preference": options.preference}
-    stored |= {"relaxed": options.relaxed, "model": model.name}
+    stored = header.options | {"command": "check", "relaxed": options.relaxed, "model": model.name}
     header = replace(header, options=stored, cases=max(len(each.names) for each in wirings))
     examinations, was_interrupted = {}, False
     with RunWriter(out, header) as writer:

@@ -102,7 +102,9 @@ class Trials:
 
     def _sent(self, batch: dict[Stretch, Exercise]) -> Iterator[tuple[Stretch, Judged, Distance]]:
         work = [(exercise, self._options.mode) for exercise in batch.values()]
-        made = attempts(work, self._target, max(map(self.timeout, batch)), self._options.preference)
+        made = attempts(
+            work, self._target, max(map(self.timeout, batch)), self._options.run.preference
+        )
         for stretch, attempt in zip(batch, made, strict=True):
             yield stretch, attempt.judged(), distance(attempt)
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from conformance.cases.lifting import NamedForm, named_form
+from conformance.cases.lifting import NamedForm, named_form, named_parameters
 from conformance.cases.lowering import Lowering, encode_param
 from conformance.cases.mistakes import Problem
 from conformance.cases.variations.rewriting import bind
@@ -121,6 +121,12 @@ def _rewritten(result: int, change: Change, specimen: Specimen) -> Specimen:
     form, kind = deepcopy(named_form(specimen.graph, old)), OPERATIONS[old.name]
     if not form:
         raise InvalidModelError("this operation has no form with named parameters")
+    # A default that is spelled as an operand would hold a later signature open.
+    spelled = named_parameters(specimen.graph, old, defaults=True)
+    for slot in (each for each in kind.input_slots if not each.takes_tensor):
+        if slot.name in form.roles and slot.name in spelled:
+            form.params[slot.name] = spelled[slot.name]
+            del form.roles[slot.name]
     change(form)
     try:
         params = {name: encode_param(kind, name, value) for name, value in form.params.items()}

@@ -3,9 +3,7 @@ const savedCase = ({ folder }) => folder && `${folder}/case.yaml`;
 
 function replayCommands({ target, mode }, path) {
   const options = [...target.replay, ...(target.kind === "reference" ? [] : [["--mode", mode]])];
-  const { preference } = report.runs[target.run];
-  const caveat = preference && quiet(`It was compiled for ${preference}, and this command sets no preference.`);
-  return path && box("replay", commands("Replay", "run", target, path, options), caveat);
+  return path && box("replay", commands("Replay", "run", target, path, options));
 }
 
 function exportCommands({ target, mode }, path) {

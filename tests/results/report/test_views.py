@@ -95,7 +95,7 @@ def test_one_models_check_claims_no_more_than_it_shows(visit, faulty, tmp_path):
     page = visit(edited(faulty, tmp_path / "run", options=options, result=passing).report)
     expect(page.locator(".verdict")).to_contain_text("right answers on this one model")
     page = visit(edited(faulty, tmp_path / "failed", options=options).report, case("clamped"))
-    expect(page.locator(".replay")).to_contain_text("compiled for low_power, and this command sets")
+    expect(page.locator(".replay")).to_contain_text("--preference low_power")
 
 
 def test_a_target_that_drops_out_takes_nothing_from_another(visit, faulty, tmp_path):

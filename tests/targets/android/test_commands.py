@@ -212,3 +212,9 @@ def test_a_full_disk_on_the_host_says_what_to_do(start_phone, tmp_path, full):
     done = phone.run(*command, "--out", folders["out"], TMPDIR=str(folders["TMPDIR"]))
     assert (done.returncode, "No space left" in done.stderr) == (3, True)
     assert str(small) in done.stderr
+
+
+def test_a_preference_reaches_the_driver(start_phone, run, cases):
+    phone = start_phone()
+    run(phone, cases, "--preference", "low_power", "--mode", "sync")
+    assert {each["preference"] for each in phone.executions()} == {"low_power"}
