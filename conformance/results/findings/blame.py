@@ -10,7 +10,7 @@ from math import inf, log2
 from conformance.results.findings.groups import INDEPENDENCE, Condition, Group, Part
 from conformance.results.findings.merging import BROAD, merged
 from conformance.results.findings.quantities import PLAIN
-from conformance.results.findings.splitting import core, split
+from conformance.results.findings.splitting import CLEAR, core, peeled, split
 from conformance.results.findings.table import ANY, Rows, Table, table_of_models, tables_of
 from conformance.results.findings.trials import Trial
 
@@ -35,9 +35,9 @@ class Inquiry:
         alone = {trial for trial in failures if not trial.is_graph}
         parts = self._parts(alone, list(self._tables.values()))
         parts = [part._replace(passes=part.passes & part.table.singles) for part in parts]
-        groups = merged([group for part in parts for group in split(part)])
+        groups = _of_lone_operations(parts)
         graphs = {trial for trial in failures if trial.is_graph}
-        for group in sorted(groups, key=lambda group: -_precision(group)):
+        for group in sorted(groups, key=lambda group: -group.precision):
             rows = zip(group.parts, group.meeting(group.condition), strict=True)
             meeting = {t: None for part, each in rows for t in part.table.members(each)}
             group.followers += [trial for trial in meeting if trial in graphs]
@@ -82,6 +82,16 @@ class Inquiry:
                     yield group
                     failures = failures.difference(group.members)
                 heapq.heappush(queue, (-gain, position))
+
+
+def _of_lone_operations(parts: Sequence[Part]) -> list[Group]:
+    """Two faults blur each other in one operation, but another may show one of them clearly."""
+    pieces = [split(part) for part in parts]
+    groups = merged([group for each in pieces for group in each])
+    by_size = sorted(groups, key=lambda group: -sum(group.counts))
+    clear = [group for group in by_size if group.condition and group.precision >= CLEAR]
+    again = [peeled(*pair, clear) for pair in zip(parts, pieces, strict=True)]
+    return groups if again == pieces else merged([group for each in again for group in each])
 
 
 def _sharp_in_several(parts: Sequence[Part]) -> list[list[Part]]:
@@ -132,12 +142,6 @@ def _gain(group: Group) -> float:
     return float(explained - group.bits - len(group.parts) - is_vague * VAGUE_BITS)
 
 
-def _precision(group: Group) -> float:
-    rows = zip(group.parts, group.meeting(group.condition), strict=True)
-    passed = sum((part.passes & each).bit_count() for part, each in rows)
-    return sum(group.counts) / (sum(group.counts) + passed + 1)
-
-
 def _absorb(graphs: Group, alone: list[Group]) -> bool:
     """Lone cases may fit several conditions, of which one fits these graphs too."""
     for position, group in enumerate(alone):
@@ -161,7 +165,7 @@ def _without_followers(graphs: Group, alone: Sequence[Group]) -> Group | None:
     """Graphs go under an operation that fails alone, unless they have a cause of their own."""
     by_size = sorted(alone, key=lambda group: len(group.members))
     culprits = {part.table.op: group for group in by_size for part in group.parts}
-    is_clear = len(graphs.members) >= FEWEST_OWN and _precision(graphs) >= SHARP
+    is_clear = len(graphs.members) >= FEWEST_OWN and graphs.precision >= SHARP
     if is_clear and not any(part.table.op in culprits for part in graphs.parts):
         return graphs
     rest = []

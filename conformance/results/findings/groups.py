@@ -125,6 +125,13 @@ class Group:
     def bits(self) -> float:
         return self._best.bits
 
+    @property
+    def precision(self) -> float:
+        """The share of failures under the condition, and less where they are few."""
+        rows = zip(self.parts, self.meeting(self.condition), strict=True)
+        passed = sum((part.passes & each).bit_count() for part, each in rows)
+        return sum(self.counts) / (sum(self.counts) + passed + 1)
+
     def meeting(self, condition: Condition) -> list[Rows]:
         """The rows of each part. The condition is one of `shared` terms."""
         return [

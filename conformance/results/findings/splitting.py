@@ -1,6 +1,9 @@
 """Tells different faults in one operation apart."""
 
+from collections.abc import Sequence
+from functools import reduce
 from math import log2
+from operator import and_
 
 from conformance.results.findings.groups import (
     INDEPENDENCE,
@@ -15,6 +18,8 @@ from conformance.results.findings.table import Rows
 SPLIT_BITS = 8
 SPLIT_SHARE = 0.75
 """Apart, the failures must be this much simpler to describe, beyond those bits."""
+CLEAR = 0.85
+"""Of the cases that meet a condition, the share that fail where it is the whole truth."""
 MOST_SPLITS = 4
 MOST_TERMS = 3
 BEAM = 2
@@ -34,6 +39,24 @@ def split(part: Part, depth: int = MOST_SPLITS) -> list[Group]:
         if (total := _bits(groups) + SPLIT_BITS * (len(groups) - 1)) < least:
             best, least = groups, total
     return best
+
+
+def peeled(part: Part, pieces: list[Group], clear: Sequence[Group]) -> list[Group]:
+    """Splits a part anew, first by the conditions that other operations show clearly."""
+    table, failures, passes = part
+    if all(piece.precision >= CLEAR for piece in pieces):
+        return pieces
+    layers = []
+    for other in clear:
+        rows = reduce(and_, (table.terms.get(term, 0) for term in other.condition))
+        failed, passed = (rows & failures).bit_count(), (rows & passes).bit_count()
+        rest = failures & ~rows
+        if rest and failed > CLEAR * (failed + passed):
+            rate = rest.bit_count() / (rest | passes & ~rows).bit_count()
+            if -log2(rate) * failed**INDEPENDENCE > SPLIT_BITS:
+                layers.append(Group([Part(table, rows & failures, passes)]))
+                failures = rest
+    return layers + split(Part(table, failures, passes)) if layers else pieces
 
 
 def _bits(groups: list[Group]) -> float:

@@ -119,6 +119,14 @@ def test_a_fault_is_one_finding_across_families(passes):
     ]
 
 
+def test_a_fault_that_one_operation_shows_clearly_is_told_from_noise_in_another(passes):
+    chance = random.Random(0)
+    results = failed(passes, having("stride=2"), lambda r: "conv" in r.id and chance.random() < 0.5)
+    clear, noise = diagnose(results)
+    assert (clear.condition, clear.count, len(clear.ops)) == ("only when stride > 1", 114, 3)
+    assert noise.ops == ("CONV_2D",)
+
+
 def test_a_crash_stands_apart_from_wrong_answers(passes):
     results = failed(failed(passes, having("MAX_POOL")), having("AVERAGE"), verdict=Verdict.CRASH)
     assert {f.ops: f.verdict for f in diagnose(results)} == {
