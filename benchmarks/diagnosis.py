@@ -77,7 +77,7 @@ def separated(faults: Sequence[str], found: Sequence[Finding], runs: PlantedRuns
         # A case that two faults fail says nothing of either.
         own = {key for key in runs.failures[fault] if shown[key] == 1}
         clear = [{key for key in each.members if shown[key] == 1} for each in found]
-        home = max(clear, key=lambda members: len(members & own))
+        home = max(clear, key=lambda members: len(members & own), default=set())
         return len(home & own) > max(len(own) / 2, NEARLY_ALL * len(home))
 
     return sum(map(is_apart, faults))
