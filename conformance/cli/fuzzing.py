@@ -67,10 +67,11 @@ def fuzz(
     )
     require_free(out)
     count = cases or (None if minutes else DEFAULT_CASES)
-    with targets_of(run_options) as targets:
+    left_out: dict[str, str] = {}
+    with targets_of(run_options, left_out) as targets:
         try:
             with progress_bar() as progress:
-                run = fuzzing.fuzz(targets, run_options, count, out, progress)
+                run = fuzzing.fuzz(targets, run_options, count, out, progress, left_out)
         except Interrupted as interruption:
             print_summary(interruption.run)
             raise Exit(INTERRUPTED) from None

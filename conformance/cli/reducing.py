@@ -13,7 +13,7 @@ from conformance.phrases import counted
 
 if TYPE_CHECKING:
     from conformance.cases import Case
-    from conformance.results import Run
+    from conformance.results import Result, Run
     from conformance.search.reducing.failures import Subject
     from conformance.targets.protocol import Target
 
@@ -55,17 +55,15 @@ def reduce(
         say(f"Nothing failed in {folder}, so there is nothing to reduce.")
         return
     typed = {
+        "devices": devices or failures.devices_of(subjects, run),
         "accelerators": accelerators,
         "nnapi_library": nnapi_library,
         "timeout": timeout,
         "transport": transport and transport.value,
     }
-    given: dict[str, object] = {key: value for key, value in typed.items() if value is not None}
-    if devices and devices != run.header.options.get("devices"):
-        given = {"devices": devices, "accelerators": (), "nnapi_library": None} | given
-    run_options = RunOptions.of(run, **given)
-    if not run_options.devices:
+    if not typed["devices"]:
         raise UsageError(f"{folder} ran on the host alone; name a target with --device")
+    run_options = RunOptions.of(run, **{k: v for k, v in typed.items() if v is not None})
     try:
         with targets_of(run_options) as targets:
             missed = reduce_all(run, subjects, targets, run_options.timeout, out)
@@ -87,53 +85,53 @@ def reduce_all(
     from conformance.search.reducing.failures import paired
 
     reduced: dict[int, bool] = {}
+    folder = out or run.folder / REDUCED_FOLDER
     for subject, target in paired(subjects, run, targets):
         if not reduced.get(id(subject)):
             say(f"Reducing {subject.title}" + f" on {target.identity.name}" * (len(targets) > 1))
-            folder = out or run.folder / REDUCED_FOLDER
-            reduced[id(subject)] = _reduce_one(run, subject, target, timeout, folder)
+            tries = (_reduce_one(run, each, target, timeout, folder) for each in subject.failures)
+            reduced[id(subject)] = any(tries)
+    for subject in (each for each in subjects if id(each) not in reduced):
+        where = subject.failures[0].target
+        say(f"Left out, as it failed on {where}: {subject.title}", "yellow")
     return list(reduced.values()).count(False)
 
 
-def _reduce_one(
-    run: "Run", subject: "Subject", target: "Target", timeout: float, out: Path
-) -> bool:
+def _reduce_one(run: "Run", failure: "Result", target: "Target", timeout: float, out: Path) -> bool:
+    """Whether it failed again."""
+    from conformance.runner import RunOptions
     from conformance.search.reducing import reduce_into
-    from conformance.search.reducing.failures import stored_case
-    from conformance.targets.protocol import Mode, Preference
+    from conformance.targets.protocol import Mode
 
-    preference = {each.value: each for each in Preference}.get(
-        str(run.header.options.get("preference"))
-    )
-    for failure in subject.failures:
-        case, stem, mode = (
-            stored_case(run, failure),
+    case = run.saved_case(failure)
+    try:
+        reduction, paths = reduce_into(
+            out,
             Path(failure.evidence).name,
-            Mode(failure.mode),
+            case,
+            target,
+            verdict=failure.verdict,
+            mode=Mode(failure.mode),
+            timeout=timeout,
+            preference=RunOptions.of(run).preference,
         )
-        try:
-            reduction, paths = reduce_into(
-                out, stem, case, target, mode=mode, timeout=timeout, preference=preference
-            )
-        except KeyboardInterrupt:
-            say(f"Interrupted. The smallest cases so far are in {out.absolute()}", "yellow")
-            raise
-        result = reduction.judged.result
-        if not reduction.reproduced:
-            now = f"{result.verdict}" + f" ({result.message})" * bool(result.message)
-            say(
-                f"  {failure.id} does not reproduce: it gave {failure.verdict}, and now {now}",
-                "yellow",
-            )
-            continue
-        batches = counted(reduction.batches, "batch", "batches")
-        change = f"from {_extent(case)} to {_extent(reduction.case)}, in {batches}"
-        say(f"  {'An invalid model stays as it is' if case.expect_error else change.capitalize()}")
-        say(f"  {result.verdict}: {result.message}")
-        for path in paths:
-            say(f"  {path.absolute()}")
-        return True
-    return False
+    except KeyboardInterrupt:
+        say(f"Interrupted. The smallest cases so far are in {out.absolute()}", "yellow")
+        raise
+    result = reduction.judged.result
+    if not reduction.reproduced:
+        now = f"{result.verdict}" + f" ({result.message})" * bool(result.message)
+        say(
+            f"  {failure.id} does not reproduce: it gave {failure.verdict}, and now {now}", "yellow"
+        )
+        return False
+    batches = counted(reduction.batches, "batch", "batches")
+    change = f"From {_extent(case)} to {_extent(reduction.case)}, in {batches}"
+    say(f"  {'An invalid model stays as it is' if case.expect_error else change}")
+    say(f"  {result.verdict}: {result.message}")
+    for path in paths:
+        say(f"  {path.absolute()}")
+    return True
 
 
 def _extent(case: "Case") -> str:

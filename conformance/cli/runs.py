@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from conformance.results import Run
 
 INTERRUPTED = 130
+NOT_TAKEN_OVER = {"modes": (), "shard": None, "label": "", "baseline": None}
+"""By a run of earlier failures."""
 
 
 class ToleranceName(StrEnum):
@@ -106,7 +108,7 @@ def run(
         if not any(earlier.failures()):
             say(f"Nothing failed in {only_failed}, so there is nothing to run.")
             return
-        given = _afresh(given) | given | {"only_failed": str(only_failed)}
+        given = NOT_TAKEN_OVER | given | {"only_failed": str(only_failed)}
     raise Exit(_finish(earlier, given, earlier if resume else out, junit))
 
 
@@ -116,12 +118,6 @@ def _shard(text: str) -> tuple[int, int]:
     except ValueError:
         raise UsageError(f"--shard takes I/N, as in --shard 1/4, not {text!r}") from None
     return index, count
-
-
-def _afresh(given: dict[str, Any]) -> dict[str, Any]:
-    """The options that a run of earlier failures doesn't take over."""
-    reset: dict[str, Any] = {"modes": (), "shard": None, "label": "", "baseline": None}
-    return reset | ({"accelerators": (), "nnapi_library": None} if "devices" in given else {})
 
 
 def _finish(

@@ -7,7 +7,7 @@ import shlex
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from io import FileIO
 from pathlib import Path
@@ -20,6 +20,7 @@ from pydantic_core import to_json
 from conformance.cases import Case
 from conformance.cases.writing import write_case
 from conformance.errors import ConformanceError, UsageError
+from conformance.locks import lock
 from conformance.model import Array
 from conformance.results.records import FAILURES_FOLDER, HEADER_FILE, RESULTS_FILE, Header, Result
 
@@ -135,20 +136,17 @@ def make_folder(folder: Path | None) -> Path:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's is the standard library's one lock that works everywhere and dies with its owner."""
-    with ExitStack() as stack:
-        try:
-            lock = stack.enter_context(closing(sqlite3.connect(folder / LOCK, timeout=0)))
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise UsageError(f"another run is writing to {folder}; let it end") from None
-            raise UsageError(f"can't write to {folder}: {error}") from None
-        try:
-            yield
-        finally:
-            lock.close()
-            (folder / LOCK).unlink(missing_ok=True)
+    try:
+        held = lock(folder / LOCK)
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise UsageError(f"another run is writing to {folder}; let it end") from None
+        raise UsageError(f"can't write to {folder}: {error}") from None
+    try:
+        yield
+    finally:
+        held.close()
+        (folder / LOCK).unlink(missing_ok=True)
 
 
 def _new_folder() -> Path:

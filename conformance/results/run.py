@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from conformance.cases import Case, load_cases
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
@@ -85,6 +87,15 @@ class Run:
         """Where a failure's case and tensors are, if the run folder still has them."""
         folder = self.folder / FAILURES_FOLDER / Path(result.evidence).name
         return folder if result.evidence and (folder / "case.yaml").is_file() else None
+
+    def saved_case(self, failure: Result) -> Case:
+        """With its data frozen, and its id as it was in the run."""
+        folder = self.evidence_folder(failure)
+        if folder is None:
+            raise UsageError(
+                f"{self.folder} no longer holds the case of {failure.id}; run it again"
+            )
+        return replace(load_cases([folder / "case.yaml"])[0], id=failure.id)
 
     def results(self) -> Iterator[Result]:
         """Read from disk, one at a time. A last line that was cut off is left out."""

@@ -1,11 +1,14 @@
 """What a run has to do, and what of that is still due."""
 
 import hashlib
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from conformance.cases import Case
 from conformance.errors import UsageError
+from conformance.phrases import counted
 from conformance.results import Result, open_run
 from conformance.results.baseline import Baseline
 from conformance.runner.options import RunOptions
@@ -13,6 +16,8 @@ from conformance.runner.planning import Task, interleaved, modes_on, sample
 from conformance.runner.suite import Entry
 from conformance.runner.verdicts import skipped
 from conformance.targets.protocol import Identity, Mode
+
+_logger = logging.getLogger(__name__)
 
 
 class Agenda:
@@ -29,6 +34,9 @@ class Agenda:
             if not entries:
                 advice = "give the same paths as that run had, or none"
                 raise UsageError(f"none of these cases failed in {options.only_failed}; {advice}")
+            if absent := sorted(self._failed.keys() - {entry.id for entry in entries}):
+                message = "Not among these cases, so not tried again: %s, such as %s"
+                _logger.warning(message, counted(len(absent), "earlier failure"), absent[0])
         ids = "\n".join(sorted(entry.id for entry in entries))
         self.ids_digest = hashlib.sha256(ids.encode()).hexdigest()
         self._sampled = sample(entries) if options.devices and not options.modes else set()
@@ -65,6 +73,24 @@ class Agenda:
     def _modes(self, entry: Entry, target: Identity) -> tuple[Mode, ...]:
         named = self._named or (self._failed[entry.id] if self._failed else ())
         return modes_on(target, named, is_sampled=entry.id in self._sampled)
+
+
+def cases_without_files(options: RunOptions) -> list[Case]:
+    """For `--only-failed`: the saved failures of a run that names no files, such as `fuzz`'s."""
+    if options.paths or not options.only_failed:
+        return []
+    run, wanted = open_run(options.only_failed), options.selection
+    if "paths" in run.header.options and "command" not in run.header.options:
+        return []
+    failures = {
+        r.id: r for r in run.failures() if wanted.takes_id(r.id) and wanted.takes_ops(r.ops)
+    }
+    cases = [
+        case for case in map(run.saved_case, failures.values()) if wanted.takes_tags(case.tags)
+    ]
+    if not cases:
+        raise UsageError(f"no failure of {run.folder} is selected; check -k, --op and --tag")
+    return cases
 
 
 def _failed_modes(folder: Path) -> dict[str, list[Mode]]:

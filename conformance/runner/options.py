@@ -54,9 +54,15 @@ class RunOptions:
 
     @classmethod
     def of(cls, run: Run, **changes: Any) -> Self:
-        """Those of a stored run."""
+        """Those of a stored run. Its accelerators and its library hold for its own devices only."""
+        stored = run.header.options
+        if (devices := changes.get("devices")) and list(devices) != stored.get("devices"):
+            kept = {t.accelerator for t in run.header.targets if t.device in devices}
+            named = [name for name in stored.get("accelerators", ()) if name in kept]
+            library = stored.get("nnapi_library") if kept else None
+            stored = stored | {"accelerators": named, "nnapi_library": library}
         try:
-            return TypeAdapter(cls).validate_python(run.header.options | changes)
+            return TypeAdapter(cls).validate_python(stored | changes)
         except ValidationError:
             raise UsageError(f"the options in {run.folder}'s run.json are damaged") from None
 

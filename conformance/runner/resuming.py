@@ -28,6 +28,13 @@ def on_same_devices(stored: Run, options: RunOptions) -> RunOptions:
     return replace(options, devices=[*dict.fromkeys(t.device for t in stored.header.targets)])
 
 
+def require_resumable(stored: Run) -> None:
+    if not stored.header.digest:
+        kinds = "a search, a check, merged shards and the runs of earlier releases don't"
+        advice = "start a new run, or try its failures again by --only-failed"
+        raise UsageError(f"can't resume {stored.folder}: {kinds} record their cases; {advice}")
+
+
 def require_same_run(stored: Run, now: Header) -> None:
     for change in _changes(stored.header, now):
         advice = "start a new run, or put things back as they were"
@@ -49,8 +56,6 @@ def settled(run: Run, writer: RunWriter) -> set[tuple[str, str, str]]:
 
 
 def _changes(then: Header, now: Header) -> Iterator[str]:
-    if not then.digest:
-        yield "it doesn't record its cases"
     if then.tool_version != now.tool_version:
         yield f"nnapi-conformance was {then.tool_version}, and is {now.tool_version}"
     for key, flag in _DECISIVE_OPTIONS.items():

@@ -14,10 +14,16 @@ from conformance.results import Header, Result, Run, RunWriter, require_free, wr
 from conformance.results.baseline import load_baseline
 from conformance.results.folder import WritingError
 from conformance.results.records import FORMAT_VERSION
-from conformance.runner.agenda import Agenda
+from conformance.runner.agenda import Agenda, cases_without_files
 from conformance.runner.dispatch import dispatch, targets_of
 from conformance.runner.options import RunOptions
-from conformance.runner.resuming import on_same_devices, require_same_run, settled
+from conformance.runner.resuming import (
+    on_same_devices,
+    require_resumable,
+    require_same_run,
+    settled,
+)
+from conformance.runner.spool import spool_folder
 from conformance.runner.suite import spool_cases, spool_files
 from conformance.runner.verdicts import REFERENCE
 from conformance.runner.workers import Workers
@@ -46,12 +52,14 @@ def run_cases(
     Nothing is run or written until every case has loaded and every device has answered.
     """
     if isinstance(out, Run):
+        require_resumable(out)
         options = on_same_devices(out, options)
     else:
         require_free(out)
     baseline = load_baseline(options.baseline)
+    cases = cases or cases_without_files(options)
     with _minding_the_disks(), ExitStack() as stack:
-        spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-")))
+        spool = stack.enter_context(spool_folder())
         workers = stack.enter_context(Workers(options.jobs))
         if cases:
             suite = spool_cases(cases, spool)
@@ -64,6 +72,8 @@ def run_cases(
         identities = identities or {REFERENCE.name: REFERENCE}
         agenda = Agenda(suite.entries, list(identities.values()), options)
         header = _header(tuple(identities.values()), agenda, suite.digest, options)
+        if cases:  # No path would mean the bundled suites.
+            del header.options["paths"]
         if isinstance(out, Run):
             require_same_run(out, header)
             header, writer = out.header, stack.enter_context(RunWriter(out.folder, None))

@@ -1,6 +1,7 @@
 """Long and repeated runs: order, minutes, resuming, shards, and what failed before."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -9,6 +10,10 @@ import time
 import pytest
 
 import conformance as api
+from conformance.results import Run
+from conformance.runner import RunOptions
+from conformance.runner.running import new_header
+from conformance.targets.protocol import Identity, Kind
 from tests.support import ROOT, conformance, results_in, write_cases
 
 FAULTY = "simulated:activation_dropped"
@@ -109,14 +114,19 @@ def test_resume_refuses_another_build(cut):
 def test_a_live_run_cannot_be_resumed_and_a_killed_one_can(tmp_path):
     out, path = tmp_path / "out", write_cases(tmp_path / "t.yaml", SLOW)
     command = [sys.executable, "-m", "conformance", "run", path, "--out", out, "--jobs", "1"]
-    with subprocess.Popen(command, cwd=ROOT) as process:
+    (temporary := tmp_path / "temporary").mkdir()
+    env = {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | env) as process:
         while process.poll() is None and not (out / "results.jsonl").exists():
             time.sleep(0.01)
         process.send_signal(signal.SIGSTOP)
-        refused = conformance("run", "--resume", out)
+        spooled = set(temporary.glob("*/*"))
+        refused = conformance("run", "--resume", out, env=env)
         process.kill()
     assert (refused.code, "another run is writing" in refused.text) == (2, True)
-    resumed = conformance("run", "--resume", out, "--minutes", "1e-9")
+    assert set(temporary.glob("*/*")) == spooled != set()
+    resumed = conformance("run", "--resume", out, "--minutes", "1e-9", env=env)
+    assert not any(temporary.iterdir())
     assert (resumed.code, "the run stopped with" in resumed.text) == (3, True)
     assert 0 < len(results_in(out)) < 600
     assert (out / "index.html").exists()
@@ -169,3 +179,29 @@ def test_a_junit_file_that_cannot_be_written_loses_no_run(run, tmp_path):
     done = run("out", "--junit", "t.yaml/j.xml", "--mode", "sync")
     assert (done.code, "report RUN --junit" in done.text) == (3, True)
     assert len(results_in(tmp_path / "out")) == 42
+
+
+def test_only_failed_takes_the_saved_cases_of_a_run_that_names_no_files(tmp_path):
+    path = write_cases(tmp_path / "t.yaml", CASES)
+    first = api.run(api.load_cases(path)[:4], device=FAULTY, out=tmp_path / "0")
+    failed = [each for each in verdicts(first.folder) if each[3] != "pass"]
+    path.unlink()
+    for old, new in ("01", "12"):
+        assert conformance("run", "--only-failed", old, "--out", new, cwd=tmp_path).code == 1
+        assert verdicts(tmp_path / new) == failed
+
+
+def test_only_failed_tells_of_a_failure_whose_case_is_gone(run, tmp_path):
+    run("first", "--mode", "sync")
+    write_cases(tmp_path / "t.yaml", CASES.replace("[1, 2, ", "[2, "))
+    done = conformance("run", "--only-failed", "first", "--out", "again", cwd=tmp_path)
+    assert "not tried again: 1 earlier failure, such as t/add[n=1,relu]" in done.text
+
+
+def test_a_stored_run_keeps_its_library_and_accelerators_for_its_own_devices(tmp_path):
+    phones = [Identity(f"{s}/{a}", Kind.ACCELERATOR, s, 8, a) for s, a in ("Aa", "Bb")]
+    asked = RunOptions(devices=["all"], accelerators=["a", "b"], nnapi_library="/vendor.so")
+    stored = Run(tmp_path, new_header(phones, asked))
+    own, other = (RunOptions.of(stored, devices=[serial]) for serial in "AC")
+    assert (own.accelerators, own.nnapi_library) == (["a"], "/vendor.so")
+    assert (other.accelerators, other.nnapi_library) == ([], None)

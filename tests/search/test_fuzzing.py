@@ -6,8 +6,13 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
+
+import pytest
 
 from conformance import load_cases, open_run
+from conformance.cases import Selection
+from conformance.errors import UsageError
 from conformance.ops import OPERATIONS
 from conformance.runner import RunOptions
 from conformance.search.fuzzing import fuzz
@@ -41,6 +46,11 @@ def test_each_finding_gets_a_reduced_case(tmp_path):
     reduced = load_cases(out / "reduced")
     assert len(reduced) == len(json.loads((out / "findings.json").read_text()))
     assert {(*case.model.operation_names, case.inputs[0].size) for case in reduced} == {("ELU", 1)}
+
+    assert conformance("run", "--only-failed", out, "--out", tmp_path / "again").code == 1
+    failed = {each for each in verdicts_in(out) if each[2] == "mismatch"}
+    assert set(verdicts_in(tmp_path / "again")) == failed
+    assert "by --only-failed" in conformance("run", "--resume", out).text
 
 
 class Choosy(SimulatedTarget):
@@ -96,3 +106,39 @@ def test_a_lost_phone_ends_the_search(start_phone, tmp_path):
     done = phone.run(*FUZZ, "--device", SERIAL, *arguments, CONFORMANCE_MAX_WAIT_SECONDS="1")
     assert done.returncode == 3, done.stderr
     assert {"pass", "not_run"} <= {verdict for _, _, verdict in verdicts_in(tmp_path)}
+
+
+def test_an_accelerator_too_old_for_the_operation_holds_up_no_other(tmp_path, caplog):
+    old, new = SimulatedTarget("fused", "old"), SimulatedTarget()
+    old.identity = replace(old.identity, accelerator_level=3)
+    options = RunOptions(
+        devices=["simulated"], selection=Selection(ops=("ELU",)), modes=[Mode.SYNC]
+    )
+    with pytest.raises(UsageError, match="old has feature level 3, which is too low for ELU"):
+        fuzz([old], options, 3, tmp_path / "out")
+    run = fuzz([old, new], options, 3, tmp_path / "out")
+    assert [tally.executed for tally in run.tallies.values()] == [0, 3]
+    assert (run.gaps, "too low for ELU" in caplog.text) == (["old: nothing was executed."], True)
+
+
+class Moody(SimulatedTarget):
+    """Has a mood for each batch."""
+
+    def __init__(self, *moods):
+        super().__init__()
+        self.moods = iter(moods)
+
+    def run(self, jobs, timeout):
+        if (mood := next(self.moods)) is KeyboardInterrupt:
+            raise mood
+        return iter([Outcome(mood, Stage.SUPPORT)] * len(jobs))
+
+
+def test_a_skipped_batch_ends_no_search_and_ctrl_c_leaves_it_incomplete(tmp_path):
+    options = RunOptions(
+        devices=["simulated"], selection=Selection(ops=("ABS",)), modes=[Mode.SYNC]
+    )
+    target = Moody(Status.DECLINED, Status.UNAVAILABLE, KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        fuzz([target], options, 103, tmp_path)
+    assert "stopped with 3 cases to go" in open_run(tmp_path).gaps[0]

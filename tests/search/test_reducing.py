@@ -1,12 +1,15 @@
 """A failure reduces to what its fault needs, and to nothing that a correct driver fails."""
 
+from dataclasses import replace
+
 import pytest
 
 from conformance import load_cases
 from conformance.errors import DeviceError
+from conformance.judge import Verdict
 from conformance.runner.trying import try_cases
 from conformance.search.reducing import reduce_case, reduce_into
-from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.targets.protocol import Kind, Outcome, Stage, Status
 from conformance.targets.simulated import SimulatedTarget
 from tests.support import conformance, results_in, write_cases
 
@@ -190,3 +193,63 @@ def test_what_was_gained_outlasts_ctrl_c_and_a_lost_phone(tmp_path, ending):
     with pytest.raises(ending):
         reduce_into(tmp_path / "out", "small", case_of(tmp_path, LONG), target)
     assert load_cases(tmp_path / "out")[0].model.operation_names == ["CONV_2D", "PAD_V2"]
+
+
+def test_a_failure_of_another_kind_is_no_reproduction(tmp_path):
+    case = case_of(tmp_path, "- {name: a, op: SOFTMAX, inputs: {x: {shape: [1, 1]}}}")
+    target = SimulatedTarget("single_element_crashes")
+    assert not reduce_case(case, target, verdict=Verdict.MISMATCH).reproduced
+    assert reduce_case(case, target, verdict=Verdict.UNSTABLE).reproduced
+
+
+def test_a_tolerance_made_for_other_data_is_not_turned_on_a_correct_driver(tmp_path):
+    text = """
+        - name: exact_on_whole_numbers
+          tolerance: {atol: 0, rtol: 0}
+          relaxed: true
+          op: DIV
+          inputs: {a: {data: [-6, 9]}, b: {data: [3, 3]}}
+          params: {activation: relu}
+    """
+    reduction = reduce_case(case_of(tmp_path, text), SimulatedTarget("activation_dropped"))
+    assert (reduction.case.tolerance, verdict(reduction.case, "float16")) == ("bounds", "pass")
+
+
+class Dying(SimulatedTarget):
+    """A phone's accelerator, which crashes on every model."""
+
+    def __init__(self):
+        super().__init__()
+        self.identity, self.deaths = replace(self.identity, kind=Kind.ACCELERATOR), 0
+
+    def run(self, jobs, timeout):
+        for _ in jobs:
+            self.deaths += 1
+            yield Outcome(Status.CRASHED, Stage.COMPILE)
+
+
+def test_a_phone_is_spared_most_crashes(tmp_path):
+    text = "{x: {shape: [2, 9, 8, 3]}, w: {shape: [6, 3, 3, 3]}, b: {shape: [6]}}"
+    target = Dying()
+    case = case_of(tmp_path, f"- {{name: a, op: CONV_2D, inputs: {text}}}")
+    assert shapes_of(reduce_case(case, target).case) == [[1, 1, 1, 1], [1, 1, 1, 1], [1]]
+    assert target.deaths <= 10
+
+
+def test_plainer_data_stay_in_the_domain_and_so_get_a_program(tmp_path):
+    case = case_of(tmp_path, "- {name: a, op: LOG, inputs: {x: {data: [2.7, 3.1]}}}")
+    reduction, paths = reduce_into(tmp_path / "out", "small", case, Dying())
+    assert reduction.case.inputs[0].tolist() == [1]
+    assert [path.suffix for path in paths] == [".yaml", ".c"]
+
+
+def test_a_finding_on_another_device_is_said_to_be_left_out(tmp_path):
+    path = write_cases(
+        tmp_path / "t.yaml", "- {name: a, op: ADD, inputs: {a: {data: [1, 2]}, b: {data: [3]}}}"
+    )
+    one, two = "simulated:stale_repeat", "simulated:output_overrun"
+    conformance(
+        "run", path, "--device", one, "--device", two, "--mode", "sync", "--out", tmp_path / "run"
+    )
+    done = conformance("reduce", tmp_path / "run", "--device", one)
+    assert (done.code, f"Left out, as it failed on {two}" in done.text) == (0, True)

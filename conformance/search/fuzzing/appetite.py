@@ -27,10 +27,18 @@ class Menus(NamedTuple):
         return self.probes if is_probe else self.taken
 
 
+def level_of(target: Identity) -> int:
+    return min(target.runtime_level, target.accelerator_level or target.runtime_level)
+
+
+def too_new_for(target: Identity, operations: Collection[str]) -> list[str]:
+    offered = {name for name, _ in Menu((), level_of(target)).offered}
+    return [name for name in operations if name not in offered]
+
+
 class Appetite:
     def __init__(self, target: Identity, operations: tuple[str, ...]) -> None:
-        level = min(target.runtime_level, target.accelerator_level or target.runtime_level)
-        self._whole = Menu(operations, level)
+        self._whole = Menu(operations, level_of(target))
         self._taken = Counter[Pair]()
         self._declined = Counter[Pair]()
 

@@ -1,10 +1,11 @@
 """A run whose cases are made as it goes."""
 
+import logging
 import math
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,9 +21,11 @@ from conformance.runner.planning import modes_on
 from conformance.runner.running import new_header
 from conformance.runner.trying import attempts
 from conformance.runner.verdicts import Judged
-from conformance.search.fuzzing.appetite import Appetite, Menus
+from conformance.search.fuzzing.appetite import Appetite, Menus, level_of, too_new_for
 from conformance.search.generating import generate, pairs_of
 from conformance.targets.protocol import Mode, Target
+
+_logger = logging.getLogger(__name__)
 
 BATCH = 50
 SHORTEST_ROUND, LONGEST_ROUND = 100, 2000
@@ -46,25 +49,27 @@ def fuzz(
     count: int | None,
     out: Path | None,
     progress: Progress | None = None,
+    left_out: Mapping[str, str] = {},
 ) -> Run:
     """Until each target has had `count` cases, or the minutes are spent. Raises Interrupted."""
     fuzzer = _Fuzzer(targets, options, count or sys.maxsize)
     header = new_header([target.identity for target in targets], options)
-    header = replace(header, options=header.options | {"command": "fuzz", "cases": count})
+    stored = header.options | {"command": "fuzz", "cases": count}
+    header = replace(header, options=stored, cases=count or SHORTEST_ROUND, left_out={**left_out})
     done, ids, is_interrupted = Counter(dict.fromkeys(fuzzer.names, 0)), set(), False
-    header = replace(header, cases=count or SHORTEST_ROUND)
     with RunWriter(out, header) as writer, Workers(options.jobs) as workers:
         try:
             for result, evidence in fuzzer.verdicts(workers):
-                done[result.target] += 1
-                if done[result.target] == header.cases:  # A killed run must read as incomplete.
+                if done[result.target] + 1 == header.cases:  # A killed run must read as incomplete.
                     writer.write_header(header := replace(header, cases=2 * header.cases))
                 writer.add(result, evidence)
+                done[result.target] += 1
                 ids.add(result.id)
                 if progress:
                     progress(result, fuzzer.expected_results(done.total()))
         except KeyboardInterrupt:
             is_interrupted = True
+            done.update({name: count - fuzzer.cases_done[name] for name in done} if count else {})
         header = replace(header, cases=len(ids), results=dict(done))
         writer.write_header(header)
     run = Run(writer.folder, header)
@@ -80,37 +85,37 @@ class _Fuzzer:
         self._targets, self._options, self._count = targets, options, count
         self._appetites = [Appetite(t.identity, options.selection.ops) for t in targets]
         self._seconds, self._started = 60 * (options.minutes or math.inf), time.monotonic()
-        self._cases_done = 0
-        self._lost: set[int] = set()
+        self.cases_done = Counter[str]()
+        self._ended = _too_old(targets, options.selection.ops)
+        self._has_tried: set[int] = set()
 
     def expected_results(self, so_far: int) -> int:
         by_time = (time.monotonic() - self._started) / self._seconds
-        by_count = self._cases_done / (self._count * len(self._targets))
+        by_count = self.cases_done.total() / (self._count * len(self._targets))
         return round(so_far / min(max(by_time, by_count, 1e-6), 1))
 
     def verdicts(self, workers: Workers) -> Iterator[Judged]:
         """Targets take turns, a batch at a time."""
         draw = partial(_drawn, seed=self._options.seed, timeout=self._options.reference_timeout)
         start = 0
-        while start < self._count and len(self._lost) < len(self._targets):
+        while start < self._count and len(self._ended) < len(self._targets):
             stop = min(start + min(max(start // 2, SHORTEST_ROUND), LONGEST_ROUND), self._count)
             orders = self._orders(start, stop)
             for order, drawn in zip(
                 orders, workers.map(draw, orders, ahead=BATCHES_AHEAD), strict=True
             ):
-                for judged in () if order.target in self._lost else self._tried(order, drawn):
+                for judged in () if order.target in self._ended else self._tried(order, drawn):
                     yield judged
                     if time.monotonic() - self._started > self._seconds:
                         return
             start = stop
 
     def _orders(self, start: int, stop: int) -> list[_Order]:
-        menus = [appetite.menus() for appetite in self._appetites]
+        menus = {n: each.menus() for n, each in enumerate(self._appetites) if n not in self._ended}
         return [
             _Order(number, range(first, min(first + BATCH, stop)), menus[number])
             for first in range(start, stop, BATCH)
-            for number in range(len(menus))
-            if number not in self._lost
+            for number in menus
         ]
 
     def _tried(self, order: _Order, drawn: Sequence[Exercise]) -> Iterator[Judged]:
@@ -120,17 +125,35 @@ class _Fuzzer:
             for index, exercise in zip(order.indexes, drawn, strict=True)
             for mode in modes_on(target.identity, named, is_sampled=index % CASES_PER_SAMPLED == 0)
         ]
-        is_lost, first_mode = True, named[0] if named else Mode.SYNC
+        seen, first_mode = set(), named[0] if named else Mode.SYNC
         for attempt in attempts(work, target, self._options.timeout):
             judged = attempt.judged()
-            is_lost &= judged.result.verdict in (Verdict.NOT_RUN, Verdict.SKIPPED)
+            seen.add(judged.result.verdict)
             if attempt.mode is first_mode:
-                self._cases_done += 1
+                self.cases_done[target.identity.name] += 1
                 pairs = pairs_of(attempt.exercise.answer.case.model)
                 self._appetites[order.target].note(pairs, judged.result)
             yield judged
-        if is_lost:
-            self._lost.add(order.target)
+        if seen - {Verdict.NOT_RUN, Verdict.SKIPPED}:
+            self._has_tried.add(order.target)
+        elif Verdict.NOT_RUN in seen or order.target not in self._has_tried:
+            self._ended.add(order.target)  # It is lost, or lacks the modes.
+
+
+def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
+    """The numbers of those that can have none of the operations. Raises UsageError if all are."""
+    numbers, remarks = set(), []
+    for number, target in enumerate(each.identity for each in targets):
+        if names := too_new_for(target, operations):
+            level = f"feature level {level_of(target)}"
+            remarks.append(f"{target.name} has {level}, which is too low for {', '.join(names)}")
+            if len(names) == len(operations):
+                numbers.add(number)
+    if len(numbers) == len(targets):
+        raise UsageError("\n".join([*remarks, "`conformance ops NAME` shows what each needs"]))
+    for remark in remarks:
+        _logger.warning(remark)
+    return numbers
 
 
 def _drawn(order: _Order, seed: int, timeout: float) -> list[Exercise]:

@@ -1,14 +1,13 @@
-"""From a run folder's failures to the cases, and the targets, that a reduction starts from."""
+"""From a run folder's failures to those that reductions start from, and to their targets."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.cases import Case, load_cases
 from conformance.errors import UsageError
 from conformance.results import Result, Run
 from conformance.results.findings import findings
-from conformance.targets.protocol import Identity, Target
+from conformance.targets.protocol import Identity, Kind, Target
 
 MOST_STARTS = 3
 """Where a finding's smallest case doesn't fail again, the next is tried."""
@@ -41,6 +40,13 @@ def of_case(run: Run, case_id: str) -> list[Subject]:
     return [Subject(case_id, failures[:MOST_STARTS]) for failures in by_target.values()]
 
 
+def devices_of(subjects: Sequence[Subject], run: Run) -> list[str]:
+    """Only those on which something failed need be there."""
+    failed = {subject.failures[0].target for subject in subjects}
+    targets = (t for t in run.header.targets if t.name in failed and t.kind is not Kind.REFERENCE)
+    return list(dict.fromkeys(target.device for target in targets))
+
+
 def paired(
     subjects: Sequence[Subject], run: Run, targets: Sequence[Target]
 ) -> list[tuple[Subject, Target]]:
@@ -60,10 +66,3 @@ def paired(
     ]
     best = max((score for score, _, _ in scored), default=0)
     return [(subject, target) for score, subject, target in scored if score == best]
-
-
-def stored_case(run: Run, failure: Result) -> Case:
-    folder = run.evidence_folder(failure)
-    if folder is None:
-        raise UsageError(f"{run.folder} no longer holds the case of {failure.id}; run it again")
-    return load_cases([folder / "case.yaml"])[0]

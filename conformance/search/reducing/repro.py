@@ -9,6 +9,7 @@ from conformance.cases.readable import write_readable
 from conformance.cases.readable_graph import LONGEST_INLINE
 from conformance.formats.c_program import c_program
 from conformance.formats.errors import FormatError
+from conformance.judge import Verdict
 from conformance.runner.exercises import Exercise, prepare
 from conformance.runner.options import DEFAULT_TIMEOUT
 from conformance.search.reducing.reducer import Reduction, reduce_case
@@ -23,6 +24,7 @@ def reduce_into(
     case: Case,
     target: Target,
     *,
+    verdict: Verdict | None = None,
     mode: Mode = Mode.SYNC,
     timeout: float = DEFAULT_TIMEOUT,
     preference: Preference | None = None,
@@ -31,7 +33,13 @@ def reduce_into(
     gains: list[Reduction] = []
     try:
         last = reduce_case(
-            case, target, mode=mode, timeout=timeout, preference=preference, progress=gains.append
+            case,
+            target,
+            verdict=verdict,
+            mode=mode,
+            timeout=timeout,
+            preference=preference,
+            progress=gains.append,
         )
     finally:
         paths = write_repro(gains[-1], folder, stem) if gains and gains[-1].reproduced else []

@@ -7,6 +7,7 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
+from conformance.locks import try_lock
 from conformance.targets.android.connection import Connection
 
 PARENT = "/data/local/tmp"  # The one place where adb's user may run a program of its own.
@@ -37,14 +38,9 @@ class Folder:
         return f"{self.kill_command}; rm -rf {self.path}"
 
     def claim(self) -> bool:
-        """SQLite's is the one file lock that Python has on every host. It ends with the process."""
-        with suppress(OSError, sqlite3.Error):
-            lock = sqlite3.connect(self._lock_file, timeout=0, check_same_thread=False)
-            self._lock = lock
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-            return True
-        return False
+        with suppress(OSError):  # There may be no temporary folder.
+            self._lock = try_lock(self._lock_file)
+        return bool(self._lock)
 
     def close(self) -> None:
         if self._lock:
