@@ -9,6 +9,7 @@ import sys
 from conformance.errors import ConformanceError
 
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+INTERRUPTED = 130
 GC_THRESHOLD = 50_000
 """Importing and loading make many small objects, and few cycles."""
 
@@ -24,6 +25,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
+    try:
+        _run()
+    except KeyboardInterrupt:  # Before any command has begun.
+        sys.exit(INTERRUPTED)
+
+
+def _run() -> None:
     from conformance.cli.app import app
     from conformance.cli.terminal import complain
 

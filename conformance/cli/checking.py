@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from conformance.cli import options
-from conformance.cli.runs import INTERRUPTED
+from conformance.cli import INTERRUPTED, options
 from conformance.cli.terminal import complain, progress_bar
 from conformance.errors import DeviceError, UsageError
 

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from conformance.cli import options
+from conformance.cli import INTERRUPTED, options
 from conformance.cli.reducing import reduce_all
-from conformance.cli.runs import INTERRUPTED
 from conformance.cli.terminal import complain, progress_bar
 from conformance.errors import DeviceError
 

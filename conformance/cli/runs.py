@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from conformance.cli import options
+from conformance.cli import INTERRUPTED, options
 from conformance.cli.terminal import progress_bar, say
 from conformance.errors import UsageError
 
 if TYPE_CHECKING:
     from conformance.results import Run
 
-INTERRUPTED = 130
 NOT_TAKEN_OVER = {"modes": (), "shard": None, "label": "", "baseline": None}
 """By a run of earlier failures."""
 

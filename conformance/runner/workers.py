@@ -3,9 +3,11 @@
 import gc
 import itertools
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -13,7 +15,7 @@ from conformance import limits
 from conformance.errors import ConformanceError
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -61,7 +63,7 @@ class Workers:
         self._pool = self._pool or ProcessPoolExecutor(
             self._jobs, context, _serve_parent, gc.get_threshold()[:1]
         )
-        futures = (self._pool.submit(function, item) for item in items)
+        futures = map(partial(_submit, self._pool, function), items)
         try:
             waiting = deque(itertools.islice(futures, self._jobs * ahead))
             while waiting:
@@ -71,6 +73,17 @@ class Workers:
         except BrokenExecutor:
             message = "a worker process died, perhaps for lack of memory; try --jobs 1"
             raise WorkerError(message) from None
+
+
+def _submit(pool: "ProcessPoolExecutor", function: Callable[[T], R], item: T) -> "Future[R]":
+    """This may start a process, which Ctrl-C would end with a traceback while it imports."""
+    if sys.platform == "win32":
+        return pool.submit(function, item)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return pool.submit(function, item)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve_parent(gc_threshold: int) -> None:

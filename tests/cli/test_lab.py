@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -205,3 +206,18 @@ def test_a_stored_run_keeps_its_library_and_accelerators_for_its_own_devices(tmp
     own, other = (RunOptions.of(stored, devices=[serial]) for serial in "AC")
     assert (own.accelerators, own.nnapi_library) == (["a"], "/vendor.so")
     assert (other.accelerators, other.nnapi_library) == ([], None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_ctrl_c_while_workers_start_gives_no_traceback(tmp_path):
+    command = [sys.executable, "-m", "conformance", "fuzz", "--device", "simulated", "--jobs", "2"]
+    with subprocess.Popen(
+        [*command, "--out", tmp_path], cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while process.poll() is None and len(children.read_text().split()) < 3:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate()[1] == b""
+    assert process.returncode == 130

@@ -253,3 +253,22 @@ def test_a_finding_on_another_device_is_said_to_be_left_out(tmp_path):
     )
     done = conformance("reduce", tmp_path / "run", "--device", one)
     assert (done.code, f"Left out, as it failed on {two}" in done.text) == (0, True)
+
+
+def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
+    text = """
+        - name: a
+          op: SVDF
+          inputs:
+            x: {shape: [2, 3]}
+            features: {shape: [4, 3]}
+            times: {shape: [4, 5]}
+            bias: {shape: [4], omitted: true}
+            state: {shape: [2, 20]}
+    """
+    reduce_into(tmp_path / "out", "small", case_of(tmp_path, text), Dying())
+    (case,) = load_cases(tmp_path / "out")
+    assert (shapes_of(replace(case, inputs=case.inputs[:3])), verdict(case, "float32")) == (
+        [[1, 1]] * 3,
+        "pass",
+    )

@@ -57,7 +57,7 @@ def _with_indices_inside(specimen: Specimen, cut: Cut, table: int) -> Specimen:
 
 
 def _shrunk_everywhere(cut: Cut, specimen: Specimen) -> Specimen:
-    """Sizes that are equal mostly have to be, and only so can a subgraph's change."""
+    """Equal sizes mostly have to be. Only so can a subgraph's change, or an omitted input's."""
     places = {
         (index, axis)
         for index, values in specimen.tensors.items()
@@ -67,7 +67,8 @@ def _shrunk_everywhere(cut: Cut, specimen: Specimen) -> Specimen:
     for place in places:
         specimen = cut.along(specimen, *place)
     operands = enumerate(specimen.graph.operands)
-    inner = {i: _shrunk_operand(cut, operand) for i, operand in operands if operand.subgraph}
+    omitted = specimen.omitted_inputs
+    inner = {i: _shrunk_operand(cut, o) for i, o in operands if o.subgraph or i in omitted}
     return repaired(specimen.declaring(inner), cut, places)
 
 

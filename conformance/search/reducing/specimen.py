@@ -14,7 +14,7 @@ from conformance.ops.definition.params import Param
 from conformance.ops.definition.slots import Slot
 from conformance.reference import Executor
 from conformance.reference.schedule import run_order
-from conformance.reference.validation import as_result, before_computing
+from conformance.reference.validation import as_result, before_computing, check_model
 from conformance.search.reducing.intricacy import data_intricacy, graph_intricacy
 from conformance.search.reducing.pruning import pruned, reads, writes
 
@@ -84,6 +84,11 @@ class Specimen:
         }
         return {i: values for i in self.leaves if (values := held.get(i)) is not None}
 
+    @property
+    def omitted_inputs(self) -> list[int]:
+        variables = (i for i in self.leaves if not self.graph.operands[i].is_constant)
+        return [index for index in variables if self.values[index] is None]
+
     def slots(self, operation: Operation) -> Iterator[tuple[Slot[Any], int]]:
         for slot, _, start, stop in spans_of(self.graph, operation):
             yield from ((slot, index) for index in operation.inputs[start:stop])
@@ -137,6 +142,8 @@ class Specimen:
         main = pruned(replace(_named_by_role(self, graph), inputs=tuple(inputs)))
         arguments = [self.values[index] for index in inputs]
         model = Model(main, self.relaxed)
+        if any(each is None for each in arguments):
+            check_model(model)  # A driver compiles it before it learns what is omitted.
         return case_of(like.name, model, arguments, tolerance=like.tolerance, ignored=ignored)
 
     def _leaf(self, index: int) -> Tensor:
