@@ -65,7 +65,8 @@ class BoundingExecutor(Executor):
             return [Bounds.anything(values, any_shape=True) for values in results]
         if not any(values.size for values in results) and all(b.is_certain for b in known):
             return list(map(Bounds.exactly, results))
-        math = IntervalArithmetic(self._working_precision(op), results)
+        computed = [t for t in op.input_tensors if id(t.known_data) in self._bounds]
+        math = IntervalArithmetic(self._working_precision(op), results, computed)
         derived = op.bound_results(math)
         is_fresh = not any(each.is_rounded for each in known)
         bounds = [

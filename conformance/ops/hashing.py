@@ -14,6 +14,7 @@ from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.params import Choice
 from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
+from conformance.ops.definition.tensor import Tensor
 from conformance.ops.definition.types import FLOATS, INT32, QUANT8, only
 from conformance.ops.farmhash import fingerprint64
 from conformance.ops.moving import Exact
@@ -27,6 +28,13 @@ class Projection(IntEnum):
     SPARSE_DEPRECATED = 1
     DENSE = 2
     SPARSE = 3
+
+
+def _has_open_bytes(tensor: Tensor, math: IntervalArithmetic) -> Array:
+    """A zero that was computed may have either sign."""
+    least, most = (end.data for end in tensor.ends())
+    is_computed_float = tensor.type.is_float and tensor in math.computed
+    return np.asarray((least != most) | (is_computed_float & (least == 0)))
 
 
 class LshProjection(Exact, name="LSH_PROJECTION", code=15):
@@ -84,8 +92,8 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         if self.weights is not None:
             terms = terms * math.real(self.weights)
         sums = math.sum(terms, axis=1)
-        least, most = (end.data.ravel() for end in self.seeds.ends())
-        is_open = (least != most) | (not self.input.is_certain) | np.isnan(sums.low)
+        is_open = _has_open_bytes(self.seeds, math).ravel() | np.isnan(sums.low)
+        is_open |= _has_open_bytes(self.input, math).any()
         bits = (sums.low > 0) & ~is_open, (sums.high > 0) | is_open
         low, high = (self._projected(each).astype(np.int32) for each in bits)
         is_sign_open = low > high

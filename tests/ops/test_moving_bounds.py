@@ -62,6 +62,25 @@ def test_a_seed_that_may_be_rounded_opens_only_its_own_bit():
     assert hashed([[0.5, 0.1, 2]], projection="sparse", relaxed=True) == ([5], [7])
 
 
+def test_a_computed_zero_may_be_hashed_with_either_sign():
+    low, high = hashed([[0.5, 0, 2]])
+    assert low == high
+    operations = [
+        {"op": "NEG", "inputs": ["x"], "outputs": ["seeds"]},
+        {
+            "op": "LSH_PROJECTION",
+            "inputs": ["seeds", "rows"],
+            "params": {"projection": "dense"},
+            "outputs": ["bits"],
+        },
+    ]
+    inputs = {"x": {"data": [[-0.5, 0, -2]]}, "rows": ROWS}
+    assert bounds(inputs=inputs, operations=operations, outputs={"bits": {}}) == (
+        [1, 0, 1],
+        [1, 1, 1],
+    )
+
+
 def test_rows_that_may_be_rounded_open_every_bit():
     low, high = hashed([[0.5, -1]], {"data": [0.1]})
     assert low == high

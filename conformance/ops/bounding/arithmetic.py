@@ -31,9 +31,15 @@ SPREAD_UNITS, HALF_SPREAD_UNITS = 128, 8
 
 
 class IntervalArithmetic(Arithmetic):
-    """Gives Intervals where Arithmetic gives arrays. `results` are the reference's."""
+    """Gives Intervals where Arithmetic gives arrays. `results` are the reference's.
 
-    def __init__(self, precision: Precision, results: Sequence[Array]) -> None:
+    `computed` are the inputs that another operation gave.
+    """
+
+    def __init__(
+        self, precision: Precision, results: Sequence[Array], computed: Sequence[Tensor] = ()
+    ) -> None:
+        self.computed = computed
         self.precision = precision
         self.results = results
         self.dot_errors: DotErrors | None = None
