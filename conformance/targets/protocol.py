@@ -123,6 +123,11 @@ class Outcome:
     times: Times | None = None
 
 
+def in_role(role: str, name: str) -> str:
+    """A tensor as a trespass names it: "output z", but not "output output"."""
+    return name if name.startswith(role) else f"{role} {name}"
+
+
 class Kind(StrEnum):
     REFERENCE = "reference"  # Our own, on the host.
     SIMULATED = "simulated"

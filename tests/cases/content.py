@@ -10,7 +10,9 @@ def content(case):
     ]
     return {
         "graph": _graph(case.model.main),
-        "inputs": [None if value is None else (value.shape, _bytes(value)) for value in case.inputs],
+        "inputs": [
+            None if value is None else (value.shape, _bytes(value)) for value in case.inputs
+        ],
         "expected": answers,
         "options": (case.model.relaxed, case.expect_error, case.tolerance),
     }

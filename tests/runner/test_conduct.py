@@ -23,7 +23,7 @@ CASES = """
 """
 ALL = {"add", "add_whole_vectors", "sub", "sub[quant8]", "softmax", "dense"}
 MISHANDLINGS = {
-    "output_overrun": ("unsafe", {"add"}, "8 bytes past the end"),
+    "output_overrun": ("unsafe", {"add"}, "8 bytes past the end of output"),
     "input_overwritten": ("unsafe", {"softmax"}, "changed input x"),
     "output_tail_unwritten": ("unsafe", {"sub", "sub[quant8]"}, "1 of 5 values were never written"),
     "stale_repeat": ("mismatch", ALL, "a stale answer to new inputs"),
@@ -49,6 +49,7 @@ def test_a_default_run_finds_it_on_exactly_the_right_cases_and_modes(load, tmp_p
     failures = list(run.failures())
     assert {(r.id, r.mode) for r in failures} == {(f"t/{n}", m) for n in names for m in modes}
     assert {(r.verdict, message in r.message) for r in failures} == {(verdict, True)}
+    assert not any("output output" in r.message for r in failures)
 
     replayed = conformance.load_cases(run.folder / failures[-1].evidence)
     options = {"device": failures[-1].target, "modes": [failures[-1].mode]}

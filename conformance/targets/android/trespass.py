@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conformance.targets.android.layout import Layout, Region, buffer_size, executions_of
 from conformance.targets.android.records import GarbledError
-from conformance.targets.protocol import Job
+from conformance.targets.protocol import Job, in_role
 
 
 class Trespass(NamedTuple):
@@ -40,14 +40,14 @@ def _tensors(job: Job, execution: int) -> Iterator[tuple[str, Region]]:
     layout, main = Layout(job), job.model.main
     buffers = executions_of(job)[execution].outputs
     for operand, room, buffer in zip(main.output_operands, layout.outputs, buffers, strict=True):
-        yield f"output {operand.name}", room._replace(size=buffer_size(buffer))
+        yield in_role("output", operand.name), room._replace(size=buffer_size(buffer))
     for operand, spare in zip(main.output_operands, layout.spares, strict=False):
-        yield f"output {operand.name}", spare
+        yield in_role("output", operand.name), spare
     for operand, region in zip(main.input_operands, layout.inputs, strict=True):
         if region:
-            yield f"input {operand.name}", region
+            yield in_role("input", operand.name), region
     for (graph, index), region in layout.constants.items():
-        yield f"constant {graph.operands[index].name}", region
+        yield in_role("constant", graph.operands[index].name), region
 
 
 def _distance(trespass: Trespass, region: Region) -> int:

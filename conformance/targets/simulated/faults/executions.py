@@ -7,7 +7,16 @@ import numpy as np
 
 from conformance.model import Array
 from conformance.ops import OPERATIONS, Op
-from conformance.targets.protocol import Job, Mode, Outcome, OutputBuffer, Repeated, Stage, Status
+from conformance.targets.protocol import (
+    Job,
+    Mode,
+    Outcome,
+    OutputBuffer,
+    Repeated,
+    Stage,
+    Status,
+    in_role,
+)
 from conformance.targets.simulated.faults.fault import Mishandling
 
 VECTOR_BYTES = 16
@@ -43,7 +52,7 @@ def _each_execution(
 def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
     spilled = -outcome.outputs[0].nbytes % VECTOR_BYTES
     name = job.model.main.output_operands[0].name
-    trespass = f"wrote {spilled} bytes past the end of output {name}"
+    trespass = f"wrote {spilled} bytes past the end of {in_role('output', name)}"
     return replace(outcome, trespass=trespass) if spilled else outcome
 
 
@@ -52,7 +61,7 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
     result = outcome.outputs[0].tobytes()
     for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
         if values is not None and values.nbytes == len(result) and values.tobytes() != result:
-            return replace(outcome, trespass=f"changed input {operand.name}")
+            return replace(outcome, trespass=f"changed {in_role('input', operand.name)}")
     return outcome
 
 
