@@ -151,4 +151,6 @@ def _is_default(slot: Slot[Any], value: Any) -> bool:
     default = getattr(slot, "default", None)
     if isinstance(default, EachDimension):
         return all(each == default.value for each in np.ravel(value))
+    if isinstance(default, float) and isinstance(value, float):  # Spelled with the fewest digits.
+        return bool(np.float32(value) == np.float32(default))
     return bool(value == default)

@@ -272,3 +272,10 @@ def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
         [[1, 1]] * 3,
         "pass",
     )
+
+
+def test_a_default_with_many_digits_is_not_traded_for_a_rounder_number(tmp_path):
+    example = conformance("ops", "QUANTIZED_LSTM").text.partition("cases:\n")[2]
+    case = case_of(tmp_path, example)
+    _, paths = reduce_into(tmp_path / "out", "small", case, Dying())
+    assert "gate_scale" not in paths[0].read_text()
