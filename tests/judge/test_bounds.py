@@ -129,6 +129,13 @@ def test_float16_inputs_in_a_float32_sum_are_imprecise():
     assert result.message == "output: about 11 significant bits: looks like float16"
 
 
+def test_flushing_a_few_tiny_products_is_no_loss_of_precision():
+    judge = dense(200, 1, 200, relaxed=True)
+    is_subnormal = abs(judge.right) < HALF.smallest_normal
+    assert is_subnormal.any()
+    assert judge(np.where(is_subnormal, 0, judge.right)).verdict == "pass"
+
+
 def test_relaxed_allows_float16_s_precision_and_its_range():
     judge = dense(40, 9, 40, relaxed=True)
     assert judge(summed_in_order(*judge.case.inputs[:2], np.float16)).verdict == "pass"

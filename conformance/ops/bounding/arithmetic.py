@@ -95,14 +95,17 @@ class IntervalArithmetic(Arithmetic):
             return a.step(middle - error, middle + error)
         terms = add_products(np.sign(a.magnitude), np.sign(b.magnitude)) + np.sign(bias.magnitude)
         units = magnitude * self.precision.unit
-        rounding = terms * (UNITS_PER_TERM * units + self.precision.smallest_normal)
+        flushed = terms * self.precision.smallest_normal
+        if _looks_random(a.middle) and _looks_random(b.middle):
+            # A sum that flushing alone could take near the statistic's limit says nothing.
+            is_telling = error + flushed <= 2 * (1 + np.sqrt(terms)) * units
+            self.dot_errors = DotErrors(is_telling * units, int(np.nan_to_num(terms).max()))
+        rounding = terms * UNITS_PER_TERM * units + flushed
         grain = min(a.grain * b.grain, bias.grain)
         error = error + np.where(is_exact_sum(magnitude, grain, self.precision), 0, rounding)
         if spread_over:
             spread = HALF_SPREAD_UNITS if self.precision is HALF else SPREAD_UNITS
             error = error + spread * units.max(spread_over, keepdims=True)
-        if _looks_random(a.middle) and _looks_random(b.middle):
-            self.dot_errors = DotErrors(units, int(np.nan_to_num(terms).max()))
         sums = a.step(middle - error, middle + error)
         return sums.unspecified(magnitude > self.precision.largest)
 
