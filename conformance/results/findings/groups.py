@@ -132,6 +132,11 @@ class Group:
         passed = sum((part.passes & each).bit_count() for part, each in rows)
         return sum(self.counts) / (sum(self.counts) + passed + 1)
 
+    @property
+    def mostly_fails(self) -> bool:
+        """Under no condition."""
+        return sum(self.counts) > sum(part.passes.bit_count() for part in self.parts)
+
     def meeting(self, condition: Condition) -> list[Rows]:
         """The rows of each part. The condition is one of `shared` terms."""
         return [

@@ -60,6 +60,9 @@ def _gather(condition: Condition, groups: Sequence[Group]) -> tuple[float, list[
     ranked = sorted(savings, key=lambda group: -savings[group])
     families = sorted({family for group in ranked for family in group.kin})
     options = [[group for group in ranked if family in group.kin] for family in families]
+    if not condition and sum(len(group.parts) for group in ranked) <= FEW:
+        # That a few unrelated operations each fail now and then is no sign of one cause.
+        ranked = [group for group in ranked if group.mostly_fails]
     best: tuple[float, list[Group]] = 0, []
     for first, *others in filter(None, [*options, ranked]):
         union = _Union(first, savings[first] - sum(term.cost for term in condition))

@@ -233,3 +233,16 @@ def test_damaged_features_lose_no_failure(passes, value):
 
     results = [damaged(r) if n % 2 else r for n, r in enumerate(failed(passes, RELU6, PAIR))]
     assert sum(finding.count for finding in diagnose(results)) == 12 + 4
+
+
+def test_unrelated_operations_that_each_fail_now_and_then_stay_apart(passes):
+    draws = random.Random(0)
+    culprits = ["CONV_2D", "MAX_POOL_2D", "SOFTMAX", "ADD"]
+    broken = {
+        each.id
+        for op in culprits
+        for each in draws.sample([r for r in passes if list(r.ops) == [op]], 2)
+    }
+    found = diagnose(failed(passes, lambda r: r.id in broken, verdict=Verdict.ERROR))
+    assert sorted(op for each in found for op in each.ops) == sorted(culprits)
+    assert len(found) == len(culprits)
