@@ -47,14 +47,14 @@ class BoundingExecutor(Executor):
         elif isinstance(op, ControlFlow):
             return computed
         else:
-            bounds = self._bounds_of(op, computed)
+            bounds = self._bounds_of(op, shapes, computed)
         results = [values.view() for values in computed]  # A kernel may give back its input.
         for values, its_bounds in zip(results, bounds, strict=True):
             self._bounds[id(values)] = its_bounds
             weakref.finalize(values, self._bounds.pop, id(values))
         return results
 
-    def _bounds_of(self, op: Op, results: list[Array]) -> list[Bounds]:
+    def _bounds_of(self, op: Op, shapes: Sequence[Shape], results: list[Array]) -> list[Bounds]:
         given = [self.bounds(t.data) if not t.omitted else None for t in op.input_tensors]
         known = [each for each in given if each]
         op = type(op)(list(map(_bounded, op.input_tensors, given)), [t for _, t in op.results])
@@ -63,7 +63,9 @@ class BoundingExecutor(Executor):
             tensor.is_certain for name in params for tensor in op.bound[name]
         ):
             return [Bounds.anything(values, any_shape=True) for values in results]
-        if not any(values.size for values in results) and all(b.is_certain for b in known):
+        # A result that values have emptied, as a threshold does, is as certain as they are.
+        is_settled = all(0 in shape for shape in shapes) or all(b.is_certain for b in known)
+        if is_settled and not any(values.size for values in results):
             return list(map(Bounds.exactly, results))
         computed = [t for t in op.input_tensors if id(t.known_data) in self._bounds]
         math = IntervalArithmetic(self._working_precision(op), results, computed)

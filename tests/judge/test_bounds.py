@@ -227,3 +227,16 @@ def test_a_nan_probe_reports_and_fails_nothing():
     assert result.verdict == "pass"
     assert result.message.endswith("nan, inf, which NNAPI leaves open, it gave 0.0, 65504.0")
     assert judge([0, 0, np.nan]).verdict == "mismatch"
+
+
+@pytest.mark.parametrize("op", ["CONV_2D", "TRANSPOSE_CONV_2D"])
+def test_an_empty_result_is_certain_though_the_weights_may_be_rounded(op):
+    inputs = {"x": {"shape": [2, 3, 3, 2]}, "w": {"shape": [4, 1, 1, 2]}, "b": {"shape": [4]}}
+    no_batch = {"begin": [1, 0, 0, 0], "end": [1, 3, 3, 2]}
+    operations = [
+        {"op": "STRIDED_SLICE", "inputs": ["x"], "params": no_batch, "outputs": ["none"]},
+        {"op": op, "inputs": ["none", "w", "b"], "params": {"padding": 0}, "outputs": ["y"]},
+    ]
+    judge = Judge(inputs=inputs, operations=operations, relaxed=True)
+    assert judge(np.zeros((0, 3, 3, 4))).verdict == "pass"
+    assert judge(np.zeros((1, 3, 3, 4))).verdict == "mismatch"
