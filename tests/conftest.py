@@ -1,6 +1,11 @@
+import signal
+
 from hypothesis import settings
 
 pytest_plugins = ["tests.phone.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
