@@ -24,6 +24,11 @@ class Layer(NamedTuple):
     is_reached: bool = True
     """Whether its inputs are known. If not, neither is whether it has a form."""
 
+    @property
+    def problem(self) -> str:
+        """A message that names a layer without a graph and gives the reason."""
+        return f"{self.name} ({self.kind}): {self.obstacle}"
+
 
 @dataclass(frozen=True)
 class Network:

@@ -1,11 +1,10 @@
-"""TFLite models, in and out. This needs the `litert` extra.
+"""Converts TFLite models to NNAPI's (`to_model`) and back (`from_model`).
 
-    bytes <-> decoding, encoding <-> `Subgraph`s <-> importing, exporting <-> NNAPI's graphs
-
-Both directions read the table in `mapping.py`, and have rewrites for what it can't say.
+Both directions read the table in `builtins.py`, and have rules for what a table can't say.
+`flatbuffer.py` reads and writes the files. The package needs the `litert` extra.
 """
 
 from conformance.formats.tflite.exporting import model_bytes
-from conformance.formats.tflite.importing import read_cases, read_network
+from conformance.formats.tflite.to_model.importer import read_cases, read_network
 
 __all__ = ["model_bytes", "read_cases", "read_network"]

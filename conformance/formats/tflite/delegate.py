@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from conformance.formats.tflite.mapping import options_of
-from conformance.formats.tflite.operands import SIGNED_LEVEL
-from conformance.formats.tflite.subgraph import Node, Tensor
+from conformance.formats.tflite.builtins import SIGNED_LEVEL, options_of
+from conformance.formats.tflite.flatbuffer import Node, Tensor
 
 _BY_VERSION = {
     1: """

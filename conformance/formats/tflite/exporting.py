@@ -1,4 +1,4 @@
-"""A model as a .tflite file."""
+"""Writes an NNAPI model as a .tflite file."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,14 +7,17 @@ from typing import NamedTuple
 from conformance import ops
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.differences import require_same_definition
-from conformance.formats.tflite.encoding import encoded
-from conformance.formats.tflite.mapping import BUILTINS, CONTROL_FLOW
-from conformance.formats.tflite.operands import as_tensor
-from conformance.formats.tflite.rewrites import REWRITES
-from conformance.formats.tflite.schema import table
-from conformance.formats.tflite.subgraph import OMITTED, Node, Subgraph, Tensor
-from conformance.formats.tflite.translation import Translation
+from conformance.formats.tflite.builtins import BUILTINS, CONTROL_FLOW, to_tensor
+from conformance.formats.tflite.flatbuffer import (
+    OMITTED,
+    Node,
+    Subgraph,
+    Tensor,
+    encode_model,
+    make_table,
+)
+from conformance.formats.tflite.from_model.builder import BuiltinBuilder
+from conformance.formats.tflite.from_model.rules import REWRITES, require_same_definition
 from conformance.model import Array, Graph, Model
 from conformance.ops import OPERATIONS, NotKnownYet, Op
 from conformance.ops.definition.params import Param
@@ -26,9 +29,10 @@ EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
 
 
 class Exported(NamedTuple):
-    """`inputs` has the position among the model's of each of the file's inputs.
+    """A .tflite file, and which of the NNAPI model's inputs it takes.
 
-    The others are omitted, unread, or `parameters` whose values the file holds.
+    `inputs` has the position in the model of each input of the file. The model's other inputs are
+    omitted, unread, or `parameters`, whose values are written into the file.
     """
 
     content: bytes
@@ -37,17 +41,17 @@ class Exported(NamedTuple):
 
 
 def model_bytes(case: Case) -> bytes:
-    """Raises FormatError where TFLite has no faithful form."""
+    """Returns a case's model as a .tflite file. Raises FormatError if TFLite can't express it."""
     if case.expect_error:
         raise FormatError("it is a model that NNAPI must refuse, which means nothing in TFLite")
     return exported(case.model, case.inputs).content
 
 
 def exported(model: Model, inputs: Sequence[Array | None]) -> Exported:
-    """Of a valid model, with the shapes that these inputs give."""
+    """Converts a valid model, with the shapes and parameters that these inputs give it."""
     if lacking := [name for name in model.operation_names if name not in EXPORTED]:
-        raise FormatError(f"TFLite has no builtin that is defined as {', '.join(lacking)} is")
-    writer = _Writer()
+        raise FormatError(f"TFLite has no builtin with the same definition as {', '.join(lacking)}")
+    writer = _SubgraphWriter()
     main = writer.subgraph(model.main, inputs)
     read = {index for node in main.nodes for index in node.given}
     taken = [place for place, index in enumerate(model.main.inputs) if index in read]
@@ -55,14 +59,14 @@ def exported(model: Model, inputs: Sequence[Array | None]) -> Exported:
     parameters = [
         place for place, index in enumerate(model.main.inputs) if index in writer.parameters
     ]
-    content = encoded([each.pruned() for each in (main, *writer.subgraphs)])
+    content = encode_model([each.pruned() for each in (main, *writer.subgraphs)])
     return Exported(content, taken, parameters)
 
 
-class _Writer:
+class _SubgraphWriter:
     def __init__(self) -> None:
         self.subgraphs: list[Subgraph] = []
-        """Those after the main one."""
+        """The subgraphs that IF and WHILE run. In the file they follow the main one."""
         self.parameters: set[int] = set()
         """The main graph's operands that operations read as parameters."""
 
@@ -78,43 +82,46 @@ class _Writer:
                 for index, shape in zip(writes, op.infer(), strict=True):
                     known[index] = as_result(graph.operands[index], shape)
                     tensors[index] = _tensor(known[index])
-            translation = Translation(op, operation, tensors)
+            builder = BuiltinBuilder(op, operation, tensors)
             if inputs is not None:
                 slots = (slot for slot in op.given_inputs if isinstance(slot, Param))
-                self.parameters.update(*(translation.roles[slot.name] for slot in slots))
+                self.parameters.update(*(builder.roles[slot.name] for slot in slots))
             try:
-                nodes += self._nodes(op, translation)
+                nodes += self._nodes(op, builder)
             except FormatError as error:
                 raise FormatError(f"{name}: {error}") from None
             except NotKnownYet:
-                reason = "its TFLite form needs a parameter or a shape that only running tells"
+                reason = "TFLite needs a parameter or a shape that is known only at run time"
                 raise FormatError(f"{name}: {reason}") from None
         return Subgraph(graph.name, tensors, nodes, graph.inputs, graph.outputs)
 
-    def _nodes(self, op: Op, translation: Translation) -> list[Node]:
+    def _nodes(self, op: Op, builder: BuiltinBuilder) -> list[Node]:
         if op.name in CONTROL_FLOW:
-            return [self._control_flow(translation)]
+            return [self._control_flow(builder)]
         require_same_definition(op)
         for rewrite in REWRITES.get(op.name, ()):
-            rewrite(translation)
-        return translation.nodes()
+            rewrite(builder)
+        return builder.nodes()
 
-    def _control_flow(self, t: Translation) -> Node:
-        inputs, outputs = t.roles["inputs"], t.roles["outputs"]
+    def _control_flow(self, b: BuiltinBuilder) -> Node:
+        inputs, outputs = b.roles["inputs"], b.roles["outputs"]
         if OMITTED in inputs:
             raise FormatError("TFLite passes no omitted operand to a subgraph")
-        if t.name == "IF":
-            numbers = self._number(t.op.then_graph), self._number(t.op.else_graph)
-            inputs = [t["condition"], *inputs]
-        else:  # In TFLite, a loop and its body give back all that they take.
-            numbers = self._number(t.op.condition), self._number(t.op.body, is_body=True)
-            outputs = outputs + [t.new(t.tensors[index]) for index in inputs[len(outputs) :]]
-        kind, fields = CONTROL_FLOW[t.name]
-        options = table(f"{kind}Options", **dict(zip(fields, numbers, strict=True)))
-        return Node(t.name, (*inputs,), (*outputs,), options)
+        if b.name == "IF":
+            numbers = self._number(b.op.then_graph), self._number(b.op.else_graph)
+            inputs = [b["condition"], *inputs]
+        else:  # In TFLite, a loop and its body have an output for each of their inputs.
+            numbers = self._number(b.op.condition), self._number(b.op.body, is_body=True)
+            outputs = outputs + [b.new(b.tensors[index]) for index in inputs[len(outputs) :]]
+        kind, fields = CONTROL_FLOW[b.name]
+        options = make_table(f"{kind}Options", **dict(zip(fields, numbers, strict=True)))
+        return Node(b.name, (*inputs,), (*outputs,), options)
 
     def _number(self, graph: Graph, *, is_body: bool = False) -> int:
-        """Each use gets a copy, as a subgraph in LiteRT holds the state of its one caller."""
+        """Adds a subgraph and returns its index.
+
+        Each use gets a copy, because a subgraph in LiteRT holds the state of its one caller.
+        """
         if len(self.subgraphs) >= MOST_SUBGRAPHS:
             raise FormatError(f"it would take over {MOST_SUBGRAPHS:,} subgraphs")
         subgraph = self.subgraph(graph)
@@ -124,4 +131,4 @@ class _Writer:
 
 
 def _tensor(known: ops.Tensor) -> Tensor:
-    return as_tensor(known.operand, known.known_shape)
+    return to_tensor(known.operand, known.known_shape)

@@ -1,15 +1,20 @@
-"""Small TFLite models, and LiteRT's own answers for them."""
+"""Builds small TFLite models, and runs them on LiteRT itself."""
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from conformance.formats.tflite.encoding import encoded
-from conformance.formats.tflite.schema import table
-from conformance.formats.tflite.subgraph import Node, Scales, Subgraph, Tensor
+from conformance.formats.tflite.flatbuffer import (
+    Node,
+    Scales,
+    Subgraph,
+    Tensor,
+    encode_model,
+    make_table,
+)
 
 
 class Sketch:
-    """A subgraph. Unless told otherwise, its outputs are the last node's."""
+    """Builds a subgraph. Unless told otherwise, its outputs are the last node's."""
 
     def __init__(self):
         self.tensors, self.nodes, self.inputs = [], [], []
@@ -34,7 +39,7 @@ class Sketch:
         return self.constant(values * 127 if type_ == "int8" else values, type_, *arguments)
 
     def node(self, kind, inputs, outputs, options="", custom="", **fields):
-        stated = table(f"{options}Options", **fields) if options else None
+        stated = make_table(f"{options}Options", **fields) if options else None
         self.nodes.append(Node(kind, tuple(inputs), tuple(outputs), stated, custom=custom))
         return outputs[0]
 
@@ -44,7 +49,7 @@ class Sketch:
 
     def save(self, folder, *others, outputs=None):
         path = folder / "model.tflite"
-        path.write_bytes(encoded([self.subgraph(outputs), *others]))
+        path.write_bytes(encode_model([self.subgraph(outputs), *others]))
         return path
 
 

@@ -1,4 +1,7 @@
-"""The nodes that the table of builtins can't lower alone. Most forms are the NNAPI delegate's."""
+"""Holds the import rules for the builtins that the table of builtins doesn't cover alone.
+
+Most rules write the operations that TFLite's NNAPI delegate writes.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,46 +10,45 @@ from itertools import accumulate
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.drafts import NodeDraft
-from conformance.formats.tflite.mapping import NNAPI_NAMES
-from conformance.formats.tflite.operands import held_by
+from conformance.formats.tflite.builtins import NNAPI_NAMES, to_nnapi_data
+from conformance.formats.tflite.to_model.builder import NodeBuilder
 from conformance.model import Quantization, Shape
 from conformance.ops import OPERATIONS
 from conformance.ops.definition import types
 from conformance.ops.moving import resized
 
-Lower = Callable[[NodeDraft], None]
+Rule = Callable[[NodeBuilder], None]
 
-LOWERINGS: dict[str, Lower] = {}
-"""By the builtin's name."""
+RULES: dict[str, Rule] = {}
+"""The rule for each builtin, by its name. Any other builtin is converted by the table."""
 
 STATES_FIRST = {"RNN": 1, "SVDF": 1, "LSTM": 3}
 """How many of NNAPI's outputs come before the one that TFLite has."""
 
 
-def lowers(*kinds: str) -> Callable[[Lower], None]:
-    return lambda function: LOWERINGS.update(dict.fromkeys(kinds, function))
+def converts(*kinds: str) -> Callable[[Rule], None]:
+    return lambda function: RULES.update(dict.fromkeys(kinds, function))
 
 
-def by_table(node: NodeDraft) -> None:
+def convert_by_table(node: NodeBuilder) -> None:
     name = NNAPI_NAMES[node.node.kind]
     node.finish(name, *node.arguments(name), after=STATES_FIRST.get(name, 0))
 
 
 def _refuse_if(condition: object, feature: str) -> None:
     if condition:
-        raise FormatError(f"NNAPI has no form with {feature}")
+        raise FormatError(f"NNAPI has no equivalent with {feature}")
 
 
-def _reshaped(node: NodeDraft, source: int, shape: Shape) -> int:
+def _reshaped(node: NodeBuilder, source: int, shape: Shape) -> int:
     return node.step("RESHAPE", [source], {"shape": list(shape)})
 
 
-def _finish_as(node: NodeDraft, source: int, shape: Shape) -> None:
+def _finish_as(node: NodeBuilder, source: int, shape: Shape) -> None:
     node.finish("RESHAPE", [source], {"shape": list(shape) or [1]})
 
 
-def _every_input(node: NodeDraft) -> list[int]:
+def _every_input(node: NodeBuilder) -> list[int]:
     return list(map(node.input, range(len(node.node.inputs))))
 
 
@@ -54,15 +56,15 @@ def _axis(axis: int, rank: int) -> int:
     return range(rank)[axis]
 
 
-def _covering(node: NodeDraft, low: float, high: float) -> Quantization | None:
-    """For a result on the way that lies in this range."""
+def _quantization_covering(node: NodeBuilder, low: float, high: float) -> Quantization | None:
+    """Returns the quantization for an intermediate result that lies in this range."""
     if not node.output.type.is_quantized:
         return None
     scale = float(np.float32((high - low) / 255))
     return Quantization(scale, node.output.type.integer_range[0] + round(-low / scale))
 
 
-def _real_range(node: NodeDraft, place: int) -> tuple[float, float]:
+def _real_range(node: NodeBuilder, place: int) -> tuple[float, float]:
     operand = node.operand(place)
     if not operand.type.is_quantized:
         return -math.inf, math.inf
@@ -70,12 +72,12 @@ def _real_range(node: NodeDraft, place: int) -> tuple[float, float]:
     return (low - zero_point) * scale, (high - zero_point) * scale
 
 
-def _is_rescaled(node: NodeDraft) -> bool:
+def _is_rescaled(node: NodeBuilder) -> bool:
     return node.operand(node.input(0)).quantization != node.output.quantization
 
 
-@lowers("CONV_2D")
-def _convolution(node: NodeDraft) -> None:
+@converts("CONV_2D")
+def _convolution(node: NodeBuilder) -> None:
     roles, params = node.arguments("CONV_2D")
     groups = node.shape(0)[3] // node.shape(1)[3]
     if groups <= 1:
@@ -84,16 +86,16 @@ def _convolution(node: NodeDraft) -> None:
     return node.finish("GROUPED_CONV_2D", roles, params | {"groups": groups})
 
 
-@lowers("DEPTHWISE_CONV_2D")
-def _depthwise(node: NodeDraft) -> None:
-    """LiteRT ignores the multiplier in the options, which some files get wrong."""
+@converts("DEPTHWISE_CONV_2D")
+def _depthwise(node: NodeBuilder) -> None:
+    """Takes the multiplier from the shapes, as LiteRT does. Some files state a wrong one."""
     roles, params = node.arguments("DEPTHWISE_CONV_2D")
     params["multiplier"] = node.shape(1)[3] // node.shape(0)[3]
     node.finish("DEPTHWISE_CONV_2D", roles, params)
 
 
-@lowers("FULLY_CONNECTED")
-def _fully_connected(node: NodeDraft) -> None:
+@converts("FULLY_CONNECTED")
+def _fully_connected(node: NodeBuilder) -> None:
     options, (units, length) = node.options("FullyConnected"), node.shape(1)
     _refuse_if(options.weightsFormat, "shuffled weights")
     name, (roles, params) = "FULLY_CONNECTED", node.arguments("FULLY_CONNECTED")
@@ -113,133 +115,131 @@ def _fully_connected(node: NodeDraft) -> None:
     return _finish_as(node, sums, shape)
 
 
-@lowers("DIV")
-def _divide(node: NodeDraft) -> None:
+@converts("DIV")
+def _divide(node: NodeBuilder) -> None:
     _refuse_if(node.output.type is types.INT32, "a quotient that is rounded toward zero")
-    by_table(node)
+    convert_by_table(node)
 
 
-@lowers("FLOOR_DIV")
-def _floor_divide(node: NodeDraft) -> None:
+@converts("FLOOR_DIV")
+def _floor_divide(node: NodeBuilder) -> None:
     if node.output.type is types.INT32:
         return node.finish("DIV", _every_input(node))
     return node.finish("FLOOR", [node.step("DIV", _every_input(node))])
 
 
-@lowers("SQUARE")
-def _square(node: NodeDraft) -> None:
+@converts("SQUARE")
+def _square(node: NodeBuilder) -> None:
     node.finish("MUL", [node.input(0)] * 2)
 
 
-@lowers("SQUARED_DIFFERENCE")
-def _squared_difference(node: NodeDraft) -> None:
+@converts("SQUARED_DIFFERENCE")
+def _squared_difference(node: NodeBuilder) -> None:
     quantization = None
     if node.output.type.is_quantized:
-        (low, high), (scale, zero_point, _, _) = (
-            node.output.type.integer_range,
-            node.output.quantization,
-        )
+        low, high = node.output.type.integer_range
+        scale, zero_point, _, _ = node.output.quantization
         step = float(np.float32(math.sqrt((high - zero_point) * scale) / 127))
         quantization = Quantization(step, low + 128)
     node.finish("MUL", [node.step("SUB", _every_input(node), quantization=quantization)] * 2)
 
 
-@lowers("COS")
-def _cosine(node: NodeDraft) -> None:
-    node.finish("SIN", [node.step("SUB", [node.number(math.pi / 2), node.input(0)])])
+@converts("COS")
+def _cosine(node: NodeBuilder) -> None:
+    node.finish("SIN", [node.step("SUB", [node.scalar(math.pi / 2), node.input(0)])])
 
 
-@lowers("LEAKY_RELU")
-def _leaky_relu(node: NodeDraft) -> None:
-    node.finish("PRELU", [node.input(0), node.number(node.options("LeakyRelu").alpha)])
+@converts("LEAKY_RELU")
+def _leaky_relu(node: NodeBuilder) -> None:
+    node.finish("PRELU", [node.input(0), node.scalar(node.options("LeakyRelu").alpha)])
 
 
-@lowers("HARD_SWISH")
-def _hard_swish(node: NodeDraft) -> None:
-    """Before NNAPI had it, it was x / 2 + x / 2 * relu1(x / 3)."""
+@converts("HARD_SWISH")
+def _hard_swish(node: NodeBuilder) -> None:
+    """Writes x / 2 + x / 2 * relu1(x / 3) at the feature levels that lack HARD_SWISH."""
     if node.level >= OPERATIONS["HARD_SWISH"].since:
-        return by_table(node)
+        return convert_by_table(node)
     x = node.input(0)
     low, high = _real_range(node, x)
     least, most = max(low / 3, -1), min(high / 3, 1)
 
     def product(a: int, b: int, low: float, high: float, activation: str = "none") -> int:
-        quantization = _covering(node, low, high)
+        quantization = _quantization_covering(node, low, high)
         return node.step("MUL", [a, b], {"activation": activation}, quantization=quantization)
 
-    gate = product(x, node.number(1 / 3), least, most, "relu1")
-    half = product(x, node.number(1 / 2), low / 2, high / 2)
+    gate = product(x, node.scalar(1 / 3), least, most, "relu1")
+    half = product(x, node.scalar(1 / 2), low / 2, high / 2)
     return node.finish("ADD", [half, product(gate, half, 0, max(least * low, most * high) / 2)])
 
 
-@lowers("RELU", "RELU6", "RELU_N1_TO_1")
-def _clamp(node: NodeDraft) -> None:
+@converts("RELU", "RELU6", "RELU_N1_TO_1")
+def _clamp(node: NodeBuilder) -> None:
     if not _is_rescaled(node):
-        return by_table(node)
+        return convert_by_table(node)
     activation = NNAPI_NAMES[node.node.kind].lower()
-    return node.finish("ADD", [node.input(0), node.number(0)], {"activation": activation})
+    return node.finish("ADD", [node.input(0), node.scalar(0)], {"activation": activation})
 
 
-@lowers("MEAN")
-def _mean(node: NodeDraft) -> None:
+@converts("MEAN")
+def _mean(node: NodeBuilder) -> None:
     if not _is_rescaled(node):
-        return by_table(node)
-    return node.finish("ADD", [node.step("MEAN", *node.arguments("MEAN")), node.number(0)])
+        return convert_by_table(node)
+    return node.finish("ADD", [node.step("MEAN", *node.arguments("MEAN")), node.scalar(0)])
 
 
-@lowers("QUANTIZE")
-def _quantize(node: NodeDraft) -> None:
+@converts("QUANTIZE")
+def _quantize(node: NodeBuilder) -> None:
     source = node.input(0)
     if node.operand(source).type.is_quantized:
         source = node.step("DEQUANTIZE", [source])
     node.finish("QUANTIZE", [source])
 
 
-@lowers("DEQUANTIZE")
-def _dequantize(node: NodeDraft) -> None:
+@converts("DEQUANTIZE")
+def _dequantize(node: NodeBuilder) -> None:
     node.finish("CAST" if node.tensor(0).type == "float16" else "DEQUANTIZE", [node.input(0)])
 
 
-@lowers("CAST")
-def _cast(node: NodeDraft) -> None:
+@converts("CAST")
+def _cast(node: NodeBuilder) -> None:
     source, target = node.tensor(0).type, node.graph.tensors[node.node.outputs[0]].type
     wraps = target == "uint8" or "int8" in (source, target)
     _refuse_if(wraps and source != target, f"TFLite's conversion from {source} to {target}")
-    by_table(node)
+    convert_by_table(node)
 
 
-@lowers("L2_NORMALIZATION")
-def _normalize(node: NodeDraft) -> None:
+@converts("L2_NORMALIZATION")
+def _normalize(node: NodeBuilder) -> None:
     _refuse_if(node.options("L2Norm").fusedActivationFunction, "an activation")
-    by_table(node)
+    convert_by_table(node)
 
 
-@lowers("SELECT_V2")
-def _select(node: NodeDraft) -> None:
+@converts("SELECT_V2")
+def _select(node: NodeBuilder) -> None:
     node.finish("SELECT", _every_input(node))
 
 
-@lowers("PADV2", "PAD")
-def _pad(node: NodeDraft) -> None:
+@converts("PADV2", "PAD")
+def _pad(node: NodeBuilder) -> None:
     source, params = node.input(0), {"paddings": node.value(1).tolist()}
     if not node.has(2):
         return node.finish("PAD", [source], params)
-    value = held_by(node.operand(source), node.value(2)).item()
+    value = to_nnapi_data(node.operand(source), node.value(2)).item()
     return node.finish("PAD_V2", [source], params | {"value": value})
 
 
-@lowers("BATCH_TO_SPACE_ND")
-def _batch_to_space(node: NodeDraft) -> None:
+@converts("BATCH_TO_SPACE_ND")
+def _batch_to_space(node: NodeBuilder) -> None:
     if not node.value(2).any():
-        return by_table(node)
+        return convert_by_table(node)
     whole = node.step("BATCH_TO_SPACE_ND", *node.arguments("BATCH_TO_SPACE_ND"))
     begin, cut = np.pad(node.value(2), [(1, 1), (0, 0)]).T
     size = np.subtract(node.operand(whole).shape or (), begin + cut)
     return node.finish("SLICE", [whole], {"begin": begin.tolist(), "size": size.tolist()})
 
 
-@lowers("RESHAPE")
-def _reshape(node: NodeDraft) -> None:
+@converts("RESHAPE")
+def _reshape(node: NodeBuilder) -> None:
     is_given = node.has(1) and len(node.shape(1)) == 1 and node.tensor(1).type == "int32"
     if is_given and node.shape(1) != (0,):
         return _finish_as(node, node.input(0), node.value(1).tolist())
@@ -249,22 +249,22 @@ def _reshape(node: NodeDraft) -> None:
     return _finish_as(node, node.input(0), shape)
 
 
-@lowers("SQUEEZE")
-def _squeeze(node: NodeDraft) -> None:
+@converts("SQUEEZE")
+def _squeeze(node: NodeBuilder) -> None:
     axes = node.options("Squeeze").squeezeDims
     params = {} if axes is None or not len(axes) else {"axes": list(map(int, axes))}
     node.finish("SQUEEZE", [node.input(0)], params)
 
 
-@lowers("EXPAND_DIMS")
-def _expand(node: NodeDraft) -> None:
+@converts("EXPAND_DIMS")
+def _expand(node: NodeBuilder) -> None:
     if node.shape(0):
-        return by_table(node)
+        return convert_by_table(node)
     return _finish_as(node, node.input(0), ())
 
 
-@lowers("STRIDED_SLICE")
-def _strided_slice(node: NodeDraft) -> None:
+@converts("STRIDED_SLICE")
+def _strided_slice(node: NodeBuilder) -> None:
     options, shape = node.options("StridedSlice"), node.shape(0)
     _refuse_if(options.ellipsisMask or options.newAxisMask, "an ellipsis or a new axis")
     _refuse_if(options.offset, "ends that are offsets")
@@ -280,26 +280,26 @@ def _strided_slice(node: NodeDraft) -> None:
     node.finish("STRIDED_SLICE", roles, params)
 
 
-@lowers("GATHER")
-def _gather(node: NodeDraft) -> None:
+@converts("GATHER")
+def _gather(node: NodeBuilder) -> None:
     options, shape = node.options("Gather"), node.shape(0)
     _refuse_if(options.batchDims, "batch dimensions")
     if node.shape(1):
-        return by_table(node)
+        return convert_by_table(node)
     picked = node.step("GATHER", *node.arguments("GATHER"))
     return _finish_as(node, picked, resized(shape, _axis(options.axis, len(shape))))
 
 
-@lowers("CONCATENATION")
-def _concatenate(node: NodeDraft) -> None:
+@converts("CONCATENATION")
+def _concatenate(node: NodeBuilder) -> None:
     options = node.options("Concatenation")
     _refuse_if(options.fusedActivationFunction, "an activation")
     axis = _axis(options.axis, len(node.shape(0)) or 1)
     node.finish("CONCATENATION", _every_input(node), {"axis": axis})
 
 
-@lowers("PACK")
-def _pack(node: NodeDraft) -> None:
+@converts("PACK")
+def _pack(node: NodeBuilder) -> None:
     shape, parts = node.shape(0), _every_input(node)
     axis = _axis(node.options("Pack").axis, len(shape) + 1)
     if not shape:
@@ -313,8 +313,8 @@ def _pack(node: NodeDraft) -> None:
     return _finish_as(node, joined, (*shape[:axis], len(parts), *shape[axis:]))
 
 
-@lowers("UNPACK")
-def _unpack(node: NodeDraft) -> None:
+@converts("UNPACK")
+def _unpack(node: NodeBuilder) -> None:
     shape, count = node.shape(0), len(node.node.outputs)
     axis = _axis(node.options("Unpack").axis, len(shape))
     if axis < len(shape) - 1:
@@ -328,8 +328,8 @@ def _unpack(node: NodeDraft) -> None:
     return None
 
 
-@lowers("SPLIT_V")
-def _split_by_sizes(node: NodeDraft) -> None:
+@converts("SPLIT_V")
+def _split_by_sizes(node: NodeBuilder) -> None:
     shape, sizes = node.shape(0), node.value(1).tolist()
     axis = _axis(node.value(2).item(), len(shape))
     sizes = [shape[axis] - sum(sizes) - 1 if size == -1 else size for size in sizes]
@@ -339,7 +339,7 @@ def _split_by_sizes(node: NodeDraft) -> None:
         node.finish("SLICE", [node.input(0)], params, writes=[output])
 
 
-@lowers("LSTM")
-def _lstm(node: NodeDraft) -> None:
+@converts("LSTM")
+def _lstm(node: NodeBuilder) -> None:
     _refuse_if(node.options("LSTM").kernelType, "the basic kernel's joined weights")
-    by_table(node)
+    convert_by_table(node)

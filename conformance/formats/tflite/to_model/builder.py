@@ -1,4 +1,4 @@
-"""What a node's NNAPI form is written with."""
+"""Holds the builders with which the import rules write NNAPI operations."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,9 +7,16 @@ import numpy as np
 
 from conformance.cases.drafting import Draft, Wanted
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.mapping import BUILTINS, CODES, WEIGHTS, options_of
-from conformance.formats.tflite.operands import SIGNED_LEVEL, as_operand, held_by
-from conformance.formats.tflite.subgraph import OMITTED, Node, Tensor
+from conformance.formats.tflite.builtins import (
+    BUILTINS,
+    CODES,
+    SIGNED_LEVEL,
+    WEIGHTS,
+    options_of,
+    to_nnapi_data,
+    to_operand,
+)
+from conformance.formats.tflite.flatbuffer import OMITTED, Node, Tensor
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import OPERATIONS
 from conformance.ops.definition import types
@@ -18,42 +25,47 @@ from conformance.ops.definition.params import Integers, Pair, Param
 Inputs = Sequence[int | None] | Mapping[str, int | None]
 
 
-class GraphDraft(Draft):
-    """Knows which operand stands for each tensor, and the shape that the tensor has in TFLite."""
+class SubgraphBuilder(Draft):
+    """Builds an NNAPI graph, and keeps each tensor's operand and its shape in TFLite."""
 
     def __init__(self, tensors: Sequence[Tensor], feature_level: int) -> None:
         super().__init__()
         self.tensors = tensors
         self.feature_level = feature_level
-        self.places: dict[int, int] = {}
+        self.operand_indexes: dict[int, int] = {}
         self.shapes: dict[int, Shape] = {}
 
     def declared(self, index: int, shape: Shape = ()) -> Operand:
-        return as_operand(self.tensors[index], shape, self.feature_level)
+        return to_operand(self.tensors[index], shape, self.feature_level)
 
-    def feed(self, index: int, shape: Shape) -> None:
-        """Make this tensor an input of the graph."""
+    def add_input(self, index: int, shape: Shape) -> None:
         if 0 in shape:
-            raise FormatError(f"{self.tensors[index].name} is empty, as no input of NNAPI's may be")
+            raise FormatError(
+                f"{self.tensors[index].name} is empty, and NNAPI takes no empty input"
+            )
         self.inputs.append(self.operand(self.declared(index, shape)))
-        self.places[index], self.shapes[index] = self.inputs[-1], shape
+        self.operand_indexes[index], self.shapes[index] = self.inputs[-1], shape
 
-    def place(self, index: int) -> int:
-        if index not in self.places:
+    def operand_index(self, index: int) -> int:
+        """Returns the index of a tensor's operand. A constant is added on its first use."""
+        if index not in self.operand_indexes:
             tensor = self.tensors[index]
             if tensor.value is None:
                 raise FormatError(f"{tensor.name} is empty, or a state inside control flow")
             operand = self.declared(index, tensor.shape)
-            self.places[index] = self.operand(
-                operand._replace(value=held_by(operand, tensor.value))
+            self.operand_indexes[index] = self.operand(
+                operand._replace(value=to_nnapi_data(operand, tensor.value))
             )
-        return self.places[index]
+        return self.operand_indexes[index]
 
 
-class NodeDraft:
-    """Inputs are asked for by their position in the node, and come back as operands' indexes."""
+class NodeBuilder:
+    """Adds the NNAPI operations for one node to a graph.
 
-    def __init__(self, graph: GraphDraft, node: Node) -> None:
+    Its methods take an input's position in the node, and return operands as indexes.
+    """
+
+    def __init__(self, graph: SubgraphBuilder, node: Node) -> None:
         self.graph = graph
         self.node = node
         self.level = graph.feature_level
@@ -85,11 +97,11 @@ class NodeDraft:
         is_bytes = tensor.type in ("int8", "uint8") and tensor.value is not None
         if is_bytes and self.output.type.is_float and self.node.kind not in ("CAST", "DEQUANTIZE"):
             return self._dynamic_range_weights(tensor, self.value(position))
-        return self.graph.place(self.node.inputs[position])
+        return self.graph.operand_index(self.node.inputs[position])
 
     def _dynamic_range_weights(self, tensor: Tensor, value: Array) -> int:
-        """They are symmetric int8, which old converters labelled uint8."""
-        operand = as_operand(tensor._replace(type="int8"), tensor.shape, SIGNED_LEVEL)
+        """Dequantizes symmetric int8 weights, which old converters labelled uint8."""
+        operand = to_operand(tensor._replace(type="int8"), tensor.shape, SIGNED_LEVEL)
         if operand.type is not types.PER_CHANNEL:
             scale = operand.quantization.scale
             operand = operand._replace(type=types.QUANT8_SYMM, quantization=Quantization(scale))
@@ -102,8 +114,8 @@ class NodeDraft:
     def fresh_name(self) -> str:
         return f"{self.output.name}.{len(self.graph.operands)}"
 
-    def number(self, value: float) -> int:
-        """A constant of the output's type. Quantized, it is 255 steps from its zero point."""
+    def scalar(self, value: float) -> int:
+        """Adds a constant of the output's type. A quantized one gets a scale that fits it."""
         type_, quantization, stored = self.output.type, UNQUANTIZED, value
         if type_.is_quantized:
             zero_point, stored = type_.integer_range[:: -1 if value < 0 else 1]
@@ -120,7 +132,7 @@ class NodeDraft:
         type_: OperandType | None = None,
         quantization: Quantization | None = None,
     ) -> int:
-        """An operation on the way to the node's result."""
+        """Adds an operation that gives an intermediate result, and returns that result."""
         wanted = Wanted(self.fresh_name(), type_, quantization)
         return self.graph.add(name, inputs, [wanted], params)[0]
 
@@ -133,7 +145,10 @@ class NodeDraft:
         writes: Sequence[int] | None = None,
         after: int = 0,
     ) -> None:
-        """The operation that writes the node's outputs, or just these, `after` some others."""
+        """Adds the operation that writes the node's outputs, or only the tensors in `writes`.
+
+        `after` is the number of unused outputs that the operation has before those.
+        """
         writes = self.node.outputs if writes is None else writes
         wanted = [Wanted(f"{self.fresh_name()}.{spare}") for spare in range(after)]
         for operand in map(self.graph.declared, writes):
@@ -142,12 +157,15 @@ class NodeDraft:
         for index, place in zip(writes, results, strict=True):
             shape = self.operand(place).shape
             if shape is None or 0 in shape:
-                raise FormatError("its result is empty, or of a shape that only running tells")
+                raise FormatError("its result is empty, or its shape is known only at run time")
             is_scalar = shape == (1,) and self.graph.tensors[index].shape == ()
-            self.graph.places[index], self.graph.shapes[index] = place, () if is_scalar else shape
+            self.graph.operand_indexes[index], self.graph.shapes[index] = (
+                place,
+                () if is_scalar else shape,
+            )
 
     def arguments(self, name: str) -> tuple[dict[str, int], dict[str, Any]]:
-        """The tensors by role and the parameters by name, as the table of builtins has them."""
+        """Returns the operation's tensors and parameters by name, as `BUILTINS` maps them."""
         builtin, op = BUILTINS[name], OPERATIONS[name]
         roles: dict[str, int] = {}
         params = self.fields(name)
@@ -155,7 +173,7 @@ class NodeDraft:
             if not (self.has(position) and hasattr(op, role)):
                 continue
             if isinstance(slot := getattr(op, role), Param):
-                params[role] = _spelled(slot, self.value(position))
+                params[role] = _parameter_value(slot, self.value(position))
             else:
                 roles[role] = self.input(position)
         if name in WEIGHTS:
@@ -163,6 +181,7 @@ class NodeDraft:
         return roles, params
 
     def fields(self, name: str) -> dict[str, Any]:
+        """Returns the parameters that come from the node's options table."""
         builtin, params = BUILTINS[name], dict[str, Any]()
         for field, path in builtin.fields.items():
             value = getattr(options_of(self.node, builtin.options), field)
@@ -176,7 +195,7 @@ class NodeDraft:
         return params
 
     def _bias(self, name: str, roles: Mapping[str, int]) -> int:
-        """NNAPI needs one, and fixes its scale."""
+        """Returns a bias with the scale that NNAPI requires. It is zero if the node has none."""
         source, weights = self.operand(roles["input"]), self.operand(roles[WEIGHTS[name]])
         scale = float(np.float32(source.quantization.scale * weights.quantization.scale))
         if "bias" in roles:
@@ -188,7 +207,7 @@ class NodeDraft:
         return self.graph.constant(f"{self.output.name}.bias", type_, zeros, Quantization(scale))
 
 
-def _spelled(slot: Param[Any], value: Array) -> object:
+def _parameter_value(slot: Param[Any], value: Array) -> object:
     if isinstance(slot, Integers):
         return np.atleast_1d(value).tolist()
     if isinstance(slot, Pair):

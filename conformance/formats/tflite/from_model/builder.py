@@ -1,4 +1,4 @@
-"""What an operation's TFLite form is written with."""
+"""Builds the TFLite nodes for one NNAPI operation."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.mapping import BUILTINS, CODES
-from conformance.formats.tflite.schema import table
-from conformance.formats.tflite.subgraph import OMITTED, Node, Scales, Tensor
+from conformance.formats.tflite.builtins import BUILTINS, CODES
+from conformance.formats.tflite.flatbuffer import OMITTED, Node, Scales, Tensor, make_table
 from conformance.model import Array, Operation, Shape
 from conformance.ops import NotKnownYet, Op
 
-HELPER_OPTIONS = {"MUL": table("MulOptions"), "GATHER": table("GatherOptions", axis=-1)}
+HELPER_OPTIONS = {"MUL": make_table("MulOptions"), "GATHER": make_table("GatherOptions", axis=-1)}
 
 
-class Translation:
-    """One bound operation. Tensors are known by their indexes, which start as the operands' own.
+class BuiltinBuilder:
+    """Builds the builtin for one operation, and the helper nodes around it.
 
-    A rewrite puts nodes `before` and `after` the operation's builtin, and sets `params` where the
+    A role is the name of one of the operation's slots, and `builder[role]` is the index of its
+    tensor. A rewrite puts nodes `before` and `after` the builtin, and sets `params` where the
     builtin's differ from the operation's.
     """
 
@@ -32,7 +32,7 @@ class Translation:
         self.tensors = tensors
         self.params: dict[str, object] = {}
         self.options: dict[str, object] = {}
-        """The builtin's, where no parameter stands for them."""
+        """The builtin's options that no NNAPI parameter corresponds to."""
         self.roles: dict[str, list[int]] = {}
         indexes = iter((*operation.inputs, *operation.outputs))
         for role, bound in op.bound.items():
@@ -58,7 +58,7 @@ class Translation:
         return signature
 
     def new(self, like: Tensor, shape: Shape | None = None, **changes: Any) -> int:
-        """A tensor of the same type and quantization."""
+        """Adds a tensor with the type and quantization of `like`, and returns its index."""
         sized = like if shape is None else like._replace(shape=shape, signature=shape)
         changes = {"name": f"{like.name}.{len(self.tensors)}", "value": None} | changes
         self.tensors.append(sized._replace(**changes))
@@ -72,18 +72,19 @@ class Translation:
         return self.constant(Tensor(self.name.lower(), "int32", (), Scales()), np.array(values))
 
     def before(self, role: str, kind: str, *others: int, shape: Shape | None = None) -> None:
-        """The builtin reads this node's result in place of the role's tensor."""
+        """Passes an input through a node of this kind before the builtin reads it."""
         result = self.new(self.tensor(role), shape)
         self.earlier.append(_helper(kind, (self[role], *others), result))
         self[role] = result
 
     def after(self, role: str, kind: str, *others: int, shape: Shape | None = None) -> None:
-        """This node writes the role's tensor, from the builtin's result of this shape."""
+        """Passes an output through a node of this kind. The builtin's result has `shape`."""
         source = self.new(self.tensor(role), shape)
         self.follow(kind, (source, *others), self[role])
         self[role] = source
 
     def follow(self, kind: str, inputs: Sequence[int], output: int) -> None:
+        """Adds a node directly after the builtin."""
         self.later.insert(0, _helper(kind, inputs, output))
 
     def nodes(self) -> list[Node]:
@@ -91,7 +92,7 @@ class Translation:
         inputs = [index for role in builtin.inputs for index in self.roles.get(role, [OMITTED])]
         outputs = [index for role in self.results for index in self.roles[role]]
         fields = {field: self._field(path) for field, path in builtin.fields.items()}
-        options = table(builtin.options, **fields | self.options) if builtin.options else None
+        options = make_table(builtin.options, **fields | self.options) if builtin.options else None
         node = Node(
             self.kind or builtin.kind, (*inputs,), (*outputs,), None if self.kind else options
         )

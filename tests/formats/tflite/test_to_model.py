@@ -1,4 +1,4 @@
-"""Whole files: obstacles, inputs, real models and damage."""
+"""Tests the import of whole files: unsupported nodes, inputs, real models and damaged files."""
 
 import random
 
@@ -29,10 +29,10 @@ def network_of(path, level=8, seed=0, **inputs):
     return read_network(path, inputs, feature_level=level, seed=seed)
 
 
-def test_layers_after_an_obstacle_see_litert_s_activations(tmp_path):
+def test_layers_after_an_unsupported_one_see_litert_s_activations(tmp_path):
     network = network_of(chain(tmp_path, "CEIL", "ABS", "RELU"), level=2, x=X)
     assert [(layer.name, layer.kind, layer.obstacle) for layer in network.layers] == [
-        ("ceil #0", "CEIL", "NNAPI has no form for CEIL"),
+        ("ceil #0", "CEIL", "NNAPI has no equivalent of CEIL"),
         ("abs #1", "ABS", "it needs feature level 3, not 2"),
         ("relu #2", "RELU", ""),
     ]
@@ -48,7 +48,7 @@ def test_layers_after_a_custom_operator_see_seeded_stand_ins(tmp_path):
     assert (first.values["secret"] != other.values["secret"]).all()
 
 
-def test_an_import_names_each_node_without_a_form(tmp_path):
+def test_an_import_names_each_node_that_nnapi_lacks(tmp_path):
     path = chain(tmp_path, "CEIL", "NEG", "Secret", "NEG")
     with pytest.raises(FormatError, match=r"ceil #0 \(CEIL\).*\nsecret #2 \(Secret\)"):
         read_cases(path)

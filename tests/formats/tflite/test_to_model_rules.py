@@ -1,4 +1,4 @@
-"""Each NNAPI form must give what LiteRT gives for the node that it stands for."""
+"""The NNAPI graph of each node must give what LiteRT gives for that node."""
 
 import numpy as np
 import pytest
@@ -88,7 +88,7 @@ SHRUNK = {"options": "StridedSlice", "shrinkAxisMask": 1}
 PACKED = {"options": "Pack", "valuesCount": 2}
 
 # What builds the model, its operations at feature level 3, and how far LiteRT may be from it.
-FORMS = {
+NODES = {
     "hard swish": (unary("HARD_SWISH"), "ADD MUL", 1e-6),
     "int8 hard swish": (unary("HARD_SWISH", INT8, ("int8", 0.03, -100)), "ADD MUL", 2),
     "leaky relu": (unary("LEAKY_RELU", options="LeakyRelu", alpha=0.2), "PRELU", 1e-6),
@@ -161,26 +161,26 @@ FORMS = {
 
 
 @pytest.mark.parametrize("level", [3, 8])
-@pytest.mark.parametrize("form", FORMS)
-def test_a_node_keeps_its_meaning(form, level, tmp_path):
-    build, operations, tolerance = FORMS[form]
-    build(sketch := Sketch())
-    path = sketch.save(tmp_path)
+@pytest.mark.parametrize("name", NODES)
+def test_a_node_keeps_its_meaning(name, level, tmp_path):
+    build, operations, tolerance = NODES[name]
+    build(model := Sketch())
+    path = model.save(tmp_path)
     random, inputs = np.random.default_rng(1), {}
-    for tensor in (sketch.tensors[index] for index in sketch.inputs):
+    for tensor in (model.tensors[index] for index in model.inputs):
         reach = 128 if tensor.type == "int8" else 1
         inputs[tensor.name] = np.array(random.uniform(-reach, reach, tensor.shape), tensor.type)
     network = read_network(path, inputs, feature_level=level, seed=0)
 
     assert [layer.obstacle for layer in network.layers] == [""]
-    case = network.case(form, joined([network.layers[0].graph]))
+    case = network.case(name, joined([network.layers[0].graph]))
     assert case.feature_level <= level
     if level == 3:
         assert case.model.operation_names == operations.split()
     answers = on_litert(path.read_bytes(), list(inputs.values()))
-    for name, theirs in zip(network.outputs, answers, strict=True):
+    for output, theirs in zip(network.outputs, answers, strict=True):
         shift = 128 if theirs.dtype == np.int8 and level < 4 else 0
-        ours = network.values[name].astype(float) - shift
+        ours = network.values[output].astype(float) - shift
         np.testing.assert_allclose(ours, theirs.astype(float), rtol=0, atol=tolerance, strict=True)
 
 

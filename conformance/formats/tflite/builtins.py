@@ -1,0 +1,231 @@
+"""Pairs TFLite's builtins and tensor types with NNAPI's operations and operand types."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.flatbuffer import Node, Scales, Tensor, kind_of, make_table
+from conformance.model import UNQUANTIZED, Array, Operand, Quantization, Shape
+from conformance.ops import OPERATIONS
+from conformance.ops.definition import types
+
+
+class Builtin(NamedTuple):
+    """The TFLite builtin that corresponds to one NNAPI operation.
+
+    `inputs` names the NNAPI slot for each of the builtin's inputs. `options` names the builtin's
+    options table, and `fields` names the NNAPI parameter for each field of that table.
+    """
+
+    kind: str
+    inputs: Sequence[str]
+    options: str = ""
+    fields: Mapping[str, str] = {}
+
+
+def _slots(name: str) -> list[str]:
+    """Returns the names of an operation's tensor inputs, in NNAPI's order."""
+    return [slot.name for slot in OPERATIONS[name].input_slots if slot.takes_tensor]
+
+
+def _row(name: str, kind: str = "", options: str = "", **fields: str) -> tuple[str, Builtin]:
+    """Returns a row of `BUILTINS` for a builtin that takes its tensors in NNAPI's order."""
+    return name, Builtin(kind or name, _slots(name), options and f"{options}Options", fields)
+
+
+def _row_with_inputs(
+    name: str, inputs: str, kind: str = "", options: str = "", **fields: str
+) -> tuple[str, Builtin]:
+    """Returns a row of `BUILTINS` for a builtin that takes other inputs, or in another order."""
+    return name, _row(name, kind, options, **fields)[1]._replace(inputs=inputs.split())
+
+
+FUSED = {"fusedActivationFunction": "activation"}
+STRIDED = FUSED | {"padding": "padding", "strideW": "stride.width", "strideH": "stride.height"}
+DILATED = STRIDED | {"dilationWFactor": "dilation.width", "dilationHFactor": "dilation.height"}
+POOLED = STRIDED | {"filterWidth": "filter.width", "filterHeight": "filter.height"}
+RESIZED = {"alignCorners": "align_corners", "halfPixelCenters": "half_pixel_centers"}
+MASKED = {"beginMask": "begin_mask", "endMask": "end_mask", "shrinkAxisMask": "shrink_axis_mask"}
+CLIPPED = FUSED | {"cellClip": "cell_clip", "projClip": "projection_clip"}
+TIMED = {"timeMajor": "time_major"}
+MERGED = TIMED | {"mergeOutputs": "merge_outputs"}
+
+WITHOUT_OPTIONS = """
+    ABS DEQUANTIZE EMBEDDING_LOOKUP EQUAL EXP FILL FLOOR GREATER GREATER_EQUAL HARD_SWISH
+    HASHTABLE_LOOKUP LESS LESS_EQUAL LOG LOGICAL_AND LOGICAL_NOT LOGICAL_OR LOGISTIC MAXIMUM MINIMUM
+    NEG NOT_EQUAL PAD POW PRELU QUANTIZE RANK RELU RELU6 RSQRT SELECT SIN SLICE SQRT TANH TILE
+    TRANSPOSE CAST ELU LOG_SOFTMAX SPACE_TO_BATCH_ND
+"""
+REDUCTIONS = ("MEAN", "REDUCE_ALL", "REDUCE_ANY", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
+POOLS = ("AVERAGE_POOL_2D", "L2_POOL_2D", "MAX_POOL_2D")
+BI_LSTM, BI_RNN = "BIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_RNN"
+
+BUILTINS: dict[str, Builtin] = dict(
+    [
+        *map(_row, WITHOUT_OPTIONS.split()),
+        *(_row(name, "", name.title(), **FUSED) for name in ("ADD", "SUB", "MUL", "DIV")),
+        *(_row(name, "", "Reducer", keepDims="keep_dims") for name in REDUCTIONS),
+        *(_row(name, "", "Pool2D", **POOLED) for name in POOLS),
+        _row("REDUCE_SUM", "SUM", "Reducer", keepDims="keep_dims"),
+        _row("RELU1", "RELU_N1_TO_1"),
+        _row("PAD_V2", "PADV2"),
+        _row("REVERSE", "REVERSE_V2"),
+        _row("RESHAPE", "", "Reshape"),
+        _row("MIRROR_PAD", "", "MirrorPad", mode="mode"),
+        _row("CONV_2D", "", "Conv2D", **DILATED),
+        _row("DEPTHWISE_CONV_2D", "", "DepthwiseConv2D", depthMultiplier="multiplier", **DILATED),
+        _row("FULLY_CONNECTED", "", "FullyConnected", **FUSED),
+        _row("BATCH_MATMUL", "", "BatchMatMul", adjX="transpose_a", adjY="transpose_b"),
+        _row("CONCATENATION", "", "Concatenation", axis="axis"),
+        _row("PACK", "", "Pack", axis="axis"),
+        _row("GATHER", "", "Gather", axis="axis"),
+        _row("DEPTH_TO_SPACE", "", "DepthToSpace", blockSize="block_size"),
+        _row("SPACE_TO_DEPTH", "", "SpaceToDepth", blockSize="block_size"),
+        _row("STRIDED_SLICE", "", "StridedSlice", **MASKED),
+        _row("SOFTMAX", "", "Softmax", beta="beta"),
+        _row("L2_NORMALIZATION", "", "L2Norm"),
+        _row(
+            "LOCAL_RESPONSE_NORMALIZATION",
+            options="LocalResponseNormalization",
+            **{name: name for name in ("radius", "bias", "alpha", "beta")},
+        ),
+        _row("LSH_PROJECTION", "", "LSHProjection", type="projection"),
+        _row("RNN", "", "RNN", **FUSED),
+        _row("SVDF", "", "SVDF", rank="rank", **FUSED),
+        _row("LSTM", "", "LSTM", **CLIPPED),
+        _row("UNIDIRECTIONAL_SEQUENCE_RNN", "", "SequenceRNN", **FUSED, **TIMED),
+        _row("UNIDIRECTIONAL_SEQUENCE_LSTM", "", "UnidirectionalSequenceLSTM", **CLIPPED, **TIMED),
+        _row(BI_RNN, "", "BidirectionalSequenceRNN", **FUSED, **MERGED),
+        _row_with_inputs(
+            BI_LSTM,
+            " ".join(slot for slot in _slots(BI_LSTM) if not slot.endswith("_norm")),
+            options="BidirectionalSequenceLSTM",
+            **CLIPPED | MERGED,
+        ),
+        _row_with_inputs("ARGMAX", "input axis", "ARG_MAX", "ArgMax"),
+        _row_with_inputs("ARGMIN", "input axis", "ARG_MIN", "ArgMin"),
+        _row_with_inputs("BATCH_TO_SPACE_ND", "input block_shape crops"),
+        _row_with_inputs("TOPK_V2", "input k"),
+        _row_with_inputs("EXPAND_DIMS", "input axis"),
+        _row_with_inputs("SQUEEZE", "input", "", "Squeeze", squeezeDims="axes"),
+        _row_with_inputs("SPLIT", "axis input", "", "Split", numSplits="splits"),
+        _row_with_inputs("RESIZE_BILINEAR", "input size", "", "ResizeBilinear", **RESIZED),
+        _row_with_inputs(
+            "RESIZE_NEAREST_NEIGHBOR", "input size", "", "ResizeNearestNeighbor", **RESIZED
+        ),
+        _row_with_inputs(
+            "TRANSPOSE_CONV_2D",
+            "output_shape filter input bias",
+            "TRANSPOSE_CONV",
+            "TransposeConv",
+            **STRIDED,
+        ),
+    ]
+)
+"""The builtin for each NNAPI operation, by the operation's name."""
+
+NNAPI_NAMES = {builtin.kind: name for name, builtin in BUILTINS.items()}
+
+CONTROL_FLOW = {
+    "IF": ("If", ("thenSubgraphIndex", "elseSubgraphIndex")),
+    "WHILE": ("While", ("condSubgraphIndex", "bodySubgraphIndex")),
+}
+"""For IF and WHILE, the options table and its two fields that hold a subgraph's index."""
+
+CODES: Mapping[str, Mapping[str, int]] = {
+    "padding": {"same": 0, "valid": 1},
+    "activation": {"none": 0, "relu": 1, "relu1": 2, "relu6": 3, "tanh": 4},
+    "mode": {"reflect": 0, "symmetric": 1},
+    "projection": {"sparse": 1, "dense": 2},
+}
+"""TFLite's code for each choice of a parameter."""
+
+WEIGHTS = {
+    "CONV_2D": "filter",
+    "DEPTHWISE_CONV_2D": "filter",
+    "GROUPED_CONV_2D": "filter",
+    "TRANSPOSE_CONV_2D": "filter",
+    "FULLY_CONNECTED": "weights",
+}
+"""The operations that have a bias, and the slot whose scale goes into the bias's."""
+
+
+def options_of(node: Node, kind: str) -> Any:
+    """Returns a node's options. As in LiteRT, a node without this table has the defaults."""
+    return node.options if kind_of(node.options) == kind else make_table(kind)
+
+
+SIGNED_LEVEL = types.QUANT8_SIGNED.feature_level
+TO_UNSIGNED = 128
+
+TYPES = {
+    "float32": types.FLOAT32,
+    "float16": types.FLOAT16,
+    "bool": types.BOOL,
+    "int32": types.INT32,
+    "int64": types.INT32,
+    "uint8": types.QUANT8,
+    "int8": types.QUANT8_SIGNED,
+    "int16": types.QUANT16_SYMM,
+    "uint16": types.QUANT16,
+}
+
+
+def to_operand(tensor: Tensor, shape: Shape, feature_level: int) -> Operand:
+    """Returns the operand for a tensor, without its value.
+
+    Rank 0 becomes [1], and int8 becomes uint8 at a feature level that lacks it.
+    """
+    if tensor.type not in TYPES or tensor.sparsity:
+        kind = "sparse" if tensor.sparsity else f"of type {tensor.type}"
+        raise FormatError(f"{tensor.name} is {kind}, which NNAPI lacks")
+    type_, (scales, zero_points, dimension) = TYPES[tensor.type], tensor.quantization
+    quantization = UNQUANTIZED
+    if type_.is_quantized and len(scales) > 1:
+        if tensor.type != "int8" or any(zero_points):
+            raise FormatError(
+                f"{tensor.name} has a scale for each channel, but isn't symmetric int8"
+            )
+        type_, quantization = types.PER_CHANNEL, Quantization(0, 0, scales, dimension)
+    elif type_.is_quantized:
+        scale, zero_point = (scales[0] or 1.0, zero_points[0]) if scales else (1.0, 0)
+        if type_ is types.QUANT8_SIGNED and feature_level < SIGNED_LEVEL:
+            type_, zero_point = types.QUANT8, zero_point + TO_UNSIGNED
+        quantization = Quantization(scale, zero_point)
+    return Operand(tensor.name, type_, shape or (1,), quantization)
+
+
+def to_nnapi_data(operand: Operand, value: Array) -> Array:
+    """Converts a tensor's value to the type and rank of its operand."""
+    if value.dtype == np.int8 and operand.type is types.QUANT8:
+        value = value.view(np.uint8) ^ TO_UNSIGNED
+    stored = np.atleast_1d(value).astype(operand.type.dtype)
+    if value.dtype == np.int64 and (stored != value).any():
+        raise FormatError(f"{operand.name} is int64, and its values don't fit NNAPI's int32")
+    return stored
+
+
+def to_tflite_data(tensor: Tensor, stored: Array, shape: Shape) -> Array:
+    """Converts an operand's value to the type and shape of its tensor."""
+    if tensor.type == "int8" and stored.dtype == np.uint8:
+        stored = stored ^ TO_UNSIGNED
+    return stored.astype(tensor.dtype).reshape(shape)
+
+
+def to_tensor(operand: Operand, shape: Shape | None) -> Tensor:
+    """Returns the tensor for an operand. `shape` is the inferred shape, where that is known."""
+    scale, zero_point, channel_scales, dimension = operand.quantization
+    scales = channel_scales or ((scale,) if operand.type.is_quantized else ())
+    signature = shape
+    if shape is None and operand.shape is not None:
+        signature = tuple(size or -1 for size in operand.shape)
+    return Tensor(
+        operand.name,
+        operand.type.dtype.name,
+        tuple(map(abs, signature or ())),
+        Scales(scales, (zero_point,) * len(scales), dimension),
+        operand.value,
+        signature,
+    )

@@ -1,0 +1,1 @@
+"""Converts an NNAPI model to a TFLite file. Start with `exporter.py`."""

@@ -1,0 +1,318 @@
+"""Holds the export rules for the operations that the table of builtins doesn't cover alone.
+
+A rewrite adds nodes around a builtin so that together they compute exactly what the operation does.
+A `Difference` refuses an operation that TFLite defines otherwise.
+"""
+
+import math
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.builtins import BI_LSTM, BI_RNN, POOLS, REDUCTIONS, WEIGHTS
+from conformance.formats.tflite.flatbuffer import OMITTED, Scales, generated
+from conformance.formats.tflite.from_model.builder import BuiltinBuilder
+from conformance.model import Shape
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.definition import types
+from conformance.ops.definition.slots import NCHW_TO_NHWC
+from conformance.ops.definition.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
+from conformance.ops.definition.window import PaddingCode, Pads, Sweep
+from conformance.ops.moving import resized
+
+Rewrite = Callable[[BuiltinBuilder], None]
+
+REWRITES: dict[str, list[Rewrite]] = {}
+"""The rewrites of each operation. A later one adds its nodes closer to the builtin."""
+
+CONVOLUTIONS = ("CONV_2D", "DEPTHWISE_CONV_2D", "GROUPED_CONV_2D")
+SEQUENCES = ("UNIDIRECTIONAL_SEQUENCE_RNN", "UNIDIRECTIONAL_SEQUENCE_LSTM", BI_RNN, BI_LSTM)
+RECURRENT = ("RNN", "SVDF", "LSTM", *SEQUENCES)
+
+
+def rewrites(*names: str) -> Callable[[Rewrite], None]:
+    def register(function: Rewrite) -> None:
+        for name in names:
+            REWRITES.setdefault(name, []).append(function)
+
+    return register
+
+
+def _wrap_in_transposes(b: BuiltinBuilder, order: Shape) -> None:
+    """Makes the builtin see the input and the output with their dimensions in this order."""
+    read, written = (tuple(b.shape(role)[axis] for axis in order) for role in ("input", "output"))
+    b.before("input", "TRANSPOSE", b.integers(order), shape=read)
+    b.after("output", "TRANSPOSE", b.integers(np.argsort(order).tolist()), shape=written)
+
+
+def _wrap_in_reshapes(b: BuiltinBuilder, read: Shape, written: Shape) -> None:
+    b.before("input", "RESHAPE", b.integers(read), shape=read)
+    b.after("output", "RESHAPE", b.integers(b.shape("output")), shape=written)
+
+
+@rewrites(*(name for name, op in OPERATIONS.items() if hasattr(op, "layout")))
+def _channels_last(b: BuiltinBuilder) -> None:
+    if b.op.is_nchw:
+        _wrap_in_transposes(b, NCHW_TO_NHWC)
+
+
+@rewrites("SOFTMAX", "LOG_SOFTMAX", "L2_NORMALIZATION", "LOCAL_RESPONSE_NORMALIZATION")
+def _axis_last(b: BuiltinBuilder) -> None:
+    others = resized(tuple(range(b.op.input.rank)), b.op.axis)
+    if b.op.axis != len(others):
+        _wrap_in_transposes(b, (*others, b.op.axis))
+
+
+@rewrites("LOCAL_RESPONSE_NORMALIZATION")
+def _rank_4(b: BuiltinBuilder) -> None:
+    if b.op.input.rank != 4:
+        shape = (1, 1, 1, *b.shape("input"))[-4:]
+        _wrap_in_reshapes(b, shape, shape)
+
+
+@rewrites("CHANNEL_SHUFFLE")
+def _shuffle(b: BuiltinBuilder) -> None:
+    shape, axis, groups = b.shape("input"), b.op.axis, b.op.groups
+    outer, inner = math.prod(shape[:axis]), math.prod(shape[axis + 1 :])
+    members = shape[axis] // groups
+    _wrap_in_reshapes(b, (outer, groups, members, inner), (outer, members, groups, inner))
+    b.name, b["perm"] = "TRANSPOSE", b.integers([0, 2, 1, 3])
+
+
+@rewrites(*WEIGHTS)
+def _scaled_bias(b: BuiltinBuilder) -> None:
+    """States the bias's scales, which NNAPI leaves implied."""
+    if b.op.main_type.is_quantized:
+        scales = tuple(np.atleast_1d(b.op.products.scales(b.op)).tolist())
+        b.tensors[b["bias"]] = b.tensor("bias")._replace(
+            quantization=Scales(scales, (0,) * len(scales))
+        )
+
+
+def _implicit_padding(b: BuiltinBuilder) -> PaddingCode | None:
+    """Returns SAME or VALID if that puts the windows where the operation's padding does."""
+    if not isinstance(b.op.padding, Pads):
+        return PaddingCode(b.op.padding)
+
+    def is_alike(scheme: Callable[[Sweep], Sweep]) -> bool:
+        return all((s.before, s.steps) == (scheme(s).before, scheme(s).steps) for s in b.op.window)
+
+    if is_alike(lambda sweep: sweep._replace(before=0, after=0)):
+        return PaddingCode.VALID
+    return PaddingCode.SAME if is_alike(Sweep.padded_same) else None
+
+
+def _paddings(pads: Pads) -> list[tuple[int, int]]:
+    return [(0, 0), (pads.top, pads.bottom), (pads.left, pads.right), (0, 0)]
+
+
+def _padded_shape(shape: Shape, pads: Pads) -> Shape:
+    return tuple(size + sum(pair) for size, pair in zip(shape, _paddings(pads), strict=True))
+
+
+@rewrites(*CONVOLUTIONS, *POOLS)
+def _pad_first(b: BuiltinBuilder) -> None:
+    scheme = _implicit_padding(b)
+    b.params["padding"] = scheme or PaddingCode.VALID
+    if scheme:
+        return
+    paddings, shape = (
+        b.integers(_paddings(b.op.padding)),
+        _padded_shape(b.shape("input"), b.op.padding),
+    )
+    if b.name in CONVOLUTIONS:
+        b.before("input", "PAD", paddings, shape=shape)
+    elif b.name == "MAX_POOL_2D":
+        type_ = b.op.main_type
+        lowest = np.finfo(type_.dtype).min if type_.is_float else type_.integer_range[0]
+        b.before("input", "PADV2", paddings, b.constant(b.tensor("input"), lowest), shape=shape)
+    else:
+        raise FormatError(
+            "TFLite's pools have no explicit padding, and a PAD would count in the mean"
+        )
+
+
+@rewrites("GROUPED_CONV_2D")
+def _grouped(b: BuiltinBuilder) -> None:
+    """Writes a CONV_2D, which works out the number of groups from its filter's depth."""
+    b.name = "CONV_2D"
+    b.params |= {"dilation.width": 1, "dilation.height": 1}
+
+
+@rewrites("TRANSPOSE_CONV_2D")
+def _slice_off_padding(b: BuiltinBuilder) -> None:
+    shape, pads = b.shape("output"), b.op.padding
+    if isinstance(pads, Pads):
+        b.params["padding"] = PaddingCode.VALID
+        if any(pads):
+            begin = b.integers([0, pads.top, pads.left, 0])
+            b.after("output", "SLICE", begin, b.integers(shape), shape=_padded_shape(shape, pads))
+    b["output_shape"] = b.integers(b.shape("output"))
+
+
+@rewrites("RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR")
+def _to_size(b: BuiltinBuilder) -> None:
+    b["size"] = b.integers(b.op.shapes()[1:3])
+
+
+@rewrites("BATCH_TO_SPACE_ND")
+def _no_crops(b: BuiltinBuilder) -> None:
+    b["crops"] = b.integers([[0, 0], [0, 0]])
+
+
+@rewrites("TRANSPOSE")
+def _reversed_by_default(b: BuiltinBuilder) -> None:
+    if b["perm"] == OMITTED:
+        b["perm"] = b.integers(range(b.op.input.rank)[::-1])
+
+
+@rewrites("PAD_V2")
+def _stored_value(b: BuiltinBuilder) -> None:
+    if b.op.main_type.is_quantized:
+        b["value"] = b.constant(b.tensor("input"), b.op.value)
+
+
+@rewrites("PACK")
+def _values_count(b: BuiltinBuilder) -> None:
+    b.options["valuesCount"] = len(b.op.inputs)
+
+
+@rewrites("ARGMAX", "ARGMIN")
+def _int32_indices(b: BuiltinBuilder) -> None:
+    b.options["outputType"] = generated.TensorType.INT32
+    _never_scalar(b, b.op.input.rank == 1)
+
+
+@rewrites(*REDUCTIONS, "REDUCE_SUM")
+def _reduced(b: BuiltinBuilder) -> None:
+    _never_scalar(b, not b.op.keep_dims and len(b.op.axes) == b.op.input.rank)
+
+
+@rewrites("SQUEEZE")
+def _squeezed(b: BuiltinBuilder) -> None:
+    rank = b.op.input.rank
+    axes = {axis % rank for axis in b.op.axes or range(rank)}
+    _never_scalar(b, len(axes) == rank and b.op.input.size == 1)
+
+
+@rewrites("STRIDED_SLICE")
+def _shrunk(b: BuiltinBuilder) -> None:
+    _never_scalar(b, all(b.op.shrink_axis_mask >> axis & 1 for axis in range(b.op.input.rank)))
+
+
+def _never_scalar(b: BuiltinBuilder, is_scalar: bool) -> None:
+    """Reshapes a result of rank 0 to [1], which is what NNAPI gives."""
+    if is_scalar:
+        b.after("output", "RESHAPE", b.integers([1]), shape=())
+
+
+@rewrites("DIV")
+def _rounded_down(b: BuiltinBuilder) -> None:
+    if b.op.main_type is types.INT32:
+        b.kind = "FLOOR_DIV"
+
+
+@rewrites("LSH_PROJECTION")
+def _no_weights(b: BuiltinBuilder) -> None:
+    if b["weights"] == OMITTED:
+        b.roles["weights"] = []
+
+
+@rewrites("SVDF")
+def _shifted_memory(b: BuiltinBuilder) -> None:
+    """Converts the state, which TFLite shifts before a step and NNAPI after it.
+
+    NNAPI also clears the newest slot.
+    """
+    slots, memory_size = np.arange(b.shape("state")[1]), b.shape("time_weights")[1]
+    b.before("state", "GATHER", b.integers(np.roll(slots, 1).tolist()))
+    b.after("new_state", "MUL", b.constant(b.tensor("state"), (slots + 1) % memory_size > 0))
+    b.after("new_state", "GATHER", b.integers(np.roll(slots, -1).tolist()))
+
+
+@rewrites(*RECURRENT)
+def _states_in_variables(b: BuiltinBuilder) -> None:
+    """Copies the states in and out, because the builtin changes them in place.
+
+    MAXIMUM(x, x) is the copy, since LiteRT may let ADD or RESHAPE share their input's memory.
+    """
+    for role in [slot.name for slot in b.op.input_slots if slot.name.endswith("state")]:
+        b.before(role, "MAXIMUM", b[role])
+        b.tensors[b[role]] = b.tensor(role)._replace(is_variable=True)
+        if b.op.has(new := f"new_{role}"):
+            b.follow("MAXIMUM", (b[role], b[role]), b[new])
+            b.results.remove(new)
+    if b.op.has("scratch"):
+        blank = b.constant(b.tensor("input"), np.zeros(b.shape("scratch")))
+        b.follow("MAXIMUM", (blank, blank), b["scratch"])
+        b.results.remove("scratch")
+
+
+class Difference(NamedTuple):
+    """A use of an operation that TFLite defines otherwise, so that the results can't be compared.
+
+    `applies` reads only the operation, never its result.
+    """
+
+    names: Collection[str]
+    applies: Callable[[Any], object]
+    reason: str
+
+
+def _weights(op: Op) -> Any:
+    return getattr(op, WEIGHTS[op.name])
+
+
+def _has_several_scales(op: Op) -> bool:
+    tensors = (tensor for bound in op.bound.values() for tensor in bound)
+    return len({tensor.quantization for tensor in tensors if tensor.type.is_quantized}) > 1
+
+
+DIFFERENCES = [
+    Difference(
+        WEIGHTS,
+        lambda op: op.main_type is QUANT8_SIGNED and _weights(op).zero_point,
+        "TFLite's int8 weights have no zero point",
+    ),
+    Difference(
+        WEIGHTS,
+        lambda op: op.main_type is QUANT8 and _weights(op).type is PER_CHANNEL,
+        "TFLite's per-channel weights go with int8 activations only",
+    ),
+    Difference(
+        ("MAXIMUM", "MINIMUM", "SELECT"),
+        _has_several_scales,
+        "TFLite picks stored values, and so needs one scale and zero point throughout",
+    ),
+    Difference(
+        ("CAST",),
+        lambda op: op.output.type is QUANT8 and op.main_type is not QUANT8,
+        "TFLite's cast to uint8 doesn't saturate",
+    ),
+    Difference(
+        ("DEQUANTIZE",), lambda op: op.output.type is FLOAT16, "TFLite dequantizes to float32 only"
+    ),
+    Difference(
+        ("LSH_PROJECTION",), lambda op: op.main_type is FLOAT16, "TFLite's seeds are float32"
+    ),
+    Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
+    Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),
+    Difference(
+        (BI_LSTM,),
+        lambda op: op.fw_forget_norm or op.bw_forget_norm,
+        "TFLite's has no layer normalization",
+    ),
+    Difference(
+        (BI_LSTM,),
+        lambda op: op.fw_recurrent_to_output.shape != op.bw_recurrent_to_output.shape,
+        "TFLite's two cells are of one size",
+    ),
+]
+
+
+def require_same_definition(op: Op) -> None:
+    for names, applies, reason in DIFFERENCES:
+        if op.name in names and applies(op):
+            raise FormatError(reason)
