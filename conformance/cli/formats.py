@@ -1,4 +1,4 @@
-"""`import` and `export`."""
+"""Defines the commands `import` and `export`."""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
@@ -15,7 +15,7 @@ from conformance.phrases import counted
 
 if TYPE_CHECKING:
     from conformance.cases import Case
-    from conformance.formats.placing import Report
+    from conformance.formats.output import WriteResult
 
 MOST_FILES_LISTED = 20
 
@@ -51,14 +51,14 @@ def import_files(
     specs that you trust. Each runs in a child process, with a time limit of 60 seconds that
     CONFORMANCE_MAX_SPEC_SECONDS raises. No other command runs one.
     """
-    from conformance.formats.importing import find_sources, import_source
+    from conformance.formats.importer import find_sources, import_source
     from conformance.runner import Workers
 
     sources = find_sources(files)
     _make_folder(out)
     task = partial(import_source, out=out, per_op=per_op, force=force)
     with Workers(options.process_count(jobs)) as workers:
-        _tell(workers.map(task, sources, ahead=8), "Imported", out)
+        _print_results(workers.map(task, sources, ahead=8), "Imported", out)
 
 
 def export(
@@ -94,7 +94,7 @@ def export(
 ) -> None:
     """Write cases as TFLite models, as frozen YAML or as C programs."""
     from conformance.cases import Selection, find_case_files
-    from conformance.formats.exporting import Export
+    from conformance.formats.exporter import Exporter
     from conformance.runner import Workers, case_ids
 
     if format_ is not Format.C and (accelerator or mode):
@@ -102,17 +102,17 @@ def export(
     files = find_case_files(paths or ())
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
     case_ids(files, seed, selection, Workers(1))  # Any mistake shows before a file is written.
-    job = Export(files, seed, selection, out, force=force)
+    job = Exporter(files, seed, selection, out, force=force)
     if format_ is Format.YAML:
-        reports = job.frozen_yaml()
+        results = job.frozen_yaml()
     elif format_ is Format.C:
-        reports = job.each_case(".c", _c_writer(accelerator, mode))
+        results = job.each_case(".c", _c_writer(accelerator, mode))
     else:
         from conformance.formats.tflite import model_bytes
 
-        reports = job.each_case(".tflite", model_bytes)
+        results = job.each_case(".tflite", model_bytes)
     _make_folder(out)
-    _tell(reports, "Exported", out)
+    _print_results(results, "Exported", out)
 
 
 def _c_writer(accelerator: str, mode: str) -> Callable[["Case"], bytes]:
@@ -140,18 +140,18 @@ def _make_folder(out: Path) -> None:
         raise UsageError(f"--out: can't make the folder {out}: {error.strerror}") from None
 
 
-def _tell(reports: Iterable["Report"], verb: str, out: Path) -> None:
-    """Exits with 1 if something was left out, and with 2 if everything was."""
+def _print_results(results: Iterable["WriteResult"], verb: str, out: Path) -> None:
+    """Prints what was written. Exits with 1 if something was left out, and 2 if everything was."""
     written, problems = [], 0
-    for report in reports:
-        for problem in report.problems:
+    for result in results:
+        for problem in result.problems:
             complain(problem)
-        problems += len(report.problems)
-        written += [report] if report.cases else []
+        problems += len(result.problems)
+        written += [result] if result.cases else []
     if len(written) <= MOST_FILES_LISTED:
         for path, count, _ in written:
             say(f"{path}: {counted(count, 'case')}")
-    cases = counted(sum(report.cases for report in written), "case")
+    cases = counted(sum(result.cases for result in written), "case")
     done = f"{verb} {cases} to {counted(len(written), 'file')} in {out}."
     left_out = f" See the {counted(problems, 'message')} above for what was left out."
     say(done + left_out * bool(problems) if written else f"{verb} nothing.")

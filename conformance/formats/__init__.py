@@ -1,1 +1,1 @@
-"""Other formats, in and out. Their libraries are optional, so import each module on use."""
+"""Imports and exports other formats. Their libraries are optional, so import each on use."""

@@ -1,4 +1,4 @@
-"""Why a file can't be imported, or a case exported."""
+"""Defines the errors of importing and exporting."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,12 +7,12 @@ from conformance.errors import UsageError
 
 
 class FormatError(UsageError):
-    """The message says what is wrong with one file or case. Whoever reports it names which."""
+    """A file can't be imported, or a case exported. Whoever reports the error names which one."""
 
 
 @contextmanager
-def needing(extra: str) -> Iterator[None]:
-    """Around the imports of an optional library."""
+def requires_extra(extra: str) -> Iterator[None]:
+    """Turns a failed import of an optional library into advice on installing its extra."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,7 +1,7 @@
-"""A user's model, layer by layer, whatever format it came in."""
+"""Describes a user's model as a list of layers, whatever format it came in."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from conformance.cases import Case
@@ -10,10 +10,11 @@ from conformance.model import Array, Graph, Model, Operand, Operation, Shape
 
 
 class Layer(NamedTuple):
-    """One node, by the model's own name for it and for its kind, such as Conv.
+    """One node of a model, with the model's own name for it and for its kind, such as Conv.
 
-    `graph` is its NNAPI form, whose inputs and outputs are named as in `Network.values`.
-    Where it has none, `obstacle` says why. `bypass` says why apps don't use the one that it has.
+    `graph` computes it in NNAPI, with inputs and outputs named as in `Network.values`. If NNAPI
+    can't, `unsupported_reason` says why. `not_delegated_reason` says why an app's runtime would
+    keep the layer on the CPU although NNAPI can express it.
     """
 
     name: str
@@ -22,7 +23,7 @@ class Layer(NamedTuple):
     obstacle: str = ""
     bypass: str = ""
     is_reached: bool = True
-    """Whether its inputs are known. If not, neither is whether it has a form."""
+    """Whether its inputs could be computed. If not, NNAPI may or may not support it."""
 
     @property
     def problem(self) -> str:
@@ -32,10 +33,9 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
-    """Layers stand in running order. `values` has what each one reads and writes.
+    """A model's layers in execution order, and the values that their graphs read and write.
 
-    Those are as the NNAPI forms hold them. Layers after a value that nothing on the host can
-    compute have no form, for that reason.
+    A layer has no graph if it depends on a value that nothing on the host can compute.
     """
 
     layers: Sequence[Layer]
@@ -45,13 +45,25 @@ class Network:
     """The shapes of random inputs that have open dimensions besides the batch."""
 
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
-        """A layer's graph, or several joined, on the activations that it really sees."""
+        """Returns a case that runs one layer's graph, or several joined, on their real inputs."""
         inputs = [self.values[operand.name] for operand in graph.input_operands]
         return case_of(name, Model(graph, relaxed), inputs)
 
 
+def whole_graph(graphs: Sequence[Graph], inputs: Sequence[str], outputs: Sequence[str]) -> Graph:
+    """Joins all layers, with the model's inputs and outputs in order. Other inputs come last."""
+    graph = joined(graphs, outputs)
+    reads = {graph.operands[index].name: index for index in graph.inputs}
+    writes = {graph.operands[index].name: index for index in graph.outputs}
+    return replace(
+        graph,
+        inputs=tuple(reads[name] for name in dict.fromkeys([*inputs, *reads]) if name in reads),
+        outputs=tuple(writes[name] for name in dict.fromkeys(outputs) if name in writes),
+    )
+
+
 def joined(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
-    """Wired by name. Its outputs are the results that none of them reads, and those in `kept`."""
+    """Connects graphs by their operands' names. The outputs are `kept` and any unread results."""
     operands: list[Operand] = []
     operations: list[Operation] = []
     shared: dict[str, int] = {}

@@ -71,7 +71,7 @@ def computed(case):
 
 
 def assert_same(ours, theirs):
-    """Integers exactly. The last three dimensions are all that NNAPI's form always keeps."""
+    """Compares integers exactly. Above rank 4, NNAPI keeps only the last three dimensions."""
     theirs = np.atleast_1d(theirs)
     assert ours.shape == theirs.shape or (theirs.ndim > 4 and ours.shape[1:] == theirs.shape[-3:])
     if theirs.dtype.kind == "f":

@@ -1,7 +1,7 @@
-"""AOSP's test specs: Python programs in a small language of operands, models and examples.
+"""Imports AOSP's test specs, which are Python programs in a small language of their own.
 
-A child process runs a spec on `language`, which only records what it declares. That process
-imports this package too, so nothing heavy is imported here.
+A child process runs a spec against `language`, `operands` and `converters`, which only record what
+it declares. That process imports this package too, so nothing heavy is imported here.
 """
 
 from collections.abc import Iterator
@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 
 
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator["Case | FormatError"]:
-    """One for each example and variation, named as CTS names it. `per_op` changes nothing."""
-    from conformance.formats.aosp.expansion import expand
-    from conformance.formats.aosp.running import run_spec
+    """Yields a case for each example and variation, named as in CTS. `per_op` changes nothing."""
+    from conformance.formats.aosp.importer import expand, run_spec
 
     return expand(run_spec(path), path.name.partition(".")[0])

@@ -1,4 +1,4 @@
-"""The process that runs a spec. It is given the spec, the file for its record, and seconds."""
+"""Runs a spec, as a child process. Its arguments are the spec, a result file and a time limit."""
 
 import faulthandler
 import pickle
@@ -12,7 +12,7 @@ LONGEST_TIMER = 10**6
 
 
 def _record(spec: Path) -> bytes:
-    """The examples, or the line and the text of what stopped it."""
+    """Runs the spec, and pickles its examples, or else the message and line of its error."""
     scope = {
         name: item
         for module in (operands, converters, language)
@@ -22,7 +22,7 @@ def _record(spec: Path) -> bytes:
     try:
         exec(compile(spec.read_bytes(), operands.SPEC_FILE, "exec"), scope)
         is_shared = operands.Configuration.use_shm_for_weights
-        return pickle.dumps(language.Spec(language.Example.every, is_shared))
+        return pickle.dumps(language.Spec(language.Example.instances, is_shared))
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == operands.SPEC_FILE]

@@ -1,4 +1,4 @@
-"""The variations that a spec can ask for. `variations` carries them out."""
+"""Defines the variations that a spec can ask for. `variations.py` carries them out."""
 
 from collections.abc import Collection, Iterable
 from typing import Any, Self
@@ -7,7 +7,7 @@ from conformance.formats.aosp.operands import Operand, spec_line
 from conformance.phrases import one_of
 
 ACTIVATIONS = ("none", "relu", "relu1", "relu6")
-"""In the order of their codes."""
+"""The fused activations, in the order of their codes."""
 LAYOUTS = ("nhwc", "nchw")
 TYPE_WORDS = {
     "quant8": "TENSOR_QUANT8_ASYMM",
@@ -26,9 +26,9 @@ def _word(text: str, options: Collection[str]) -> str:
 
 
 class Converter:
-    """As it is, this changes nothing."""
+    """A variation, as the spec language calls it. This base class changes nothing."""
 
-    usual_label = ""
+    default_label = ""
 
     def __init__(self, name: str | None = None) -> None:
         self.name, self.line = name, spec_line()
@@ -36,7 +36,7 @@ class Converter:
 
     @property
     def label(self) -> str:
-        return self.usual_label if self.name is None else str(self.name)
+        return self.default_label if self.name is None else str(self.name)
 
     def Identify(self, operandArgs: Any = None, paramArgs: object = None) -> Self:
         if operandArgs is not None:
@@ -68,19 +68,19 @@ class RelaxedModeConverter(Converter):
     def __init__(self, isRelaxed: object = True, name: str | None = None) -> None:
         super().__init__(name)
         self.is_relaxed = bool(isRelaxed)
-        self.usual_label = "relaxed" if isRelaxed else "float"
+        self.default_label = "relaxed" if isRelaxed else "float"
 
 
 class DataLayoutConverter(Converter):
     def __init__(self, targetLayout: str = "nchw", name: str | None = None) -> None:
         super().__init__(name)
-        self.usual_label = self.layout = _word(targetLayout, LAYOUTS)
+        self.default_label = self.layout = _word(targetLayout, LAYOUTS)
 
 
 class ActivationConverter(Converter):
     def __init__(self, act: str = "relu", name: str | None = None) -> None:
         super().__init__(name)
-        self.usual_label = self.activation = _word(act, ACTIVATIONS)
+        self.default_label = self.activation = _word(act, ACTIVATIONS)
 
 
 class AxisConverter(Converter):
@@ -97,19 +97,19 @@ class AxisConverter(Converter):
         self.order.insert(places[target], places[origin])
         position, rank = self.kept.index(places[target]), len(self.kept)
         self.axis = position - rank if target < 0 else position
-        self.usual_label = f"dim{rank}_axis{position}{'_neg' if target < 0 else ''}"
+        self.default_label = f"dim{rank}_axis{position}{'_neg' if target < 0 else ''}"
 
 
 class AllTensorsAsInputsConverter(Converter):
-    usual_label = "all_tensors_as_inputs"
+    default_label = "all_tensors_as_inputs"
 
 
 class AllInputsAsInternalCoverter(Converter):
-    usual_label = "all_inputs_as_internal"
+    default_label = "all_inputs_as_internal"
 
 
 class AllOutputsAsInternalCoverter(Converter):
-    usual_label = "all_outputs_as_internal"
+    default_label = "all_outputs_as_internal"
 
 
 _BY_WORD = {
@@ -121,7 +121,7 @@ _BY_WORD = {
 
 
 def as_converter(value: Any) -> Converter:
-    """A word stands for its converter, and so does a tuple of that word and the operands."""
+    """Returns the converter that a spec means by a word, or by a tuple of a word and operands."""
     if isinstance(value, Converter):
         return value
     word, *targets = value if isinstance(value, list | tuple) else [value]

@@ -1,4 +1,4 @@
-"""The models and examples of the spec language. They record what a spec says, and no more."""
+"""Defines the models and examples of the spec language, which only record what a spec says."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
@@ -16,7 +16,7 @@ from conformance.formats.aosp.converters import (
 from conformance.formats.aosp.operands import Operand, Role, spec_line
 
 
-class Step(NamedTuple):
+class SpecOperation(NamedTuple):
     name: str
     inputs: Sequence[Operand]
     outputs: Sequence[Operand]
@@ -24,26 +24,28 @@ class Step(NamedTuple):
 
 
 class Model:
-    """Its inputs and outputs stand in the order in which it first meets them."""
+    """A spec's model. Its inputs and outputs are in the order in which it first uses them."""
 
     latest: ClassVar["Model | None"] = None
 
     def __init__(self, name: object = None) -> None:
         self.name = name
         self.operands: dict[Operand, None] = {}
-        self.steps: list[Step] = []
+        self.operations: list[SpecOperation] = []
         self.is_relaxed = False
         Model.latest = self
 
     def Operation(self, op_name: str, *args: object) -> Self:
-        self.steps.append(Step(op_name, self._met(map(_as_operand, args)), (), spec_line()))
+        self.operations.append(
+            SpecOperation(op_name, self._register(map(_as_operand, args)), (), spec_line())
+        )
         return self
 
     def To(self, *args: Any) -> Self:
-        if not self.steps:
+        if not self.operations:
             raise ValueError("To must follow an Operation")
         outputs = args[0] if args and isinstance(args[0], list | tuple) else args
-        self.steps[-1] = self.steps[-1]._replace(outputs=self._met(outputs))
+        self.operations[-1] = self.operations[-1]._replace(outputs=self._register(outputs))
         return self
 
     def IdentifyInputs(self, *args: Operand) -> Self:
@@ -57,19 +59,19 @@ class Model:
         return self
 
     def IntroducedIn(self, ver: object) -> Self:
-        """A case's feature level comes from its operations instead."""
+        """Does nothing, since a case's feature level comes from its operations."""
         return self
 
-    def _met(self, items: Iterable[Operand]) -> list[Operand]:
-        met = list(items)
-        for each in met:
+    def _register(self, items: Iterable[Operand]) -> list[Operand]:
+        listed = list(items)
+        for each in listed:
             if not isinstance(each, Operand):
                 raise TypeError(f"expected an operand, not {each!r}")
-        self.operands |= dict.fromkeys(met)
-        return met
+        self.operands |= dict.fromkeys(listed)
+        return listed
 
     def _identified(self, role: Role, given: Sequence[Operand]) -> Self:
-        if self._met(given) != (real := [each for each in self.operands if each.role is role]):
+        if self._register(given) != (real := [each for each in self.operands if each.role is role]):
             raise ValueError(f"the model's {role.name.lower()}s are {real}, not {list(given)}")
         return self
 
@@ -84,7 +86,7 @@ _VECTORS: dict[type, Any] = {int: operands.Int32Vector, float: operands.Float32V
 
 
 def _as_operand(value: object) -> Any:
-    """A bare number, a list of one kind of them, or a model stands for a constant."""
+    """Turns a bare number, a list of numbers of one type, or a model into a constant."""
     kind = _CONSTANTS.get(type(value))
     if isinstance(value, list | tuple):
         fitting = (each for of, each in _VECTORS.items() if {*map(type, value)} <= {of})
@@ -93,9 +95,9 @@ def _as_operand(value: object) -> Any:
 
 
 class Example:
-    """Data for a model. Each of `groups` gives one converter to each case."""
+    """The data for a model. Each of its cases takes one converter from each of `groups`."""
 
-    every: ClassVar[list["Example"]] = []
+    instances: ClassVar[list["Example"]] = []
 
     def __init__(self, *args: Any, model: Model | None = None, name: object = None) -> None:
         model = model or Model.latest
@@ -108,11 +110,11 @@ class Example:
         self.groups: list[list[Converter]] = []
         self.must_fail = self.is_random = False
         self.varies_lifetimes = True
-        Example.every.append(self)
+        Example.instances.append(self)
 
     @staticmethod
     def SetVersion(ver: object, *args: object) -> None:
-        """See Model.IntroducedIn."""
+        """Does nothing, like `Model.IntroducedIn`."""
 
     def ExpectFailure(self) -> Self:
         self.must_fail = True
@@ -148,7 +150,7 @@ class Example:
         return self.AddVariations(*converters, includeDefault=False)
 
     def AddAxis(self, axis: Any, *args: Operand, **options: Any) -> Self:
-        return self.AddVariations(*map(_Axes(args).moved, _several(axis)), **options)
+        return self.AddVariations(*map(_Axes(args).moved, _as_list(axis)), **options)
 
     def AddAllPositiveAxis(self, *args: Operand) -> Self:
         return self.AddAxis(range(_Axes(args).rank), *args, includeDefault=False)
@@ -158,31 +160,31 @@ class Example:
         return self.AddAxis(range(-rank, rank), *args, includeDefault=False)
 
     def AddDims(self, dims: Any, *args: Operand, **options: Any) -> Self:
-        return self.AddVariations(*map(_Axes(args).narrowed, _several(dims)), **options)
+        return self.AddVariations(*map(_Axes(args).with_rank, _as_list(dims)), **options)
 
     def AddAllDims(self, *args: Operand) -> Self:
         return self.AddDims(range(_Axes(args).rank, 0, -1), *args, includeDefault=False)
 
     def AddAllDimsAndPositiveAxis(self, *args: Operand) -> Self:
-        return self.AddVariations(*_Axes(args).everywhere(signs=1), includeDefault=False)
+        return self.AddVariations(*_Axes(args).all_ranks_and_axes(signs=1), includeDefault=False)
 
     def AddAllDimsAndAxis(self, *args: Operand) -> Self:
-        return self.AddVariations(*_Axes(args).everywhere(signs=2), includeDefault=False)
+        return self.AddVariations(*_Axes(args).all_ranks_and_axes(signs=2), includeDefault=False)
 
 
 class Spec(NamedTuple):
-    """`is_shared` tells where the constants go that variations add."""
+    """What a spec declared. `is_shared` puts the constants that variations add in shared memory."""
 
     examples: list[Example]
     is_shared: bool
 
 
-def _several(numbers: Any) -> Iterable[int]:
+def _as_list(numbers: Any) -> Iterable[int]:
     return [numbers] if isinstance(numbers, int) else numbers
 
 
 class _Axes:
-    """Tensors of one rank, and the scalar that names their axis. Without it, that is the last."""
+    """Makes the axis variations for tensors of one rank and their axis scalar (default: -1)."""
 
     def __init__(self, targets: Sequence[Operand]) -> None:
         axes = [each.value[0] for each in targets if each.type.type == "INT32"]
@@ -195,11 +197,11 @@ class _Axes:
     def moved(self, target: int, drop: Iterable[int] = ()) -> Converter:
         return AxisConverter(self._axis, target, self.rank, drop).Identify(self._targets)
 
-    def narrowed(self, rank: int) -> Converter:
+    def with_rank(self, rank: int) -> Converter:
         others = [axis for axis in range(self.rank) if axis != self._axis]
         return self.moved(self._axis, others[: self.rank - rank])
 
-    def everywhere(self, signs: int) -> list[Converter]:
+    def all_ranks_and_axes(self, signs: int) -> list[Converter]:
         return [
             self.moved(target, range(first))
             for first in range(self.rank)

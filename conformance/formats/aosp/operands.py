@@ -1,4 +1,4 @@
-"""The operands of the spec language. Public names and arguments are spelled as specs use them."""
+"""Defines the operands of the spec language. Names and arguments are spelled as in specs."""
 
 import inspect
 import re
@@ -14,7 +14,7 @@ _SHAPE_TEXT = re.compile(r"\s*(?:\{([\d\s,]*)\})?[\s,]*(?:([^,f]+)f?\s*(?:,\s*([
 
 
 def spec_line() -> int:
-    """The line of the spec that is running now."""
+    """Returns the line of the spec that is running now."""
     frame = inspect.currentframe()
     while frame and frame.f_code.co_filename != SPEC_FILE:
         frame = frame.f_back
@@ -27,7 +27,7 @@ class Configuration:
 
 @dataclass
 class SymmPerChannelQuantParams:
-    """With `hide`, the scales only serve to convert a bias, and NNAPI isn't told them."""
+    """Per-channel scales. With `hide` they only convert a bias, and NNAPI isn't given them."""
 
     channelDim: int
     scales: Sequence[float]
@@ -50,7 +50,7 @@ class Role(Enum):
 
 
 class Operand:
-    """Its type is a tuple, or a name that is followed by text such as "{2, 3}, 0.5f, 128"."""
+    """An operand of a spec. Its type is a tuple, or a name and text like "{2, 3}, 0.5f, 128"."""
 
     role = Role.INTERNAL
     is_ignored = False
@@ -68,13 +68,8 @@ class Operand:
             # Only a constant has a value, so for the others the text may come by either name.
             opType, value = (opType, *_parsed(value or backward or "")), value and backward
         kind, dimensions, scale, zero_point, channels = Type(*opType)
-        self.type = Type(
-            str(kind),
-            [*map(int, dimensions)],
-            float(scale),
-            int(zero_point),
-            extraParams or channels,
-        )
+        sizes = [*map(int, dimensions)]
+        self.type = Type(str(kind), sizes, float(scale), int(zero_point), extraParams or channels)
         self.name, self.line = str(name), spec_line()
         self.is_shared = Configuration.use_shm_for_weights
         self.may_be_internal = True
@@ -84,7 +79,7 @@ class Operand:
         return self.name
 
     def __deepcopy__(self, _memo: object) -> Self:
-        """A spec may copy a dictionary of data, whose keys must still be the model's operands."""
+        """Returns itself, so that a copied dictionary of data still has the model's operands."""
         return self
 
     def SetValue(self, value: Any) -> Self:
@@ -124,7 +119,7 @@ class Parameter(Operand):
     role = Role.CONSTANT
 
 
-class Shorthand(Parameter):
+class TypedConstant(Parameter):
     """A constant whose class tells its type. No variation makes it an input."""
 
     kind: str
@@ -136,31 +131,31 @@ class Shorthand(Parameter):
             self.value = list(value)
 
 
-class Int32Scalar(Shorthand):
+class Int32Scalar(TypedConstant):
     kind = "INT32"
 
 
-class Float16Scalar(Shorthand):
+class Float16Scalar(TypedConstant):
     kind = "FLOAT16"
 
 
-class Float32Scalar(Shorthand):
+class Float32Scalar(TypedConstant):
     kind = "FLOAT32"
 
 
-class BoolScalar(Shorthand):
+class BoolScalar(TypedConstant):
     kind = "BOOL"
 
 
-class Int32Vector(Shorthand):
+class Int32Vector(TypedConstant):
     kind = "TENSOR_INT32"
 
 
-class Float32Vector(Shorthand):
+class Float32Vector(TypedConstant):
     kind = "TENSOR_FLOAT32"
 
 
-class SubgraphReference(Shorthand):
+class SubgraphReference(TypedConstant):
     kind = "SUBGRAPH"
 
     def __init__(self, name: object, model: Any) -> None:

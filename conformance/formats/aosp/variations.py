@@ -1,30 +1,108 @@
-"""What each converter does to a model. The arithmetic gives the very numbers that CTS holds."""
+"""Applies each converter to a copy of a model, with arithmetic that gives exactly CTS's numbers."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.formats.aosp import converters
+from conformance import limits
+from conformance.formats.aosp import converters, language
 from conformance.formats.aosp.converters import ACTIVATIONS, TYPE_WORDS, Converter
-from conformance.formats.aosp.language import Step
+from conformance.formats.aosp.language import SpecOperation
 from conformance.formats.aosp.operands import (
     Int32Scalar,
     Operand,
     Parameter,
     Role,
-    Shorthand,
     Type,
+    TypedConstant,
 )
-from conformance.formats.aosp.running import SpecError
-from conformance.formats.aosp.sketch import Sketch, Tensor
+from conformance.formats.errors import FormatError
 from conformance.model import Array, OperandType, Quantization
 from conformance.ops.definition.params import FuseCode
 from conformance.ops.definition.slots import NCHW_TO_NHWC, NHWC_TO_NCHW
 
 ADDABLE_TYPES = {"TENSOR_FLOAT32", *TYPE_WORDS.values()} - {"TENSOR_INT32"}
 HIGHEST_ADDABLE_RANK = 4
+
+
+class SpecError(FormatError):
+    """A spec has a mistake, at this line of its file if that is known."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Tensor(NamedTuple):
+    """An operand's role, type and data. `values` is flat and in float64, or None."""
+
+    role: Role
+    type: Type
+    values: Array | None = None
+    subgraph: "SpecGraph | None" = None
+
+    @property
+    def array(self) -> Array | None:
+        """The values in the tensor's shape, or None if there are none."""
+        shape = self.type.dimensions
+        if self.values is None or not self.values.size or 0 in shape:
+            return None
+        if self.values.size != math.prod(shape):
+            raise ValueError(f"shape {list(shape)} doesn't take {self.values.size} values")
+        return self.values.reshape(shape)
+
+    def with_values(self, values: Any) -> "Tensor":
+        return self._replace(values=np.ravel(values).astype(np.float64))
+
+
+@dataclass(frozen=True, eq=False)
+class SpecGraph:
+    """A spec's model with one example's data. It is immutable, so variations copy it."""
+
+    name: str
+    tensors: Mapping[Operand, Tensor]
+    operations: Sequence[SpecOperation]
+    is_relaxed: bool
+
+
+def graph_with_data(model: language.Model, feed: Sequence[Mapping[Operand, Any]]) -> SpecGraph:
+    """Joins a model and its data. `feed[0]` has the inputs' values and `feed[-1]` the outputs'."""
+    graph = _without_data(model, {}, 0)
+    tensors = dict(graph.tensors)
+    for operand, tensor in tensors.items():
+        given = feed[0] if tensor.role is Role.INPUT else feed[-1]
+        if tensor.role in (Role.INPUT, Role.OUTPUT) and not operand.is_ignored:
+            if operand not in given:
+                raise ValueError(f"the example gives no value for {operand}")
+            tensors[operand] = tensor._replace(values=_numbers(operand, given[operand]))
+    return SpecGraph(graph.name, tensors, graph.operations, graph.is_relaxed)
+
+
+def _without_data(
+    model: language.Model, done: dict[language.Model, SpecGraph], depth: int
+) -> SpecGraph:
+    limits.NESTING.check(depth, "the nesting of subgraphs")
+
+    def tensor(operand: Operand) -> Tensor:
+        role, type_, value = operand.role, operand.type, operand.value
+        if isinstance(value, language.Model):
+            return Tensor(role, type_, subgraph=_without_data(value, done, depth + 1))
+        return Tensor(role, type_, _numbers(operand, value) if role is Role.CONSTANT else None)
+
+    if model not in done:
+        tensors = {operand: tensor(operand) for operand in model.operands}
+        done[model] = SpecGraph(str(model.name or ""), tensors, model.operations, model.is_relaxed)
+    return done[model]
+
+
+def _numbers(operand: Operand, value: Any) -> Array | None:
+    try:
+        return None if value is None else np.array(value, np.float64).ravel()
+    except (TypeError, ValueError, OverflowError) as error:
+        raise SpecError(f"{operand} must hold numbers: {error}", operand.line) from None
 
 
 def operand_type(type_: Type) -> OperandType:
@@ -34,46 +112,46 @@ def operand_type(type_: Type) -> OperandType:
     return OperandType[name]
 
 
-class Varier:
-    """For one case. `is_shared` tells where added constants go."""
+class Variations:
+    """Applies the variations of one case. `is_shared` puts added constants in shared memory."""
 
     def __init__(self, *, is_shared: bool) -> None:
         self._is_shared = is_shared
-        self._retyped: dict[tuple[Converter, Sketch], Sketch] = {}
+        self._retyped: dict[tuple[Converter, SpecGraph], SpecGraph] = {}
 
-    def varied(self, sketch: Sketch, converter: Converter) -> Sketch | None:
-        """None where the variation has nothing to work on, and so gives no case."""
+    def apply(self, graph: SpecGraph, converter: Converter) -> SpecGraph | None:
+        """Returns the changed graph, or None if the variation doesn't apply and gives no case."""
         match converter:
             case converters.RelaxedModeConverter():
-                return replace(sketch, is_relaxed=converter.is_relaxed)
+                return replace(graph, is_relaxed=converter.is_relaxed)
             case converters.DataTypeConverter():
-                return self._with_types(sketch, converter)
+                return self._with_types(graph, converter)
             case converters.AllTensorsAsInputsConverter():
-                return _with_constants_as_inputs(sketch)
+                return _with_constants_as_inputs(graph)
             case converters.AllInputsAsInternalCoverter():
-                return self._with_copies(sketch, Role.INPUT)
+                return self._with_copies(graph, Role.INPUT)
             case converters.AllOutputsAsInternalCoverter():
-                return self._with_copies(sketch, Role.OUTPUT)
+                return self._with_copies(graph, Role.OUTPUT)
         change = _CHANGES.get(type(converter))
         if change is None:
-            return sketch
-        return _changed(sketch, converter, converter.targets, lambda t, _: change(t, converter))
+            return graph
+        return _changed(graph, converter, converter.targets, lambda t, _: change(t, converter))
 
-    def _with_types(self, sketch: Sketch, converter: converters.DataTypeConverter) -> Sketch:
+    def _with_types(self, graph: SpecGraph, converter: converters.DataTypeConverter) -> SpecGraph:
         def change(tensor: Tensor, target: Any) -> Tensor:
             if tensor.subgraph:
                 return tensor._replace(subgraph=self._with_types(tensor.subgraph, target))
             return _converted(tensor, Type(target[0], tensor.type.dimensions, *target[1:]))
 
-        if (converter, sketch) not in self._retyped:  # A subgraph that is named twice stays one.
-            targets = converter.targets or _floats(sketch, converter)
-            self._retyped[converter, sketch] = _changed(sketch, converter, targets, change)
-        return self._retyped[converter, sketch]
+        if (converter, graph) not in self._retyped:  # A subgraph that is named twice stays one.
+            targets = converter.targets or _floats(graph, converter)
+            self._retyped[converter, graph] = _changed(graph, converter, targets, change)
+        return self._retyped[converter, graph]
 
-    def _with_copies(self, sketch: Sketch, role: Role) -> Sketch | None:
-        """Each such tensor becomes a temporary, which an ADD of zero joins to a new one."""
-        tensors, added = dict(sketch.tensors), []
-        for operand, tensor in sketch.tensors.items():
+    def _with_copies(self, graph: SpecGraph, role: Role) -> SpecGraph | None:
+        """Makes each input or output a temporary, joined to a new one by an ADD of zero."""
+        tensors, added = dict(graph.tensors), []
+        for operand, tensor in graph.tensors.items():
             if tensor.role is not role or not _is_addable(operand, tensor):
                 continue
             outer = Operand(f"{operand}_new", tensor.type)
@@ -82,23 +160,25 @@ class Varier:
             activation = Int32Scalar("activation", 0)
             zero.is_shared = activation.is_shared = self._is_shared
             tensors[operand], tensors[outer] = Tensor(Role.INTERNAL, tensor.type), tensor
-            tensors[zero] = Tensor(Role.CONSTANT, zero.type).holding(zero.type.zeroPoint)
-            tensors[activation] = Tensor(Role.CONSTANT, activation.type).holding(0)
+            tensors[zero] = Tensor(Role.CONSTANT, zero.type).with_values(zero.type.zeroPoint)
+            tensors[activation] = Tensor(Role.CONSTANT, activation.type).with_values(0)
             source, result = (outer, operand) if role is Role.INPUT else (operand, outer)
-            added.append(Step("ADD", [source, zero, activation], [result], 0))
-        if len(sketch.steps) != 1 or not added:
+            added.append(SpecOperation("ADD", [source, zero, activation], [result], 0))
+        if len(graph.operations) != 1 or not added:
             return None
-        steps = [*added, *sketch.steps] if role is Role.INPUT else [*sketch.steps, *added]
-        return replace(sketch, tensors=tensors, steps=steps)
+        operations = (
+            [*added, *graph.operations] if role is Role.INPUT else [*graph.operations, *added]
+        )
+        return replace(graph, tensors=tensors, operations=operations)
 
 
 def _changed(
-    sketch: Sketch,
+    graph: SpecGraph,
     converter: Converter,
     targets: Mapping[Operand, Any],
     change: Callable[[Tensor, Any], Tensor],
-) -> Sketch:
-    tensors = dict(sketch.tensors)
+) -> SpecGraph:
+    tensors = dict(graph.tensors)
     for operand, target in targets.items():
         try:
             if operand not in tensors:
@@ -107,11 +187,11 @@ def _changed(
         except (ValueError, TypeError, IndexError, AttributeError) as error:
             message = f"the variation {converter.label} can't change {operand}: {error}"
             raise SpecError(message, converter.line) from None
-    return replace(sketch, tensors=tensors)
+    return replace(graph, tensors=tensors)
 
 
-def _floats(sketch: Sketch, converter: converters.DataTypeConverter) -> dict[Operand, Any]:
-    """The targets of a conversion that names none."""
+def _floats(graph: SpecGraph, converter: converters.DataTypeConverter) -> dict[Operand, Any]:
+    """Returns the float operands, which a type conversion changes if it names no others."""
     if not converter.word:
         return {}
     tensor_type = TYPE_WORDS[converter.word]
@@ -122,17 +202,17 @@ def _floats(sketch: Sketch, converter: converters.DataTypeConverter) -> dict[Ope
         raise SpecError(f"{converter.word} needs a scale and a zeroPoint", converter.line)
     else:
         new["TENSOR_FLOAT32"] += [converter.scale, converter.zero_point]
-    return {key: new[t.type.type] for key, t in sketch.tensors.items() if t.type.type in new}
+    return {key: new[t.type.type] for key, t in graph.tensors.items() if t.type.type in new}
 
 
 def _converted(tensor: Tensor, new: Type) -> Tensor:
-    """In float32, which decides the values that lie near a tie."""
+    """Converts a tensor to a new type. It works in float32, as that decides values near a tie."""
     new = new._replace(scale=float(new.scale), zeroPoint=int(new.zeroPoint))
     if (stored := tensor.array) is None:
         return tensor._replace(type=new)
     old = tensor.type
     real = (stored.astype(np.float32) - old.zeroPoint) * (old.scale or 1) * _channel_scales(old)
-    return tensor._replace(type=new).holding(_stored(real.astype(np.float32), new))
+    return tensor._replace(type=new).with_values(_stored(real.astype(np.float32), new))
 
 
 def _stored(real: Array, type_: Type) -> Array:
@@ -157,7 +237,7 @@ def _rearranged(tensor: Tensor, order: Any, kept: Any) -> Tensor:
     if (values := tensor.array) is None:
         return moved
     index = tuple(slice(None) if place in kept else 0 for place in range(len(order)))
-    return moved.holding(values.transpose(order)[index])
+    return moved.with_values(values.transpose(order)[index])
 
 
 def _in_layout(tensor: Tensor, converter: converters.DataLayoutConverter) -> Tensor:
@@ -166,15 +246,15 @@ def _in_layout(tensor: Tensor, converter: converters.DataLayoutConverter) -> Ten
     if rank == len(order):
         return _rearranged(tensor, order, range(rank))
     if rank == 1 and tensor.values is not None and tensor.values.size == len(order):
-        return tensor.holding(tensor.values[list(order)])
+        return tensor.with_values(tensor.values[list(order)])
     if tensor.type.type != "BOOL":
         raise ValueError("it is no image, no image's shape and no layout")
-    return tensor.holding(is_nchw)
+    return tensor.with_values(is_nchw)
 
 
 def _on_axis(tensor: Tensor, converter: converters.AxisConverter) -> Tensor:
     if tensor.type.type == "INT32":
-        return tensor.holding(converter.axis)
+        return tensor.with_values(converter.axis)
     if len(tensor.type.dimensions) != len(converter.order):
         raise ValueError(f"it is no axis, and its rank isn't {len(converter.order)}")
     return _rearranged(tensor, converter.order, converter.kept)
@@ -183,11 +263,11 @@ def _on_axis(tensor: Tensor, converter: converters.AxisConverter) -> Tensor:
 def _activated(tensor: Tensor, converter: converters.ActivationConverter) -> Tensor:
     code = FuseCode(ACTIVATIONS.index(converter.activation))
     if tensor.type.type == "INT32":
-        return tensor.holding(code)
+        return tensor.with_values(code)
     if tensor.role is not Role.OUTPUT:
         raise ValueError("it is neither an activation nor an output")
     low, high = _stored(code(np.array([-np.inf, np.inf])), tensor.type)
-    return tensor if tensor.values is None else tensor.holding(tensor.values.clip(low, high))
+    return tensor if tensor.values is None else tensor.with_values(tensor.values.clip(low, high))
 
 
 _CHANGES: dict[type, Callable[[Tensor, Any], Tensor]] = {
@@ -197,16 +277,16 @@ _CHANGES: dict[type, Callable[[Tensor, Any], Tensor]] = {
 }
 
 
-def _with_constants_as_inputs(sketch: Sketch) -> Sketch | None:
+def _with_constants_as_inputs(graph: SpecGraph) -> SpecGraph | None:
     inputs = {
         operand: tensor._replace(role=Role.INPUT)
-        for operand, tensor in sketch.tensors.items()
-        if tensor.role is Role.CONSTANT and not isinstance(operand, Shorthand)
+        for operand, tensor in graph.tensors.items()
+        if tensor.role is Role.CONSTANT and not isinstance(operand, TypedConstant)
         if tensor.type.type.startswith("TENSOR_") and tensor.values is not None
     }
-    if len(sketch.steps) != 1 or not inputs:
+    if len(graph.operations) != 1 or not inputs:
         return None
-    return replace(sketch, tensors={**sketch.tensors, **inputs})
+    return replace(graph, tensors={**graph.tensors, **inputs})
 
 
 def _is_addable(operand: Operand, tensor: Tensor) -> bool:

@@ -1,4 +1,4 @@
-"""A case as one standalone NNAPI program in C, for a vendor to build with the NDK."""
+"""Writes a case as one standalone NNAPI program in C, for a vendor to build with the NDK."""
 
 from conformance.formats.c_program.program import MODES, c_program
 

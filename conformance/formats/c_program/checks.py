@@ -1,20 +1,152 @@
-"""The C function that judges one execution's outputs, with the tables that it reads."""
+"""Works out which outputs a correct driver may give, and writes the C function that checks them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from conformance.formats.c_program.answers import Allowed
-from conformance.formats.c_program.text import Definitions, call, listed, literals
-from conformance.judge import statistics
+from conformance.cases import Case
+from conformance.formats.c_program.syntax import Definitions, call, listed, literals
+from conformance.formats.errors import FormatError
+from conformance.judge import Tolerance, compare, cts_tolerances, statistics
+from conformance.judge.bounded import NOTHING_TO_COMPARE, Expectation, too_wide
+from conformance.judge.bounding import BoundingExecutor
 from conformance.judge.tolerance import sampling_tolerance
-from conformance.model import Array
-from conformance.ops.bounding.bounds import Picks
+from conformance.model import Array, Operand
+from conformance.ops import InvalidModelError
+from conformance.ops.bounding.bounds import Bounds, Picks
+from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
+from conformance.reference import Executor, check_model
+
+NOTHING_TO_JUDGE = "every value is ignored or unspecified, so no program could judge them"
 
 
-class Checks:
-    def __init__(self, allowed: Sequence[Allowed], definitions: Definitions) -> None:
+class AllowedValues(NamedTuple):
+    """The limits for each element of one output. Limits of NaN allow anything.
+
+    `bounds` adds what is known of ties and statistics, if the case is judged by bounds.
+    """
+
+    position: int
+    operand: Operand
+    expected: Array
+    low: Array
+    high: Array
+    samples: Samples | None
+    bounds: Bounds | None
+
+
+class ExpectedOutputs(NamedTuple):
+    """The reference's outputs, and the values that are allowed in those that are compared.
+
+    `inconclusive_reason` says why allowed outputs would still prove little, if that is so.
+    """
+
+    outputs: Sequence[Array]
+    allowed: Sequence[AllowedValues]
+    inconclusive_reason: str
+    has_certain_shapes: bool
+
+
+def require_invalid(case: Case) -> None:
+    try:
+        check_model(case.model, case.inputs)
+        Executor().execute(case.model, case.inputs)
+    except InvalidModelError:
+        return
+    raise FormatError("it says expect_error, but the reference finds the model valid")
+
+
+def expected_outputs(case: Case) -> ExpectedOutputs:
+    """Runs the reference. Raises FormatError if no program could judge the case fairly."""
+    executor = BoundingExecutor(case.model, math.inf)
+    try:
+        outputs = executor.execute(case.model, case.inputs)
+    except InvalidModelError as error:
+        raise FormatError(f"it fails on the reference, so mend the case: {error}") from None
+    has_certain_shapes = not any(executor.bounds(each).any_shape for each in outputs)
+    if case.tolerance == "bounds" and not has_certain_shapes:
+        raise FormatError("a decision lies within rounding error, so any result may be right")
+    parts = case.model.main.output_operands, outputs, cts_tolerances(case.model, case.name)
+    expectations = {
+        position: Expectation(
+            operand, values, executor.bounds(values), cts, executor.latitude(values)
+        )
+        for position, (operand, values, cts) in enumerate(zip(*parts, strict=True))
+        if position not in case.ignored
+    }
+    with np.errstate(all="ignore"):
+        allowed = [_allowed(case, *each) for each in expectations.items()]
+        if case.tolerance == "bounds":
+            inconclusive_reason = too_wide(list(expectations.values()))
+        else:
+            latitudes = [each.latitude for each in expectations.values()]
+            is_inherited = any(getattr(each, "inherited", False) for each in latitudes)
+            inconclusive_reason = (
+                "some values were computed from unspecified ones" if is_inherited else ""
+            )
+    is_open = all(
+        each.low.size and np.isnan(each.low).all() and not each.samples for each in allowed
+    )
+    if is_open or inconclusive_reason == NOTHING_TO_COMPARE:
+        raise FormatError(NOTHING_TO_JUDGE)
+    return ExpectedOutputs(outputs, allowed, inconclusive_reason, has_certain_shapes)
+
+
+def allowed_on_other_inputs(case: Case, inputs: Sequence[Array | None]) -> Sequence[AllowedValues]:
+    """Returns the bounds on other inputs. The case's own tolerance may only widen them."""
+    other = replace(case, inputs=tuple(inputs), expected=(None,) * len(case.expected))
+    bounded = expected_outputs(replace(other, tolerance="bounds")).allowed
+    if case.tolerance == "bounds":
+        return bounded
+    return [
+        each._replace(low=np.minimum(each.low, own.low), high=np.maximum(each.high, own.high))
+        for each, own in zip(bounded, expected_outputs(other).allowed, strict=True)
+    ]
+
+
+def _allowed(case: Case, position: int, expectation: Expectation) -> AllowedValues:
+    operand, computed, bounds, cts, latitude = expectation
+    samples = latitude if isinstance(latitude, Samples) else None
+    tolerance = case.tolerance if isinstance(case.tolerance, Tolerance) else cts
+    expected = case.expected[position]
+    if expected is None or samples:
+        expected = computed
+    elif expected.ndim <= 1 and expected.size == computed.size:
+        expected = expected.reshape(computed.shape)
+    if not samples and (wrong := compare(operand.name, expected, computed, tolerance, latitude)):
+        raise FormatError(f"it fails on the reference, so mend the case: {wrong}")
+    if case.tolerance == "bounds":
+        return AllowedValues(position, operand, computed, *expectation.limits(), samples, bounds)
+    return AllowedValues(
+        position, operand, expected, *_limits_around(expected, tolerance, latitude), samples, None
+    )
+
+
+def _limits_around(
+    expected: Array, tolerance: Tolerance, latitude: Latitude | None
+) -> tuple[Array, Array]:
+    """Returns the limits that a tolerance allows around each expected value.
+
+    An infinity allows only itself. A NaN gets an empty range, as the program matches NaN itself.
+    """
+    wanted = expected.astype(np.float64)
+    allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
+    is_open = isinstance(latitude, Unspecified) and latitude.where
+    low, high = (
+        np.where(
+            is_open, np.nan, np.where(np.isnan(wanted), -sign * np.inf, wanted + sign * allowed)
+        )
+        for sign in (-1, 1)
+    )
+    return low, high
+
+
+class CheckSource:
+    def __init__(self, allowed: Sequence[AllowedValues], definitions: Definitions) -> None:
         self._allowed = allowed
         self._definitions = definitions
         self._tables: dict[int, str] = {}
@@ -26,15 +158,17 @@ class Checks:
         elements = [self._elements(each) for each in filled]
         shuffles = list(self._shuffles(filled))
         with np.errstate(all="ignore"):
-            hidden = [line for each in filled if with_statistics for line in self._statistics(each)]
-        steps = ("".join(step) for step in (shapes, shuffles + elements, hidden) if step)
+            statistical = [
+                line for each in filled if with_statistics for line in self._statistics(each)
+            ]
+        steps = ("".join(step) for step in (shapes, shuffles + elements, statistical) if step)
         body = "    if (!is_right) return false;\n".join(steps)
-        return self._definitions.before(
+        return self._definitions.with_arrays(
             f"static bool {name}(Tensor *outputs) {{\n    bool is_right = true;\n"
             f"{body}    return is_right;\n}}\n"
         )
 
-    def _elements(self, each: Allowed) -> str:
+    def _elements(self, each: AllowedValues) -> str:
         parts, name = self._definitions.parts, each.operand.name
         if each.samples:
             parts.add("SAMPLES")
@@ -56,7 +190,7 @@ class Checks:
         self._tables[each.position] = table = self._ranges("ranges", name, each.expected, *ends)
         return _check("all_within", each, table, f"COUNT({table})")
 
-    def _shuffles(self, filled: Sequence[Allowed]) -> Iterator[str]:
+    def _shuffles(self, filled: Sequence[AllowedValues]) -> Iterator[str]:
         members = defaultdict(list)
         for each in filled:
             if each.bounds and each.bounds.shuffle:
@@ -73,13 +207,12 @@ class Checks:
                 arguments = table, f"COUNT({table})", f"(Columns[]){{{columns}}}", str(len(outputs))
                 yield call("order_rows(", arguments, ");")
 
-    def _statistics(self, each: Allowed) -> Iterator[str]:
+    def _statistics(self, each: AllowedValues) -> Iterator[str]:
         bounds, name, count = each.bounds, each.operand.name, each.expected.size
         if bounds and bounds.dot_errors and each.operand.type.is_float:
             errors = bounds.dot_errors
-            if (
-                used := statistics.telling_sums(each.expected, errors, ~bounds.is_unspecified)
-            ).any():
+            used = statistics.telling_sums(each.expected, errors, ~bounds.is_unspecified)
+            if used.any():
                 self._definitions.parts.add("PRECISION")
                 table = self._doubles("units", name, np.where(used, errors.units, 0))
                 limit = statistics.largest_variance(errors)
@@ -99,13 +232,13 @@ class Checks:
         return self._definitions.array("Range", prefix, name, rows)
 
 
-def _check(function: str, each: Allowed, *arguments: object) -> str:
+def _check(function: str, each: AllowedValues, *arguments: object) -> str:
     start = f"is_right &= {function}(&outputs[{each.position}], "
     return call(start, map(str, arguments), ");")
 
 
 def _inward(low: Array, high: Array, dtype: np.dtype[np.generic]) -> tuple[Array, Array]:
-    """To the nearest values that the output can hold, which allow the same and print shorter."""
+    """Moves limits inward to values of the output's type, which print shorter and allow as much."""
     if dtype.kind != "f":
         ends = np.ceil(low), np.floor(high)
         is_whole = all((abs(end) < 2**53).all() for end in ends)

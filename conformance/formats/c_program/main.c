@@ -22,20 +22,20 @@ static void check(int result, const char *call) {
     }
     end(PASSED, "the invalid model was refused");
 #endif // INVALID
-#if OPEN_CONTROL_FLOW
+#if UNSIZED_CONTROL_FLOW
     if (!is_android_cpu) end(NOT_TESTED, "no driver gets IF or WHILE on tensors of unknown size");
-#endif // OPEN_CONTROL_FLOW
+#endif // UNSIZED_CONTROL_FLOW
 #if VALID
     if (stage == SETTING_UP) end(NOT_TESTED, "the NNAPI runtime refused; is it new enough?");
     if (stage == ASKING_SUPPORT) end(NOT_TESTED, "the support query failed");
     if (stage == REPEATING && is_shortage) end(NOT_TESTED, "it ran short of resources");
     if (stage == REPEATING) end(FAILED, "the accelerator worked once, and then failed");
 #endif // VALID
-#if OPEN_RESULTS
+#if UNSIZED_RESULTS
     if (result == ANEURALNETWORKS_OP_FAILED) {
         end(NOT_TESTED, "a driver may fail on results of unknown shape");
     }
-#endif // OPEN_RESULTS
+#endif // UNSIZED_RESULTS
 #if FENCED
     if (stage == EXECUTING && result == ANEURALNETWORKS_OP_FAILED) {
         end(NOT_TESTED, "a driver may refuse fenced execution");
@@ -125,7 +125,7 @@ static void place_tensors(void) {
     memset(pool.bytes, GUARD, size);
     for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) each->pool = pool;
 #endif // OFFSETS
-#if APART
+#if SEPARATE_POOLS
     for (Tensor *each = tensors; each < tensors + COUNT(tensors); each++) {
         each->offset = guard_before(each);
         size_t size = each->offset + each->size + GUARD_BYTES;
@@ -137,7 +137,7 @@ static void place_tensors(void) {
 #endif // MEMORIES
         memset(each->pool.bytes, GUARD, size);
     }
-#endif // APART
+#endif // SEPARATE_POOLS
 }
 
 static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation) {
@@ -228,7 +228,7 @@ static void read_shapes(ANeuralNetworksExecution *execution) {
 }
 
 #endif // VALID
-#if CRAMPED
+#if UNDERSIZED
 // With room for one element too few, the driver must say so and write nothing past that room.
 static bool refuses_small_buffer(ANeuralNetworksCompilation *compilation, Tensor *output) {
     output->size -= output->element_size;
@@ -259,7 +259,7 @@ static bool refuses_small_buffer(ANeuralNetworksCompilation *compilation, Tensor
     return is_right;
 }
 
-#endif // CRAMPED
+#endif // UNDERSIZED
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IONBF, 0);  // So that a crash loses nothing.
     alarm(TIMEOUT_SECONDS);            // This ends a hang.
@@ -319,11 +319,11 @@ int main(int argc, char **argv) {
         ANeuralNetworksExecution_free(execution);
 #endif // SINGLE_USE
     }
-#if CRAMPED
+#if UNDERSIZED
     if (!refuses_small_buffer(compilation, &tensors[INPUT_COUNT + CRAMPED_OUTPUT])) {
         end(FAILED, "the accelerator mishandled too small a buffer");
     }
-#endif // CRAMPED
+#endif // UNDERSIZED
 
 #if REUSABLE
     ANeuralNetworksExecution_free(execution);

@@ -1,6 +1,6 @@
-"""Puts a program together: its header, the case, and the parts of the fixed source that it needs.
+"""Assembles a program from its header, the case, and the parts of the templates that it needs.
 
-In the .c files, an optional part stands between `#if NAME` and `#endif // NAME`.
+The templates are the .c files. An optional part stands between `#if NAME` and `#endif // NAME`.
 """
 
 import re
@@ -10,36 +10,36 @@ from importlib.resources import files
 
 from conformance.cases import Case
 from conformance.cases.variations.rewriting import with_main
-from conformance.formats.c_program.answers import (
-    Answers,
+from conformance.formats.c_program.checks import (
+    CheckSource,
+    ExpectedOutputs,
     allowed_on_other_inputs,
-    answers_for,
+    expected_outputs,
     require_invalid,
 )
-from conformance.formats.c_program.building import Builders, type_fields
-from conformance.formats.c_program.checks import Checks
-from conformance.formats.c_program.text import Definitions, comment, string
+from conformance.formats.c_program.model_source import ModelSource, type_fields
+from conformance.formats.c_program.syntax import Definitions, comment, string
 from conformance.formats.errors import FormatError
 from conformance.model import Array, Model, Operand
 from conformance.version import __version__
 
 _OPTIONAL = re.compile(r"^#if (\w+)\n(.*?)^#endif // \1\n", re.MULTILINE | re.DOTALL)
-_PLAIN = {"COMPUTE", "SINGLE_USE", "SHARED_MEMORY", "MEMORIES", "APART"}
+_SYNC = {"COMPUTE", "SINGLE_USE", "SHARED_MEMORY", "MEMORIES", "SEPARATE_POOLS"}
 MODES = {
-    "sync": _PLAIN,
-    "async": _PLAIN - {"COMPUTE"} | {"ASYNC", "EVENT"},
-    "burst": _PLAIN - {"COMPUTE"} | {"BURST"},
-    "fenced": _PLAIN - {"COMPUTE"} | {"FENCED", "EVENT"},
-    "reusable": _PLAIN - {"SINGLE_USE"} | {"REUSABLE"},
-    "cached": _PLAIN | {"CACHED"},
-    "offsets": _PLAIN - {"APART"} | {"OFFSETS"},
-    "pointers": {"COMPUTE", "SINGLE_USE", "POINTERS", "APART"},
-    "dynamic": _PLAIN,
+    "sync": _SYNC,
+    "async": _SYNC - {"COMPUTE"} | {"ASYNC", "EVENT"},
+    "burst": _SYNC - {"COMPUTE"} | {"BURST"},
+    "fenced": _SYNC - {"COMPUTE"} | {"FENCED", "EVENT"},
+    "reusable": _SYNC - {"SINGLE_USE"} | {"REUSABLE"},
+    "cached": _SYNC | {"CACHED"},
+    "offsets": _SYNC - {"SEPARATE_POOLS"} | {"OFFSETS"},
+    "pointers": {"COMPUTE", "SINGLE_USE", "POINTERS", "SEPARATE_POOLS"},
+    "dynamic": _SYNC,
 }
-"""The parts of the fixed source that each needs."""
+"""The optional parts that each mode needs."""
 
 SPARE_OUTPUT_BYTES = 2**20
-"""For an invalid model's output of unknown size. Too small a buffer would pass for a refusal."""
+"""The buffer for an invalid model's unsized output. Too small a one would look like a refusal."""
 
 HEADER = """\
 // Build it with the Android NDK, r26 or later, and run it on the phone:
@@ -66,42 +66,46 @@ def c_program(
     preference: str | None = None,
     other_inputs: Sequence[Array | None] | None = None,
 ) -> str:
-    """Raises FormatError where a program would blame a correct driver, or could never fail.
+    """Returns the source of a program that runs the case on an accelerator and judges it.
 
-    `accelerator` is the one to run on when the program is given none. It executes the case twice,
-    and `other_inputs`, which must give outputs of the same shapes, in between.
+    `accelerator` is the default for the program's argument. The program executes the case twice,
+    and in between it executes `other_inputs`, which must give outputs of the same shapes. Raises
+    FormatError if the program would blame a correct driver, or could never fail.
     """
-    answers = None if case.expect_error else answers_for(case)
+    expected = None if case.expect_error else expected_outputs(case)
     if case.expect_error:
         require_invalid(case)
     case, definitions = _in_mode(case, mode), Definitions()
     parts = definitions.parts
-    parts |= MODES[mode] | ({"VALID", *_excuses(case.model)} if answers else {"INVALID"})
+    parts |= MODES[mode] | ({"VALID", *_allowed_failures(case.model)} if expected else {"INVALID"})
     settings = {
         "CASE_ID": string(case.id),
         "ACCELERATOR": string(accelerator),
         "OPERATION_COUNT": len(case.model.main.operations),
         "INPUT_COUNT": len(case.inputs),
     }
-    if answers:
+    if expected:
         settings["CONCLUSION"] = string(
-            f"INCONCLUSIVE: {answers.doubt}" if answers.doubt else "PASS"
+            f"INCONCLUSIVE: {expected.inconclusive_reason}"
+            if expected.inconclusive_reason
+            else "PASS"
         )
     if preference:
         parts.add("PREFERENCE")
         settings["PREFERENCE"] = f"ANEURALNETWORKS_PREFER_{preference.upper()}"
-    large = [i for i, each in enumerate(answers.outputs if answers else ()) if each.size > 1]
-    if mode == "dynamic" and answers and answers.has_certain_shapes and large:
-        parts.add("CRAMPED")
+    large = [i for i, each in enumerate(expected.outputs if expected else ()) if each.size > 1]
+    if mode == "dynamic" and expected and expected.has_certain_shapes and large:
+        parts.add("UNDERSIZED")
         settings["CRAMPED_OUTPUT"] = large[0]
     own = "".join(f"#define {name} {value}\n" for name, value in settings.items()) + "\n"
-    own += Builders(case.model, definitions).source() + _tensors(case, answers)
-    own += _executions(case, answers, other_inputs, definitions)
-    basics, judging, main = (_fixed(name, parts) for name in ("basics", "judging", "main"))
+    own += ModelSource(case.model, definitions).source() + _tensors(case, expected)
+    own += _executions(case, expected, other_inputs, definitions)
+    basics, judging, main = (_template(name, parts) for name in ("basics", "judging", "main"))
     return f"{_header(case, mode)}{basics}{judging}// ---- The case ----\n\n{own}{main}"
 
 
 def _in_mode(case: Case, mode: str) -> Case:
+    """Returns the case as this mode runs it: `dynamic` hides the shapes of the outputs."""
     main = case.model.main
     if mode == "fenced" and not all(each.is_fully_specified for each in main.output_operands):
         raise FormatError("fenced execution takes no output of unknown shape")
@@ -116,18 +120,18 @@ def _in_mode(case: Case, mode: str) -> Case:
     return with_main(case, operands=tuple(hidden))
 
 
-def _excuses(model: Model) -> set[str]:
-    """Why a correct driver may claim support and then fail."""
-    excuses = set()
+def _allowed_failures(model: Model) -> set[str]:
+    """Returns the parts for the ways in which a correct driver may claim support and then fail."""
+    parts = set()
     for graph in model.graphs:
         passed = [*graph.inputs, *graph.outputs] if graph is not model.main else []
         for name, reads, writes in graph.operations:
             passed += reads + writes if name in ("IF", "WHILE") else ()
             if not all(graph.operands[index].is_fully_specified for index in writes):
-                excuses.add("OPEN_RESULTS")
+                parts.add("UNSIZED_RESULTS")
         if not all(graph.operands[index].is_fully_specified for index in passed):
-            excuses.add("OPEN_CONTROL_FLOW")
-    return excuses
+            parts.add("UNSIZED_CONTROL_FLOW")
+    return parts
 
 
 def _header(case: Case, mode: str) -> str:
@@ -140,7 +144,7 @@ def _header(case: Case, mode: str) -> str:
     return text + HEADER.format(api=api, version=__version__)
 
 
-def _tensors(case: Case, answers: Answers | None) -> str:
+def _tensors(case: Case, expected: ExpectedOutputs | None) -> str:
     def row(operand: Operand, size: int, more: str = "") -> str:
         fields = f".name = {string(operand.name)}, .code = ANEURALNETWORKS_{operand.type.name}"
         width = operand.type.dtype.itemsize
@@ -152,11 +156,11 @@ def _tensors(case: Case, answers: Answers | None) -> str:
             rows.append(row(operand, 0, ", .is_omitted = true"))
             continue
         fields = ", ".join(type_fields(operand, value.shape))
-        told = f",\n     .type = &(const ANeuralNetworksOperandType){{{fields}}}"
-        rows.append(row(operand, value.nbytes, "" if operand.is_fully_specified else told))
+        stated_type = f",\n     .type = &(const ANeuralNetworksOperandType){{{fields}}}"
+        rows.append(row(operand, value.nbytes, "" if operand.is_fully_specified else stated_type))
     for position, operand in enumerate(main.output_operands):
         size = operand.byte_size(operand.shape or ()) if operand.is_fully_specified else 0
-        size = answers.outputs[position].nbytes if answers else size or SPARE_OUTPUT_BYTES
+        size = expected.outputs[position].nbytes if expected else size or SPARE_OUTPUT_BYTES
         # NNAPI takes a length of 0 for an omitted output.
         rows.append(row(operand, size or operand.type.dtype.itemsize))
     table = f"static Tensor tensors[] = {{\n{''.join(rows)}}};\n"
@@ -165,7 +169,7 @@ def _tensors(case: Case, answers: Answers | None) -> str:
 
 def _executions(
     case: Case,
-    answers: Answers | None,
+    expected: ExpectedOutputs | None,
     other_inputs: Sequence[Array | None] | None,
     definitions: Definitions,
 ) -> str:
@@ -176,24 +180,24 @@ def _executions(
         ]
         return definitions.array("void *const", "the", f"{label} inputs", arrays)
 
-    source, own = "", f"{{{inputs('', case.inputs)}, {'is_right_answer' if answers else 'NULL'}}}"
-    rows = [own] * (2 if answers else 1)
-    if answers:
-        source = Checks(answers.allowed, definitions).function(
+    source, own = "", f"{{{inputs('', case.inputs)}, {'is_right_answer' if expected else 'NULL'}}}"
+    rows = [own] * (2 if expected else 1)
+    if expected:
+        source = CheckSource(expected.allowed, definitions).function(
             "is_right_answer", with_statistics=True
         )
-    if answers and other_inputs is not None:
+    if expected and other_inputs is not None:
         judge, given = "NULL", inputs("other", other_inputs)
-        with suppress(FormatError):  # Unjudged, they can still leave a stale answer behind.
-            checks = Checks(allowed_on_other_inputs(case, other_inputs), definitions)
+        with suppress(FormatError):  # Even unjudged, this run can expose a stale answer.
+            checks = CheckSource(allowed_on_other_inputs(case, other_inputs), definitions)
             judge = "is_other_answer"
             source += checks.function(judge, with_statistics=False)
         rows.insert(1, f"{{{given}, {judge}}}")
     lines = "".join(f"    {row},\n" for row in rows)
-    return source + definitions.before(f"static const Execution executions[] = {{\n{lines}}};")
+    return source + definitions.with_arrays(f"static const Execution executions[] = {{\n{lines}}};")
 
 
-def _fixed(name: str, parts: Collection[str]) -> str:
+def _template(name: str, parts: Collection[str]) -> str:
     def chosen(source: str) -> str:
         return _OPTIONAL.sub(lambda match: chosen(match[2]) if match[1] in parts else "", source)
 

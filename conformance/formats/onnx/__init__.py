@@ -1,9 +1,13 @@
-"""Reads ONNX models and test folders."""
+"""Converts ONNX models and test folders to NNAPI's models. It needs the `onnx` extra.
 
-from conformance.formats.errors import needing
+`importer.py` makes cases from the layers that `trace.py` finds. `converter.py` converts each node,
+mostly by one of the `rules/`.
+"""
 
-with needing("onnx"):
-    from conformance.formats.onnx.importing import read_cases
-    from conformance.formats.onnx.layers import read_network
+from conformance.formats.errors import requires_extra
+
+with requires_extra("onnx"):
+    from conformance.formats.onnx.importer import read_cases
+    from conformance.formats.onnx.trace import read_network
 
 __all__ = ["read_cases", "read_network"]

@@ -16,12 +16,12 @@ from conformance import limits
 from conformance.formats.onnx.nodes import (
     SOFTMAX_BY_AXIS,
     Opsets,
+    find_all,
     integer_attribute,
-    parts,
     schema_of,
     type_message,
 )
-from conformance.formats.onnx.values import Obstacle, Value
+from conformance.formats.onnx.values import UnsupportedError, Value
 from conformance.model import Array
 
 LONGEST_PARAMETER = 128
@@ -29,7 +29,7 @@ LONGEST_PARAMETER = 128
 
 
 class NonZero(OpRun):
-    """Takes a scalar as a vector, as nGraph and onnxruntime do."""
+    """Computes NonZero with a scalar taken as a vector, as nGraph and onnxruntime do."""
 
     def _run(self, x: Array) -> tuple[Array]:
         return (np.array(np.nonzero(np.atleast_1d(x)), np.int64),)
@@ -38,7 +38,7 @@ class NonZero(OpRun):
 def evaluate(
     node: NodeProto, inputs: Mapping[str, Value], opsets: Opsets, functions: Sequence[FunctionProto]
 ) -> list[Any]:
-    """One result for each of the node's outputs. Raises Obstacle, or LimitError."""
+    """Returns a result for each of the node's outputs. Raises UnsupportedError or LimitError."""
     names = list(filter(None, node.output))
     graph = helper.make_graph(
         [node],
@@ -54,18 +54,18 @@ def evaluate(
         raise
     except Exception as error:  # It raises whatever numpy does.
         cause = str(error.__cause__ or error).partition("\n")[0][:200]
-        raise Obstacle(f"ONNX's evaluator can't compute it: {cause}") from None
+        raise UnsupportedError(f"ONNX's evaluator can't compute it: {cause}") from None
     by_name = dict(zip(names, results, strict=True))
     return [by_name.get(name) for name in node.output]
 
 
 def _called(node: NodeProto, functions: Sequence[FunctionProto]) -> list[Any]:
-    """Each after those that it calls, as the evaluator needs them."""
+    """Returns the functions that a node calls, callees first, as the evaluator needs them."""
     left = {(each.domain, each.name): each for each in functions}
     ordered: list[FunctionProto] = []
 
     def visit(caller: NodeProto | FunctionProto) -> None:
-        for inner in parts(caller, NodeProto):
+        for inner in find_all(caller, NodeProto):
             if function := left.pop((inner.domain, inner.op_type), None):
                 visit(function)
                 ordered.append(function)
@@ -76,7 +76,7 @@ def _called(node: NodeProto, functions: Sequence[FunctionProto]) -> list[Any]:
 
 
 def _limited() -> type[ReferenceEvaluator]:
-    """The evaluator makes more of its own class for subgraphs, which so share one count."""
+    """Returns an evaluator class that enforces our limits. Subgraphs share its count of runs."""
     runs = 0
 
     class Limited(ReferenceEvaluator):
@@ -97,7 +97,7 @@ def _limited() -> type[ReferenceEvaluator]:
 
 def _run_step(run: Any, node: NodeProto, opsets: Opsets, *inputs: Any, **options: Any) -> Any:
     subject = f"the result of {node.op_type}"
-    limits.CASE_BYTES.check(_foreseen_bytes(node, inputs, opsets), subject)
+    limits.CASE_BYTES.check(_result_bytes(node, inputs, opsets), subject)
     if node.op_type in ("Softmax", "LogSoftmax", "Hardmax") and opsets[""] < SOFTMAX_BY_AXIS:
         # The evaluator knows only the later meaning.
         axis = integer_attribute(node, "axis", 1)
@@ -107,8 +107,8 @@ def _run_step(run: Any, node: NodeProto, opsets: Opsets, *inputs: Any, **options
     return run(*inputs, **options)
 
 
-def _foreseen_bytes(node: NodeProto, inputs: Sequence[Any], opsets: Opsets) -> int:
-    """0 where ONNX can't infer the results' shapes."""
+def _result_bytes(node: NodeProto, inputs: Sequence[Any], opsets: Opsets) -> int:
+    """Predicts the size of a node's results, or returns 0 if ONNX can't infer their shapes."""
     values = {name: Value.of(data) for name, data in zip(node.input, inputs, strict=True) if name}
     with suppress(Exception):
         schema = schema_of(node, opsets)

@@ -1,4 +1,4 @@
-"""Reads models and the data sets of test folders."""
+"""Reads ONNX model files, and the data sets of ONNX test folders."""
 
 import re
 from collections.abc import Iterator
@@ -38,6 +38,7 @@ class DataSet(NamedTuple):
 
 @contextmanager
 def reading(what: str) -> Iterator[None]:
+    """Turns the errors of reading a file into a FormatError that names `what`."""
     try:
         yield
     except OSError as error:
@@ -53,7 +54,7 @@ def reading(what: str) -> Iterator[None]:
 
 
 def load_model(path: Path) -> ModelProto:
-    """From a file, or from the test folder that holds it."""
+    """Reads and checks a model, from a file or from the test folder that holds it."""
     if path.is_dir():
         path = path / MODEL_FILE
         if not path.exists():
@@ -65,8 +66,8 @@ def load_model(path: Path) -> ModelProto:
             text_format.Parse(path.read_text("utf-8-sig"), model)
         else:
             model.ParseFromString(_contents(path))
-        _check_whole(model)
-        _check_wiring(model.graph)
+        _check_complete(model)
+        _check_dataflow(model.graph)
         _load_external_data(model, path.parent)
     return model
 
@@ -88,7 +89,7 @@ def _numbered(folder: Path, pattern: str) -> dict[int, Path]:
 
 
 def _tensors(folder: Path, side: str, names: list[str]) -> dict[str, Array]:
-    """By their own names where those are the model's, and otherwise in order."""
+    """Reads a data set's inputs or outputs. They match the model's by name, or else by order."""
     files = _numbered(folder, rf"{side}_(\d+)\.pb")
     if list(files) != list(range(len(names))):
         found = ", ".join(each.name for each in files.values()) or f"no {side}_0.pb"
@@ -110,8 +111,8 @@ def _contents(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _check_whole(model: ModelProto) -> None:
-    """A file that is cut between two fields still parses."""
+def _check_complete(model: ModelProto) -> None:
+    """Checks for missing parts, since a file that is cut between two fields still parses."""
     if not model.graph.output:
         raise FormatError("the model is cut off, or isn't ONNX: it has no graph with outputs")
     if not model.opset_import:
@@ -123,7 +124,7 @@ def _check_whole(model: ModelProto) -> None:
         raise FormatError(f"the model has opset {version}, and onnx knows {newest}; upgrade onnx")
 
 
-def _check_wiring(graph: GraphProto) -> None:
+def _check_dataflow(graph: GraphProto) -> None:
     if graph.sparse_initializer:
         raise FormatError("the model has sparse weights; save it with dense ones")
     defined = {each.name for each in (*graph.input, *graph.initializer)}
@@ -142,7 +143,7 @@ def _check_wiring(graph: GraphProto) -> None:
 def _load_external_data(message: Message, folder: Path) -> None:
     folder, total = folder.resolve(), 0
     for tensor in filter(
-        external_data_helper.uses_external_data, nodes.parts(message, TensorProto)
+        external_data_helper.uses_external_data, nodes.find_all(message, TensorProto)
     ):
         where = external_data_helper.ExternalDataInfo(tensor)
         file, what = (folder / where.location).resolve(), f"{tensor.name}'s data, {where.location}"

@@ -1,4 +1,4 @@
-"""A model's inputs: those supplied, checked, and the others made up."""
+"""Checks the values that the user gives for a model's inputs, and generates the others."""
 
 from collections.abc import Collection, Mapping, Sequence
 from math import prod
@@ -19,11 +19,11 @@ POSITIVE = {
     *(("Log", 0), ("Sqrt", 0), ("Pow", 0), ("Reciprocal", 0), ("ReduceLogSum", 0)),
     *(("Div", 1), ("Mod", 1), ("BatchNormalization", 4)),
 }
-"""Operators, each with the position of an input that should be above zero."""
+"""These operators need values above zero in the input at this position."""
 
 
 def open_inputs(graph: GraphProto) -> list[ValueInfoProto]:
-    """Old models list their weights among the inputs too."""
+    """Returns the inputs that need a value. Old models also list their weights as inputs."""
     constants = {each.name for each in graph.initializer}
     found = [each for each in graph.input if each.name not in constants]
     for each in (*found, *graph.output):
@@ -43,26 +43,26 @@ def input_values(graph: GraphProto, given: Mapping[str, Array], seed: int) -> di
             raise FormatError(unknown("input", name, [each.name for each in open_inputs(graph)]))
         values[name] = Value.of(_checked(declared[name], data, sizes), name, Origin.GIVEN)
     missing = [each for each in open_inputs(graph) if each.name not in given]
-    return values | _drawn(graph, missing, sizes, values, seed)
+    return values | _random_values(graph, missing, sizes, values, seed)
 
 
 def assumed_shapes(
     graph: GraphProto, given: Collection[str], values: Mapping[str, Value]
 ) -> dict[str, Shape]:
-    """Of the made-up inputs in which an open dimension after the first has become 1."""
+    """Returns the shapes of random inputs in which an open dimension after the first became 1."""
     return {
         each.name: shape
         for each in open_inputs(graph)
         if each.name not in given and (shape := values[each.name].shape)
-        for told, size in zip((_dimensions(each) or [])[1:], shape[1:], strict=True)
-        if isinstance(told, str) and size == 1
+        for dimension, size in zip((_dimensions(each) or [])[1:], shape[1:], strict=True)
+        if isinstance(dimension, str) and size == 1
     }
 
 
-def stand_ins(
+def random_results(
     graph: GraphProto, names: Collection[str], known: Mapping[str, Value], seed: int
 ) -> dict[str, Value]:
-    """Random values for those of these tensors whose types and shapes the model declares."""
+    """Returns random values for those of these tensors whose type and shape the model declares."""
     sizes: dict[str, int] = {}
     for each in (*graph.input, *graph.value_info):
         if each.name in known:
@@ -75,10 +75,10 @@ def stand_ins(
         and each.type.tensor_type.elem_type in helper.get_all_tensor_dtypes()
         and _dimensions(each) is not None
     ]
-    return _drawn(graph, declared, sizes, known, seed)
+    return _random_values(graph, declared, sizes, known, seed)
 
 
-def _drawn(
+def _random_values(
     graph: GraphProto,
     missing: Sequence[ValueInfoProto],
     sizes: Mapping[str, int],
@@ -108,7 +108,7 @@ def _dtype(declared: ValueInfoProto) -> np.dtype[Any]:
 
 
 def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
-    """An open dimension is its name, or ?."""
+    """Returns the declared dimensions. An open one is its name, or ? if it has none."""
     if not declared.type.tensor_type.HasField("shape"):
         return None
     return [
@@ -120,7 +120,7 @@ def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
 
 
 def _checked(declared: ValueInfoProto, data: Array, sizes: dict[str, int]) -> Array:
-    """Notes the sizes of the named dimensions."""
+    """Checks given data against its declaration, and adds its named dimensions to `sizes`."""
     dtype, dimensions = _dtype(declared), _dimensions(declared)
     pairs = list(zip(dimensions or (), data.shape, strict=False))
     fits = dimensions is None or (
@@ -143,15 +143,15 @@ def _shape(declared: ValueInfoProto, sizes: Mapping[str, int]) -> Shape:
 def _range(
     graph: GraphProto, name: str, dtype: np.dtype[Any], shapes: Mapping[str, Shape]
 ) -> tuple[float, float]:
-    """Integers may be masks or indices, so they are 0 or 1 unless their readers allow more."""
+    """Returns the range for a random input. Integers may be indices, so most are 0 or 1."""
     readers = [(node, at) for node in graph.node for at, it in enumerate(node.input) if it == name]
-    is_whole = dtype.kind in "iub"
+    is_integer = dtype.kind in "iub"
     if any((node.op_type, position) in POSITIVE for node, position in readers):
-        return (1, 10) if is_whole else (0.25, 2)
+        return (1, 10) if is_integer else (0.25, 2)
     if dtype in (np.uint8, np.int8):
         return np.iinfo(dtype).min, np.iinfo(dtype).max + 1
     lengths = []
     for node in (node for node, position in readers if (node.op_type, position) == ("Gather", 1)):
         axis = integer_attribute(node, "axis", 0)
         lengths.append((shapes.get(node.input[0], ())[axis:] or (1,))[0])
-    return (0, min(lengths, default=2)) if is_whole else (-1, 1)
+    return (0, min(lengths, default=2)) if is_integer else (-1, 1)

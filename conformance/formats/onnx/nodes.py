@@ -1,4 +1,4 @@
-"""What ONNX's messages say: a node's reads and attributes, and the function that defines it."""
+"""Reads ONNX's protobuf messages: a node's inputs, attributes and defining function."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -27,8 +27,8 @@ SOFTMAX_BY_AXIS = 13
 """Before this opset, Softmax and its kin took all the dimensions from `axis` on as one."""
 
 
-def parts(message: Message, kind: type[Part]) -> Iterator[Part]:
-    """Every message of that kind, at any depth."""
+def find_all(message: Message, kind: type[Part]) -> Iterator[Part]:
+    """Yields every message of this kind inside a message, at any depth."""
     if isinstance(message, kind):
         yield message
     if isinstance(message, TensorProto):  # Listing its fields would copy its data.
@@ -36,7 +36,7 @@ def parts(message: Message, kind: type[Part]) -> Iterator[Part]:
     for field, content in message.ListFields():
         if field.message_type:
             for each in [content] if isinstance(content, Message) else content:
-                yield from parts(each, kind)
+                yield from find_all(each, kind)
 
 
 def domain_of(message: NodeProto | OperatorSetIdProto | FunctionProto) -> str:
@@ -48,16 +48,17 @@ def opsets_of(imports: Iterable[OperatorSetIdProto]) -> dict[str, int]:
 
 
 def kind_of(node: NodeProto) -> str:
+    """Returns a node's operator, with its domain unless that is ONNX's own."""
     return f"{node.domain}.{node.op_type}" if domain_of(node) else node.op_type
 
 
 def name_of(node: NodeProto) -> str:
-    """Nodes need no names, but their results do."""
+    """Returns a node's name, or that of its first output if it has none."""
     return node.name or next(filter(None, node.output), node.op_type)
 
 
 def reads(node: NodeProto) -> list[str]:
-    """Its inputs, and what its subgraphs take from around them."""
+    """Returns the names of a node's inputs, and of the outer tensors that its subgraphs use."""
     names = [*node.input]
     for graph in (each.g for each in node.attribute if each.HasField("g")):
         own = {each.name for each in graph.input} | {each.name for each in graph.initializer}
@@ -71,8 +72,10 @@ def output_names(graph: GraphProto) -> list[str]:
     return [each.name for each in graph.output]
 
 
-def live(nodes: Sequence[NodeProto], outputs: Collection[str]) -> tuple[list[NodeProto], set[str]]:
-    """The nodes and the tensors that the outputs depend on."""
+def needed_for(
+    nodes: Sequence[NodeProto], outputs: Collection[str]
+) -> tuple[list[NodeProto], set[str]]:
+    """Returns the nodes and the tensors that these outputs depend on."""
     needed, kept = set(outputs), []
     for node in reversed(nodes):
         if not needed.isdisjoint(node.output):
@@ -120,7 +123,7 @@ def type_message(value: Value | None) -> TypeProto:
 def standard_function(
     node: NodeProto, schema: defs.OpSchema, version: int, inputs: Sequence[Value | None]
 ) -> FunctionProto | None:
-    """ONNX's own definition of an operator, in terms of others."""
+    """Returns ONNX's own definition of an operator in terms of others, if it has one."""
     plain: list[int] = schema.function_opset_versions  # type: ignore[attr-defined]
     by_context: list[int] = schema.context_dependent_function_opset_versions  # type: ignore[attr-defined]
     if not (versions := plain or by_context):
@@ -139,10 +142,10 @@ def standard_function(
 def with_attributes(
     function: FunctionProto, given: Mapping[str, AttributeProto]
 ) -> list[NodeProto]:
-    """The body, with the caller's attributes in the place of the references to them."""
+    """Returns a function's body, with the caller's attributes in place of references to them."""
     given = {each.name: each for each in function.attribute_proto} | dict(given)
     body = FunctionProto(node=function.node)
-    for node in list(parts(body, NodeProto)):
+    for node in list(find_all(body, NodeProto)):
         for attribute in [each for each in node.attribute if each.ref_attr_name]:
             if attribute.ref_attr_name in given:
                 name = attribute.name

@@ -1,4 +1,4 @@
-"""An ONNX tensor, and how NNAPI holds it."""
+"""Defines `Value`, an ONNX tensor during conversion, and how NNAPI stores it."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from conformance.formats.errors import FormatError
 from conformance.model import Array, OperandType, Quantization, Shape
 
 HIGHEST_RANK = 4
-"""Of most of NNAPI's operations."""
+"""Most of NNAPI's operations take no higher rank."""
 
 TYPES = {
     "float32": OperandType.TENSOR_FLOAT32,
@@ -24,25 +24,26 @@ TYPES = {
 }
 FLOAT32 = np.dtype(np.float32)
 PLAIN = Quantization(1.0)
-"""For 8-bit integers that stand for themselves."""
+"""The quantization of 8-bit integers that stand for themselves."""
 
 
-class Obstacle(FormatError):
-    """Why a node has no NNAPI form."""
+class UnsupportedError(FormatError):
+    """NNAPI can't express a node. The message says why."""
 
 
 class Origin(Enum):
     CONSTANT = auto()
     GIVEN = auto()
-    """An input that the user supplied. As a parameter, its value may be frozen."""
+    """The user supplied this input, so a rule may use its value as a parameter."""
     VARIABLE = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """The shape and the type are ONNX's. Changing the shape or the quantization makes a view.
+    """A tensor with ONNX's shape and type.
 
-    A result inside a layer has an operand's `index`. Every other value has `data`.
+    A result inside a layer has its operand's `index`, and every other value has `data`. A copy with
+    another shape or quantization is a view, which adds an operation only once it is read.
     """
 
     name: str
@@ -87,65 +88,67 @@ class Value:
         return type_of(self.dtype)
 
     def reshaped(self, *shape: int) -> Self:
-        """One size may be -1."""
+        """Returns a view of this shape, in which one size may be -1."""
         shape = np.broadcast_to(False, self.shape).reshape(shape).shape
         data = None if self.data is None else self.data.reshape(shape)
         return replace(self, shape=shape, data=data)
 
     def axis(self, axis: int) -> int:
-        """Counted from 0."""
+        """Checks an axis, and returns it counted from 0."""
         if not -self.rank <= axis < self.rank:
-            raise Obstacle(f"a tensor of rank {self.rank} has no axis {axis}")
+            raise UnsupportedError(f"a tensor of rank {self.rank} has no axis {axis}")
         return axis % self.rank
 
-    def around(self, axis: int) -> Self:
-        """In three dimensions, with that axis in the middle."""
+    def as_3d(self, axis: int) -> Self:
+        """Returns a view of rank 3, with this axis in the middle."""
         return self.reshaped(prod(self.shape[:axis]), self.shape[axis], -1)
 
-    def along(self, axis: int) -> tuple[Self, int]:
-        """With a rank that NNAPI takes, and where the axis then stands."""
+    def view_for_axis(self, axis: int) -> tuple[Self, int]:
+        """Returns a view of a rank that NNAPI takes, and the axis's position in it."""
         axis = self.axis(axis)
-        return (self, axis) if self.rank <= HIGHEST_RANK else (self.around(axis), 1)
+        return (self, axis) if self.rank <= HIGHEST_RANK else (self.as_3d(axis), 1)
 
     def like(self, data: Any) -> "Value":
-        """A constant of the same type."""
+        """Returns a constant of the same type."""
         return Value.of(np.asarray(data).astype(self.dtype))
 
-    def held(self) -> Array:
-        """The data as NNAPI holds them."""
+    def nnapi_data(self) -> Array:
+        """Returns the data in the type and shape that NNAPI stores it in."""
         data: Array = self.data
         if self.dtype == np.int64:
             low, high = self.type.integer_range
             for extreme in (data.min(initial=0), data.max(initial=0)):
                 if not low <= extreme <= high:
-                    raise Obstacle(f"{self.name or 'a constant'} holds {extreme}, beyond int32")
-        return np.asarray(data, self.type.dtype).reshape(held_shape(self.shape))
+                    raise UnsupportedError(
+                        f"{self.name or 'a constant'} holds {extreme}, beyond int32"
+                    )
+        return np.asarray(data, self.type.dtype).reshape(nnapi_shape(self.shape))
 
 
 def type_of(dtype: np.dtype[Any]) -> OperandType:
     if dtype.name not in TYPES:
         kind = "strings, sequences or optionals" if dtype.kind in "OSU" else f"{dtype} tensors"
-        raise Obstacle(f"NNAPI has no {kind}")
+        raise UnsupportedError(f"NNAPI has no {kind}")
     return TYPES[dtype.name]
 
 
-def held_shape(shape: Shape) -> Shape:
-    """A scalar becomes [1], and the first dimensions of a high rank become one."""
+def nnapi_shape(shape: Shape) -> Shape:
+    """Returns [1] for a scalar, and merges the first dimensions of a rank above 4."""
     if len(shape) > HIGHEST_RANK:
         return prod(shape[: 1 - HIGHEST_RANK]), *shape[1 - HIGHEST_RANK :]
     return shape or (1,)
 
 
-def fixed(parameter: Any) -> Array:
-    """The value of an attribute, or of the input that took its place in a later opset."""
+def value_of(parameter: Any) -> Array:
+    """Returns the value of an attribute, or of the input that replaced it in a later opset."""
     if not isinstance(parameter, Value):
         return np.asarray(parameter)
     if parameter.origin is Origin.VARIABLE:
         name = parameter.name or "a parameter"
-        raise Obstacle(f"{name} must be a constant, or an input whose value is supplied")
+        raise UnsupportedError(f"{name} must be a constant, or an input whose value is supplied")
     return np.asarray(parameter.data)
 
 
 def integers(parameter: Any) -> list[int]:
-    """An omitted parameter has none."""
-    return [] if parameter is None else list(map(int, fixed(parameter).flat))
+    """Returns a parameter as a list of integers, which is empty if it is omitted."""
+    return [] if parameter is None else list(map(int, value_of(parameter).flat))

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance import limits
-from conformance.formats.errors import FormatError, needing
+from conformance.formats.errors import FormatError, requires_extra
 from conformance.model import HIGHEST_RANK, Array, Shape, format_shape
 
-with needing("litert"):
+with requires_extra("litert"):
     import flatbuffers
     from ai_edge_litert import schema_py_generated
 

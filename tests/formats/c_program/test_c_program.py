@@ -8,7 +8,7 @@ from conformance.cases import load_cases
 from conformance.formats.c_program import MODES, c_program
 from conformance.formats.errors import FormatError
 from conformance.runner.exercises import prepare
-from tests.formats.c_program.compiling import compiled
+from tests.formats.c_program.compiler import compiled
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, Plant
 from tests.support import conformance, unavailable, write_cases
 
@@ -61,7 +61,7 @@ def build(tmp_path):
     return program
 
 
-def test_an_exported_program_tells_a_faulty_library_from_an_honest_one(start_phone, tmp_path):
+def test_an_exported_program_tells_a_faulty_library_from_a_correct_one(start_phone, tmp_path):
     faulty = start_phone(form="activation_dropped")
     entry = "- {name: sub, op: SUB, params: {activation: relu}, inputs: %s}"
     cases = write_cases(tmp_path / "t.yaml", entry % "{a: {data: [[5, 1]]}, b: {data: [3]}}")
@@ -78,10 +78,10 @@ def test_an_exported_program_tells_a_faulty_library_from_an_honest_one(start_pho
 
 
 def test_each_kind_of_case_passes_only_when_it_is_right(start_phone, load, build):
-    honest, faulty = start_phone(), start_phone(plants=(Plant("wrong"),))
+    correct, faulty = start_phone(), start_phone(plants=(Plant("wrong"),))
     for case in load(KINDS):
         program = build(case)
-        codes = honest.run(program).returncode, faulty.run(program).returncode
+        codes = correct.run(program).returncode, faulty.run(program).returncode
         assert codes == (PASSED, FAILED), case.name
 
 
@@ -94,7 +94,7 @@ def test_each_mode_reaches_the_driver(start_phone, load, build, tmp_path):
         assert codes == [FAILED, PASSED], mode
 
 
-MISCONDUCT = [
+FAULTS = [
     (Plant("overrun", "ADD"), "sync", FAILED, "past its end"),
     (Plant("underrun", "SUB"), "sync", FAILED, "before its start"),
     (Plant("changes_input", "MUL"), "sync", FAILED, "a: this input was changed"),
@@ -111,9 +111,9 @@ MISCONDUCT = [
 ]
 
 
-def test_misconduct_fails_and_what_nnapi_allows_is_not_tested(start_phone, load, build):
-    phone = start_phone(plants=tuple(plant for plant, *_ in MISCONDUCT), declines=("GREATER",))
-    for plant, mode, code, words in MISCONDUCT:
+def test_a_fault_fails_and_what_nnapi_allows_is_not_tested(start_phone, load, build):
+    phone = start_phone(plants=tuple(plant for plant, *_ in FAULTS), declines=("GREATER",))
+    for plant, mode, code, words in FAULTS:
         (case,) = load(f"- {{name: t, op: {plant.operation}, tolerance: cts, {PAIR}}}")
         done = phone.run(build(case, mode=mode))
         assert (done.returncode, words in done.stdout) == (code, True), done.stdout

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Network, joined
+from conformance.formats.network import Network, whole_graph
 from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
 from conformance.formats.tflite.to_model.trace import FOLDED, Step, Trace
 from conformance.formats.tflite.worker import Worker
@@ -36,7 +36,8 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
         return _layer_cases(network, steps)
     if problems := [layer.problem for _, layer in steps if not layer.graph]:
         raise FormatError("\n".join(problems))
-    graph = _whole_graph([layer.graph for _, layer in steps if layer.graph], main)
+    inputs = [main.tensors[index].name for index in main.inputs]
+    graph = whole_graph([layer.graph for _, layer in steps if layer.graph], inputs, network.outputs)
     try:
         return iter([network.case(path.stem, graph)])
     except (InvalidModelError, LimitError) as error:
@@ -57,19 +58,6 @@ def _trace(
     outputs = [main.tensors[index].name for index in main.outputs]
     layers = [step.layer for step in steps]
     return Network(layers, outputs, trace.values, assumed=trace.assumed), steps, main
-
-
-def _whole_graph(graphs: Sequence[Graph], main: Subgraph) -> Graph:
-    """Joins the layers, with the model's inputs and outputs in order. States follow the inputs."""
-    inputs, outputs = ([main.tensors[i].name for i in ends] for ends in (main.inputs, main.outputs))
-    graph = joined(graphs, outputs)
-    reads = {graph.operands[index].name: index for index in graph.inputs}
-    writes = {graph.operands[index].name: index for index in graph.outputs}
-    return replace(
-        graph,
-        inputs=tuple(reads[name] for name in dict.fromkeys([*inputs, *reads]) if name in reads),
-        outputs=tuple(writes[name] for name in dict.fromkeys(outputs) if name in writes),
-    )
 
 
 def _layer_cases(network: Network, steps: Sequence[Step]) -> Iterator[Case | FormatError]:

@@ -1,4 +1,4 @@
-"""Values and users' words as C source, in which they stay values and words."""
+"""Writes values and text as C source, escaped so that a user's text never becomes code."""
 
 import re
 import textwrap
@@ -15,7 +15,7 @@ _NUMBER_WORDS = {"nan": "NAN", "inf": "INFINITY", "-inf": "-INFINITY"}
 
 
 def comment(text: str, indent: str = "") -> str:
-    """No line ends in a backslash or its trigraph, which would swallow the next."""
+    """Returns // lines. None ends in a backslash or its trigraph, which would join the next."""
     printable = (each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in text)
     lines = [
         re.sub(r"\\$", r"\\.", line.replace("??", "? ? "))
@@ -36,7 +36,7 @@ def listed(numbers: Sequence[object] | None) -> str:
 
 
 def literals(values: Array) -> list[str]:
-    """Each stands for exactly its value."""
+    """Returns a literal for each value, which stands for exactly that value."""
     flat = values.ravel()
     if flat.dtype.kind != "f":
         return list(map(str, flat.astype(np.int64).tolist()))
@@ -49,7 +49,7 @@ def float_literal(value: float) -> str:
 
 
 def stored_literals(values: Array) -> tuple[str, list[str]]:
-    """With the C type that lays them out as NNAPI does."""
+    """Returns the C type that stores the values as NNAPI does, and their literals in it."""
     if values.dtype == np.float16:
         return "uint16_t", [f"0x{bits:04x}" for bits in values.ravel().view(np.uint16).tolist()]
     name = {"float32": "float", "bool": "uint8_t"}.get(values.dtype.name, f"{values.dtype.name}_t")
@@ -57,7 +57,7 @@ def stored_literals(values: Array) -> tuple[str, list[str]]:
 
 
 def call(start: str, arguments: Iterable[str], end: str) -> str:
-    """A statement in a function, on as many lines as it needs."""
+    """Returns a statement for a function's body, wrapped over as many lines as it needs."""
     lines = textwrap.wrap(
         f"{start}{', '.join(arguments)}{end}",
         WIDTH,
@@ -70,7 +70,7 @@ def call(start: str, arguments: Iterable[str], end: str) -> str:
 
 
 class Definitions:
-    """A program's names and arrays, and which optional parts of the fixed source it needs."""
+    """Collects a program's names and arrays, and the optional parts that it needs."""
 
     def __init__(self) -> None:
         self.parts: set[str] = set()
@@ -78,12 +78,12 @@ class Definitions:
         self._pending: list[str] = []
 
     def name(self, prefix: str, text: str) -> str:
-        """The prefix keeps it from any keyword and any name of the fixed source."""
+        """Returns a new identifier. The prefix keeps it apart from keywords and the templates."""
         word = "_".join(re.findall(r"[A-Za-z0-9]+", text))[-LONGEST_IDENTIFIER:]
         return self._names.unique(f"{prefix}_{word or 'unnamed'}")
 
     def array(self, c_type: str, prefix: str, text: str, items: Sequence[str]) -> str:
-        """Defines it, and gives its name."""
+        """Defines a constant array, and returns its name."""
         name, items = self.name(prefix, text), items or ["0"]
         start = f"static const {c_type} {name}[] = {{"
         per_line = max(1, (WIDTH - 4) // (max(map(len, items)) + 2))
@@ -100,7 +100,7 @@ class Definitions:
         c_type, items = stored_literals(values)
         return self.array(c_type, "data", text, items)
 
-    def before(self, code: str) -> str:
-        """The code, after the arrays that were defined for it."""
+    def with_arrays(self, code: str) -> str:
+        """Returns the code, preceded by the arrays that were defined since the last call."""
         arrays, self._pending = "".join(self._pending), []
         return f"{arrays}\n{code}\n" if arrays else f"{code}\n"

@@ -10,7 +10,7 @@ from conformance.cases import Case, CaseFile, Selection, load_file
 from conformance.cases.naming import Names, file_name
 from conformance.cases.readable import CaseWriter
 from conformance.formats.errors import FormatError
-from conformance.formats.placing import Report, noting, staged
+from conformance.formats.output import WriteResult, atomic_write, collect_errors
 from conformance.limits import LimitError
 from conformance.ops import InvalidModelError
 from conformance.ops.definition.latitude import Samples
@@ -19,7 +19,9 @@ from conformance.reference import Executor
 ID_TO_FILE_NAME = str.maketrans("/[,=", "...-", "]")
 
 
-class Export:
+class Exporter:
+    """Writes the selected cases of some case files into the folder `out`."""
+
     def __init__(
         self, files: Sequence[CaseFile], seed: int, selection: Selection, out: Path, *, force: bool
     ) -> None:
@@ -27,17 +29,21 @@ class Export:
         self._out, self._force = out, force
         self._names = Names(for_files=True)
 
-    def each_case(self, suffix: str, content: Callable[[Case], bytes]) -> Iterator[Report]:
+    def each_case(self, suffix: str, content: Callable[[Case], bytes]) -> Iterator[WriteResult]:
+        """Writes a file for each case, named after its id."""
         for case in chain.from_iterable(map(self._cases, self._files)):
             name = file_name(case.id.translate(ID_TO_FILE_NAME))
             path = self._out / f"{self._names.unique(name)}{suffix}"
             problems: list[str] = []
-            with noting(case.id, problems), staged(path, self._out, force=self._force) as draft:
-                draft.write_bytes(content(case))
-            yield Report(path, int(not problems), problems)
+            with (
+                collect_errors(case.id, problems),
+                atomic_write(path, self._out, force=self._force) as temporary,
+            ):
+                temporary.write_bytes(content(case))
+            yield WriteResult(path, int(not problems), problems)
 
-    def frozen_yaml(self) -> Iterator[Report]:
-        """The folders' layout is kept, and with it the cases' ids."""
+    def frozen_yaml(self) -> Iterator[WriteResult]:
+        """Writes a frozen copy of each case file, in the same layout, so that ids stay the same."""
         sources = {os.path.realpath(file.path) for file in self._files}
         for file in self._files:
             cases = self._cases(file)
@@ -46,20 +52,20 @@ class Export:
             parts = (file_name(part) if part[0] == "." else part for part in file.prefix.split("/"))
             path, count = self._out / f"{self._names.unique('/'.join(parts))}.yaml", 0
             problems: list[str] = []
-            with noting(file.path, problems):
+            with collect_errors(file.path, problems):
                 if os.path.realpath(path) in sources:
                     raise FormatError(f"{path} is being exported itself; choose another --out")
                 count = self._write_frozen(chain([first], cases), path, problems)
-            yield Report(path, count, problems)
+            yield WriteResult(path, count, problems)
 
     def _write_frozen(self, cases: Iterable[Case], path: Path, problems: list[str]) -> int:
-        with staged(path, self._out, force=self._force) as draft:
-            writer = CaseWriter(draft)
+        with atomic_write(path, self._out, force=self._force) as temporary:
+            writer = CaseWriter(temporary)
             for case in cases:
-                with noting(case.id, problems):
+                with collect_errors(case.id, problems):
                     writer.add(frozen(case))
             if not writer.count:
-                draft.unlink()
+                temporary.unlink()
         return writer.count
 
     def _cases(self, file: CaseFile) -> Iterator[Case]:
@@ -68,7 +74,7 @@ class Export:
 
 
 def frozen(case: Case) -> Case:
-    """With the reference's answer as the `expect` of each output that has one but states none."""
+    """Returns the case with the reference's answer as each missing `expect`, where it has one."""
     if case.expect_error:
         return case
     executor = Executor()

@@ -1,6 +1,6 @@
-"""Finds the quantized operator that a float one stands for, between its (De)QuantizeLinear nodes.
+"""Fuses a float operator between DequantizeLinear and QuantizeLinear into a quantized one.
 
-Runtimes hand such a group to NNAPI as one quantized operation, so that is what needs checking.
+Runtimes hand such a QDQ group to NNAPI as one quantized operation, so that is what to check.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from onnx import NodeProto, helper
 from conformance.formats.onnx import nodes
 from conformance.formats.onnx.values import FLOAT32, Value
 
-TWINS = {
+QUANTIZED_OPERATORS = {
     "Add": ("com.microsoft", "QLinearAdd"),
     "Conv": ("", "QLinearConv"),
     "Gemm": ("com.microsoft", "QGemm"),
@@ -21,8 +21,8 @@ TWINS = {
 }
 
 
-class Groups:
-    """`known` grows as the model is walked."""
+class QdqGroups:
+    """Finds the QDQ groups among a model's nodes. The caller adds to `known` as it runs them."""
 
     def __init__(
         self, steps: Sequence[NodeProto], outputs: Sequence[str], known: Mapping[str, Value]
@@ -35,13 +35,10 @@ class Groups:
             for name in nodes.reads(node):
                 self._readers[name].append(node)
 
-    def twin(self, node: NodeProto) -> NodeProto | None:
-        """It reads the quantized tensors, and writes what the QuantizeLinear after it would."""
-        if (
-            nodes.kind_of(node) not in TWINS
-            or len(node.output) != 1
-            or node.output[0] in self._outputs
-        ):
+    def fused(self, node: NodeProto) -> NodeProto | None:
+        """Returns the quantized node that replaces this node's group, if it has one."""
+        has_inner_result = len(node.output) == 1 and node.output[0] not in self._outputs
+        if nodes.kind_of(node) not in QUANTIZED_OPERATORS or not has_inner_result:
             return None
         before = [self._writers.get(name, NodeProto()) for name in node.input if name]
         after, *others = self._readers[node.output[0]]
@@ -55,12 +52,13 @@ class Groups:
         factors = [name for each in (a, b) for name in (*each.input, "")[:3]]
         bias, result = [each.input[0] for each in biases], after.input[1:]
         rest = [*(bias or [""]), *result] if node.op_type == "Gemm" else [*result, *bias]
-        domain, kind = TWINS[node.op_type]
-        twin = helper.make_node(kind, [*factors, *rest], after.output, domain=domain)
-        twin.attribute.extend(it for it in node.attribute if (it.name, it.f) != ("beta", 1))
-        return twin
+        domain, kind = QUANTIZED_OPERATORS[node.op_type]
+        fused = helper.make_node(kind, [*factors, *rest], after.output, domain=domain)
+        fused.attribute.extend(it for it in node.attribute if (it.name, it.f) != ("beta", 1))
+        return fused
 
     def _is_plain(self, node: NodeProto, kind: str, pending: str = "") -> bool:
+        """Whether the node is of this kind, with a constant float32 scale and usual options."""
         return (
             nodes.kind_of(node) == kind
             and len(node.input) > 1
@@ -77,24 +75,19 @@ class Groups:
     def _scales_fit(
         self, node: NodeProto, a: NodeProto, b: NodeProto, biases: Sequence[NodeProto]
     ) -> bool:
-        """Several must lie along the output's channels, and a bias's must be their product."""
+        """Whether per-channel scales follow the output's channels, and the bias's are products."""
         a_scale, b_scales = (self._known[each.input[1]].data.ravel() for each in (a, b))
         if a_scale.size != 1:
             return False
         is_first = node.op_type == "Conv" or nodes.integer_attribute(node, "transB", 0)
         rank = self._known[b.input[0]].rank
-        if b_scales.size > 1 and nodes.integer_attribute(b, "axis", 1) not in (
-            (0, -rank) if is_first else (-1, rank - 1)
-        ):
+        channel_axes = (0, -rank) if is_first else (-1, rank - 1)
+        if b_scales.size > 1 and nodes.integer_attribute(b, "axis", 1) not in channel_axes:
             return False
         for bias in biases:
             stored, scales, *zero_points = (self._known[name].data for name in bias.input if name)
-            if (
-                stored.dtype != np.int32
-                or stored.ndim != 1
-                or np.any(zero_points)
-                or scales.size != b_scales.size
-            ):
+            is_int32_vector = stored.dtype == np.int32 and stored.ndim == 1
+            if not is_int32_vector or np.any(zero_points) or scales.size != b_scales.size:
                 return False
             if not np.allclose(scales.ravel(), a_scale * b_scales, rtol=1e-6, atol=0):
                 return False

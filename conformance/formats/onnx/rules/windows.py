@@ -1,4 +1,4 @@
-"""Convolutions and pools. One dimension is a row of an image."""
+"""Converts convolutions and pools. A one-dimensional input becomes an image of one row."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,19 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from conformance.formats.onnx.form import Form, Into
-from conformance.formats.onnx.mappings.arranging import on_image, transposed
-from conformance.formats.onnx.mappings.moving import padded
-from conformance.formats.onnx.mappings.reductions import reduced
-from conformance.formats.onnx.mappings.table import maps, maps_each
-from conformance.formats.onnx.values import Obstacle, Value
+from conformance.formats.onnx.builder import NodeBuilder, ResultType
+from conformance.formats.onnx.rules.movement import on_image, padded, transposed
+from conformance.formats.onnx.rules.reductions import reduced
+from conformance.formats.onnx.rules.registry import converts, converts_each
+from conformance.formats.onnx.values import UnsupportedError, Value
 from conformance.ops.definition.window import Sweep
 
 Sizes = Sequence[int] | None
+GLOBAL_POOLS = {
+    "GlobalAveragePool": ("AVERAGE_POOL_2D", "MEAN"),
+    "GlobalMaxPool": ("MAX_POOL_2D", "REDUCE_MAX"),
+}
 
 
-def _sharing(sweep: Sweep, total: int, auto_pad: str) -> Sweep:
-    """The odd cell of padding goes after for SAME_UPPER, and otherwise before."""
+def _with_total_padding(sweep: Sweep, total: int, auto_pad: str) -> Sweep:
+    """Divides the padding between the two ends. An odd cell goes after only for SAME_UPPER."""
     before = (max(total, 0) + (auto_pad != "SAME_UPPER")) // 2
     return sweep._replace(before=before, after=total - before)
 
@@ -27,11 +30,13 @@ def _sharing(sweep: Sweep, total: int, auto_pad: str) -> Sweep:
 def _padded(sweeps: Sequence[Sweep], auto_pad: str) -> list[Sweep]:
     if not auto_pad.startswith("SAME"):
         return list(sweeps)
-    return [_sharing(it, it.padded_same().padded_size - it.size, auto_pad) for it in sweeps]
+    return [
+        _with_total_padding(it, it.padded_same().padded_size - it.size, auto_pad) for it in sweeps
+    ]
 
 
 def _rounded_up(sweep: Sweep) -> Sweep:
-    """With room for a last window that hangs over, unless that starts past the input."""
+    """Pads for `ceil_mode`'s last, partial window, unless that would start past the input."""
     last_start = -((sweep.reach - sweep.padded_size) // sweep.stride) * sweep.stride
     if last_start >= sweep.before + sweep.size:
         last_start -= sweep.stride
@@ -43,9 +48,9 @@ def _sweeps(
 ) -> list[Sweep]:
     count = x.rank - 2
     if count not in (1, 2):
-        raise Obstacle(f"NNAPI's windows have two dimensions, not {count}")
+        raise UnsupportedError(f"NNAPI's windows have two dimensions, not {count}")
     if auto_pad not in ("NOTSET", "", "VALID", "SAME_UPPER", "SAME_LOWER"):
-        raise Obstacle(f"NNAPI has nothing for auto_pad={auto_pad}")
+        raise UnsupportedError(f"NNAPI has nothing for auto_pad={auto_pad}")
     ones, pads = [1] * count, pads if pads and auto_pad != "VALID" else [0] * 2 * count
     columns = x.shape[2:], kernel, strides or ones, dilations or ones, pads[:count], pads[count:]
     return [Sweep(1, 1, 1, 1)] * (2 - count) + [Sweep(*each) for each in zip(*columns, strict=True)]
@@ -59,33 +64,29 @@ def _image(x: Value) -> Value:
     return x.reshaped(*x.shape[:2], -1, x.shape[-1])
 
 
-def _swept(
-    form: Form, name: str, x: Value, sweeps: Sequence[Sweep], *others: Value, **params: Any
+def _windowed(
+    g: NodeBuilder, name: str, x: Value, sweeps: Sequence[Sweep], *others: Value, **params: Any
 ) -> Value:
     rows, columns = sweeps
-    padding = {
-        "top": rows.before,
-        "bottom": rows.after,
-        "left": columns.before,
-        "right": columns.after,
-    }
+    padding = {"top": rows.before, "bottom": rows.after}
+    padding |= {"left": columns.before, "right": columns.after}
     params["padding"] = padding if any(padding.values()) or name == "TRANSPOSE_CONV_2D" else "valid"
-    y = on_image(form, name, _image(x), *others, stride=_pair(sweeps, "stride"), **params)
+    y = on_image(g, name, _image(x), *others, stride=_pair(sweeps, "stride"), **params)
     return y if x.rank == 4 else y.reshaped(*y.shape[:2], -1)
 
 
 def _require_undilated(sweeps: Sequence[Sweep], name: str) -> None:
     if any(sweep.reach != sweep.filter for sweep in sweeps):
-        raise Obstacle(f"NNAPI's {name} has no dilation")
+        raise UnsupportedError(f"NNAPI's {name} has no dilation")
 
 
-@maps("Conv")
+@converts("Conv")
 def conv(
-    form: Form,
+    g: NodeBuilder,
     x: Value,
     w: Value,
     bias: Value | None = None,
-    into: Into | None = None,
+    into: ResultType | None = None,
     *,
     auto_pad: str,
     group: int,
@@ -105,15 +106,14 @@ def conv(
         _require_undilated(sweeps, name)
     if w.quantization and w.quantization.channel_scales:
         w = replace(w, quantization=w.quantization._replace(channel_dim=perm.index(0)))
-    filter = transposed(form, _image(w), *perm)
-    return _swept(
-        form, name, x, sweeps, filter, bias or x.like(np.zeros(w.shape[0])), into=into, **params
-    )
+    filter = transposed(g, _image(w), *perm)
+    bias = bias or x.like(np.zeros(w.shape[0]))
+    return _windowed(g, name, x, sweeps, filter, bias, into=into, **params)
 
 
-@maps("ConvTranspose")
+@converts("ConvTranspose")
 def conv_transpose(
-    form: Form,
+    g: NodeBuilder,
     x: Value,
     w: Value,
     bias: Value | None = None,
@@ -134,22 +134,24 @@ def conv_transpose(
             wanted = output_shape[axis] if output_shape else sweep.size * sweep.stride
             full = (sweep.size - 1) * sweep.stride + sweep.filter + extra
             if full < wanted and not output_shape:
-                raise Obstacle(f"runtimes disagree on {auto_pad} with a stride beyond the kernel")
-            sweep = _sharing(sweep, full - wanted, auto_pad)
+                raise UnsupportedError(
+                    f"runtimes disagree on {auto_pad} with a stride beyond the kernel"
+                )
+            sweep = _with_total_padding(sweep, full - wanted, auto_pad)
         sweeps[axis] = sweep._replace(after=sweep.after - extra)
     # NNAPI only cuts the output. Zeros at the filter's end make it longer.
     zeros = [[0, max(0, -sweep.after)] for sweep in sweeps]
-    filter = padded(form, transposed(form, _image(w), 1, 2, 3, 0), [[0, 0], *zeros, [0, 0]])
+    filter = padded(g, transposed(g, _image(w), 1, 2, 3, 0), [[0, 0], *zeros, [0, 0]])
     sweeps = [sweep._replace(after=max(0, sweep.after)) for sweep in sweeps]
-    return _swept(
-        form, "TRANSPOSE_CONV_2D", x, sweeps, filter, bias or x.like(np.zeros(w.shape[1]))
+    return _windowed(
+        g, "TRANSPOSE_CONV_2D", x, sweeps, filter, bias or x.like(np.zeros(w.shape[1]))
     )
 
 
-@maps_each({"MaxPool": "MAX_POOL_2D", "AveragePool": "AVERAGE_POOL_2D", "LpPool": "L2_POOL_2D"})
+@converts_each({"MaxPool": "MAX_POOL_2D", "AveragePool": "AVERAGE_POOL_2D", "LpPool": "L2_POOL_2D"})
 def pool(
     name: str,
-    form: Form,
+    g: NodeBuilder,
     x: Value,
     *,
     auto_pad: str,
@@ -161,7 +163,7 @@ def pool(
     count_include_pad: int = 0,
     storage_order: int = 0,
 ) -> Value:
-    """NNAPI leaves padding out of its means, so zeros that count are added beforehand."""
+    """Pads explicitly where the zeros must count, since NNAPI leaves padding out of its means."""
     stated = _padded(_sweeps(x, kernel_shape, strides, dilations, pads, auto_pad), auto_pad)
     _require_undilated(stated, name)
     sweeps = [_rounded_up(it) if ceil_mode and auto_pad == "NOTSET" else it for it in stated]
@@ -171,24 +173,17 @@ def pool(
             it._replace(after=min(it.after, used.after))
             for it, used in zip(counted, sweeps, strict=True)
         ]
-        x = padded(
-            form, x, [[0, 0], [0, 0], *([it.before, it.after] for it in zeros[2 - x.rank :])]
-        )
+        x = padded(g, x, [[0, 0], [0, 0], *([it.before, it.after] for it in zeros[2 - x.rank :])])
         sweeps = [
             it._replace(before=0, after=it.after - own.after)
             for it, own in zip(sweeps, zeros, strict=True)
         ]
-    y = _swept(form, name, x, sweeps, filter=_pair(sweeps, "filter"))
-    return form.each("MUL", y, y.like(prod(kernel_shape) ** 0.5)) if name == "L2_POOL_2D" else y
+    y = _windowed(g, name, x, sweeps, filter=_pair(sweeps, "filter"))
+    return g.elementwise("MUL", y, y.like(prod(kernel_shape) ** 0.5)) if name == "L2_POOL_2D" else y
 
 
-@maps_each(
-    {
-        "GlobalAveragePool": ("AVERAGE_POOL_2D", "MEAN"),
-        "GlobalMaxPool": ("MAX_POOL_2D", "REDUCE_MAX"),
-    }
-)
-def global_pool(names: tuple[str, str], form: Form, x: Value) -> Value:
+@converts_each(GLOBAL_POOLS)
+def global_pool(names: tuple[str, str], g: NodeBuilder, x: Value) -> Value:
     if x.rank == 4:
-        return pool(names[0], form, x, auto_pad="VALID", kernel_shape=x.shape[2:])
-    return reduced(form, names[1], x, range(2, x.rank))
+        return pool(names[0], g, x, auto_pad="VALID", kernel_shape=x.shape[2:])
+    return reduced(g, names[1], x, range(2, x.rank))

@@ -10,26 +10,26 @@ from conformance.cases import Case
 from conformance.cases.naming import Names, file_name
 from conformance.cases.readable import CaseWriter
 from conformance.formats.errors import FormatError
-from conformance.formats.placing import Report, about, noting, staged
+from conformance.formats.output import WriteResult, atomic_write, collect_errors, prefixed
 from conformance.phrases import one_of
 
 READERS = {".mod.py": "aosp", ".tflite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
-"""By a file's ending, the package in `formats` whose `read_cases` reads it."""
+"""For each file ending, the package in `formats` whose `read_cases` reads such a file."""
 
 
 class Source(NamedTuple):
-    """`target` is its case file, below the --out folder."""
+    """A file to import. `target` is the path of its case file inside the --out folder."""
 
     path: Path
     target: Path
 
 
 def find_sources(paths: Iterable[Path]) -> list[Source]:
-    """A folder's layout is kept. A path that holds nothing stays, to be reported in its turn."""
+    """Searches folders, and keeps their layout. A path with nothing to import fails in its turn."""
     sources: dict[str, Source] = {}
     names = Names(for_files=True)
     for path in paths:
-        for found in [*_below(path)] or [path]:
+        for found in [*_importable_in(path)] or [path]:
             if (real := os.path.realpath(found)) not in sources:
                 folders = found.relative_to(path).parent.parts
                 name = Path(os.path.abspath(found)).name  # noqa: PTH100 - a link keeps its name.
@@ -39,24 +39,25 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
     return list(sources.values())
 
 
-def import_source(source: Source, out: Path, *, per_op: bool, force: bool) -> Report:
+def import_source(source: Source, out: Path, *, per_op: bool, force: bool) -> WriteResult:
+    """Writes the case file for one source."""
     path, count = out / source.target, 0
     problems: list[str] = []
-    with noting(source.path, problems):
-        with staged(path, out, force=force) as draft:
-            writer = CaseWriter(draft)
+    with collect_errors(source.path, problems):
+        with atomic_write(path, out, force=force) as temporary:
+            writer = CaseWriter(temporary)
             for item in _read(source.path, per_op=per_op):
                 if isinstance(item, Case):
-                    with noting(f"{source.path}: {item.name}", problems):
+                    with collect_errors(f"{source.path}: {item.name}", problems):
                         writer.add(item)
                 else:
-                    problems.append(about(source.path, item))
+                    problems.append(prefixed(source.path, item))
             if not writer.count:
-                draft.unlink()
+                temporary.unlink()
         count = writer.count
     if not (count or problems):
         problems.append(f"{source.path}: it holds no case")
-    return Report(path, count, problems)
+    return WriteResult(path, count, problems)
 
 
 def _read(path: Path, *, per_op: bool) -> Iterable[Case | FormatError]:
@@ -83,7 +84,7 @@ def _is_onnx_test(path: Path) -> bool:
     return (path / "model.onnx").is_file() and any(path.glob("test_data_set_*"))
 
 
-def _below(folder: Path) -> Iterator[Path]:
+def _importable_in(folder: Path) -> Iterator[Path]:
     if not folder.is_dir() or _is_onnx_test(folder):
         return
     for path in sorted(folder.iterdir()):
@@ -92,4 +93,4 @@ def _below(folder: Path) -> Iterator[Path]:
         if _is_onnx_test(path) or (path.is_file() and _ending(path.name)):
             yield path
         elif not path.is_symlink():
-            yield from _below(path)
+            yield from _importable_in(path)

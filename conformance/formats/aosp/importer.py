@@ -1,9 +1,16 @@
-"""From a spec's examples to cases: one for each set of data and each choice of variations."""
+"""Runs a spec, and makes a case for each of its data sets and each choice of variations."""
 
 import itertools
 import math
+import os
+import pickle
+import re
+import subprocess
+import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -17,40 +24,93 @@ from conformance.errors import ConformanceError
 from conformance.formats.aosp import converters, operands
 from conformance.formats.aosp.converters import Converter
 from conformance.formats.aosp.language import Example, Spec
-from conformance.formats.aosp.operands import Role
-from conformance.formats.aosp.running import SpecError
-from conformance.formats.aosp.sketch import Sketch, Tensor, sketch_of
-from conformance.formats.aosp.variations import Varier, operand_type
+from conformance.formats.aosp.operands import SPEC_FILE, Role
+from conformance.formats.aosp.variations import (
+    SpecError,
+    SpecGraph,
+    Tensor,
+    Variations,
+    graph_with_data,
+    operand_type,
+)
 from conformance.model import Array, Graph, Model, Operand, Operation, Quantization, Storage
 from conformance.ops import OPERATIONS
 
-_MISTAKES = (ConformanceError, ValueError, TypeError, OverflowError)
+SPEC_SECONDS = limits.Limit("CONFORMANCE_MAX_SPEC_SECONDS", 60, "seconds")
+SPARE_SECONDS = 10
+"""The child ends itself at the limit. One that fails to is killed this much later."""
+IMPORT_ROOT = Path(__file__).parents[3]
+"""The folder from which the child imports this package."""
+
+
+def run_spec(path: Path) -> Spec:
+    """Runs a spec in a child process, so that its loops, exits and printing can't affect ours."""
+    limits.FILE_BYTES.check(path.stat().st_size, "the file")
+    seconds, too_slow = max(SPEC_SECONDS.value, 1), SPEC_SECONDS.refusal("the spec's running time")
+    roots = [str(IMPORT_ROOT), os.environ.get("PYTHONPATH")]
+    variables = {"PYTHONPATH": os.pathsep.join(filter(None, roots)), "PYTHONHASHSEED": "0"}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        result, stack = Path(folder, "result"), Path(folder, "result.stack")
+        command = [sys.executable, "-P", "-m", f"{__package__}.child", path, result, str(seconds)]
+        try:
+            code = subprocess.run(
+                list(map(str, command)),
+                env=os.environ | variables,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                timeout=min(seconds, 10**6) + SPARE_SECONDS,
+            ).returncode
+        except subprocess.TimeoutExpired:
+            raise SpecError(too_slow) from None
+        if stack.exists() and (frames := stack.read_text(errors="replace")):
+            lines = re.findall(rf'"{SPEC_FILE}", line (\d+)', frames)
+            raise SpecError(too_slow, int(lines[0]) if lines else None)
+        if code or not result.exists():
+            raise SpecError(f"the spec's process ended before the spec did, with code {code}")
+        return _load_result(result)
+
+
+def _load_result(result: Path) -> Spec:
+    """Unpickles the child's result. That adds no risk, since the spec itself has already run."""
+    try:
+        record = pickle.loads(result.read_bytes())
+    except (pickle.PickleError, AttributeError, ImportError) as error:
+        raise SpecError(f"its examples must hold plain numbers and lists: {error}") from None
+    if not isinstance(record, Spec):
+        raise SpecError(*record)
+    if not any(example.feeds for example in record.examples):
+        raise SpecError("it gives no Example with data; is it cut off?")
+    return record
+
+
+_SPEC_ERRORS = (ConformanceError, ValueError, TypeError, OverflowError)
 
 
 def expand(spec: Spec, stem: str) -> Iterator[Case | SpecError]:
-    """Variations repeat a mistake, so only the first on each line of the spec is told."""
+    """Yields the cases, and the first error on each line of the spec, as variations repeat it."""
     counts = (len(each.feeds) * math.prod(map(len, _groups(each))) for each in spec.examples)
     limits.MATRIX_CASES.check(sum(counts), "the spec with its variations")
-    names, told = Names(), set()
+    names, reported = Names(), set()
     for example in _in_cts_order(spec.examples):
         for feed, choice in itertools.product(example.feeds, itertools.product(*_groups(example))):
             parts = stem, example.model.name, example.name, *(each.label for each in choice)
             name = "_".join(str(part) for part in parts if part not in (None, ""))
             try:
                 with np.errstate(all="ignore"):
-                    sketch = _varied(sketch_of(example.model, feed), choice, spec)
-                    case = sketch and _case(names.unique(name), sketch, example)
-            except _MISTAKES as error:
+                    graph = _varied(graph_with_data(example.model, feed), choice, spec)
+                    case = graph and _case(names.unique(name), graph, example)
+            except _SPEC_ERRORS as error:
                 line = getattr(error, "line", 0) or example.line
-                if line not in told:
-                    told.add(line)
+                if line not in reported:
+                    reported.add(line)
                     yield SpecError(f"{name}: {error}", line)
             else:
                 yield from [case] if case else []
 
 
 def _in_cts_order(examples: Sequence[Example]) -> Iterator[Example]:
-    """Those that differ only in their data stand together, which decides the numbers in names."""
+    """Puts examples that differ only in data together, which decides the numbers in their names."""
     alike = defaultdict(list)
     for example in examples:
         alike[example.model, str(example.name), *map(tuple, example.groups)].append(example)
@@ -58,23 +118,23 @@ def _in_cts_order(examples: Sequence[Example]) -> Iterator[Example]:
 
 
 def _groups(example: Example) -> list[list[Converter]]:
-    """With the two that CTS adds to every single operation."""
-    if not example.varies_lifetimes or example.is_random or len(example.model.steps) != 1:
+    """Returns the groups of variations, with the two that CTS adds to a single operation."""
+    if not example.varies_lifetimes or example.is_random or len(example.model.operations) != 1:
         return example.groups
     added = converters.AllTensorsAsInputsConverter, converters.AllInputsAsInternalCoverter
     return [*example.groups, *([Converter(), kind()] for kind in added)]
 
 
-def _varied(sketch: Sketch | None, choice: Sequence[Converter], spec: Spec) -> Sketch | None:
-    varier = Varier(is_shared=spec.is_shared)
+def _varied(graph: SpecGraph | None, choice: Sequence[Converter], spec: Spec) -> SpecGraph | None:
+    variations = Variations(is_shared=spec.is_shared)
     for converter in choice:
-        sketch = sketch and varier.varied(sketch, converter)
-    return sketch
+        graph = graph and variations.apply(graph, converter)
+    return graph
 
 
-def _case(name: str, sketch: Sketch, example: Example) -> Case:
+def _case(name: str, graph: SpecGraph, example: Example) -> Case:
     inputs, outputs = (
-        [(operand, tensor) for operand, tensor in sketch.tensors.items() if tensor.role is role]
+        [(operand, tensor) for operand, tensor in graph.tensors.items() if tensor.role is role]
         for role in (Role.INPUT, Role.OUTPUT)
     )
     has_answer = not (example.must_fail or example.is_random)
@@ -84,7 +144,7 @@ def _case(name: str, sketch: Sketch, example: Example) -> Case:
     ]
     return case_of(
         name,
-        Model(_graph(sketch, {}), sketch.is_relaxed),
+        Model(_model_graph(graph, {}), graph.is_relaxed),
         [_values(*each) for each in inputs],
         [_expected(*each) if has_answer else None for each in outputs],
         ignored=frozenset(ignored),
@@ -93,26 +153,26 @@ def _case(name: str, sketch: Sketch, example: Example) -> Case:
     )
 
 
-def _graph(sketch: Sketch, done: dict[Sketch, Graph]) -> Graph:
-    if sketch in done:
-        return done[sketch]
-    places = {operand: index for index, operand in enumerate(sketch.tensors)}
+def _model_graph(graph: SpecGraph, done: dict[SpecGraph, Graph]) -> Graph:
+    if graph in done:
+        return done[graph]
+    places = {operand: index for index, operand in enumerate(graph.tensors)}
     operations = []
-    for name, reads, writes, line in sketch.steps:
+    for name, reads, writes, line in graph.operations:
         if name not in OPERATIONS:
             raise SpecError(unknown("operation", str(name), OPERATIONS), line)
         inputs, outputs = (tuple(map(places.__getitem__, each)) for each in (reads, writes))
         operations.append(Operation(name, inputs, outputs))
     inputs, outputs = (
-        tuple(places[key] for key, tensor in sketch.tensors.items() if tensor.role is role)
+        tuple(places[key] for key, tensor in graph.tensors.items() if tensor.role is role)
         for role in (Role.INPUT, Role.OUTPUT)
     )
-    declared = tuple(_operand(key, tensor, done) for key, tensor in sketch.tensors.items())
-    done[sketch] = Graph(sketch.name, declared, tuple(operations), inputs, outputs)
-    return done[sketch]
+    declared = tuple(_operand(key, tensor, done) for key, tensor in graph.tensors.items())
+    done[graph] = Graph(graph.name, declared, tuple(operations), inputs, outputs)
+    return done[graph]
 
 
-def _operand(source: operands.Operand, tensor: Tensor, done: dict[Sketch, Graph]) -> Operand:
+def _operand(source: operands.Operand, tensor: Tensor, done: dict[SpecGraph, Graph]) -> Operand:
     _, dimensions, scale, zero_point, channels = tensor.type
     try:
         type_ = operand_type(tensor.type)
@@ -125,7 +185,7 @@ def _operand(source: operands.Operand, tensor: Tensor, done: dict[Sketch, Graph]
     shape = (tuple(dimensions) or None) if type_.is_tensor else ()
     operand = Operand(source.name, type_, shape, quantization)
     if tensor.subgraph:
-        return operand._replace(subgraph=_graph(tensor.subgraph, done))
+        return operand._replace(subgraph=_model_graph(tensor.subgraph, done))
     if tensor.role is not Role.CONSTANT:
         return operand
     value, storage = _values(source, tensor), Storage.SHARED if source.is_shared else Storage.COPY
@@ -133,7 +193,7 @@ def _operand(source: operands.Operand, tensor: Tensor, done: dict[Sketch, Graph]
 
 
 def _values(source: operands.Operand, tensor: Tensor) -> Array | None:
-    """None is an omitted operand."""
+    """Returns an operand's values in its type and shape, or None if it is omitted."""
     if tensor.values is None or not tensor.values.size:
         return None
     values, shape = _typed(source, tensor, tensor.values), tensor.type.dimensions
@@ -156,7 +216,7 @@ def _expected(source: operands.Operand, tensor: Tensor) -> Array | None:
 
 
 def _typed(source: operands.Operand, tensor: Tensor, numbers: Array) -> Array:
-    """As C takes a literal: a float16 by way of float32, and an integer without its fraction."""
+    """Converts numbers as C does literals: a float16 goes through float32, an integer truncates."""
     type_ = operand_type(tensor.type)
     if type_.is_float:
         return numbers.astype(np.float32).astype(type_.dtype)

@@ -110,7 +110,7 @@ def test_each_distinct_layer_is_a_case_on_its_real_activations(tmp_path):
     assert np.array_equal(cases["relu1"].inputs[0], computed(cases["stem_Conv"])[0])
 
 
-def obstructed():
+def partly_unsupported():
     nodes = [
         node("Erf", "x", "a", name="bell"),
         node("Relu", "a", "b", name="after"),
@@ -122,15 +122,15 @@ def obstructed():
     return model_of(nodes, {"x": X}, outputs="y z")
 
 
-def test_an_obstacle_stops_only_what_cant_be_computed(tmp_path):
-    network = network_of(obstructed(), tmp_path, {"x": X})
+def test_an_unsupported_node_stops_only_what_cant_be_computed(tmp_path):
+    network = network_of(partly_unsupported(), tmp_path, {"x": X})
     assert [layer.name for layer in network.layers if layer.graph] == ["after", "beside"]
     assert "custom" in network.layers[3].obstacle
     assert network.values["a"][0, 0] == pytest.approx(0.8427, abs=1e-4)
 
 
-def test_a_refusal_names_each_node_with_no_form(tmp_path):
-    path = saved(obstructed(), tmp_path)
+def test_a_refusal_names_each_unsupported_node(tmp_path):
+    path = saved(partly_unsupported(), tmp_path)
     named = [line.split(":")[0].strip() for line in refusal(path).splitlines()[1:]]
     assert named == ["bell (Erf)", "custom (vendor.Magic)", "arc (Acos)"]
     left_out = [each for each in read_cases(path, per_op=True) if isinstance(each, FormatError)]
@@ -196,7 +196,7 @@ def test_a_wrong_expected_output_is_kept_and_a_coarse_one_left_out(tmp_path):
     ("kind", "a", "b", "words"),
     [
         ("Add", np.int64([2**31]), np.int64([1]), "a holds 2147483648, beyond int32"),
-        ("Mul", np.int64([2**16]), np.int64([2**16]), "passes int32"),
+        ("Mul", np.int64([2**16]), np.int64([2**16]), "overflows int32"),
         ("Add", np.uint8([200]), np.uint8([100]), "saturates"),
         ("Add", np.float64([1]), np.float64([1]), "float64"),
         ("Max", np.float32([np.nan]), np.float32([1]), "NaN"),

@@ -1,4 +1,4 @@
-"""Walks a model node by node, and notes each layer's form and activations."""
+"""Runs an ONNX model node by node, to find each layer's NNAPI graph and its activations."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -13,25 +13,27 @@ from conformance.cases import Case
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer, Network
 from conformance.formats.onnx import nodes
+from conformance.formats.onnx.builder import NodeBuilder
+from conformance.formats.onnx.converter import NO_COUNTERPART, NodeConverter, may_be_convertible
 from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
-from conformance.formats.onnx.form import Form
-from conformance.formats.onnx.fusing import Groups
-from conformance.formats.onnx.inputs import assumed_shapes, input_values, stand_ins
-from conformance.formats.onnx.lowering import NO_COUNTERPART, Lowering, may_have_form
-from conformance.formats.onnx.values import Obstacle, Origin, Value, held_shape
+from conformance.formats.onnx.inputs import assumed_shapes, input_values, random_results
+from conformance.formats.onnx.qdq import QdqGroups
+from conformance.formats.onnx.values import Origin, UnsupportedError, Value, nnapi_shape
 from conformance.model import Array, Graph, Model
 from conformance.ops import InvalidModelError
 from conformance.ops.definition.latitude import Unspecified
 from conformance.reference import Executor, check_model
 
-STANDING_IN = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
+RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
 
 
 @dataclass(frozen=True)
 class FoldedNetwork(Network):
+    """A network whose cases expect the values of the outputs that were folded to constants."""
+
     folded: Collection[str]
-    """The outputs whose values ONNX's evaluator gave, or the shapes alone."""
+    """The outputs that follow from constants and shapes alone."""
 
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
         names = [operand.name for operand in graph.output_operands]
@@ -42,7 +44,7 @@ class FoldedNetwork(Network):
 def read_network(
     path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
 ) -> Network:
-    """Inputs that aren't given are random. Raises FormatError."""
+    """Reads a model as layers. Inputs that aren't given are random. Raises FormatError."""
     return network_of(load_model(path), inputs, feature_level, seed)
 
 
@@ -52,7 +54,7 @@ def network_of(
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
-        network = _Walk(model, known, feature_level, seed).network()
+        network = _Trace(model, known, feature_level, seed).network()
         return replace(network, assumed=assumed_shapes(model.graph, inputs, known))
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
@@ -60,7 +62,9 @@ def network_of(
         raise FormatError("the model's tensors don't fit in memory") from None
 
 
-class _Walk:
+class _Trace:
+    """Runs each node on our reference or, if NNAPI can't express it, on ONNX's evaluator."""
+
     def __init__(
         self, model: ModelProto, known: dict[str, Value], feature_level: int, seed: int
     ) -> None:
@@ -69,20 +73,20 @@ class _Walk:
         self._opsets = nodes.opsets_of(model.opset_import)
         self._feature_level = feature_level
         self._outputs = list(dict.fromkeys(nodes.output_names(model.graph)))
-        self._steps, self._needed = nodes.live(model.graph.node, self._outputs)
+        self._steps, self._needed = nodes.needed_for(model.graph.node, self._outputs)
         self._known = known
-        self._lost: dict[str, str] = {}
-        """For each tensor that nothing can compute, the node to blame."""
+        self._uncomputable: dict[str, str] = {}
+        """For each tensor that nothing can compute, the name of the node that is the cause."""
         self._layers: list[Layer] = []
-        self._held: dict[str, Array] = {}
+        self._nnapi_values: dict[str, Array] = {}
         self._bytes = 0
 
     def network(self) -> FoldedNetwork:
-        groups = Groups(self._steps, self._outputs, self._known)
+        groups = QdqGroups(self._steps, self._outputs, self._known)
         for node in self._steps:
-            if self._known.keys().isdisjoint(node.output):  # Or a quantized twin has written it.
+            if self._known.keys().isdisjoint(node.output):  # Else it was part of a QDQ group.
                 try:
-                    self._step(node, groups.twin(node))
+                    self._step(node, groups.fused(node))
                 except limits.LimitError as error:
                     raise FormatError(f"{nodes.name_of(node)} ({node.op_type}): {error}") from None
         folded = {
@@ -90,117 +94,114 @@ class _Walk:
         }
         writers = {name: node for node in self._steps for name in node.output}
         names = [self._output(name, writers.get(name)) for name in self._outputs]
-        return FoldedNetwork(self._layers, names, self._held, folded)
+        return FoldedNetwork(self._layers, names, self._nnapi_values, folded)
 
-    def _step(self, node: NodeProto, twin: NodeProto | None) -> None:
+    def _step(self, node: NodeProto, fused: NodeProto | None) -> None:
         layer = Layer(nodes.name_of(node), nodes.kind_of(node), None)
-        if culprit := next(filter(None, map(self._lost.get, nodes.reads(node))), None):
-            if may_have_form(node, self._opsets, self._model.functions):
-                obstacle = f"it depends on {culprit}, which nothing on the host can compute"
-                self._layers.append(layer._replace(obstacle=obstacle, is_reached=False))
+        if culprit := next(filter(None, map(self._uncomputable.get, nodes.reads(node))), None):
+            if may_be_convertible(node, self._opsets, self._model.functions):
+                reason = f"it depends on {culprit}, which nothing on the host can compute"
+                self._layers.append(layer._replace(obstacle=reason, is_reached=False))
             else:
                 self._layers.append(layer._replace(obstacle=NO_COUNTERPART))
-            self._lost |= dict.fromkeys(node.output, culprit)
+            self._uncomputable |= dict.fromkeys(node.output, culprit)
             return
-        if twin:
-            with suppress(Obstacle):  # Then the group runs in floats, as it is written.
-                self._lower(layer, twin)
+        if fused:
+            with suppress(UnsupportedError):  # Then the group runs in floats, as it is written.
+                self._convert(layer, fused)
                 return
         try:
-            self._lower(layer, node)
-        except Obstacle as obstacle:
-            self._layers.append(layer._replace(obstacle=f"{obstacle}{self._evaluate(node)}"))
+            self._convert(layer, node)
+        except UnsupportedError as reason:
+            self._layers.append(layer._replace(obstacle=f"{reason}{self._evaluate(node)}"))
 
-    def _lower(self, layer: Layer, node: NodeProto) -> None:
-        form = Form(next(filter(None, node.output)), self._known, self._feature_level)
-        lowering = Lowering(form, self._model.functions)
-        results = lowering.results(node, self._known, self._opsets, self._needed)
+    def _convert(self, layer: Layer, node: NodeProto) -> None:
+        builder = NodeBuilder(next(filter(None, node.output)), self._known, self._feature_level)
+        converter = NodeConverter(builder, self._model.functions)
+        results = converter.results(node, self._known, self._opsets, self._needed)
         if variables := {name: it for name, it in results.items() if not it.is_constant}:
-            self._add(layer, form, variables)
+            self._add(layer, builder, variables)
         for name in results.keys() - variables.keys():
-            self._note(replace(results[name], name=name))
+            self._store(replace(results[name], name=name))
 
-    def _add(self, layer: Layer, form: Form, results: Mapping[str, Value]) -> None:
-        """Runs the form on our reference."""
+    def _add(self, layer: Layer, builder: NodeBuilder, results: Mapping[str, Value]) -> None:
+        """Finishes a layer's graph, runs it on our reference, and stores the results."""
         try:
-            graph = form.finished(results)
-            inputs = {it.name: self._known[it.name].held() for it in graph.input_operands}
+            graph = builder.finish(results)
+            inputs = {it.name: self._known[it.name].nnapi_data() for it in graph.input_operands}
             level = check_model(Model(graph), [*inputs.values()]).feature_level
             outputs = _computed(graph, [*inputs.values()])
         except InvalidModelError as error:
-            raise Obstacle(str(error)) from None
-        self._held |= inputs | dict(zip(results, outputs, strict=True))
+            raise UnsupportedError(str(error)) from None
+        self._nnapi_values |= inputs | dict(zip(results, outputs, strict=True))
         for (name, result), data in zip(results.items(), outputs, strict=True):
             wide = data.astype(result.dtype, copy=False).reshape(result.shape)
-            self._note(Value.of(wide, name, Origin.VARIABLE))
+            self._store(Value.of(wide, name, Origin.VARIABLE))
         for operand in (*graph.input_operands, *graph.output_operands):
-            if operand.type.is_quantized:  # Every later form must give it the same scale.
+            if operand.type.is_quantized:  # Every later layer must give it the same scale.
                 value = self._known[operand.name]
                 self._known[operand.name] = replace(value, quantization=operand.quantization)
         if level > self._feature_level:
             names = ", ".join(Model(graph).operation_names)
-            obstacle = f"its form ({names}) needs feature level {level}, not {self._feature_level}"
-            self._layers.append(layer._replace(obstacle=obstacle))
+            reason = f"as {names}, it needs feature level {level}, not {self._feature_level}"
+            self._layers.append(layer._replace(obstacle=reason))
         else:
             self._layers.append(layer._replace(graph=graph))
 
     def _evaluate(self, node: NodeProto) -> str:
-        """Gives what to add to the node's obstacle."""
+        """Runs a node on ONNX's evaluator, and returns a note if its results had to be random."""
         read = {name: self._known[name] for name in nodes.reads(node)}
         try:
             computed = evaluate(node, read, self._opsets, self._model.functions)
-        except Obstacle:
+        except UnsupportedError:
             wanted = [name for name in node.output if name not in self._outputs]
-            made_up = stand_ins(self._model.graph, wanted, self._known, self._seed)
-            self._lost |= {name: nodes.name_of(node) for name in node.output if name not in made_up}
-            for value in made_up.values():
-                self._note(value)
-            return STANDING_IN if made_up else ""
+            random = random_results(self._model.graph, wanted, self._known, self._seed)
+            self._uncomputable |= dict.fromkeys({*node.output} - {*random}, nodes.name_of(node))
+            for value in random.values():
+                self._store(value)
+            return RANDOM_RESULTS_NOTE if random else ""
         for name, data in zip(node.output, computed, strict=True):
             if name:
-                self._note(Value.of(data, name, Origin.VARIABLE))
+                self._store(Value.of(data, name, Origin.VARIABLE))
         return ""
 
-    def _note(self, value: Value) -> None:
+    def _store(self, value: Value) -> None:
         self._known[value.name] = value
         self._bytes += value.size * value.dtype.itemsize
         limits.CASE_BYTES.check(self._bytes, "the size of the model's tensors")
 
     def _output(self, name: str, writer: NodeProto | None) -> str:
-        """An operation must write each of NNAPI's outputs, so a layer copies what none does."""
+        """Returns a model output's name, after adding a layer that copies it if none writes it."""
         value = self._known.get(name)
         if value is None or (writer and not value.is_constant):
             return name
-        layer = (
-            Layer(nodes.name_of(writer), writer.op_type, None)
-            if writer
-            else Layer(name, "output", None)
-        )
+        name_and_kind = (nodes.name_of(writer), writer.op_type) if writer else (name, "output")
+        layer = Layer(*name_and_kind, None)
         other = f"{name}.folded" if value.is_constant else f"{name}.copy"
         while other in self._known:
             other += "_"
         source, name = (other, name) if value.is_constant else (name, other)
-        form = Form(name, self._known, self._feature_level)
+        builder = NodeBuilder(name, self._known, self._feature_level)
         try:
             if not value.size and writer and not self._is_folded(writer):
-                raise Obstacle("its result is empty, so nothing is left to compute")
-            self._add(layer, form, {name: self._fed(form, value, source)})
-        except (Obstacle, InvalidModelError) as obstacle:
-            self._layers.append(layer._replace(obstacle=str(obstacle)))
+                raise UnsupportedError("its result is empty, so nothing is left to compute")
+            self._add(layer, builder, {name: self._as_input(builder, value, source)})
+        except (UnsupportedError, InvalidModelError) as reason:
+            self._layers.append(layer._replace(obstacle=str(reason)))
         return name
 
     def _is_folded(self, node: NodeProto) -> bool:
         return all(self._known[name].is_constant for name in nodes.reads(node))
 
-    def _fed(self, form: Form, value: Value, name: str) -> Value:
-        """As an input, so that the driver has something to do. No input may be empty."""
+    def _as_input(self, builder: NodeBuilder, value: Value, name: str) -> Value:
+        """Makes a value an input, so that the driver has work to do. An empty one is a SLICE."""
         if value.size:
             self._known[name] = replace(value, name=name, origin=Origin.VARIABLE)
             return self._known[name]
-        sizes = held_shape(value.shape)
+        sizes = nnapi_shape(value.shape)
         zeros = np.zeros([size or 1 for size in sizes], value.dtype)
         self._known[name] = Value.of(zeros, name, Origin.VARIABLE)
-        return form.op("SLICE", self._known[name], begin=[0] * len(sizes), size=list(sizes))
+        return builder.op("SLICE", self._known[name], begin=[0] * len(sizes), size=list(sizes))
 
 
 def _computed(graph: Graph, inputs: list[Array]) -> list[Array]:
@@ -209,5 +210,5 @@ def _computed(graph: Graph, inputs: list[Array]) -> list[Array]:
     for output in outputs:
         latitude = executor.latitude(output)
         if output.dtype == np.int32 and isinstance(latitude, Unspecified):
-            raise Obstacle("its result passes int32, or is undefined, on these data")
+            raise UnsupportedError("its result overflows int32, or is undefined, on these data")
     return outputs

@@ -1,4 +1,4 @@
-"""Puts what was made of one file or case into the --out folder: all of it, or none."""
+"""Writes the files for one source or case into the --out folder: all of them, or none."""
 
 import os
 import tempfile
@@ -11,8 +11,8 @@ from conformance.errors import ConformanceError
 from conformance.formats.errors import FormatError
 
 
-class Report(NamedTuple):
-    """How many cases went into `path`, and a message for each thing that was left out."""
+class WriteResult(NamedTuple):
+    """The number of cases written to `path`, and a message for each thing that was left out."""
 
     path: Path
     cases: int
@@ -20,8 +20,8 @@ class Report(NamedTuple):
 
 
 @contextmanager
-def staged(path: Path, out: Path, *, force: bool) -> Iterator[Path]:
-    """Gives a path to write to. That file, and any beside it, then move to where `path` is."""
+def atomic_write(path: Path, out: Path, *, force: bool) -> Iterator[Path]:
+    """Yields a temporary path. On success that file, and any beside it, move to `path`'s folder."""
     _require_free(path, force=force)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as folder:
         yield Path(folder, path.name)
@@ -34,21 +34,21 @@ def staged(path: Path, out: Path, *, force: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def noting(subject: object, problems: list[str]) -> Iterator[None]:
-    """What goes wrong with one file or case stops no other."""
+def collect_errors(subject: object, problems: list[str]) -> Iterator[None]:
+    """Adds an error to `problems` instead of raising it, so that one bad file stops no other."""
     try:
         yield
     except ConformanceError as error:
-        problems.append(about(subject, error))
+        problems.append(prefixed(subject, error))
     except OSError as error:
         where = "" if error.filename in (None, str(subject)) else f": {error.filename}"
-        problems.append(about(subject, f"{error.strerror or error}{where}"))
+        problems.append(prefixed(subject, f"{error.strerror or error}{where}"))
     except MemoryError:
-        problems.append(about(subject, "out of memory"))
+        problems.append(prefixed(subject, "out of memory"))
 
 
-def about(subject: object, problem: object) -> str:
-    """A message that starts with a line number joins the file's name, as editors expect."""
+def prefixed(subject: object, problem: object) -> str:
+    """Returns "subject: problem", or "subject:line: problem", as editors expect it."""
     line = getattr(problem, "line", None)
     return f"{subject}:{line}: {problem}" if line else f"{subject}: {problem}"
 

@@ -1,4 +1,4 @@
-"""Takes a node to NNAPI: folded, mapped, or through the function that defines it."""
+"""Converts an ONNX node to NNAPI: by folding it, by its rule, or by inlining its function."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,26 +7,26 @@ from onnx import FunctionProto, GraphProto, NodeProto
 
 from conformance import limits
 from conformance.formats.onnx import nodes
+from conformance.formats.onnx.builder import NodeBuilder
 from conformance.formats.onnx.evaluator import evaluate
-from conformance.formats.onnx.form import Form
-from conformance.formats.onnx.mappings import MAPPINGS
 from conformance.formats.onnx.nodes import Opsets, attribute_value, domain_of, kind_of
-from conformance.formats.onnx.values import Obstacle, Value
+from conformance.formats.onnx.rules import RULES, apply_rule
+from conformance.formats.onnx.values import UnsupportedError, Value
 from conformance.ops import InvalidModelError
 
 RANDOM = {
     *("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"),
     *("Bernoulli", "Multinomial", "Dropout"),
 }
-"""Constant inputs don't make their results constant."""
+"""These operators are never folded, since constant inputs don't make their results constant."""
 NO_COUNTERPART = "NNAPI has no such operation"
 
 
-class Lowering:
-    """Of one of the model's nodes, into one form."""
+class NodeConverter:
+    """Converts one node of the model, and any nodes inside it, into one builder."""
 
-    def __init__(self, form: Form, functions: Sequence[FunctionProto]) -> None:
-        self._form = form
+    def __init__(self, builder: NodeBuilder, functions: Sequence[FunctionProto]) -> None:
+        self._builder = builder
         self._functions = functions
         self._depth = 0
         self._calls = 0
@@ -34,18 +34,18 @@ class Lowering:
     def results(
         self, node: NodeProto, scope: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
     ) -> dict[str, Value]:
-        """Those of its outputs that are needed. Raises Obstacle, or LimitError."""
-        with _as_obstacle():
+        """Returns the node's needed outputs. Raises UnsupportedError or LimitError."""
+        with _as_unsupported():
             read = {name: scope[name] for name in nodes.reads(node)}
             if all(value.is_constant for value in read.values()) and not _is_random(node):
                 results = self._folded(node, read, opsets, needed)
             else:
-                results = self._translated(node, read, opsets, needed)
+                results = self._converted(node, read, opsets, needed)
         named = dict(zip(node.output, results, strict=False))
         wanted = {}
         for name in (name for name in node.output if name in needed):
             if (result := named.get(name)) is None:
-                raise Obstacle(f"NNAPI doesn't give its output {name}")
+                raise UnsupportedError(f"NNAPI doesn't give its output {name}")
             wanted[name] = result
         return wanted
 
@@ -54,14 +54,14 @@ class Lowering:
     ) -> Sequence[Value | None]:
         try:
             computed = evaluate(node, read, opsets, self._functions)
-        except Obstacle:
-            if kind_of(node) not in MAPPINGS:
+        except UnsupportedError:
+            if kind_of(node) not in RULES:
                 raise
-            # The evaluator lacks some old versions, and a form computes constants too.
-            return self._translated(node, read, opsets, needed)
+            # The evaluator lacks some old versions, and a rule computes constants too.
+            return self._converted(node, read, opsets, needed)
         return list(map(Value.of, computed, node.output))
 
-    def _translated(
+    def _converted(
         self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
     ) -> Sequence[Value | None]:
         inputs = [read.get(name) for name in node.input]
@@ -69,12 +69,12 @@ class Lowering:
         given = {each.name: each for each in node.attribute}
         defaults = nodes.default_attributes(schema)
         if not domain_of(node) and not schema:
-            raise Obstacle(f"ONNX's opset {version} has no such operator")
-        if mapping := MAPPINGS.get(kind_of(node)):
-            self._form.version, self._form.output_count = version, len(node.output)
+            raise UnsupportedError(f"ONNX's opset {version} has no such operator")
+        if rule := RULES.get(kind_of(node)):
+            self._builder.version, self._builder.output_count = version, len(node.output)
             stated = {name: attribute_value(each) for name, each in given.items()}
             usual = {name: attribute_value(each) for name, each in defaults.items()}
-            return mapping.apply(self._form, inputs, stated, usual)
+            return apply_rule(rule, self._builder, inputs, stated, usual)
         if kind_of(node) == "If" and read[node.input[0]].is_constant:
             branch = given["then_branch" if read[node.input[0]].data else "else_branch"].g
             return self._branch(branch, read, opsets)
@@ -82,7 +82,7 @@ class Lowering:
         if schema and not function:
             function = nodes.standard_function(node, schema, version, inputs)
         if not function:
-            raise Obstacle(NO_COUNTERPART)
+            raise UnsupportedError(NO_COUNTERPART)
         scope = {name: it for name, it in zip(function.input, inputs, strict=False) if it}
         body = nodes.with_attributes(function, defaults | given)
         for inner in body:  # What the caller omits is omitted inside too.
@@ -106,21 +106,21 @@ class Lowering:
         self._depth, self._calls = self._depth + 1, self._calls + 1
         limits.NESTING.check(self._depth, "the nesting of functions")
         limits.LOOP_ITERATIONS.check(self._calls, "the number of calls in one function")
-        steps, needed = nodes.live(body, list(filter(None, outputs)))
+        steps, needed = nodes.needed_for(body, list(filter(None, outputs)))
         for node in steps:
             try:
                 scope |= self.results(node, scope, opsets, needed)
-            except Obstacle as obstacle:
-                raise Obstacle(f"it is made with {kind_of(node)}: {obstacle}") from None
+            except UnsupportedError as reason:
+                raise UnsupportedError(f"it is made with {kind_of(node)}: {reason}") from None
         self._depth -= 1
         return [scope.get(name) for name in outputs]
 
 
-def may_have_form(node: NodeProto, opsets: Opsets, functions: Sequence[FunctionProto]) -> bool:
-    """On some inputs or other."""
+def may_be_convertible(node: NodeProto, opsets: Opsets, functions: Sequence[FunctionProto]) -> bool:
+    """Whether the node has a rule or a function, so that some inputs may let it convert."""
     schema = nodes.schema_of(node, opsets)
     is_defined = schema and (schema.has_function or schema.has_context_dependent_function)  # type: ignore[attr-defined]
-    return bool(kind_of(node) in MAPPINGS or is_defined or _own_function(node, functions))
+    return bool(kind_of(node) in RULES or is_defined or _own_function(node, functions))
 
 
 def _own_function(node: NodeProto, functions: Sequence[FunctionProto]) -> FunctionProto | None:
@@ -129,15 +129,15 @@ def _own_function(node: NodeProto, functions: Sequence[FunctionProto]) -> Functi
 
 
 def _is_random(node: NodeProto) -> bool:
-    return any(inner.op_type in RANDOM for inner in nodes.parts(node, NodeProto))
+    return any(inner.op_type in RANDOM for inner in nodes.find_all(node, NodeProto))
 
 
 @contextmanager
-def _as_obstacle() -> Iterator[None]:
-    """No checker has seen the node, so it may have any inputs and attributes at all."""
+def _as_unsupported() -> Iterator[None]:
+    """Turns errors into UnsupportedError, since an unchecked node may hold anything at all."""
     try:
         yield
     except InvalidModelError as error:
-        raise Obstacle(str(error)) from None
+        raise UnsupportedError(str(error)) from None
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
-        raise Obstacle(f"its inputs and attributes don't fit together ({error})") from None
+        raise UnsupportedError(f"its inputs and attributes don't fit together ({error})") from None

@@ -1,4 +1,4 @@
-"""Each mapping against ONNX's evaluator, on random shapes, attributes and data."""
+"""Tests each rule against ONNX's evaluator, on random shapes, attributes and data."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from tests.formats.onnx_models import assert_same, computed, evaluated, model_of
 DRAWS = 10
 
 
-class Dice:
+class Draws:
     def __init__(self, seed):
         self.random = np.random.default_rng(seed)
 
@@ -274,9 +274,9 @@ def check(model, inputs, expected, folder, seed):
 
 
 @pytest.mark.parametrize("make", MAKERS)
-def test_the_form_computes_what_onnx_does(make, tmp_path):
+def test_the_nnapi_graph_computes_what_onnx_does(make, tmp_path):
     for seed in range(DRAWS):
-        model, inputs = make(Dice(seed))
+        model, inputs = make(Draws(seed))
         check(model, inputs, evaluated(model, inputs), tmp_path, seed)
 
 
@@ -301,7 +301,7 @@ POOLS = [
 def test_pools_follow_the_specification(kind, attributes, combine, tmp_path):
     """ONNX's evaluator misplaces uneven padding, so it can't judge these."""
     for seed in range(2 * DRAWS):
-        d = Dice(seed)
+        d = Draws(seed)
         kernel, ceil_mode = d.numbers(d.pick(1, 2), 1, 4), d.pick(0, 1)
         strides, pads = d.numbers(len(kernel), 1, 3), [d.pick(*range(size)) for size in kernel * 2]
         expected = x = d.floats(1, 2, *d.numbers(len(kernel), 4, 8))

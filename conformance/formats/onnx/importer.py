@@ -1,4 +1,4 @@
-"""Makes cases of a model: whole, or layer by layer."""
+"""Makes cases from an ONNX model: of the whole model, or of each distinct layer."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -11,11 +11,11 @@ from onnx import ModelProto
 from conformance import limits
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Layer, Network, joined
+from conformance.formats.network import Network, whole_graph
 from conformance.formats.onnx import files
-from conformance.formats.onnx.form import pruned
-from conformance.formats.onnx.layers import FoldedNetwork, network_of
+from conformance.formats.onnx.builder import pruned
 from conformance.formats.onnx.nodes import output_names
+from conformance.formats.onnx.trace import FoldedNetwork, network_of
 from conformance.formats.onnx.values import Value
 from conformance.judge import compare, cts_tolerances
 from conformance.model import Array, Graph, Operand, format_shape
@@ -23,25 +23,25 @@ from conformance.phrases import counted
 
 ANY_FEATURE_LEVEL = 8
 ROUNDING = {"float32": 1e-3, "float16": 1e-2}
-"""Results that differ by less, as a share of the greatest, differ only in how they were rounded."""
+"""A difference below this share of the greatest value is put down to rounding."""
 
 
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
-    """Raises FormatError for the whole model, and yields one for a part that is left out."""
+    """Yields the cases, and an error for each part left out. Raises if the model is unusable."""
     model, folders = files.load_model(path), files.data_sets(path)
     name = _name(path)
     if per_op or not folders:
         inputs = files.load_data_set(folders[0], model).inputs if folders else {}
         network = network_of(model, inputs, ANY_FEATURE_LEVEL, seed=0)
-        yield from _layer_cases(network) if per_op else [_whole(name, network, model)]
+        yield from _layer_cases(network) if per_op else [_whole_case(name, network, model)]
         return
     for folder in folders:
         data = files.load_data_set(folder, model)
         network = network_of(model, data.inputs, ANY_FEATURE_LEVEL, seed=0)
         number = f"_{folder.name.rpartition('_')[2]}" if len(folders) > 1 else ""
-        case = _whole(name + number, network, model)
+        case = _whole_case(name + number, network, model)
         try:
-            yield from _expecting(case, network, data, model)
+            yield from _with_expected(case, network, data, model)
         except FormatError as error:
             if len(folders) == 1:
                 raise
@@ -49,30 +49,22 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
 
 
 def _name(path: Path) -> str:
-    return _plain(path.resolve().name if path.is_dir() else path.stem)
+    return _case_name(path.resolve().name if path.is_dir() else path.stem)
 
 
-def _plain(name: str) -> str:
+def _case_name(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*", name)) or "model"
 
 
-def _refusal(layer: Layer) -> str:
-    return f"{layer.name} ({layer.kind}): {layer.obstacle}"
-
-
-def _whole(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
+def _whole_case(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
     graphs = [layer.graph for layer in network.layers if layer.graph]
     if len(graphs) < len(network.layers):
-        stuck = [it for it in network.layers if it.is_reached and not it.graph]
-        lines = [f"no NNAPI form for {counted(len(stuck), 'node')}:", *map(_refusal, stuck)]
+        unsupported = [it.problem for it in network.layers if it.is_reached and not it.graph]
+        lines = [f"NNAPI can't express {counted(len(unsupported), 'node')}:", *unsupported]
         raise FormatError("\n  ".join(lines))
-    graph = joined(graphs, network.outputs)
-    places = {graph.operands[index].name: index for index in graph.outputs}
-    outputs = tuple(places[name] for name in network.outputs)
-    order = {each.name: place for place, each in enumerate(model.graph.input)}
-    inputs = sorted(graph.inputs, key=lambda i: order.get(graph.operands[i].name, len(order)))
+    graph = whole_graph(graphs, [each.name for each in model.graph.input], network.outputs)
     try:
-        case = network.case(name, pruned(replace(graph, inputs=tuple(inputs), outputs=outputs)))
+        case = network.case(name, pruned(graph))
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
     folded = ", ".join(each for each in network.outputs if each in network.folded)
@@ -84,9 +76,9 @@ def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
     names: set[str] = set()
     for layer in network.layers:
         if not layer.graph:
-            yield FormatError(_refusal(layer))
-        elif (key := _likeness(layer.graph)) not in seen:
-            name = _plain(layer.name)
+            yield FormatError(layer.problem)
+        elif (key := _layer_key(layer.graph)) not in seen:
+            name = _case_name(layer.name)
             name = f"{name}_{len(seen)}" if name.casefold() in names else name
             seen.add(key)
             names.add(name.casefold())
@@ -94,38 +86,35 @@ def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
             yield replace(case, description=f"The {layer.kind} node {layer.name}.")
 
 
-def _likeness(graph: Graph) -> Hashable:
-    """Two layers are alike where only their weights and scales differ."""
+def _layer_key(graph: Graph) -> Hashable:
+    """Returns a key that is equal for layers that differ only in their weights and scales."""
 
-    def traits(operand: Operand) -> Hashable:
+    def key(operand: Operand) -> Hashable:
         value = operand.value
-        if (
-            value is None
-            or (value.size > 1 and value.dtype != np.int32)
-            or any(operand.quantization)
-        ):
+        is_weights = value is not None and value.size > 1 and value.dtype != np.int32
+        if value is None or is_weights or any(operand.quantization):
             return operand.type, operand.shape
         return operand.type, operand.shape, value.tobytes()
 
-    return graph.operations, tuple(map(traits, graph.operands))
+    return graph.operations, tuple(map(key, graph.operands))
 
 
-def _expecting(
+def _with_expected(
     case: Case, network: Network, data: files.DataSet, model: ModelProto
 ) -> Iterator[Case | FormatError]:
+    """Yields the case with the data set's outputs as `expect`, and an error for each left out."""
     for name, values in (data.inputs | data.outputs).items():
         if values.dtype.kind == "f" and np.isnan(values).any():
             raise FormatError(f"{name} holds NaN, for which NNAPI specifies nothing")
     names = dict.fromkeys(output_names(model.graph))
-    expected = [Value.of(data.outputs[name], name).held() for name in names]
+    expected = [Value.of(data.outputs[name], name).nnapi_data() for name in names]
     computed = [network.values[name] for name in network.outputs]
     tolerances = cts_tolerances(case.model, case.name)
     kept: list[Array | None] = []
     for name, theirs, ours, tolerance in zip(names, expected, computed, tolerances, strict=True):
         if (theirs.dtype, theirs.shape) != (ours.dtype, ours.shape):
-            raise FormatError(
-                f"the model gives {name} as {_told(ours)}, the data as {_told(theirs)}"
-            )
+            given, stored = (f"{each.dtype} {format_shape(each.shape)}" for each in (ours, theirs))
+            raise FormatError(f"the model gives {name} as {given}, the data as {stored}")
         if compare(name, theirs, ours, tolerance, None) and _is_rounding(theirs, ours):
             yield FormatError(
                 f"{case.name} has no expect for {name}, as the data set's is rounded more coarsely "
@@ -135,10 +124,6 @@ def _expecting(
         else:
             kept.append(theirs)
     yield replace(case, expected=tuple(kept))
-
-
-def _told(values: Array) -> str:
-    return f"{values.dtype} {format_shape(values.shape)}"
 
 
 def _is_rounding(theirs: Array, ours: Array) -> bool:

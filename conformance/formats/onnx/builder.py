@@ -1,4 +1,4 @@
-"""Builds the NNAPI form of one node."""
+"""Builds the NNAPI graph for one ONNX node."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,78 +12,91 @@ from conformance.cases.drafting import Draft, Wanted
 from conformance.formats.onnx.values import (
     HIGHEST_RANK,
     PLAIN,
-    Obstacle,
     Origin,
+    UnsupportedError,
     Value,
-    held_shape,
+    nnapi_shape,
     type_of,
 )
 from conformance.model import UNQUANTIZED, Graph, Model, Operation, Quantization
 from conformance.reference import Executor
 
-MOVES = {
+VALUE_PRESERVING = {
     *("RESHAPE", "TRANSPOSE", "CONCATENATION", "SPLIT", "SLICE", "STRIDED_SLICE", "GATHER"),
     *("TILE", "PAD", "PAD_V2", "MIRROR_PAD", "DEPTH_TO_SPACE", "SPACE_TO_DEPTH", "SELECT"),
     *("RESIZE_NEAREST_NEIGHBOR", "MAXIMUM", "MINIMUM", "MAX_POOL_2D", "REDUCE_MAX", "REDUCE_MIN"),
     "TOPK_V2",
 }
-"""Their results are among their inputs' stored values, whatever those stand for."""
+"""These operations only select among stored values, so any quantization suits them."""
 COMPARISONS = {"EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"}
 INDEX_OUTPUTS = {"ARGMAX": 0, "ARGMIN": 0, "TOPK_V2": 1}
 
 
-class Into(NamedTuple):
-    """A result's type, where the inputs don't tell it."""
+class ResultType(NamedTuple):
+    """The type of an operation's result, for when it doesn't follow from the inputs."""
 
     dtype: np.dtype[Any]
     quantization: Quantization | None = None
 
 
-class Form:
-    """`known` has the tensors that the layer may read, by name."""
+class NodeBuilder:
+    """Adds NNAPI operations on `Value`s to one layer's graph.
+
+    `known` has the tensors that the layer may read, by name.
+    """
 
     def __init__(self, name: str, known: Mapping[str, Value], feature_level: int) -> None:
         self.feature_level = feature_level
         self.version = 0
-        """The opset of the node that is being mapped."""
+        """The opset of the node that is being converted."""
         self.output_count = 0
         self._name = name
         self._known = known
         self._draft = Draft()
         self._inputs: dict[str, int] = {}
 
-    def op(self, name: str, *inputs: Value, into: Into | None = None, **params: object) -> Value:
-        return self.several(name, inputs, 1, into, **params)[0]
+    def op(
+        self, name: str, *inputs: Value, into: ResultType | None = None, **params: object
+    ) -> Value:
+        return self.multi_output_op(name, inputs, 1, into, **params)[0]
 
-    def each(self, name: str, *inputs: Value, into: Into | None = None, **params: object) -> Value:
-        """An element-wise operation, on tensors of any rank."""
+    def elementwise(
+        self, name: str, *inputs: Value, into: ResultType | None = None, **params: object
+    ) -> Value:
+        """Adds an element-wise operation on tensors of any rank."""
         shape = np.broadcast_shapes(*(value.shape for value in inputs))
         views = _merged(inputs, shape) if len(shape) > HIGHEST_RANK else inputs
         return self.op(name, *views, into=into, **params).reshaped(*shape)
 
-    def several(
-        self, name: str, inputs: Sequence[Value], count: int, into: Into | None, **params: object
+    def multi_output_op(
+        self,
+        name: str,
+        inputs: Sequence[Value],
+        count: int,
+        into: ResultType | None,
+        **params: object,
     ) -> list[Value]:
-        """An operation on nothing but constants is computed here and now."""
+        """Adds an operation with `count` outputs, or computes it now if it reads constants only."""
         if inputs and all(value.is_constant for value in inputs):
-            apart = Form(self._name, {}, self.feature_level)
-            results = apart._added(name, inputs, count, into, params)
-            graph = apart._draft.graph([apart._operand(each) for each in results])
+            scratch = NodeBuilder(self._name, {}, self.feature_level)
+            results = scratch._add(name, inputs, count, into, params)
+            graph = scratch._draft.graph([scratch._operand(each) for each in results])
             computed = Executor().execute(Model(graph), [])
             return [each.like(data) for each, data in zip(results, computed, strict=True)]
-        return self._added(name, inputs, count, into, params)
+        return self._add(name, inputs, count, into, params)
 
-    def numbers(self, truths: Value, dtype: np.typing.DTypeLike = np.float32) -> Value:
-        ones, zeros = (Value.of(np.full(truths.shape, each, dtype)) for each in (1, 0))
-        return self.each("SELECT", truths, ones, zeros)
+    def from_bool(self, mask: Value, dtype: np.typing.DTypeLike = np.float32) -> Value:
+        ones, zeros = (Value.of(np.full(mask.shape, each, dtype)) for each in (1, 0))
+        return self.elementwise("SELECT", mask, ones, zeros)
 
-    def truths(self, numbers: Value) -> Value:
-        return self.each("NOT_EQUAL", numbers, numbers.like(0))
+    def to_bool(self, numbers: Value) -> Value:
+        return self.elementwise("NOT_EQUAL", numbers, numbers.like(0))
 
-    def finished(self, outputs: Mapping[str, Value]) -> Graph:
+    def finish(self, outputs: Mapping[str, Value]) -> Graph:
+        """Returns the graph with these outputs. One that no operation writes is copied."""
         indexes: list[int] = []
         for value in outputs.values():
-            index = self._operand(value.reshaped(*held_shape(value.shape)))
+            index = self._operand(value.reshaped(*nnapi_shape(value.shape)))
             if index in (*indexes, *self._draft.inputs) or value.is_constant:
                 index = self._operand(self._copy(self._result(index, value.dtype)))
             indexes.append(index)
@@ -91,23 +104,27 @@ class Form:
             self._draft.operands[index] = self._draft.operands[index]._replace(name=name)
         return pruned(self._draft.graph(indexes))
 
-    def _added(
+    def _add(
         self,
         name: str,
         inputs: Sequence[Value],
         count: int,
-        into: Into | None,
+        into: ResultType | None,
         params: Mapping[str, object],
     ) -> list[Value]:
         for value in (each for each in inputs if not each.size):
-            raise Obstacle(f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input")
+            raise UnsupportedError(
+                f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input"
+            )
         data = inputs[1:] if name == "SELECT" else inputs
-        if name in MOVES and data[0].dtype == bool:  # NNAPI moves no truth values.
-            numbers = [self.numbers(each) if each.dtype == bool else each for each in data]
+        if (
+            name in VALUE_PRESERVING and data[0].dtype == bool
+        ):  # NNAPI has no data movement for bool tensors.
+            numbers = [self.from_bool(each) if each.dtype == bool else each for each in data]
             carried = [*inputs[: len(inputs) - len(data)], *numbers]
-            return list(map(self.truths, self._added(name, carried, count, None, params)))
+            return list(map(self.to_bool, self._add(name, carried, count, None, params)))
         if into is None and any(value.is_8_bit for value in inputs):
-            inputs, into = self._stored(name, inputs, data[0])
+            inputs, into = self._with_shared_scale(name, inputs, data[0])
         wanted = [
             Wanted(f"{self._name}.{name.lower()}", type_of(into.dtype), into.quantization)
             if into and position != INDEX_OUTPUTS.get(name)
@@ -121,18 +138,18 @@ class Form:
             for at, index in enumerate(indexes)
         ]
 
-    def _stored(
+    def _with_shared_scale(
         self, name: str, inputs: Sequence[Value], first: Value
-    ) -> tuple[list[Value], Into | None]:
-        """ONNX's 8-bit tensors have no scale, so any will do that all of them share."""
-        if name not in {*MOVES, *COMPARISONS, *INDEX_OUTPUTS}:
-            raise Obstacle("NNAPI has no plain arithmetic on 8-bit integers: it saturates")
+    ) -> tuple[list[Value], ResultType | None]:
+        """Gives all 8-bit inputs one quantization. Any will do, since in ONNX they have none."""
+        if name not in {*VALUE_PRESERVING, *COMPARISONS, *INDEX_OUTPUTS}:
+            raise UnsupportedError("NNAPI has no plain arithmetic on 8-bit integers: it saturates")
         shared = next((each.quantization for each in inputs if each.quantization), PLAIN)
         alike = [replace(each, quantization=shared) if each.is_8_bit else each for each in inputs]
-        return alike, Into(first.dtype, shared) if name in MOVES else None
+        return alike, ResultType(first.dtype, shared) if name in VALUE_PRESERVING else None
 
     def _result(self, index: int, integer: np.dtype[Any]) -> Value:
-        """`integer` tells whether NNAPI's int32 stands for an int64."""
+        """Returns an operand as a value. `integer` says whether its int32 stands for int64."""
         operand = self._draft.operands[index]
         assert operand.shape is not None
         is_wide = operand.type.dtype == np.int32 and integer == np.int64
@@ -141,32 +158,32 @@ class Form:
         return Value("", operand.shape, dtype, Origin.VARIABLE, None, quantization, index)
 
     def _operand(self, value: Value) -> int:
-        """Adds the operations that make a view real."""
+        """Returns a value's operand, after adding any CAST or RESHAPE that its view needs."""
         if value.rank > HIGHEST_RANK:
-            raise Obstacle(f"NNAPI can't do this to a tensor of rank {value.rank}")
+            raise UnsupportedError(f"NNAPI can't do this to a tensor of rank {value.rank}")
         if value.is_constant:
             name = value.name or f"{self._name}.constant"
-            return self._draft.constant(name, value.type, value.held(), _quantization(value))
+            return self._draft.constant(name, value.type, value.nnapi_data(), _quantization(value))
         index = self._input(value) if value.index is None else value.index
         real = self._result(index, value.dtype)
         if value.is_8_bit and value.quantization not in (None, real.quantization):
-            real = self.op("CAST", real, into=Into(value.dtype, value.quantization))
-        if real.shape != held_shape(value.shape):
-            real = self.op("RESHAPE", real, shape=list(held_shape(value.shape)))
+            real = self.op("CAST", real, into=ResultType(value.dtype, value.quantization))
+        if real.shape != nnapi_shape(value.shape):
+            real = self.op("RESHAPE", real, shape=list(nnapi_shape(value.shape)))
         assert real.index is not None
         return real.index
 
     def _input(self, view: Value) -> int:
-        """An 8-bit tensor that has no scale yet takes that of its first reader."""
+        """Returns a graph input. An 8-bit one without a scale takes that of its first reader."""
         if view.name not in self._inputs:
             whole = self._known[view.name]
             quantization = whole.quantization or _quantization(view)
-            shape = whole.held().shape
+            shape = whole.nnapi_data().shape
             self._inputs[view.name] = self._draft.input(view.name, whole.type, shape, quantization)
         return self._inputs[view.name]
 
     def _copy(self, value: Value) -> Value:
-        """By the oldest operation that takes the type."""
+        """Copies a value with the oldest operation that takes its type."""
         if value.dtype == bool:
             return self.op("LOGICAL_OR", value, value)
         if value.is_float or value.is_8_bit:
@@ -179,7 +196,7 @@ def _quantization(value: Value) -> Quantization:
 
 
 def _merged(values: Sequence[Value], shape: Sequence[int]) -> list[Value]:
-    """Neighbouring dimensions become one where they broadcast alike."""
+    """Lowers the rank by merging neighbouring dimensions that broadcast alike."""
     shapes = [(1,) * (len(shape) - value.rank) + value.shape for value in values]
     axes = [axis for axis, size in enumerate(shape) if size != 1]
     runs = [list(run) for _, run in groupby(axes, lambda a: [each[a] == 1 for each in shapes])]
@@ -190,7 +207,7 @@ def _merged(values: Sequence[Value], shape: Sequence[int]) -> list[Value]:
 
 
 def pruned(graph: Graph) -> Graph:
-    """Without what the outputs don't need. The operations must stand in running order."""
+    """Removes what the outputs don't need. The operations must be in execution order."""
     needed, operations = set(graph.outputs), []
     for operation in reversed(graph.operations):
         if not needed.isdisjoint(operation.outputs):

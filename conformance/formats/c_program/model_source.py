@@ -1,7 +1,7 @@
-"""The C functions that build a model, call by call."""
+"""Writes the C functions that build a model, call by call."""
 
 from conformance.cases.lifting import named_parameters
-from conformance.formats.c_program.text import (
+from conformance.formats.c_program.syntax import (
     Definitions,
     call,
     comment,
@@ -16,13 +16,13 @@ CONSTANT_ALIGNMENT = 64
 
 
 def type_fields(operand: Operand, shape: Shape | None) -> list[str]:
-    """Those of ANeuralNetworksOperandType."""
+    """Returns the fields of an operand's ANeuralNetworksOperandType."""
     scale, zero_point, _, _ = operand.quantization
     code = f"ANEURALNETWORKS_{operand.type.name}"
     return [code, listed(shape), float_literal(scale), str(zero_point)]
 
 
-class Builders:
+class ModelSource:
     def __init__(self, model: Model, definitions: Definitions) -> None:
         self._model = model
         self._definitions = definitions
@@ -30,18 +30,18 @@ class Builders:
         self._shared_bytes = 0
 
     def source(self) -> str:
-        """It ends with `build_model`."""
+        """Returns a C function for each subgraph, and then `build_model`."""
         functions, opening = [], ""
         for graph, name in self._subgraphs.items():
             code = _function(f"build_{name}", self._body(graph))
             functions.append(
-                self._definitions.before(f"static ANeuralNetworksModel *{name};\n\n{code}")
+                self._definitions.with_arrays(f"static ANeuralNetworksModel *{name};\n\n{code}")
             )
             opening += f"    {name} = build_{name}();\n"
         body = self._body(self._model.main)
         if "SHARED_CONSTANTS" in self._definitions.parts:
             opening = f"    open_constants({self._shared_bytes or 1});\n{opening}"
-        return "".join(functions) + self._definitions.before(
+        return "".join(functions) + self._definitions.with_arrays(
             _function("build_model", opening + body)
         )
 
