@@ -78,7 +78,6 @@ def _describe(phone: "Phone") -> None:
             say("    unpinned  this Android can't name its accelerators, and the CPU may answer")
             continue
         note = "  (Android's CPU)" if identity.kind is Kind.ANDROID_CPU else ""
-        facts = (
-            f"feature level {identity.accelerator_level}  version {identity.accelerator_version}"
-        )
-        say(f"    {identity.accelerator}  {facts}{note}")
+        level = f"feature level {identity.accelerator_level or 'unknown'}"
+        version = f"version {identity.accelerator_version or 'unknown'}"
+        say(f"    {identity.accelerator}  {level}  {version}{note}")

@@ -36,6 +36,23 @@ static Result renew_pools(const Job *job) {
     return OK;
 }
 
+// Android 8.1's Event_wait returns success whatever happened, so only untouched outputs show a
+// failure. The answer itself may equal the poison: then an execution over another poison gives it.
+static Result find_hidden_failure(Series *series, uint32_t index) {
+    const Job *job = series->job;
+    const Run *run = &job->runs[index];
+    bool is_android_8 = !nnapi.Model_relaxComputationFloat32toFloat16;
+    if (!is_android_8 || !outputs_hold_poison(job, run)) return OK;
+    release(series);
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        memset(region_start(job->outputs[i]), ~run->poisons[i], run->sizes[i]);
+    }
+    TRY(execution_create(job, run, job->outputs, series->compilation->handle, &series->execution));
+    TRY(execution_compute(job->mode, series->execution, NULL, NULL));
+    if (outputs_hold_poison(job, run)) return OK;
+    return (Result){.status = STATUS_FAILED, .code = NN_OP_FAILED, .text = ""};
+}
+
 // Fails only if the driver couldn't be asked. Its answer is in `computed`.
 static Result compute(Series *series, uint32_t index, bool measure) {
     const Job *job = series->job;
@@ -57,6 +74,7 @@ static Result compute(Series *series, uint32_t index, bool measure) {
     series->computed =
         execution_compute(job->mode, series->execution, series->burst, series->earlier);
     series->nanoseconds = now() - start;
+    if (series->computed.status == STATUS_OK) series->computed = find_hidden_failure(series, index);
     return series->computed.status == STATUS_UNAVAILABLE ? series->computed : OK;
 }
 

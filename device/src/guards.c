@@ -50,6 +50,16 @@ void guards_lay(const Job *job, uint32_t run) {
     }
 }
 
+bool outputs_hold_poison(const Job *job, const Run *run) {
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        const uint8_t *bytes = region_start(job->outputs[i]);
+        for (uint32_t at = 0; at < run->sizes[i]; at++) {
+            if (bytes[at] != (uint8_t)run->poisons[i]) return false;
+        }
+    }
+    return true;
+}
+
 static void compare(Region region, const uint8_t *expected, Changes *changes) {
     const uint8_t *actual = region_start(region);
     if (!memcmp(actual, expected, region.size)) return;

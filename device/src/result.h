@@ -7,7 +7,7 @@
 typedef struct {
     Status status;
     uint32_t code;     // FAILED: NNAPI's result code. DECLINED: the index of an operation.
-    const char *text;  // FAILED: the function. UNAVAILABLE and LOST: why.
+    const char *text;  // FAILED: the function, if one told. UNAVAILABLE and LOST: why.
 } Result;
 
 #define NO_MEMORY "the phone has no memory for this model"

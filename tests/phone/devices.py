@@ -4,6 +4,7 @@ from conformance.targets.simulated import SimulatedTarget
 from tests.phone.config import ANDROID_CPU
 
 _TYPE_CPU, _TYPE_ACCELERATOR = 2, 4
+_DEVELOPMENT_API_LEVEL = 10000  # What nnapi-reference gives on Android 10 and 11.
 _FEATURE_LEVEL_8 = 1000008
 
 
@@ -50,4 +51,6 @@ class Device:
         self._caller.pack("i", address, _TYPE_CPU if self.is_cpu else _TYPE_ACCELERATOR)
 
     def getFeatureLevel(self, address):
-        self._caller.pack("q", address, feature_level(self.api_level))
+        is_unnumbered = self.is_cpu and self.api_level in (29, 30)
+        code = _DEVELOPMENT_API_LEVEL if is_unnumbered else feature_level(self.api_level)
+        self._caller.pack("q", address, code)

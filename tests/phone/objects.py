@@ -76,8 +76,10 @@ class Memory:
 
 
 class ModelBuilder:
-    def __init__(self, caller):
-        self._caller = caller
+    """Android 8.1 checks no operation, so with `is_checked` false an invalid one fails later."""
+
+    def __init__(self, caller, is_checked):
+        self._caller, self._is_checked = caller, is_checked
         self._operands, self._operations, self._inputs, self._outputs = [], [], (), ()
         self._relaxed = False
         self._borrowed = {}  # For each large constant, its address and size.
@@ -141,7 +143,8 @@ class ModelBuilder:
             Graph("graph", operands, operations, self._inputs, self._outputs), self._relaxed
         )
         try:
-            check_model(model)
+            if self._is_checked:
+                check_model(model)
         except InvalidModelError as error:
             raise RefusalError("BAD_DATA", str(error)) from None
         self.model = model

@@ -127,7 +127,12 @@ class Runtime:
         self._give(address, Memory(path, size, offset))
 
     def Model_create(self, address):
-        self._give(address, ModelBuilder(self.caller))
+        self._give(address, ModelBuilder(self.caller, is_checked=self._config.api_level > 27))
+
+    def Model_setOperandValue(self, builder, index, address, size):
+        can_omit = self._config.api_level > 27
+        require(address or can_omit, "Android 8.1 takes no NULL value", "UNEXPECTED_NULL")
+        builder.setOperandValue(index, address, size)
 
     def Model_finish(self, builder):
         builder.finish()
@@ -186,7 +191,7 @@ class Runtime:
                 self._execute(event.execution, event.call, len(event.dependencies))
             except RefusalError as refusal:
                 event.refusal = refusal
-        if event.refusal:
+        if event.refusal and self._config.api_level > 27:  # Android 8.1 drops the result.
             raise event.refusal
 
     def _execute(self, execution, call, dependencies=0):

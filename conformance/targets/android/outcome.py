@@ -26,6 +26,7 @@ _RUNTIME_ONLY = (
     "ANeuralNetworksExecution_create",
     "ANeuralNetworksExecution_set",
 )
+_HIDDEN_FAILURE = "no output was written, which is how Android 8.1 shows a failed execution"
 _TIMES = struct.Struct("<4Q")
 _UNKNOWN_TIME = 2**64 - 1
 _MAX_TRESPASSES = 3
@@ -134,7 +135,9 @@ class OutcomeReader:
         return self._outcome(Status.DECLINED, f"the accelerator declined {operations[index].name}")
 
     def _failed(self, error: str, function: str) -> Outcome:
-        message = f"{function} returned {error}"
+        message = f"{function} returned {error}" if function else _HIDDEN_FAILURE
+        if (function, error) == ("ANeuralNetworksModel_setOperandValue", "UNEXPECTED_NULL"):
+            return self._outcome(Status.UNAVAILABLE, "an omitted operand needs Android 9")
         if error == "DEAD_OBJECT":
             return self._outcome(Status.CRASHED, f"the driver's process died: {message}")
         if error in ("OUT_OF_MEMORY", "UNMAPPABLE") and self._stage == Stage.BUILD:

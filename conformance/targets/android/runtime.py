@@ -8,12 +8,16 @@ from conformance.targets.android.records import GarbledError, Record, RecordKind
 
 FIRST_API_LEVEL = 27
 _LAST_API_LEVEL_THAT_CANT_SAY = 30  # Later runtimes have getRuntimeFeatureLevel.
+_DEVELOPMENT_API_LEVEL = 10_000
 _MAX_DEVICES = 256
 
 
 @dataclass(frozen=True)
 class Device:
-    """`key` is the name as NNAPI spells it, which may not be UTF-8."""
+    """A Device is one that NNAPI lists.
+
+    `key` is its name as NNAPI spells it, which may not be UTF-8. `level` is None if it won't say.
+    """
 
     key: bytes
     name: str
@@ -37,7 +41,7 @@ def read_runtime(records: RecordReader, api_level: int) -> Runtime:
                 level = _feature_level(code or min(api_level, _LAST_API_LEVEL_THAT_CANT_SAY))
                 runtime.level, runtime.can_pin = level or 0, bool(can_pin)
             case RecordKind.DEVICE if len(runtime.devices) < _MAX_DEVICES:
-                runtime.devices.append(_device(record))
+                runtime.devices.append(_device(record, runtime.level))
             case RecordKind.LOG:
                 log = record.text()
             case _:
@@ -50,16 +54,22 @@ def read_runtime(records: RecordReader, api_level: int) -> Runtime:
     return runtime
 
 
-def _device(record: Record) -> Device:
+def _device(record: Record, runtime_level: int) -> Device:
     _type, code = record.words(2)
     name, _, version = record.payload[8:].partition(b"\0")
     if not name:
         raise GarbledError("a device has no name")
-    return Device(name, decode(name), decode(version), _feature_level(code))
+    # No app can use more than the runtime has, and from Android 12 on NNAPI itself caps it so.
+    level = _feature_level(code)
+    return Device(name, decode(name), decode(version), level and min(level, runtime_level))
 
 
 def _feature_level(code: int) -> int | None:
-    """NNAPI codes levels 1 to 5 as API levels 27 to 31, and later ones from 1000006 on."""
-    if FIRST_API_LEVEL <= code <= 31:
-        return code - FIRST_API_LEVEL + 1
+    """Returns the level that a code stands for, or None for a code that is no level.
+
+    NNAPI codes levels 1 to 5 as API levels 27 to 31, and later ones from 1000006 on. On Android 10
+    and 11 nnapi-reference gives 10000, the API level of an Android that is still in development.
+    """
+    if FIRST_API_LEVEL <= code <= _DEVELOPMENT_API_LEVEL:
+        return min(code, 31) - FIRST_API_LEVEL + 1
     return code - 1_000_000 if 1_000_006 <= code < 2_000_000 else None

@@ -41,6 +41,9 @@ class AndroidTarget:
             output.is_fully_specified for output in job.model.main.output_operands
         ):
             return _unsent(Status.UNAVAILABLE, "an output of unknown shape needs Android 10")
+        if self.identity.runtime_level == 1 and "SVDF" in job.model.operation_names:
+            # Android 8.1's CTS demands a state with one slot fewer, and has no rank but 1.
+            return _unsent(Status.UNAVAILABLE, "SVDF as it is defined today needs Android 9")
         try:
             return Entry(job, encode_job(job), timeout)
         except ValueError as error:
