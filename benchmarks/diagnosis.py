@@ -1,4 +1,4 @@
-"""How often the findings name a planted fault's operations and condition.
+"""Measures how often the findings name a planted fault's operations and condition.
 
     python -m benchmarks.diagnosis [--titles] [--jobs N]
 
@@ -21,25 +21,25 @@ from conformance.ops import OPERATIONS
 from conformance.results import Result
 from conformance.results.findings import Finding, diagnose
 from conformance.targets.simulated import FAULTS
-from conformance.targets.simulated.faults.fault import Oversight
+from conformance.targets.simulated.faults.fault import ValidationFault
 
 MOST_FINDINGS = 3
 NEARLY_ALL = 0.8
 TOGETHER = 5
 MIXTURES = 20
 RUNS = PlantedRuns()
-"""Global, so that forked processes share it."""
+"""This is global so that forked processes share it."""
 
 
 def is_held_out(fault: str) -> bool:
-    """Tune on the first half, and see on the second whether that carries over."""
+    """Whether a fault is in the second half, which shows if tuning on the first carries over."""
     return zlib.crc32(fault.encode()) % 6 in (0, 1, 3)
 
 
 def objection(fault: str, ops: Sequence[str], selected: set[Key], runs: PlantedRuns) -> str:
-    """Why these operations, and the results that a condition selects, aren't the fault's."""
+    """Says why these operations and the results that a condition selects miss the fault, if so."""
     planted, failures = FAULTS[fault], runs.failures[fault].keys()
-    kinds = object if isinstance(planted, Oversight) else planted.kinds
+    kinds = object if isinstance(planted, ValidationFault) else planted.kinds
     if not ops or not all(issubclass(OPERATIONS[op], kinds) for op in ops):
         return "the wrong operation"
     if len(selected & failures) < NEARLY_ALL * len(failures):
@@ -53,8 +53,8 @@ def objection_to(found: Sequence[Finding], fault: str, runs: PlantedRuns) -> str
     return objection(fault, found[0].ops, {*found[0].members, *found[0].passes}, runs)
 
 
-def is_told_by_operation(fault: str, results: Sequence[Result], runs: PlantedRuns) -> bool:
-    """The peer: one finding for the operations and the types that fail alone."""
+def baseline_is_right(fault: str, results: Sequence[Result], runs: PlantedRuns) -> bool:
+    """Whether it would do to name only the operations, types and modes that fail."""
     failures = runs.failures[fault].values()
     alone = [each for each in failures if len(each.ops) == 1] or failures
     ops = {op for each in alone for op in each.ops}
@@ -70,7 +70,7 @@ def is_told_by_operation(fault: str, results: Sequence[Result], runs: PlantedRun
 
 
 def separated(faults: Sequence[str], found: Sequence[Finding], runs: PlantedRuns) -> int:
-    """How many of these faults have most of their failures in a finding that is mostly theirs."""
+    """Counts the faults that have most of their failures in a finding that is mostly theirs."""
     shown = Counter(key for fault in faults for key in runs.failures[fault])
 
     def is_apart(fault: str) -> bool:
@@ -83,39 +83,39 @@ def separated(faults: Sequence[str], found: Sequence[Finding], runs: PlantedRuns
     return sum(map(is_apart, faults))
 
 
-class Mark(NamedTuple):
+class Score(NamedTuple):
     objection: str
-    is_told_by_operation: bool
+    baseline_is_right: bool
     seconds: float
     titles: list[str]
 
 
-def mark(fault: str) -> Mark:
+def score_fault(fault: str) -> Score:
     results, started = RUNS.results([fault]), time.process_time()
     found = diagnose(results)
     seconds = time.process_time() - started
     titles = [f"{each.title}; {each.pattern or 'no pattern'}" for each in found[:MOST_FINDINGS]]
-    peer = is_told_by_operation(fault, results, RUNS)
-    return Mark(objection_to(found, fault, RUNS), peer, seconds, titles)
+    baseline = baseline_is_right(fault, results, RUNS)
+    return Score(objection_to(found, fault, RUNS), baseline, seconds, titles)
 
 
-def mark_mixture(faults: Sequence[str]) -> int:
+def score_mixture(faults: Sequence[str]) -> int:
     return separated(faults, diagnose(RUNS.results(faults)), RUNS)
 
 
-def print_marks(marks: dict[str, Mark], *, titles: bool) -> None:
-    for name, each in marks.items():
+def print_scores(scores: dict[str, Score], *, titles: bool) -> None:
+    for name, each in scores.items():
         if each.objection or titles:
             print(f"{name}: {each.objection or 'right'}. {FAULTS[name].description}")
             print(*(f"    {title}" for title in each.titles), sep="\n")
     halves = [[name for name in FAULTS if is_held_out(name) == half] for half in (False, True)]
     for label, names in zip(("All", "First half", "Second half"), [FAULTS, *halves], strict=True):
-        right = sum(not marks[name].objection for name in names)
-        peer = sum(marks[name].is_told_by_operation for name in names)
+        right = sum(not scores[name].objection for name in names)
+        baseline = sum(scores[name].baseline_is_right for name in names)
         score = f"{right} of {len(names)} faults named ({right / len(names):.0%})"
-        print(f"{label}: {score}; by operation, type and mode alone, {peer}")
-    longest = max(each.seconds for each in marks.values())
-    print(f"Diagnosing {len(RUNS.honest):,} results: at most {longest:.1f} s of CPU")
+        print(f"{label}: {score}; by operation, type and mode alone, {baseline}")
+    longest = max(each.seconds for each in scores.values())
+    print(f"Diagnosing {len(RUNS.correct):,} results: at most {longest:.1f} s of CPU")
 
 
 def main() -> None:
@@ -129,8 +129,9 @@ def main() -> None:
     chance, choice = random.Random(0), sorted(FAULTS.keys() - EVERYWHERE)
     mixtures = [chance.sample(choice, TOGETHER) for _ in range(MIXTURES)]
     with multiprocessing.get_context("fork").Pool(arguments.jobs) as pool:
-        print_marks(dict(zip(FAULTS, pool.map(mark, FAULTS), strict=True)), titles=arguments.titles)
-        apart = pool.map(mark_mixture, mixtures)
+        scores = dict(zip(FAULTS, pool.map(score_fault, FAULTS), strict=True))
+        print_scores(scores, titles=arguments.titles)
+        apart = pool.map(score_mixture, mixtures)
     print(f"{TOGETHER} faults together: all apart in {apart.count(TOGETHER)} of {MIXTURES} draws")
     print(f"    {sum(apart)} of their {TOGETHER * MIXTURES} faults stand apart")
 

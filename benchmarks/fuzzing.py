@@ -1,6 +1,6 @@
-"""What generated cases cost, whether they blame a correct driver, and which faults they find.
+"""Measures what random cases cost, whether they blame a correct driver, and the faults they find.
 
-usage: python -m benchmarks.fuzzing [cost|honest|faults] [--seed N] [--first INDEX] [--cases N]
+usage: python -m benchmarks.fuzzing [cost|correct|faults] [--seed N] [--first INDEX] [--cases N]
 """
 
 import argparse
@@ -20,17 +20,17 @@ from conformance.runner.options import DEFAULT_TIMEOUT
 from conformance.runner.planning import Task
 from conformance.runner.suite import spool_cases
 from conformance.search.generating import generate
-from conformance.search.trials import try_batch
+from conformance.search.strength import score_batch
 from conformance.targets.protocol import Outcome, Stage, Status
 from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
-from conformance.targets.simulated.honest import HonestDriver
+from conformance.targets.simulated.correct import CorrectDriver
 
 BATCH = 100
 SIMULATED = SimulatedTarget().identity
 
 
 def cost(seed: int, indexes: range) -> None:
-    """In CPU time. What is judged is the reference's own answer, so no driver is timed."""
+    """Prints the CPU time of generating, and of judging the reference's own answer."""
     generating = judging = 0.0
     for index in indexes:
         started = time.process_time()
@@ -47,56 +47,56 @@ def cost(seed: int, indexes: range) -> None:
     )
 
 
-def on_honest_forms(answered: Answer) -> dict[str, Result]:
-    """Forms that give the same bytes are judged once, under the first one's name."""
+def on_correct_drivers(answered: Answer) -> dict[str, Result]:
+    """Judges each correct driver. Those that give the same bytes appear once, by the first name."""
     case, results, seen = answered.case, {}, set()
-    for form, hardware in HONEST_FORMS.items():
-        driver = HonestDriver(hardware, case.model, DEFAULT_TIMEOUT)
+    for name, hardware in HONEST_FORMS.items():
+        driver = CorrectDriver(hardware, case.model, DEFAULT_TIMEOUT)
         outputs = driver.execute(case.model, case.inputs)
         if (content := tuple((each.shape, each.tobytes()) for each in outputs)) not in seen:
             seen.add(content)
             outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, outputs)
-            results[form] = verdicts.judge_outcome(answered, SIMULATED, outcome).result
+            results[name] = verdicts.judge_outcome(answered, SIMULATED, outcome).result
     return results
 
 
-def honest(seed: int, indexes: range) -> None:
+def correct(seed: int, indexes: range) -> None:
     uses, too_wide, failures = Counter[str](), 0, 0
     for index in indexes:
         answered = answer(generate(seed, index), DEFAULT_TIMEOUT)
         uses.update(answered.case.model.operation_names)
         results = {"reference": verdicts.judge_reference(answered).result}
         if not results["reference"].verdict.fails:
-            results |= on_honest_forms(answered)
+            results |= on_correct_drivers(answered)
         too_wide += any(each.verdict is Verdict.INCONCLUSIVE for each in results.values())
-        for form, result in results.items():
+        for name, result in results.items():
             if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
                 failures += 1
-                print(f"{result.id} on {form}: {result.verdict}: {result.message}", flush=True)
+                print(f"{result.id} on {name}: {result.verdict}: {result.message}", flush=True)
     rarest, fewest = uses.most_common()[-1]
-    print(f"{len(indexes):,} cases, {failures} failures on the reference and the honest forms")
+    print(f"{len(indexes):,} cases, {failures} failures on the reference and correct drivers")
     print(f"too wide: {too_wide:,} ({too_wide / len(indexes):.1%})")
     print(f"{len(uses)} of {len(OPERATIONS)} operations; the rarest is {rarest}, in {fewest} cases")
     sys.exit(bool(failures))
 
 
 def faults(seed: int, indexes: range) -> None:
-    """Each fault is counted at the first case that catches it."""
+    """Prints how many cases it takes to catch each fault for the first time."""
     needed: dict[str, int] = {}
     for start in range(0, len(indexes), BATCH):
         cases = [generate(seed, index) for index in indexes[start : start + BATCH]]
         numbers = {case.id: number for number, case in enumerate(cases, start + 1)}
         with tempfile.TemporaryDirectory() as folder:
             batch = list(map(Task, spool_cases(cases, Path(folder)).entries))
-            findings = try_batch((batch, frozenset(FAULTS.keys() - needed.keys())), RunOptions())
-        needed |= {fault: numbers[case] for fault, case in findings.caught.items()}
+            score = score_batch((batch, frozenset(FAULTS.keys() - needed.keys())), RunOptions())
+        needed |= {fault: numbers[case] for fault, case in score.caught.items()}
     print(f"found {len(needed)} of {len(FAULTS)} faults ({len(needed) / len(FAULTS):.0%})")
     print(f"half of them within {statistics.median(needed.values()):,.0f} cases")
     print("last:", ", ".join(f"{name} ({n:,})" for name, n in Counter(needed).most_common(20)))
     print("missed:", ", ".join(fault for fault in FAULTS if fault not in needed))
 
 
-MEASURES = {"cost": (cost, 5000), "honest": (honest, 5000), "faults": (faults, 20_000)}
+MEASURES = {"cost": (cost, 5000), "correct": (correct, 5000), "faults": (faults, 20_000)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])

@@ -1,7 +1,8 @@
-"""What a default run of the bundled suites gives on each planted fault, for the cost of about two.
+"""Computes what a default run of the bundled suites gives on every planted fault, cheaply.
 
-A faulty driver is the honest one until it fires, so a fault runs only on the cases where it does.
-One in a kernel is executed once, and that result stands for each of the case's modes.
+A faulty driver behaves like the correct one until it fires, so a fault is run only on the cases
+where it does. A fault in a kernel is executed once, and that result stands for each of the case's
+modes. All faults together then cost about as much as two runs.
 """
 
 import tempfile
@@ -15,7 +16,7 @@ from typing import TypeAlias
 
 from conformance.cases import Case, Selection, find_case_files
 from conformance.judge import Verdict, comparison
-from conformance.ops import OPERATIONS, Op
+from conformance.ops import Op
 from conformance.results import Result
 from conformance.runner import Workers
 from conformance.runner.answers import answer
@@ -24,17 +25,21 @@ from conformance.runner.planning import Task, batches, modes_on, sample
 from conformance.runner.suite import read_cases, spool_files
 from conformance.runner.trying import attempts
 from conformance.runner.verdicts import judge_outcome
+from conformance.search.strength import (
+    EXECUTION_FAULTS,
+    VALIDATION_FAULTS,
+    kernel_faults_of,
+    same_outcome,
+)
 from conformance.targets.protocol import Mode, Outcome
 from conformance.targets.simulated import FAULTS, SimulatedTarget
-from conformance.targets.simulated.faults.fault import Fault, Mishandling, Oversight, Step
+from conformance.targets.simulated.faults.fault import Step
 
 Key: TypeAlias = tuple[str, str]
 """A case's id, and a mode."""
 
 TIMEOUT = 60
-OVERSIGHTS = [name for name, fault in FAULTS.items() if isinstance(fault, Oversight)]
-MISHANDLINGS = [fault for fault in FAULTS.values() if isinstance(fault, Mishandling)]
-EVERYWHERE = {fault.name for fault in MISHANDLINGS if fault.kinds is Op and not fault.mode}
+EVERYWHERE = {fault.name for fault in EXECUTION_FAULTS if fault.kinds is Op and not fault.mode}
 THINNED = 8
 """A fault that fires on every case costs a whole run, so it gets one case in so many."""
 
@@ -43,15 +48,15 @@ driver = cache(SimulatedTarget)
 
 @dataclass
 class PlantedRuns:
-    """`fired` is where each fault's own condition holds, whether or not the case then fails."""
+    """Holds every fault's results. `fired` is where a fault fires, even if the case passes."""
 
-    honest: dict[Key, Result] = field(default_factory=dict)
+    correct: dict[Key, Result] = field(default_factory=dict)
     fired: dict[str, set[Key]] = field(default_factory=lambda: defaultdict(set))
     failures: dict[str, dict[Key, Result]] = field(default_factory=lambda: defaultdict(dict))
 
     def results(self, faults: Sequence[str]) -> list[Result]:
-        """Where several faults fail one case, the first's result stands."""
-        results = dict(self.honest)
+        """Returns a run with these faults. Where several fail a case, the first one counts."""
+        results = dict(self.correct)
         for name in reversed(faults):
             results |= self.failures[name]
         is_thinned = not EVERYWHERE.isdisjoint(faults)
@@ -59,31 +64,33 @@ class PlantedRuns:
 
     def add(self, case: Case, modes: Sequence[Mode]) -> None:
         answered = answer(case, TIMEOUT)
-        job, firing = answered.job(), set(OVERSIGHTS if case.expect_error else ())
+        job, firing = answered.job(), set(VALIDATION_FAULTS if case.expect_error else ())
 
         def watch(step: Step) -> None:
-            firing.update(fault.name for fault in _faults_of(step.op.name) if fault.fires(step))
+            firing.update(
+                fault.name for fault in kernel_faults_of(step.op.name) if fault.fires(step)
+            )
 
         def judged(outcome: Outcome) -> Result:
             return judge_outcome(answered, driver().identity, outcome).result
 
-        honest = driver().run_one(job, TIMEOUT, None if case.expect_error else watch)
-        self.honest[case.id, Mode.SYNC] = judged(honest)
+        correct = driver().run_one(job, TIMEOUT, None if case.expect_error else watch)
+        self.correct[case.id, Mode.SYNC] = judged(correct)
         for name, result in _around_kernels(case, modes):
             if name:
                 self._note(name, result)
             else:
-                self.honest[result.id, result.mode] = result
-        run = [mode for mode in modes if self.honest[case.id, mode].verdict is not Verdict.SKIPPED]
+                self.correct[result.id, result.mode] = result
+        run = [mode for mode in modes if self.correct[case.id, mode].verdict is not Verdict.SKIPPED]
         for name in firing:
             outcome = driver(name).run_one(job, TIMEOUT)
-            is_honest = _content(outcome) == _content(honest)
-            result = self.honest[case.id, Mode.SYNC] if is_honest else judged(outcome)
+            is_correct = same_outcome(outcome, correct)
+            result = self.correct[case.id, Mode.SYNC] if is_correct else judged(outcome)
             for mode in run if result.verdict.fails or not case.expect_error else ():
                 self._note(name, replace(result, mode=mode.value))
 
     def update(self, other: "PlantedRuns") -> None:
-        self.honest |= other.honest
+        self.correct |= other.correct
         for name in FAULTS:
             self.fired[name] |= other.fired[name]
             self.failures[name] |= other.failures[name]
@@ -114,9 +121,9 @@ def _of_batch(batch: Sequence[Task]) -> PlantedRuns:
 
 
 def _around_kernels(case: Case, modes: Sequence[Mode]) -> Iterator[tuple[str, Result]]:
-    """The results that take repeats or another mode. The honest driver's have no fault's name."""
+    """Yields the results that need repeats or another mode, each with its fault's name or ""."""
     work = {"": [mode for mode in modes if mode is not Mode.SYNC]}
-    for fault in () if case.expect_error else MISHANDLINGS:
+    for fault in () if case.expect_error else EXECUTION_FAULTS:
         if fault.fires(case.model) and (fault.name not in EVERYWHERE or _is_kept(case.id)):
             work[fault.name] = [mode for mode in modes if fault.mode in (None, mode)]
     if any(work.values()):
@@ -125,16 +132,6 @@ def _around_kernels(case: Case, modes: Sequence[Mode]) -> Iterator[tuple[str, Re
             target = driver(name) if name else driver()
             for attempt in attempts([(exercise, mode) for mode in its_modes], target, TIMEOUT):
                 yield name, attempt.judged().result
-
-
-@cache
-def _faults_of(operation: str) -> list[Fault]:
-    kind = OPERATIONS[operation]
-    return [f for f in FAULTS.values() if isinstance(f, Fault) and issubclass(kind, f.kinds)]
-
-
-def _content(outcome: Outcome) -> object:
-    return outcome.status, [(each.shape, each.tobytes()) for each in outcome.outputs]
 
 
 def _is_kept(case_id: str) -> bool:

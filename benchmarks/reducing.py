@@ -1,4 +1,4 @@
-"""How far, and in how many batches, a failure of 20 operations reduces for each planted fault.
+"""Measures how far, and in how many batches, a failing graph reduces for each planted fault.
 
     python -m benchmarks.reducing [FAULT...]
 
@@ -24,20 +24,20 @@ from conformance.ops import InvalidModelError
 from conformance.runner.trying import try_cases
 from conformance.search.generating import Menu, generate
 from conformance.search.reducing import reduce_case
-from conformance.search.reducing.cuts import Cut
-from conformance.search.reducing.specimen import Specimen
-from conformance.search.reducing.structure import without
-from conformance.search.trials import caught_by
+from conformance.search.reducing.candidate import Candidate
+from conformance.search.reducing.passes.structure import without_operations
+from conformance.search.reducing.resize import Cut
+from conformance.search.strength import FaultProbe
 from conformance.targets.protocol import Mode
 from conformance.targets.simulated import FAULTS, SimulatedTarget
-from conformance.targets.simulated.faults.fault import Oversight
+from conformance.targets.simulated.faults.fault import ValidationFault
 
 OPERATIONS, GRAPHS, MOST_BATCHES, TIMEOUT = 20, 500, 30, 60
 
 
 def first_failures(cases, wanted: set[str]) -> Iterator[tuple[str, Case]]:
     for case in cases:
-        for fault in caught_by(case, frozenset(wanted), TIMEOUT):
+        for fault in FaultProbe(case, frozenset(wanted), TIMEOUT).caught():
             wanted.remove(fault)
             yield fault, case
         if not wanted:
@@ -71,27 +71,31 @@ def starts(wanted: set[str]) -> Iterator[tuple[str, Case]]:
         yield from ((fault, lengthened(case)) for fault, case in first_failures(bundled, wanted))
 
 
-def with_fewer_operations(specimen: Specimen) -> Iterator[Specimen]:
-    results = [each.outputs[0] for each in specimen.graph.operations]
+def with_fewer_operations(candidate: Candidate) -> Iterator[Candidate]:
+    results = [each.outputs[0] for each in candidate.graph.operations]
     for count in range(1, min(len(results), 4)):
-        yield from (without(dropped, specimen) for dropped in combinations(results, count))
+        yield from (
+            without_operations(dropped, candidate) for dropped in combinations(results, count)
+        )
 
 
-def with_a_halved_dimension(specimen: Specimen) -> Iterator[Specimen]:
-    sizes = {(i, a): n for i, t in specimen.tensors.items() for a, n in enumerate(t.shape) if n > 1}
+def with_a_halved_dimension(candidate: Candidate) -> Iterator[Candidate]:
+    sizes = {
+        (i, a): n for i, t in candidate.tensors.items() for a, n in enumerate(t.shape) if n > 1
+    }
     alike = [[place for place in sizes if sizes[place] == size] for size in set(sizes.values())]
     for places in (*([place] for place in sizes), *alike):
-        halved, size = specimen, sizes[places[0]]
+        halved, size = candidate, sizes[places[0]]
         for place in places:
             halved = Cut(size, math.ceil(size / 2), 0).along(halved, *place)
         yield halved
 
 
-def any_fails(specimens: Iterator[Specimen], like: Case, fault: str, verdict) -> bool:
+def any_fails(candidates: Iterator[Candidate], like: Case, fault: str, verdict) -> bool:
     cases = []
-    for specimen in specimens:
+    for candidate in candidates:
         with suppress(InvalidModelError):
-            cases.append(specimen.case(like))
+            cases.append(candidate.case(like))
     tried = try_cases(cases, SimulatedTarget(fault), mode=mode_of(fault))
     return any(each.result.verdict is verdict for each in tried)
 
@@ -105,15 +109,15 @@ def shortcomings(fault: str, case: Case) -> tuple[int, list[str]]:
     if not reduction.reproduced:
         return reduction.batches, ["not reproduced"]
     small, verdict = reduction.case, reduction.judged.result.verdict
-    specimen = Specimen.of(small, TIMEOUT)
+    candidate = Candidate.of(small, TIMEOUT)
     checks = {
         "too many batches": reduction.batches > MOST_BATCHES,
-        "an operation can go": any_fails(with_fewer_operations(specimen), small, fault, verdict),
-        "a dimension halves": any_fails(with_a_halved_dimension(specimen), small, fault, verdict),
+        "an operation can go": any_fails(with_fewer_operations(candidate), small, fault, verdict),
+        "a dimension halves": any_fails(with_a_halved_dimension(candidate), small, fault, verdict),
     }
     found = [name for name, holds in checks.items() if holds]
     names = "+".join(each.name for each in small.model.main.operations)
-    shapes = " ".join(str(list(each.shape)) for each in specimen.tensors.values())
+    shapes = " ".join(str(list(each.shape)) for each in candidate.tensors.values())
     print(
         f"{fault:42}{reduction.batches:3}  {names} {shapes}  {', '.join(found).upper()}", flush=True
     )
@@ -121,7 +125,7 @@ def shortcomings(fault: str, case: Case) -> tuple[int, list[str]]:
 
 
 def main() -> None:
-    valid = [name for name, fault in FAULTS.items() if not isinstance(fault, Oversight)]
+    valid = [name for name, fault in FAULTS.items() if not isinstance(fault, ValidationFault)]
     wanted = set(sys.argv[1:] or valid)
     total, measured = len(wanted), [shortcomings(*start) for start in starts(wanted)]
     batches = [count for count, _ in measured]

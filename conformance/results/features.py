@@ -1,8 +1,8 @@
-"""What can be said of a case, as the terms in which findings are stated.
+"""Describes a case by its features, which are stored with its results for the diagnosis to read.
 
-Features are stored, so they are few and raw; `findings/` derives the rest. Those of an operation
-are named after its slots. In a graph, each operation's stand under its number, as in "2/stride".
-Several numbers make one text that starts with their kind, as in "pair 2 1".
+Features are few and raw to keep results small, and the diagnosis derives the rest. Those of an
+operation are named after its slots. In a graph they are prefixed by the operation's number, as in
+"2/stride". Several numbers are stored as one text that starts with their kind, as in "pair 2 1".
 """
 
 from collections import Counter
@@ -29,27 +29,27 @@ from conformance.results.records import Feature
 Features: TypeAlias = dict[str, Feature]
 
 DETAILED_INPUTS = 3
-"""Of an operation's further tensors, such as LSTM's 20, only what is unusual is kept."""
-LONGEST_LIST = 12
+"""Only this many input tensors are described. Of the rest, features say only which are given."""
+MAX_LIST_LENGTH = 12
 
 
 def features_of(case: Case, outputs: Sequence[Array]) -> Features:
-    """`outputs` are the reference's, and none for an invalid model."""
+    """Returns a case's features. `outputs` are the reference's, and empty for an invalid model."""
     if case.expect_error:
-        return _invalidity(case)
+        return _broken_rule(case)
     model = case.model
-    steps = [step for graph in model.graphs for step in _steps(case, graph, outputs)]
+    uses = [use for graph in model.graphs for use in _uses(case, graph, outputs)]
     features: Features = {"relaxed": True} if model.relaxed else {}
-    if len(steps) == 1:
-        return features | steps[0][1]
-    features["operations"] = len(steps)
+    if len(uses) == 1:
+        return features | uses[0][1]
+    features["operations"] = len(uses)
     features["model inputs"], features["model outputs"] = len(case.inputs), len(model.main.outputs)
-    distinct = dict.fromkeys((("op", name), *step.items()) for name, step in steps)
-    return features | {f"{n}/{key}": v for n, step in enumerate(distinct) for key, v in step}
+    distinct = dict.fromkeys((("op", name), *use.items()) for name, use in uses)
+    return features | {f"{n}/{key}": v for n, use in enumerate(distinct) for key, v in use}
 
 
-def _invalidity(case: Case) -> Features:
-    """The operation and the slot whose rule the model breaks, where that shows before computing."""
+def _broken_rule(case: Case) -> Features:
+    """Names the operation and the slot that are invalid, where that shows without computing."""
     try:
         check_model(case.model, case.inputs)
     except InvalidModelError as error:
@@ -61,7 +61,8 @@ def _invalidity(case: Case) -> Features:
     return {}
 
 
-def _steps(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[str, Features]]:
+def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[str, Features]]:
+    """Yields each operation's name and features, including how it is connected to the others."""
     tensors = list(map(before_computing, graph.operands))
     is_main = graph is case.model.main
     if is_main:
@@ -146,7 +147,10 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
         yield name, _numbers("pair", value)
     elif isinstance(value, list | tuple) and tensors and not tensors[0].omitted:
         data = tensors[0].data
-        yield name, _numbers("list" if data.ndim < 2 else "rows", data.flat[:LONGEST_LIST].tolist())
+        yield (
+            name,
+            _numbers("list" if data.ndim < 2 else "rows", data.flat[:MAX_LIST_LENGTH].tolist()),
+        )
     elif isinstance(value, float):
         yield name, float(f"{value:.4g}") if isfinite(value) else str(value)
     elif isinstance(value, int):

@@ -1,4 +1,4 @@
-"""What there is to exercise in each operation, and what one use of it does exercise."""
+"""Lists what there is to exercise in each operation, and what one use of it does exercise."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
@@ -14,62 +14,65 @@ from conformance.ops.definition.slots import Slot
 from conformance.ops.definition.window import Padding, PaddingCode, Pads
 from conformance.phrases import counted
 
-Layout: TypeAlias = tuple[tuple[str, int], ...]
-"""A signature, as each slot's name and number of operands. Variadic slots are left out."""
+SignatureKey: TypeAlias = tuple[tuple[str, int], ...]
+"""A SignatureKey is each slot's name and number of operands, without the variadic slots."""
 
 
-class Feature(NamedTuple):
-    """With no `detail`, it is the operation itself."""
+class CoveragePoint(NamedTuple):
+    """A CoveragePoint is a type, signature or setting, or with no `detail` the operation itself."""
 
     operation: str
     detail: str = ""
 
 
-def exercised(op: Op) -> Iterator[Feature]:
-    yield Feature(op.name)
-    yield Feature(op.name, f"type {op.main_type}")
+def exercised(op: Op) -> Iterator[CoveragePoint]:
+    """Yields the points that one use of an operation covers."""
+    yield CoveragePoint(op.name)
+    yield CoveragePoint(op.name, f"type {op.main_type}")
     sides: tuple[Sequence[Slot[Any]], ...] = op.input_slots, op.output_slots
-    for slots, names in zip(sides, _names(op.signatures), strict=True):
+    for slots, names in zip(sides, _signature_names(op.signatures), strict=True):
         given = (slot.name for slot in slots if op.has(slot.name) and not slot.variadic)
         if name := names.get(tuple((name, len(op.bound[name])) for name in given)):
-            yield Feature(op.name, name)
+            yield CoveragePoint(op.name, name)
     for slot in op.input_slots:
-        yield from (Feature(op.name, f"{slot.name} {state}") for state in _states(op, slot))
+        yield from (CoveragePoint(op.name, f"{slot.name} {state}") for state in _states(op, slot))
 
 
-def gaps(seen: AbstractSet[Feature]) -> list[Feature]:
-    """An operation that is never used stands for all that is in it."""
+def gaps(seen: AbstractSet[CoveragePoint]) -> list[CoveragePoint]:
+    """Returns the points that were not seen. An unused operation is listed without details."""
     missing = []
     for name, kind in sorted(OPERATIONS.items()):
-        features = _features(kind) if Feature(name) in seen else [Feature(name)]
-        missing += [feature for feature in features if feature not in seen]
+        points = _all_points(kind) if CoveragePoint(name) in seen else [CoveragePoint(name)]
+        missing += [point for point in points if point not in seen]
     return missing
 
 
-def _features(kind: type[Op]) -> list[Feature]:
+def _all_points(kind: type[Op]) -> list[CoveragePoint]:
     details = [f"type {main}" for main in kind.types]
-    details += [name for names in _names(kind.signatures) for name in names.values()]
+    details += [name for names in _signature_names(kind.signatures) for name in names.values()]
     details += [f"{slot.name} {state}" for slot in kind.input_slots for state in _all_states(slot)]
-    return [Feature(kind.name, detail) for detail in details]
+    return [CoveragePoint(kind.name, detail) for detail in details]
 
 
 @cache
-def _names(signatures: Signatures) -> tuple[dict[Layout, str], dict[Layout, str]]:
-    return _named(signatures.inputs, "operand"), _named(signatures.outputs, "output")
+def _signature_names(
+    signatures: Signatures,
+) -> tuple[dict[SignatureKey, str], dict[SignatureKey, str]]:
+    return _name_each(signatures.inputs, "operand"), _name_each(signatures.outputs, "output")
 
 
-def _named(signatures: Sequence[Signature], noun: str) -> dict[Layout, str]:
-    """By their length. Where that is alike, by the slots that tell them apart too."""
+def _name_each(signatures: Sequence[Signature], noun: str) -> dict[SignatureKey, str]:
+    """Names signatures by their length, and where that is equal by the slots that differ too."""
     names = {}
     for signature in signatures if len(signatures) > 1 else ():
-        rivals = [set(_layout(each)) for each in signatures if each.fewest == signature.fewest]
-        own = [part[0] for part in _layout(signature) if part not in set.intersection(*rivals)]
+        same_length = [set(_key(each)) for each in signatures if each.fewest == signature.fewest]
+        own = [part[0] for part in _key(signature) if part not in set.intersection(*same_length)]
         name = f"signature of {counted(signature.fewest, noun)}"
-        names[_layout(signature)] = f"{name} ({', '.join(own)})" if own else name
+        names[_key(signature)] = f"{name} ({', '.join(own)})" if own else name
     return names
 
 
-def _layout(signature: Signature) -> Layout:
+def _key(signature: Signature) -> SignatureKey:
     return tuple((slot.name, len(form)) for slot, form in signature.forms if not slot.variadic)
 
 
@@ -97,13 +100,13 @@ def _states(op: Op, slot: Slot[Any]) -> Iterator[str]:
         yield "explicit" if isinstance(value, Pads) else value.name.lower()
     elif isinstance(slot, Flag):
         yield str(getattr(op, slot.name)).lower()
-    elif isinstance(slot, Param) and tensors and _leaves_default(op, slot, tensors):
+    elif isinstance(slot, Param) and tensors and _differs_from_default(op, slot, tensors):
         yield f"other than {slot.default_text}"
     if isinstance(slot, Axis) and tensors and tensors[0].data < 0:
         yield "negative"
 
 
-def _leaves_default(op: Op, slot: Param[Any], tensors: Sequence[Tensor]) -> bool:
+def _differs_from_default(op: Op, slot: Param[Any], tensors: Sequence[Tensor]) -> bool:
     if slot.default is None:
         return False
     if isinstance(slot, Axis):  # The last axis is the same one under either of its numbers.

@@ -7,7 +7,7 @@ from conformance.search import measure_strength
 from conformance.targets.simulated import FAULTS, FORMS
 from tests.support import ROOT, conformance, write_cases
 
-WITNESSES = ROOT / "tests/targets/simulated/witnesses.yaml"
+FAULT_EXAMPLES = ROOT / "tests/targets/simulated/fault_examples.yaml"
 SUBTRACTIONS = """
     - {name: plain, op: SUB, inputs: {a: {data: [1, 2]}, b: {data: [3, 5]}}}
     - {name: first, op: SUB, inputs: {a: {data: [1]}, b: {data: [3, 5]}}}
@@ -38,9 +38,9 @@ def test_it_names_the_first_case_to_catch_a_fault(measure):
 def test_it_finds_every_fault_that_can_be_found_whatever_the_jobs(monkeypatch):
     monkeypatch.setattr(planning, "BATCH_JOBS", 7)
     monkeypatch.setattr(workers, "WORTH_PROCESSES_AFTER", 0)
-    alone = measure_strength([WITNESSES], RunOptions())
+    alone = measure_strength([FAULT_EXAMPLES], RunOptions())
     assert alone.missed == []
-    assert measure_strength([WITNESSES], replace(RunOptions(), jobs=2)) == alone
+    assert measure_strength([FAULT_EXAMPLES], replace(RunOptions(), jobs=2)) == alone
 
 
 def test_it_judges_by_the_tolerance_of_the_case_unless_told_otherwise(measure):
@@ -55,7 +55,7 @@ def test_it_judges_by_the_tolerance_of_the_case_unless_told_otherwise(measure):
 
 
 @pytest.mark.parametrize("flaw", ["expect: [9, 9]", "relaxed: true, tolerance: {atol: 0, rtol: 0}"])
-def test_a_case_that_fails_the_reference_or_an_honest_driver_catches_nothing(measure, flaw):
+def test_a_case_that_fails_the_reference_or_a_correct_driver_catches_nothing(measure, flaw):
     entry = f"- {{name: t, op: SUB, inputs: {{a: {{shape: [1]}}, b: {{shape: [2]}}}}, {flaw}}}"
     assert measure(entry).caught == {}
 
@@ -89,7 +89,7 @@ def test_wrong_usage_exits_with_2(tmp_path):
     assert conformance("strength", tmp_path / "absent.yaml").code == 2
 
 
-def test_the_list_has_one_line_for_each_form():
+def test_the_list_has_one_line_for_each_driver():
     lines = [line.split() for line in conformance("strength", "--list").stdout.splitlines()]
-    assert [line[0] for line in lines] == [f"simulated:{form}" for form in FORMS]
+    assert [line[0] for line in lines] == [f"simulated:{name}" for name in FORMS]
     assert [line[1] for line in lines] == ["faulty" if f in FAULTS else "honest" for f in FORMS]

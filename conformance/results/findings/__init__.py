@@ -22,7 +22,7 @@ def diagnose(results: Iterable[Result]) -> list[Finding]:
     The largest come first; after them those about invalid models, and then the known ones.
     """
     # Most runs have no failure, and start sooner without it.
-    from conformance.results.findings.diagnosis import all_findings
+    from conformance.results.findings.analysis import all_findings
 
     found = all_findings(results)
     return sorted(found, key=lambda f: (f.known, f.expect_error, -f.count, f.target, f.title))

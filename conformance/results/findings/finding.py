@@ -1,4 +1,4 @@
-"""One thing that is wrong with one target."""
+"""Defines a Finding, which is one thing that is wrong with one target."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,9 +10,10 @@ from conformance.judge import Verdict
 
 @dataclass(frozen=True)
 class Finding:
-    """`case` is the id of the smallest that failed; `mode` and `message` are that result's.
+    """A Finding is a group of failures that seem to share a cause, and the condition they meet.
 
-    A failure that no baseline expects comes before any that one does.
+    `case` is the id of the smallest case that failed, and `mode` and `message` are that result's. A
+    failure that no baseline expects is chosen before any that a baseline does.
     """
 
     target: str
@@ -22,7 +23,7 @@ class Finding:
     condition: str
     count: int
     total: int
-    """The results that meet the condition, and that passed or are counted here."""
+    """The number of results that meet the condition, and that passed or are counted here."""
     verdict: Verdict
     case: str
     mode: str
@@ -38,7 +39,7 @@ class Finding:
     members: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """The id and the mode of each failure, the smallest first."""
     passes: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-    """Those of the results that meet the condition, and passed all the same."""
+    """The id and the mode of each result that meets the condition and passed all the same."""
 
     @property
     def title(self) -> str:
@@ -46,7 +47,7 @@ class Finding:
 
 
 def findings_json(found: Iterable[Finding]) -> bytes:
-    """The text of findings.json."""
+    """Returns the contents of findings.json."""
     entries = [{"title": finding.title, **vars(finding)} for finding in found]
     for entry in entries:
         del entry["members"], entry["passes"]

@@ -1,6 +1,6 @@
-"""Valid random cases, made from the operations' own definitions. See docs/generator.md."""
+"""Generates valid random cases from the operations' own definitions. See docs/generator.md."""
 
-from conformance.search.generating.generator import generate
-from conformance.search.generating.menu import EVERYTHING, Menu, Pair, pairs_of
+from conformance.search.generating.config import Menu, Pair, pairs_of
+from conformance.search.generating.random_case import generate
 
-__all__ = ["EVERYTHING", "Menu", "Pair", "generate", "pairs_of"]
+__all__ = ["Menu", "Pair", "generate", "pairs_of"]

@@ -1,4 +1,4 @@
-"""Shrinks a failing case while the same kind of failure stays. See docs/search.md."""
+"""Shrinks a failing case for as long as it fails in the same way. reducer.py explains how."""
 
 from conformance.search.reducing.reducer import Reduction, reduce_case
 from conformance.search.reducing.repro import reduce_into, write_repro

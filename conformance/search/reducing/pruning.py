@@ -1,4 +1,4 @@
-"""Rewiring a graph, and taking out what its outputs don't need."""
+"""Rewires a graph, and removes what its outputs don't need."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,8 +14,8 @@ def writes(graph: Graph) -> list[int]:
     return [index for each in graph.operations for index in each.outputs]
 
 
-def ancestry(graph: Graph, operands: Iterable[int]) -> list[Operation]:
-    """The operations that these operands come from, in the graph's order."""
+def producers_of(graph: Graph, operands: Iterable[int]) -> list[Operation]:
+    """Returns all operations that these operands depend on, in the graph's order."""
     writers = {index: each for each in graph.operations for index in each.outputs}
     needed, waiting = set(), list(operands)
     while waiting:
@@ -26,8 +26,8 @@ def ancestry(graph: Graph, operands: Iterable[int]) -> list[Operation]:
 
 
 def pruned(graph: Graph) -> Graph:
-    """Operands are renumbered. Every input stays."""
-    operations = ancestry(graph, graph.outputs)
+    """Returns the graph without unused operations and operands, renumbered. Every input stays."""
+    operations = producers_of(graph, graph.outputs)
     touched = (index for each in operations for index in each.inputs + each.outputs)
     kept = sorted({*graph.inputs, *graph.outputs, *touched})
     number = {index: position for position, index in enumerate(kept)}.__getitem__
@@ -41,7 +41,7 @@ def pruned(graph: Graph) -> Graph:
 
 
 def bypassed(graph: Graph, result: int, source: int) -> Graph:
-    """Without the result's operation: what read the result now reads the source."""
+    """Returns the graph without the operation that writes `result`, whose readers get `source`."""
 
     def rewired(indexes: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(source if index == result else index for index in indexes)
@@ -55,7 +55,7 @@ def bypassed(graph: Graph, result: int, source: int) -> Graph:
 
 
 def bypasses(graph: Graph) -> list[tuple[int, int]]:
-    """Each only result, with the first input of its operation that has the same type."""
+    """Pairs the result of each one-output operation with its first input of the same type."""
     operands, found = graph.operands, []
     for _, inputs, (result, *more) in graph.operations:
         alike = [index for index in inputs if operands[index].type is operands[result].type]

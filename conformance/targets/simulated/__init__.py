@@ -1,7 +1,7 @@
-"""A software driver on the host: honest, or with a planted fault."""
+"""A simulated driver runs models on the host, either correctly or with planted faults."""
 
+from conformance.targets.simulated.correct import HONEST_FORMS
 from conformance.targets.simulated.faults import FAULTS
-from conformance.targets.simulated.honest import HONEST_FORMS
 from conformance.targets.simulated.target import FORMS, SimulatedTarget
 
 __all__ = ["FAULTS", "FORMS", "HONEST_FORMS", "SimulatedTarget"]

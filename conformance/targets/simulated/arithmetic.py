@@ -1,19 +1,97 @@
-"""Arithmetic as correct hardware does it, which is not as the reference does."""
+"""Computes as correct hardware may, with orders, precisions and roundings of its own."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TypeAlias
 
 import numpy as np
 
 from conformance.model import Array, Operand
 from conformance.ops import Arithmetic, Tensor
 from conformance.ops.definition.slots import NCHW_TO_NHWC
-from conformance.targets.simulated import numerics
-from conformance.targets.simulated.numerics import Order, Rounding
+
+Order: TypeAlias = Callable[[Array], Array]
+"""An Order sums along the first axis, and rounds each step to the terms' type."""
+Rounding: TypeAlias = Callable[[Array], Array]
+
+LANES = 8
+MAX_PRODUCTS = 2**19
+"""Past this many terms, a matrix product adds them in chunks, like a dot-product instruction."""
+EXP_DEGREE = 6
+
+
+def sequential(terms: Array) -> Array:
+    return np.asarray(np.add.accumulate(terms)[-1])
+
+
+def backwards(terms: Array) -> Array:
+    return sequential(terms[::-1])
+
+
+def pairwise(terms: Array) -> Array:
+    while len(terms) > 1:
+        pairs = _chunks(terms, 2)
+        terms = pairs[:, 0] + pairs[:, 1]
+    return np.asarray(terms[0])
+
+
+def in_lanes(terms: Array) -> Array:
+    return pairwise(sequential(_chunks(terms, LANES)) if len(terms) > LANES else terms)
+
+
+def _chunks(terms: Array, length: int) -> Array:
+    """Cuts the first axis into chunks of this length, and pads the last with zeros."""
+    filler = np.zeros((-len(terms) % length, *terms.shape[1:]), terms.dtype)
+    return np.concatenate([terms, filler]).reshape(-1, length, *terms.shape[1:])
+
+
+def matmul(left: Array, right: Array, order: Order) -> Array:
+    """Multiplies matrices of one rank, at least 2, summing in this order."""
+    columns, rows = np.moveaxis(left, -1, 0), np.moveaxis(right, -2, 0)
+    chunk = min(math.ceil(left.size * right.shape[-1] / MAX_PRODUCTS), len(rows))
+    if chunk == 1:
+        return order(columns[..., np.newaxis] * rows[..., np.newaxis, :])
+    columns, rows = (_chunks(each.astype(np.float32), chunk) for each in (columns, rows))
+    return order((np.moveaxis(columns, 1, -1) @ np.moveaxis(rows, 1, -2)).astype(left.dtype))
+
+
+def ties_away(steps: Array) -> Array:
+    return np.asarray(np.trunc(steps + np.copysign(0.5, steps)))
+
+
+def ties_up(steps: Array) -> Array:
+    return np.asarray(np.floor(steps + 0.5))
+
+
+def ties_to_zero(steps: Array) -> Array:
+    return np.asarray(np.copysign(np.ceil(abs(steps) - 0.5), steps))
+
+
+def rounded_twice(steps: Array) -> Array:
+    """Rounds as a rounding multiply and then a rounding shift by one bit do, the worst case."""
+    return ties_away(ties_up(steps * 2) / 2)
+
+
+def polynomial_exp(x: Array, degree: int = EXP_DEGREE) -> Array:
+    """Approximates exp as a power of two times a Taylor series in float32."""
+    reduced = np.clip(x.astype(np.float64), -750, 750)
+    powers = np.nan_to_num(np.rint(reduced / math.log(2)))
+    rest = (reduced - powers * math.log(2)).astype(np.float32)
+    series = np.ones_like(rest)
+    for term in range(degree, 0, -1):
+        series = 1 + series * rest / term
+    return np.asarray(np.ldexp(series.astype(np.float64), powers.astype(np.int32)), x.dtype)
+
+
+def flushed(floats: Array) -> Array:
+    """Replaces subnormal numbers by zero."""
+    return np.where(abs(floats) < np.finfo(floats.dtype).smallest_normal, 0, floats)
 
 
 class Half(Enum):
-    """What a driver does in float16, where a model has that type or is relaxed."""
+    """Says what a driver does in float16, where a model has that type or is relaxed."""
 
     NOTHING = auto()
     STORAGE = auto()
@@ -22,11 +100,11 @@ class Half(Enum):
 
 @dataclass(frozen=True)
 class Hardware:
-    """One correct driver's choices. Without an `order`, it sums as numpy does."""
+    """A Hardware holds one correct driver's choices. Without an `order`, it sums as numpy does."""
 
     description: str
     order: Order | None = None
-    rounding: Rounding = numerics.ties_away
+    rounding: Rounding = ties_away
     half: Half = Half.STORAGE
     flushes: bool = False
     approximates: bool = False
@@ -37,23 +115,23 @@ class Hardware:
 
 @dataclass
 class HardwareArithmetic(Arithmetic):
-    """For one operation. Integers reach it in float64, and are summed exactly."""
+    """Does one operation's arithmetic. Integers reach it in float64, and are summed exactly."""
 
     hardware: Hardware
     may_use_half: bool
     unrounded: dict[int, tuple[Array, Array]] = field(default_factory=dict)
-    """By the operand's `id`: a result as it was stored, and as a driver that fuses keeps it."""
+    """Maps an operand's `id` to its stored value, and the unrounded one that fusion keeps."""
 
-    def _held(self, floats: Array) -> Array:
+    def _as_stored(self, floats: Array) -> Array:
         if self.may_use_half and self.hardware.half is not Half.NOTHING:
             floats = floats.astype(np.float16)
         elif floats.dtype == np.float64:
             floats = floats.astype(np.float32)
-        return numerics.flushed(floats) if self.hardware.flushes else floats
+        return flushed(floats) if self.hardware.flushes else floats
 
     def widen(self, floats: Array) -> Array:
         is_half = self.may_use_half and self.hardware.half is Half.EVERYTHING
-        return self._held(floats).astype(np.float16 if is_half else np.float32, order="C")
+        return self._as_stored(floats).astype(np.float16 if is_half else np.float32, order="C")
 
     def unscaled(self, tensor: Tensor) -> Array:
         if id(tensor.operand) not in self.unrounded:
@@ -67,7 +145,7 @@ class HardwareArithmetic(Arithmetic):
         is_real = values.dtype.kind == "f"
         if is_real and output.type.is_quantized:
             values = values.astype(np.float64, copy=False)
-        held = self._held(values) if is_real and output.type.is_float else values
+        held = self._as_stored(values) if is_real and output.type.is_float else values
         stored = super().store(held, output)
         if self.hardware.fuses and is_real and output.type.is_float:
             self.unrounded[id(output)] = stored, values.astype(np.float32)
@@ -88,9 +166,9 @@ class HardwareArithmetic(Arithmetic):
         if not order or right.ndim < 2:
             return super().matmul(left, right)
         if right.ndim == 2:
-            product = numerics.matmul(left.reshape(-1, len(right)), right, order)
+            product = matmul(left.reshape(-1, len(right)), right, order)
             return product.reshape(*left.shape[:-1], -1)
-        return numerics.matmul(left, right, order)
+        return matmul(left, right, order)
 
     def sum(self, terms: Array, axis: int | tuple[int, ...], *, keepdims: bool = False) -> Array:
         order = self._order(terms)
@@ -102,7 +180,7 @@ class HardwareArithmetic(Arithmetic):
         return np.expand_dims(sums, axes) if keepdims else sums
 
     def exp(self, x: Array) -> Array:
-        return numerics.polynomial_exp(x) if self.hardware.approximates else super().exp(x)
+        return polynomial_exp(x) if self.hardware.approximates else super().exp(x)
 
     def tanh(self, x: Array) -> Array:
         if not self.hardware.approximates:

@@ -23,39 +23,45 @@ from conformance.targets.protocol import (
     Stage,
     Status,
 )
+from conformance.targets.simulated.correct import HONEST_FORMS, CorrectDriver
 from conformance.targets.simulated.faults import FAULTS
-from conformance.targets.simulated.faults.fault import Breakdown, Fault, Mishandling, Oversight
-from conformance.targets.simulated.faulty import WatchedDriver, Watcher
-from conformance.targets.simulated.honest import HONEST_FORMS, HonestDriver
+from conformance.targets.simulated.faults.fault import (
+    DriverFailure,
+    Fault,
+    Mishandling,
+    ValidationFault,
+    WatchedDriver,
+    Watcher,
+)
 from conformance.version import __version__
 
 HONEST = "float32"
-"""The default, and the form in which faults are planted."""
+"""This correct driver is the default, and faults are planted in it unless another is named."""
 FORMS = (*HONEST_FORMS, *FAULTS)
 
 
 class SimulatedTarget:
-    """`form` may join several names by +: faults, and the honest form that they are planted in."""
+    """Runs jobs on a simulated driver. `driver` may join faults and a correct driver by +."""
 
-    def __init__(self, form: str = HONEST, name: str = "simulated") -> None:
-        parts = form.split("+")
+    def __init__(self, driver: str = HONEST, name: str = "simulated") -> None:
+        parts = driver.split("+")
         for part in sorted(set(parts) - set(FORMS)):
             advice = "`conformance strength --list` names them"
             raise UsageError(f"no simulated driver is called {part!r}; {advice}")
-        honest = [HONEST_FORMS[part] for part in parts if part in HONEST_FORMS]
-        if len(honest) > 1:
-            raise UsageError(f"simulated:{form} names more than one honest form")
-        self._hardware = honest[0] if honest else HONEST_FORMS[HONEST]
+        correct = [HONEST_FORMS[part] for part in parts if part in HONEST_FORMS]
+        if len(correct) > 1:
+            raise UsageError(f"simulated:{driver} names more than one correct driver")
+        self._hardware = correct[0] if correct else HONEST_FORMS[HONEST]
         planted = [FAULTS[part] for part in parts if part in FAULTS]
         self._faults = [each for each in planted if isinstance(each, Fault)]
-        self._mishandlings = [each for each in planted if isinstance(each, Mishandling)]
-        self._oversights = [each for each in planted if isinstance(each, Oversight)]
+        self._execution_faults = [each for each in planted if isinstance(each, Mishandling)]
+        self._validation_faults = [each for each in planted if isinstance(each, ValidationFault)]
         self.identity = Identity(
             name=name,
             kind=Kind.SIMULATED,
             device=name,
             runtime_level=NEWEST_FEATURE_LEVEL,
-            accelerator=form,
+            accelerator=driver,
             accelerator_version=__version__,
             accelerator_level=NEWEST_FEATURE_LEVEL,
         )
@@ -66,7 +72,7 @@ class SimulatedTarget:
             if outcome.status is Status.COMPUTED:
                 repeats = [self._repeated(job, outcome, each, timeout) for each in job.repeats]
                 outcome = replace(outcome, repeats=repeats)
-            for fault in self._mishandlings:
+            for fault in self._execution_faults:
                 is_exposed = outcome.status is Status.COMPUTED and fault.mode in (None, job.mode)
                 if is_exposed and fault.fires(job.model):
                     outcome = fault.effect(job, outcome)
@@ -87,8 +93,8 @@ class SimulatedTarget:
             return Outcome(Status.FAILED, stage, error=code, message=str(error))
         except LimitError as error:
             return Outcome(Status.LOST, stage, message=str(error))
-        except Breakdown as breakdown:
-            return breakdown.outcome
+        except DriverFailure as failure:
+            return failure.outcome
         return Outcome(Status.COMPUTED, stage, outputs)
 
     def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> Repeated:
@@ -102,13 +108,13 @@ class SimulatedTarget:
             return Repeated(error="OUTPUT_INSUFFICIENT_SIZE", shapes=[o.shape for o in outputs])
         return Repeated(outputs)
 
-    def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> HonestDriver:
+    def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> CorrectDriver:
         if self._faults or watch:
             return WatchedDriver(self._hardware, model, timeout, self._faults, watch)
-        return HonestDriver(self._hardware, model, timeout)
+        return CorrectDriver(self._hardware, model, timeout)
 
     def _overlooks(self, slot: Slot[Any] | None) -> bool:
-        return bool(slot and any(each.overlooks(slot) for each in self._oversights))
+        return bool(slot and any(each.overlooks(slot) for each in self._validation_faults))
 
 
 def _slot_at_fault(model: Model, error: InvalidModelError) -> Slot[Any] | None:

@@ -1,4 +1,4 @@
-"""Real cases with their real features, failed by a rule that the diagnosis never sees."""
+"""Fails real cases by a rule that the diagnosis never sees, and checks that it names the rule."""
 
 import random
 from dataclasses import replace
@@ -55,7 +55,7 @@ CASES = """
 
 @pytest.fixture(scope="module")
 def passes(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("honest")
+    folder = tmp_path_factory.mktemp("correct")
     cases = conformance.load_cases(write_cases(folder / "t.yaml", CASES))
     run = conformance.run(cases, device="simulated", out=folder / "out")
     assert run.exit_code == 0

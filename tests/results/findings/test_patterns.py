@@ -1,4 +1,4 @@
-"""From two tensors to the pattern that their finding names."""
+"""Checks which error pattern a finding names, given an expected and an actual tensor."""
 
 import numpy as np
 import pytest

@@ -1,40 +1,36 @@
-"""Planted faults, one module for each family."""
+"""Collects the planted faults by name. Each family of faults has a module of its own."""
 
 from conformance.targets.simulated.faults import (
-    convolutions,
+    data_movement,
     detection,
     elementwise,
     executions,
     graphs,
-    invalid,
-    memory,
-    moving,
-    pools,
+    images,
     precision,
     quantization,
     recurrent,
-    rows,
+    reductions,
     sizes,
+    validation,
 )
-from conformance.targets.simulated.faults.fault import Fault, Mishandling, Oversight
+from conformance.targets.simulated.faults.fault import Fault, Mishandling, ValidationFault
 
 _FAMILIES = (
-    convolutions,
-    pools,
+    images,
     elementwise,
-    rows,
-    moving,
+    reductions,
+    data_movement,
     detection,
     recurrent,
     quantization,
     precision,
     sizes,
     graphs,
-    memory,
     executions,
-    invalid,
+    validation,
 )
 
-FAULTS: dict[str, Fault | Mishandling | Oversight] = {
+FAULTS: dict[str, Fault | Mishandling | ValidationFault] = {
     fault.name: fault for family in _FAMILIES for fault in family.FAULTS
 }

@@ -1,4 +1,4 @@
-"""Conditions that several faults share."""
+"""Holds the tests that several faults use to decide where they fire."""
 
 from math import prod
 
@@ -30,15 +30,16 @@ def output_size(step: Step) -> int:
 
 
 def as_given(op: Op, slot: str) -> Array:
-    """A parameter before it is decoded. One that is left out is 0."""
+    """Returns a parameter's value before it is decoded, or 0 if it is left out."""
     return op.bound[slot][0].data if op.has(slot) else np.zeros((), np.int32)
 
 
 def has_tail(length: int, lanes: int) -> bool:
+    """Whether elements are left over after one or more whole vectors of this many lanes."""
     return length > lanes and length % lanes > 0
 
 
 def holds_numbers(tensor: Tensor) -> bool:
-    """Unlike a shape or an index, any value is valid in it."""
+    """Whether a tensor holds data in which any value is valid, unlike a shape or an index."""
     is_number = tensor.type.is_float or tensor.type.is_quantized
     return is_number and tensor.type.is_tensor and not tensor.omitted and tensor.size > 0

@@ -1,14 +1,11 @@
-"""Faults of the operations on boxes."""
+"""Defines faults of the operations on boxes."""
 
 from conformance.ops.definition.params import HeightWidth
 from conformance.ops.detection.postprocessing import DetectionPostprocessing
 from conformance.ops.detection.proposals import GenerateProposals
 from conformance.ops.detection.regions import Regions, RoiAlign
-from conformance.ops.detection.suppression import (
-    BoxWithNmsLimit,
-    NmsKernel,
-)
-from conformance.targets.simulated.faults.effects import assumes, holding, misreads, wrapped
+from conformance.ops.detection.suppression import BoxWithNmsLimit, NmsKernel
+from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.fault import Fault
 
 FAULTS = (
@@ -16,35 +13,37 @@ FAULTS = (
         "roi_ignores_batch_index",
         "Every box is cut from the first image.",
         Regions,
-        misreads(input=lambda op: holding(op.input, wrapped(op.input.data, 1))),
+        effects.misreads(
+            input=lambda op: effects.holding(op.input, effects.wrapped(op.input.data, 1))
+        ),
         when=lambda op: op.batch_index.data.any(),
     ),
     Fault(
         "roi_align_samples_swapped",
         "The height's sampling count is taken for the width's.",
         RoiAlign,
-        misreads(samples=lambda op: HeightWidth(*op.samples[::-1])),
+        effects.misreads(samples=lambda op: HeightWidth(*op.samples[::-1])),
         when=lambda op: op.samples.height != op.samples.width,
     ),
     Fault(
         "nms_ignores_sigma",
         "Gaussian suppression always has a sigma of 0.5.",
         BoxWithNmsLimit,
-        assumes(sigma=0.5),
+        effects.assumes(sigma=0.5),
         when=lambda op: op.kernel is NmsKernel.GAUSSIAN,
     ),
     Fault(
         "proposals_ignore_min_size",
         "Boxes below the smallest size are kept.",
         GenerateProposals,
-        assumes(min_size=0.0),
+        effects.assumes(min_size=0.0),
         when=lambda op: op.min_size > 0,
     ),
     Fault(
         "postprocessing_shares_scales",
         "The x and width scales are taken from y's and the height's.",
         DetectionPostprocessing,
-        misreads(scale_x=lambda op: op.scale_y, scale_width=lambda op: op.scale_height),
+        effects.misreads(scale_x=lambda op: op.scale_y, scale_width=lambda op: op.scale_height),
         when=lambda op: (op.scale_x, op.scale_width) != (op.scale_y, op.scale_height),
     ),
 )

@@ -1,4 +1,4 @@
-"""The things that a fault can do to an operation. None of them copies a kernel."""
+"""Builds the effects that a fault can have on an operation. None of them copies a kernel."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,14 +9,14 @@ import numpy as np
 from conformance.model import Array
 from conformance.ops import Tensor
 from conformance.targets.protocol import Outcome, Stage, Status
-from conformance.targets.simulated.faults.fault import Breakdown, Effect, Step
+from conformance.targets.simulated.faults.fault import DriverFailure, Effect, Step
 
 Change: TypeAlias = Callable[[Any, Any], Any]
-"""From the bound operation and a right value to the wrong one."""
+"""A Change takes the operation and a right value, and returns the wrong value."""
 
 
 def misreads(**slots: Callable[[Any], object]) -> Effect:
-    """Each slot reads as its function of the operation."""
+    """Makes each named slot read as what its function returns for the operation."""
 
     def effect(step: Step) -> list[Array]:
         vars(step.op).update({name: read(step.op) for name, read in slots.items()})
@@ -26,6 +26,8 @@ def misreads(**slots: Callable[[Any], object]) -> Effect:
 
 
 def assumes(**slots: object) -> Effect:
+    """Makes each named slot read as a fixed value."""
+
     def effect(step: Step) -> list[Array]:
         vars(step.op).update(slots)
         return step.run()
@@ -42,8 +44,8 @@ def quantized_as(tensor: Tensor, **fields: Any) -> Tensor:
     return Tensor.holding(tensor.operand._replace(quantization=quantization), tensor.data)
 
 
-def garbles(change: Callable[[Array], Array], where: Callable[[Step, Tensor], object]) -> Effect:
-    """Changes the data of some inputs, whichever slots they are in."""
+def corrupts(change: Callable[[Array], Array], where: Callable[[Step, Tensor], object]) -> Effect:
+    """Changes the data of the inputs that `where` picks, whichever slots they are in."""
 
     def effect(step: Step) -> list[Array]:
         inputs = [
@@ -67,7 +69,7 @@ def before(method: str, change: Change) -> Effect:
 
 
 def after(method: str, change: Change) -> Effect:
-    """Changes what one of the operation's methods gives."""
+    """Changes what one of the operation's methods returns."""
 
     def changed(op: Any) -> Callable[..., Any]:
         right = getattr(op, method)
@@ -92,7 +94,7 @@ def stores(change: Callable[[Array], Array]) -> Effect:
 
 
 def computes(**methods: Callable[..., Array]) -> Effect:
-    """Swaps methods of the arithmetic."""
+    """Replaces methods of the arithmetic."""
 
     def effect(step: Step) -> list[Array]:
         vars(step.driver.math).update(methods)
@@ -102,7 +104,7 @@ def computes(**methods: Callable[..., Array]) -> Effect:
 
 
 def runs_on(*, may_use_half: bool = False, **choices: Any) -> Effect:
-    """Makes choices of hardware that aren't the driver's to make."""
+    """Changes fields of the driver's Hardware, to choices that the model does not allow."""
 
     def effect(step: Step) -> list[Array]:
         math = step.driver.arithmetic_for(step.op)
@@ -115,15 +117,17 @@ def runs_on(*, may_use_half: bool = False, **choices: Any) -> Effect:
 
 
 def crashes(_step: Step) -> NoReturn:
-    raise Breakdown(Outcome(Status.CRASHED, Stage.EXECUTE, message="the driver's service died"))
+    raise DriverFailure(Outcome(Status.CRASHED, Stage.EXECUTE, message="the driver's service died"))
 
 
 def hangs(_step: Step) -> NoReturn:
-    raise Breakdown(Outcome(Status.TIMED_OUT, Stage.EXECUTE, message="the driver never answered"))
+    raise DriverFailure(
+        Outcome(Status.TIMED_OUT, Stage.EXECUTE, message="the driver never answered")
+    )
 
 
 def fails_to_compile(_step: Step) -> NoReturn:
-    raise Breakdown(Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED"))
+    raise DriverFailure(Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED"))
 
 
 def zeroed(values: Array, where: Any) -> Array:
@@ -133,17 +137,17 @@ def zeroed(values: Array, where: Any) -> Array:
 
 
 def without_tail(values: Array, lanes: int, axis: int = -1) -> Array:
-    """Zeros for what doesn't fill a whole vector."""
+    """Zeroes the elements that don't fill a whole vector."""
     whole = values.shape[axis] // lanes * lanes
     return zeroed(values.swapaxes(axis, 0), np.s_[whole:]).swapaxes(axis, 0)
 
 
 def wrapped(values: Array, period: int, axis: int = 0) -> Array:
-    """As read through an index that has too few bits."""
+    """Returns the values as they are read through an index that has too few bits."""
     return values.take(np.arange(values.shape[axis]) % period, axis)
 
 
-def to_bits(values: Array, bits: int) -> Array:
-    """Rounded to this many significant bits."""
+def rounded_to_bits(values: Array, bits: int) -> Array:
+    """Rounds to this many significant bits."""
     fractions, exponents = np.frexp(values.astype(np.float32))
     return np.asarray(np.ldexp(np.rint(fractions * 2**bits) / 2**bits, exponents))

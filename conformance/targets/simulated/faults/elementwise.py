@@ -1,4 +1,4 @@
-"""Faults of operations that work element by element."""
+"""Defines faults of operations that work element by element."""
 
 from typing import Any
 
@@ -16,19 +16,8 @@ from conformance.ops.definition.types import QUANT8_SIGNED
 from conformance.ops.logical import LogicalAnd, LogicalOr
 from conformance.ops.matrix import FullyConnected
 from conformance.ops.unary import Floor
-from conformance.targets.simulated.faults.conditions import (
-    is_int32,
-    is_quantized,
-    needs_float32,
-)
-from conformance.targets.simulated.faults.effects import (
-    assumes,
-    computes,
-    gives,
-    holding,
-    misreads,
-    wrapped,
-)
+from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.conditions import is_int32, is_quantized, needs_float32
 from conformance.targets.simulated.faults.fault import Fault
 
 
@@ -37,7 +26,7 @@ def _broadcasts_both_ways(op: Any) -> bool:
 
 
 def _first_only(tensor: Tensor) -> Tensor:
-    return holding(tensor, np.resize(tensor.data.flat[:1], tensor.shape))
+    return effects.holding(tensor, np.resize(tensor.data.flat[:1], tensor.shape))
 
 
 def _greater_of_both_slopes(op: Any, _right: Array) -> Array:
@@ -54,98 +43,98 @@ FAULTS = (
         "activation_dropped",
         "The fused activation is never applied.",
         Op,
-        assumes(activation=FuseCode.NONE),
+        effects.assumes(activation=FuseCode.NONE),
         when=lambda op: _has_fused(op, FuseCode.RELU, FuseCode.RELU1, FuseCode.RELU6),
     ),
     Fault(
         "quantized_relu1_as_relu",
         "On signed quantized tensors, a fused RELU1 has no upper limit.",
         (FusedBinary, FullyConnected),
-        assumes(activation=lambda x: x.clip(-1)),
+        effects.assumes(activation=lambda x: x.clip(-1)),
         when=lambda op: op.main_type is QUANT8_SIGNED and _has_fused(op, FuseCode.RELU1),
     ),
     Fault(
         "broadcast_swaps_operands",
         "SUB takes its larger operand first, whichever that is.",
         Sub,
-        misreads(a=lambda op: op.b, b=lambda op: op.a),
+        effects.misreads(a=lambda op: op.b, b=lambda op: op.a),
         when=lambda op: op.a.size < op.b.size,
     ),
     Fault(
         "broadcast_one_way_only",
         "Where both operands must be broadcast, the second is taken for a scalar.",
         FusedBinary,
-        misreads(b=lambda op: _first_only(op.b)),
+        effects.misreads(b=lambda op: _first_only(op.b)),
         when=_broadcasts_both_ways,
     ),
     Fault(
         "broadcast_skips_batches",
         "An operand of shape [N, 1, 1, C] gives every batch its first row.",
         (Add, Mul),
-        misreads(b=lambda op: holding(op.b, wrapped(op.b.data, 1))),
+        effects.misreads(b=lambda op: effects.holding(op.b, effects.wrapped(op.b.data, 1))),
         when=lambda op: op.b.shape[1:3] == (1, 1) and op.b.rank == 4 and op.a.size > op.b.size > 0,
     ),
     Fault(
         "logical_broadcast_as_scalar",
         "A second operand of lower rank is taken for a scalar.",
         (LogicalAnd, LogicalOr),
-        misreads(b=lambda op: _first_only(op.b)),
+        effects.misreads(b=lambda op: _first_only(op.b)),
         when=lambda op: op.b.rank < op.a.rank,
     ),
     Fault(
         "int32_through_float",
         "Integer arithmetic and comparisons run in float32, and are inexact past 2^24.",
         Binary,
-        computes(real=lambda tensor: tensor.data.astype(np.float32).astype(np.int64)),
+        effects.computes(real=lambda tensor: tensor.data.astype(np.float32).astype(np.int64)),
         when=is_int32,
     ),
     Fault(
         "int32_division_truncates",
         "Negative quotients are rounded toward zero, not down.",
         Div,
-        gives(lambda op, y: y + ((y < 0) & (op.a.data % op.b.data != 0))),
+        effects.gives(lambda op, y: y + ((y < 0) & (op.a.data % op.b.data != 0))),
         when=is_int32,
     ),
     Fault(
         "pow_of_negative_base",
         "POW is exp(y * log|x|), and loses a negative base's sign.",
         Pow,
-        gives(lambda _, y: abs(y)),
+        effects.gives(lambda _, y: abs(y)),
         when=lambda op: (op.base.data < 0).any(),
     ),
     Fault(
         "prelu_as_maximum",
         "PRELU is max(x, alpha * x), which is wrong for an alpha above 1.",
         Prelu,
-        gives(_greater_of_both_slopes),
+        effects.gives(_greater_of_both_slopes),
         when=lambda op: (REFERENCE.real(op.alpha) > 1).any(),
     ),
     Fault(
         "elu_ignores_alpha",
         "ELU's alpha is always 1.",
         Elu,
-        assumes(alpha=1.0),
+        effects.assumes(alpha=1.0),
         when=lambda op: op.alpha != 1,
     ),
     Fault(
         "floor_through_int32",
         "FLOOR converts to int32 and back, and saturates past 2^31.",
         Floor,
-        gives(lambda _, y: y.clip(-(2.0**31), 2.0**31)),
+        effects.gives(lambda _, y: y.clip(-(2.0**31), 2.0**31)),
         where=needs_float32,
     ),
     Fault(
         "equal_compares_bits",
         "Floats are compared as bits, so that -0 differs from +0.",
         (Equal, NotEqual),
-        computes(real=lambda tensor: tensor.data.view(f"i{tensor.data.itemsize}")),
+        effects.computes(real=lambda tensor: tensor.data.view(f"i{tensor.data.itemsize}")),
         when=lambda op: op.main_type.is_float,
     ),
     Fault(
         "cast_wraps",
         "A cast to quant8 wraps where it should saturate.",
         Cast,
-        gives(lambda op, _: op.input.data.astype(np.int64)),
+        effects.gives(lambda op, _: op.input.data.astype(np.int64)),
         when=lambda op: op.output.type.is_quantized and not is_quantized(op),
     ),
 )

@@ -1,4 +1,4 @@
-"""Faults around the kernels: in memory, in one mode, or from one execution to the next."""
+"""Defines faults around the kernels: in memory, in one mode, or between executions."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -30,12 +30,12 @@ def _named(*names: str) -> tuple[type[Op], ...]:
 def _each_execution(
     change: Callable[[int, Array, OutputBuffer], Array],
 ) -> Callable[[Job, Outcome], Outcome]:
-    """`change` takes the execution's number, an output and its buffer."""
+    """Makes an effect of `change`, which takes an execution's number, an output and its buffer."""
 
     def changed(
-        number: int, outputs: Sequence[Array], rooms: Sequence[OutputBuffer]
+        number: int, outputs: Sequence[Array], buffers: Sequence[OutputBuffer]
     ) -> list[Array]:
-        return [change(number, *pair) for pair in zip(outputs, rooms, strict=False)]
+        return [change(number, *pair) for pair in zip(outputs, buffers, strict=False)]
 
     def effect(job: Job, outcome: Outcome) -> Outcome:
         repeats = [
@@ -57,7 +57,7 @@ def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
 
 
 def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
-    """Its first input, where that has the room, then holds the result."""
+    """Reports that the first input was overwritten by the result, where that would fit in it."""
     result = outcome.outputs[0].tobytes()
     for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
         if values is not None and values.nbytes == len(result) and values.tobytes() != result:
@@ -65,21 +65,21 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _poisoned(values: Array, room: OutputBuffer, start: int) -> Array:
-    """From this element on."""
+def _poisoned(values: Array, buffer: OutputBuffer, start: int) -> Array:
+    """Returns the values as if nothing was written from element `start` on."""
     octets = bytearray(values.tobytes())
     octets[start * values.itemsize :] = (
-        bytes([room.poison]) * (values.size - start) * values.itemsize
+        bytes([buffer.poison]) * (values.size - start) * values.itemsize
     )
     return np.frombuffer(octets, values.dtype).reshape(values.shape)
 
 
-def _skips_odd_element(_number: int, values: Array, room: OutputBuffer) -> Array:
-    return _poisoned(values, room, values.size // 2 * 2)
+def _skips_odd_element(_number: int, values: Array, buffer: OutputBuffer) -> Array:
+    return _poisoned(values, buffer, values.size // 2 * 2)
 
 
-def _noisy(number: int, values: Array, _room: OutputBuffer) -> Array:
-    """As from a race, which the first execution wins."""
+def _noisy(number: int, values: Array, _buffer: OutputBuffer) -> Array:
+    """Spoils some elements of every execution but the first, as a race might."""
     noisy = values.copy()
     if number:
         noisy.reshape(-1)[number % NOISE_PERIOD :: NOISE_PERIOD] = number
@@ -96,17 +96,17 @@ def _lags(_job: Job, outcome: Outcome) -> Outcome:
     return replace(outcome, repeats=answers[:-1])
 
 
-def _misplaced(_number: int, values: Array, _room: OutputBuffer) -> Array:
+def _misplaced(_number: int, values: Array, _buffer: OutputBuffer) -> Array:
     return np.roll(values, 1) if values.size > 1 else np.zeros_like(values)
 
 
-def _tells_shape_reversed(_job: Job, outcome: Outcome) -> Outcome:
-    """A rank of 1 gets a second dimension, as the driver's own tensors have."""
+def _reports_shape_reversed(_job: Job, outcome: Outcome) -> Outcome:
+    """Reverses each output's dimensions. A shape of rank 1 gets a second dimension instead."""
 
-    def told(values: Array) -> Array:
+    def reversed_shape(values: Array) -> Array:
         return values.reshape(values.shape[::-1] if values.ndim > 1 else (1, *values.shape))
 
-    return _each_execution(lambda _number, values, _room: told(values))(_job, outcome)
+    return _each_execution(lambda _number, values, _buffer: reversed_shape(values))(_job, outcome)
 
 
 def _ignores_buffer_size(_job: Job, outcome: Outcome) -> Outcome:
@@ -166,7 +166,7 @@ FAULTS = (
         "dynamic_shape_wrong",
         "An output of unknown shape is reported with its dimensions in the driver's own order.",
         Op,
-        _tells_shape_reversed,
+        _reports_shape_reversed,
         Mode.DYNAMIC,
     ),
     Mishandling(

@@ -1,26 +1,34 @@
-"""What a planted fault is: where it fires, and what it does there."""
+"""Defines the three kinds of planted fault, and the driver that applies those in kernels."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from conformance.model import Array, Graph, Model, Shape
-from conformance.ops import OPERATIONS, Op, Tensor
+from conformance.ops import DYNAMIC, OPERATIONS, Op, Tensor
+from conformance.ops.control_flow import ControlFlow
 from conformance.ops.definition.slots import Slot
-from conformance.targets.protocol import Job, Mode, Outcome
-from conformance.targets.simulated.honest import HonestDriver
+from conformance.targets.protocol import Job, Mode, Outcome, Stage, Status
+from conformance.targets.simulated.arithmetic import Hardware
+from conformance.targets.simulated.correct import CorrectDriver
 
 Kinds: TypeAlias = type[Op] | tuple[type[Op], ...]
 Condition: TypeAlias = Callable[[Any], object]
-"""Of a bound operation, which is of the fault's kinds."""
+"""A Condition tests one use of an operation, which is of one of the fault's kinds."""
 
 
 class Step(NamedTuple):
-    """An operation that is about to run, and its surroundings. `writers` is by operand `id`."""
+    """A Step is an operation that is about to run, with its surroundings.
+
+    `shapes` are its outputs', `graphs` leads from the main graph to its own, and `writers` maps the
+    `id` of each operand computed so far to the operation that wrote it.
+    """
 
     op: Any
     shapes: Sequence[Shape]
-    driver: HonestDriver
+    driver: CorrectDriver
     graphs: Sequence[Graph]
     writers: Mapping[int, Op]
 
@@ -40,8 +48,8 @@ class Step(NamedTuple):
 Effect: TypeAlias = Callable[[Step], list[Array]]
 
 
-class Breakdown(Exception):
-    """The driver gives no results."""
+class DriverFailure(Exception):
+    """An effect raises this to end the job with an outcome that has no results."""
 
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -49,7 +57,7 @@ class Breakdown(Exception):
 
 @dataclass(frozen=True)
 class Fault:
-    """Fires on these kinds of operation, `when` the operation and `where` its step are so."""
+    """Has its `effect` on these kinds of operation, if `when(op)` and `where(step)` both hold."""
 
     name: str
     description: str
@@ -67,8 +75,8 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Oversight:
-    """Slots whose rules the driver doesn't check, so that it runs invalid models."""
+class ValidationFault:
+    """Leaves the rules of some slots unchecked, so that the driver runs invalid models."""
 
     name: str
     description: str
@@ -77,9 +85,9 @@ class Oversight:
 
 @dataclass(frozen=True)
 class Mishandling:
-    """The kernels are right, and what surrounds them isn't: memory, modes or repeats.
+    """Changes a whole job's outcome, as a fault in memory, in a mode or in repeats would.
 
-    It fires on a model with one of these kinds of operation, in this mode or in any.
+    It fires on a model with one of these kinds of operation, in `mode` or, with none, in any.
     """
 
     name: str
@@ -90,3 +98,58 @@ class Mishandling:
 
     def fires(self, model: Model) -> bool:
         return any(issubclass(OPERATIONS[name], self.kinds) for name in model.operation_names)
+
+
+Watcher: TypeAlias = Callable[[Step], None]
+
+
+class WatchedDriver(CorrectDriver):
+    """Shows each step to an optional watcher, and applies the first fault that fires there."""
+
+    def __init__(
+        self,
+        hardware: Hardware,
+        model: Model,
+        timeout: float,
+        faults: Sequence[Fault],
+        watch: Watcher | None,
+    ) -> None:
+        super().__init__(hardware, model, timeout)
+        self._faults = faults
+        self._watch = watch
+        self._graphs: list[Graph] = []
+        self._writers: dict[int, Op] = {}
+
+    def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]:
+        outer_writers, self._writers = self._writers, {}
+        self._graphs.append(graph)
+        results = super().run(graph, inputs)
+        self._graphs.pop()
+        self._writers = outer_writers
+        return results
+
+    def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        step = Step(op, shapes, self, self._graphs, self._writers)
+        if self._watch:
+            self._watch(step)
+        if fault := next((each for each in self._faults if each.fires(step)), None):
+            results = self._planted(fault, step)
+        else:
+            results = super().evaluate(op, shapes)
+        self._writers.update({id(output.operand): op for _, output in op.results})
+        return results
+
+    def _planted(self, fault: Fault, step: Step) -> list[Array]:
+        self.math = self.arithmetic_for(step.op)
+        try:
+            results = fault.effect(step)
+        except IndexError as error:  # Wrong arguments can take a kernel past a buffer's end.
+            outcome = Outcome(Status.CRASHED, Stage.EXECUTE, message=f"a wild access: {error}")
+            raise DriverFailure(outcome) from None
+        if isinstance(step.op, ControlFlow):
+            return results
+        # A driver fills the buffers that it is given, however wrong its idea of their shapes.
+        return [
+            values if DYNAMIC in shape else np.resize(values, shape)
+            for values, shape in zip(results, step.shapes, strict=True)
+        ]

@@ -1,34 +1,29 @@
-"""Faults of fusion and of control flow."""
+"""Defines faults in how a graph is put together: fusion, control flow and its tensors' memory."""
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops import Op
+from conformance.model.graph import Storage
+from conformance.ops import Op, Tensor
 from conformance.ops.activation import Clamp
 from conformance.ops.binary import Add, Binary, FusedBinary, Mul
 from conformance.ops.control_flow import If, While
 from conformance.ops.conversion import Dequantize, Quantize
-from conformance.ops.convolution import (
-    Convolution,
-)
+from conformance.ops.convolution import Convolution
 from conformance.ops.joining import Concatenation
 from conformance.ops.matrix import WeightedSums
 from conformance.ops.padding import MirrorPad, PadV2
 from conformance.ops.shape import Transpose
-from conformance.targets.simulated.faults.effects import (
-    after,
-    crashes,
-    garbles,
-    holding,
-    misreads,
-    stores,
-)
-from conformance.targets.simulated.faults.fault import Effect, Fault, Step
+from conformance.ops.unary import Unary
+from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.conditions import holds_numbers
+from conformance.targets.simulated.faults.fault import Effect, Fault, Kinds, Step
 
 
 def _writer(step: Step) -> Any:
@@ -46,7 +41,9 @@ def _clamps_twice(step: Step) -> bool:
 def _padded_with_zeros(step: Step) -> list[Array]:
     pad = _writer(step)
     data = np.pad(pad.input.data, pad.paddings, constant_values=pad.input.zero_point)
-    return garbles(lambda _: data, lambda _, tensor: tensor is step.op.input_tensors[0])(step)
+    return effects.corrupts(lambda _: data, lambda _, tensor: tensor is step.op.input_tensors[0])(
+        step
+    )
 
 
 def _folded_before_activation(step: Step) -> list[Array]:
@@ -55,7 +52,7 @@ def _folded_before_activation(step: Step) -> list[Array]:
 
 
 def _deciding(decide: Callable[[int, bool], bool]) -> Effect:
-    """From how often this operation has decided before, and its condition."""
+    """Replaces the decision of an IF or WHILE by `decide(earlier decisions, condition)`."""
 
     def effect(step: Step) -> list[Array]:
         turns = itertools.count()
@@ -69,12 +66,60 @@ def _deciding(decide: Callable[[int, bool], bool]) -> Effect:
     return effect
 
 
+def _was_overwritten(step: Step, tensor: Tensor) -> bool:
+    """Whether an earlier element-wise operation would have overwritten it by running in place."""
+    return (
+        step.writer(tensor) is not None
+        and holds_numbers(tensor)
+        and any(
+            isinstance(op, Unary) and op.input.operand is tensor.operand
+            for op in step.writers.values()
+        )
+    )
+
+
+def _is_shared(_step: Step, tensor: Tensor) -> bool:
+    return tensor.operand.storage is Storage.SHARED and holds_numbers(tensor)
+
+
+def _is_large_copy(_step: Step, tensor: Tensor) -> bool:
+    operand = tensor.operand
+    is_copied = operand.value is not None and operand.storage is Storage.COPY
+    return is_copied and holds_numbers(tensor) and tensor.data.nbytes > 128
+
+
+def _is_unsized_result(step: Step, tensor: Tensor) -> bool:
+    is_result = step.writer(tensor) is not None and holds_numbers(tensor)
+    return is_result and not tensor.operand.is_fully_specified
+
+
+def _is_read_output(step: Step, tensor: Tensor) -> bool:
+    return step.writer(tensor) is not None and holds_numbers(tensor) and step.is_output(tensor)
+
+
+def _on_inputs(
+    name: str,
+    description: str,
+    kinds: Kinds,
+    change: Callable[[Array], Array],
+    which: Callable[[Step, Tensor], bool],
+) -> Fault:
+    def where(step: Step) -> bool:
+        return any(which(step, tensor) for tensor in step.op.input_tensors)
+
+    return Fault(name, description, kinds, effects.corrupts(change, which), where=where)
+
+
+def _first_bytes(count: int, values: Array) -> Array:
+    return effects.zeroed(values.ravel(), np.s_[count // values.itemsize :]).reshape(values.shape)
+
+
 FAULTS = (
     Fault(
         "quantize_then_concatenation_crashes",
         "QUANTIZE followed by CONCATENATION kills the driver.",
         Concatenation,
-        crashes,
+        effects.crashes,
         where=lambda step: step.follows(Quantize),
     ),
     Fault(
@@ -116,21 +161,21 @@ FAULTS = (
         "same_operand_twice",
         "An operation that reads one tensor twice gets zeros for the second.",
         Binary,
-        misreads(b=lambda op: holding(op.b, np.zeros(op.b.shape))),
+        effects.misreads(b=lambda op: effects.holding(op.b, np.zeros(op.b.shape))),
         when=lambda op: op.a.operand is op.b.operand,
     ),
     Fault(
         "weights_must_be_constant",
         "Weights that arrive as an input are read at compilation, as zeros.",
         WeightedSums,
-        after("factors", lambda _, both: (both[0], np.zeros_like(both[1]))),
+        effects.after("factors", lambda _, both: (both[0], np.zeros_like(both[1]))),
         when=lambda op: not op.input_tensors[1].operand.is_constant,
     ),
     Fault(
         "long_model_gives_zeros",
         "A model of over 8 operations gives zeros, whatever its inputs.",
         Op,
-        stores(np.zeros_like),
+        effects.stores(np.zeros_like),
         where=lambda step: (
             len(step.graphs[0].operations) > 8 and step.is_output(step.op.results[0][1])
         ),
@@ -153,5 +198,40 @@ FAULTS = (
         If,
         _deciding(lambda _turn, _holds: True),
         where=lambda step: len(step.graphs) > 1,
+    ),
+    _on_inputs(
+        "in_place_overwrites_shared_tensor",
+        "A unary operation overwrites a temporary that a later operation still reads.",
+        Op,
+        np.zeros_like,
+        _was_overwritten,
+    ),
+    _on_inputs(
+        "output_not_readable",
+        "A model's output that another operation reads too reaches it as zeros.",
+        Op,
+        np.zeros_like,
+        _is_read_output,
+    ),
+    _on_inputs(
+        "shared_constant_offset",
+        "A constant in shared memory is read from one element too early.",
+        Op,
+        lambda values: np.roll(values, 1),
+        _is_shared,
+    ),
+    _on_inputs(
+        "copied_constant_cut",
+        "Only the first 128 bytes of a copied constant reach an element-wise operation.",
+        Binary,
+        partial(_first_bytes, 128),
+        _is_large_copy,
+    ),
+    _on_inputs(
+        "unknown_dimension_taken_as_1",
+        "A temporary of unknown shape gets room for one batch.",
+        Op,
+        partial(effects.wrapped, period=1),
+        _is_unsized_result,
     ),
 )

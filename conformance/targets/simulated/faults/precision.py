@@ -1,4 +1,4 @@
-"""Faults that lose precision or range."""
+"""Defines faults that lose precision or range."""
 
 from functools import partial
 from typing import Any
@@ -9,38 +9,20 @@ from conformance.model import Array
 from conformance.ops import Op
 from conformance.ops.activation import Elu, Logistic, Tanh
 from conformance.ops.binary import Div, FusedBinary
-from conformance.ops.convolution import (
-    Conv2D,
-)
+from conformance.ops.convolution import Conv2D
 from conformance.ops.joining import Concatenation
 from conformance.ops.matrix import BatchMatmul, FullyConnected, WeightedSums
-from conformance.ops.normalization import (
-    InstanceNormalization,
-    LogSoftmax,
-    Softmax,
-)
+from conformance.ops.normalization import InstanceNormalization, LogSoftmax, Softmax
 from conformance.ops.shape import Transpose
 from conformance.ops.unary import Exp, Rsqrt, Sin, Sqrt
-from conformance.targets.simulated import numerics
-from conformance.targets.simulated.faults.conditions import (
-    needs_float32,
-    output_shape,
-    output_size,
-)
-from conformance.targets.simulated.faults.effects import (
-    computes,
-    gives,
-    holding,
-    misreads,
-    runs_on,
-    stores,
-    to_bits,
-)
+from conformance.targets.simulated.arithmetic import polynomial_exp
+from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.conditions import needs_float32, output_shape, output_size
 from conformance.targets.simulated.faults.fault import Effect, Fault
 
 
 def _in_bits(bits: int) -> Effect:
-    return computes(widen=partial(to_bits, bits=bits))
+    return effects.computes(widen=partial(effects.rounded_to_bits, bits=bits))
 
 
 def _rational_tanh(x: Array) -> Array:
@@ -66,7 +48,7 @@ FAULTS = (
         "float16_when_not_relaxed",
         "Every float32 operation runs in float16.",
         Op,
-        runs_on(may_use_half=True),
+        effects.runs_on(may_use_half=True),
         where=needs_float32,
     ),
     Fault(
@@ -95,61 +77,63 @@ FAULTS = (
         "float32_in_half_range",
         "Float32 arithmetic saturates at float16's largest number.",
         FusedBinary,
-        stores(lambda y: y.clip(-65504, 65504)),
+        effects.stores(lambda y: y.clip(-65504, 65504)),
         where=needs_float32,
     ),
     Fault(
         "copies_through_float16",
         "Concatenation and transposition go through float16 textures.",
         (Concatenation, Transpose),
-        runs_on(may_use_half=True),
+        effects.runs_on(may_use_half=True),
         where=lambda step: needs_float32(step) and len(output_shape(step)) == 4,
     ),
     Fault(
         "coarse_exp",
         "The exponential is a cubic, right to about 3 digits.",
         (Exp, Logistic, Softmax, Elu),
-        computes(exp=partial(numerics.polynomial_exp, degree=3)),
+        effects.computes(exp=partial(polynomial_exp, degree=3)),
         where=needs_float32,
     ),
     Fault(
         "coarse_tanh",
         "tanh is a small rational function, up to 0.02 off.",
         Tanh,
-        computes(tanh=_rational_tanh),
+        effects.computes(tanh=_rational_tanh),
     ),
     Fault(
         "tanh_overflows",
         "tanh is a quotient of exponentials, which is NaN past 44.",
         Tanh,
-        computes(tanh=lambda x: np.where(np.isinf(np.exp(2 * x)), np.nan, np.tanh(x))),
+        effects.computes(tanh=lambda x: np.where(np.isinf(np.exp(2 * x)), np.nan, np.tanh(x))),
         where=needs_float32,
     ),
     Fault(
         "coarse_reciprocal",
         "Division and roots take the hardware's 12-bit estimate, unrefined.",
         (Div, Rsqrt, Sqrt),
-        gives(lambda _, y: to_bits(y, 12)),
+        effects.gives(lambda _, y: effects.rounded_to_bits(y, 12)),
         where=needs_float32,
     ),
     Fault(
         "sin_without_range_reduction",
         "SIN is right only within 32 turns of zero.",
         Sin,
-        misreads(input=lambda op: holding(op.input, op.input.data.clip(-64 * np.pi, 64 * np.pi))),
+        effects.misreads(
+            input=lambda op: effects.holding(op.input, op.input.data.clip(-64 * np.pi, 64 * np.pi))
+        ),
     ),
     Fault(
         "softmax_overflows",
         "The greatest logit isn't subtracted, so large ones give NaN.",
         (Softmax, LogSoftmax),
-        gives(lambda op, y: np.where(_overflows(op), np.nan, y)),
+        effects.gives(lambda op, y: np.where(_overflows(op), np.nan, y)),
         where=needs_float32,
     ),
     Fault(
         "variance_in_float16",
         "Instance normalization takes its variance as E[x^2] - E[x]^2, in float16.",
         InstanceNormalization,
-        gives(_one_pass_normalization),
+        effects.gives(_one_pass_normalization),
         where=needs_float32,
     ),
 )

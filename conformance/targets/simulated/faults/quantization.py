@@ -1,4 +1,4 @@
-"""Faults of scales, zero points, accumulators and rounding."""
+"""Defines faults of scales, zero points, accumulators and rounding."""
 
 from typing import Any
 
@@ -10,32 +10,19 @@ from conformance.ops.binary import Add, Extreme, FusedBinary, Mul
 from conformance.ops.blocks import SpaceToBatch
 from conformance.ops.comparison import Comparison
 from conformance.ops.conversion import Quantize
-from conformance.ops.convolution import (
-    Convolution,
-    DepthwiseConv2D,
-)
+from conformance.ops.convolution import Convolution, DepthwiseConv2D
 from conformance.ops.definition.types import PER_CHANNEL, QUANT8_SIGNED
 from conformance.ops.joining import Concatenation
 from conformance.ops.logical import Select
 from conformance.ops.matrix import FullyConnected, WeightedSums
 from conformance.ops.padding import Pad
-from conformance.targets.simulated.faults.conditions import (
-    is_quantized,
-)
-from conformance.targets.simulated.faults.effects import (
-    after,
-    before,
-    gives,
-    holding,
-    misreads,
-    quantized_as,
-    runs_on,
-)
+from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.conditions import is_quantized
 from conformance.targets.simulated.faults.fault import Fault
 
 
 def _wrapping(op: Any, real: Array) -> Array:
-    """Integers are stored with no clamp."""
+    """Returns the result as if its integers were stored without clamping."""
     return np.asarray(np.rint(real / op.output.scale) + op.output.zero_point).astype(np.int64)
 
 
@@ -54,7 +41,7 @@ def _with_q15_multiplier(op: Any, sums: Array) -> Array:
 
 
 def _like(tensor: Tensor, other: Tensor) -> Tensor:
-    return quantized_as(tensor, **other.quantization._asdict())
+    return effects.quantized_as(tensor, **other.quantization._asdict())
 
 
 FAULTS = (
@@ -62,97 +49,97 @@ FAULTS = (
         "requantization_wraps",
         "ADD, SUB and MUL wrap where they should saturate.",
         FusedBinary,
-        gives(_wrapping),
+        effects.gives(_wrapping),
         when=is_quantized,
     ),
     Fault(
         "requantization_truncates",
         "Sums of products are shifted down with no rounding.",
         WeightedSums,
-        runs_on(rounding=np.floor),
+        effects.runs_on(rounding=np.floor),
         when=is_quantized,
     ),
     Fault(
         "mul_rounds_toward_zero",
         "A quantized product is divided as C divides, with no rounding.",
         Mul,
-        runs_on(rounding=np.trunc),
+        effects.runs_on(rounding=np.trunc),
         when=is_quantized,
     ),
     Fault(
         "quantize_truncates",
         "QUANTIZE drops the fraction.",
         Quantize,
-        runs_on(rounding=np.trunc),
+        effects.runs_on(rounding=np.trunc),
     ),
     Fault(
         "accumulator_16_bits",
         "FULLY_CONNECTED's sums saturate at 16 bits.",
         FullyConnected,
-        after("sums", lambda _, sums: sums.clip(-(2**15), 2**15 - 1)),
+        effects.after("sums", lambda _, sums: sums.clip(-(2**15), 2**15 - 1)),
         when=is_quantized,
     ),
     Fault(
         "accumulator_24_bits",
         "A convolution's sums wrap at 24 bits.",
         Convolution,
-        before("finish", lambda _, sums: (sums + 2**23) % 2**24 - 2**23),
+        effects.before("finish", lambda _, sums: (sums + 2**23) % 2**24 - 2**23),
         when=is_quantized,
     ),
     Fault(
         "bias_16_bits",
         "A depthwise bias is held in 16 bits.",
         DepthwiseConv2D,
-        misreads(bias=lambda op: holding(op.bias, op.bias.data.astype(np.int16))),
+        effects.misreads(bias=lambda op: effects.holding(op.bias, op.bias.data.astype(np.int16))),
         when=is_quantized,
     ),
     Fault(
         "multiplier_above_1_clamped",
         "The output multiplier can only shift right, so it stops at 1.",
         WeightedSums,
-        before("finish", lambda op, sums: sums / _multiplier(op)),
+        effects.before("finish", lambda op, sums: sums / _multiplier(op)),
         when=lambda op: is_quantized(op) and _multiplier(op) > 1,
     ),
     Fault(
         "multiplier_in_q15",
         "The output multiplier has 15 fractional bits and no shift, so a small one is coarse.",
         WeightedSums,
-        before("finish", _with_q15_multiplier),
+        effects.before("finish", _with_q15_multiplier),
         when=is_quantized,
     ),
     Fault(
         "per_channel_wrong_dimension",
         "Depthwise scales are read along dimension 0, so all channels get the first.",
         DepthwiseConv2D,
-        before("finish", _scaled_by_first_channel),
+        effects.before("finish", _scaled_by_first_channel),
         when=lambda op: op.filter.type is PER_CHANNEL,
     ),
     Fault(
         "signed_weights_assumed_symmetric",
         "Signed weights are taken to have a zero point of 0.",
         FullyConnected,
-        misreads(weights=lambda op: quantized_as(op.weights, zero_point=0)),
+        effects.misreads(weights=lambda op: effects.quantized_as(op.weights, zero_point=0)),
         when=lambda op: op.main_type is QUANT8_SIGNED and op.weights.zero_point,
     ),
     Fault(
         "pad_ignores_zero_point",
         "Quantized padding is the byte 0.",
         (Pad, SpaceToBatch),
-        misreads(input=lambda op: quantized_as(op.input, zero_point=0)),
+        effects.misreads(input=lambda op: effects.quantized_as(op.input, zero_point=0)),
         when=lambda op: op.input.zero_point,
     ),
     Fault(
         "add_loses_finer_operand",
         "ADD shifts away a second operand whose scale is over 256 times finer.",
         Add,
-        misreads(b=lambda op: quantized_as(op.b, scale=0.0)),
+        effects.misreads(b=lambda op: effects.quantized_as(op.b, scale=0.0)),
         when=lambda op: is_quantized(op) and op.a.scale > 256 * op.b.scale,
     ),
     Fault(
         "concatenation_skips_rescaling",
         "Inputs with the output's scale are copied, whatever their zero points.",
         Concatenation,
-        misreads(
+        effects.misreads(
             inputs=lambda op: [
                 _like(t, op.output) if t.scale == op.output.scale else t for t in op.inputs
             ]
@@ -163,14 +150,14 @@ FAULTS = (
         "comparison_ignores_scales",
         "Stored values are compared, not the numbers that they stand for.",
         (Comparison, Extreme),
-        misreads(b=lambda op: _like(op.b, op.a)),
+        effects.misreads(b=lambda op: _like(op.b, op.a)),
         when=lambda op: is_quantized(op) and op.a.quantization != op.b.quantization,
     ),
     Fault(
         "select_skips_rescaling",
         "SELECT's second choice is taken to have the output's scale.",
         Select,
-        misreads(b=lambda op: _like(op.b, op.output)),
+        effects.misreads(b=lambda op: _like(op.b, op.output)),
         when=is_quantized,
     ),
 )

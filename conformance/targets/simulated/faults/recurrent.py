@@ -1,4 +1,4 @@
-"""Faults of recurrent operations."""
+"""Defines faults of recurrent operations."""
 
 from typing import Any
 
@@ -11,19 +11,14 @@ from conformance.ops.recurrent.quantized_lstm import QuantizedLstm
 from conformance.ops.recurrent.rnn import BidirectionalRnn, UnidirectionalRnn
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 from conformance.ops.recurrent.svdf import Svdf
-from conformance.targets.simulated.faults.effects import (
-    assumes,
-    fails_to_compile,
-    holding,
-    misreads,
-)
+from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.fault import Fault
 
 LSTMS = (Lstm, UnidirectionalLstm, BidirectionalLstm)
 
 
 def _zeros(tensor: Tensor) -> Tensor:
-    return holding(tensor, np.zeros(tensor.shape))
+    return effects.holding(tensor, np.zeros(tensor.shape))
 
 
 def _steps(op: Any) -> int:
@@ -35,62 +30,62 @@ FAULTS = (
         "lstm_ignores_cell_clip",
         "The cell state is never clipped.",
         LSTMS,
-        assumes(cell_clip=0.0),
+        effects.assumes(cell_clip=0.0),
         when=lambda op: op.cell_clip,
     ),
     Fault(
         "lstm_ignores_projection_clip",
         "The projection is never clipped.",
         (*LSTMS, QuantizedLstm),
-        assumes(projection_clip=0.0),
+        effects.assumes(projection_clip=0.0),
         when=lambda op: op.projection_clip,
     ),
     Fault(
         "lstm_ignores_projection_bias",
         "The projection's bias is accepted and ignored.",
         (Lstm, UnidirectionalLstm),
-        assumes(projection_bias=None),
+        effects.assumes(projection_bias=None),
         when=lambda op: op.projection_bias,
     ),
     Fault(
         "lstm_always_tanh",
         "The activation is tanh, whatever was asked for.",
         LSTMS,
-        assumes(activation=LstmActivation.TANH),
+        effects.assumes(activation=LstmActivation.TANH),
         when=lambda op: op.activation is not LstmActivation.TANH,
     ),
     Fault(
         "cifg_drops_peepholes",
         "Without an input gate, the other gates lose their peepholes.",
         (Lstm, UnidirectionalLstm),
-        assumes(cell_to_forget=None, cell_to_output=None),
+        effects.assumes(cell_to_forget=None, cell_to_output=None),
         when=lambda op: op.cell_to_forget and not op.input_to_input,
     ),
     Fault(
         "sequence_ignores_initial_state",
         "A sequence starts from a state of zeros.",
         UnidirectionalRnn,
-        misreads(state=lambda op: _zeros(op.state)),
+        effects.misreads(state=lambda op: _zeros(op.state)),
     ),
     Fault(
         "backward_cell_shares_state",
         "The backward cell starts from the forward cell's state.",
         BidirectionalRnn,
-        misreads(bw_state=lambda op: op.fw_state),
+        effects.misreads(bw_state=lambda op: op.fw_state),
         when=lambda op: op.bw_state.shape == op.fw_state.shape,
     ),
     Fault(
         "long_sequence_fails",
         "Sequences are unrolled, and one of over 16 steps doesn't compile.",
         (Unidirectional, Bidirectional),
-        fails_to_compile,
+        effects.fails_to_compile,
         when=lambda op: _steps(op) > 16,
     ),
     Fault(
         "svdf_ignores_bias",
         "SVDF's optional bias is accepted and ignored.",
         Svdf,
-        assumes(bias=None),
+        effects.assumes(bias=None),
         when=lambda op: op.bias,
     ),
 )

@@ -1,4 +1,4 @@
-"""Faults that a tensor's size or rank sets off."""
+"""Defines faults that a tensor's size or rank sets off."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,22 +17,12 @@ from conformance.ops.pooling import Pool
 from conformance.ops.reduction import Reduction
 from conformance.ops.resize import Resize
 from conformance.ops.unary import Unary
+from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.conditions import (
     has_tail,
     is_quantized,
     output_shape,
     output_size,
-)
-from conformance.targets.simulated.faults.effects import (
-    crashes,
-    fails_to_compile,
-    gives,
-    hangs,
-    holding,
-    misreads,
-    stores,
-    without_tail,
-    wrapped,
 )
 from conformance.targets.simulated.faults.fault import Effect, Fault
 
@@ -42,7 +32,7 @@ def _is_empty(tensor: Tensor) -> bool:
 
 
 def _flat(change: Callable[[Array], Array]) -> Effect:
-    return stores(lambda y: change(y.ravel()).reshape(y.shape))
+    return effects.stores(lambda y: change(y.ravel()).reshape(y.shape))
 
 
 FAULTS = (
@@ -50,77 +40,79 @@ FAULTS = (
         "batches_after_4_repeat",
         "Batches after the fourth get the results of earlier ones.",
         (Convolution, Pool),
-        stores(partial(wrapped, period=4)),
+        effects.stores(partial(effects.wrapped, period=4)),
         when=lambda op: op.input.shape[0] > 4,
     ),
     Fault(
         "odd_batch_unwritten",
         "Batches run in pairs, and the last of an odd number is skipped.",
         (Resize, InstanceNormalization, DepthToSpace),
-        stores(partial(without_tail, lanes=2, axis=0)),
+        effects.stores(partial(effects.without_tail, lanes=2, axis=0)),
         when=lambda op: has_tail(op.input.shape[0], 2),
     ),
     Fault(
         "vector_tail_unwritten",
         "In a tensor of over 128 elements, those past the last multiple of 16 are skipped.",
         (Unary, Binary),
-        _flat(partial(without_tail, lanes=16)),
+        _flat(partial(effects.without_tail, lanes=16)),
         where=lambda step: output_size(step) > 128 and has_tail(output_size(step), 16),
     ),
     Fault(
         "pool_channel_tail_unwritten",
         "Quantized channels past the last multiple of 16 are skipped.",
         Pool,
-        gives(lambda _, y: without_tail(y, 16)),
+        effects.gives(lambda _, y: effects.without_tail(y, 16)),
         when=lambda op: is_quantized(op) and has_tail(op.input.shape[3], 16),
     ),
     Fault(
         "many_channels_reuse_bias",
         "The bias table holds 256 entries.",
         WeightedSums,
-        misreads(bias=lambda op: holding(op.bias, wrapped(op.bias.data, 256))),
+        effects.misreads(
+            bias=lambda op: effects.holding(op.bias, effects.wrapped(op.bias.data, 256))
+        ),
         when=lambda op: op.bias.size > 256,
     ),
     Fault(
         "element_index_16_bits",
         "Elements are counted in 16 bits.",
         (Unary, Binary),
-        _flat(partial(wrapped, period=2**16)),
+        _flat(partial(effects.wrapped, period=2**16)),
         where=lambda step: output_size(step) > 2**16,
     ),
     Fault(
         "wider_than_a_texture",
         "An image over 4,096 cells wide is claimed, and then doesn't compile.",
         (Convolution, Pool, Resize),
-        fails_to_compile,
+        effects.fails_to_compile,
         when=lambda op: op.input.shape[2] > 4096,
     ),
     Fault(
         "large_tensor_hangs",
         "A result of over 2^18 elements never arrives.",
         Op,
-        hangs,
+        effects.hangs,
         where=lambda step: output_size(step) > 2**18,
     ),
     Fault(
         "single_element_crashes",
         "A reduction or softmax of one element divides by zero work groups.",
         (Reduction, Softmax),
-        crashes,
+        effects.crashes,
         when=lambda op: op.input.size == 1,
     ),
     Fault(
         "empty_input_crashes",
         "A tensor with no elements kills the driver.",
         (Concatenation, FusedBinary, WeightedSums),
-        crashes,
+        effects.crashes,
         when=lambda op: any(map(_is_empty, op.input_tensors)),
     ),
     Fault(
         "rank_5_loses_a_dimension",
         "Above rank 4, only the first slice is computed.",
         (Extreme, Comparison, Select),
-        stores(partial(wrapped, period=1)),
+        effects.stores(partial(effects.wrapped, period=1)),
         where=lambda step: len(output_shape(step)) > 4,
     ),
 )

@@ -1,0 +1,1 @@
+"""Each pass proposes edits of one kind, which reducer.py then tries on the target."""

@@ -1,0 +1,151 @@
+"""Defines faults of the operations that only move data."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.model import OperandType
+from conformance.ops import Tensor
+from conformance.ops.blocks import DepthToSpace
+from conformance.ops.hashing import LshProjection
+from conformance.ops.joining import Concatenation, Pack, Split, Tile
+from conformance.ops.lookup import HashtableLookup
+from conformance.ops.padding import Mirror, MirrorPad, Pad, PadV2
+from conformance.ops.sampling import RandomMultinomial
+from conformance.ops.shape import Transpose
+from conformance.ops.slicing import Gather, Slice, StridedSlice
+from conformance.targets.simulated.faults import effects
+from conformance.targets.simulated.faults.fault import Fault
+
+
+def _reverses_and_shrinks(op: Any) -> bool:
+    return bool(op.shrink_axis_mask and min(op.strides) < 0)
+
+
+def _with_channels_first(op: Any) -> Tensor:
+    blocks = op.input.data.reshape(*op.input.shape[:3], -1, op.block_size**2)
+    return effects.holding(op.input, blocks.swapaxes(3, 4).reshape(op.input.shape))
+
+
+FAULTS = (
+    Fault(
+        "strided_slice_shrink_forgets_reversal",
+        "With a shrink mask beside a negative stride, the results come in the wrong order.",
+        StridedSlice,
+        effects.gives(lambda _, y: np.flip(y)),
+        when=_reverses_and_shrinks,
+    ),
+    Fault(
+        "strided_slice_mask_with_reversal",
+        "Under a begin mask, a negative stride starts at the first element.",
+        StridedSlice,
+        effects.gives(lambda _, y: np.roll(y, 1)),
+        when=lambda op: any(s < 0 and op.begin_mask >> i & 1 for i, s in enumerate(op.strides)),
+    ),
+    Fault(
+        "slice_ignores_batch_offset",
+        "On tensors of rank 4, SLICE starts at the first batch.",
+        Slice,
+        effects.misreads(
+            input=lambda op: effects.holding(op.input, np.roll(op.input.data, op.begin[0], 0))
+        ),
+        when=lambda op: op.input.rank == 4 and op.begin[0],
+    ),
+    Fault(
+        "gather_index_16_bits",
+        "Indices are held in 16 bits.",
+        Gather,
+        effects.misreads(indices=lambda op: effects.holding(op.indices, op.indices.data % 2**16)),
+        when=lambda op: op.input.shape[op.axis] > 2**16,
+    ),
+    Fault(
+        "transpose_inverts_permutation",
+        "At rank 4, a permutation that moves the batches is applied backwards.",
+        Transpose,
+        effects.misreads(perm=lambda op: np.argsort(op.perm).tolist()),
+        when=lambda op: op.input.rank == 4 and op.perm and op.perm[0],
+    ),
+    Fault(
+        "pad_value_ignored",
+        "PAD_V2 pads float16 tensors with zeros.",
+        PadV2,
+        effects.assumes(value=0),
+        when=lambda op: op.main_type is OperandType.TENSOR_FLOAT16,
+    ),
+    Fault(
+        "pad_channels_at_the_end",
+        "All padding of the channels goes after them.",
+        Pad,
+        effects.misreads(paddings=lambda op: [*op.paddings[:3], [0, sum(op.paddings[3])]]),
+        when=lambda op: op.input.rank == 4 and op.paddings[3][0],
+    ),
+    Fault(
+        "mirror_pad_always_symmetric",
+        "The border cell is repeated in both modes.",
+        MirrorPad,
+        effects.assumes(mode=Mirror.SYMMETRIC),
+    ),
+    Fault(
+        "depth_to_space_channel_order",
+        "With blocks above 2, channels are read in ONNX's CRD order.",
+        DepthToSpace,
+        effects.misreads(input=_with_channels_first),
+        when=lambda op: op.block_size > 2,
+    ),
+    Fault(
+        "concatenation_of_many",
+        "Inputs after the eighth are taken for zeros.",
+        (Concatenation, Pack),
+        effects.misreads(
+            inputs=lambda op: [
+                *op.inputs[:8],
+                *(effects.holding(t, np.zeros(t.shape)) for t in op.inputs[8:]),
+            ]
+        ),
+        when=lambda op: len(op.inputs) > 8,
+    ),
+    Fault(
+        "split_unaligned_channels",
+        "Each part of a split of the channels starts at a multiple of 4.",
+        Split,
+        effects.after(
+            "compute",
+            lambda op, parts: [
+                op.input.data[..., i * p.shape[3] // 4 * 4 :][..., : p.shape[3]]
+                for i, p in enumerate(parts)
+            ],
+        ),
+        when=lambda op: op.axis == 3 == op.input.rank - 1,
+    ),
+    Fault(
+        "tile_repeats_elements",
+        "Along the last of 4 or more axes, each element is repeated, not the whole row.",
+        Tile,
+        effects.gives(lambda op, y: y[..., : op.input.shape[-1]].repeat(op.multiples[-1], -1)),
+        when=lambda op: op.input.rank >= 4,
+    ),
+    Fault(
+        "hashtable_miss_takes_neighbor",
+        "A lookup that misses gives the next key's row, not zeros.",
+        HashtableLookup,
+        effects.gives(
+            lambda op, _: op.values.data.take(
+                op.keys.data.searchsorted(op.lookups.data), 0, mode="clip"
+            )
+        ),
+    ),
+    Fault(
+        "lsh_ignores_weights",
+        "LSH_PROJECTION's weights are accepted and ignored.",
+        LshProjection,
+        effects.assumes(weights=None),
+        when=lambda op: op.weights,
+    ),
+    Fault(
+        "multinomial_reuses_first_row",
+        "Every batch is drawn with the first one's probabilities.",
+        RandomMultinomial,
+        effects.gives(lambda _, y: effects.wrapped(y, 1)),
+        when=lambda op: op.input.shape[0] > 1,
+    ),
+)
