@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.cases.drafting import case_of
-from conformance.model import Array, Graph, Model, Operand, Operation, Shape
+from conformance.model import (
+    Array,
+    Graph,
+    Model,
+    Operand,
+    OperandType,
+    Operation,
+    Shape,
+    format_shape,
+)
 
 
 class Layer(NamedTuple):
@@ -48,6 +57,29 @@ class Network:
         """Returns a case that runs one layer's graph, or several joined, on their real inputs."""
         inputs = [self.values[operand.name] for operand in graph.input_operands]
         return case_of(name, Model(graph, relaxed), inputs)
+
+    def described(self, case: Case, description: str = "") -> Case:
+        """Gives an imported case its description, followed by the shapes that were assumed."""
+        shapes = ", ".join(f"{name} {format_shape(shape)}" for name, shape in self.assumed.items())
+        warning = shapes and f"The model leaves input sizes open. This case assumes {shapes}."
+        return replace(case, description=f"{description} {warning}".strip())
+
+
+def distinct_layers(layers: Sequence[Layer]) -> Iterator[tuple[int, Layer]]:
+    """Enumerates the layers, but for any that differs from an earlier one only in its weights."""
+
+    def traits(operand: Operand) -> object:
+        value = operand.value
+        is_index = operand.type is OperandType.TENSOR_INT32 and not any(operand.quantization)
+        parameter = value is not None and (is_index or value.size == 1) and value.tobytes()
+        return operand._replace(name="", value=None), operand.is_constant, parameter
+
+    seen = set()
+    for index, layer in enumerate(layers):
+        key = (layer.graph.operations, *map(traits, layer.graph.operands)) if layer.graph else index
+        if key not in seen:
+            seen.add(key)
+            yield index, layer
 
 
 def whole_graph(graphs: Sequence[Graph], inputs: Sequence[str], outputs: Sequence[str]) -> Graph:

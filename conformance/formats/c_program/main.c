@@ -172,6 +172,43 @@ static ANeuralNetworksExecution *prepare(ANeuralNetworksCompilation *compilation
     return execution;
 }
 
+#if EVENT
+static int finish(ANeuralNetworksEvent *event) {
+    int result = ANeuralNetworksEvent_wait(event);
+    ANeuralNetworksEvent_free(event);
+    return result;
+}
+
+#endif // EVENT
+#if FENCED
+// With `waits`, it depends on an extra execution, which has outputs of its own.
+static int compute_fenced(ANeuralNetworksCompilation *compilation,
+                          ANeuralNetworksExecution *execution, bool waits) {
+    ANeuralNetworksExecution *extra = NULL;
+    ANeuralNetworksEvent *before = NULL, *event = NULL;
+    if (waits) {
+        Tensor kept[COUNT(tensors)];
+        memcpy(kept, tensors, sizeof tensors);
+        for (Tensor *each = tensors + INPUT_COUNT; each < tensors + COUNT(tensors); each++) {
+            each->pool = shared_pool(each->offset + each->size);
+        }
+        extra = prepare(compilation);
+        memcpy(tensors, kept, sizeof tensors);
+        stage = REPEATING;
+        CHECK(ANeuralNetworksExecution_startComputeWithDependencies(extra, NULL, 0, 0, &before));
+    }
+    const ANeuralNetworksEvent *dependency = before;
+    int result = ANeuralNetworksExecution_startComputeWithDependencies(
+        execution, waits ? &dependency : NULL, waits, 0, &event);
+    if (result == ANEURALNETWORKS_NO_ERROR) result = finish(event);
+    if (waits) {
+        check(finish(before), "The execution that it waited on");
+        ANeuralNetworksExecution_free(extra);
+    }
+    return result;
+}
+
+#endif // FENCED
 // The poison changes, so that no value that is left unwritten can look right twice.
 static void fill_tensors(const void *const *inputs, bool is_first) {
     for (int i = 0; i < (int)COUNT(tensors); i++) {
@@ -293,20 +330,15 @@ int main(int argc, char **argv) {
 #if BURST
         int result = ANeuralNetworksExecution_burstCompute(execution, burst);
 #endif // BURST
-#if EVENT
-        ANeuralNetworksEvent *event = NULL;
 #if ASYNC
+        ANeuralNetworksEvent *event = NULL;
         int result = ANeuralNetworksExecution_startCompute(execution, &event);
+        if (result == ANEURALNETWORKS_NO_ERROR) result = finish(event);
 #endif // ASYNC
 #if FENCED
-        int result =
-            ANeuralNetworksExecution_startComputeWithDependencies(execution, NULL, 0, 0, &event);
+        // Only the last one waits, as an extra execution before another would hide a stale answer.
+        int result = compute_fenced(compilation, execution, i > 0 && i + 1 == COUNT(executions));
 #endif // FENCED
-        if (result == ANEURALNETWORKS_NO_ERROR) {
-            result = ANeuralNetworksEvent_wait(event);
-            ANeuralNetworksEvent_free(event);
-        }
-#endif // EVENT
         require_intact_memory(executions[i].inputs);
         check(result, "The execution");
 #if VALID
@@ -320,7 +352,7 @@ int main(int argc, char **argv) {
 #endif // SINGLE_USE
     }
 #if UNDERSIZED
-    if (!refuses_small_buffer(compilation, &tensors[INPUT_COUNT + CRAMPED_OUTPUT])) {
+    if (!refuses_small_buffer(compilation, &tensors[INPUT_COUNT + UNDERSIZED_OUTPUT])) {
         end(FAILED, "the accelerator mishandled too small a buffer");
     }
 #endif // UNDERSIZED
@@ -337,7 +369,11 @@ int main(int argc, char **argv) {
     end(FAILED, "the accelerator accepted an invalid model");
 #endif // INVALID
 #if VALID
-    printf("%s\n", CONCLUSION);
+    if (*INCONCLUSIVE_REASON) {
+        printf("INCONCLUSIVE: %s\n", INCONCLUSIVE_REASON);
+        return NOT_TESTED;
+    }
+    printf("PASS\n");
     return PASSED;
 #endif // VALID
 }

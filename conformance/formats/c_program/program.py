@@ -50,7 +50,7 @@ HEADER = """\
 //   adb shell /data/local/tmp/repro ACCELERATOR
 //
 // It lists the accelerators, runs one model on the one named, and prints what is wrong.
-// Exit codes: 0 right, 1 wrong, 2 no such accelerator, 3 not tested, as when it is unsupported.
+// Exit codes: 0 right, 1 wrong, 2 no such accelerator, 3 unsupported or inconclusive.
 // A crash ends it with a signal, and so does a hang, after a minute.
 // The model, its data and the right answers stand below "The case".
 // Written by nnapi-conformance {version}.
@@ -85,18 +85,14 @@ def c_program(
         "INPUT_COUNT": len(case.inputs),
     }
     if expected:
-        settings["CONCLUSION"] = string(
-            f"INCONCLUSIVE: {expected.inconclusive_reason}"
-            if expected.inconclusive_reason
-            else "PASS"
-        )
+        settings["INCONCLUSIVE_REASON"] = string(expected.inconclusive_reason)
     if preference:
         parts.add("PREFERENCE")
         settings["PREFERENCE"] = f"ANEURALNETWORKS_PREFER_{preference.upper()}"
     large = [i for i, each in enumerate(expected.outputs if expected else ()) if each.size > 1]
     if mode == "dynamic" and expected and expected.has_certain_shapes and large:
         parts.add("UNDERSIZED")
-        settings["CRAMPED_OUTPUT"] = large[0]
+        settings["UNDERSIZED_OUTPUT"] = large[0]
     own = "".join(f"#define {name} {value}\n" for name, value in settings.items()) + "\n"
     own += ModelSource(case.model, definitions).source() + _tensors(case, expected)
     own += _executions(case, expected, other_inputs, definitions)

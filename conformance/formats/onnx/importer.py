@@ -1,7 +1,7 @@
 """Makes cases from an ONNX model: of the whole model, or of each distinct layer."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,14 +11,14 @@ from onnx import ModelProto
 from conformance import limits
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Network, whole_graph
+from conformance.formats.network import Network, distinct_layers, whole_graph
 from conformance.formats.onnx import files
 from conformance.formats.onnx.builder import pruned
 from conformance.formats.onnx.nodes import output_names
 from conformance.formats.onnx.trace import FoldedNetwork, network_of
 from conformance.formats.onnx.values import Value
 from conformance.judge import compare, cts_tolerances
-from conformance.model import Array, Graph, Operand, format_shape
+from conformance.model import Array, format_shape
 from conformance.phrases import counted
 
 ANY_FEATURE_LEVEL = 8
@@ -68,35 +68,20 @@ def _whole_case(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
     except limits.LimitError as error:
         raise FormatError(str(error)) from None
     folded = ", ".join(each for each in network.outputs if each in network.folded)
-    return replace(case, description=folded and f"Folded to a constant, and only copied: {folded}.")
+    return network.described(case, folded and f"Folded to a constant, and only copied: {folded}.")
 
 
 def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
-    seen: set[Hashable] = set()
     names: set[str] = set()
-    for layer in network.layers:
+    for _, layer in distinct_layers(network.layers):
         if not layer.graph:
             yield FormatError(layer.problem)
-        elif (key := _layer_key(layer.graph)) not in seen:
-            name = _case_name(layer.name)
-            name = f"{name}_{len(seen)}" if name.casefold() in names else name
-            seen.add(key)
-            names.add(name.casefold())
-            case = network.case(name, layer.graph)
-            yield replace(case, description=f"The {layer.kind} node {layer.name}.")
-
-
-def _layer_key(graph: Graph) -> Hashable:
-    """Returns a key that is equal for layers that differ only in their weights and scales."""
-
-    def key(operand: Operand) -> Hashable:
-        value = operand.value
-        is_weights = value is not None and value.size > 1 and value.dtype != np.int32
-        if value is None or is_weights or any(operand.quantization):
-            return operand.type, operand.shape
-        return operand.type, operand.shape, value.tobytes()
-
-    return graph.operations, tuple(map(key, graph.operands))
+            continue
+        name = _case_name(layer.name)
+        name = f"{name}_{len(names)}" if name.casefold() in names else name
+        names.add(name.casefold())
+        case = network.case(name, layer.graph)
+        yield network.described(case, f"The {layer.kind} node {layer.name}.")
 
 
 def _with_expected(

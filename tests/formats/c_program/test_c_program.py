@@ -175,3 +175,17 @@ def test_no_program_blames_a_correct_driver_or_can_never_fail(load, keys, words)
     (case,) = load(f"- {{name: t, op: ADD, {PAIR}, {keys}}}")
     with pytest.raises(FormatError, match=words):
         c_program(case)
+
+
+def test_an_inconclusive_program_does_not_exit_as_a_pass(start_phone, load, build):
+    shapes = "a: {type: float16, shape: [1, 8192]}, b: {type: float16, shape: [8192, 2]}"
+    (case,) = load(f"- {{name: t, op: BATCH_MATMUL, inputs: {{{shapes}}}}}")
+    done = start_phone().run(build(case))
+    assert done.stdout.splitlines()[-1].startswith("INCONCLUSIVE: ")
+    assert done.returncode == NOT_TESTED
+
+
+def test_the_last_fenced_execution_waits_on_another(start_phone, load, build):
+    phone, (case,) = start_phone(), load(f"- {{name: t, op: SUB, {PAIR}}}")
+    assert phone.run(build(case, mode="fenced")).returncode == PASSED
+    assert [each["dependencies"] for each in phone.executions()] == [0, 0, 0, 1]

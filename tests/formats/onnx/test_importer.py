@@ -360,3 +360,16 @@ def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
     ]
     for model in models:
         assert "past the limit" in refusal(saved(model, tmp_path))
+
+
+@pytest.mark.parametrize("per_op", [False, True])
+def test_a_case_says_which_open_sizes_it_assumes(per_op, tmp_path):
+    case, *_ = read_cases(saved(classifier(), tmp_path), per_op=per_op)
+    assert case.description.endswith("This case assumes x [1, 3, 1, 8].")
+
+
+def test_layers_with_other_scales_are_distinct(tmp_path):
+    nodes = [node("QuantizeLinear", "x s", "y"), node("QuantizeLinear", "x t", "z")]
+    model = model_of(nodes, {"x": X}, {"s": np.float32(0.5), "t": np.float32(2)}, outputs="y z")
+    cases = read_cases(saved(model, tmp_path), per_op=True)
+    assert [case.model.main.output_operands[0].quantization.scale for case in cases] == [0.5, 2]

@@ -188,3 +188,40 @@ def test_real_models_pass_layer_by_layer(tmp_path):
         "person_detect/027_average_pool_2d": "inconclusive",
         "vww_96_int8/024_conv_2d": "inconclusive",
     }
+
+
+def test_an_output_that_no_node_writes_is_reported(tmp_path):
+    m = Sketch()
+    x = m.input((2, 3), name="x")
+    y = m.node("NEG", [x], [m.tensor((2, 3), name="y")])
+    done = conformance("import", m.save(tmp_path, outputs=[x, y]), "--out", tmp_path, "--jobs", 1)
+    assert (done.code, "the output x is left out" in done.text) == (1, True)
+    assert len(load_cases(tmp_path)[0].model.main.outputs) == 1
+
+
+@pytest.mark.parametrize("per_op", [False, True])
+def test_a_second_entry_point_is_reported(per_op, tmp_path):
+    first, second = Sketch(), Sketch()
+    first.node("NEG", [first.input((2,))], [first.tensor((2,))])
+    second.node("ABS", [second.input((2,))], [second.tensor((2,))])
+    case, error = read_cases(first.save(tmp_path, second.subgraph()), per_op=per_op)
+    assert case.model.operation_names == ["NEG"]
+    assert "subgraph 1 (graph) is left out" in str(error)
+
+
+def test_int64_arithmetic_is_not_cut_to_int32(tmp_path):
+    m = Sketch()
+    x = m.input((1,), "int64", name="x")
+    square = m.node("MUL", [x, x], [m.tensor((1,), "int64")], "Mul")
+    m.node("NEG", [m.node("CAST", [square], [m.tensor((1,))])], [m.tensor((1,), name="y")])
+    network = network_of(m.save(tmp_path), x=np.int64([2**20]))
+    assert "overflows NNAPI's int32" in network.layers[0].obstacle
+    assert network.values["y"].tolist() == [-(2**40)]
+
+
+@pytest.mark.parametrize("per_op", [False, True])
+def test_a_case_says_which_open_sizes_it_assumes(per_op, tmp_path):
+    (case,) = read_cases(chain(tmp_path, "NEG", signature=(2, -1)), per_op=per_op)
+    assert case.description.endswith("This case assumes x [2, 3].")
+    (case,) = read_cases(chain(tmp_path, "NEG", signature=(-1, 3)), per_op=per_op)
+    assert "assumes" not in case.description

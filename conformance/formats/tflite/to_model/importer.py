@@ -1,19 +1,18 @@
 """Reads a .tflite file as a network of layers, or as cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Network, whole_graph
+from conformance.formats.network import Network, distinct_layers, whole_graph
 from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
 from conformance.formats.tflite.to_model.trace import FOLDED, Step, Trace
 from conformance.formats.tflite.worker import Worker
 from conformance.limits import LimitError
-from conformance.model import Array, Graph, Operand
+from conformance.model import Array
 from conformance.ops import OPERATIONS, InvalidModelError
-from conformance.ops.definition.types import INT32
 
 ANY_LEVEL = max(op.since for op in OPERATIONS.values()) + 1
 
@@ -28,25 +27,17 @@ def read_network(
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
     """Returns the model as one case, or a case for each distinct layer if `per_op` is set.
 
-    With `per_op`, a layer that NNAPI can't express is an error in place of its case.
+    An error follows for each layer, output or subgraph of the model that the cases leave out.
     """
-    network, steps, main = _trace(path, {}, ANY_LEVEL, seed=0)
+    network, steps, subgraphs = _trace(path, {}, ANY_LEVEL, seed=0)
     steps = [step for step in steps if step.layer.obstacle != FOLDED]
-    if per_op:
-        return _layer_cases(network, steps)
-    if problems := [layer.problem for _, layer in steps if not layer.graph]:
-        raise FormatError("\n".join(problems))
-    inputs = [main.tensors[index].name for index in main.inputs]
-    graph = whole_graph([layer.graph for _, layer in steps if layer.graph], inputs, network.outputs)
-    try:
-        return iter([network.case(path.stem, graph)])
-    except (InvalidModelError, LimitError) as error:
-        raise FormatError(f"NNAPI doesn't allow the model as a whole: {error}") from None
+    cases = _layer_cases(network, steps) if per_op else _whole(path, network, steps, subgraphs[0])
+    return chain(cases, _unused_subgraphs(subgraphs))
 
 
 def _trace(
     path: Path, inputs: Mapping[str, Array], level: int, seed: int
-) -> tuple[Network, list[Step], Subgraph]:
+) -> tuple[Network, list[Step], list[Subgraph]]:
     try:
         subgraphs = read_subgraphs(path)
         trace = Trace(subgraphs, inputs, level, seed)
@@ -54,30 +45,39 @@ def _trace(
             steps = list(trace.steps(worker))
     except LimitError as error:
         raise FormatError(str(error)) from None
-    main = subgraphs[0]
-    outputs = [main.tensors[index].name for index in main.outputs]
+    outputs = [subgraphs[0].tensors[index].name for index in subgraphs[0].outputs]
     layers = [step.layer for step in steps]
-    return Network(layers, outputs, trace.values, assumed=trace.assumed), steps, main
+    return Network(layers, outputs, trace.values, assumed=trace.assumed), steps, subgraphs
+
+
+def _whole(
+    path: Path, network: Network, steps: Sequence[Step], main: Subgraph
+) -> list[Case | FormatError]:
+    if problems := [layer.problem for _, layer in steps if not layer.graph]:
+        raise FormatError("\n".join(problems))
+    inputs = [main.tensors[index].name for index in main.inputs]
+    graph = whole_graph([layer.graph for _, layer in steps if layer.graph], inputs, network.outputs)
+    try:
+        case = network.described(network.case(path.stem, graph))
+    except (InvalidModelError, LimitError) as error:
+        raise FormatError(f"NNAPI doesn't allow the model as a whole: {error}") from None
+    lost = sorted({*network.outputs} - {operand.name for operand in graph.output_operands})
+    return [case, *(FormatError(f"the output {it} is left out: no node writes it") for it in lost)]
 
 
 def _layer_cases(network: Network, steps: Sequence[Step]) -> Iterator[Case | FormatError]:
-    seen = set()
-    for position, layer in steps:
-        if not layer.graph:
+    for index, layer in distinct_layers([step.layer for step in steps]):
+        if layer.graph:
+            case = network.case(f"{steps[index].position:03}_{layer.kind.lower()}", layer.graph)
+            yield network.described(case, f"The layer {layer.name}.")
+        else:
             yield FormatError(layer.problem)
-        elif (key := _layer_key(layer.graph)) not in seen:
-            seen.add(key)
-            case = network.case(f"{position:03}_{layer.kind.lower()}", layer.graph)
-            yield replace(case, description=f"The layer {layer.name}")
 
 
-def _layer_key(graph: Graph) -> object:
-    """Returns a key that is equal for layers that differ only in their names and weights."""
-
-    def key(operand: Operand) -> object:
-        is_index = operand.type is INT32 and not any(operand.quantization)
-        is_parameter = operand.value is not None and (is_index or operand.value.size == 1)
-        value = operand.value.tobytes() if is_parameter and operand.value is not None else None
-        return operand._replace(name="", value=None), operand.is_constant, value
-
-    return graph.operations, tuple(map(key, graph.operands))
+def _unused_subgraphs(subgraphs: Sequence[Subgraph]) -> Iterator[FormatError]:
+    """Yields an error for each subgraph that no node runs, such as a second signature."""
+    tables = (vars(node.options) for each in subgraphs for node in each.nodes if node.options)
+    used = {table[field] for table in tables for field in table if field.endswith("SubgraphIndex")}
+    for index, each in enumerate(subgraphs):
+        if index and index not in used:
+            yield FormatError(f"subgraph {index} ({each.name}) is left out: only the first imports")

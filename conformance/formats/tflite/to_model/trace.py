@@ -25,6 +25,7 @@ from conformance.formats.tflite.to_model.converter import NodeConverter, layer_n
 from conformance.formats.tflite.worker import Died, Refused, Worker
 from conformance.model import Array, Graph, Model, Shape, format_shape
 from conformance.ops import InvalidModelError
+from conformance.ops.definition.latitude import Unspecified
 from conformance.reference import Executor
 
 TIMEOUT = 60
@@ -131,13 +132,17 @@ class Trace:
         )
         arguments = list(map(to_nnapi_data, graph.input_operands, inputs.values()))
         self._require_plausible(node, shapes)
+        executor = Executor(timeout=TIMEOUT)
         try:
-            results = Executor(timeout=TIMEOUT).execute(Model(graph), arguments)
+            results = executor.execute(Model(graph), arguments)
         except InvalidModelError as error:
             raise FormatError(f"NNAPI doesn't allow it on these inputs: {error}") from None
+        tensors = [self._tensors[index] for index in node.outputs]
+        for tensor, result in zip(tensors, results, strict=True):
+            if tensor.type == "int64" and isinstance(executor.latitude(result), Unspecified):
+                raise FormatError("its int64 result overflows NNAPI's int32 on these data")
         names = (operand.name for operand in (*graph.input_operands, *graph.output_operands))
         self.values.update(zip(names, (*arguments, *results), strict=True))
-        tensors = (self._tensors[index] for index in node.outputs)
         return graph, list(map(to_tflite_data, tensors, results, shapes))
 
     def _require_plausible(self, node: Node, shapes: Sequence[Shape]) -> None:
