@@ -1,6 +1,6 @@
 """Describes a user's model as a list of layers, whatever format it came in."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -65,8 +65,8 @@ class Network:
         return replace(case, description=f"{description} {warning}".strip())
 
 
-def distinct_layers(layers: Sequence[Layer]) -> Iterator[tuple[int, Layer]]:
-    """Enumerates the layers, but for any that differs from an earlier one only in its weights."""
+def distinct_layers(layers: Iterable[tuple[int, Layer]]) -> Iterator[tuple[int, Layer]]:
+    """Passes on numbered layers, except those that differ from an earlier one only in weights."""
 
     def traits(operand: Operand) -> object:
         value = operand.value
@@ -75,7 +75,7 @@ def distinct_layers(layers: Sequence[Layer]) -> Iterator[tuple[int, Layer]]:
         return operand._replace(name="", value=None), operand.is_constant, parameter
 
     seen = set()
-    for index, layer in enumerate(layers):
+    for index, layer in layers:
         key = (layer.graph.operations, *map(traits, layer.graph.operands)) if layer.graph else index
         if key not in seen:
             seen.add(key)

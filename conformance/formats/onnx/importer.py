@@ -29,7 +29,7 @@ ROUNDING = {"float32": 1e-3, "float16": 1e-2}
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
     """Yields the cases, and an error for each part left out. Raises if the model is unusable."""
     model, folders = files.load_model(path), files.data_sets(path)
-    name = _name(path)
+    name = _case_name(path.resolve().name if path.is_dir() else path.stem)
     if per_op or not folders:
         inputs = files.load_data_set(folders[0], model).inputs if folders else {}
         network = network_of(model, inputs, ANY_FEATURE_LEVEL, seed=0)
@@ -46,10 +46,6 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
             if len(folders) == 1:
                 raise
             yield FormatError(f"{folder.name}: {error}")
-
-
-def _name(path: Path) -> str:
-    return _case_name(path.resolve().name if path.is_dir() else path.stem)
 
 
 def _case_name(name: str) -> str:
@@ -73,7 +69,7 @@ def _whole_case(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
 
 def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
     names: set[str] = set()
-    for _, layer in distinct_layers(network.layers):
+    for _, layer in distinct_layers(enumerate(network.layers)):
         if not layer.graph:
             yield FormatError(layer.problem)
             continue

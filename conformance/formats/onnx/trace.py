@@ -183,15 +183,13 @@ class _Trace:
         source, name = (other, name) if value.is_constant else (name, other)
         builder = NodeBuilder(name, self._known, self._feature_level)
         try:
-            if not value.size and writer and not self._is_folded(writer):
+            read = [self._known[each] for each in nodes.reads(writer)] if writer else []
+            if not value.size and not all(each.is_constant for each in read):
                 raise UnsupportedError("its result is empty, so nothing is left to compute")
             self._add(layer, builder, {name: self._as_input(builder, value, source)})
         except (UnsupportedError, InvalidModelError) as reason:
             self._layers.append(layer._replace(obstacle=str(reason)))
         return name
-
-    def _is_folded(self, node: NodeProto) -> bool:
-        return all(self._known[name].is_constant for name in nodes.reads(node))
 
     def _as_input(self, builder: NodeBuilder, value: Value, name: str) -> Value:
         """Makes a value an input, so that the driver has work to do. An empty one is a SLICE."""

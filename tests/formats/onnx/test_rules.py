@@ -259,7 +259,7 @@ MAKERS = [
 
 
 def check(model, inputs, expected, folder, seed):
-    """At the newest feature level, and at an old one unless the form needs more."""
+    """At the newest feature level, and at an old one unless the graph needs more."""
     path = saved(model, folder)
     for level in (8, 2 + seed % 2):
         network = read_network(path, inputs, feature_level=level, seed=0)

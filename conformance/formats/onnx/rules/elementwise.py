@@ -87,11 +87,6 @@ def mean(g: NodeBuilder, *terms: Value) -> Value:
     return g.elementwise("DIV", variadic("ADD", g, *terms), terms[0].like(len(terms)))
 
 
-@converts("Where")
-def where(g: NodeBuilder, condition: Value, a: Value, b: Value) -> Value:
-    return selected(g, condition, a, b)
-
-
 @converts("Ceil")
 def ceil(g: NodeBuilder, x: Value) -> Value:
     return g.elementwise("NEG", g.elementwise("FLOOR", g.elementwise("NEG", x)))

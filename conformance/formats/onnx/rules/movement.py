@@ -122,6 +122,7 @@ def broadcast_to(g: NodeBuilder, x: Value, shape: Shape) -> Value:
     return tiled(g, x, [whole if part == 1 else 1 for whole, part in pairs])
 
 
+@converts("Where")
 def selected(g: NodeBuilder, condition: Value, a: Value, b: Value) -> Value:
     shape = np.broadcast_shapes(condition.shape, a.shape, b.shape)
     return g.elementwise("SELECT", *(broadcast_to(g, each, shape) for each in (condition, a, b)))

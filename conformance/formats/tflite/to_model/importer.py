@@ -6,9 +6,9 @@ from pathlib import Path
 
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Network, distinct_layers, whole_graph
+from conformance.formats.network import Layer, Network, distinct_layers, whole_graph
 from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
-from conformance.formats.tflite.to_model.trace import FOLDED, Step, Trace
+from conformance.formats.tflite.to_model.trace import FOLDED, Trace
 from conformance.formats.tflite.worker import Worker
 from conformance.limits import LimitError
 from conformance.model import Array
@@ -29,34 +29,37 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
 
     An error follows for each layer, output or subgraph of the model that the cases leave out.
     """
-    network, steps, subgraphs = _trace(path, {}, ANY_LEVEL, seed=0)
-    steps = [step for step in steps if step.layer.obstacle != FOLDED]
-    cases = _layer_cases(network, steps) if per_op else _whole(path, network, steps, subgraphs[0])
+    network, layers, subgraphs = _trace(path, {}, ANY_LEVEL, seed=0)
+    layers = {at: layer for at, layer in layers.items() if layer.obstacle != FOLDED}
+    cases = _layer_cases(network, layers) if per_op else _whole(path, network, layers, subgraphs[0])
     return chain(cases, _unused_subgraphs(subgraphs))
 
 
 def _trace(
     path: Path, inputs: Mapping[str, Array], level: int, seed: int
-) -> tuple[Network, list[Step], list[Subgraph]]:
+) -> tuple[Network, dict[int, Layer], list[Subgraph]]:
     try:
         subgraphs = read_subgraphs(path)
         trace = Trace(subgraphs, inputs, level, seed)
         with Worker() as worker:
-            steps = list(trace.steps(worker))
+            layers = dict(trace.layers(worker))
     except LimitError as error:
         raise FormatError(str(error)) from None
     outputs = [subgraphs[0].tensors[index].name for index in subgraphs[0].outputs]
-    layers = [step.layer for step in steps]
-    return Network(layers, outputs, trace.values, assumed=trace.assumed), steps, subgraphs
+    return (
+        Network([*layers.values()], outputs, trace.values, assumed=trace.assumed),
+        layers,
+        subgraphs,
+    )
 
 
 def _whole(
-    path: Path, network: Network, steps: Sequence[Step], main: Subgraph
+    path: Path, network: Network, layers: Mapping[int, Layer], main: Subgraph
 ) -> list[Case | FormatError]:
-    if problems := [layer.problem for _, layer in steps if not layer.graph]:
+    if problems := [layer.problem for layer in layers.values() if not layer.graph]:
         raise FormatError("\n".join(problems))
     inputs = [main.tensors[index].name for index in main.inputs]
-    graph = whole_graph([layer.graph for _, layer in steps if layer.graph], inputs, network.outputs)
+    graph = whole_graph([it.graph for it in layers.values() if it.graph], inputs, network.outputs)
     try:
         case = network.described(network.case(path.stem, graph))
     except (InvalidModelError, LimitError) as error:
@@ -65,10 +68,10 @@ def _whole(
     return [case, *(FormatError(f"the output {it} is left out: no node writes it") for it in lost)]
 
 
-def _layer_cases(network: Network, steps: Sequence[Step]) -> Iterator[Case | FormatError]:
-    for index, layer in distinct_layers([step.layer for step in steps]):
+def _layer_cases(network: Network, layers: Mapping[int, Layer]) -> Iterator[Case | FormatError]:
+    for position, layer in distinct_layers(layers.items()):
         if layer.graph:
-            case = network.case(f"{steps[index].position:03}_{layer.kind.lower()}", layer.graph)
+            case = network.case(f"{position:03}_{layer.kind.lower()}", layer.graph)
             yield network.described(case, f"The layer {layer.name}.")
         else:
             yield FormatError(layer.problem)

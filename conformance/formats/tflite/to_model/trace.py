@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -39,13 +38,6 @@ RANDOM_RESULTS_NOTE = "; LiteRT can't run it either, so later layers see random 
 FOLDED = "its result follows from constants and shapes, so later layers take it as a constant"
 
 
-class Step(NamedTuple):
-    """A layer, and its node's position in the main subgraph."""
-
-    position: int
-    layer: Layer
-
-
 class Trace:
     """Runs each node on our reference or, if NNAPI can't express it, on LiteRT.
 
@@ -74,7 +66,8 @@ class Trace:
         for index in self._activations:
             self._tensors[index] = self._tensors[index]._replace(value=None)
 
-    def steps(self, worker: Worker) -> Iterator[Step]:
+    def layers(self, worker: Worker) -> Iterator[tuple[int, Layer]]:
+        """Runs the main subgraph, and yields each layer with its node's position."""
         for position, node in enumerate(self._main.nodes):
             if {*node.outputs} & {*self._main.outputs} or not widen_weights(node, self._tensors):
                 graph, reason = self._run(node, worker)
@@ -85,7 +78,7 @@ class Trace:
                     self.assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
                 )
                 kind = node.custom or node.kind
-                yield Step(position, Layer(name, kind, graph, reason, not_delegated, is_reached))
+                yield position, Layer(name, kind, graph, reason, not_delegated, is_reached)
 
     def _run(self, node: Node, worker: Worker) -> tuple[Graph | None, str]:
         """Computes a node's outputs, and returns its graph or else the reason that it has none."""
