@@ -1,9 +1,9 @@
-"""Case files: their schema, and loading, expanding and writing them."""
+"""Reads YAML case files into Cases, expands their variations, and writes Cases back as YAML."""
 
 from conformance.cases.case import Case
+from conformance.cases.errors import CaseError, Mistake
 from conformance.cases.files import CaseFile, find_case_files
 from conformance.cases.loading import load_cases, load_file
-from conformance.cases.mistakes import CaseError, Mistake
 from conformance.cases.selection import Selection
 
 __all__ = [

@@ -1,18 +1,29 @@
-"""One case, after its matrix and variations are expanded."""
+"""Defines Case, the unit that a run executes and judges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from conformance.cases.mistakes import Location
 from conformance.judge import Tolerance
 from conformance.model import Array, Model
+from conformance.reference import check_model
+
+
+class Location(NamedTuple):
+    file: str
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """`inputs` and `expected` follow the main graph's; None is an omitted or an unstated one.
+    """A Case is one model with its inputs, after its matrix and variations are expanded.
 
-    An expected output is flat where its shape isn't known before computing.
+    `inputs` and `expected` follow the main graph's inputs and outputs. None is an omitted input, or
+    an output that the reference computes. An expected output may be flat if its shape is dynamic.
     """
 
     id: str
@@ -32,17 +43,35 @@ class Case:
 
     @property
     def byte_size(self) -> int:
-        """Of its tensors, as far as their shapes are known before computing."""
+        """Adds up its tensors' bytes, as far as their shapes are known before computing."""
         operands = (operand for graph in self.model.graphs for operand in graph.operands)
         given = zip(self.model.main.input_operands, self.inputs, strict=False)
-        untold = (v.nbytes for o, v in given if v is not None and not o.is_fully_specified)
-        return sum(operand.byte_size(operand.shape or ()) for operand in operands) + sum(untold)
+        dynamic = (v.nbytes for o, v in given if v is not None and not o.is_fully_specified)
+        return sum(operand.byte_size(operand.shape or ()) for operand in operands) + sum(dynamic)
 
     @property
     def type_name(self) -> str:
-        """The type that a reader would name the case by: its first tensor that holds numbers."""
+        """Names the case's type for reports: that of its first float or quantized operand."""
         main = self.model.main
         types = [operand.type for operand in (*main.input_operands, *main.operands)]
         numeric = (type_ for type_ in types if type_.is_float or type_.is_quantized)
         name = str(next(numeric, types[0] if types else ""))
         return f"{name}, relaxed" if self.model.relaxed else name
+
+
+def case_of(
+    name: str,
+    model: Model,
+    inputs: Sequence[Array | None],
+    expected: Sequence[Array | None] | None = None,
+    **details: Any,
+) -> Case:
+    """Checks a model that was built in code, and makes a Case with `details` as its other fields.
+
+    Raises InvalidModelError for an invalid model, unless `expect_error` is set.
+    """
+    if not details.get("expect_error"):
+        details |= check_model(model, inputs)._asdict()
+    details = {"id": name, "location": Location(name)} | details
+    outputs = tuple(expected or [None] * len(model.main.outputs))
+    return Case(name=name, model=model, inputs=tuple(inputs), expected=outputs, **details)

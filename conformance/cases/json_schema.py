@@ -1,11 +1,10 @@
-"""The JSON Schema of case files, for editors. It comes from the models and the definitions."""
+"""Derives the JSON Schema of case files, for editors, from the schema and the operations."""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from conformance.cases import spelling
-from conformance.cases.data import SOURCES
-from conformance.cases.schema import TENSOR_SECTIONS, CaseSpec
+from conformance.cases.load.data import SOURCES
+from conformance.cases.spelling import PREFIX, SCALAR_TYPES, TENSOR_SECTIONS, TENSOR_TYPES, CaseSpec
 from conformance.cases.variations import VARIATIONS
 from conformance.model import Storage
 from conformance.ops import OPERATIONS, Op
@@ -47,9 +46,9 @@ def json_schema() -> Json:
 
 
 def _loose_keys() -> Json:
-    """The keys whose validators take more than a Python type can say."""
+    """Describes the keys whose validators accept more than their Python type says."""
     variation = _or_reference(_words(VARIATIONS))
-    types = [*map(str, spelling.TENSOR_TYPES.values()), *map(str, spelling.SCALAR_TYPES.values())]
+    types = [*map(str, TENSOR_TYPES.values()), *map(str, SCALAR_TYPES.values())]
     size = _or_reference({"type": "integer", "minimum": 0})
     bound = _or_reference({"type": "number", "minimum": 0})
     data = {"propertyNames": {"enum": list(SOURCES)}, "minProperties": 1, "maxProperties": 1}
@@ -59,7 +58,7 @@ def _loose_keys() -> Json:
         "tags": _one_or_more(NAME),
         "tagged": {"type": "object", "additionalProperties": _one_or_more({"type": "string"})},
         "op": _words(sorted(OPERATIONS), prefixed=True),
-        "type": _words(types, [*spelling.TENSOR_TYPES, *spelling.SCALAR_TYPES], prefixed=True),
+        "type": _words(types, [*TENSOR_TYPES, *SCALAR_TYPES], prefixed=True),
         "shape": {"anyOf": [{"type": "array", "items": size}, _words(["unknown"])]},
         "channel_scales": {"type": "array", "items": _or_reference({"type": "number"})},
         "storage": _words(Storage),
@@ -77,6 +76,7 @@ def _loose_keys() -> Json:
 
 
 def _or_reference(schema: Json) -> Json:
+    """Allows a matrix reference, such as `$stride`, in the place of the value."""
     return {"anyOf": [schema, MATRIX_REFERENCE]}
 
 
@@ -91,13 +91,13 @@ def _tensors(tensor: Json) -> Json:
 
 
 def _words(usual: Iterable[str], every: Iterable[str] = (), *, prefixed: bool = False) -> Json:
-    """The usual spellings are offered, and any letter case is taken."""
+    """Offers the usual spellings for completion, and accepts `every` one in any letter case."""
 
     def any_case(word: str) -> str:
         return "".join(f"[{c.upper()}{c.lower()}]" if c.isalpha() else c for c in word)
 
     offered = list(dict.fromkeys(map(str, usual)))
-    prefix = f"({any_case(spelling.PREFIX)})?" if prefixed else ""
+    prefix = f"({any_case(PREFIX)})?" if prefixed else ""
     pattern = f"^{prefix}({'|'.join(map(any_case, [*every] or offered))})$"
     return {"anyOf": [{"enum": offered}, {"type": "string", "pattern": pattern}]}
 

@@ -1,15 +1,15 @@
-"""From NNAPI's operand list back to tensors by role and parameters by name."""
+"""Decodes NNAPI's flat list of operands into tensors by role and parameters by name."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.cases.lowering import Lowering, encode_param, omitted
+from conformance.cases.literals import as_lists, same_operand
+from conformance.cases.lowering import encode_params, omitted
 from conformance.cases.mistakes import Problem
-from conformance.cases.writing import shortest
-from conformance.model import Array, Graph, Operand, Operation, Storage
+from conformance.model import Graph, Operand, Operation, Storage
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.ops.definition.params import Choice, EachDimension, Flag, Pair, Param
 from conformance.ops.definition.signature import Match, Span
@@ -20,7 +20,7 @@ SIDE_ORDER = ("height", "width", "top", "bottom", "left", "right")
 
 
 class NamedForm(NamedTuple):
-    """`roles` has operand indexes for each slot, in NNAPI's order. None is an omitted operand."""
+    """Holds an operation's tensors by role, in NNAPI's order, and its parameters by name."""
 
     roles: dict[str, list[int | None]]
     params: dict[str, object]
@@ -29,46 +29,33 @@ class NamedForm(NamedTuple):
 def named_parameters(
     graph: Graph, operation: Operation, *, defaults: bool = False
 ) -> dict[str, object]:
-    """Its constant parameters, as a case spells them. Empty where no signature fits."""
+    """Returns the constant parameters as a case spells them, or none if no signature fits."""
     params = {}
     for slot, parts, start, stop in spans_of(graph, operation):
-        value = _spelled(slot, parts, [graph.operands[i] for i in operation.inputs[start:stop]])
+        value = _param_value(slot, parts, [graph.operands[i] for i in operation.inputs[start:stop]])
         if value is not None and (defaults or not _is_default(slot, value)):
             params[slot.name] = value
     return params
 
 
 def named_form(graph: Graph, operation: Operation, kept: Collection[int] = ()) -> NamedForm | None:
-    """None where no such form gives NNAPI the same operands. Those in `kept` stay tensors."""
+    """Returns named arguments that encode to the same operands, or None if there are none.
+
+    The operands in `kept` stay tensors, even where they could be written as parameters.
+    """
     if match := _match(graph, operation):
-        # An operand by role holds a signature open where the defaults would let it end sooner.
+        # If its defaults would allow a shorter signature, the last operand must stay a tensor.
         for keep_last in (False, True):
-            form = _lifted(graph, operation, match, kept, keep_last)
-            if form and _lowers_alike(graph, operation, form):
+            form = _decoded(graph, operation, match, kept, keep_last)
+            if form and _encodes_back(graph, operation, form):
                 return form
     return None
 
 
 def spans_of(graph: Graph, operation: Operation) -> Sequence[Span]:
+    """Returns where each slot lies in the operation's inputs, or nothing if no signature fits."""
     match = _match(graph, operation)
     return match.spans if match else ()
-
-
-def same_operand(ours: Operand, theirs: Operand) -> bool:
-    """To NNAPI, which is told no names. Subgraphs aren't looked into."""
-
-    def facts(operand: Operand) -> tuple[object, ...]:
-        return *operand[1:4], operand.omitted, operand.value is not None and operand.storage
-
-    return facts(ours) == facts(theirs) and same_values(ours.value, theirs.value)
-
-
-def same_values(ours: Array | None, theirs: Array | None) -> bool:
-    if ours is None or theirs is None:
-        return ours is theirs
-    return ours.tobytes() == theirs.tobytes() or np.array_equal(
-        ours.ravel(), theirs.ravel(), equal_nan=True
-    )
 
 
 def _match(graph: Graph, operation: Operation) -> Match | None:
@@ -78,7 +65,7 @@ def _match(graph: Graph, operation: Operation) -> Match | None:
     return None
 
 
-def _lifted(
+def _decoded(
     graph: Graph, operation: Operation, match: Match, kept: Collection[int], keep_last: bool
 ) -> NamedForm | None:
     form = NamedForm({}, {})
@@ -88,7 +75,7 @@ def _lifted(
         operands = [graph.operands[index] for index in indexes]
         stays = any(i in kept for i in indexes) or (keep_last and stop == len(operation.inputs))
         is_plain = all(each.storage is Storage.COPY for each in operands)
-        value = _spelled(slot, parts, operands) if is_plain and not stays else None
+        value = _param_value(slot, parts, operands) if is_plain and not stays else None
         if value is not None:
             if not _is_default(slot, value):
                 form.params[slot.name] = value
@@ -103,7 +90,7 @@ def _lifted(
     return form
 
 
-def _lowers_alike(graph: Graph, operation: Operation, form: NamedForm) -> bool:
+def _encodes_back(graph: Graph, operation: Operation, form: NamedForm) -> bool:
     op = OPERATIONS[operation.name]
     places = {index: n for n, index in enumerate({*operation.inputs, *operation.outputs})}
     operands = [graph.operands[index] for index in places]
@@ -112,20 +99,21 @@ def _lowers_alike(graph: Graph, operation: Operation, form: NamedForm) -> bool:
         for role, indexes in form.roles.items()
     }
     try:
-        params = {name: encode_param(op, name, value) for name, value in form.params.items()}
         outputs = [places[index] for index in operation.outputs]
-        lowered = Lowering(op, roles, params, operands, outputs).inputs()
+        encoded = encode_params(op, roles, form.params, operands, outputs).inputs
     except Problem:
         return False
-    return len(lowered) == len(operation.inputs) and all(
+    return len(encoded) == len(operation.inputs) and all(
         place == places[index] or same_operand(operands[place], graph.operands[index])
-        for place, index in zip(lowered, operation.inputs, strict=True)
+        for place, index in zip(encoded, operation.inputs, strict=True)
     )
 
 
-def _spelled(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> object:
-    """None unless these are a parameter's constants."""
-    values = list(_values(operands))
+def _param_value(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> object:
+    """Returns a parameter's value as a case spells it, or None if it isn't a constant one."""
+    values = [
+        as_lists(o.value) for o in operands if o.value is not None and o.value.shape == o.shape
+    ]
     if not isinstance(slot, Param) or len(values) < len(operands):
         return None
     if isinstance(slot, Padding) and len(values) == 1:
@@ -138,13 +126,6 @@ def _spelled(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> objec
     if isinstance(slot, Flag) and values[0] in (0, 1):
         return bool(values[0])
     return values[0]
-
-
-def _values(operands: Sequence[Operand]) -> Iterator[Any]:
-    for operand in operands:
-        value = operand.value
-        if value is not None and value.shape == operand.shape:
-            yield shortest(value, value.dtype) if operand.type.is_float else value.tolist()
 
 
 def _is_default(slot: Slot[Any], value: Any) -> bool:

@@ -1,39 +1,15 @@
-"""Numbers as a case writes them, checked on their way into a tensor's type."""
+"""Converts numbers to and from an operand's type, and compares operands and their values."""
 
-import math
+from typing import Any
 
 import numpy as np
 
-from conformance.cases.mistakes import Problem, quoted
-from conformance.model import Array, OperandType
-
-# As JSON and Python write them. YAML's own `.inf` and `.nan` are numbers already.
-NUMBER_WORDS = {"nan": math.nan, "inf": math.inf, "infinity": math.inf}
-NUMBER_WORDS |= {f"-{word}": -value for word, value in NUMBER_WORDS.items()}
-
-
-def literal(value: object, type_: OperandType) -> Array:
-    """A bare value or a (nested) list, in float64, which holds every operand value exactly."""
-    if set(map(type, value if isinstance(value, list) else [value])) <= {int, float}:
-        return np.array(value, np.float64)
-    items = np.array(value, object)
-    numbers = np.empty(items.shape)
-    flat = numbers.reshape(-1)
-    for position, item in enumerate(items.reshape(-1)):
-        if isinstance(item, str):
-            item = NUMBER_WORDS.get(item.lower(), item)
-        if type(item) not in (int, float) and not (type(item) is bool and type_.dtype.kind == "b"):
-            path = map(int, np.unravel_index(position, items.shape))
-            if isinstance(item, list):
-                raise Problem("nested lists must all have the same length and depth", *path)
-            wanted = "true or false" if type_.dtype.kind == "b" else "a number"
-            raise Problem(f"expected {wanted}, not {quoted(item)}", *path)
-        flat[position] = item
-    return numbers
+from conformance.cases.mistakes import Problem
+from conformance.model import Array, Operand, OperandType
 
 
 def stored(numbers: Array, type_: OperandType) -> Array:
-    """Floats are rounded. Anything else must fit exactly."""
+    """Converts numbers to a type. Floats are rounded; anything else must fit exactly."""
     with np.errstate(all="ignore"):
         values = numbers.astype(type_.dtype)
     unfit = np.isinf(values) > np.isinf(numbers) if type_.is_float else values != numbers
@@ -51,3 +27,30 @@ def _range(type_: OperandType) -> str:
         return "true or false"
     noun = "stored integers" if type_.is_quantized else "whole numbers"
     return "{} from {} to {}".format(noun, *type_.integer_range)
+
+
+def shortest(values: object, dtype: np.typing.DTypeLike = np.float32) -> Any:
+    """Returns Python floats with the fewest digits that give the same values in that type."""
+    return np.asarray(values, dtype).astype(str).astype(np.float64).tolist()
+
+
+def as_lists(values: Array) -> Any:
+    """Returns an array as nested lists, with floats in their fewest digits."""
+    return shortest(values, values.dtype) if values.dtype.kind == "f" else values.tolist()
+
+
+def same_operand(ours: Operand, theirs: Operand) -> bool:
+    """Says whether two operands are the same to NNAPI, apart from their subgraphs."""
+
+    def facts(operand: Operand) -> tuple[object, ...]:
+        return *operand[1:4], operand.omitted, operand.value is not None and operand.storage
+
+    return facts(ours) == facts(theirs) and same_values(ours.value, theirs.value)
+
+
+def same_values(ours: Array | None, theirs: Array | None) -> bool:
+    if ours is None or theirs is None:
+        return ours is theirs
+    return ours.tobytes() == theirs.tobytes() or np.array_equal(
+        ours.ravel(), theirs.ravel(), equal_nan=True
+    )

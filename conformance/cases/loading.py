@@ -1,8 +1,9 @@
-"""From case files to cases, with every mistake found on the way."""
+"""Loads case files into Cases, and reports every mistake that it finds on the way."""
 
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,18 +11,18 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from conformance import limits
-from conformance.cases import matrix
-from conformance.cases.case import Case
-from conformance.cases.case_builder import CaseBuilder
-from conformance.cases.data import DataSource
+from conformance.cases.case import Case, Location
+from conformance.cases.errors import CaseError, ErrorCollector, Mistake
 from conformance.cases.files import CaseFile, find_case_files
-from conformance.cases.mistakes import CaseError, Location, Mistake, Problem, Problems, unknown
-from conformance.cases.nodes import YamlMapping, find_mark
-from conformance.cases.reader import Entry, Reader
-from conformance.cases.schema import CaseSpec
-from conformance.cases.schema_problems import schema_problems, tensor_problems
+from conformance.cases.load.builder import CaseBuilder
+from conformance.cases.load.data import DataSource
+from conformance.cases.load.tensors import MAIN, TensorTable
+from conformance.cases.mistakes import Problem, unknown
 from conformance.cases.selection import Selection
-from conformance.cases.variations import EVERY_AXIS, Varier
+from conformance.cases.spelling import CaseSpec, ConstantSpec, InputSpec, schema_errors
+from conformance.cases.syntax import matrix
+from conformance.cases.syntax.parser import CaseFileParser, YamlEntry, YamlMapping, find_mark
+from conformance.cases.variations import EVERY_AXIS, VariantMaker
 
 EVERYTHING = Selection()
 
@@ -29,7 +30,7 @@ EVERYTHING = Selection()
 def load_cases(
     paths: Iterable[Path | str] = (), *, seed: int = 0, selection: Selection = EVERYTHING
 ) -> list[Case]:
-    """Every case under these paths, or the bundled ones. Raises CaseError with every mistake."""
+    """Loads the cases under these paths, or the bundled ones. Raises CaseError for mistakes."""
     items = [item for file in find_case_files(paths) for item in load_file(file, seed, selection)]
     cases = [item for item in items if isinstance(item, Case)]
     mistakes = [item for item in items if isinstance(item, Mistake)]
@@ -40,6 +41,7 @@ def load_cases(
 
 
 def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
+    """Returns a mistake for each entry that gives a case an id which is already taken."""
     first: dict[str, Location] = {}
     mistakes: dict[Location, Mistake] = {}
     for case_id, location in cases:
@@ -51,16 +53,16 @@ def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
 
 
 def load_file(file: CaseFile, seed: int, selection: Selection) -> Iterator[Case | Mistake]:
-    """One at a time. A mistake that a matrix repeats is reported once."""
-    reader = Reader(file.path)
+    """Yields a file's cases and then its mistakes, each once even if a matrix repeats it."""
+    parser = CaseFileParser(file.path)
     reported: dict[tuple[Location, str], Mistake] = {}
-    for entry in reader.entries():
-        for item in _Expansion(file, reader, entry, seed, selection).items():
+    for entry in parser.entries():
+        for item in _EntryLoader(file, parser, entry, seed, selection).items():
             if isinstance(item, Case):
                 yield item
             else:
                 reported.setdefault((item.location, item.message), item)
-    yield from sorted([*reader.mistakes, *reported.values()], key=lambda each: each.location)
+    yield from sorted([*parser.mistakes, *reported.values()], key=lambda each: each.location)
 
 
 def _labelled(name: str, labels: Sequence[str]) -> str:
@@ -73,56 +75,61 @@ class _Variant(NamedTuple):
     variations: list[str]
 
 
-class _Expansion:
-    """The cases of one entry in a file."""
+class _EntryLoader:
+    """Expands one entry of a file into its cases, or into the mistakes that prevent them."""
 
     def __init__(
-        self, file: CaseFile, reader: Reader, entry: Entry, seed: int, selection: Selection
+        self,
+        file: CaseFile,
+        parser: CaseFileParser,
+        entry: YamlEntry,
+        seed: int,
+        selection: Selection,
     ) -> None:
         self._file = file
-        self._reader = reader
+        self._parser = parser
         self._entry = entry
         self._seed = seed
         self._selection = selection
         self._size = 1
-        self._picks: set[str] = set()
+        self._tagged_labels: set[str] = set()
         self._seen_labels: set[str] = set()
 
     def items(self) -> Iterator[Case | Mistake]:
-        node, problems = self._entry.value, Problems()
+        node, errors = self._entry.value, ErrorCollector()
         if isinstance(node, YamlMapping) and "matrix" in node:
-            with problems.under("matrix"):
+            with errors.under("matrix"):
                 yield from self._matrix_items(node)
         else:
-            with problems.under():
-                yield from self._cases(node, [], problems)
-        for labels in sorted(self._picks - self._seen_labels):
-            problems.append(Problem(unknown("labels", labels, self._seen_labels), "tagged"))
-        yield from self._mistakes(problems, node, [])
+            with errors.under():
+                yield from self._cases(node, [], errors)
+        for labels in sorted(self._tagged_labels - self._seen_labels):
+            errors.append(Problem(unknown("labels", labels, self._seen_labels), "tagged"))
+        yield from self._mistakes(errors, node, [])
 
     def _matrix_items(self, node: YamlMapping) -> Iterator[Case | Mistake]:
         combinations = matrix.combinations(node["matrix"])
         self._size = math.prod(map(len, node["matrix"].values()))
         for labels, values in combinations:
-            problems = Problems()
-            substitution = matrix.Substitution(values, problems)
+            errors = ErrorCollector()
+            substitution = matrix.Substitution(values, errors)
             expanded = substitution.case(node)
-            if not problems:
-                with problems.under():
-                    yield from self._cases(expanded, labels, problems)
-            yield from self._mistakes(problems, expanded, labels)
+            if not errors:
+                with errors.under():
+                    yield from self._cases(expanded, labels, errors)
+            yield from self._mistakes(errors, expanded, labels)
 
-    def _cases(self, node: object, labels: list[str], problems: Problems) -> Iterator[Case]:
+    def _cases(self, node: object, labels: list[str], errors: ErrorCollector) -> Iterator[Case]:
         try:
             spec = CaseSpec.model_validate(node)
         except ValidationError as error:
-            problems += schema_problems(error, node)
-            problems += tensor_problems(node, DataSource(self._file.path.parent, self._seed))
+            errors += schema_errors(error, node)
+            errors += _tensor_errors(node, DataSource(self._file.path.parent, self._seed))
             return
         names = [name for group in spec.variations for name in group]
         if len(set(names)) < len(names):
             raise Problem("a variation is named twice", "variations")
-        # Labels tell whether a case is selected, and only the axes' need the case to be built.
+        # Select before building, except for `every_axis`, whose labels need the built case.
         variants = None
         if EVERY_AXIS not in names:
             variants = list(self._selected_variants(spec, labels, spec.variations))
@@ -130,19 +137,21 @@ class _Expansion:
                 return
         path = self._file.path
         source = DataSource(path.parent, self._seed, path.stem, spec.name, labels)
-        location = self._reader.location(self._entry.mark)
-        base = CaseBuilder(spec, source, problems).build(self._id(spec, labels), location)
+        location = self._parser.location(self._entry.mark)
+        base = CaseBuilder(spec, source, errors).build(self._id(spec, labels), location)
         if base is None:
             return
-        varier = Varier(base)
+        variant_maker = VariantMaker(base)
         if variants is None:
-            groups = [[*itertools.chain(*map(varier.labels, group))] for group in spec.variations]
+            groups = [
+                [*itertools.chain(*map(variant_maker.labels, group))] for group in spec.variations
+            ]
             variants = list(self._selected_variants(spec, labels, groups))
         if not self._selection.takes_ops(base.model.operation_names):
             return
         for case_id, tags, names in variants:
-            with problems.under():
-                yield replace(varier.vary(names), id=case_id, tags=tags)
+            with errors.under():
+                yield replace(variant_maker.vary(names), id=case_id, tags=tags)
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
         return f"{self._file.prefix}/{_labelled(spec.name, labels)}"
@@ -154,7 +163,7 @@ class _Expansion:
         if groups:
             count = self._size * math.prod(map(len, groups))
             limits.MATRIX_CASES.check(count, "the matrix with its variations")
-        self._picks.update(*spec.tagged.values())
+        self._tagged_labels.update(*spec.tagged.values())
         for choices in itertools.product(*groups):
             names = list(itertools.chain(*choices))
             self._seen_labels.add(text := ",".join(labels + names))
@@ -163,8 +172,21 @@ class _Expansion:
             if self._selection.takes_tags(tags) and self._selection.takes_id(case_id):
                 yield _Variant(case_id, tags, names)
 
-    def _mistakes(self, problems: Problems, node: object, labels: list[str]) -> Iterator[Mistake]:
-        for problem in problems:
-            mark = find_mark(node, self._entry.mark, problem.path, at_key=problem.at_key)
+    def _mistakes(
+        self, errors: ErrorCollector, node: object, labels: list[str]
+    ) -> Iterator[Mistake]:
+        for error in errors:
+            mark = find_mark(node, self._entry.mark, error.path, at_key=error.at_key)
             name = matrix.label(node.get("name", "")) if isinstance(node, dict) else ""
-            yield Mistake(self._reader.location(mark), _labelled(name, labels), str(problem))
+            yield Mistake(self._parser.location(mark), _labelled(name, labels), str(error))
+
+
+def _tensor_errors(entry: object, source: DataSource) -> ErrorCollector:
+    """Checks the well-formed tensors of an entry that the schema refused, to report more."""
+    errors, keys = ErrorCollector(), entry if isinstance(entry, dict) else {}
+    table = TensorTable(MAIN, source, expect_error=bool(keys.get("expect_error")))
+    for section, spec in (("inputs", InputSpec), ("constants", ConstantSpec)):
+        for name, tensor in keys[section].items() if isinstance(keys.get(section), dict) else ():
+            with suppress(ValidationError), errors.under(section, name):
+                table.declare(name, spec.model_validate(tensor), (section, name))
+    return errors

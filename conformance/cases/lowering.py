@@ -1,4 +1,8 @@
-"""From tensors by role and parameters by name to NNAPI's operand list."""
+"""Converts between an operation's named arguments and NNAPI's flat list of operands.
+
+Case files and GraphBuilder give tensors by role, such as `filter`, and parameters by name, such as
+`stride`. NNAPI takes both as operands, in the order of one of the operation's signatures.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
@@ -7,7 +11,7 @@ import numpy as np
 
 from conformance.cases.literals import stored
 from conformance.cases.mistakes import Problem, quoted, unknown
-from conformance.model import UNQUANTIZED, Operand, OperandType, Quantization
+from conformance.model import UNQUANTIZED, Operand, OperandType, Operation, Quantization
 from conformance.ops import Op
 from conformance.ops.definition.params import EachDimension, Param, SpellingError
 from conformance.ops.definition.signature import Signature
@@ -16,12 +20,25 @@ from conformance.ops.definition.types import FLOAT32
 from conformance.phrases import counted, one_of
 
 Roles: TypeAlias = Mapping[str, Sequence[int | None]]
-"""Operand indexes for each slot. None is an omitted operand."""
+"""Maps each slot's name to the indexes of its operands. None is an omitted operand."""
+
+
+def encode_params(
+    op: type[Op],
+    roles: Roles,
+    params: Mapping[str, object],
+    operands: list[Operand],
+    outputs: Sequence[int],
+) -> Operation:
+    """Returns the operation in NNAPI's form, and appends its parameters to `operands`."""
+    encoded = {name: encode_param(op, name, value) for name, value in params.items()}
+    return Operation(op.name, Lowering(op, roles, encoded, operands, outputs).inputs(), (*outputs,))
 
 
 def roles_in_order(
     op: type[Op], arguments: Sequence[int | None], params: Mapping[str, object]
 ) -> Roles:
+    """Assigns positional tensors to the slots that aren't given under `params`."""
     slots = [slot for slot in op.input_slots if slot.takes_tensor and slot.name not in params]
     spare = len(arguments) - len(slots)
     if spare > 0 and not any(slot.variadic for slot in slots):
@@ -45,6 +62,7 @@ def roles_by_name(op: type[Op], arguments: Mapping[str, int | None]) -> Roles:
 
 
 def encode_param(op: type[Op], name: str, value: object) -> list[Any]:
+    """Returns the values of the operands that one named parameter becomes."""
     params = {slot.name: slot for slot in op.input_slots if isinstance(slot, Param)}
     if not params:
         raise Problem(f"{op.name} has no parameters", at_key=True)
@@ -57,7 +75,7 @@ def encode_param(op: type[Op], name: str, value: object) -> list[Any]:
 
 
 class Lowering:
-    """Appends the constants that one operation needs to `operands`, named after its output."""
+    """Builds an operation's input list, and appends the constants that it needs to `operands`."""
 
     def __init__(
         self,
@@ -74,7 +92,7 @@ class Lowering:
         self._output = operands[outputs[0]] if outputs else None
 
     def inputs(self) -> tuple[int, ...]:
-        """In the oldest signature that can express the operation."""
+        """Returns the input indexes, in the oldest signature that expresses the arguments."""
         for name in self._roles.keys() & self._params.keys():
             raise Problem(f"{name} is given both as an input and as a parameter", "params", name)
         fitting = [each for each in self._op.signatures.inputs if self._expresses(each)]
@@ -150,8 +168,8 @@ class Lowering:
             type_ = part.types(main)[0]
             try:
                 data = stored(np.array(value, np.float64), type_)
-            except Problem as problem:
-                raise Problem(f"{slot.name}: {problem}", "params", slot.name) from None
+            except Problem as error:
+                raise Problem(f"{slot.name}: {error}", "params", slot.name) from None
             label = f"{name}.{part.label}" if part.label else name
             constants.append(self._add(Operand(label, type_, data.shape, value=data)))
         return constants
@@ -162,6 +180,7 @@ class Lowering:
 
 
 def omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
+    """Returns the operand that stands for a slot's omitted value."""
     rank = slot.ranks[0] if isinstance(slot, TensorSlot) and slot.ranks else int(type_.is_tensor)
     # NNAPI checks the scale even of an operand that has no value.
     quantization = Quantization(1.0) if type_.is_quantized else UNQUANTIZED

@@ -1,4 +1,4 @@
-"""Names for tensors, cases and files, from text that may hold anything."""
+"""Makes safe and unique names for tensors, cases and files from arbitrary text."""
 
 import re
 from collections import Counter
@@ -8,19 +8,19 @@ RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNO
 
 
 def tensor_name(text: str) -> str:
-    """The end of a long name is what tells it from its neighbours."""
+    """Cleans a tensor's name. A long one keeps its end, where names usually differ."""
     return re.sub(r"[^\w./:-]+", "_", text)[-LONGEST_NAME:] or "tensor"
 
 
 def file_name(text: str) -> str:
-    """One part of a path, which every system takes and none hides."""
+    """Returns one part of a path that every system accepts and none hides."""
     name = re.sub(r"[^\w.+-]+", "_", text).encode()[: 2 * LONGEST_NAME].decode(errors="ignore")
     name = name.lstrip(".-").rstrip(".") or "unnamed"
     return f"_{name}" if RESERVED_ON_WINDOWS.match(name) else name
 
 
 class Names:
-    """Hands out each name once. For files, letter case tells no two apart."""
+    """Hands out each name once, by numbering repeats. For files, it ignores letter case."""
 
     def __init__(self, *, for_files: bool = False) -> None:
         self._key = str.casefold if for_files else str

@@ -1,48 +1,55 @@
-"""Writes cases as a person would: named parameters, and nothing that is inferred anyway."""
+"""Writes Cases as YAML, either as briefly as a person would or in the exact form."""
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
+from pydantic import ValidationError
 
 from conformance.cases.case import Case
-from conformance.cases.lifting import named_parameters
+from conformance.cases.errors import ErrorCollector
+from conformance.cases.literals import same_operand, same_values
+from conformance.cases.load.builder import CaseBuilder
+from conformance.cases.load.data import DataSource
 from conformance.cases.naming import LONGEST_NAME, Names, file_name, tensor_name
-from conformance.cases.readable_graph import Detail, GraphKeys, Style
-from conformance.cases.rereading import difference_on_loading
-from conformance.cases.writing import Dumper, Keys, stated
+from conformance.cases.readable_graph import Detail, GraphKeys, Keys, LongTensor, Style, non_empty
+from conformance.cases.spelling import CaseSpec
+from conformance.cases.syntax.parser import plain_scalar
 from conformance.errors import UsageError
 from conformance.judge import Tolerance
-from conformance.model import Array
-
-__all__ = ["CaseWriter", "named_parameters", "readable_text", "write_readable"]
+from conformance.model import Array, Graph, Operand
 
 WIDTH = 96
 LONGEST_FLOW = 90
 
 
 def write_readable(cases: Iterable[Case], path: Path) -> None:
-    """Long tensors go into .npy files beside it. Raises UsageError for a case with no such form."""
+    """Writes a case file, with long tensors in .npy files beside it. See `CaseWriter.add`."""
     writer = CaseWriter(path)
     for case in cases:
         writer.add(case)
 
 
 def readable_text(case: Case) -> str:
-    """A case file's text, to be read: long tensors are left out, with a word on each."""
+    """Returns a case's YAML for display, with each long tensor replaced by its size."""
 
     def summary(_name: str, values: Array) -> str:
         return f"<{values.size} values>"
 
-    return "cases:\n" + _text(_keys(case, _full_name(case), Detail.BRIEF, summary))
+    return case_text(case, _full_name(case), Detail.BRIEF, summary)
+
+
+def case_text(case: Case, name: str, detail: Detail, long_tensor: LongTensor) -> str:
+    """Returns the text of a file with this one case. Nothing checks that it loads as the same."""
+    return "cases:\n" + _text(_keys(case, name, detail, long_tensor))
 
 
 class CaseWriter:
-    """Starts a case file afresh, and adds one case at a time."""
+    """Starts a new case file, and adds one case at a time. Equal tensors share a .npy file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,7 +61,7 @@ class CaseWriter:
         path.write_text("cases: []\n", encoding="utf-8")
 
     def add(self, case: Case) -> None:
-        """In the briefest form that loads as the same case. If none does, nothing is written."""
+        """Appends a case in the briefest form that loads as the same, or raises UsageError."""
         name, arrays = self._case_names.unique(_full_name(case)), {}
 
         def in_file(tensor: str, values: Array) -> Keys:
@@ -63,7 +70,7 @@ class CaseWriter:
 
         for detail in Detail:
             keys = _keys(case, name, detail, in_file)
-            if not (difference := difference_on_loading(case, keys, arrays)):
+            if not (difference := _round_trip_difference(case, keys, arrays)):
                 break
         else:
             raise UsageError(f"a case file can't hold this model: {difference}")
@@ -84,16 +91,16 @@ class CaseWriter:
 
 
 def _full_name(case: Case) -> str:
-    """With the labels of its matrix and variations."""
+    """Returns the case's name with the labels of its matrix and variations."""
     _, found, labels = f"/{case.id}".rpartition(f"/{case.name}[")
     return f"{case.name}[{labels}" if found else case.name or "unnamed"
 
 
-def _keys(case: Case, name: str, detail: Detail, elsewhere: Callable[[str, Array], object]) -> Keys:
+def _keys(case: Case, name: str, detail: Detail, long_tensor: LongTensor) -> Keys:
     *subgraphs, main = case.model.graphs
     names, tolerance = Names(), case.tolerance
     labels = {graph: names.unique(tensor_name(graph.name or "subgraph")) for graph in subgraphs}
-    style = Style(detail, elsewhere, labels)
+    style = Style(detail, long_tensor, labels)
     keys = {
         "name": name,
         "description": case.description,
@@ -105,11 +112,11 @@ def _keys(case: Case, name: str, detail: Detail, elsewhere: Callable[[str, Array
         else tolerance.replace("bounds", ""),
         "subgraphs": {labels[graph]: GraphKeys(case, graph, style).keys() for graph in subgraphs},
     }
-    return stated(keys) | GraphKeys(case, main, style).keys()
+    return non_empty(keys) | GraphKeys(case, main, style).keys()
 
 
-class _Dumper(Dumper):
-    """Values and short tensors stand on one line, and everything else in blocks."""
+class _Dumper(yaml.CSafeDumper):
+    """Writes values and short tensors on one line, and everything else as blocks."""
 
     def ignore_aliases(self, _data: Any) -> bool:
         return True
@@ -126,10 +133,10 @@ class _Dumper(Dumper):
         return self.represent_mapping("tag:yaml.org,2002:map", data, is_flow)
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        if data.isprintable():
-            return super().represent_str(data)
+        """Quotes what isn't printable, and what our parser, unlike PyYAML's, reads as a number."""
+        style = None if data.isprintable() and plain_scalar(data) == data else '"'
         text = data.encode(errors="replace").decode()
-        return self.represent_scalar("tag:yaml.org,2002:str", text, '"')
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
 _Dumper.add_representer(list, _Dumper.represent_list)
@@ -140,3 +147,55 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 def _text(keys: Keys) -> str:
     text = yaml.dump([keys], Dumper=_Dumper, sort_keys=False, width=WIDTH, allow_unicode=True)
     return re.sub(r"(?m)^(?=.)", "  ", text)
+
+
+class _InMemorySource(DataSource):
+    """Reads `{file: NAME}` from arrays that haven't been saved yet."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        super().__init__(Path(), 0)
+        self._arrays = arrays
+
+    def _read(self, name: object, operand: Operand) -> Array:
+        return self._arrays[str(name)]
+
+
+def _round_trip_difference(case: Case, keys: Keys, arrays: Mapping[str, Array]) -> str:
+    """Loads the keys written for a case, and says how the result differs, if it does."""
+    errors, loaded = ErrorCollector(), None
+    try:
+        spec = CaseSpec.model_validate(keys)
+    except ValidationError as error:
+        return error.errors()[0]["msg"]
+    with errors.under():
+        loaded = CaseBuilder(spec, _InMemorySource(arrays), errors).build(case.id, case.location)
+    if loaded is None:
+        return str(errors[0])
+    ours, theirs = ((*each.inputs, *each.expected) for each in (case, loaded))
+    if not _same_graph(case.model.main, loaded.model.main, set()):
+        return "its operands would change"
+    return "" if all(map(same_values, ours, theirs)) else "its values would change"
+
+
+def _same_graph(ours: Graph, theirs: Graph, compared: set[tuple[Graph, Graph]]) -> bool:
+    def same(these: Sequence[int], those: Sequence[int]) -> bool:
+        return len(these) == len(those) and all(
+            same_one(ours.operands[i], theirs.operands[j])
+            for i, j in zip(these, those, strict=True)
+        )
+
+    def same_one(this: Operand, that: Operand) -> bool:
+        if this.subgraph and that.subgraph:
+            pair = this.subgraph, that.subgraph
+            return pair in compared or _same_graph(*pair, compared)
+        return same_operand(this, that)
+
+    compared.add((ours, theirs))
+    return (
+        same(ours.inputs, theirs.inputs)
+        and same(ours.outputs, theirs.outputs)
+        and all(
+            same(this.inputs, that.inputs) and same(this.outputs, that.outputs)
+            for this, that in zip(ours.operations, theirs.operations, strict=True)
+        )
+    )

@@ -1,4 +1,4 @@
-"""Which cases a run takes: by `-k`, `--op` and `--tag`."""
+"""Selects cases by the options `-k`, `--op` and `--tag`."""
 
 import re
 from collections.abc import Callable, Collection
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from conformance.cases import spelling
+from conformance.cases.spelling import operation_name
 from conformance.errors import UsageError
 
 Matcher: TypeAlias = Callable[[str], bool]
@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"[()]|(?:\[[^\]]*\]|[^\s()])+")
 
 @dataclass(frozen=True)
 class Selection:
-    """A case must match the keywords, have one of the operations, and have one of the tags."""
+    """A Selection takes the cases that match its keywords, one of its ops and one of its tags."""
 
     keywords: str = ""
     ops: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class Selection:
             raise UsageError("-k or --tag holds a character that no id or tag has")
         _matcher(self.keywords)
         try:
-            object.__setattr__(self, "ops", tuple(map(spelling.operation_name, self.ops)))
+            object.__setattr__(self, "ops", tuple(map(operation_name, self.ops)))
         except ValueError as error:
             raise UsageError(f"--op: {error}") from None
 
@@ -45,7 +45,7 @@ class Selection:
 
 @lru_cache
 def _matcher(expression: str) -> Matcher:
-    """As pytest's -k: parts of an id, joined by `and`, `or`, `not` and parentheses."""
+    """Parses an expression like pytest's -k: parts of ids, `and`, `or`, `not` and brackets."""
     tokens = _TOKEN.findall(expression.lower())[::-1]
     broken = UsageError(f"-k {expression!r}: write parts of ids, joined by and, or, not and ( )")
 

@@ -1,4 +1,4 @@
-"""Types, tensors and graphs as plain data, close to NNAPI's own. Every layer speaks these."""
+"""Defines types, operands and graphs as plain data, close to NNAPI's own. Every layer uses them."""
 
 from conformance.model.graph import Graph, Model, Operand, Operation, Storage
 from conformance.model.types import (

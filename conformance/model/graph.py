@@ -1,4 +1,4 @@
-"""A model: operands, operations and subgraphs. It may be invalid; `reference` decides that."""
+"""Defines a model's operands, operations and graphs. Only `reference` says whether it is valid."""
 
 from __future__ import annotations
 
@@ -19,10 +19,11 @@ class Storage(StrEnum):
 
 
 class Operand(NamedTuple):
-    """A constant has a `value`, is `omitted` or names a `subgraph`. Anything else is a variable.
+    """An Operand is a tensor or scalar of a graph, or a reference to a subgraph.
 
-    `shape` is what the driver is told: 0 is an unknown dimension, None an unknown rank, and ()
-    a scalar.
+    A constant has a `value`, is `omitted` or names a `subgraph`. Anything else is a variable.
+    `shape` is what the driver is told: 0 is an unknown dimension, None an unknown rank, () a
+    scalar.
     """
 
     name: str
@@ -47,7 +48,7 @@ class Operand(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """`name` is NNAPI's, such as CONV_2D. Inputs and outputs index the graph's operands."""
+    """An Operation has NNAPI's name, such as CONV_2D, and the indexes of its operands."""
 
     name: str
     inputs: tuple[int, ...]
@@ -56,7 +57,7 @@ class Operation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Operations may stand in any order. Inputs and outputs index the operands."""
+    """A Graph has operations in any order. Its inputs and outputs index its operands."""
 
     name: str
     operands: tuple[Operand, ...]
@@ -75,12 +76,14 @@ class Graph:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A Model is a main graph with its subgraphs. If `relaxed`, float32 may run as float16."""
+
     main: Graph
     relaxed: bool = False
 
     @cached_property
     def graphs(self) -> tuple[Graph, ...]:
-        """Every graph once, each after those that it names. The main graph is last."""
+        """Lists every graph once, each after its subgraphs, so that the main graph is last."""
         return tuple(_with_subgraphs(self.main, {}))
 
     @property

@@ -1,4 +1,4 @@
-"""NNAPI's operand types, shapes and quantization."""
+"""Defines NNAPI's operand types, shapes and quantization."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple, Self, TypeAlias
@@ -10,11 +10,11 @@ Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 
 HIGHEST_RANK = 32
-"""NNAPI sets none. numpy's arrays stop at 64 dimensions, and kernels add some."""
+"""This limit is ours, not NNAPI's: numpy stops at 64 dimensions, and kernels add some."""
 
 
 class OperandType(IntEnum):
-    """NNAPI's OperandCode, with the numpy type that stores it and its feature level (1 to 8)."""
+    """Lists NNAPI's OperandCodes, each with its numpy type and its feature level (1 to 8)."""
 
     dtype: np.dtype[Any]
     feature_level: int
@@ -50,7 +50,7 @@ class OperandType(IntEnum):
         self.is_quantized = "QUANT" in self.name
 
     def __str__(self) -> str:
-        """The spelling of case files: `float32` for a tensor, `FLOAT32` for a scalar."""
+        """Spells it as case files do: `float32` for a tensor, `FLOAT32` for a scalar."""
         if not self.is_tensor:
             return self.name
         return self.name.removeprefix("TENSOR_").replace("BOOL8", "BOOL").lower()
@@ -66,7 +66,7 @@ class OperandType(IntEnum):
 
 
 class Quantization(NamedTuple):
-    """real = (stored - zero_point) * scale. Scales hold float32 values, as NNAPI's do."""
+    """Defines real = (stored - zero_point) * scale. Scales are float32 values, as NNAPI's are."""
 
     scale: float = 0.0
     zero_point: int = 0
@@ -79,7 +79,7 @@ class Quantization(NamedTuple):
         return f"scale {self.scale:.8g} and zero point {self.zero_point}"
 
     def scales(self, rank: int) -> float | Array:
-        """The scale of every element, in a form that broadcasts over a tensor of this rank."""
+        """Returns the scale of every element, shaped to broadcast over a tensor of this rank."""
         if not self.channel_scales:
             return self.scale
         return np.reshape(self.channel_scales, (-1,) + (1,) * (rank - self.channel_dim - 1))
@@ -93,9 +93,9 @@ def format_shape(shape: Shape | None) -> str:
 
 
 def shapes_agree(declared: Shape | None, actual: Shape) -> bool:
-    """Whether a real shape fits a declared one, in which 0 and None stand for "not told"."""
+    """Says whether a real shape fits a declared one, in which 0 and None mean unknown."""
     if declared is None or declared == actual:
         return True
     return len(declared) == len(actual) and all(
-        told in (0, size) for told, size in zip(declared, actual, strict=True)
+        stated in (0, size) for stated, size in zip(declared, actual, strict=True)
     )

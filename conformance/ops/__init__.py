@@ -1,4 +1,4 @@
-"""NNAPI's operations, one module for each family. Importing a family registers its operations."""
+"""Defines NNAPI's operations, a module for each family. Importing a family registers them."""
 
 import importlib
 import pkgutil

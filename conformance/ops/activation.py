@@ -1,4 +1,4 @@
-"""Activation functions that stand alone, not fused into another operation."""
+"""Defines the activation functions that stand alone, not fused into another operation."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""Element-wise arithmetic on two tensors that broadcast."""
+"""Defines element-wise arithmetic on two tensors that broadcast."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -8,7 +8,7 @@ import numpy as np
 from conformance.model import Array, OperandType, Shape
 from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.broadcasting import broadcast, sketch_broadcast
+from conformance.ops.definition.broadcasting import broadcast, randomize_broadcast
 from conformance.ops.definition.latitude import Latitude, unspecified
 from conformance.ops.definition.op import Op
 from conformance.ops.definition.params import Activation, FuseCode
@@ -29,8 +29,8 @@ class Binary(Op):
         return broadcast(self, "b", self.a.shape, self.b.shape)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        sketch_broadcast(s, "a", "b")
+    def sketch(cls, p: Sketch) -> None:
+        randomize_broadcast(p, "a", "b")
 
 
 class FusedBinary(Binary, MayOverflow):
@@ -60,10 +60,10 @@ class FusedBinary(Binary, MayOverflow):
         return overflows_int32(np.asarray(self.compute(Arithmetic())))
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        super().sketch(s)
-        if s.main is INT32:
-            s.set(activation="none")
+    def sketch(cls, p: Sketch) -> None:
+        super().sketch(p)
+        if p.main is INT32:
+            p.set(activation="none")
 
 
 class Add(FusedBinary, name="ADD", code=0):
@@ -118,10 +118,10 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         return by_zero if overflows is None else by_zero | overflows
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        super().sketch(s)
-        least = 1 if s.main is INT32 else 0.25
-        s.domains["b"] = s.pick(((least, 9), (-9, -least), (least, np.inf)))
+    def sketch(cls, p: Sketch) -> None:
+        super().sketch(p)
+        least = 1 if p.main is INT32 else 0.25
+        p.domains["b"] = p.pick(((least, 9), (-9, -least), (least, np.inf)))
 
 
 class Extreme(Binary):
@@ -169,13 +169,13 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
         return math.real(self.base) ** math.real(self.exponent)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        sketch_broadcast(s, "base", "exponent")
-        s.domains |= {"base": POSITIVE, "exponent": (-2, 3)}
-        if s.lead == "base" and s.chance(0.3):
-            shape = s.needs.pop("exponent")[0].shape
-            s.need("exponent", *shape, values=[s.between(-2, 4) for _ in range(7)])
-            del s.domains["base"]
+    def sketch(cls, p: Sketch) -> None:
+        randomize_broadcast(p, "base", "exponent")
+        p.domains |= {"base": POSITIVE, "exponent": (-2, 3)}
+        if p.lead == "base" and p.chance(0.3):
+            shape = p.needs.pop("exponent")[0].shape
+            p.need("exponent", *shape, values=[p.between(-2, 4) for _ in range(7)])
+            del p.domains["base"]
 
 
 class Prelu(Op, name="PRELU", code=71, since=3):
@@ -196,6 +196,6 @@ class Prelu(Op, name="PRELU", code=71, since=3):
         return np.maximum(x, 0) + math.real(self.alpha) * np.minimum(x, 0)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        sketch_broadcast(s, "input", "alpha")
-        s.domains["alpha"] = s.pick(((0, 1), (-2, 2)))
+    def sketch(cls, p: Sketch) -> None:
+        randomize_broadcast(p, "input", "alpha")
+        p.domains["alpha"] = p.pick(((0, 1), (-2, 2)))

@@ -1,4 +1,4 @@
-"""Operations that move blocks of cells between dimensions.
+"""Defines the operations that move blocks of cells between dimensions.
 
 Each kernel splits dimensions in two, transposes, and merges them again.
 """
@@ -45,8 +45,8 @@ class DepthToSpace(DepthBlocks, name="DEPTH_TO_SPACE", code=5):
         return blocks.swapaxes(2, 3).reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.multiple(3, s["block_size"] ** 2)
+    def sketch(cls, p: Sketch) -> None:
+        p.multiple(3, p["block_size"] ** 2)
 
 
 class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
@@ -66,9 +66,9 @@ class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
         return blocks.swapaxes(2, 3).reshape(batches, height, width, depth)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
+    def sketch(cls, p: Sketch) -> None:
         for axis in (1, 2):
-            s.multiple(axis, s["block_size"])
+            p.multiple(axis, p["block_size"])
 
 
 class BatchBlocks(ImageMove):
@@ -98,10 +98,10 @@ class BatchToSpace(BatchBlocks, name="BATCH_TO_SPACE_ND", code=29, since=2):
         return blocks.transpose(2, 3, 0, 4, 1, 5).reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        rows, columns = s.small(), s.small()
-        s.set(block_shape=[rows, columns])
-        s.multiple(0, rows * columns)
+    def sketch(cls, p: Sketch) -> None:
+        rows, columns = p.small(), p.small()
+        p.set(block_shape=[rows, columns])
+        p.multiple(0, rows * columns)
 
 
 class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
@@ -131,13 +131,13 @@ class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
         return blocks.transpose(2, 4, 0, 1, 3, 5).reshape(-1, height, width, depth)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        block, paddings = [s.small(), s.small()], []
-        for size, side in zip(s.shape[1:3], block, strict=True):
-            total = -size % side + side * s.between(0, 1)
-            before = s.between(0, total)
+    def sketch(cls, p: Sketch) -> None:
+        block, paddings = [p.small(), p.small()], []
+        for size, side in zip(p.shape[1:3], block, strict=True):
+            total = -size % side + side * p.between(0, 1)
+            before = p.between(0, total)
             paddings.append([before, total - before])
-        s.set(block_shape=block, paddings=paddings)
+        p.set(block_shape=block, paddings=paddings)
 
 
 class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
@@ -157,5 +157,5 @@ class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
         return grouped.swapaxes(self.axis, self.axis + 1).reshape(self.input.shape)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.multiple(s["axis"], s["groups"])
+    def sketch(cls, p: Sketch) -> None:
+        p.multiple(p["axis"], p["groups"])

@@ -1,4 +1,4 @@
-"""Element-wise comparisons. Quantized tensors are compared by the numbers that they stand for."""
+"""Defines element-wise comparisons. Quantized tensors are compared by their real values."""
 
 from typing import ClassVar
 
@@ -35,7 +35,7 @@ class Comparison(Binary):
         if self.a.scale != self.b.scale:
             blur = RESCALING_STEPS * max(self.a.scale, self.b.scale)
             low, high = low - blur * (low != 0), high + blur * (high != 0)
-        # Each sign that a - b may have. Negations keep them all where an end is NaN.
+        # Find each sign that a - b may have. The negations allow all where an end is NaN.
         signs = {-1: ~(low >= 0), 0: ~((low > 0) | (high < 0)), 1: ~(high <= 0)}
         can_be_true, can_be_false = (
             np.any([where for sign, where in signs.items() if self.relation(sign, 0) == truth], 0)

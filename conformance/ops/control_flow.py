@@ -1,4 +1,4 @@
-"""IF and WHILE, which run subgraphs."""
+"""Defines IF and WHILE, which run subgraphs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ from conformance.ops.definition.types import BOOL, any_value
 
 
 class Arguments(Inputs):
-    """What is handed on to a subgraph, whose own operations decide what may be omitted."""
+    """Holds what is passed to a subgraph, whose own operations decide what may be omitted."""
 
     omittable = True
 
@@ -22,7 +22,7 @@ class Arguments(Inputs):
 
 
 def operands(tensors: Sequence[Tensor]) -> list[Operand]:
-    """With their real shapes, where those are known."""
+    """Returns the tensors' operands, with their real shapes where those are known."""
     return [t.operand._replace(shape=t.known_shape or t.operand.shape) for t in tensors]
 
 
@@ -54,7 +54,7 @@ def compatible(a: Operand, b: Operand) -> bool:
 
 
 def common_shape(a: Operand, b: Operand) -> Shape:
-    """What can be said of a result that has one operand's shape or the other's."""
+    """Returns what is known of a result that has one operand's shape or the other's."""
     if a.shape is None or b.shape is None or len(a.shape) != len(b.shape):
         raise NotKnownYet
     return tuple(x if x == y != 0 else DYNAMIC for x, y in zip(a.shape, b.shape, strict=True))
@@ -110,7 +110,7 @@ class If(ControlFlow, name="IF", code=96, since=4):
     def source_of_outputs(self) -> Graph:
         return self.then_graph
 
-    def ties(self) -> Iterator[tuple[Operand, Operand]]:
+    def shared_quantization(self) -> Iterator[tuple[Operand, Operand]]:
         for graph in (self.then_graph, self.else_graph):
             yield from paired(self.inputs, graph.input_operands)
             yield from paired(self.outputs, graph.output_operands)
@@ -143,7 +143,7 @@ class While(ControlFlow, name="WHILE", code=97, since=4):
     def source_of_outputs(self) -> Graph:
         return self.body
 
-    def ties(self) -> Iterator[tuple[Operand, Operand]]:
+    def shared_quantization(self) -> Iterator[tuple[Operand, Operand]]:
         yield from paired(self.inputs, self.condition.input_operands)
         yield from paired(self.inputs, self.body.input_operands)
         yield from paired(self.inputs, self.body.output_operands)

@@ -1,4 +1,4 @@
-"""From one element type to another."""
+"""Defines the operations that convert one element type to another."""
 
 from collections.abc import Mapping, Sequence
 
@@ -55,7 +55,7 @@ class Cast(Unary, name="CAST", code=45, since=3):
     def usual_output(
         self, index: int, count: int, declared: OperandType | None
     ) -> tuple[OperandType, Quantization | None]:
-        """A case needn't state a scale that the operation ignores."""
+        """Lets a case leave out a scale that the operation ignores."""
         if declared is None or declared is self.main_type:
             return self.main_type, self.input.quantization if self.main_type.is_quantized else None
         return declared, Quantization(1.0) if declared.is_quantized else None

@@ -1,4 +1,4 @@
-"""Convolutions."""
+"""Defines the convolutions: plain, depthwise, grouped and transposed."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -20,7 +20,7 @@ from conformance.ops.definition.quantization import ProductOf
 from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, Input, Output
 from conformance.ops.definition.types import INT32, PER_CHANNEL, when_quantized
-from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window, sketch_window
+from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window, randomize_window
 from conformance.ops.matrix import WeightedSums
 
 
@@ -71,19 +71,19 @@ class Convolution(WeightedSums):
         return sums
 
     def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:
-        """What one cell of the filter adds to each output channel, from the cells under it."""
+        """Returns what one filter cell adds to each output channel, from the cells under it."""
         products = math.matmul(cells.reshape(-1, cells.shape[3]), weights.T)
         return products.reshape(*cells.shape[:3], -1)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        cls.sketch_filter(s, s.size(), s.shape[3])
+    def sketch(cls, p: Sketch) -> None:
+        cls.randomize_filter(p, p.size(), p.shape[3])
 
     @staticmethod
-    def sketch_filter(s: Sketch, depth_out: int, depth_in: int) -> None:
-        height, width = sketch_window(s)
-        s.need("filter", depth_out, height, width, depth_in, fan_in=height * width * depth_in)
-        s.need("bias", depth_out)
+    def randomize_filter(p: Sketch, depth_out: int, depth_in: int) -> None:
+        height, width = randomize_window(p)
+        p.need("filter", depth_out, height, width, depth_in, fan_in=height * width * depth_in)
+        p.need("bias", depth_out)
 
 
 class Conv2D(Convolution, name="CONV_2D", code=3):
@@ -129,11 +129,11 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
         return cells * weights
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        (height, width), multiplier = sketch_window(s), s.small()
-        s.set(multiplier=multiplier)
-        s.need("filter", 1, height, width, s.shape[3] * multiplier, fan_in=height * width)
-        s.need("bias", s.shape[3] * multiplier)
+    def sketch(cls, p: Sketch) -> None:
+        (height, width), multiplier = randomize_window(p), p.small()
+        p.set(multiplier=multiplier)
+        p.need("filter", 1, height, width, p.shape[3] * multiplier, fan_in=height * width)
+        p.need("bias", p.shape[3] * multiplier)
 
 
 class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
@@ -164,8 +164,8 @@ class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
         return products.swapaxes(0, 1).reshape(*cells.shape[:3], -1)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        cls.sketch_filter(s, s["groups"] * s.small(), s.multiple(3, s["groups"]))
+    def sketch(cls, p: Sketch) -> None:
+        cls.randomize_filter(p, p["groups"] * p.small(), p.multiple(3, p["groups"]))
 
 
 class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
@@ -187,7 +187,7 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
 
     @cached_property
     def window(self) -> Window:
-        """That of the CONV_2D from the output to the input."""
+        """Returns the window of the CONV_2D that leads from the output back to the input."""
         return Window.over(self.shapes(), self.filter_size, self.stride, self.padding)
 
     def shapes(self) -> Shape:
@@ -229,14 +229,14 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         return sums
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        super().sketch(s)
-        depth_out, *filter_size, _ = s.needs["filter"][0].shape
-        stride = HeightWidth(s.small(), s.small())
-        shape = [s.shape[0], 0, 0, depth_out]
+    def sketch(cls, p: Sketch) -> None:
+        super().sketch(p)
+        depth_out, *filter_size, _ = p.needs["filter"][0].shape
+        stride = HeightWidth(p.small(), p.small())
+        shape = [p.shape[0], 0, 0, depth_out]
         for axis, step, reach in zip((1, 2), stride, filter_size, strict=True):
-            least = (s.shape[axis] - 1) * step + (1 if s["padding"] == "same" else reach)
-            has_spare_cells = s["padding"] == "same" or s.chance(0.2)
-            shape[axis] = least + has_spare_cells * s.edgy(0, step - 1)
-        in_layout = [shape[axis] for axis in NHWC_TO_NCHW] if s.is_nchw(cls.input) else shape
-        s.set(stride=stride._asdict(), output_shape=in_layout)
+            least = (p.shape[axis] - 1) * step + (1 if p["padding"] == "same" else reach)
+            has_spare_cells = p["padding"] == "same" or p.chance(0.2)
+            shape[axis] = least + has_spare_cells * p.edgy(0, step - 1)
+        in_layout = [shape[axis] for axis in NHWC_TO_NCHW] if p.is_nchw(cls.input) else shape
+        p.set(stride=stride._asdict(), output_shape=in_layout)

@@ -1,4 +1,4 @@
-"""FarmHash's Fingerprint64 (Geoff Pike, Google), for many keys of one length at once.
+"""Computes FarmHash's Fingerprint64 (Geoff Pike, Google) for many keys of one length at once.
 
 The one-letter names are those of the published algorithm. All arithmetic wraps at 64 bits.
 """
@@ -15,7 +15,7 @@ BLOCK_BYTES = 64
 
 
 def fingerprint64(keys: Array) -> Array:
-    """One uint64 for each row of a matrix of bytes."""
+    """Returns one uint64 hash for each row of a matrix of bytes."""
     length = keys.shape[1]
     if length < 4:
         return _under_4(keys)
@@ -27,7 +27,7 @@ def fingerprint64(keys: Array) -> Array:
 
 
 def _word(keys: Array, start: int, size: int = 8) -> Array:
-    """Each key's little-endian number at a byte offset, which may count from the end."""
+    """Reads each key's little-endian number at a byte offset, which may count from the end."""
     piece = np.ascontiguousarray(keys[:, start:][:, :size])
     return piece.view(f"<u{size}")[:, 0].astype(np.uint64)
 
@@ -78,7 +78,7 @@ def _up_to_64(keys: Array) -> Array:
 
 
 def _weak_hash(words: Array, a: Array, b: Array) -> tuple[Array, Array]:
-    """Of four words and two seeds."""
+    """Returns FarmHash's weak hash of four words and two seeds."""
     a = a + words[0]
     total = a + words[1] + words[2]
     return total + words[3], _rotate(b + a + words[3], 21) + _rotate(total, 44) + a
@@ -105,7 +105,7 @@ class _State(NamedTuple):
 
 
 def _by_blocks(keys: Array) -> Array:
-    """The last block is the key's last 64 bytes, and so may overlap the one before."""
+    """Hashes long keys in blocks. The last is the last 64 bytes, and may overlap the one before."""
     count, length = keys.shape
     seed, zero = np.full(count, SEED, np.uint64), np.zeros(count, np.uint64)
     x, y = seed * K2 + _word(keys, 0), seed * K1 + 113

@@ -1,4 +1,4 @@
-"""Locality-sensitive hashing."""
+"""Defines LSH_PROJECTION, NNAPI's locality-sensitive hashing."""
 
 from enum import IntEnum
 
@@ -21,7 +21,7 @@ from conformance.ops.moving import Exact
 
 SEED_BYTES = 4
 HASH_STATE_BYTES = 128
-"""About what FarmHash's working arrays take for each key."""
+"""FarmHash's working arrays take about this much for each key."""
 
 
 class Projection(IntEnum):
@@ -30,8 +30,8 @@ class Projection(IntEnum):
     SPARSE = 3
 
 
-def _has_open_bytes(tensor: Tensor, math: IntervalArithmetic) -> Array:
-    """A zero that was computed may have either sign."""
+def _has_uncertain_bytes(tensor: Tensor, math: IntervalArithmetic) -> Array:
+    """Marks the elements whose bytes may differ on a driver, as a computed zero's sign may."""
     least, most = (end.data for end in tensor.ends())
     is_computed_float = tensor.type.is_float and tensor in math.computed
     return np.asarray((least != most) | (is_computed_float & (least == 0)))
@@ -71,7 +71,7 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         return (functions,)
 
     def _hashes(self) -> Array:
-        """By seed and row."""
+        """Returns the hashes, by seed and row."""
         rows = np.ascontiguousarray(self.input.data.reshape(self.input.shape[0], -1)).view(np.uint8)
         seeds = self.seeds.data.astype("<f4", order="C").reshape(-1, 1, 1).view(np.uint8)
         count, length = len(seeds) * len(rows), SEED_BYTES + rows.shape[1]
@@ -86,14 +86,14 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         return self._projected((self._hashes().astype(np.float64) * weights).sum(axis=1) > 0)
 
     def bound_results(self, math: IntervalArithmetic) -> Bounds:
-        """A bit is open where its sum is near 0, or a driver may have rounded what it hashes."""
+        """Allows either bit where a sum is near 0, or a driver may round what it hashes."""
         hashes = self._hashes().astype(np.float64)
         terms = Interval(*SINGLE.outward(hashes, hashes), SINGLE)
         if self.weights is not None:
             terms = terms * math.real(self.weights)
         sums = math.sum(terms, axis=1)
-        is_open = _has_open_bytes(self.seeds, math).ravel() | np.isnan(sums.low)
-        is_open |= _has_open_bytes(self.input, math).any()
+        is_open = _has_uncertain_bytes(self.seeds, math).ravel() | np.isnan(sums.low)
+        is_open |= _has_uncertain_bytes(self.input, math).any()
         bits = (sums.low > 0) & ~is_open, (sums.high > 0) | is_open
         low, high = (self._projected(each).astype(np.int32) for each in bits)
         is_sign_open = low > high
@@ -110,9 +110,9 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         return numbers
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.at_most(6, 32)
-        rows = s.size(12)
-        s.need("input", rows, *(s.size(9) for _ in range(s.between(0, 2))))
-        if s.chance(0.5):
-            s.need("weights", rows)
+    def sketch(cls, p: Sketch) -> None:
+        p.at_most(6, 32)
+        rows = p.size(12)
+        p.need("input", rows, *(p.size(9) for _ in range(p.between(0, 2))))
+        if p.chance(0.5):
+            p.need("weights", rows)

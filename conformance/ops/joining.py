@@ -1,4 +1,4 @@
-"""Operations that join tensors, or cut one into equal parts."""
+"""Defines the operations that join tensors, or cut one into equal parts."""
 
 import numpy as np
 
@@ -56,11 +56,11 @@ class Concatenation(Op, name="CONCATENATION", code=2):
         return np.concatenate([math.real(tensor) for tensor in self.inputs], self.axis)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        axis = 0 if 0 in s.shape else s["axis"]
-        s.set(axis=axis)
-        for _ in range(s.pick((1, 1, 2, s.size(20) - 1))):
-            s.need("inputs", *resized(s.shape, axis, s.pick((s.shape[axis] or 1, s.size()))))
+    def sketch(cls, p: Sketch) -> None:
+        axis = 0 if 0 in p.shape else p["axis"]
+        p.set(axis=axis)
+        for _ in range(p.pick((1, 1, 2, p.size(20) - 1))):
+            p.need("inputs", *resized(p.shape, axis, p.pick((p.shape[axis] or 1, p.size()))))
 
 
 class Pack(Exact, name="PACK", code=103, since=6):
@@ -84,9 +84,9 @@ class Pack(Exact, name="PACK", code=103, since=6):
         return np.stack([tensor.data for tensor in self.inputs], self.axis)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        for _ in range(s.size(12) - 1):
-            s.need("inputs", *s.shape)
+    def sketch(cls, p: Sketch) -> None:
+        for _ in range(p.size(12) - 1):
+            p.need("inputs", *p.shape)
 
 
 class Split(Exact, name="SPLIT", code=87, since=3):
@@ -114,9 +114,9 @@ class Split(Exact, name="SPLIT", code=87, since=3):
         return np.split(self.input.data, self.splits, self.axis)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(splits=s.size(12))
-        s.multiple(s["axis"], s["splits"])
+    def sketch(cls, p: Sketch) -> None:
+        p.set(splits=p.size(12))
+        p.multiple(p["axis"], p["splits"])
 
 
 class Tile(MoveAny, name="TILE", code=89, since=3):
@@ -134,5 +134,5 @@ class Tile(MoveAny, name="TILE", code=89, since=3):
         return np.tile(self.input.data, self.multiples)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(multiples=[s.small() for _ in s.shape])
+    def sketch(cls, p: Sketch) -> None:
+        p.set(multiples=[p.small() for _ in p.shape])

@@ -1,4 +1,4 @@
-"""Element-wise operations on truth values."""
+"""Defines the element-wise operations on booleans."""
 
 from typing import cast
 

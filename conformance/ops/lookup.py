@@ -1,4 +1,4 @@
-"""Operations that look up rows of a table."""
+"""Defines the operations that look up rows of a table."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,7 +20,7 @@ class Lookup(Exact):
     output = Output(quantization=Like("values"))
 
     def rows_of(self, values: Tensor) -> Shape:
-        """The shape of one row for each lookup."""
+        """Returns the output's shape, which has one row for each lookup."""
         rule = "must have rank 2 or more"
         self.require(values.rank >= 2, "values", rule, format_shape(values.shape))
         return self.lookups.size, *values.shape[1:]
@@ -42,9 +42,9 @@ class EmbeddingLookup(Lookup, name="EMBEDDING_LOOKUP", code=7):
         return self.values.data.take(self.lookups.data, axis=0)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        count = s.size()
-        s.need("lookups", count, values=[s.edgy(0, s.shape[0] - 1) for _ in range(count)])
+    def sketch(cls, p: Sketch) -> None:
+        count = p.size()
+        p.need("lookups", count, values=[p.edgy(0, p.shape[0] - 1) for _ in range(count)])
 
 
 class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
@@ -67,7 +67,7 @@ class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
         return [rows, self.lookups.shape]
 
     def _matches(self) -> tuple[Array, Array]:
-        """For each lookup, where its key would stand, and how many keys equal it."""
+        """Returns, for each lookup, where its key would stand and how many keys equal it."""
         first = np.searchsorted(self.keys.data, self.lookups.data)
         return first, np.searchsorted(self.keys.data, self.lookups.data, "right") - first
 
@@ -87,9 +87,9 @@ class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
         return {0: Unspecified(by_row)} if is_open.any() else {}
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        rows, count = s.at_most(300)[0], s.size()
-        gap = s.pick((2, 10, 1000, 2**31 // rows))
-        keys = [(row - rows // 2) * gap + s.between(0, gap - 1) for row in range(rows)]
-        s.need("keys", rows, values=keys)
-        s.need("lookups", count, values=[s.pick(keys) - s.chance(0.3) for _ in range(count)])
+    def sketch(cls, p: Sketch) -> None:
+        rows, count = p.at_most(300)[0], p.size()
+        gap = p.pick((2, 10, 1000, 2**31 // rows))
+        keys = [(row - rows // 2) * gap + p.between(0, gap - 1) for row in range(rows)]
+        p.need("keys", rows, values=keys)
+        p.need("lookups", count, values=[p.pick(keys) - p.chance(0.3) for _ in range(count)])

@@ -1,4 +1,4 @@
-"""Matrix products."""
+"""Defines the matrix products, and the base class that convolutions share with them."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -28,7 +28,7 @@ from conformance.ops.unary import MayOverflow, overflows_int32
 
 
 class WeightedSums(Op):
-    """A layer that computes activation(sums of inputs times weights + bias)."""
+    """This is the base of layers that compute activation(sums of inputs times weights + bias)."""
 
     types = (*FLOATS, *QUANT8S)
     is_dot_product = True
@@ -46,11 +46,11 @@ class WeightedSums(Op):
 
     @property
     def spreads_error_over(self) -> tuple[int, ...]:
-        """The output's axes along which a fast algorithm may mix sums."""
+        """Returns the output's axes along which a fast algorithm may mix sums."""
         return ()
 
     def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
-        """A new array, from unscaled values, with the output's channels last."""
+        """Returns the weighted sums of unscaled values as a new array, with channels last."""
         raise NotImplementedError
 
     def factors(self, math: Arithmetic) -> tuple[Any, Any]:
@@ -96,11 +96,11 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         return math.matmul(input.reshape(-1, weights.shape[1]), weights.T)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        units, row = s.size(), prod(s.shape[1:])
-        length = s.pick((s.shape[-1], s.shape[-1], row, s.divisor(row)))
-        s.need("weights", units, length, fan_in=length)
-        s.need("bias", units)
+    def sketch(cls, p: Sketch) -> None:
+        units, row = p.size(), prod(p.shape[1:])
+        length = p.pick((p.shape[-1], p.shape[-1], row, p.divisor(row)))
+        p.need("weights", units, length, fan_in=length)
+        p.need("bias", units)
 
 
 class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
@@ -154,8 +154,8 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
         return unspecified(overflows_int32(self.product(a, b, REFERENCE)))
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.insist(s.has("transpose_b"))
-        length = s.shape[-2 if s["transpose_a"] else -1]
-        matrix = (length, s.size())[:: -1 if s["transpose_b"] else 1]
-        s.need("b", *s.shape[:-2], *matrix, fan_in=length)
+    def sketch(cls, p: Sketch) -> None:
+        p.insist(p.has("transpose_b"))
+        length = p.shape[-2 if p["transpose_a"] else -1]
+        matrix = (length, p.size())[:: -1 if p["transpose_b"] else 1]
+        p.need("b", *p.shape[:-2], *matrix, fan_in=length)

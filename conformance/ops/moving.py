@@ -1,4 +1,4 @@
-"""What the operations that only move values have in common."""
+"""Provides the base classes and slots of the operations that only move values."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -32,7 +32,7 @@ ELEMENT_TYPES: Mapping[OperandType, OperandType] = {
 
 
 class Element(Param[float]):
-    """One value of the main type, as it is stored. A case may give it as a scalar operand too."""
+    """Holds one stored value of the main type. A case may give it as a scalar operand too."""
 
     takes_tensor = True
     spelling = "a number"
@@ -51,19 +51,19 @@ class Element(Param[float]):
             op.require(low <= values[0] <= high, self.name, rule, values[0])
         return values[0]
 
-    def draw(self, s: Sketch) -> object:
-        if s.main.is_quantized:
-            return s.edgy(*s.main.integer_range)
-        return s.between(-99, 99) / (8 if s.main.is_float else 1)
+    def draw(self, p: Sketch) -> object:
+        if p.main.is_quantized:
+            return p.edgy(*p.main.integer_range)
+        return p.between(-99, 99) / (8 if p.main.is_float else 1)
 
 
 def resized(shape: Shape, axis: int, *sizes: int) -> Shape:
-    """The shape with these sizes in the place of one dimension."""
+    """Returns the shape with these sizes in the place of one dimension."""
     return *shape[:axis], *sizes, *shape[axis + 1 :]
 
 
 class Exact(Op):
-    """An operation that rounds nothing."""
+    """This is the base of the operations that round nothing."""
 
     monotone = True
 
@@ -86,7 +86,7 @@ class Move(Exact):
 
 
 class MoveAny(Move):
-    """The later operations also take int32, and any rank."""
+    """Rearranges one tensor, as the later operations do: they also take int32, and any rank."""
 
     types = NUMBERS
 

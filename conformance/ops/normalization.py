@@ -1,4 +1,4 @@
-"""Normalizations: each element is scaled by a measure of those around it."""
+"""Defines the normalizations, which scale each element by a measure of those around it."""
 
 from functools import partial
 
@@ -26,7 +26,7 @@ class Normalization(PartialFunction):
 
 
 def logits(x: Array, beta: float, axis: int) -> Reals:
-    """Shifted so that the greatest is 0, and no exponential overflows."""
+    """Returns the logits, shifted so that the greatest is 0 and no exponential overflows."""
     return (x - x.max(axis, keepdims=True)) * beta
 
 
@@ -103,7 +103,7 @@ class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
 
 
 def neighborhood_sums(terms: Array, radius: int) -> Array:
-    """For each place on the last axis, the sum of the terms within `radius` of it.
+    """Sums the terms within `radius` of each place on the last axis.
 
     A window is put together from runs of 1, 2, 4... terms, so a wide one takes few passes.
     Differences of running totals would take fewer, but lose small terms after a large one.
@@ -156,9 +156,9 @@ class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATI
         return np.swapaxes(x / (self.bias + self.alpha * sums) ** self.beta, self.axis, -1)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(radius=s.size(40) - 1, bias=s.pick((0.5, 1, 2, 9)))
-        s.set(alpha=s.pick((1e-4, 0.1, 1, 4)), beta=s.pick((0.25, 0.5, 0.75, 1)))
+    def sketch(cls, p: Sketch) -> None:
+        p.set(radius=p.size(40) - 1, bias=p.pick((0.5, 1, 2, 9)))
+        p.set(alpha=p.pick((1e-4, 0.1, 1, 4)), beta=p.pick((0.25, 0.5, 0.75, 1)))
 
 
 class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=57, since=3):

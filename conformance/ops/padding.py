@@ -1,4 +1,4 @@
-"""Operations that add cells around a tensor."""
+"""Defines the operations that add cells around a tensor."""
 
 from enum import IntEnum
 
@@ -14,24 +14,24 @@ from conformance.ops.moving import NUMBERS, Element, Exact, Move
 
 
 class Paddings(Integers):
-    """For each dimension, how many cells go before it and how many after."""
+    """Holds, for each dimension, how many cells go before it and how many after."""
 
     def __init__(self, default: list[list[int]] | None = None) -> None:
         super().__init__(default, rank=2)
 
     def around(self, op: Exact, shape: Shape) -> Shape:
-        """Check the paddings, and give the padded shape."""
+        """Checks the paddings, and returns the padded shape."""
         op.require_shape(self.name, (len(shape), 2))
         pairs = getattr(op, self.name)
         op.require(np.min(pairs) >= 0, self.name, "must be at least 0", pairs)
         return tuple(size + sum(pair) for size, pair in zip(shape, pairs, strict=True))
 
-    def draw(self, s: Sketch) -> object:
-        return [[s.pick((0, 0, 1, s.small())) for _ in range(2)] for _ in s.shape]
+    def draw(self, p: Sketch) -> object:
+        return [[p.pick((0, 0, 1, p.small())) for _ in range(2)] for _ in p.shape]
 
 
 def level_for_zero_padding(tensor: Tensor) -> int:
-    """Before feature level 3, padding wasn't promised to be the zero point."""
+    """Returns the feature level: before level 3, padding wasn't promised to be the zero point."""
     return 3 if tensor.zero_point else 1
 
 
@@ -88,6 +88,6 @@ class MirrorPad(Padder, name="MIRROR_PAD", code=104, since=7):
         return np.pad(self.input.data, self.paddings, "symmetric")
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        limits = [min(size - (s["mode"] == "reflect"), 9) for size in s.shape]
-        s.set(paddings=[[s.edgy(0, most), s.edgy(0, most)] for most in limits])
+    def sketch(cls, p: Sketch) -> None:
+        limits = [min(size - (p["mode"] == "reflect"), 9) for size in p.shape]
+        p.set(paddings=[[p.edgy(0, most), p.edgy(0, most)] for most in limits])

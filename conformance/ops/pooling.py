@@ -1,4 +1,4 @@
-"""Pools: one value for each window and channel."""
+"""Defines the pools, which give one value for each window and channel."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -16,7 +16,7 @@ from conformance.ops.definition.quantization import Like
 from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Empty, Input, Output
 from conformance.ops.definition.types import FLOATS, QUANT8S
-from conformance.ops.definition.window import Padding, Window, sketch_window
+from conformance.ops.definition.window import Padding, Window, randomize_window
 
 
 class Pool(Op):
@@ -52,8 +52,8 @@ class Pool(Op):
         return add_up(terms) / counts
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(filter=sketch_window(s)._asdict())
+    def sketch(cls, p: Sketch) -> None:
+        p.set(filter=randomize_window(p)._asdict())
 
 
 class AveragePool2D(Pool, name="AVERAGE_POOL_2D", code=1):

@@ -1,4 +1,4 @@
-"""Where the greatest or least elements are. Stored values rank as the real ones do."""
+"""Defines ARGMAX, ARGMIN and TOPK_V2. They rank stored values, which rank as the real ones do."""
 
 from typing import ClassVar
 
@@ -17,7 +17,7 @@ from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 
 
 def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
-    """The least and the greatest index that can take each place, the best score's first."""
+    """Returns the least and greatest index that can take each place, the best score's first."""
     order = np.argsort(-high)
     starts_tie = np.ones(order.shape, bool)
     starts_tie[..., 1:] = -np.sort(-low)[..., :-1] > np.take_along_axis(high, order, -1)[..., 1:]
@@ -36,7 +36,7 @@ class Ranking(Op):
         return True
 
     def picks(self, count: int, axis: int = -1, sign: int = 1) -> Picks:
-        """An element that is unspecified leaves its whole row open."""
+        """Returns the right choices of the best `count`. An unspecified element frees its row."""
         ends = [np.moveaxis(end.data, axis, -1).astype(np.float64) for end in self.input.ends()]
         low, high = (sign * end for end in ends[::sign])
         is_open = np.isnan(low + high).any(-1, keepdims=True)
@@ -120,5 +120,5 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
         return [Bounds(*ends), self.index_bounds(picks, indices)]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(k=s.edgy(1, s.shape[-1]))
+    def sketch(cls, p: Sketch) -> None:
+        p.set(k=p.edgy(1, p.shape[-1]))

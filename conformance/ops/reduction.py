@@ -1,4 +1,4 @@
-"""Reductions: one value for all the elements along some axes."""
+"""Defines the reductions, which give one value for all the elements along some axes."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
 
 
 class Axes(Integers):
-    """Dimensions of the input, counted from 0 once read. Naming one again changes nothing."""
+    """Holds dimensions of the input, and reads them as 0 or more. Repeating one changes nothing."""
 
     def check(self, op: Op, tensors: Sequence[Tensor]) -> None:
         super().check(op, tensors)
@@ -31,10 +31,10 @@ class Axes(Integers):
             op.require(-rank <= axis < rank, self.name, f"must be from {-rank} to {rank - 1}", axis)
         return tuple(sorted({axis % rank for axis in axes}))
 
-    def draw(self, s: Sketch) -> object:
-        rank = len(s.shape)
-        axes = [s.axis()] if s.chance(0.3) else s.shuffled(range(rank))[: s.between(1, rank)]
-        return [axis - rank * s.chance(0.3) for axis in axes + axes[: s.chance(0.15)]]
+    def draw(self, p: Sketch) -> object:
+        rank = len(p.shape)
+        axes = [p.axis()] if p.chance(0.3) else p.shuffled(range(rank))[: p.between(1, rank)]
+        return [axis - rank * p.chance(0.3) for axis in axes + axes[: p.chance(0.15)]]
 
 
 class Reduction(Op):
@@ -54,7 +54,7 @@ class Reduction(Op):
         return np.reshape(self.reduce(math), self.shapes())
 
     def reduce(self, math: Arithmetic) -> Array:
-        """The results in order, in any shape."""
+        """Returns the results in order, in any shape."""
         raise NotImplementedError
 
 
@@ -98,7 +98,7 @@ class ReduceProd(Reduction, name="REDUCE_PROD", code=79, since=3):
 
 
 class ExactReduction(Reduction):
-    """The result is one of the elements, as it is stored."""
+    """This is the base of the reductions whose result is one of the elements, as it is stored."""
 
     monotone = True
 

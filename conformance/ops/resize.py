@@ -1,4 +1,4 @@
-"""Resizing images."""
+"""Defines the operations that resize images."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.bounding.coordinates import Places, any_cell, in_floats, interpolated
+from conformance.ops.bounding.coordinates import Coordinates, any_cell, in_floats, interpolated
 from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.op import Op
@@ -51,7 +51,7 @@ class Resize(Op):
         return new_size
 
     def positions(self, axis: int) -> Array:
-        """Where on the input each output cell lies. Dividing last keeps whole numbers exact."""
+        """Finds each output cell's place on the input. Dividing last keeps whole numbers exact."""
         old, new = self.input.shape[axis], self.shapes()[axis]
         cells = np.arange(new, dtype=np.float64)
         if self.half_pixel_centers:
@@ -60,25 +60,25 @@ class Resize(Op):
             return cells * (old - 1) / (new - 1)
         return cells * old / new
 
-    def places(self, axis: int, math: IntervalArithmetic) -> Places:
-        """The positions as a driver may compute them."""
+    def places(self, axis: int, math: IntervalArithmetic) -> Coordinates:
+        """Bounds the positions as a driver may compute them."""
         old, new = (size[axis] - self.align_corners for size in (self.input.shape, self.shapes()))
         positions, offset = self.positions(axis), self.half_pixel_centers / 2
         cells = np.arange(len(positions)) + offset
         steps = old / max(new, 1), cells, cells * old, positions + offset
-        return Places(positions, positions).blurred(in_floats(math).precision, *steps)
+        return Coordinates(positions, positions).with_rounding(in_floats(math).precision, *steps)
 
     @property
     def axes(self) -> list[int]:
-        """The one that grows least goes first, so that the image between the steps stays small."""
+        """Orders the axes, least growth first, so that the image between the steps stays small."""
         return sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis])
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        sides = zip(HeightWidth._fields, s.shape[1:3], strict=True)
-        s.set(
+    def sketch(cls, p: Sketch) -> None:
+        sides = zip(HeightWidth._fields, p.shape[1:3], strict=True)
+        p.set(
             size={
-                side: s.pick((s.size(), s.size(), old, 2 * old, 2 * old - 1)) for side, old in sides
+                side: p.pick((p.size(), p.size(), old, 2 * old, 2 * old - 1)) for side, old in sides
             }
         )
 

@@ -1,4 +1,4 @@
-"""Random sampling."""
+"""Defines RANDOM_MULTINOMIAL, which draws random samples."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ from conformance.ops.moving import Exact
 
 DRAW_BITS = 32
 CHUNK = 2**16
-"""Samples drawn at a time, since each takes far more memory to draw than to store."""
+"""This many samples are drawn at a time, as each takes far more memory to draw than to store."""
 
 
 class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
@@ -47,7 +47,7 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def _draws(self, positions: Array) -> Array:
-        """Uniform numbers of DRAW_BITS bits: the hash of the seeds and a position in the output."""
+        """Returns uniform numbers of DRAW_BITS bits, by hashing the seeds and each position."""
         keys = np.empty((len(positions), 3), "<i8")
         keys[:, :2], keys[:, 2] = self.seeds, positions
         return (fingerprint64(keys.view(np.uint8)) >> (64 - DRAW_BITS)).astype(np.int64)
@@ -70,6 +70,6 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
         return {0: Samples(self.probabilities) if is_defined else Unspecified()}
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.at_most(3, 40)
-        s.set(samples=s.pick((1, 7, 1024, 2500)), seeds=[s.between(0, 999), s.between(0, 999)])
+    def sketch(cls, p: Sketch) -> None:
+        p.at_most(3, 40)
+        p.set(samples=p.pick((1, 7, 1024, 2500)), seeds=[p.between(0, 999), p.between(0, 999)])

@@ -1,4 +1,4 @@
-"""Operations on a tensor's dimensions."""
+"""Defines the operations that change a tensor's dimensions."""
 
 from collections.abc import Sequence
 from math import prod
@@ -41,14 +41,14 @@ class Reshape(Move, name="RESHAPE", code=22):
         return self.input.data.reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        sizes = [prod(s.shape)]
-        for _ in range(s.between(0, 3)):
-            divisor = s.divisor(sizes[0])
-            sizes = s.shuffled([sizes[0] // divisor, divisor, *sizes[1:]])
-        if s.chance(0.4):
-            sizes[s.between(0, len(sizes) - 1)] = INFERRED
-        s.set(shape=sizes)
+    def sketch(cls, p: Sketch) -> None:
+        sizes = [prod(p.shape)]
+        for _ in range(p.between(0, 3)):
+            divisor = p.divisor(sizes[0])
+            sizes = p.shuffled([sizes[0] // divisor, divisor, *sizes[1:]])
+        if p.chance(0.4):
+            sizes[p.between(0, len(sizes) - 1)] = INFERRED
+        p.set(shape=sizes)
 
 
 class Squeeze(Move, name="SQUEEZE", code=34, since=2):
@@ -74,11 +74,11 @@ class Squeeze(Move, name="SQUEEZE", code=34, since=2):
         return self.input.data.reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        rank = len(s.shape)
-        s.resize(s.between(0, rank - 1), 1)
-        ones = s.shuffled(axis - rank * s.chance(0.3) for axis in range(rank) if s.shape[axis] == 1)
-        s.set(axes=ones[: s.between(0, len(ones))] or None)
+    def sketch(cls, p: Sketch) -> None:
+        rank = len(p.shape)
+        p.resize(p.between(0, rank - 1), 1)
+        ones = p.shuffled(axis - rank * p.chance(0.3) for axis in range(rank) if p.shape[axis] == 1)
+        p.set(axes=ones[: p.between(0, len(ones))] or None)
 
 
 class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
@@ -113,8 +113,8 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
         return self.input.data.transpose(self.perm)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(perm=s.shuffled(range(len(s.shape))) if s.chance(0.85) else None)
+    def sketch(cls, p: Sketch) -> None:
+        p.set(perm=p.shuffled(range(len(p.shape))) if p.chance(0.85) else None)
 
 
 class Rank(Exact, name="RANK", code=101, since=4):
@@ -160,5 +160,5 @@ class Fill(Exact, name="FILL", code=100, since=4):
         return np.full(self.shape, self.value, self.main_type.dtype)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(shape=list(s.any_shape(s.between(1, 5))))
+    def sketch(cls, p: Sketch) -> None:
+        p.set(shape=list(p.any_shape(p.between(1, 5))))

@@ -1,4 +1,4 @@
-"""Operations that pick elements by their position."""
+"""Defines the operations that pick elements by their position."""
 
 from math import prod
 
@@ -45,11 +45,11 @@ class Slice(MoveAny, name="SLICE", code=86, since=3):
         return self.input.data[tuple(slice(begin, begin + size) for begin, size in spans)]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        begin = [s.pick((0, s.between(0, max(size - 1, 0)))) for size in s.shape]
-        rests = [size - start for size, start in zip(s.shape, begin, strict=True)]
-        size = [s.pick((TO_THE_END, rest, s.between(min(rest, 1), rest))) for rest in rests]
-        s.set(begin=begin, size=[0, *size[1:]] if s.chance(0.15) else size)
+    def sketch(cls, p: Sketch) -> None:
+        begin = [p.pick((0, p.between(0, max(size - 1, 0)))) for size in p.shape]
+        rests = [size - start for size, start in zip(p.shape, begin, strict=True)]
+        size = [p.pick((TO_THE_END, rest, p.between(min(rest, 1), rest))) for rest in rests]
+        p.set(begin=begin, size=[0, *size[1:]] if p.chance(0.15) else size)
 
 
 class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
@@ -96,21 +96,21 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
         return self.input.data[slices].reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
+    def sketch(cls, p: Sketch) -> None:
         spans, masks = [], dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask"), 0)
-        for axis, size in enumerate(s.shape):
-            first, last = sorted((s.edgy(0, size - 1), s.edgy(0, size - 1)))
-            forward = first - size * s.chance(0.3), last + 1 + 2 * s.chance(0.1), s.small()
-            backward = last - size * s.chance(0.3), first - 1 - size, -s.small()
-            mask = s.pick((*masks, "", "", ""))
+        for axis, size in enumerate(p.shape):
+            first, last = sorted((p.edgy(0, size - 1), p.edgy(0, size - 1)))
+            forward = first - size * p.chance(0.3), last + 1 + 2 * p.chance(0.1), p.small()
+            backward = last - size * p.chance(0.3), first - 1 - size, -p.small()
+            mask = p.pick((*masks, "", "", ""))
             if mask:
                 masks[mask] |= 1 << axis
             is_removed = mask == "shrink_axis_mask"
             spans.append(
-                (first, first + 1, 1) if is_removed else s.pick((forward, forward, backward))
+                (first, first + 1, 1) if is_removed else p.pick((forward, forward, backward))
             )
         begin, end, strides = map(list, zip(*spans, strict=True))
-        s.set(begin=begin, end=end, strides=strides, **masks)
+        p.set(begin=begin, end=end, strides=strides, **masks)
 
 
 class Gather(MoveAny, name="GATHER", code=51, since=3):
@@ -127,9 +127,9 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
         return self.input.data.take(self.indices.data, self.axis)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        shape, last = [s.size(12) for _ in range(s.pick((1, 1, 2, 3)))], s.shape[s["axis"]] - 1
-        s.need("indices", *shape, values=[s.edgy(0, last) for _ in range(prod(shape))])
+    def sketch(cls, p: Sketch) -> None:
+        shape, last = [p.size(12) for _ in range(p.pick((1, 1, 2, 3)))], p.shape[p["axis"]] - 1
+        p.need("indices", *shape, values=[p.edgy(0, last) for _ in range(prod(shape))])
 
 
 class Reverse(MoveAny, name="REVERSE", code=105, since=7):
@@ -148,5 +148,5 @@ class Reverse(MoveAny, name="REVERSE", code=105, since=7):
         return np.flip(self.input.data, self.axis[0])
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        s.set(axis=[s.between(0, len(s.shape) - 1)])
+    def sketch(cls, p: Sketch) -> None:
+        p.set(axis=[p.between(0, len(p.shape) - 1)])

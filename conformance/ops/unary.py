@@ -1,4 +1,4 @@
-"""Element-wise functions of one tensor."""
+"""Defines the element-wise functions of one tensor."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,7 +21,7 @@ def overflows_int32(values: Array) -> Array:
 
 
 class MayOverflow(Op):
-    """NNAPI doesn't say whether an int32 that overflows wraps or saturates."""
+    """Leaves an int32 overflow unspecified, as NNAPI doesn't say if it wraps or saturates."""
 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
         bound = super().bound_results(math)
@@ -31,7 +31,7 @@ class MayOverflow(Op):
 
 
 class PartialFunction(Op):
-    """Outside its domain it gives IEEE's infinity or NaN, which NNAPI leaves unspecified."""
+    """Gives IEEE's infinity or NaN outside its domain, where NNAPI leaves it unspecified."""
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         return unspecified(~np.isfinite(results[0]))

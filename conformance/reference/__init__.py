@@ -1,4 +1,4 @@
-"""Validates and executes models: the oracle for every verdict."""
+"""Validates and executes models. A target's results are judged against the ones computed here."""
 
 from conformance.reference.execution import Executor
 from conformance.reference.validation import Analysis, check_model

@@ -11,15 +11,15 @@ from conformance import limits
 from conformance.model import Array, Graph, Model, Shape, format_shape, shapes_agree
 from conformance.ops import OPERATIONS, Arithmetic, InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.reference.inference import initial_tensors, locate, with_inputs
 from conformance.reference.schedule import schedule
-from conformance.reference.validation import before_computing, locate, with_inputs
 
 BYTES_PER_ITERATION = 2**18
-"""A turn of a loop counts once more for each of these that it computes, so no loop runs long."""
+"""An iteration counts once more for each time it computes this much, so no loop runs long."""
 
 
 class _Plan(NamedTuple):
-    """Each step is an operation's position, and the results that nothing needs after it."""
+    """Lists each operation's position in running order, with the results to free after it."""
 
     tensors: list[Tensor]
     steps: list[tuple[int, list[int]]]
@@ -31,11 +31,11 @@ def _plan(graph: Graph) -> _Plan:
     results = {index for operation in graph.operations for index in operation.outputs}
     for index in results.difference(graph.outputs):
         steps[last_use[index]][1].append(index)
-    return _Plan(list(map(before_computing, graph.operands)), steps)
+    return _Plan(initial_tensors(graph), steps)
 
 
 class Executor:
-    """One execution of a model that `check_model` has passed.
+    """Executes, once, a model that `check_model` has passed.
 
     A simulated driver hands in its own arithmetic, and overrides `evaluate`.
     """
@@ -43,7 +43,7 @@ class Executor:
     def __init__(self, arithmetic: Arithmetic | None = None, timeout: float = math.inf) -> None:
         self.math = arithmetic or Arithmetic()
         self.peak_bytes = 0
-        """The most that results held at one time."""
+        """This is the most memory that results held at one time."""
         self._timeout = timeout
         self._deadline = math.inf
         self._iterations_left = limits.LOOP_ITERATIONS.value
@@ -51,17 +51,17 @@ class Executor:
         self._live_bytes = 0
         self._computed_bytes = 0
         self._plans: dict[Graph, _Plan] = {}
-        # By the array's `id`, which subgraphs pass on. Holding the array keeps that unique.
+        # The key is the array's `id`, which subgraphs pass on. Holding the array keeps it unique.
         self._latitudes: dict[int, tuple[Array, Latitude]] = {}
 
     def execute(self, model: Model, inputs: Sequence[Array | None]) -> list[Array]:
-        """Raises InvalidModelError for a rule that only computed values break."""
+        """Returns the outputs. Raises InvalidModelError if computed values break a rule."""
         self._deadline = time.monotonic() + self._timeout
         with np.errstate(all="ignore"):  # Overflow to infinity is an answer like any other.
             return self.run(model.main, inputs)
 
     def latitude(self, result: Array) -> Latitude | None:
-        """How a correct implementation may differ from a result of `execute`, rounding aside."""
+        """Says how, beyond rounding, a correct driver may differ from a result of `execute`."""
         return self._latitudes.get(id(result), (None, None))[1]
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
@@ -71,7 +71,7 @@ class Executor:
         return bool(condition[0])
 
     def count_iteration(self) -> None:
-        """NNAPI refuses an endless loop too, by its loop timeout."""
+        """Counts one iteration, and refuses an endless loop as NNAPI's loop timeout does."""
         self._iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION
         self._computed_bytes = 0
         if self._iterations_left < 0:
@@ -79,6 +79,7 @@ class Executor:
             raise InvalidModelError(limits.LOOP_ITERATIONS.refusal(subject))
 
     def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]:
+        """Runs one graph. IF and WHILE call this for their subgraphs."""
         if graph not in self._plans:
             self._plans[graph] = _plan(graph)
         declared, steps = self._plans[graph]
@@ -117,9 +118,9 @@ class Executor:
             limits.CASE_BYTES.check(needed, f"the size of the tensors at {op.name}")
         results = self.evaluate(op, shapes)
         for (slot, output), values in zip(op.results, results, strict=True):
-            if not shapes_agree(told := output.operand.shape, values.shape):
+            if not shapes_agree(declared := output.operand.shape, values.shape):
                 rule = f"must have shape {format_shape(values.shape)}"
-                op.refuse(slot.name, rule, format_shape(told))
+                op.refuse(slot.name, rule, format_shape(declared))
         self._note_latitudes(op, results)
         return results
 

@@ -1,4 +1,4 @@
-"""How large each tensor of a model is, and how long it lives."""
+"""Finds how large each tensor of a model is and how long it lives, for `conformance inspect`."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from conformance.reference.schedule import full_order
 
 
 class Life(NamedTuple):
-    """Uses are steps, counted from 0. The shape is None where it was never known."""
+    """Holds a tensor's shape, if known, and the first and last step that use it, from 0."""
 
     operand: Operand
     role: str
@@ -26,7 +26,7 @@ class Life(NamedTuple):
 
 
 class Inspection(Executor):
-    """Executing is optional. It tells the shapes that the model leaves unknown."""
+    """Lists a graph's tensors. If it has executed the model, it knows dynamic shapes too."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,10 +59,11 @@ class Inspection(Executor):
 
 
 def steps(graph: Graph) -> list[Operation]:
+    """Returns the graph's operations in running order."""
     return [graph.operations[position] for position in full_order(graph.operations)]
 
 
 def given_bytes(model: Model, inputs: Sequence[Array | None]) -> int:
-    """Of the inputs and constants, which are held throughout."""
+    """Adds up the bytes of the inputs and constants, which are held throughout."""
     constants = (operand.value for graph in model.graphs for operand in graph.operands)
     return sum(value.nbytes for value in (*inputs, *constants) if value is not None)

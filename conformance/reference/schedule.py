@@ -1,4 +1,4 @@
-"""A graph's own rules, the order to run it in, and how long each operand lives."""
+"""Checks how a graph is wired, and finds the order in which its operations run."""
 
 import heapq
 from collections import defaultdict
@@ -10,14 +10,14 @@ from conformance.ops import InvalidModelError
 
 
 class Schedule(NamedTuple):
-    """`order` indexes the operations. `last_use` is the last step that touches each operand."""
+    """Holds the operations' positions in running order, and each operand's last step of use."""
 
     order: list[int]
     last_use: dict[int, int]
 
 
 def run_order(operations: Sequence[Operation]) -> list[int]:
-    """As written, where that is possible. Operations on or after a cycle are left out."""
+    """Sorts operations topologically, as written where possible, without those a cycle blocks."""
     writers = {output: i for i, operation in enumerate(operations) for output in operation.outputs}
     waiting_for = [{writers[i] for i in each.inputs if i in writers} for each in operations]
     readers = defaultdict(list)
@@ -36,12 +36,13 @@ def run_order(operations: Sequence[Operation]) -> list[int]:
 
 
 def full_order(operations: Sequence[Operation]) -> list[int]:
-    """For a graph that may be invalid: what can never run comes last."""
+    """Returns `run_order`, followed by the operations of an invalid graph that can never run."""
     order = run_order(operations)
     return order + sorted(set(range(len(operations))) - set(order))
 
 
 def schedule(graph: Graph) -> Schedule:
+    """Returns a graph's Schedule, or raises InvalidModelError if the graph is wired wrongly."""
     _check_writers(graph)
     order = run_order(graph.operations)
     if len(order) < len(graph.operations):

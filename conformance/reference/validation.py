@@ -1,13 +1,17 @@
-"""Everything that can be checked and inferred without computing."""
+"""Checks each of NNAPI's rules that needs no computing, and finds a model's feature level."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from conformance import limits
-from conformance.model import Array, Graph, Model, Operand, Shape
-from conformance.ops import DYNAMIC, OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
-from conformance.reference.operands import check_argument, check_operand
+from conformance.model import Array, Graph, Model
+from conformance.ops import InvalidModelError, NotKnownYet
+from conformance.reference.inference import as_result as as_result
+from conformance.reference.inference import before_computing as before_computing
+from conformance.reference.inference import infer_graph, initial_tensors, locate
+from conformance.reference.inference import with_inputs as with_inputs
+from conformance.reference.operands import check_operand
 from conformance.reference.schedule import schedule
 
 RELAXED_LEVEL = 2
@@ -15,24 +19,23 @@ UNKNOWN_SHAPES_LEVEL = 3
 
 
 class Analysis(NamedTuple):
-    """`is_exact` says that no operation of the model rounds."""
+    """Holds the feature level that a model needs, and whether it is free of rounding."""
 
     feature_level: int
     is_exact: bool
 
 
 def check_model(model: Model, inputs: Sequence[Array | None] | None = None) -> Analysis:
-    """Raise InvalidModelError or LimitError. Rules that wait for a computed value stay open."""
+    """Raises InvalidModelError or LimitError. Rules on computed values wait for the Executor."""
     for operand, value in zip(model.main.input_operands, inputs or (), strict=False):
         if value is not None and not value.size:
             message = f"{operand.name} is empty, and NNAPI takes no empty input to a model"
             raise InvalidModelError(message, operand=operand.name)
     level, is_exact, size = RELAXED_LEVEL if model.relaxed else 1, True, 0
     for graph in model.graphs:
-        tensors = list(map(before_computing, graph.operands))
-        if graph is model.main and inputs is not None:
-            tensors = with_inputs(tensors, graph, inputs)
-        for op in _checked_operations(graph, tensors):
+        tensors = initial_tensors(graph, inputs if graph is model.main else None)
+        _check_structure(graph)
+        for _, op, _ in infer_graph(graph, tensors):
             level = max(level, op.signature_level)
             with suppress(NotKnownYet):
                 level = max(level, op.level_for_arguments())
@@ -48,52 +51,10 @@ def check_model(model: Model, inputs: Sequence[Array | None] | None = None) -> A
     return Analysis(level, is_exact)
 
 
-def before_computing(operand: Operand) -> Tensor:
-    """What the declaration alone tells of an operand."""
-    if operand.value is not None:
-        return Tensor(operand, operand.value.shape, operand.value)
-    shape = operand.shape if operand.is_fully_specified else None
-    return Tensor(operand, shape, omitted=operand.omitted)
-
-
-def as_result(operand: Operand, inferred: Shape | None) -> Tensor:
-    if inferred is None or DYNAMIC in inferred:
-        return before_computing(operand)
-    return Tensor(operand, inferred)
-
-
-def with_inputs(
-    declared: list[Tensor], graph: Graph, inputs: Sequence[Array | None]
-) -> list[Tensor]:
-    tensors = declared.copy()
-    for index, value in zip(graph.inputs, inputs, strict=True):
-        if value is not None:
-            check_argument(graph.operands[index], value)
-        tensors[index] = Tensor.holding(graph.operands[index], value)
-    return tensors
-
-
-def locate(error: InvalidModelError, graph: Graph, operation: int | None) -> InvalidModelError:
-    """Note where it arose, unless a subgraph has done so."""
-    if error.graph is None:
-        error.graph = graph.name
-        error.operation = operation if error.operation is None else error.operation
-    return error
-
-
-def _checked_operations(graph: Graph, tensors: list[Tensor]) -> Iterator[Op]:
-    """In running order, noting each result's shape in `tensors`."""
-    position = None
+def _check_structure(graph: Graph) -> None:
     try:
         for operand in graph.operands:
             check_operand(operand)
-        for position in schedule(graph).order:
-            name, inputs, outputs = graph.operations[position]
-            op = OPERATIONS[name]([tensors[i] for i in inputs], [tensors[i] for i in outputs])
-            op.check_quantization()
-            with suppress(NotKnownYet):
-                for index, shape in zip(outputs, op.infer(), strict=True):
-                    tensors[index] = as_result(graph.operands[index], shape)
-            yield op
+        schedule(graph)
     except InvalidModelError as error:
-        raise locate(error, graph, position) from None
+        raise locate(error, graph, None) from None

@@ -11,7 +11,7 @@ def load(tmp_path):
 
 @pytest.fixture
 def mistakes(tmp_path, load):
-    """Each as `line:column: case: message`. The first entry is on line 2."""
+    """Lists each mistake as `line:column: case: message`. The first entry is on line 2."""
 
     def found(entries):
         with pytest.raises(CaseError) as error:

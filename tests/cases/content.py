@@ -1,4 +1,4 @@
-"""What a case gives NNAPI and expects of it, free of names and of the order of declarations."""
+"""Describes what a case gives NNAPI and expects of it, whatever its names and their order."""
 
 from collections import Counter
 
@@ -32,7 +32,7 @@ def _graph(graph):
         facts = each.type, each.shape, each.quantization, each.omitted, storage
         return *facts, value, sources.get(index)
 
-    # Each round tells a result by one more operation before it.
+    # Each round identifies a result by one more of the operations that lead to it.
     for _ in range(min(len(graph.operations), 4)):
         sources |= {
             index: hash((name, position, *map(operand, reads)))

@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from conformance.cases.reader import Reader
+from conformance.cases.syntax.parser import CaseFileParser
 from tests.support import ROOT, conformance
 
 ADD = {"name": "a", "op": "ADD", "inputs": {"a": {"shape": [1]}, "b": {"data": [1]}}}
@@ -18,7 +18,7 @@ def validator():
 
 def test_it_takes_the_bundled_suites(validator):
     for path in sorted((ROOT / "suites").rglob("*.yaml")):
-        validator.validate({"cases": [entry.value for entry in Reader(path).entries()]})
+        validator.validate({"cases": [entry.value for entry in CaseFileParser(path).entries()]})
 
 
 @pytest.mark.parametrize(

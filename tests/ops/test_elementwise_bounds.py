@@ -1,4 +1,4 @@
-"""Bounds of the element-wise operations, reductions, normalizations and rankings."""
+"""Tests the bounds of element-wise operations, reductions, normalizations and rankings."""
 
 import numpy as np
 import pytest

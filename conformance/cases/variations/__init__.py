@@ -1,6 +1,6 @@
-"""Variations: one case, rewritten for another type, layout, activation or storage.
+"""Rewrites a case for another type, layout, activation or storage. Each rewrite is a variation.
 
-They work on the model, through the operations' slots, so a new operation needs nothing here.
+Variations work on the model, through the operations' slots, so a new operation needs nothing here.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -10,51 +10,51 @@ from functools import partial
 
 from conformance.cases.case import Case
 from conformance.cases.mistakes import Problem
-from conformance.cases.variations import axes, numbers, quantizing, structure, wiring
+from conformance.cases.variations import axes, quantize, retype, structure
 from conformance.cases.variations.rewriting import CannotApplyError
 from conformance.ops import InvalidModelError
 from conformance.ops.definition.types import QUANT8, QUANT8_SIGNED
 from conformance.reference import check_model
 
-__all__ = ["EVERY_AXIS", "VARIATIONS", "Varier"]
+__all__ = ["EVERY_AXIS", "VARIATIONS", "VariantMaker"]
 
 EVERY_AXIS = "every_axis"
 AXIS_LABEL = "axis="
 
-# Applied in this order. Scales are chosen before an activation is added, so that the output's
+# They apply in this order. Scales are chosen before an activation is added, so that the output's
 # range reaches past the activation's limits, and a dropped activation shows.
 VARIATIONS: dict[str, Callable[..., Case]] = {
-    "float16": numbers.float16,
-    "int32": numbers.int32,
-    "quant8": partial(quantizing.quantized, target=QUANT8),
-    "quant8_signed": partial(quantizing.quantized, target=QUANT8_SIGNED),
-    "per_channel": quantizing.per_channel,
-    "relaxed": numbers.relaxed,
+    "float16": retype.float16,
+    "int32": retype.int32,
+    "quant8": partial(quantize.quantized, target=QUANT8),
+    "quant8_signed": partial(quantize.quantized, target=QUANT8_SIGNED),
+    "per_channel": quantize.per_channel,
+    "relaxed": retype.relaxed,
     "relu": partial(structure.activated, activation="relu"),
     "relu1": partial(structure.activated, activation="relu1"),
     "relu6": partial(structure.activated, activation="relu6"),
     "nchw": structure.nchw,
     EVERY_AXIS: axes.with_axis,
     "constants_as_inputs": structure.constants_as_inputs,
-    "internal_inputs": wiring.internal_inputs,
-    "internal_outputs": wiring.internal_outputs,
-    "unknown_shapes": wiring.unknown_shapes,
+    "internal_inputs": structure.internal_inputs,
+    "internal_outputs": structure.internal_outputs,
+    "unknown_shapes": structure.unknown_shapes,
     "shared_constants": structure.shared_constants,
 }
 
 
-class Varier:
-    """Makes one case's variants, each from the one that has a variation fewer."""
+class VariantMaker:
+    """Makes the variants of one case, each from the cached one with a variation fewer."""
 
     def __init__(self, base: Case) -> None:
         self._base = base
         self._made: dict[tuple[str, ...], Case] = {}
 
     def labels(self, name: str) -> list[str]:
-        """One for each case that a variation gives."""
+        """Returns a label for each case that a variation gives. Only `every_axis` has several."""
         if name != EVERY_AXIS:
             return [name]
-        with _blaming(name):
+        with _reporting_as(name):
             return [f"{AXIS_LABEL}{axis}" for axis in axes.axis_choices(self._base)]
 
     def vary(self, labels: Collection[str]) -> Case:
@@ -64,7 +64,7 @@ class Varier:
         for count, label in enumerate(steps, 1):
             if steps[:count] not in self._made:
                 name, arguments = _parsed(label)
-                with _blaming(name):
+                with _reporting_as(name):
                     self._made[steps[:count]] = _checked(VARIATIONS[name](case, *arguments))
             case = self._made[steps[:count]]
         return case
@@ -77,7 +77,7 @@ def _parsed(label: str) -> tuple[str, list[int]]:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _reporting_as(name: str) -> Iterator[None]:
     try:
         yield
     except (CannotApplyError, InvalidModelError, Problem) as error:

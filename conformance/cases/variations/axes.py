@@ -1,4 +1,4 @@
-"""`every_axis`: the same computation, with its axis moved to each position."""
+"""Implements `every_axis`, which repeats a computation with its axis at each other position."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from conformance.ops.reduction import Axes
 
 
 class _Axis(NamedTuple):
-    """Of several axes, the first is the one that is moved."""
+    """Describes an operation's axis parameter. Of several axes, the first one is moved."""
 
     name: str
     written: list[int]
@@ -28,7 +28,7 @@ class _Axis(NamedTuple):
 
 
 def axis_choices(case: Case) -> list[int]:
-    """Every value but the one that the case itself sends."""
+    """Returns every value of the axis except the one that the case itself sends."""
     op, axis = _find(case)
     slot = getattr(type(op), axis.name)
     takes_negative = slot.negative if isinstance(slot, Axis) else isinstance(slot, Axes)
@@ -37,10 +37,11 @@ def axis_choices(case: Case) -> list[int]:
 
 
 def with_axis(case: Case, value: int) -> Case:
+    """Returns the case with its tensors transposed, so that the axis has this value."""
     op, (name, written, rank, tensors) = _find(case)
 
     def order(width: int) -> list[int]:
-        """For a tensor in which this many dimensions stand in the place of the axis."""
+        """Returns the permutation for a tensor with `width` dimensions in the axis's place."""
         others, start, target = list(range(rank + width - 1)), written[0] % rank, value % rank
         block = others[start : start + width]
         del others[start : start + width]

@@ -1,4 +1,4 @@
-"""What the variations share: a look at bound operations, and ways to change a case's model."""
+"""Makes changed copies of a case, and finds the operands to change through their slots."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,15 +12,16 @@ from conformance.model import Array, Graph, Model, Operand, OperandType, Operati
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.definition.params import Param
 from conformance.ops.definition.slots import Part, Slot
+from conformance.reference.inference import before_computing
 from conformance.reference.schedule import run_order
-from conformance.reference.validation import before_computing
 
 
 class CannotApplyError(Exception):
-    """Says why."""
+    """Raised when a case can't be changed as asked. The message says why."""
 
 
 def bind(operands: Sequence[Operand], operation: Operation) -> Op:
+    """Returns the Op for an operation, knowing only what its operands declare."""
     inputs, outputs = (
         [before_computing(operands[index]) for index in indexes] for indexes in operation[1:]
     )
@@ -28,7 +29,7 @@ def bind(operands: Sequence[Operand], operation: Operation) -> Op:
 
 
 def bound_operations(model: Model) -> Iterator[tuple[Graph, Operation, Op]]:
-    """Each graph's in running order."""
+    """Yields every operation of every graph with its Op, in running order."""
     for graph in model.graphs:
         for position in run_order(graph.operations):
             operation = graph.operations[position]
@@ -36,7 +37,7 @@ def bound_operations(model: Model) -> Iterator[tuple[Graph, Operation, Op]]:
 
 
 def places(op: Op) -> Iterator[tuple[Slot[Any], Part, Operand]]:
-    """Every operand of a bound operation, with the part of the slot that holds it."""
+    """Yields every operand of an Op, with the slot and the part of it that hold the operand."""
     for slot in (*op.input_slots, *op.output_slots):
         tensors = op.bound.get(slot.name, ())
         form = next((form for form in slot.forms if len(form) == len(tensors)), None)
@@ -45,7 +46,7 @@ def places(op: Op) -> Iterator[tuple[Slot[Any], Part, Operand]]:
 
 
 def parameter_ids(graph: Graph) -> set[int]:
-    """The `id` of each operand that some operation reads as a parameter."""
+    """Returns the `id` of each operand that some operation reads as a parameter."""
     ops = (bind(graph.operands, operation) for operation in graph.operations)
     return {id(each) for op in ops for slot, _, each in places(op) if isinstance(slot, Param)}
 
@@ -55,7 +56,7 @@ def converted(
     operands: Mapping[int, Operand],
     convert: Callable[[Array, Operand, Operand], Array],
 ) -> Case:
-    """Replace operands, which are keyed by their `id`, and convert their values to match.
+    """Replaces operands, which are keyed by their `id`, and converts their values to match.
 
     `convert` takes the values, the old operand and the new one.
     """
@@ -82,17 +83,18 @@ def converted(
 
 
 def with_main(case: Case, **changes: Any) -> Case:
+    """Returns the case with these fields of its main graph replaced."""
     return replace(case, model=replace(case.model, main=replace(case.model.main, **changes)))
 
 
-def answered_by_reference(case: Case) -> Case:
+def without_expected(case: Case) -> Case:
     return replace(case, expected=(None,) * len(case.expected))
 
 
 def with_param(case: Case, name: str, value: object, *, sent: bool = False) -> Case:
-    """Set a parameter on the main graph's operations, moving to a longer signature if need be.
+    """Sets a parameter on the main graph's operations, moving to a longer signature if need be.
 
-    With `sent`, even its default value is an operand.
+    With `sent`, the parameter becomes an operand even if it has its default value.
     """
     operands, operations = list(case.model.main.operands), list(case.model.main.operations)
     for position, operation in enumerate(operations):

@@ -1,29 +1,33 @@
-"""The variations that keep a case's numbers, and change its layout, activation or storage."""
+"""Implements the variations that change a case's layout, activation, storage or wiring."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from conformance.cases.case import Case
+from conformance.cases.lowering import encode_params
 from conformance.cases.variations.rewriting import (
     CannotApplyError,
-    answered_by_reference,
     bind,
     converted,
     parameter_ids,
     places,
     with_main,
     with_param,
+    without_expected,
 )
-from conformance.model import Array, Operand, Storage
-from conformance.ops import Op
+from conformance.model import Array, Operand, Operation, Storage
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.control_flow import ControlFlow
 from conformance.ops.definition.slots import NHWC_TO_NCHW, TensorSlot
+from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
 
 
 def activated(case: Case, activation: str) -> Case:
-    return answered_by_reference(with_param(case, "activation", activation))
+    return without_expected(with_param(case, "activation", activation))
 
 
 def nchw(case: Case) -> Case:
-    """Images are transposed, and so is whatever element-wise operations join to them."""
+    """Transposes the images to NCHW, along with what element-wise operations join to them."""
     main = case.model.main
     ops = [bind(main.operands, operation) for operation in main.operations]
     if any(op.is_nchw for op in ops):
@@ -67,7 +71,7 @@ def _transposed_values(values: Array, old: Operand) -> Array:
 
 
 def constants_as_inputs(case: Case) -> Case:
-    """Tensors become inputs. Parameters stay constant, as drivers need them to be."""
+    """Turns constant tensors into inputs. Parameters stay constant, as drivers need."""
     main = case.model.main
     params = parameter_ids(main)
     moved = [
@@ -94,3 +98,84 @@ def shared_constants(case: Case) -> Case:
     if not operands:
         raise CannotApplyError("the case has no constant that is copied")
     return converted(case, operands, lambda values, _old, _new: values)
+
+
+def internal_inputs(case: Case) -> Case:
+    """Puts an exact copy after each input tensor, so that operations read temporaries."""
+    main = case.model.main
+    params = parameter_ids(main)
+    operands, inputs, copies = list(main.operands), list(main.inputs), []
+    for position, (index, value) in enumerate(zip(main.inputs, case.inputs, strict=True)):
+        operand = operands[index]
+        if value is not None and id(operand) not in params and _copy_op(operand):
+            inputs[position] = _add_outer_operand(operands, index)
+            copies.append(_copy(operands, inputs[position], index))
+    if not copies:
+        raise CannotApplyError("the case has no input that an operation can copy")
+    operations = (*copies, *main.operations)
+    return with_main(case, operands=tuple(operands), operations=operations, inputs=tuple(inputs))
+
+
+def internal_outputs(case: Case) -> Case:
+    """Puts an exact copy before each output, so that operations write temporaries."""
+    main = case.model.main
+    operands, outputs, copies = list(main.operands), list(main.outputs), []
+    for position, index in enumerate(main.outputs):
+        if position not in case.ignored and _copy_op(operands[index]):
+            outputs[position] = _add_outer_operand(operands, index)
+            copies.append(_copy(operands, index, outputs[position]))
+    if not copies:
+        raise CannotApplyError("the case has no output that an operation can copy")
+    operations = (*main.operations, *copies)
+    return with_main(case, operands=tuple(operands), operations=operations, outputs=tuple(outputs))
+
+
+def unknown_shapes(case: Case) -> Case:
+    """Declares only the rank of each result, except around IF and WHILE.
+
+    Android gives no driver an IF or WHILE with an unknown shape.
+    """
+    main = case.model.main
+    ops = (bind(main.operands, operation) for operation in main.operations)
+    needed = {id(each) for op in ops if isinstance(op, ControlFlow) for _, _, each in places(op)}
+    operands, changed = list(main.operands), False
+    for operation in main.operations:
+        for index in operation.outputs:
+            operand = operands[index]
+            if operand.shape and any(operand.shape) and id(operand) not in needed:
+                operands[index], changed = operand._replace(shape=(0,) * len(operand.shape)), True
+    if not changed:
+        raise CannotApplyError("no result's dimensions are needed")
+    return with_main(case, operands=tuple(operands))
+
+
+def _add_outer_operand(operands: list[Operand], index: int) -> int:
+    """Adds a copy of an operand that takes over its name, so that reports still use that."""
+    operand = operands[index]
+    operands.append(operand)
+    operands[index] = operand._replace(name=f"{operand.name}.internal")
+    return len(operands) - 1
+
+
+def _copy_op(operand: Operand) -> tuple[str, Mapping[str, object]] | None:
+    """Returns the oldest operation that copies this tensor exactly, with its parameters."""
+    type_, shape = operand.type, operand.shape
+    if not shape:
+        return None
+    if not operand.is_fully_specified:  # It may be empty.
+        whole = {"begin": [0] * len(shape), "size": [-1] * len(shape)}
+        return ("SLICE", whole) if type_ in OPERATIONS["SLICE"].types else None
+    if type_ in (*FLOATS, *QUANT8S) and len(shape) <= 4:
+        return "RESHAPE", {"shape": list(shape)}
+    if type_ is BOOL:
+        return "LOGICAL_OR", {}
+    return ("CAST", {}) if type_ in OPERATIONS["CAST"].types else None
+
+
+def _copy(operands: list[Operand], source: int, target: int) -> Operation:
+    copy_op = _copy_op(operands[source])
+    assert copy_op
+    name, params = copy_op
+    op = OPERATIONS[name]
+    roles = {slot.name: [source] for slot in op.input_slots if slot.name not in params}
+    return encode_params(op, roles, params, operands, [target])

@@ -1,1 +1,1 @@
-"""What an operation derives its error bound with. `docs/judging.md` has the reasoning."""
+"""Derives operations' error bounds by interval arithmetic. `docs/judging.md` has the reasoning."""

@@ -1,4 +1,4 @@
-"""The arithmetic that an operation's `bound` is handed."""
+"""Defines the arithmetic that `Op.bound_results` is given, which runs kernels on intervals."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from conformance.model import Array
 from conformance.ops.bounding.bounds import Bounds, DotErrors
-from conformance.ops.bounding.interval import SQUASH_UNITS, UNITS_PER_TERM, Interval, is_exact_sum
+from conformance.ops.bounding.interval import TANH_UNITS, UNITS_PER_TERM, Interval, is_exact_sum
 from conformance.ops.bounding.precision import HALF, Precision
 from conformance.ops.definition.arithmetic import Arithmetic
 from conformance.ops.definition.slots import TensorSlot
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
 
 Bound: TypeAlias = Interval | Bounds | Array
-"""One output's. An Interval is real numbers, and NHWC for an image, as a kernel's result is.
-Bounds are final. A plain array is right only while every input is certain."""
+"""A Bound is the error bound of one output. An Interval holds real numbers, NHWC for an image, like
+a kernel's result. Bounds are final. A plain array is right only if every input is certain.
+"""
 
 REFERENCE = Arithmetic()
 
@@ -31,9 +32,9 @@ SPREAD_UNITS, HALF_SPREAD_UNITS = 128, 8
 
 
 class IntervalArithmetic(Arithmetic):
-    """Gives Intervals where Arithmetic gives arrays. `results` are the reference's.
+    """Computes with Intervals where Arithmetic computes with arrays.
 
-    `computed` are the inputs that another operation gave.
+    `results` are the reference's outputs, and `computed` the inputs that another operation gave.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class IntervalArithmetic(Arithmetic):
         self.dot_errors: DotErrors | None = None
 
     def lift(self, numbers: Any) -> Interval:
+        """Returns the narrowest Interval of this precision that holds the numbers."""
         return self.between(numbers, numbers)
 
     def between(self, low: Any, high: Any) -> Interval:
@@ -70,7 +72,7 @@ class IntervalArithmetic(Arithmetic):
         return np.tanh(x)
 
     def sigmoid(self, x: Any) -> Any:
-        return x.step(REFERENCE.sigmoid(x.low), REFERENCE.sigmoid(x.high), absolute=SQUASH_UNITS)
+        return x.step(REFERENCE.sigmoid(x.low), REFERENCE.sigmoid(x.high), absolute=TANH_UNITS)
 
     def products(
         self,
@@ -81,7 +83,7 @@ class IntervalArithmetic(Arithmetic):
         *,
         spread_over: tuple[int, ...] = (),
     ) -> Interval:
-        """Sums of products, in any order. `add_products` must do nothing but form and add them.
+        """Bounds sums of products in any order. `add_products` must only multiply and add.
 
         As in Arm's TOSA, the unit of error comes from running it on the absolute values.
         """
@@ -98,8 +100,8 @@ class IntervalArithmetic(Arithmetic):
         flushed = terms * self.precision.smallest_normal
         if _looks_random(a.middle) and _looks_random(b.middle):
             # A sum that flushing alone could take near the statistic's limit says nothing.
-            is_telling = error + flushed <= 2 * (1 + np.sqrt(terms)) * units
-            self.dot_errors = DotErrors(is_telling * units, int(np.nan_to_num(terms).max()))
+            is_informative = error + flushed <= 2 * (1 + np.sqrt(terms)) * units
+            self.dot_errors = DotErrors(is_informative * units, int(np.nan_to_num(terms).max()))
         rounding = terms * UNITS_PER_TERM * units + flushed
         grain = min(a.grain * b.grain, bias.grain)
         error = error + np.where(is_exact_sum(magnitude, grain, self.precision), 0, rounding)
@@ -110,7 +112,7 @@ class IntervalArithmetic(Arithmetic):
         return sums.unspecified(magnitude > self.precision.largest)
 
     def at_ends(self, op: Op) -> list[Bound]:
-        """For a kernel that rounds nothing, and whose results never fall as its data rise."""
+        """Bounds an exact, monotone kernel by running it on its inputs' low and high ends."""
         if all(tensor.is_certain for tensor in op.input_tensors):
             return list(map(Bounds.exactly, self.results))
         for slot in op.given_inputs:
@@ -123,11 +125,12 @@ class IntervalArithmetic(Arithmetic):
         return list(map(Bounds, *ends))
 
     def anything(self, *, any_shape: bool = False) -> list[Bound]:
+        """Returns bounds that accept any value in every output."""
         return [Bounds.anything(result, any_shape=any_shape) for result in self.results]
 
 
 def _looks_random(values: Array) -> bool:
-    """Varied, with no mean and no trend. Only then do rounding errors behave as noise."""
+    """Says whether values vary with no mean or trend, so that rounding errors act as noise."""
     flat = values.ravel()[:4096]
     power, chance = flat @ flat, 4 / np.sqrt(flat.size)
     return bool(

@@ -1,4 +1,4 @@
-"""Everything that a correct driver may hold in one tensor."""
+"""Defines Bounds, which describe every value that a correct driver may hold in one tensor."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -9,7 +9,7 @@ from conformance.model import Array
 
 
 class Picks(NamedTuple):
-    """Indices of the greatest scores, where ties leave a choice.
+    """Describes the right indices of the greatest scores, where ties leave a choice.
 
     An index is right for a place if its score can equal the score that belongs there, and no other
     place of its row has it. Scores are [..., candidates], and what is wanted is [..., places].
@@ -23,7 +23,7 @@ class Picks(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Shuffle:
-    """Rows with the same group may come in any order: the same one in each tensor that has this.
+    """Lets rows of one group come in any order, the same in each tensor that shares this object.
 
     `groups` has the shape of those tensors' leading dimensions.
     """
@@ -32,7 +32,7 @@ class Shuffle:
 
 
 class DotErrors(NamedTuple):
-    """For the statistics of sums of random products: each element's unit, and the sums' length."""
+    """Holds each element's unit of error and the sums' length, for dot products' statistics."""
 
     units: Array
     terms: int
@@ -40,7 +40,10 @@ class DotErrors(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Bounds:
-    """The ends have the tensor's own type and layout. In a float, NaN stands for "unspecified"."""
+    """Holds each element's least and greatest value in the tensor's own type and layout.
+
+    In a float tensor, NaN marks an element that is unspecified.
+    """
 
     low: Array
     high: Array
@@ -48,9 +51,9 @@ class Bounds:
     shuffle: Shuffle | None = None
     any_shape: bool = False
     is_rounded: bool = False
-    """Whether any arithmetic led here. If not, not even CTS's tolerance is granted."""
+    """Says whether any arithmetic led here. If not, not even CTS's tolerance is granted."""
     unrounded: Array | None = None
-    """A quantized result before its rounding, in stored units, where its inputs were certain."""
+    """Holds a quantized result before rounding, in stored units, if its inputs were certain."""
     dot_errors: DotErrors | None = None
 
     @classmethod
@@ -75,6 +78,7 @@ class Bounds:
 
 
 def whole_range(like: Array) -> tuple[float, float]:
+    """Returns the ends that mark an unspecified element of this array's type."""
     if like.dtype.kind in "iu":
         return np.iinfo(like.dtype).min, np.iinfo(like.dtype).max
     return (np.nan, np.nan) if like.dtype.kind == "f" else (False, True)

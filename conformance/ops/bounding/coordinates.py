@@ -1,4 +1,4 @@
-"""Places on an image, which a driver computes with rounding, and the values that it finds there."""
+"""Bounds the image coordinates that a driver computes with rounding, and the values found there."""
 
 from __future__ import annotations
 
@@ -15,36 +15,36 @@ from conformance.ops.bounding.precision import INTEGER, SINGLE, Precision
 from conformance.ops.definition.window import interpolate, reduce_spans
 
 COORDINATE_UNITS = 6
-"""For a ratio, its product with an index, and an offset."""
+"""This error covers a ratio, its product with an index, and an offset."""
 BLEND_UNITS = 6
-"""For weighing two cells, in units of the greater."""
+"""This error covers the weighted sum of two cells, in units of the greater."""
 
 
 def in_floats(math: IntervalArithmetic) -> IntervalArithmetic:
-    """A quantized operation computes its coordinates in float32."""
+    """Returns the arithmetic for coordinates, which is float32 in a quantized operation."""
     return IntervalArithmetic(SINGLE, math.results) if math.precision is INTEGER else math
 
 
-class Places(NamedTuple):
-    """The least and the greatest of each coordinate along one axis, in cells."""
+class Coordinates(NamedTuple):
+    """Holds the least and the greatest value of each coordinate along one axis, in cells."""
 
     low: Array
     high: Array
 
-    def blurred(self, precision: Precision, *steps: Any) -> Places:
-        """With rounding error, but for certain places whose `steps` on the way need no rounding."""
+    def with_rounding(self, precision: Precision, *steps: Any) -> Coordinates:
+        """Adds rounding error, except where a coordinate and all its `steps` are exact."""
         is_exact = self.low == self.high
         for step in (self.low, *steps):
             is_exact = is_exact & np.equal(*precision.outward(np.asarray(step), np.asarray(step)))
         error = ~is_exact * COORDINATE_UNITS * precision.unit * (abs(self.high) + 0.5)
-        return Places(self.low - error, self.high + error)
+        return Coordinates(self.low - error, self.high + error)
 
-    def cells(self, to_whole: Callable[[Array], Array], last: int) -> Places:
-        return Places(*(to_whole(end).clip(0, last).astype(np.intp) for end in self))
+    def cells(self, to_whole: Callable[[Array], Array], last: int) -> Coordinates:
+        return Coordinates(*(to_whole(end).clip(0, last).astype(np.intp) for end in self))
 
 
 def any_cell(image: Interval, starts: Array, stops: Array, axis: int) -> Interval:
-    """Whichever one from each start to its stop."""
+    """Bounds the value of any one cell from each start to its stop."""
     low = reduce_spans(np.minimum, image.low, starts, stops, axis)
     return Interval(low, reduce_spans(np.maximum, image.high, starts, stops, axis), image.precision)
 
@@ -53,8 +53,8 @@ def along(values: Array, axis: int, image: Interval) -> Array:
     return values.reshape((-1,) + (1,) * (image.ndim - axis - 1))
 
 
-def interpolated(image: Interval, places: Places, axis: int) -> Interval:
-    """A broken line has its extremes at the ends of a stretch, or on a cell within it."""
+def interpolated(image: Interval, places: Coordinates, axis: int) -> Interval:
+    """Bounds linear interpolation, whose extremes lie at a range's ends or on a cell inside it."""
     last = image.shape[axis] - 1
     at_low, at_high = (
         image.each_end(partial(interpolate, positions=end, axis=axis)) for end in places
@@ -75,6 +75,6 @@ def interpolated(image: Interval, places: Places, axis: int) -> Interval:
 def means(
     terms: Interval, add_up: Callable[[Array], Array], counts: Any, math: IntervalArithmetic
 ) -> Interval:
-    """Added in any order, and divided before or after."""
+    """Bounds means whose terms are added in any order, and divided before or after that."""
     values = math.products(lambda a, b: add_up(a) * b, terms, math.lift(1 / counts))
     return values.unspecified(add_up(terms.magnitude) > math.precision.largest)

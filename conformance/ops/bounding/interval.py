@@ -1,7 +1,8 @@
-"""Interval arithmetic that stands in for arrays, so that a kernel gives its own error bound.
+"""Defines Interval, which acts as a numpy array, so that a kernel gives its own error bound.
 
 Each step holds whatever a correct driver's step could give: the exact result for any inputs in
-range, give or take that function's error, rounded either way. NaN stands for "unspecified".
+range, give or take that function's error, rounded either way. NaN stands for "unspecified". Errors
+are counted in units: one unit is the relative error of one rounding to the nearest.
 """
 
 from __future__ import annotations
@@ -16,19 +17,21 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from conformance.model import Array, Shape
 from conformance.ops.bounding.precision import Precision
 
-# Errors in units, of which an ULP has two. They follow Vulkan's demands on a GPU, where it has any.
+# These errors follow Vulkan's limits for a GPU, where it sets any. One ULP is two units.
 DIVISION_UNITS = 5
 ROOT_UNITS = 6
 EXP_UNITS, EXP_UNITS_PER_ARGUMENT = 6, 4
 LOG_UNITS = 6
 SIN_UNITS = 8
-SQUASH_UNITS = 6
-"""For tanh and the sigmoid. It is absolute, because they are built on exp, or on tables."""
+TANH_UNITS = 6
+"""This is the error of tanh and the sigmoid. It is absolute, as they use exp or tables."""
 UNITS_PER_TERM = 2
 """Each addition in a sum may be truncated."""
 
 
 class Interval(NDArrayOperatorsMixin):
+    """An Interval holds the low and the high end of each element, in one precision."""
+
     def __init__(self, low: Array, high: Array, precision: Precision) -> None:
         self.low, self.high, self.precision = low, high, precision
 
@@ -45,11 +48,11 @@ class Interval(NDArrayOperatorsMixin):
         return np.asarray((self.high - self.low) / 2)
 
     def lift(self, other: Any) -> Interval:
-        """A plain number is rounded too: a driver holds it in the same precision."""
+        """Makes an Interval of a plain number, which a driver rounds to this precision too."""
         return other if isinstance(other, Interval) else self.step(other, other)
 
     def step(self, low: Any, high: Any, *, relative: Any = 0, absolute: Any = 0) -> Interval:
-        """A result between these ends, with an error in units: of itself, and of 1."""
+        """Returns one step's result: these ends, widened by errors in units, and rounded out."""
         if np.any(relative) or np.any(absolute):
             unit = self.precision.unit
             low = low - (abs(low) * relative + absolute) * unit
@@ -60,6 +63,7 @@ class Interval(NDArrayOperatorsMixin):
         return self.step(self.low - error, self.high + error)
 
     def hull(self, other: Any) -> Interval:
+        """Returns the narrowest Interval that holds both."""
         other = self.lift(other)
         low, high = np.minimum(self.low, other.low), np.maximum(self.high, other.high)
         return Interval(low, high, self.precision)
@@ -68,11 +72,11 @@ class Interval(NDArrayOperatorsMixin):
         return self.each_end(lambda end: np.where(where, np.nan, end))
 
     def each_end(self, function: Callable[[Array], Array]) -> Interval:
-        """For a function that rounds nothing and never decreases, such as any move."""
+        """Applies a function that rounds nothing and never decreases, such as a transpose."""
         return Interval(function(self.low), function(self.high), self.precision)
 
     def summed(self, add_up: Callable[[Array], Array]) -> Interval:
-        """For a function that only adds elements, in any order."""
+        """Applies a function that only adds elements, with the error of any order of adding."""
         magnitude = add_up(self.magnitude)
         terms = add_up((self.magnitude != 0).astype(np.float64))
         error = UNITS_PER_TERM * np.maximum(terms - 1, 0) * self.precision.unit * magnitude
@@ -82,14 +86,14 @@ class Interval(NDArrayOperatorsMixin):
 
     @property
     def grain(self) -> float:
-        """The greatest power of two that divides every value. Uncertain values have none."""
+        """Returns the greatest power of two up to 1 that divides all values, or 0 if uncertain."""
         if not np.array_equal(self.low, self.high):
             return 0.0
         fractions, exponents = np.frexp(self.low[self.low != 0])
         digits = (fractions * 2.0**53).astype(np.int64)
         return float(np.ldexp(digits & -digits, exponents - 53).min(initial=1))
 
-    # What an array has.
+    # The rest imitates an array.
 
     @property
     def shape(self) -> Shape:
@@ -119,7 +123,7 @@ class Interval(NDArrayOperatorsMixin):
         return lambda *args, **keys: self.each_end(lambda end: getattr(end, name)(*args, **keys))
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("an Interval is no array; this operation needs a `bound` of its own")
+        raise TypeError("an Interval is no array; this operation needs its own `bound_results`")
 
     def __array_function__(
         self, function: Any, _types: object, args: Iterable[Any], keys: Mapping[str, Any]
@@ -142,7 +146,7 @@ class Interval(NDArrayOperatorsMixin):
 
 
 def is_exact_sum(magnitude: Array, grain: float, precision: Precision) -> Array:
-    """Small multiples of one grain add up with no rounding, in whichever order."""
+    """Says where sums are such small multiples of `grain` that no order of adding rounds."""
     return (magnitude <= grain / precision.unit) & (grain >= precision.smallest_normal)
 
 
@@ -178,7 +182,7 @@ def _exp(x: Interval) -> Interval:
 
 
 def _power(base: Interval, exponent: Interval) -> Interval:
-    """As exp(exponent * log(base)). Only a certain, whole exponent takes a base of any sign."""
+    """Bounds it as exp(exponent * log(base)). A negative base needs a certain, whole exponent."""
     size = abs(base)
     low, high = _corners(np.power, size, exponent)
     logarithms = np.where(size.low > 0, np.maximum(-np.log(size.low), np.log(size.high)), 0)
@@ -192,7 +196,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
 
 
 def _sin(x: Interval) -> Interval:
-    """Its slope is at most 1. Reducing a large angle loses as much as rounding it does."""
+    """Bounds it by its slope, at most 1. Reducing a large angle loses as much as rounding it."""
     low, high = np.sin(x.middle) - x.radius, np.sin(x.middle) + x.radius
     return x.step(low, high, absolute=SIN_UNITS + UNITS_PER_TERM * x.magnitude)
 
@@ -217,7 +221,7 @@ RULES: dict[np.ufunc, Callable[..., Interval]] = {
     np.floor: _of_each_end(np.floor),
     np.sqrt: _of_each_end(np.sqrt, relative=ROOT_UNITS),
     np.log: _of_each_end(np.log, relative=LOG_UNITS, absolute=LOG_UNITS),
-    np.tanh: _of_each_end(np.tanh, absolute=SQUASH_UNITS),
+    np.tanh: _of_each_end(np.tanh, absolute=TANH_UNITS),
     np.exp: _exp,
     np.sin: _sin,
 }

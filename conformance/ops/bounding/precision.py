@@ -1,4 +1,4 @@
-"""The precisions that a correct driver may compute in."""
+"""Defines the precisions that a correct driver may compute in."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,11 @@ class Precision(NamedTuple):
 
     @property
     def unit(self) -> float:
-        """The relative error of one rounding to the nearest."""
+        """Returns the relative error of one rounding to the nearest."""
         return 2.0 ** -(self.fraction_bits + 1)
 
     def outward(self, low: Array, high: Array) -> tuple[Array, Array]:
-        """Widen to numbers of this precision, so that any rounding, or none, lies between them.
+        """Widens to numbers of this precision, so that any rounding, or none, lies between them.
 
         A subnormal may be flushed to zero. Both ends become NaN, which stands for "unspecified",
         where either can overflow.
@@ -44,4 +44,4 @@ class Precision(NamedTuple):
 HALF = Precision(10, 2.0**-14, 65504.0)
 SINGLE = Precision(23, 2.0**-126, float(np.finfo(np.float32).max))
 INTEGER = Precision(_FLOAT64_FRACTION_BITS, 0.0, float(np.finfo(np.float64).max))
-"""For integer and quantized operations, whose one rounding is that of their result."""
+"""Integer and quantized operations use this, as they round only their result."""

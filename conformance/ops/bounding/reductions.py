@@ -1,4 +1,4 @@
-"""Bounds of what drivers work out from many elements, each in its own way."""
+"""Bounds means, variances, products and softmaxes, for which drivers use different formulas."""
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from conformance.ops.bounding.interval import (
 )
 
 UNITS_PER_GAP = EXP_UNITS_PER_ARGUMENT + 2 * UNITS_PER_TERM
-"""Of a softmax weight, for each 1 below the maximum. Subtracting and scaling both round."""
+"""A softmax weight gains this error for each 1 below the maximum, as two more steps round."""
 
 
 def mean(x: Interval, axes: Shape) -> Interval:
-    """Whether the sum is divided, or each term is."""
+    """Bounds a mean, whether the sum is divided or each term is."""
 
     def add_up(terms: Array) -> Array:
         return np.asarray(terms.sum(axes, keepdims=True))
@@ -27,14 +27,14 @@ def mean(x: Interval, axes: Shape) -> Interval:
 
 
 def variance(x: Interval, axes: Shape) -> Interval:
-    """From the deviations, or as the mean square less the squared mean, which cancels."""
+    """Bounds a variance, whether it comes from the deviations or as E[x^2] - E[x]^2."""
     middle = x.lift(x.middle)  # An input's own uncertainty cancels in that formula too.
     one_pass = mean(middle**2, axes) - mean(middle, axes) ** 2
     return mean((x - mean(x, axes)) ** 2, axes).widened(one_pass.radius)
 
 
 def product(x: Interval, axes: Shape) -> Interval:
-    """In any order, so the great factors may overflow and the small ones vanish."""
+    """Bounds a product in any order, in which great factors may overflow and small ones vanish."""
     sizes, precision = abs(x), x.precision
     is_power_of_two = (x.low == x.high) & (np.frexp(sizes.high)[0] == 0.5)
     roundings = np.maximum((~is_power_of_two).sum(axes) - 1, 0)
@@ -52,9 +52,10 @@ def product(x: Interval, axes: Shape) -> Interval:
 
 
 def log_shares(logits: Interval, axis: int) -> tuple[Array, Array, Array]:
-    """The ends of a softmax's logarithm, given its denominator's error, and each weight's units.
+    """Returns the two ends of a softmax's logarithm, and each weight's error in units.
 
-    A logit is in its own denominator too, so each end takes the opposite ends of the others only.
+    The ends include the denominator's error. A logit is in its own denominator too, so each end
+    takes the opposite ends of the other logits only.
     """
 
     def add_up(terms: Array) -> Array:

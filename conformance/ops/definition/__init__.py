@@ -1,1 +1,1 @@
-"""What an operation is defined with. `docs/architecture.md` walks through a definition."""
+"""Provides the parts that operations are defined with. `docs/architecture.md` has an example."""

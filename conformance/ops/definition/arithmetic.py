@@ -1,4 +1,4 @@
-"""The arithmetic that kernels compute with, and what else they are handed."""
+"""Defines the arithmetic that kernels compute with, and the executor's interface to them."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
@@ -9,28 +9,28 @@ from conformance.model import Array, Graph, Operand
 from conformance.ops.definition.tensor import Tensor
 
 Reals: TypeAlias = Array | Any
-"""An array, or the Interval that stands in for one while a kernel derives its own bound."""
+"""This is an array, or the Interval that replaces it while a kernel derives its error bound."""
 
 
 class Arithmetic:
-    """The reference's: float64, exact where quantized, rounded once for each operation.
+    """Computes as the reference does: in float64, rounded once for each operation.
 
-    Kernels take every step on which correct hardware may differ from here, so that a simulated
-    driver can swap it.
+    Kernels call it for every step on which correct hardware may differ, so that a simulated driver
+    can replace it with its own.
     """
 
     def widen(self, floats: Array) -> Array:
         return floats.astype(np.float64, order="C")
 
     def unscaled(self, tensor: Tensor) -> Array:
-        """Floats as they are; integers less their zero point, in float64, where sums are exact."""
+        """Returns floats as they are, and integers less their zero point, in exact float64."""
         if tensor.type.is_float:
             return self.widen(tensor.data)
         steps: Array = np.subtract(tensor.data, tensor.zero_point, dtype=np.float64, order="C")
         return steps
 
     def real(self, tensor: Tensor) -> Array:
-        """The numbers that a tensor stands for. Plain integers stay integers, in 64 bits."""
+        """Returns the numbers that a tensor stands for. Plain integers become int64."""
         if tensor.type.is_float:
             return self.widen(tensor.data)
         if tensor.type.is_quantized:
@@ -38,7 +38,7 @@ class Arithmetic:
         return tensor.data.astype(np.int64)
 
     def store(self, values: Array, output: Operand) -> Array:
-        """Round real numbers to the output's type. Integers are stored values already."""
+        """Rounds real numbers to the output's type. Integers are stored values already."""
         if output.type.is_quantized and values.dtype.kind == "f":
             quantization = output.quantization
             values = self.round(values / quantization.scales(values.ndim))
@@ -70,7 +70,7 @@ class Arithmetic:
 
 
 class Context(Protocol):
-    """The executor, as an operation sees it."""
+    """A Context is the executor as an operation sees it. IF and WHILE need more than `math`."""
 
     @property
     def math(self) -> Arithmetic: ...
@@ -80,4 +80,4 @@ class Context(Protocol):
     def decide(self, condition: Array) -> bool: ...
 
     def count_iteration(self) -> None:
-        """Raises once loops have run for too long."""
+        """Counts one iteration of a loop, and raises once loops have run for too long."""

@@ -1,4 +1,4 @@
-"""NNAPI's broadcasting rule, which is numpy's."""
+"""Implements NNAPI's broadcasting rule, which is numpy's."""
 
 from itertools import zip_longest
 
@@ -8,7 +8,7 @@ from conformance.ops.definition.sketch import Sketch
 
 
 def broadcast(op: Op, slot: str, first: Shape, second: Shape) -> Shape:
-    """The shape of both together. `slot` holds the second, and is blamed if there is none."""
+    """Returns the broadcast of two shapes, or refuses `slot`, which holds the second."""
     if first == second:
         return first
     pairs = list(zip_longest(reversed(first), reversed(second), fillvalue=1))
@@ -17,12 +17,12 @@ def broadcast(op: Op, slot: str, first: Shape, second: Shape) -> Shape:
     return tuple(b if a == 1 else a for a, b in reversed(pairs))
 
 
-def sketch_broadcast(s: Sketch, *slots: str) -> None:
-    """Either of the two slots may lead, and either may be stretched."""
-    s.lead, other = slots if s.chance(0.7) else slots[::-1]
-    sizes = list(s.shape)
-    if 0 in sizes or s.chance(0.6):
-        sizes = [s.small() if size == 1 else s.pick((1, size or 1)) for size in sizes]
-        if s.chance(0.6):  # The ranks differ too.
-            sizes = [s.small(), *sizes] if s.chance(0.15) else sizes[s.edgy(0, len(sizes) - 1) :]
-    s.need(other, *sizes)
+def randomize_broadcast(p: Sketch, *slots: str) -> None:
+    """Draws shapes for two slots that broadcast. Either may be the lead, or be stretched."""
+    p.lead, other = slots if p.chance(0.7) else slots[::-1]
+    sizes = list(p.shape)
+    if 0 in sizes or p.chance(0.6):
+        sizes = [p.small() if size == 1 else p.pick((1, size or 1)) for size in sizes]
+        if p.chance(0.6):  # The ranks differ too.
+            sizes = [p.small(), *sizes] if p.chance(0.15) else sizes[p.edgy(0, len(sizes) - 1) :]
+    p.need(other, *sizes)

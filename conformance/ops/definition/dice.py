@@ -1,4 +1,4 @@
-"""Random choices that lean toward edges, and are the same on every machine."""
+"""Makes random choices that favor edge cases, and are the same on every machine."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isqrt
@@ -11,7 +11,10 @@ LARGE_POWERS = (16, 16, 16, 16, 32, 32, 32, 64, 64, 128, 256, 256, 512, 1024)
 
 
 class Dice:
-    """`unit` gives numbers in [0, 1). Of Python's generator, only `random()` never changes."""
+    """Makes every choice from `unit`, which gives numbers in [0, 1).
+
+    Of Python's generator, only `random()` is promised never to change.
+    """
 
     def __init__(self, unit: Callable[[], float]) -> None:
         self.unit = unit
@@ -20,11 +23,11 @@ class Dice:
         return self.unit() < probability
 
     def between(self, low: int, high: int) -> int:
-        """Both ends included."""
+        """Returns a whole number from `low` to `high`, both included."""
         return low + int(self.unit() * (high - low + 1))
 
     def edgy(self, low: int, high: int) -> int:
-        """Either end as often as all that lies between."""
+        """Returns `low`, `high` or any number of that range, each a third of the time."""
         return self.pick((low, high, self.between(low, high)))
 
     def pick(self, options: Sequence[T]) -> T:
@@ -41,13 +44,13 @@ class Dice:
         return sorted(items, key=lambda _: self.unit())
 
     def small(self) -> int:
-        """A stride, a block's side, a number of groups."""
+        """Returns a small count, as for a stride, a block's side or a number of groups."""
         return (
             self.pick((1, 1, 1, 1, 2, 2, 2, 3, 3, 4)) if self.chance(0.95) else self.between(5, 9)
         )
 
     def size(self, most: int = 2**11) -> int:
-        """A dimension: mostly small, and otherwise at or beside a power of two."""
+        """Returns a dimension: mostly a small one, and otherwise one near a power of two."""
         if self.chance(0.85):
             size = self.pick(SMALL_SIZES)
         else:

@@ -1,18 +1,18 @@
-"""How a rule says no, and how it says "too early to tell"."""
+"""Defines what an operation's rule raises when it is broken, or can't be checked yet."""
 
 from conformance.errors import ConformanceError
 from conformance.model import Shape
 
 
 class InvalidModelError(ConformanceError):
-    """A model breaks one of NNAPI's rules. The attributes say where, as far as that is known."""
+    """Raised when a model breaks one of NNAPI's rules. The attributes say where, if known."""
 
     def __init__(
         self, message: str, *, slot: str = "", operand: str = "", shape: Shape = ()
     ) -> None:
         super().__init__(message)
         self.shape = shape
-        """The one that the slot must have, where the rule is that."""
+        """This is the shape that the slot must have, if the broken rule is about that."""
         self.slot = slot
         self.operand = operand
         self.operation: int | None = None
@@ -20,4 +20,4 @@ class InvalidModelError(ConformanceError):
 
 
 class NotKnownYet(Exception):
-    """A rule read a shape or a value that only computing will give. It is asked again then."""
+    """Raised when a rule reads a shape or value that only computing gives. It is retried then."""

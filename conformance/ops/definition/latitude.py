@@ -1,4 +1,4 @@
-"""Outputs that NNAPI's documentation doesn't fix value by value."""
+"""Describes the outputs that NNAPI's documentation doesn't fix value by value."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
@@ -7,15 +7,15 @@ from conformance.model import Array
 
 
 class Unspecified(NamedTuple):
-    """These elements may hold anything. `where` broadcasts over the output."""
+    """Marks the elements that may hold anything. `where` broadcasts over the output."""
 
     where: Array | bool = True
     inherited: bool = False
-    """It was only computed from something unspecified, so much of it may be fixed after all."""
+    """Says that it was only computed from something unspecified, and may be mostly fixed."""
 
 
 class Samples(NamedTuple):
-    """Each row holds class numbers, drawn with that row's probabilities."""
+    """Marks an output whose rows hold class numbers, drawn with each row's probabilities."""
 
     probabilities: Array
 
@@ -24,5 +24,5 @@ Latitude: TypeAlias = Unspecified | Samples
 
 
 def unspecified(where: Array) -> Mapping[int, Latitude]:
-    """The latitudes of an operation whose only output has no right value at these elements."""
+    """Marks the elements at which an operation's only output has no right value."""
     return {0: Unspecified(where)} if where.any() else {}

@@ -1,4 +1,4 @@
-"""The base of every operation's definition."""
+"""Defines Op, the base class of every operation, and OPERATIONS, their registry."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
@@ -33,14 +33,15 @@ Shapes: TypeAlias = Shape | list[Shape]
 Results: TypeAlias = Array | list[Array]
 
 OPERATIONS: dict[str, type["Op"]] = {}
-"""Every operation, by NNAPI's name. Defining one with a name and a code adds it."""
+"""Holds every operation by NNAPI's name. Defining a class with a name and a code adds it."""
 
 
 class Op:
-    """A subclass defines an operation; an instance is one use of it, bound to its operands.
+    """A subclass defines an operation, and an instance is one use of it with its operands.
 
-    A definition has slots in NNAPI's order, `types`, `shapes` and `compute`. Validation,
-    inference, named parameters, variations and the docs all come from those.
+    A definition has slots in NNAPI's order, `types`, `shapes` and `compute`. Validation, inference,
+    named parameters, variations and the docs all come from those. The main type is the one that the
+    operation computes in; each slot's type follows from it by a rule.
     """
 
     name: ClassVar[str]
@@ -50,22 +51,22 @@ class Op:
     output_slots: ClassVar[list[TensorSlot[Any]]]
     signatures: ClassVar[Signatures]
     lead: ClassVar[str]
-    """The first slot for a tensor of the main type, if there is one."""
+    """Names the first slot for a tensor of the main type, if there is one."""
 
     types: ClassVar[Sequence[OperandType]] = ()
-    """What the main type may be."""
+    """Lists the main types that the operation supports."""
     late_types: ClassVar[Mapping[OperandType, int]] = {}
-    """The feature level of each main type that came later than both the operation and the type."""
+    """Gives the feature level of each main type that came later than both operation and type."""
     may_end_before: ClassVar[Sequence[str]] = ()
-    """The slots at which a shorter signature stops."""
+    """Names the slots before which a shorter signature stops."""
     monotone: ClassVar[bool] = False
-    """Whether no result ever falls as an input of the main type rises, as in any move."""
+    """Says that no result ever falls as an input of the main type rises, as when data is moved."""
     is_dot_product: ClassVar[bool] = False
-    """Whether each result is one sum of products, so that its errors' statistics can be judged."""
+    """Says that each result is one sum of products, so that its error statistics can be judged."""
     elementwise: ClassVar[bool] = False
-    """Whether each result depends only on the inputs at its position, so that any layout does."""
+    """Says that each result depends only on the inputs at its position, so any layout works."""
     domains: ClassVar[Mapping[str, Domain]] = {}
-    """By slot, where random values must lie."""
+    """Gives, by slot, the range in which random values must lie."""
 
     def __init_subclass__(cls, name: str = "", code: int = -1, since: int = 1) -> None:
         # Dictionaries keep their order, so an overriding slot stays in its base's place.
@@ -82,22 +83,22 @@ class Op:
             cls.name, cls.code, cls.since = name, code, since
             OPERATIONS[name] = cls
 
-    # What a definition provides.
+    # A definition overrides these.
 
     def shapes(self) -> Shapes:
-        """Check the operation's rules, and give each output's shape. Images are NHWC here."""
+        """Checks the operation's rules, and returns each output's shape. Images are NHWC here."""
         raise NotImplementedError
 
     def compute(self, math: Arithmetic) -> Results:
-        """The kernel. It isn't called where every output is empty.
+        """Computes the results. This kernel isn't called if every output is empty.
 
-        Floats in a result are real numbers, which are then rounded to the output's type.
-        Integers are stored as they are.
+        Floats in a result are real numbers, which are then rounded to the output's type. Integers
+        are stored as they are.
         """
         raise NotImplementedError
 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
-        """What a correct driver may give. Most kernels tell that by running on intervals."""
+        """Returns what a correct driver may give, by default from the kernel run on intervals."""
         if self.is_exact and (self.monotone or all(t.is_certain for t in self.input_tensors)):
             return math.at_ends(self)
         results = self.compute(math)
@@ -105,37 +106,37 @@ class Op:
 
     @property
     def is_exact(self) -> bool:
-        """Whether there is no rounding: the operation moves, selects or counts."""
+        """Says whether nothing is rounded, because the operation moves, selects or counts."""
         return False
 
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
-        """By position, the outputs that NNAPI's documentation doesn't fix value by value."""
+        """Returns, by position, the outputs that NNAPI doesn't fix value by value."""
         return {}
 
     def level_for_arguments(self) -> int:
-        """The feature level, where a rank or a quantization raises it."""
+        """Returns the feature level that this use needs for its ranks or its quantization."""
         return 1
 
     def lowest_output_scale(self) -> float:
-        """What a quantized output's scale must be greater than."""
+        """Returns the value that a quantized output's scale must exceed."""
         return 0.0
 
-    def ties(self) -> Iterator[tuple[Operand, Operand]]:
-        """The pairs of operands that must share their quantization."""
+    def shared_quantization(self) -> Iterator[tuple[Operand, Operand]]:
+        """Yields the pairs of operands that must have the same quantization."""
         for slot in (*self.input_slots, *self.output_slots):
             if isinstance(slot, TensorSlot) and isinstance(slot.quantization, Like):
                 source = self.bound[slot.quantization.slot][0].operand
                 yield from ((source, tensor.operand) for tensor in self.bound.get(slot.name, ()))
 
     def usual_output_count(self) -> int:
-        """How many outputs there are where a case names none."""
+        """Returns the number of outputs for a case that names none."""
         names = [slot.name for slot in self.output_slots]
         return next((i for i, name in enumerate(names) if name in self.may_end_before), len(names))
 
     def usual_output(
         self, index: int, count: int, declared: OperandType | None
     ) -> tuple[OperandType, Quantization | None]:
-        """An output's type, and its quantization where a rule fixes that."""
+        """Returns an output's type, and its quantization where a rule fixes that."""
         slot = self.signatures.output_slot(index, count)
         assert isinstance(slot, TensorSlot)
         type_ = slot.types(self.main_type)[0] if declared is None else declared
@@ -143,17 +144,17 @@ class Op:
 
     @classmethod
     def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
-        """Which combinations of conditional slots exist."""
+        """Says whether NNAPI has this combination of conditional slots."""
         return True
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        """For a random use: what the slots can't draw alone. A draw that is refused is redone."""
+    def sketch(cls, p: Sketch) -> None:
+        """Draws what the slots can't draw alone for a random use. A refused draw is redone."""
 
-    # What a definition may call.
+    # A definition may call these.
 
     def refuse(self, slot: str, rule: str, actual: object, shape: Shape = ()) -> NoReturn:
-        """As in `refuse("bias", "must have 8 elements", 3)`."""
+        """Raises InvalidModelError, as in `refuse("bias", "must have 8 elements", 3)`."""
         tensors = self.bound.get(slot, ())
         name = tensors[0].operand.name if len(tensors) == 1 else slot
         label = slot if name == slot or name.endswith(f".{slot}") else f"{slot} ({name})"
@@ -165,7 +166,7 @@ class Op:
             self.refuse(slot, rule, actual)
 
     def require_shape(self, slot: str, shape: Shape) -> None:
-        """An image's is NHWC. An omitted operand passes."""
+        """Refuses a slot of any other shape, NHWC for an image. An omitted operand passes."""
         is_image = getattr(type(self), slot).image
         for tensor in [getattr(self, slot)] if is_image else self.bound.get(slot, ()):
             if not tensor.omitted and tensor.shape != shape:
@@ -173,13 +174,13 @@ class Op:
                 self.refuse(slot, rule, format_shape(tensor.shape), () if is_image else shape)
 
     def has(self, slot: str) -> bool:
-        """Whether the signature in use has this slot."""
+        """Says whether the signature in use has this slot."""
         return slot in self.bound
 
-    # What the reference calls.
+    # The reference calls these.
 
     def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor] | None = None) -> None:
-        """Find the signature. Without outputs, only the `usual_` methods work."""
+        """Matches the tensors to a signature. Without outputs, only the `usual_` methods work."""
         match = self.signatures.match_inputs(tuple([tensor.type for tensor in inputs]))
         self.input_tensors = inputs
         self.main_type = match.main_type
@@ -197,6 +198,7 @@ class Op:
 
     @classmethod
     def type_level(cls, main: OperandType) -> int:
+        """Returns the first feature level that has this operation with this main type."""
         return max(cls.since, main.feature_level, cls.late_types.get(main, 1))
 
     @property
@@ -205,7 +207,7 @@ class Op:
 
     @property
     def deciding_inputs(self) -> Sequence[Tensor]:
-        """Those that leave every result unspecified if they are so themselves."""
+        """Lists the inputs that leave every result unspecified if they are unspecified."""
         return self.input_tensors
 
     def check_quantization(self) -> None:
@@ -219,7 +221,7 @@ class Op:
             self.refuse(result.name, f"must have a scale above {lowest:.8g}", f"{output.scale:.8g}")
 
     def infer(self) -> list[Shape]:
-        """Check every rule that can be checked yet, and give the outputs' real shapes."""
+        """Checks every rule that can be checked yet, and returns the outputs' real shapes."""
         for slot in self.given_inputs:
             for tensor in self.bound[slot.name]:
                 if tensor.omitted and not slot.omittable:
@@ -259,7 +261,7 @@ class Op:
         return shape
 
     def evaluate(self, context: Context, shapes: Sequence[Shape]) -> list[Array]:
-        """Run the kernel and store its results. `shapes` come from `infer`."""
+        """Runs the kernel and rounds its results to their types. `shapes` come from `infer`."""
         if all(0 in shape for shape in shapes):
             return [
                 np.empty([max(size, 0) for size in shape], output.type.dtype)

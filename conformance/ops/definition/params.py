@@ -1,8 +1,8 @@
-"""Slots for parameters: what a case writes by name, and NNAPI takes as small operands.
+"""Defines the slots for parameters, which a case writes by name and NNAPI takes as operands.
 
 `encode` goes from a case's value to operand values, and checks only the spelling, so that an
-`expect_error` case can say `stride: 0`. `decode` goes on to what the kernel reads, and holds the
-rules on range.
+`expect_error` case can say `stride: 0`. `decode` goes on to what the kernel reads, and checks the
+range.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ DRAWN_RATIOS = (0.25, 0.5, 0.7, 1, 1, 1.3, 1.5, 2, 2, 3, 4)
 
 
 class SpellingError(ValueError):
-    """A case's value isn't of the kind that the parameter takes."""
+    """Raised when a case's value isn't of the kind that the parameter takes."""
 
 
 def whole(value: object) -> int:
@@ -53,7 +53,7 @@ def number(value: object) -> float:
 
 
 def fields(value: object, names: Sequence[str]) -> list[object]:
-    """One value for all the names, or a mapping with exactly those."""
+    """Returns a value for each name, from one value for all or a mapping of just those names."""
     if not isinstance(value, dict):
         return [value] * len(names)
     if value.keys() != set(names):
@@ -62,7 +62,7 @@ def fields(value: object, names: Sequence[str]) -> list[object]:
 
 
 class Param(Slot[V]):
-    """`default` is spelled as in a case; None makes the parameter required."""
+    """A Param is a parameter's slot. `default` is spelled as in a case; None makes it required."""
 
     takes_tensor = False
     spelling: str
@@ -92,9 +92,9 @@ class Param(Slot[V]):
             return self.decode(op, self.encode(self.default))
         return self.decode(op, [tensor.data.tolist() for tensor in tensors])
 
-    def draw(self, s: Sketch) -> object:
-        """A random value, spelled as in a case."""
-        raise NotImplementedError(f"{s.op.name}'s `sketch` must set {self.name}")
+    def draw(self, p: Sketch) -> object:
+        """Returns a random value, spelled as in a case."""
+        raise NotImplementedError(f"{p.op.name}'s `sketch` must set {self.name}")
 
 
 class Integer(Param[int]):
@@ -114,12 +114,12 @@ class Integer(Param[int]):
             op.refuse(self.name, f"must be at least {self.minimum}", values[0])
         return values[0]
 
-    def draw(self, s: Sketch) -> object:
-        return s.between(self.minimum or 0, 4)
+    def draw(self, p: Sketch) -> object:
+        return p.between(self.minimum or 0, 4)
 
 
 class Axis(Integer):
-    """A dimension of the input `of`, counted from 0 once read. `extra` is for a new dimension."""
+    """An Axis is a dimension of the input `of`, and reads as 0 or more. `extra` adds new ones."""
 
     spelling = "a dimension's number"
 
@@ -144,14 +144,14 @@ class Axis(Integer):
             op.refuse(self.name, f"must be from {lowest} to {rank - 1}", values[0])
         return values[0] % rank
 
-    def draw(self, s: Sketch) -> object:
-        rank = len(s.shape) + self.extra
-        axis = s.between(0, rank - 1) if self.extra else s.axis()
-        return axis - rank * (self.negative and s.chance(0.4))
+    def draw(self, p: Sketch) -> object:
+        rank = len(p.shape) + self.extra
+        axis = p.between(0, rank - 1) if self.extra else p.axis()
+        return axis - rank * (self.negative and p.chance(0.4))
 
 
 class Number(Param[float]):
-    """A FLOAT16 scalar in a float16 operation, and FLOAT32 in any other."""
+    """A Number is a FLOAT16 scalar in a float16 operation, and FLOAT32 in any other."""
 
     spelling = "a number"
 
@@ -185,16 +185,16 @@ class Number(Param[float]):
             op.refuse(self.name, f"must be at least {self.minimum:g}", value)
         return value
 
-    def draw(self, s: Sketch) -> object:
-        if self.default is not None and s.chance(0.3):
+    def draw(self, p: Sketch) -> object:
+        if self.default is not None and p.chance(0.3):
             return self.default
-        return s.pick(
+        return p.pick(
             [x for x in DRAWN_NUMBERS if x >= self.minimum and (x > 0 or not self.positive)]
         )
 
 
 class Flag(Param[bool]):
-    """Where NNAPI takes it as an INT32, it is true if that is positive."""
+    """A Flag is a boolean. Where NNAPI takes it as an INT32, any positive value is true."""
 
     spelling = "true or false"
 
@@ -214,12 +214,12 @@ class Flag(Param[bool]):
     def decode(self, op: Op, values: list[int]) -> bool:
         return values[0] > 0
 
-    def draw(self, s: Sketch) -> object:
-        return s.chance(0.5) and (s.small() if self.forms[0][0].types is INT_SCALAR else True)
+    def draw(self, p: Sketch) -> object:
+        return p.chance(0.5) and (p.small() if self.forms[0][0].types is INT_SCALAR else True)
 
 
 class Choice(Param[E]):
-    """One of an enum's members, by its name in any letter case, or by NNAPI's code."""
+    """A Choice is a member of an enum, written by its name in any letter case or by its code."""
 
     def __init__(
         self,
@@ -245,8 +245,8 @@ class Choice(Param[E]):
             op.refuse(self.name, f"must be {allowed}", values[0])
         return self.options[values[0]]
 
-    def draw(self, s: Sketch) -> object:
-        return self.default if self.default and s.chance(0.3) else s.pick(list(self.codes))
+    def draw(self, p: Sketch) -> object:
+        return self.default if self.default and p.chance(0.3) else p.pick(list(self.codes))
 
 
 class FuseCode(IntEnum):
@@ -273,7 +273,7 @@ class DataLayout(IntEnum):
 
 
 class Layout(Choice[DataLayout]):
-    """Governs the operation's image slots. Its name must be `layout`."""
+    """A Layout says whether the image slots are NHWC or NCHW. It must be named `layout`."""
 
     def __init__(self) -> None:
         super().__init__(DataLayout, "nhwc", type=BOOL_SCALAR, since=3)
@@ -290,7 +290,7 @@ class HeightWidth(NamedTuple, Generic[N]):
 
 
 class Pair(Param[HeightWidth[N]]):
-    """Two positive numbers. NNAPI takes the width first, except where `height_first` says so."""
+    """A Pair is a positive height and width. NNAPI takes the width first, unless `height_first`."""
 
     spelling = "one number or {height, width}"
 
@@ -321,17 +321,17 @@ class Pair(Param[HeightWidth[N]]):
                 op.refuse(self.name, f"{label} must be {rule}", value)
         return HeightWidth(**dict(zip(self.order, values, strict=True)))
 
-    def draw(self, s: Sketch) -> object:
+    def draw(self, p: Sketch) -> object:
         def side() -> float:
             if self.parse is number:
-                return s.pick(DRAWN_RATIOS)
-            return s.small() - self.allow_zero
+                return p.pick(DRAWN_RATIOS)
+            return p.small() - self.allow_zero
 
-        return side() if s.chance(0.5) else {"height": side(), "width": side()}
+        return side() if p.chance(0.5) else {"height": side(), "width": side()}
 
 
 class EachDimension(NamedTuple):
-    """A default for `Integers`: this value, once for each dimension of the first input."""
+    """As a default for `Integers`, repeats a value for each dimension of the first input."""
 
     value: int
 
@@ -340,7 +340,7 @@ class EachDimension(NamedTuple):
 
 
 class Integers(Param[Any]):
-    """A small int32 tensor, such as a shape, read as (nested) lists.
+    """Holds a small int32 tensor, such as a shape, and reads as (nested) lists.
 
     A case gives it as a list under `params`, or as a tensor. An omitted one reads as None.
     """

@@ -1,4 +1,4 @@
-"""Rules that fix an operand's scale and zero point.
+"""Defines the rules that fix an operand's scale and zero point.
 
 One rule serves three ends: it validates a model, fills in what a case leaves out, and guides the
 quantized variations.
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from conformance.ops.definition.op import Op
 
 QuantizationRule: TypeAlias = Callable[["Op"], Quantization | None]
-"""The quantization that an operand must have, or None where it is free."""
+"""Returns the quantization that an operand must have, or None where it is free."""
 
 
 def free(_op: Op) -> None:
@@ -27,7 +27,7 @@ def free(_op: Op) -> None:
 
 @dataclass(frozen=True)
 class Like:
-    """The same as another slot's."""
+    """Requires the same quantization as another slot has."""
 
     slot: str
 
@@ -36,14 +36,14 @@ class Like:
 
 
 def fixed(by_main_type: Mapping[OperandType, tuple[float, int]]) -> QuantizationRule:
-    """A scale and zero point for each main type that has one."""
+    """Requires a given scale and zero point for each main type in the table."""
     table = {main: Quantization(*pair) for main, pair in by_main_type.items()}
     return lambda op: table.get(op.main_type)
 
 
 @dataclass(frozen=True)
 class ProductOf:
-    """A bias: the product of two slots' scales, or none at all beside per-channel weights."""
+    """Requires a bias's scale: the product of two slots' scales, or 0 with per-channel weights."""
 
     input: str
     weights: str
@@ -52,7 +52,7 @@ class ProductOf:
         return Quantization(float(np.float32(self._scale(op) * op.bound[self.weights][0].scale)))
 
     def scales(self, op: Op) -> Array:
-        """What one step of the bias, or of a sum of products, stands for in each channel."""
+        """Returns the value of one step of the bias, or of a sum of products, in each channel."""
         weights = op.bound[self.weights][0].quantization
         return np.asarray(np.multiply(self._scale(op), weights.channel_scales or weights.scale))
 

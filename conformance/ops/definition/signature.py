@@ -1,4 +1,4 @@
-"""An operation's signatures, derived from its slots, and which of them a model uses."""
+"""Derives an operation's signatures from its slots, and finds the one that a model uses."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Span(NamedTuple):
-    """Where a slot's operands stand in an operand list."""
+    """A Span says where a slot's operands stand in an operand list."""
 
     slot: Slot[Any]
     form: Form
@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Signature:
-    """One operand list that NNAPI accepts: some of an operation's slots, each in one form."""
+    """A Signature is one operand list that NNAPI accepts: some slots, each in one form."""
 
     forms: tuple[tuple[Slot[Any], Form], ...]
 
@@ -60,13 +60,15 @@ class Signature:
 
 
 class Match(NamedTuple):
+    """A Match is the signature that fits a list of operand types, with what follows from it."""
+
     spans: tuple[Span, ...]
     main_type: OperandType
     feature_level: int
 
 
 class Signatures:
-    """All of one operation's. Matching is cached, because suites repeat a few lists of types."""
+    """Holds all of an operation's signatures. Matches are cached, as suites repeat a few."""
 
     def __init__(self, op: type[Op]) -> None:
         self._op = op
@@ -75,7 +77,7 @@ class Signatures:
 
     @cached_property
     def inputs(self) -> list[Signature]:
-        """Oldest first."""
+        """Lists the signatures of the inputs, oldest first."""
         signatures = [
             signature
             for signature in self._combinations(self._op.input_slots)
@@ -92,7 +94,7 @@ class Signatures:
         return next(slot for slot, _, _, stop in spans if index < stop)
 
     def main_types(self, slot: Slot[Any], form: Form) -> Mapping[OperandType, OperandType]:
-        """From the slot's type to the main type, if the slot can set that."""
+        """Maps the slot's type to the main type, if this slot is one that can set it."""
         if form and form[0].types is same:
             return {main: main for main in self._op.types}
         return slot.main_types

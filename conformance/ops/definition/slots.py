@@ -1,7 +1,7 @@
-"""Slots: the named places in an operation's operand list, here those for tensors and subgraphs.
+"""Defines slots, the named places in an operation's operand list, for tensors and subgraphs.
 
-A slot is a descriptor. On the class it describes operands; on a bound operation it reads as the
-tensor or value that they hold.
+A slot is a descriptor. On the class it describes operands; on an instance it reads as the tensor or
+value that they hold. `params.py` has the slots for parameters.
 """
 
 from __future__ import annotations
@@ -31,17 +31,18 @@ BIAS_SCALE_TOLERANCE = 1e-6
 
 
 class Part(NamedTuple):
-    """One operand of a slot. The label tells it from the slot's others, as in stride.width."""
+    """A Part is one operand of a slot. Its label tells it from the others, as in stride.width."""
 
     types: TypeRule
     label: str = ""
 
 
 Form: TypeAlias = tuple[Part, ...]
+"""A Form is one way to give a slot as operands. Padding has two: one code, or four sides."""
 
 
 class Empty(Enum):
-    """Which dimensions of an input NNAPI allows to be zero."""
+    """Says which dimensions of an input NNAPI allows to be zero."""
 
     NEVER = auto()
     BATCH = auto()
@@ -49,7 +50,7 @@ class Empty(Enum):
 
 
 class Slot(Generic[V]):
-    """`since` is the feature level that added it. A `conditional` one is in some signatures."""
+    """A Slot came with feature level `since`. A `conditional` one is in only some signatures."""
 
     name: str
     forms: tuple[Form, ...]
@@ -58,7 +59,7 @@ class Slot(Generic[V]):
     takes_tensor = True
     image = False
     main_types: Mapping[OperandType, OperandType] = {}
-    """Where no input has the main type, a slot may set it: from each type of its own operand."""
+    """Maps this slot's type to the main type, for an operation with no input of that type."""
 
     def __init__(self, *forms: Form, since: int = 1, conditional: bool = False) -> None:
         self.forms = forms
@@ -79,16 +80,16 @@ class Slot(Generic[V]):
         return value
 
     def read(self, op: Op, tensors: Sequence[Tensor]) -> V:
-        """The slot's value. There are no tensors where the signature leaves the slot out."""
+        """Returns the slot's value. `tensors` is empty if the signature leaves the slot out."""
         raise NotImplementedError
 
     def check(self, op: Op, tensors: Sequence[Tensor]) -> None:
-        """The rules that the slot can state alone."""
+        """Checks the rules that concern this slot alone."""
         getattr(op, self.name)
 
 
 class TensorSlot(Slot[V]):
-    """An `image` follows the operation's `layout`, but always reads as NHWC."""
+    """A TensorSlot holds tensors. An `image` follows `layout`, but always reads as NHWC."""
 
     def __init__(
         self,
@@ -134,9 +135,9 @@ class TensorSlot(Slot[V]):
             if tensor.omitted:
                 continue
             shape = tensor.known_shape
-            told = tensor.operand.shape if shape is None else shape
-            if self.ranks and told is not None and len(told) not in self.ranks:
-                op.refuse(self.name, f"must have rank {one_of(self.ranks)}", format_shape(told))
+            stated = tensor.operand.shape if shape is None else shape
+            if self.ranks and stated is not None and len(stated) not in self.ranks:
+                op.refuse(self.name, f"must have rank {one_of(self.ranks)}", format_shape(stated))
             if shape and 0 in shape and self.empty is not Empty.ANY:
                 if self.empty is Empty.NEVER:
                     op.refuse(self.name, "must hold at least one element", format_shape(shape))
@@ -159,7 +160,7 @@ class OptionalInput(TensorSlot[Tensor | None]):
 
 
 class Inputs(TensorSlot[Sequence[Tensor]]):
-    """Any number of tensors, from `fewest` up."""
+    """Holds any number of tensors, from `fewest` up."""
 
     variadic = True
     fewest = 1
@@ -173,7 +174,7 @@ class Output(Input):
 
 
 class Outputs(Inputs):
-    """As many results as the model asks for. `Op.shapes` says how many are right."""
+    """Holds as many results as the model asks for. `Op.shapes` says how many are right."""
 
 
 class Subgraph(Slot[Graph]):

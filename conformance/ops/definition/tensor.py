@@ -1,4 +1,4 @@
-"""An operand as an operation sees it."""
+"""Defines Tensor, an operand together with what is known so far of its shape and values."""
 
 import math
 
@@ -10,7 +10,10 @@ DYNAMIC = -1
 
 
 class Tensor:
-    """Its shape is the real one, so 0 means empty. Reading what isn't known yet defers the rule."""
+    """A Tensor is an operand as an operation sees it. Its shape is the real one: 0 means empty.
+
+    Reading a shape or data that isn't known yet raises NotKnownYet, which defers the rule.
+    """
 
     __slots__ = (
         "known_data",
@@ -51,7 +54,7 @@ class Tensor:
 
     @property
     def data(self) -> Array:
-        """The stored values. Kernels never write to them."""
+        """Returns the stored values. Kernels never write to them."""
         if self.known_data is None:
             raise NotKnownYet
         return self.known_data
@@ -76,11 +79,11 @@ class Tensor:
 
     @property
     def is_certain(self) -> bool:
-        """Whether every correct driver holds just `data`. While bounds are derived, it may not."""
+        """Says whether every correct driver holds exactly `data`, not a range of `limits`."""
         return self.limits is None
 
     def ends(self) -> tuple["Tensor", "Tensor"]:
-        """With the least and with the greatest values that a correct driver may hold."""
+        """Returns it with the least and the greatest values that a correct driver may hold."""
         if self.limits is None:
             return self, self
         low, high = self.limits

@@ -1,4 +1,4 @@
-"""Short names for operand types, and the rules that tie an operand's type to its operation's."""
+"""Gives operand types short names, and defines the rules that derive them from the main type."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
@@ -20,11 +20,11 @@ FLOATS = (FLOAT32, FLOAT16)
 QUANT8S = (QUANT8, QUANT8_SIGNED)
 
 TypeRule: TypeAlias = Callable[[OperandType], tuple[OperandType, ...]]
-"""From the operation's main type to the types that an operand may have, the usual one first."""
+"""Maps the operation's main type to the types that an operand may have, the usual one first."""
 
 
 def same(main: OperandType) -> tuple[OperandType, ...]:
-    """The first input with this rule is the one that sets the main type."""
+    """Requires the main type. The first input with this rule is the one that sets it."""
     return (main,)
 
 
@@ -33,7 +33,7 @@ def only(*types: OperandType) -> TypeRule:
 
 
 def when_quantized(*types: OperandType) -> TypeRule:
-    """These types in a quantized operation, and the main type otherwise."""
+    """Requires one of these types in a quantized operation, and the main type otherwise."""
     return lambda main: types if main.is_quantized else (main,)
 
 

@@ -1,4 +1,4 @@
-"""Sliding windows, for convolutions, pools and resizes. Padding is never written to memory."""
+"""Slides windows over images for convolutions, pools and resizes, without storing any padding."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from conformance.ops.definition.sketch import Sketch
 
 Region: TypeAlias = tuple[slice, slice, slice]
-"""Indexes an NHWC array."""
+"""A Region indexes the batches, rows and columns of an NHWC array."""
 
 UNDILATED = HeightWidth(1, 1)
 
@@ -35,7 +35,7 @@ class Pads(NamedTuple):
 
 
 class Padding(Param[PaddingCode | Pads]):
-    """NNAPI's implicit padding is one operand, and its explicit padding four."""
+    """Holds NNAPI's implicit padding as one operand, or its explicit padding as four."""
 
     spelling = "same, valid, one number or {top, bottom, left, right}"
 
@@ -56,28 +56,28 @@ class Padding(Param[PaddingCode | Pads]):
         return Pads(*values)
 
 
-def sketch_window(s: Sketch) -> HeightWidth[int]:
-    """Set a padding, and give a filter's size: square, oblong, large, or the whole image's."""
-    square, oblong = [s.pick((1, 2, 3, 3, 3, 5, 7))] * 2, [s.between(1, 5), s.between(1, 5)]
-    large, whole_image = [s.between(5, 24), s.between(5, 24)], [min(n, 33) for n in s.shape[1:3]]
-    size = s.pick([square] * 5 + [oblong] * 3 + [large, whole_image])
+def randomize_window(p: Sketch) -> HeightWidth[int]:
+    """Draws a padding, and returns a filter size: square, oblong, large or the whole image."""
+    square, oblong = [p.pick((1, 2, 3, 3, 3, 5, 7))] * 2, [p.between(1, 5), p.between(1, 5)]
+    large, whole_image = [p.between(5, 24), p.between(5, 24)], [min(n, 33) for n in p.shape[1:3]]
+    size = p.pick([square] * 5 + [oblong] * 3 + [large, whole_image])
     for axis, reach in enumerate(size, 1):
-        if reach > s.shape[axis] and s.chance(0.8):
-            if s.given is None:
-                s.resize(axis, reach + s.between(0, 2))
-            size[axis - 1] = min(reach, s.shape[axis])
+        if reach > p.shape[axis] and p.chance(0.8):
+            if p.given is None:
+                p.resize(axis, reach + p.between(0, 2))
+            size[axis - 1] = min(reach, p.shape[axis])
     height, width = size
-    if len(s.forms["padding"]) == 1:
-        s.set(padding=s.pick(("same", "valid")))
+    if len(p.forms["padding"]) == 1:
+        p.set(padding=p.pick(("same", "valid")))
     else:
-        beyond = 2 * s.chance(0.05)
+        beyond = 2 * p.chance(0.05)
         sides = zip(Pads._fields, (width, width, height, height), strict=True)
-        s.set(padding={side: s.between(0, min(reach - 1, 3) + beyond) for side, reach in sides})
+        p.set(padding={side: p.between(0, min(reach - 1, 3) + beyond) for side, reach in sides})
     return HeightWidth(height, width)
 
 
 def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axis: int) -> Array:
-    """Combine the cells from each start to its stop. A span that starts at the end gives zero."""
+    """Combines the cells from each start to its stop. A span that starts at the end gives zero."""
     # reduceat wants every stop to be an index, so one spare cell follows the last.
     cells = np.concatenate([cells, np.zeros_like(cells.take([0], axis))], axis)
     edges = np.stack([starts, stops], axis=1).ravel()
@@ -85,7 +85,7 @@ def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axi
 
 
 def interpolate(cells: Array, positions: Array, axis: int) -> Array:
-    """The values between cells along one axis. Beyond either end, the last cell's value holds."""
+    """Interpolates linearly along one axis. Beyond either end, the last cell's value holds."""
     positions = positions.clip(0, cells.shape[axis] - 1)
     below, above = (cells.take(to(positions).astype(np.intp), axis) for to in (np.floor, np.ceil))
     fraction = (positions % 1).reshape((-1,) + (1,) * (cells.ndim - axis - 1))
@@ -94,7 +94,7 @@ def interpolate(cells: Array, positions: Array, axis: int) -> Array:
 
 
 class Sweep(NamedTuple):
-    """A window's travel along one axis."""
+    """A Sweep is a window's travel along one axis, with the padding `before` and `after`."""
 
     size: int
     filter: int
@@ -121,7 +121,7 @@ class Sweep(NamedTuple):
         return self._replace(before=total // 2, after=(total + 1) // 2)
 
     def taps(self) -> Iterator[tuple[int, slice, slice]]:
-        """Each filter cell, the steps at which it lies on the input, and the cells under it."""
+        """Yields each filter cell, the steps at which it lies on the input, and the cells there."""
         for tap in range(self.filter):
             offset = tap * self.dilation - self.before
             first = max(0, -(offset // self.stride))
@@ -131,12 +131,14 @@ class Sweep(NamedTuple):
                 yield tap, slice(first, last + 1), slice(start, stop, self.stride)
 
     def bounds(self) -> tuple[Array, Array]:
-        """Where each undilated window starts and stops on the input."""
+        """Returns where each undilated window starts and stops on the input."""
         starts = np.arange(self.steps) * self.stride - self.before
         return np.maximum(starts, 0), np.minimum(starts + self.filter, self.size)
 
 
 class Window(NamedTuple):
+    """A Window is a filter's travel over the rows and the columns of an image."""
+
     rows: Sweep
     columns: Sweep
 
@@ -171,7 +173,7 @@ class Window(NamedTuple):
                 op.refuse("filter", rule, sweep.reach)
 
     def taps(self) -> Iterator[tuple[int, int, Region, Region]]:
-        """Each filter cell's row and column, the outputs that it feeds, and its inputs."""
+        """Yields each filter cell's row and column, the outputs that it feeds, and its inputs."""
         batches = slice(None)
         columns = list(self.columns.taps())
         for row, rows_out, rows_in in self.rows.taps():
@@ -179,12 +181,12 @@ class Window(NamedTuple):
                 yield row, column, (batches, rows_out, columns_out), (batches, rows_in, columns_in)
 
     def reduce(self, ufunc: np.ufunc, image: Array) -> Array:
-        """Combine the cells of each window, one axis after the other. Padding takes no part."""
+        """Combines the cells of each window, one axis after the other. Padding takes no part."""
         for axis, sweep in enumerate(self, 1):
             image = reduce_spans(ufunc, image, *sweep.bounds(), axis)
         return image
 
     def cell_counts(self) -> Array:
-        """How many input cells each window covers, shaped to divide an NHWC result."""
+        """Counts the input cells under each window, shaped to divide an NHWC result."""
         heights, widths = (stops - starts for starts, stops in map(Sweep.bounds, self))
         return np.outer(heights, widths)[..., np.newaxis]

@@ -1,4 +1,4 @@
-"""Object detection: operations on boxes, and on the regions of an image that boxes mark."""
+"""Defines object detection: operations on boxes, and on the regions of an image that they mark."""
 
 from conformance.ops.detection import keypoints, postprocessing, proposals, regions, suppression
 

@@ -1,4 +1,4 @@
-"""What the detection operations share. A box is two corners, the lesser one first."""
+"""Provides what the detection operations share. A box is two corners, the lesser one first."""
 
 from typing import Any
 
@@ -21,20 +21,20 @@ have. CTS uses 0.
 """
 
 IOU_THRESHOLDS = (0.11, 0.31, 0.53, 0.83)
-"""For random cases. Boxes on a grid seldom overlap by just so much."""
+"""Random cases use these thresholds, which the overlap of boxes on a grid seldom equals."""
 
 LARGEST_GROWTH = 700
-"""Its exponential is still finite, so that a box with no size keeps none."""
+"""This limit keeps the exponential finite, so that a box with no size still has none."""
 
 
 def require_each(op: Op, holds: Array, slot: str, rule: str, values: Array) -> None:
-    """Name the first row of `values` that breaks a rule anywhere."""
+    """Refuses the first row of `values` that breaks a rule anywhere."""
     if not holds.all():
         op.refuse(slot, rule, values[np.argwhere(~holds)[0, 0]].tolist())
 
 
 def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Any:
-    """A slot's boxes, one in each row."""
+    """Checks a slot's boxes, and returns them, one in each row."""
     boxes = REFERENCE.real(getattr(op, slot)).reshape(-1, 4)
     require_each(op, np.isfinite(boxes), slot, "must be finite", boxes)
     in_order = boxes[:, :2] <= boxes[:, 2:]
@@ -43,7 +43,7 @@ def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Any:
 
 
 def valid_batch_index(op: Op, batches: int | None = None) -> Array:
-    """The image that each box belongs to, from the slot `batch_index`."""
+    """Checks the slot `batch_index`, and returns the image that each box belongs to."""
     index = op.bound["batch_index"][0].data
     require_each(op, index >= 0, "batch_index", "must be at least 0", index)
     if batches is not None:
@@ -55,14 +55,14 @@ def valid_batch_index(op: Op, batches: int | None = None) -> Array:
 
 
 def moved(centers: Reals, sizes: Reals, deltas: Reals, math: Arithmetic) -> Reals:
-    """Two deltas shift a box by so many times its size, and two are the logarithm of its growth."""
+    """Moves boxes: two deltas shift by multiples of the size, and two are the log of its growth."""
     centers = centers + deltas[..., :2] * sizes
     sizes = sizes * math.exp(np.minimum(deltas[..., 2:], LARGEST_GROWTH))
     return np.concatenate([centers - sizes / 2, centers + sizes / 2], axis=-1)
 
 
 def overlaps(box: Array, others: Array) -> Array:
-    """Intersection over union. A box with no area overlaps nothing."""
+    """Returns the intersection over union. A box with no area overlaps nothing."""
     sides = np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])
     intersection = sides.clip(min=0).prod(axis=1)
     areas = (box[2:] - box[:2]).prod() + (others[:, 2:] - others[:, :2]).prod(axis=1)
@@ -70,12 +70,12 @@ def overlaps(box: Array, others: Array) -> Array:
 
 
 def best_first(scores: Array) -> Array:
-    """Indexes along the last axis. Equal scores keep their order."""
+    """Returns the indexes that sort the last axis, best first. Equal scores keep their order."""
     return np.argsort(-scores, kind="stable")
 
 
 def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | None) -> Array:
-    """Go down a ranking of boxes, and keep those that overlap no kept one by the threshold."""
+    """Goes down a ranking of boxes, and keeps those that overlap no kept one by the threshold."""
     kept: list[int] = []
     while ranking.size and len(kept) != limit:
         best, rest = ranking[0], ranking[1:]
@@ -84,22 +84,22 @@ def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | No
     return np.array(kept, np.intp)
 
 
-def draw_boxes(s: Sketch, count: int, height: float = 32, width: float = 32) -> list[float]:
-    """Inside an image of that size, on whole pixels or on eighths."""
-    grid, corners = s.pick((1, 8)), []
+def draw_boxes(p: Sketch, count: int, height: float = 32, width: float = 32) -> list[float]:
+    """Draws random boxes inside an image of this size, on whole pixels or on eighths."""
+    grid, corners = p.pick((1, 8)), []
     for _ in range(count):
         (x1, x2), (y1, y2) = (
-            sorted((s.between(0, int(side * grid)), s.edgy(0, int(side * grid))))
+            sorted((p.between(0, int(side * grid)), p.edgy(0, int(side * grid))))
             for side in (width, height)
         )
         corners += [x1 / grid, y1 / grid, x2 / grid, y2 / grid]
     return corners
 
 
-def draw_scores(s: Sketch, count: int) -> list[float]:
-    """Far enough apart that rounding leaves their order."""
-    return s.shuffled((rank + 1) / (count + 1) for rank in range(count))
+def draw_scores(p: Sketch, count: int) -> list[float]:
+    """Draws scores that lie far enough apart for rounding to keep their order."""
+    return p.shuffled((rank + 1) / (count + 1) for rank in range(count))
 
 
-def sketch_batch_index(s: Sketch, count: int, batches: int) -> None:
-    s.need("batch_index", count, values=sorted(s.between(0, batches - 1) for _ in range(count)))
+def randomize_batch_index(p: Sketch, count: int, batches: int) -> None:
+    p.need("batch_index", count, values=sorted(p.between(0, batches - 1) for _ in range(count)))

@@ -1,4 +1,4 @@
-"""Whether rounding or a tie can change which boxes NMS keeps."""
+"""Decides whether rounding or a tie can change which boxes non-maximum suppression keeps."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
@@ -12,14 +12,14 @@ from conformance.ops.bounding.interval import Interval
 from conformance.ops.definition.op import Op
 
 IOU_UNITS = 24
-"""For three areas, their union and the quotient."""
+"""This error covers three areas, their union and the quotient."""
 
 Decay: TypeAlias = Callable[[Interval], Interval]
-"""From the overlap with a picked box to the factor for a score."""
+"""Maps the overlap with a picked box to the factor for a score."""
 
 
 class Pick(NamedTuple):
-    """One that isn't sure stands for whatever may come instead, with a score up to `high`."""
+    """A Pick is a kept box. If it isn't sure, any box with a score up to `high` may replace it."""
 
     row: int
     low: float
@@ -28,7 +28,7 @@ class Pick(NamedTuple):
 
 
 class Pending(NamedTuple):
-    """The rows that a correct driver may let in, and whether each one must."""
+    """Holds the rows that a correct driver may still pick, and whether each one surely remains."""
 
     rows: Array
     is_sure: Array
@@ -54,7 +54,7 @@ class Pending(NamedTuple):
 
 
 def overlap_range(boxes: Interval, row: int, others: Array) -> Interval:
-    """Intersection over union. It may be anything where the union can vanish or overflow."""
+    """Bounds the intersection over union, which is open where the union can vanish or overflow."""
     precision, rows = boxes.precision, np.append(row, others)
 
     def areas(lesser: Array, greater: Array) -> tuple[Array, Array]:
@@ -75,7 +75,7 @@ def overlap_range(boxes: Interval, row: int, others: Array) -> Interval:
 
 
 def stepped(iou: Interval, threshold: Interval, beyond: Interval) -> Interval:
-    """1 below the threshold, and `beyond` from there on."""
+    """Bounds a factor that is 1 below the threshold, and `beyond` from there on."""
     low = np.where(iou.high < threshold.low, 1, beyond.low)
     return Interval(low, np.where(iou.low < threshold.high, 1, beyond.high), iou.precision)
 
@@ -83,7 +83,7 @@ def stepped(iou: Interval, threshold: Interval, beyond: Interval) -> Interval:
 def soft_picks(
     boxes: Interval, scores: Interval, pending: Pending, decay: Decay, floor: Interval
 ) -> Iterator[Pick]:
-    """Best first, up to one that isn't sure. Boxes that leave each other alone may tie."""
+    """Yields soft NMS's picks, best first, up to an unsure one. Boxes far apart may tie."""
     scores = scores.each_end(np.copy)
     while pending.rows.size:
         place = scores.high[pending.rows].argmax()
@@ -105,7 +105,7 @@ def soft_picks(
 def hard_picks(
     boxes: Interval, scores: Interval, pending: Pending, threshold: Interval
 ) -> Iterator[Pick]:
-    """As `soft_picks`, where a box that is overlapped by the threshold is dropped."""
+    """Yields picks as `soft_picks` does, but drops each box that overlaps one by the threshold."""
     while pending.rows.size:
         place = scores.high[pending.rows].argmax()
         best, is_sure = pending.rows[place], pending.is_sure[place]
@@ -121,7 +121,7 @@ def hard_picks(
 
 
 def leading(picks: Iterable[Pick], limit: int | None) -> list[Pick]:
-    """Of picks that come best first. Those that the next one could displace aren't sure."""
+    """Returns the first `limit` picks, marked unsure where the next one could displace them."""
     kept: list[Pick] = []
     for pick in picks:
         if len(kept) == limit:
@@ -131,12 +131,12 @@ def leading(picks: Iterable[Pick], limit: int | None) -> list[Pick]:
 
 
 def are_sure(picks: Iterable[Pick], limit: int | None = None) -> bool:
-    """Whether every correct driver has the same ones as its best."""
+    """Says whether every correct driver has the same picks as its best."""
     return all(pick.is_sure for pick in leading(sorted(picks, key=lambda p: -p.high), limit))
 
 
 def in_any_order(op: Op, outputs: Sequence[Interval | Array], groups: Array) -> list[Bound]:
-    """The first outputs' bounds, where rows of one group may change places."""
+    """Returns the first outputs' bounds, where rows of one group may change places."""
     shuffle = Shuffle(groups) if np.unique(groups).size < groups.size else None
     bounds: list[Bound] = []
     for (_, output), values in zip(op.results, outputs, strict=False):

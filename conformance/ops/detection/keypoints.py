@@ -1,4 +1,4 @@
-"""Keypoints: the peaks of heatmaps."""
+"""Defines HEATMAP_MAX_KEYPOINT, which finds the peaks of heatmaps."""
 
 from typing import Any
 
@@ -17,16 +17,17 @@ from conformance.ops.definition.types import FLOATS, QUANT8S
 from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, draw_boxes, valid_boxes
 
 LONGEST_STEP = 1.5
-"""How many cells a peak may lie from the greatest cell, along either axis."""
+"""A peak may lie this many cells from the greatest cell, along either axis."""
 
 FLATNESS = 1e-5
 """A determinant below this, in absolute and relative terms together, counts as zero."""
 
 
 def quadratic_peak(near: Reals) -> tuple[Any, Any, Any]:
-    """From 3x3 cells in the first two axes: the peak's height, and the step (x, y) to it.
+    """Fits a quadratic to 3x3 cells, and returns its peak's height and the step (x, y) to it.
 
-    They count only where the third result, the curvature to spare, is at least zero.
+    The cells are in the first two axes. Both results count only where the third, the curvature to
+    spare, is at least zero.
     """
     (top_left, top, top_right), (left, center, right), (bottom_left, bottom, bottom_right) = near
     dx, dy = (right - left) * 0.5, (bottom - top) * 0.5
@@ -71,7 +72,7 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
         return [scores, self.in_boxes(cell + step, math)]
 
     def around_greatest(self, math: Arithmetic) -> tuple[Array, Reals]:
-        """Each heatmap's greatest cell (x, y), and the values of the 3x3 cells around it."""
+        """Returns each heatmap's greatest cell (x, y), and the 3x3 cells around it."""
         count, size, _, keypoints = self.heatmaps.shape
         y, x = np.divmod(self.heatmaps.data.reshape(count, -1, keypoints).argmax(axis=1), size)
         mirrored = np.pad(np.arange(size), 1, "reflect")
@@ -85,7 +86,7 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
         return boxes[..., :2] + share * (boxes[..., 2:] - boxes[..., :2])
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
-        """A keypoint is unspecified if another cell may be its heatmap's greatest."""
+        """Leaves a keypoint unspecified if another cell may be its heatmap's greatest."""
         math = in_floats(math)
         cell, near = self.around_greatest(math)
         scores, step, curvature = quadratic_peak(near)
@@ -100,8 +101,8 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
         return [either(scores, center), self.in_boxes(cell + either(step, math.lift(0)), math)]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        count, side, keypoints = s.small(), s.between(2, 6), s.small()
-        peaks = s.shuffled(cell / 4 for cell in range(side * side * keypoints))
-        s.need("heatmaps", count, side, side, keypoints, values=[*peaks, -1])
-        s.need("boxes", count, 4, values=draw_boxes(s, count))
+    def sketch(cls, p: Sketch) -> None:
+        count, side, keypoints = p.small(), p.between(2, 6), p.small()
+        peaks = p.shuffled(cell / 4 for cell in range(side * side * keypoints))
+        p.need("heatmaps", count, side, side, keypoints, values=[*peaks, -1])
+        p.need("boxes", count, 4, values=draw_boxes(p, count))

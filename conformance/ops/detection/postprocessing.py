@@ -1,4 +1,4 @@
-"""From anchors and their scores to a fixed number of detections. Class 0 is the background."""
+"""Turns anchors and their scores into a fixed number of detections. Class 0 is the background."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -35,7 +35,7 @@ from conformance.ops.detection.decisions import (
 
 
 def spread(values: Array, is_used: Array) -> Array:
-    """Each row goes to the next place that is used. The others hold zero."""
+    """Puts each row in the next place that is used, and zero in the others."""
     places = np.zeros(is_used.shape + values.shape[1:], values.dtype)
     places[is_used] = values
     return places
@@ -81,7 +81,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         return [(batches, room), (batches, room, 4), (batches, room), (batches,)]
 
     def candidates(self, math: Arithmetic) -> tuple[Any, Any]:
-        """Each image's boxes, and their scores without the background's."""
+        """Returns each image's boxes, and their scores without the background's."""
         anchors = REFERENCE.real(self.anchors)
         require_each(self, np.isfinite(anchors), "anchors", "must be finite", anchors)
         require_each(self, anchors[:, 2:] >= 0, "anchors", "must have no negative size", anchors)
@@ -100,7 +100,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         return classes + self.background_in_labels
 
     def detect(self, all_boxes: Array, all_scores: Array) -> tuple[Array, Array, Array, Array]:
-        """The image, the row and the class of each result, and each image's count."""
+        """Returns the image, the row and the class of each result, and each image's count."""
         detect = self.detect_by_class if self.regular_nms else self.detect_by_box
         found = [np.empty((3, 0), np.intp)]
         for image, (boxes, scores) in enumerate(zip(all_boxes, all_scores, strict=True)):
@@ -161,16 +161,18 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
     def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
         scores, _, _, counts = results
         unused = np.arange(scores.shape[1]) >= counts[:, np.newaxis]
-        if not unused.any():  # A latitude would leave all that is computed from these unspecified.
+        if (
+            not unused.any()
+        ):  # Marking these as Unspecified would spread to everything computed from them.
             return {}
         return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        batches, anchors, classes = s.between(1, 2), s.size(10), s.between(2, 4)
-        s.need("scores", batches, anchors, classes, values=draw_scores(s, anchors * classes))
-        s.need("deltas", batches, anchors, s.pick((4, 4, 6)))
-        s.need("anchors", anchors, 4)
-        s.set(**{f"scale_{name}": s.pick((1, 2, 5, 10)) for name in ("y", "x", "height", "width")})
-        s.set(max_classes_per_detection=s.pick((1, 1, 2)), max_detections_per_class=s.small())
-        s.set(score_threshold=s.pick((0, 0.31, 0.62)), iou_threshold=s.pick(IOU_THRESHOLDS))
+    def sketch(cls, p: Sketch) -> None:
+        batches, anchors, classes = p.between(1, 2), p.size(10), p.between(2, 4)
+        p.need("scores", batches, anchors, classes, values=draw_scores(p, anchors * classes))
+        p.need("deltas", batches, anchors, p.pick((4, 4, 6)))
+        p.need("anchors", anchors, 4)
+        p.set(**{f"scale_{name}": p.pick((1, 2, 5, 10)) for name in ("y", "x", "height", "width")})
+        p.set(max_classes_per_detection=p.pick((1, 1, 2)), max_detections_per_class=p.small())
+        p.set(score_threshold=p.pick((0, 0.31, 0.62)), iou_threshold=p.pick(IOU_THRESHOLDS))

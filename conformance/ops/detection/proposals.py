@@ -1,4 +1,4 @@
-"""Boxes [x1, y1, x2, y2], moved by deltas [dx, dy, dw, dh] and clipped to their image."""
+"""Moves boxes [x1, y1, x2, y2] by deltas [dx, dy, dw, dh], and clips them to their image."""
 
 import numpy as np
 
@@ -30,8 +30,8 @@ from conformance.ops.detection.boxes import (
     draw_scores,
     hard_nms,
     moved,
+    randomize_batch_index,
     require_each,
-    sketch_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -45,7 +45,7 @@ def valid_image_sizes(op: Op, math: Arithmetic) -> Reals:
 
 
 def refined(boxes: Reals, deltas: Reals, image_sizes: Reals, math: Arithmetic) -> Reals:
-    """An image's size is [height, width]. The three broadcast in all but their last dimension."""
+    """Moves and clips boxes. A size is [height, width], and all but last dimensions broadcast."""
     low, high = boxes[..., :2], boxes[..., 2:]
     boxes = moved((low + high) / 2, high - low, deltas, math)
     return np.minimum(np.maximum(boxes, 0), image_sizes[..., [1, 0, 1, 0]])
@@ -83,12 +83,12 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
         return self.compute(math) if self.batch_index.is_certain else math.anything()
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        count, batches = s.size(20), s.small()
-        s.need("boxes", count, 4, values=draw_boxes(s, count))
-        s.need("deltas", count, 4 * s.small())
-        s.need("image_sizes", batches, 2)
-        sketch_batch_index(s, count, batches)
+    def sketch(cls, p: Sketch) -> None:
+        count, batches = p.size(20), p.small()
+        p.need("boxes", count, 4, values=draw_boxes(p, count))
+        p.need("deltas", count, 4 * p.small())
+        p.need("image_sizes", batches, 2)
+        randomize_batch_index(p, count, batches)
 
 
 class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
@@ -124,7 +124,7 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         return [(DYNAMIC,), (DYNAMIC, 4), (DYNAMIC,)]
 
     def candidates(self, math: Arithmetic) -> tuple[Reals, Reals]:
-        """Each image's boxes, and their scores."""
+        """Returns each image's boxes, and their scores."""
         batches, height, width, _ = self.scores.shape
         y, x = np.indices((height, width)).reshape(2, -1, 1)
         shifts = np.stack([x * self.stride.width, y * self.stride.height] * 2, axis=-1)
@@ -139,7 +139,7 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         return [scores[index, rows], boxes[index, rows], index]
 
     def kept(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
-        """The image and the row of each result."""
+        """Returns the image and the row of each result."""
         kept = list(map(self.survivors, boxes, scores))
         return np.arange(len(kept)).repeat(list(map(len, kept))), np.concatenate(kept)
 
@@ -169,12 +169,12 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         return not np.isnan(scores.low).any() and are_sure(leading(picks, after))
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        batches, height, width, anchors = (s.between(1, most) for most in (2, 3, 3, 2))
-        scores = draw_scores(s, height * width * anchors)
-        s.need("scores", batches, height, width, anchors, values=scores)
-        s.need("deltas", batches, height, width, 4 * anchors)
-        s.need("anchors", anchors, 4, values=[s.between(0, 5) + 6 * (i // 2 % 2) for i in range(8)])
-        s.need("image_sizes", batches, 2)
-        s.set(pre_nms_limit=s.between(-1, 9), post_nms_limit=s.between(-1, 5))
-        s.set(iou_threshold=s.pick(IOU_THRESHOLDS), min_size=s.pick((0, 1.1, 4.3)))
+    def sketch(cls, p: Sketch) -> None:
+        batches, height, width, anchors = (p.between(1, most) for most in (2, 3, 3, 2))
+        scores = draw_scores(p, height * width * anchors)
+        p.need("scores", batches, height, width, anchors, values=scores)
+        p.need("deltas", batches, height, width, 4 * anchors)
+        p.need("anchors", anchors, 4, values=[p.between(0, 5) + 6 * (i // 2 % 2) for i in range(8)])
+        p.need("image_sizes", batches, 2)
+        p.set(pre_nms_limit=p.between(-1, 9), post_nms_limit=p.between(-1, 5))
+        p.set(iou_threshold=p.pick(IOU_THRESHOLDS), min_size=p.pick((0, 1.1, 4.3)))

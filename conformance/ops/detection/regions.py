@@ -1,4 +1,4 @@
-"""Regions of interest: each box is cut from a feature map and brought to one size."""
+"""Defines the operations that cut regions of interest from a feature map, at one size."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -10,7 +10,7 @@ from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.bounding.coordinates import (
-    Places,
+    Coordinates,
     along,
     any_cell,
     in_floats,
@@ -30,8 +30,8 @@ from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
     draw_boxes,
+    randomize_batch_index,
     require_each,
-    sketch_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -40,7 +40,7 @@ EDGE_TOLERANCE = 2**-10
 """A box that ends on the image's edge may pass it by this share, once rounded to float16."""
 
 ARRAYS_TO_INTERPOLATE = 8
-"""About how many arrays of its result's size `interpolate` holds at once."""
+"""`interpolate` holds about this many arrays of its result's size at once."""
 
 
 class Regions(Op):
@@ -80,7 +80,7 @@ class Regions(Op):
         return np.asarray(boxes / stride)
 
     def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
-        """Divide a stretch of one axis into bins, and give one value for each."""
+        """Divides a range of one axis into bins, and returns one value for each."""
         raise NotImplementedError
 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
@@ -101,16 +101,16 @@ class Regions(Op):
         return np.stack(regions)
 
     def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
-        """`box` holds the start and the end along each axis, in cells."""
+        """Bounds one region's bins. `box` holds the start and the end along each axis, in cells."""
         raise NotImplementedError
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        (batches, height, width, _), count = s.at_most(9, 70, 70), s.between(1, 4)
-        down, across = s.pick((0.5, 1, 2, 3, 4)), s.pick((0.5, 1, 2, 3, 4))
-        s.set(stride={"height": down, "width": across})
-        s.need("boxes", count, 4, values=draw_boxes(s, count, height * down, width * across))
-        sketch_batch_index(s, count, batches)
+    def sketch(cls, p: Sketch) -> None:
+        (batches, height, width, _), count = p.at_most(9, 70, 70), p.between(1, 4)
+        down, across = p.pick((0.5, 1, 2, 3, 4)), p.pick((0.5, 1, 2, 3, 4))
+        p.set(stride={"height": down, "width": across})
+        p.need("boxes", count, 4, values=draw_boxes(p, count, height * down, width * across))
+        randomize_batch_index(p, count, batches)
 
 
 class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
@@ -145,8 +145,8 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
         if self.samples[axis]:
             return [self.samples[axis]]
         length = np.maximum(stretch[1] - stretch[0], 1)
-        step = Places(length.low / self.size[axis], length.high / self.size[axis])
-        fewest, most = (max(int(np.ceil(end)), 1) for end in step.blurred(stretch.precision))
+        step = Coordinates(length.low / self.size[axis], length.high / self.size[axis])
+        fewest, most = (max(int(np.ceil(end)), 1) for end in step.with_rounding(stretch.precision))
         return range(fewest, most + 1)
 
     def sampled(
@@ -156,9 +156,9 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
             count = self.size[axis] * samples[axis]
             shares = (np.arange(count) + 0.5) / count
             ends = box.low[axis], box.high[axis]
-            places = Places(*(start + shares * max(end - start, 1) for start, end in ends))
+            places = Coordinates(*(start + shares * max(end - start, 1) for start, end in ends))
             step = max(ends[0][1] - ends[0][0], 1) / count
-            image = interpolated(image, places.blurred(box.precision, step, count), axis)
+            image = interpolated(image, places.with_rounding(box.precision, step, count), axis)
         by_bin = image.reshape(self.size.height, samples[0], self.size.width, samples[1], -1)
         return means(by_bin, lambda terms: terms.sum((1, 3)), samples[0] * samples[1], math)
 
@@ -187,7 +187,7 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
         return reduce_spans(np.maximum, image, starts, stops, axis)
 
     def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
-        """A bin holds at least the cells that it must, and at most those that it may."""
+        """Bounds each bin between the cells that it must hold and those that it may hold."""
         for axis in (0, 1):
             size, edges = image.shape[axis], self.edges(box[axis], self.size[axis])
             starts, stops = edges.cells(np.floor, size), edges.cells(np.ceil, size)
@@ -199,9 +199,9 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
             image = image.lift(np.where(may_be_empty, image.hull(0), image))
         return image
 
-    def edges(self, stretch: Interval, bins: int) -> Places:
+    def edges(self, stretch: Interval, bins: int) -> Coordinates:
         ends = np.floor(stretch.low + 0.5), np.floor(stretch.high + 0.5)
         counts = np.arange(bins + 1)
-        edges = Places(*(first + counts * (last - first + 1) / bins for first, last in ends))
+        edges = Coordinates(*(first + counts * (last - first + 1) / bins for first, last in ends))
         step = (ends[0][1] - ends[0][0] + 1) / bins
-        return edges.blurred(stretch.precision, np.sign(counts) * step)
+        return edges.with_rounding(stretch.precision, np.sign(counts) * step)

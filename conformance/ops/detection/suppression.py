@@ -1,4 +1,4 @@
-"""From scored boxes to detections, by non-maximum suppression (NMS). Class 0 is the background."""
+"""Turns scored boxes into detections by non-maximum suppression (NMS). Class 0 is background."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -26,7 +26,7 @@ from conformance.ops.detection.boxes import (
     draw_boxes,
     draw_scores,
     overlaps,
-    sketch_batch_index,
+    randomize_batch_index,
     valid_batch_index,
     valid_boxes,
 )
@@ -95,7 +95,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         return self.max_detections if self.max_detections >= 0 else None
 
     def detect(self, boxes: Array, scores: Array, math: Arithmetic) -> Array:
-        """The results' rows, and their classes. This lowers `scores` in place."""
+        """Returns the results' rows and their classes. This lowers `scores` in place."""
         limit = self.limit
         detections: list[tuple[int, int]] = []
         for rows in self.rows_by_image():
@@ -109,7 +109,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         return np.array(detections, np.intp).reshape(-1, 2).T
 
     def pick(self, rows: Array, boxes: Array, scores: Array, math: Arithmetic) -> Iterator[int]:
-        """One image's picks for one class. This lowers `scores` in place."""
+        """Yields one image's picks for one class. This lowers `scores` in place."""
         pending = rows[scores[rows] >= self.score_threshold]
         while pending.size:
             best = pending[scores[pending].argmax()]
@@ -155,13 +155,13 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         return stepped(iou, iou.lift(self.iou_threshold), iou.lift(1 - iou if self.kernel else 0))
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        count, classes = s.size(8), s.between(2, 4)
-        s.need("scores", count, classes, values=draw_scores(s, count * classes))
-        s.need("boxes", count, 4 * classes, values=draw_boxes(s, count * classes))
-        sketch_batch_index(s, count, s.small())
-        s.set(
-            score_threshold=s.pick((0, 0.13, 0.41, 1.5)), max_detections=s.pick((-1, -1, 1, 2, 5))
+    def sketch(cls, p: Sketch) -> None:
+        count, classes = p.size(8), p.between(2, 4)
+        p.need("scores", count, classes, values=draw_scores(p, count * classes))
+        p.need("boxes", count, 4 * classes, values=draw_boxes(p, count * classes))
+        randomize_batch_index(p, count, p.small())
+        p.set(
+            score_threshold=p.pick((0, 0.13, 0.41, 1.5)), max_detections=p.pick((-1, -1, 1, 2, 5))
         )
-        s.set(iou_threshold=s.pick(IOU_THRESHOLDS), sigma=s.pick((0.3, 0.5, 1)))
-        s.set(nms_score_threshold=s.pick((0.01, 0.11)))
+        p.set(iou_threshold=p.pick(IOU_THRESHOLDS), sigma=p.pick((0.3, 0.5, 1)))
+        p.set(nms_score_threshold=p.pick((0.01, 0.11)))

@@ -1,4 +1,4 @@
-"""Recurrent layers: RNN, SVDF and LSTM, over one step or a sequence, in floats or quantized."""
+"""Defines RNN, SVDF and LSTM, over one step or a sequence, in floats or quantized."""
 
 from conformance.ops.recurrent import lstm, quantized_lstm, rnn, svdf
 

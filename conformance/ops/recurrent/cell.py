@@ -1,4 +1,4 @@
-"""What every recurrent cell has: tensors by role, and states that one step hands to the next."""
+"""Provides what every recurrent cell has: tensors by role, and states that pass between steps."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeAlias
@@ -14,11 +14,11 @@ from conformance.ops.definition.slots import TensorSlot
 from conformance.ops.definition.tensor import Tensor
 
 Sources: TypeAlias = Mapping[str, Array]
-"""What weights multiply, by the word that starts their names: input, aux or recurrent."""
+"""Holds what weights multiply, by the word that starts their names: input, aux or recurrent."""
 
 
 class Roles(dict[str, Tensor]):
-    """One cell's tensors that have a value, by their slots' names less the prefix."""
+    """Holds one cell's tensors that have a value, by their slots' names less the prefix."""
 
     def __init__(self, op: Op, prefix: str = "") -> None:
         self.op = op
@@ -29,7 +29,7 @@ class Roles(dict[str, Tensor]):
                 self[slot.name.removeprefix(prefix)] = tensor
 
     def parameter(self, name: str, default: object = None) -> Any:
-        """Both directions share the parameters. The default is for an operation without it."""
+        """Returns a parameter, which both directions share, or the default if the op lacks it."""
         return getattr(self.op, name, default)
 
     def require_shape(self, role: str, *shape: int) -> None:
@@ -53,10 +53,10 @@ class Roles(dict[str, Tensor]):
 
 
 class Cell:
-    """A subclass gives the rules and the formula of one step."""
+    """A Cell is one time step of a layer. A subclass gives its rules and its formula."""
 
     state_roles: ClassVar[Sequence[str]]
-    """The first state is the step's output too."""
+    """Names the states. The first one is the step's output too."""
 
     def __init__(self, roles: Roles, math: Arithmetic) -> None:
         self.roles = roles
@@ -66,23 +66,23 @@ class Cell:
 
     @staticmethod
     def check(roles: Roles, batches: int, widths: Mapping[str, int]) -> list[Shape]:
-        """Check the rules against each source's width, and give the states' shapes."""
+        """Checks the rules against each source's width, and returns the states' shapes."""
         raise NotImplementedError
 
     @staticmethod
-    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
-        """Ask for tensors that `check` would pass."""
+    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+        """Requests random tensors that `check` would pass."""
         raise NotImplementedError
 
     def step(self, sources: Sources) -> Array:
-        """Advance the states, and give the output."""
+        """Advances the states, and returns the output."""
         raise NotImplementedError
 
     def real(self, role: str) -> Array:
         return self.math.real(self.roles[role])
 
     def weighted(self, sources: Sources, bias: Reals = 0) -> Reals:
-        """Each source, by its weights' role. It is one sum, since a driver may mix their terms."""
+        """Adds up the weighted sources as one sum, since a driver may mix their terms."""
         row: Any = np.concatenate(list(sources.values()), axis=1)
         weights: Any = np.concatenate([self.values[role] for role in sources], axis=1).T
         if isinstance(self.math, IntervalArithmetic):
@@ -90,7 +90,7 @@ class Cell:
         return self.math.matmul(row, weights) + bias
 
     def unroll(self, sequences: Sources, *, backward: bool = False) -> Array:
-        """Step through time-major sequences. Each output stands at its input's time."""
+        """Steps through time-major sequences. Each output stands at its input's time."""
         direction = -1 if backward else 1
         outputs = [
             self.step({name: steps[time] for name, steps in sequences.items()})

@@ -1,4 +1,4 @@
-"""Sigmoid, tanh and normalization in 16-bit fixed point, by gemmlowp's and TFLite's methods.
+"""Computes sigmoid, tanh and normalization in 16-bit fixed point, as gemmlowp and TFLite do.
 
 They stray from the true functions by up to 0.0004, and CTS's QUANTIZED_LSTM vectors hold those
 errors. Numbers here are real, and lie on a grid with some number of fraction bits.
@@ -9,12 +9,12 @@ import numpy as np
 from conformance.model import Array
 
 ALMOST_ONE = 1 - 2**-15
-"""The largest number with 15 fraction bits, which stands in for 1."""
+"""This is the largest number with 15 fraction bits, which is used for 1."""
 
 NORMALIZED_BITS = 10
 
 SIGMOID_ERROR, TANH_ERROR = 2**-12, 2**-11
-"""What any 16-bit sigmoid and tanh may stray by. These two stay within it."""
+"""Any 16-bit sigmoid and tanh may stray by this much. The two here stay within it."""
 
 
 def sigmoid(x: Array) -> Array:
@@ -28,7 +28,7 @@ def tanh(x: Array) -> Array:
 
 
 def normalize(steps: Array) -> Array:
-    """Each row of whole numbers, by a whole variance. The result is rounded twice."""
+    """Normalizes each row of whole numbers by a whole variance. The result is rounded twice."""
     variance = np.maximum(np.floor(steps.var(axis=1, keepdims=True)), 1)
     normalized = (steps - steps.mean(axis=1, keepdims=True)) / np.sqrt(variance)
     # The inverse root is kept as a multiplier and a shift, which grows with the variance's bits.
@@ -37,17 +37,17 @@ def normalize(steps: Array) -> Array:
 
 
 def _rounded(x: Array | float, bits: Array | int = 15) -> Array:
-    """As a product is rounded: ties go up."""
+    """Rounds as a fixed-point product does: ties go up."""
     return np.asarray(np.floor(x * 2**bits + 0.5) / 2**bits)
 
 
 def _shifted(x: Array, bits: int = 15) -> Array:
-    """As a division by a power of two is rounded: ties go away from zero."""
+    """Rounds as a division by a power of two does: ties go away from zero."""
     return np.asarray(np.sign(x) * _rounded(abs(x), bits))
 
 
 def _exp_of_minus(x: Array) -> Array:
-    """Taylor's series around -1/8 for what whole quarters leave, then a factor for each bit."""
+    """Uses Taylor's series around -1/8 for what whole quarters leave, then a factor per bit."""
     x = np.clip(_rounded(x), 2**-15, 32)
     quarters = np.ceil(4 * x).astype(np.int64) - 1
     d = quarters / 4 - x + 1 / 8
@@ -63,7 +63,7 @@ def _exp_of_minus(x: Array) -> Array:
 
 
 def _two_over_one_plus(x: Array) -> Array:
-    """Three Newton steps from the best straight line, for x from 0 to 1."""
+    """Takes three Newton steps from the best straight line, for x from 0 to 1."""
     half = _rounded((x + ALMOST_ONE) / 2)
     guess = _rounded(48 / 17, 13) + _rounded(half * _rounded(-32 / 17, 13), 13)
     for _ in range(3):

@@ -1,4 +1,4 @@
-"""The three LSTMs in floating point."""
+"""Defines the three LSTMs in floating point."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,17 +13,12 @@ from conformance.ops.definition.sketch import Sketch
 from conformance.ops.definition.slots import Input, OptionalInput, Output
 from conformance.ops.definition.types import FLOATS
 from conformance.ops.recurrent.cell import Roles
-from conformance.ops.recurrent.lstm_cell import (
-    LstmActivation,
-    LstmCell,
-    gate_slots,
-    optional_slots,
-)
+from conformance.ops.recurrent.lstm_cell import LstmActivation, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 
 
 class _OneCell(Op):
-    """The slots that LSTM and its unrolled form start with."""
+    """Holds the slots that LSTM and its unrolled form start with."""
 
     types = FLOATS
 
@@ -80,8 +75,8 @@ class Lstm(_OneCell, name="LSTM", code=16):
         return [np.zeros(self.scratch_shape), *cell.states, output]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
+    def sketch(cls, p: Sketch) -> None:
+        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class UnidirectionalLstm(

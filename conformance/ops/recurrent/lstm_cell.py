@@ -1,4 +1,4 @@
-"""The LSTM cell: its gates' slots, rules and formulas, for every operation that runs it."""
+"""Defines the LSTM cell's slots, rules and formulas, for every operation that runs it."""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -31,7 +31,7 @@ class LstmActivation(IntEnum):
 def gate_slots(
     type: OperandType | TypeRule = same, *, rank: int
 ) -> tuple[OptionalInput, Input, Input, Input]:
-    """One for each gate. The input gate's is omitted where it is coupled to the forget gate."""
+    """Returns a slot for each gate. The input gate's is omitted if coupled to the forget gate."""
     forget, cell, output = (Input(type, rank=rank) for _ in range(3))
     return OptionalInput(type, rank=rank), forget, cell, output
 
@@ -57,12 +57,12 @@ def _check_optional_parts(roles: Roles) -> None:
 
 
 def clip(values: Array, limit: float) -> Array:
-    """A limit of 0 is none."""
+    """Clips values to plus or minus the limit, unless that is 0."""
     return np.clip(values, -limit, limit) if limit else values
 
 
 class LstmCell(Cell):
-    """The small methods after `step` and `gate` are where a fixed-point cell rounds."""
+    """Computes one LSTM step. A fixed-point cell overrides the small methods, to round in them."""
 
     state_roles = ("output_state", "cell_state")
     one = 1.0
@@ -84,32 +84,32 @@ class LstmCell(Cell):
         return [(batches, output_size), (batches, units)]
 
     @staticmethod
-    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
         def is_wanted(role: str) -> bool:
-            """Two cells mostly have the same parts."""
+            """Decides if an optional tensor is given, mostly alike for both directions."""
             slot = prefix + role
-            is_present = s.coin(role) != s.chance(0.05)
-            return s.has(slot) and (is_present or not getattr(s.op, slot).omittable)
+            is_present = p.flag(role) != p.chance(0.05)
+            return p.has(slot) and (is_present or not getattr(p.op, slot).omittable)
 
-        units, projects = s.size(18), is_wanted("projection")
-        output_size = s.size(18) if projects else units
+        units, projects = p.size(18), is_wanted("projection")
+        output_size = p.size(18) if projects else units
         has_peepholes = is_wanted("cell_to_forget")
         normalizes = units > 2 and is_wanted("forget_norm")
         for gate in GATES if is_wanted("input_to_input") else GATES[1:]:
             for source, width in {**widths, "recurrent": output_size}.items():
-                s.need(f"{prefix}{source}_to_{gate}", units, width, fan_in=width)
-            s.need(f"{prefix}{gate}_bias", units)
+                p.need(f"{prefix}{source}_to_{gate}", units, width, fan_in=width)
+            p.need(f"{prefix}{gate}_bias", units)
             if has_peepholes and gate != "cell":
-                s.need(f"{prefix}cell_to_{gate}", units, fan_in=1)
+                p.need(f"{prefix}cell_to_{gate}", units, fan_in=1)
             if normalizes:
-                s.need(f"{prefix}{gate}_norm", units, fan_in=1)
+                p.need(f"{prefix}{gate}_norm", units, fan_in=1)
         if projects:
-            s.need(f"{prefix}projection", output_size, units, fan_in=units)
+            p.need(f"{prefix}projection", output_size, units, fan_in=units)
             if is_wanted("projection_bias"):
-                s.need(f"{prefix}projection_bias", output_size)
-        s.need(f"{prefix}output_state", batches, output_size)
-        s.need(f"{prefix}cell_state", batches, units)
-        s.domains |= dict.fromkeys(s.needs, UNIT)
+                p.need(f"{prefix}projection_bias", output_size)
+        p.need(f"{prefix}output_state", batches, output_size)
+        p.need(f"{prefix}cell_state", batches, units)
+        p.domains |= dict.fromkeys(p.needs, UNIT)
 
     def step(self, sources: Sources) -> Array:
         output, cell = self.states
@@ -127,7 +127,7 @@ class LstmCell(Cell):
         return output
 
     def gate(self, gate: str, sources: Sources, cell: Array) -> Reals:
-        """What the gate's activation function is applied to."""
+        """Returns what the gate's activation function is applied to."""
         bias = self.values[f"{gate}_bias"]
         if f"{gate}_norm" not in self.roles:
             return self.sums(gate, sources, cell, bias)

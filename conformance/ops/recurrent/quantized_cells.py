@@ -1,4 +1,4 @@
-"""The LSTM cell on quantized tensors: rounded once, in fixed point, and bounded for both."""
+"""Defines the quantized LSTM cell three ways: rounded once, in fixed point, and as bounds."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from conformance.ops.recurrent.lstm_cell import NORM_EPSILON, LstmCell
 
 GATE_SCALE = 2**-12
 RESCALING_STEPS = 0.75
-"""The error of a fixed-point multiplier and its shift, each of which rounds."""
+"""This is the error of a fixed-point multiplier and its shift, each of which rounds."""
 
 
 class QuantizedCell(LstmCell):
@@ -35,7 +35,7 @@ class QuantizedCell(LstmCell):
         return float(self.roles.parameter(f"{gate}_gate_scale", GATE_SCALE))
 
     def terms(self, gate: str, sources: Sources, cell: Array, bias: Reals) -> list[Any]:
-        """The parts of a gate's sums that fixed-point kernels rescale one by one."""
+        """Gives the parts of a gate's sums that fixed-point kernels rescale one by one."""
         terms = [self.weighted({f"{name}_to_{gate}": source}) for name, source in sources.items()]
         if f"cell_to_{gate}" in self.roles:
             terms.append(cell * self.values[f"cell_to_{gate}"])
@@ -104,10 +104,10 @@ class BoundingCell(QuantizedCell):
         return total
 
     def normalize(self, gate: str, sums: Any) -> Reals:
-        """In fixed point the mean has 10 fraction bits, and the variance none.
+        """Bounds a normalization whose mean has 10 fraction bits, and whose variance has none.
 
-        As E[x^2] - E[x]^2, the variance takes on the errors of both terms: that of 1 / units,
-        which has 20 fraction bits, and that of the mean.
+        As E[x^2] - E[x]^2, the variance takes on the errors of both terms: that of 1 / units, which
+        has 20 fraction bits, and that of the mean.
         """
         step, fraction = self.gate_scale(gate), 2.0**-fixed_point.NORMALIZED_BITS
         mean: Any = self.mean(sums)
@@ -126,7 +126,7 @@ class BoundingCell(QuantizedCell):
         return x.lift(self.math.tanh(x)).widened(fixed_point.TANH_ERROR)
 
     def as_cell_state(self, cell: Any) -> Reals:
-        """Its two products may be rounded apart, which its output's one step allows for too."""
+        """Allows one step of error, like the output, as its two products may be rounded apart."""
         scale = self.roles["cell_state"].scale
         cell = super().as_cell_state(_maybe_saturated(cell, scale))
         self.unrounded_cell_state = cell

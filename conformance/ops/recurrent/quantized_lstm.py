@@ -1,4 +1,4 @@
-"""The two quantized LSTMs."""
+"""Defines the two quantized LSTMs."""
 
 from collections.abc import Sequence
 from math import inf, isclose
@@ -80,12 +80,12 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
         return [cell.unrounded_cell_state, output]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
+    def sketch(cls, p: Sketch) -> None:
+        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class OptionalClip(Number):
-    """Omitted, it reads as 0, which is no clip."""
+    """Holds a clipping limit. If omitted it reads as 0, which means no clipping."""
 
     omittable = True
 
@@ -149,7 +149,7 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
     def usual_output(
         self, index: int, count: int, declared: OperandType | None
     ) -> tuple[OperandType, Quantization | None]:
-        """No rule ties a new state's scale to the old one's, but nothing else makes sense."""
+        """Gives a new state the old one's scale. No rule says so, but nothing else makes sense."""
         type_, _ = super().usual_output(index, count, declared)
         return type_, (self.cell_state if index == 1 else self.output_state).quantization
 
@@ -184,21 +184,21 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         return [state, cell.unrounded_cell_state, output]
 
     def _read_as(self, result: Tensor, output: Array) -> Reals:
-        """Unprojected, a result holds the hidden state's integers, whatever its own scale."""
+        """Rereads a result: without a projection it holds the hidden state's integers."""
         if self.projection is not None:
             return output
         stored = output / self.hidden_scale + self.hidden_zero_point
         return (stored - result.zero_point) * result.scale
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        LstmCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
-        hidden = Quantization(s.pick((2**-7, 2**-8, 0.0068359375)), s.pick((0, 0, -9, 20)))
-        s.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
+    def sketch(cls, p: Sketch) -> None:
+        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
+        hidden = Quantization(p.pick((2**-7, 2**-8, 0.0068359375)), p.pick((0, 0, -9, 20)))
+        p.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
         # The documentation gives the gates' scales a meaning only before normalization.
-        scales = (GATE_SCALE, 2**-10) if "forget_norm" in s.needs else (GATE_SCALE,)
-        s.set(**{f"{gate}_gate_scale": s.pick(scales) for gate in GATES})
-        s.quantizations["cell_state"] = Quantization(2.0 ** -s.between(9, 14))
-        s.quantizations["output_state"] = (
-            Quantization(2**-6, 5) if "projection" in s.needs else hidden
+        scales = (GATE_SCALE, 2**-10) if "forget_norm" in p.needs else (GATE_SCALE,)
+        p.set(**{f"{gate}_gate_scale": p.pick(scales) for gate in GATES})
+        p.quantizations["cell_state"] = Quantization(2.0 ** -p.between(9, 14))
+        p.quantizations["output_state"] = (
+            Quantization(2**-6, 5) if "projection" in p.needs else hidden
         )

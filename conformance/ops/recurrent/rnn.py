@@ -1,4 +1,4 @@
-"""The basic recurrent cell, and the three operations that run it."""
+"""Defines the basic recurrent cell, and the three operations that run it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,12 +27,12 @@ class RnnCell(Cell):
         return [(batches, units)]
 
     @staticmethod
-    def sketch(s: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
-        units = s.size(35)
+    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+        units = p.size(35)
         for source, width in {**widths, "recurrent": units}.items():
-            s.need(f"{prefix}{source}_weights", units, width, fan_in=width)
-        s.need(f"{prefix}bias", units)
-        s.need(f"{prefix}state", batches, units)
+            p.need(f"{prefix}{source}_weights", units, width, fan_in=width)
+        p.need(f"{prefix}bias", units)
+        p.need(f"{prefix}state", batches, units)
 
     def step(self, sources: Sources) -> Array:
         activation: FuseCode = self.roles.parameter("activation")
@@ -74,8 +74,8 @@ class Rnn(Op, name="RNN", code=24):
         return [RnnCell(Roles(self), math).step({"input": math.real(self.input)})] * 2
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        RnnCell.sketch(s, "", s.shape[0], {"input": s.shape[1]})
+    def sketch(cls, p: Sketch) -> None:
+        RnnCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class UnidirectionalRnn(Unidirectional, name="UNIDIRECTIONAL_SEQUENCE_RNN", code=93, since=3):

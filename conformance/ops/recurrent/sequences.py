@@ -1,4 +1,4 @@
-"""Unrolling a cell over time, in one direction or in both."""
+"""Unrolls a cell over time, in one direction or in both."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -35,13 +35,13 @@ class _Unrolled(Op):
         return sequence if self.time_major else sequence.swapaxes(0, 1)
 
     @staticmethod
-    def sketch_batches(s: Sketch) -> int:
-        """The steps are mostly few, because each widens the bounds."""
-        time, batches = (0, 1) if s["time_major"] else (1, 0)
-        if s.given is None:
-            s.resize(time, s.small() if s.chance(0.85) else s.pick((8, 17, 33)))
-        s.insist(s.shape[time] <= 33)
-        return s.shape[batches]
+    def randomize_batches(p: Sketch) -> int:
+        """Draws the batches and the steps. Steps are mostly few, as each widens the bounds."""
+        time, batches = (0, 1) if p["time_major"] else (1, 0)
+        if p.given is None:
+            p.resize(time, p.small() if p.chance(0.85) else p.pick((8, 17, 33)))
+        p.insist(p.shape[time] <= 33)
+        return p.shape[batches]
 
 
 class Unidirectional(_Unrolled):
@@ -55,15 +55,15 @@ class Unidirectional(_Unrolled):
         return [self.swap_unless_time_major(outputs), *(cell.states if self.returns_states else ())]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        cls.cell.sketch(s, "", cls.sketch_batches(s), {"input": s.shape[2]})
+    def sketch(cls, p: Sketch) -> None:
+        cls.cell.sketch(p, "", cls.randomize_batches(p), {"input": p.shape[2]})
 
 
 class Bidirectional(_Unrolled):
-    """Two cells, whose slots start with `fw_` and `bw_`."""
+    """Runs two cells, whose slots start with `fw_` and `bw_`."""
 
     aux_weights: ClassVar[Sequence[str]]
-    """A forward and a backward slot that have values just where the cells are cross-linked."""
+    """Names a forward and a backward slot that have values only if the cells are cross-linked."""
 
     aux_input: OptionalInput
     merge_outputs: Flag
@@ -120,12 +120,12 @@ class Bidirectional(_Unrolled):
         return self.cell.check(Roles(self, prefix), self.batches, widths)
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        batches, linking = cls.sketch_batches(s), s.pick(("", "cross", "parallel"))
-        widths = {"input": s.shape[2]}
+    def sketch(cls, p: Sketch) -> None:
+        batches, linking = cls.randomize_batches(p), p.pick(("", "cross", "parallel"))
+        widths = {"input": p.shape[2]}
         if linking == "cross":
-            widths["aux"] = s.pick((s.shape[2], s.size(12)))
+            widths["aux"] = p.pick((p.shape[2], p.size(12)))
         if linking:
-            s.need("aux_input", *s.shape[:2], widths.get("aux", s.shape[2]))
+            p.need("aux_input", *p.shape[:2], widths.get("aux", p.shape[2]))
         for prefix in ("fw_", "bw_"):
-            cls.cell.sketch(s, prefix, batches, widths)
+            cls.cell.sketch(p, prefix, batches, widths)

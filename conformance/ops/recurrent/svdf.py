@@ -1,4 +1,4 @@
-"""SVDF: a layer over a window of time, factored into filters over features and over time."""
+"""Defines SVDF, a layer over a window of time, factored into filters over features and time."""
 
 import numpy as np
 
@@ -55,11 +55,11 @@ class Svdf(Op, name="SVDF", code=27):
         return [new_state.reshape(batches, -1), self.activation(math.sum(terms, axis=2))]
 
     @classmethod
-    def sketch(cls, s: Sketch) -> None:
-        (batches, width), units, memory_size = s.shape, s.size(20), s.size(12)
-        filters = units * s["rank"]
-        s.need("feature_weights", filters, width, fan_in=width)
-        s.need("time_weights", filters, memory_size, fan_in=memory_size * s["rank"])
-        s.need("state", batches, filters * memory_size)
-        if s.chance(0.7):
-            s.need("bias", units)
+    def sketch(cls, p: Sketch) -> None:
+        (batches, width), units, memory_size = p.shape, p.size(20), p.size(12)
+        filters = units * p["rank"]
+        p.need("feature_weights", filters, width, fan_in=width)
+        p.need("time_weights", filters, memory_size, fan_in=memory_size * p["rank"])
+        p.need("state", batches, filters * memory_size)
+        if p.chance(0.7):
+            p.need("bias", units)

@@ -1,34 +1,44 @@
-"""The quantized variations. Scales come from the range that each tensor really takes."""
+"""Implements `quant8`, `quant8_signed` and `per_channel`, with scales from the real values."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from conformance.cases.case import Case
-from conformance.cases.variations import calibration
-from conformance.cases.variations.numbers import retyped
+from conformance.cases.variations.retype import retyped
 from conformance.cases.variations.rewriting import (
     CannotApplyError,
-    answered_by_reference,
     bind,
     bound_operations,
     converted,
     places,
+    without_expected,
 )
-from conformance.model import Array, Operand, OperandType, Quantization
+from conformance.model import Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import Arithmetic, Op, Tensor
+from conformance.ops.definition.params import Activation
 from conformance.ops.definition.quantization import ProductOf
 from conformance.ops.definition.slots import Inputs, TensorSlot
 from conformance.ops.definition.types import BOOL, INT32, PER_CHANNEL, QUANT8, QUANT8S
 from conformance.ops.moving import Element
+from conformance.reference import Executor
+
+Ranges: TypeAlias = Mapping[int, tuple[float, float]]
+HEADROOM = 0.25
+"""A range reaches this share past an activation's limit, so that a dropped activation shows."""
+_ranges_by_case: WeakKeyDictionary[Case, Ranges] = WeakKeyDictionary()
 
 
 def quantized(case: Case, target: OperandType) -> Case:
+    """Quantizes a float case, or changes the sign of one that is quantized already."""
     ops = [op for _, _, op in bound_operations(case.model)]
     if any(_is_quantized_otherwise(op, target) for op in ops):
         return _with_other_sign(case, ops, target)
-    operands, ranges = retyped(case.model, target), calibration.ranges(case)
-    groups = _tied_groups(ops)
+    operands, ranges = retyped(case.model, target), _calibrated_ranges(case)
+    groups = _quantization_groups(ops)
     weights = {id(op.input_tensors[1].operand) for op in ops if op.is_dot_product}
     for key, operand in operands.items():
         if operand.type.is_quantized:
@@ -41,7 +51,7 @@ def quantized(case: Case, target: OperandType) -> Case:
 
 
 def _is_quantized_otherwise(op: Op, target: OperandType) -> bool:
-    """An operand that has its type whatever the main one is, as a lookup's hits, doesn't count."""
+    """Says if it uses the other 8-bit type. A fixed type, as of a lookup's hits, is ignored."""
     return any(
         operand.type in QUANT8S
         and operand.type is not target
@@ -51,7 +61,7 @@ def _is_quantized_otherwise(op: Op, target: OperandType) -> bool:
 
 
 def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
-    """The same real numbers. Any float tensors stay as they are."""
+    """Swaps signed and unsigned 8-bit types, and keeps the real numbers and float tensors."""
     shift = -128 if target is not QUANT8 else 128
     operands = {}
     for op in ops:
@@ -66,11 +76,11 @@ def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
     def shifted(data: Array, _old: Operand, new: Operand) -> Array:
         return np.asarray(data.astype(np.int64) + shift).astype(new.type.dtype)
 
-    return converted(answered_by_reference(case), operands, shifted)
+    return converted(without_expected(case), operands, shifted)
 
 
 def per_channel(case: Case) -> Case:
-    """A float case becomes quant8 first."""
+    """Gives weights one scale for each channel. A float case becomes quant8 first."""
     if not any(op.main_type in QUANT8S for _, _, op in bound_operations(case.model)):
         case = quantized(case, QUANT8)
     inputs = dict(zip(map(id, case.model.main.input_operands), case.inputs, strict=True))
@@ -92,7 +102,7 @@ def per_channel(case: Case) -> Case:
 
 
 def _covering(low: float, high: float, type_: OperandType, *, is_narrow: bool) -> Quantization:
-    """A narrow range leaves out the lowest stored value, as converters do for weights."""
+    """Quantizes a range. A narrow one omits the lowest stored value, as converters' weights do."""
     least, most = type_.integer_range
     least += is_narrow
     if "ASYMM" not in type_.name:
@@ -101,9 +111,9 @@ def _covering(low: float, high: float, type_: OperandType, *, is_narrow: bool) -
     return Quantization(scale, min(most, least + round(-low / scale)))
 
 
-def _ties(op: Op) -> Iterator[tuple[Operand, Operand]]:
-    """Beyond the operation's rules: equal values stay equal, and joining stays exact."""
-    yield from op.ties()
+def _shared_quantization(op: Op) -> Iterator[tuple[Operand, Operand]]:
+    """Yields the rules' pairs, and those that keep comparisons and concatenations exact."""
+    yield from op.shared_quantization()
     slot, output = op.input_slots[0], op.results[0][1]
     if isinstance(slot, Inputs):
         yield from ((tensor.operand, output.operand) for tensor in op.bound[slot.name])
@@ -111,11 +121,11 @@ def _ties(op: Op) -> Iterator[tuple[Operand, Operand]]:
         yield op.input_tensors[0].operand, op.input_tensors[-1].operand
 
 
-def _tied_groups(ops: list[Op]) -> dict[int, list[int]]:
-    """For each operand's `id`, those of all that must share its quantization."""
+def _quantization_groups(ops: list[Op]) -> dict[int, list[int]]:
+    """Maps each operand's `id` to those of all the operands that must share its quantization."""
     groups: dict[int, list[int]] = {}
     for op in ops:
-        for pair in _ties(op):
+        for pair in _shared_quantization(op):
             first, second = (groups.setdefault(id(each), [id(each)]) for each in pair)
             if first is not second:
                 first += second
@@ -126,7 +136,7 @@ def _tied_groups(ops: list[Op]) -> dict[int, list[int]]:
 def _with_rules_applied(
     case: Case, operands: dict[int, Operand], groups: dict[int, list[int]]
 ) -> Case:
-    """Overrule the ranges wherever an operation fixes a scale, and convert the data."""
+    """Overrules the measured ranges wherever an operation fixes a scale, and converts the data."""
     bias_scales: dict[int, Array] = {}
 
     def impose(old: Operand, quantization: Quantization) -> None:
@@ -175,4 +185,42 @@ def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int
             return math.store(np.clip(steps, *INT32.integer_range), new)
         return math.store(real, new)
 
-    return converted(answered_by_reference(case), operands, requantized)
+    return converted(without_expected(case), operands, requantized)
+
+
+def _calibrated_ranges(case: Case) -> Ranges:
+    """Runs the case, and returns each float operand's range by its `id`, widened to hold zero."""
+    if case not in _ranges_by_case:
+        recorder = _RangeRecorder()
+        recorder.execute(case.model, case.inputs)
+        _ranges_by_case[case] = recorder.ranges
+    return _ranges_by_case[case]
+
+
+class _RangeRecorder(Executor):
+    def __init__(self) -> None:
+        super().__init__()
+        self.ranges: dict[int, tuple[float, float]] = defaultdict(lambda: (0.0, 0.0))
+
+    def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        results = super().evaluate(op, shapes)
+        for tensor in op.input_tensors:
+            if tensor.type.is_tensor and tensor.known_data is not None:
+                self._note(tensor.operand, tensor.data)
+        for (_, output), values in zip(op.results, results, strict=True):
+            self._note(output.operand, values)
+        for slot in op.input_slots:
+            if isinstance(slot, Activation) and results[0].size:
+                limits = getattr(op, slot.name)(np.array([-np.inf, np.inf]))
+                ends = np.array([results[0].min(), results[0].max()], np.float64)
+                reach = HEADROOM * abs(ends).max() * np.array([-1, 1])
+                self._note(op.results[0][1].operand, ends + reach * (ends == limits))
+        return results
+
+    def _note(self, operand: Operand, values: Array) -> None:
+        if operand.type.is_float:
+            low, high = self.ranges[id(operand)]
+            extremes = float(values.min(initial=low)), float(values.max(initial=high))
+            if not np.isfinite(extremes).all():
+                raise CannotApplyError(f"{operand.name} isn't finite")
+            self.ranges[id(operand)] = extremes

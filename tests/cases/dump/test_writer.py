@@ -1,4 +1,4 @@
-"""Writing cases as a person would."""
+"""Tests that written cases load as they were, in the brief form and in the exact one."""
 
 import textwrap
 
@@ -7,6 +7,7 @@ import pytest
 
 from conformance.cases import Selection, load_cases
 from conformance.cases.readable import readable_text, write_readable
+from conformance.cases.writing import write_case
 from conformance.search.generating import generate
 from tests.cases.content import content
 from tests.support import write_cases
@@ -80,3 +81,20 @@ def test_odd_names_and_numbers_survive(name, tmp_path):
     """
     assert_round_trip(load_cases([write_cases(tmp_path / "t.yaml", entry)]), tmp_path)
     assert len(list(tmp_path.glob("written.*.npy"))) == 1
+
+
+def test_the_exact_form_keeps_names_and_declarations(load, tmp_path):
+    (case,) = load("""
+        - name: sum
+          op: ADD
+          inputs: {"a; b": {shape: [300]}, "1e3": {data: [2]}}
+          outputs: ["y (scaled)"]
+    """)
+    write_case(case, path := tmp_path / "case.yaml")
+    (loaded,) = load_cases([path])
+    assert content(loaded) == content(case)
+    main = loaded.model.main
+    ends = [*main.input_operands, *main.output_operands]
+    assert [operand.name for operand in ends] == ["a; b", "1e3", "y (scaled)"]
+    assert "y (scaled): {type: float32, shape: [300]}" in path.read_text()
+    assert np.array_equal(np.load(tmp_path / "tensor_1.npy"), case.inputs[0])

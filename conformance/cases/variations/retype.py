@@ -1,4 +1,4 @@
-"""The variations that change a float32 case's numbers without quantizing them."""
+"""Implements `relaxed`, `float16` and `int32`, which change a float32 case's type of number."""
 
 from dataclasses import replace
 
@@ -8,10 +8,10 @@ from conformance.cases.case import Case
 from conformance.cases.literals import stored
 from conformance.cases.variations.rewriting import (
     CannotApplyError,
-    answered_by_reference,
     bound_operations,
     converted,
     places,
+    without_expected,
 )
 from conformance.model import Array, Model, Operand, OperandType
 from conformance.ops import Op
@@ -27,7 +27,7 @@ def _require_float32(model: Model) -> None:
 
 
 def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
-    """By `id`, each operand that changes as float32 becomes the target. Slots decide to what."""
+    """Returns, by `id`, the operands that change when float32 becomes the target type."""
     _require_float32(model)
     changed = {
         id(operand): operand._replace(type=target)
@@ -46,7 +46,7 @@ def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
 
 
 def _main_type(op: Op, target: OperandType) -> OperandType:
-    """The target, or else a type beside which it is allowed, as quant8 is beside quant16 boxes."""
+    """Returns the target, or a main type that allows it, as quant16 boxes allow quant8 scores."""
     if target in op.types or not op.types:
         return target
     for main in op.types:
@@ -65,7 +65,7 @@ def relaxed(case: Case) -> Case:
 
 def float16(case: Case) -> Case:
     operands = retyped(case.model, FLOAT16)
-    return converted(answered_by_reference(case), operands, lambda x, _, new: stored(x, new.type))
+    return converted(without_expected(case), operands, lambda x, _, new: stored(x, new.type))
 
 
 def int32(case: Case) -> Case:
@@ -74,4 +74,4 @@ def int32(case: Case) -> Case:
             values = np.asarray(np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max())))
         return stored(values, new.type)
 
-    return converted(answered_by_reference(case), retyped(case.model, INT32), whole)
+    return converted(without_expected(case), retyped(case.model, INT32), whole)

@@ -1,7 +1,7 @@
-"""Reads a case file one entry at a time, straight from the C parser's events.
+"""Parses a case file one entry at a time, and remembers the position of every value.
 
-That is several times as fast as PyYAML's loaders, and lets scalars follow YAML 1.2: `1e-5` is a
-number, and `no` is a name. Nothing is ever constructed from a tag.
+It reads the C parser's events directly. That is several times as fast as PyYAML's loaders, and lets
+scalars follow YAML 1.2: `1e-5` is a number, and `no` is a name. A tag never constructs anything.
 """
 
 import math
@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import yaml
 from yaml import events
 
 from conformance import limits
-from conformance.cases.mistakes import Location, Mistake, unknown
-from conformance.cases.nodes import Mark, YamlList, YamlMapping
+from conformance.cases.case import Location
+from conformance.cases.errors import Mistake
+from conformance.cases.mistakes import KeyPath, unknown
 
 WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 WORDS_FOR_NUMBERS = {".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf, ".nan": math.nan}
@@ -30,11 +31,50 @@ SYNTAX_HINTS = {
     "\N{NO-BREAK SPACE}": "replace no-break spaces with ordinary ones",
     "```": "remove the ``` lines of Markdown",
 }
-FILE_FORM = "a case file holds `cases:`, a list of cases"
+FILE_LAYOUT = "a case file holds `cases:`, a list of cases"
+
+
+class Mark(Protocol):
+    """A Mark is a position in a file, counted from 0."""
+
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+
+
+class YamlMapping(dict[str, Any]):
+    """A YamlMapping is a dict that keeps the position of each key and of its value."""
+
+    __slots__ = ("marks",)
+    marks: dict[str, tuple[Mark, Mark]]
+
+
+class YamlList(list[Any]):
+    """A YamlList keeps its items' positions, except for numbers, which may be millions."""
+
+    __slots__ = ("marks",)
+    marks: dict[int, Mark]
+
+
+def find_mark(node: object, mark: Mark, path: KeyPath, *, at_key: bool = False) -> Mark:
+    """Returns the position of the deepest step of the path that the file has."""
+    for depth, step in enumerate(path, 1):
+        if isinstance(node, YamlMapping) and isinstance(step, str) and step in node.marks:
+            key_mark, mark = node.marks[step]
+            if at_key and depth == len(path):
+                return key_mark
+            node = node[step]
+        elif isinstance(node, YamlList) and isinstance(step, int) and step in node.marks:
+            node, mark = node[step], node.marks[step]
+        else:
+            break
+    return mark
 
 
 @lru_cache(maxsize=2**14)
 def plain_scalar(text: str) -> object:
+    """Returns the value of an unquoted scalar, by the rules of YAML 1.2."""
     if FLOAT.fullmatch(text):
         return int(text) if INTEGER.fullmatch(text) else float(text)
     if HEXADECIMAL.fullmatch(text):
@@ -43,7 +83,9 @@ def plain_scalar(text: str) -> object:
     return WORDS.get(word, WORDS_FOR_NUMBERS.get(word, text))
 
 
-class Entry(NamedTuple):
+class YamlEntry(NamedTuple):
+    """A YamlEntry is one item of a file's `cases` list, before its matrix is expanded."""
+
     value: object
     mark: Mark
 
@@ -59,8 +101,8 @@ class _UnreadableError(Exception):
         self.mark = mark
 
 
-class Reader:
-    """Mistakes collect in `mistakes`. Broken syntax ends the entries."""
+class CaseFileParser:
+    """Yields a file's entries, and collects its `mistakes`. Broken syntax ends the entries."""
 
     def __init__(self, path: Path) -> None:
         limits.check_settings()
@@ -74,7 +116,7 @@ class Reader:
     def location(self, mark: Mark) -> Location:
         return Location(str(self.path), mark.line + 1, mark.column + 1)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[YamlEntry]:
         start = Location(str(self.path))
         try:
             limits.FILE_BYTES.check(self.path.stat().st_size, "the file")
@@ -108,13 +150,13 @@ class Reader:
         hints = [hint for text, hint in SYNTAX_HINTS.items() if text in near]
         self._note("; ".join([message, *hints]), error.problem_mark)
 
-    def _document(self) -> Iterator[Entry]:
+    def _document(self) -> Iterator[YamlEntry]:
         first = self._next()
         while isinstance(first, events.StreamStartEvent | events.DocumentStartEvent):
             first = self._next()
         start = first.start_mark
         if not isinstance(first, events.MappingStartEvent):
-            raise _UnreadableError(FILE_FORM, start)
+            raise _UnreadableError(FILE_LAYOUT, start)
         seen = set()
         while not isinstance(key := self._next(), events.MappingEndEvent):
             name, event = self._key(key), self._next()
@@ -127,11 +169,11 @@ class Reader:
                 self._value(event, 2)
             elif isinstance(event, events.SequenceStartEvent):
                 while not isinstance(item := self._next(), events.SequenceEndEvent):
-                    yield Entry(self._value(item, 3), item.start_mark)
+                    yield YamlEntry(self._value(item, 3), item.start_mark)
             else:
-                raise _UnreadableError(f"{FILE_FORM}, each starting with `- `", event.start_mark)
+                raise _UnreadableError(f"{FILE_LAYOUT}, each starting with `- `", event.start_mark)
         if "cases" not in seen:
-            self._note(FILE_FORM, start)
+            self._note(FILE_LAYOUT, start)
         self._require_end()
 
     def _require_end(self) -> None:
@@ -188,7 +230,7 @@ class Reader:
         return self._merged(mapping) if "<<" in mapping else mapping
 
     def _merged(self, own: YamlMapping) -> YamlMapping:
-        """Merged keys come first, because the order of tensors matters."""
+        """Applies a `<<` key. Merged keys come first, because the order of tensors matters."""
         sources, (_, mark) = own.pop("<<"), own.marks.pop("<<")
         merged = YamlMapping()
         merged.marks = {}
@@ -215,6 +257,7 @@ class Reader:
         return value
 
     def _extent(self, value: object) -> _Extent:
+        """Measures a value with its aliases expanded, so that an alias bomb is refused."""
         if not isinstance(value, dict | list):
             return _Extent(1, 0)
         if id(value) not in self._extents:

@@ -1,4 +1,4 @@
-"""Files as people save and type them."""
+"""Tests that the parser takes files as people save and type them."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""A case's `matrix`: every combination of its lists, put in wherever `$name` stands."""
+"""Expands a case's `matrix`: each combination of its lists replaces the `$name` references."""
 
 import itertools
 import math
@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from conformance import limits
-from conformance.cases.mistakes import KeyPath, Problem, Problems, unknown
-from conformance.cases.nodes import YamlList, YamlMapping
+from conformance.cases.errors import ErrorCollector
+from conformance.cases.mistakes import KeyPath, Problem, unknown
+from conformance.cases.syntax.parser import YamlList, YamlMapping
 
 UNEXPANDED_KEYS = ("matrix", "description")
 
 
 class Combination(NamedTuple):
+    """A Combination is one value from each list, with the labels that go into the case's id."""
+
     labels: list[str]
     values: dict[str, Any]
 
@@ -37,6 +40,7 @@ def combinations(matrix: object) -> Iterator[Combination]:
 
 
 def label(value: object) -> str:
+    """Returns the text that stands for a matrix value in an id, such as `2x3`."""
     if isinstance(value, dict):
         return label(value["name"] if "name" in value else list(value.values()))
     if isinstance(value, list):
@@ -47,11 +51,11 @@ def label(value: object) -> str:
 
 
 class Substitution:
-    """Copies a case with its references replaced."""
+    """Copies an entry with its references replaced by the values of one combination."""
 
-    def __init__(self, values: dict[str, Any], problems: Problems) -> None:
+    def __init__(self, values: dict[str, Any], errors: ErrorCollector) -> None:
         self._values = values
-        self._problems = problems
+        self._errors = errors
 
     def case(self, entry: YamlMapping) -> YamlMapping:
         copy = YamlMapping(entry)
@@ -73,7 +77,7 @@ class Substitution:
                 items[index] = self._expand(node[index], (*path, index))
             return items
         if isinstance(node, str) and node.startswith("$"):
-            with self._problems.under(*path):
+            with self._errors.under(*path):
                 return self._look_up(node)
         return node
 

@@ -1,0 +1,240 @@
+"""Turns a graph's declared tensors into operands, and infers what the declarations leave out."""
+
+import math
+import struct
+from collections.abc import Iterable
+from contextlib import suppress
+
+from conformance.cases.load.data import DataSource
+from conformance.cases.lowering import Roles
+from conformance.cases.mistakes import KeyPath, Problem
+from conformance.cases.spelling import (
+    SCALAR_TYPES,
+    TENSOR_TYPES,
+    ConstantSpec,
+    InputSpec,
+    OutputSpec,
+    TemporarySpec,
+    parse_type,
+)
+from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Operation, Quantization
+from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
+from conformance.ops.definition.slots import TensorSlot
+from conformance.reference.inference import as_result, before_computing, infer_outputs
+
+MAIN = ""
+"""This is the main graph's name, which no subgraph can have."""
+
+MOST_UNNAMED_OUTPUTS = 1000
+
+_UNDECLARED = OutputSpec.model_construct()
+_FLOAT32 = struct.Struct("f")
+_LARGEST_FLOAT32 = 3.4028234663852886e38
+
+
+class TensorTable:
+    """Holds a graph's operands while it is built, with what is declared and known of each."""
+
+    def __init__(self, graph: str, source: DataSource, *, expect_error: bool) -> None:
+        self._graph = graph
+        self._source = source
+        self._specs: dict[int, TemporarySpec] = {}
+        self.expect_error = expect_error
+        self.operands: list[Operand] = []
+        self.indexes: dict[str, int] = {}
+        self.paths: dict[str, KeyPath] = {}
+        self.known: dict[int, Tensor] = {}
+        self.input_values: list[Array | None] = []
+
+    def add(self, operand: Operand) -> int:
+        self.indexes[operand.name] = len(self.operands)
+        self.operands.append(operand)
+        return len(self.operands) - 1
+
+    def add_undeclared(self, name: str) -> int:
+        return self.add(Operand(name, OperandType.TENSOR_FLOAT32, None))
+
+    def spec(self, index: int) -> TemporarySpec:
+        return self._specs.get(index, _UNDECLARED)
+
+    def tensors(self, indexes: Iterable[int]) -> list[Tensor]:
+        def tensor(operand: Operand, known: Tensor | None) -> Tensor:
+            if known is None:
+                return before_computing(operand)
+            return Tensor(operand, known.known_shape, known.known_data, omitted=known.omitted)
+
+        return [tensor(self.operands[index], self.known.get(index)) for index in indexes]
+
+    def declare(self, name: str, spec: TemporarySpec, path: KeyPath) -> None:
+        """Adds a tensor that the file declares at `path`, and makes its data."""
+        if name in self.indexes:
+            if self.expect_error and isinstance(spec, OutputSpec):
+                return  # NNAPI's C API can list one operand as both an input and an output.
+            raise Problem(f"{name} is already declared under {self.paths[name][-2]}", at_key=True)
+        index = self.add_undeclared(name)
+        self._specs[index], self.paths[name] = spec, path
+        value = spec.expect if isinstance(spec, OutputSpec) else getattr(spec, "data", None)
+        self.operands[index] = _declared_operand(name, spec, value)
+        if isinstance(spec, ConstantSpec) or (isinstance(spec, InputSpec) and self._graph == MAIN):
+            self._give_value(index, spec)
+        elif self._graph != MAIN and (value is not None or getattr(spec, "omitted", False)):
+            raise Problem("a subgraph's inputs and outputs take their values from its caller")
+
+    def _give_value(self, index: int, spec: InputSpec) -> None:
+        operand = self.operands[index]
+        if spec.omitted and spec.data is not None:
+            raise Problem("an omitted operand has no `data`", "data", at_key=True)
+        value = None if spec.omitted else self._data(operand, spec)
+        if value is not None and spec.shape is None and operand.type.is_tensor:
+            operand = operand._replace(shape=value.shape)
+        if isinstance(spec, ConstantSpec):
+            name, type_, shape, quantization = operand[:4]
+            operand = Operand(name, type_, shape, quantization, value, spec.storage, spec.omitted)
+        else:
+            self.input_values.append(value)
+            self.known[index] = Tensor.holding(operand, value)
+        self.operands[index] = operand
+
+    def _data(self, operand: Operand, spec: InputSpec) -> Array:
+        if spec.data is None and not operand.is_fully_specified:
+            raise Problem(f"{operand.name} needs `data`, or a full `shape` for random data")
+        any_size = self.expect_error and isinstance(spec, ConstantSpec)
+        try:
+            return self._source.data(spec.data, operand, self._graph, any_size=any_size)
+        except Problem as error:
+            error.path = ("data", *error.path)
+            raise
+
+
+def _declared_operand(name: str, spec: TemporarySpec, value: object) -> Operand:
+    """Makes an operand from a tensor's keys alone. `value` is its `data` or its `expect`."""
+    type_ = _declared_type(spec, value)
+    shape = None if spec.shape == "unknown" else spec.shape
+    if type_.is_tensor and shape == ():
+        raise Problem("a tensor has at least one dimension; a scalar has no shape", "shape")
+    return Operand(name, type_, shape if type_.is_tensor else (), _quantization(spec))
+
+
+def _declared_type(
+    spec: TemporarySpec, value: object, inferred: OperandType | None = None
+) -> OperandType:
+    """Returns a tensor's type. Its other keys say whether `float32` is a tensor or a scalar."""
+    if spec.type is None and inferred is not None:
+        return inferred
+    key = parse_type(spec.type or "float32")
+    tensor, scalar = TENSOR_TYPES.get(key), SCALAR_TYPES.get(key)
+    if tensor is None and spec.shape:
+        raise Problem(f"{spec.type} is a scalar type, and has no shape", "shape")
+    if tensor is None or scalar is None:
+        return tensor if tensor is not None else SCALAR_TYPES[key]
+    if spec.shape is not None:
+        return tensor if spec.shape else scalar
+    if inferred is not None:
+        return tensor if inferred.is_tensor else scalar
+    if value is not None:
+        return tensor if isinstance(value, list | dict) else scalar
+    return scalar if spec.type and spec.type.isupper() else tensor
+
+
+def _states_quantization(spec: TemporarySpec) -> bool:
+    return spec.scale is not None or spec.channel_scales is not None
+
+
+def _quantization(spec: TemporarySpec) -> Quantization:
+    if not (spec.scale or spec.zero_point or spec.channel_scales):
+        return UNQUANTIZED
+    scales = tuple(map(_single_precision, spec.channel_scales or ()))
+    dim = spec.channel_dim if scales and spec.channel_dim else 0
+    return Quantization(_single_precision(spec.scale or 0), spec.zero_point or 0, scales, dim)
+
+
+def _single_precision(value: float) -> float:
+    if abs(value) > _LARGEST_FLOAT32:
+        return math.copysign(math.inf, value)
+    return float(_FLOAT32.unpack(_FLOAT32.pack(value))[0])
+
+
+def is_fully_declared(table: TensorTable, index: int) -> bool:
+    spec, type_ = table.spec(index), table.operands[index].type
+    return (
+        spec.type is not None
+        and spec.shape is not None
+        and (_states_quantization(spec) or not type_.is_quantized)
+    )
+
+
+def add_unnamed_outputs(table: TensorTable, operation: Operation) -> tuple[int, ...]:
+    """Adds the usual outputs of an operation for which the case names none."""
+    op, count = OPERATIONS[operation.name], 1
+    with suppress(InvalidModelError, NotKnownYet):
+        count = min(op(table.tensors(operation.inputs)).usual_output_count(), MOST_UNNAMED_OUTPUTS)
+    names = [slot.name for slot in op.output_slots][:count]
+    if op.output_slots[-1].variadic:
+        names = [f"output_{number}" for number in range(count)]
+    return tuple(table.add_undeclared(f"{n}_out" if n in table.indexes else n) for n in names)
+
+
+def infer_operation(table: TensorTable, operation: Operation, roles: Roles) -> None:
+    """Fills in the types, scales and shapes that a case leaves out of one operation.
+
+    Only inputs in `roles` get a scale, so the exact form keeps its inputs as they are written.
+    """
+    op, (_, inputs, outputs) = OPERATIONS[operation.name], operation
+    _fill_in_input_scales(table, op(table.tensors(inputs)), roles)
+    without_outputs = op(table.tensors(inputs))
+    for position, index in enumerate(outputs):
+        if not isinstance(table.spec(index), InputSpec):
+            table.operands[index] = _typed_output(
+                table, index, without_outputs, position, len(outputs)
+            )
+    with suppress(NotKnownYet):
+        inferred = infer_outputs(op(table.tensors(inputs), table.tensors(outputs)))
+        for index, (operand, shape) in zip(outputs, inferred, strict=True):
+            if table.spec(index).shape is None:
+                table.operands[index] = operand
+            table.known[index] = as_result(table.operands[index], shape)
+
+
+def _fill_in_input_scales(table: TensorTable, op: Op, roles: Roles) -> None:
+    """Gives each input without a scale the one that a rule fixes, as for a bias."""
+    for slot in op.given_inputs:
+        for index in roles.get(slot.name, ()):
+            if index is None or not isinstance(slot, TensorSlot):
+                continue
+            operand, spec = table.operands[index], table.spec(index)
+            is_open = not (_states_quantization(spec) or any(operand.quantization))
+            if is_open and isinstance(spec, InputSpec):
+                required = slot.required_quantization(op, operand.type)
+                if required is not None:
+                    table.operands[index] = operand._replace(quantization=required)
+
+
+def _typed_output(table: TensorTable, index: int, op: Op, position: int, count: int) -> Operand:
+    operand, spec = table.operands[index], table.spec(index)
+    usual_type, _ = op.usual_output(position, count, None)
+    type_ = _declared_type(spec, None, usual_type)
+    _, required = op.usual_output(position, count, type_)
+    quantization = operand.quantization
+    if required is not None and not _states_quantization(spec):
+        zero_point = required.zero_point if spec.zero_point is None else spec.zero_point
+        quantization = required._replace(zero_point=zero_point)
+    elif type_.is_quantized and not _states_quantization(spec):
+        message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
+        raise Problem(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
+    shape = (operand.shape or None) if type_.is_tensor else ()
+    return Operand(operand.name, type_, shape, quantization)
+
+
+def copy_first_input_type(table: TensorTable, operation: Operation) -> None:
+    """Types an invalid operation's outputs like its first input, to add no second mistake."""
+    inputs = (table.operands[index] for index in operation.inputs)
+    first = next((operand for operand in inputs if operand.type.is_tensor), None)
+    for index in operation.outputs:
+        operand, spec = table.operands[index], table.spec(index)
+        if first is None or isinstance(spec, InputSpec):
+            continue
+        if spec.type is None and operand.type is OperandType.TENSOR_FLOAT32:
+            operand = operand._replace(type=first.type)
+        if operand.type is first.type and spec.scale is None and not any(operand.quantization):
+            operand = operand._replace(quantization=first.quantization)
+        table.operands[index] = operand

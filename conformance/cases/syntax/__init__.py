@@ -1,0 +1,1 @@
+"""Parses the YAML of case files, expands their matrices and checks their keys."""
