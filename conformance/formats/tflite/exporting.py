@@ -1,10 +1,8 @@
 """Writes an NNAPI model as a .tflite file."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from conformance import ops
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.builtins import BUILTINS, CONTROL_FLOW, to_tensor
@@ -12,17 +10,15 @@ from conformance.formats.tflite.flatbuffer import (
     OMITTED,
     Node,
     Subgraph,
-    Tensor,
     encode_model,
     make_table,
 )
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.formats.tflite.from_model.rules import REWRITES, require_same_definition
 from conformance.model import Array, Graph, Model
-from conformance.ops import OPERATIONS, NotKnownYet, Op
+from conformance.ops import NotKnownYet, Op
 from conformance.ops.definition.params import Param
-from conformance.reference.schedule import schedule
-from conformance.reference.validation import as_result, before_computing, with_inputs
+from conformance.reference.inference import infer_graph, initial_tensors
 
 MOST_SUBGRAPHS = 1000
 EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
@@ -71,17 +67,13 @@ class _SubgraphWriter:
         """The main graph's operands that operations read as parameters."""
 
     def subgraph(self, graph: Graph, inputs: Sequence[Array | None] | None = None) -> Subgraph:
-        known = list(map(before_computing, graph.operands))
-        known = known if inputs is None else with_inputs(known, graph, inputs)
-        tensors = list(map(_tensor, known))
+        known = initial_tensors(graph, inputs)
+        tensors = [to_tensor(each.operand, each.known_shape) for each in known]
         nodes: list[Node] = []
-        for position in schedule(graph).order:
-            name, reads, writes = operation = graph.operations[position]
-            op = OPERATIONS[name]([known[i] for i in reads], [known[i] for i in writes])
-            with suppress(NotKnownYet):
-                for index, shape in zip(writes, op.infer(), strict=True):
-                    known[index] = as_result(graph.operands[index], shape)
-                    tensors[index] = _tensor(known[index])
+        for position, op, _ in infer_graph(graph, known):
+            operation = graph.operations[position]
+            for index in operation.outputs:
+                tensors[index] = to_tensor(known[index].operand, known[index].known_shape)
             builder = BuiltinBuilder(op, operation, tensors)
             if inputs is not None:
                 slots = (slot for slot in op.given_inputs if isinstance(slot, Param))
@@ -89,10 +81,10 @@ class _SubgraphWriter:
             try:
                 nodes += self._nodes(op, builder)
             except FormatError as error:
-                raise FormatError(f"{name}: {error}") from None
+                raise FormatError(f"{op.name}: {error}") from None
             except NotKnownYet:
                 reason = "TFLite needs a parameter or a shape that is known only at run time"
-                raise FormatError(f"{name}: {reason}") from None
+                raise FormatError(f"{op.name}: {reason}") from None
         return Subgraph(graph.name, tensors, nodes, graph.inputs, graph.outputs)
 
     def _nodes(self, op: Op, builder: BuiltinBuilder) -> list[Node]:
@@ -128,7 +120,3 @@ class _SubgraphWriter:
         unchanged = subgraph.inputs[len(subgraph.outputs) :] if is_body else ()
         self.subgraphs.append(subgraph._replace(outputs=subgraph.outputs + unchanged))
         return len(self.subgraphs)
-
-
-def _tensor(known: ops.Tensor) -> Tensor:
-    return to_tensor(known.operand, known.known_shape)
