@@ -9,8 +9,6 @@ from conformance.targets.android.recovery import Recovery
 from conformance.targets.android.shim import Shim
 from conformance.targets.protocol import Identity, Job, Outcome, Stage, Status
 
-_FIRST_LEVEL_WITH_OUTPUT_SHAPES = 3
-
 
 class AndroidTarget:
     """The targets of one phone share its shim, so they take turns."""
@@ -35,19 +33,29 @@ class AndroidTarget:
 
     def _prepare(self, job: Job, timeout: float) -> Entry | Outcome:
         """The encoded job, or the outcome of one that can't be put to this NNAPI."""
-        if any(value is not None and value.size == 0 for value in job.inputs):
-            return _unsent(Status.UNAVAILABLE, "NNAPI has no way to pass an input with no elements")
-        if self.identity.runtime_level < _FIRST_LEVEL_WITH_OUTPUT_SHAPES and not all(
-            output.is_fully_specified for output in job.model.main.output_operands
-        ):
-            return _unsent(Status.UNAVAILABLE, "an output of unknown shape needs Android 10")
-        if self.identity.runtime_level == 1 and "SVDF" in job.model.operation_names:
-            # Android 8.1's CTS demands a state with one slot fewer, and has no rank but 1.
-            return _unsent(Status.UNAVAILABLE, "SVDF as it is defined today needs Android 9")
+        if reason := _why_unavailable(job, self.identity.runtime_level):
+            return _unsent(Status.UNAVAILABLE, reason)
         try:
             return Entry(job, encode_job(job), timeout)
         except ValueError as error:
             return _unsent(Status.LOST, str(error))
+
+
+def _why_unavailable(job: Job, level: int) -> str:
+    """Returns why a runtime of this feature level can't take the job, or "" if it can."""
+    main = job.model.main
+    if any(value is not None and value.size == 0 for value in job.inputs):
+        return "NNAPI has no way to pass an input with no elements"
+    if level < 3 and not all(output.is_fully_specified for output in main.output_operands):
+        return "an output of unknown shape needs Android 10"
+    # Android 8.1 crashes when it is told an input's shape, before any driver has the input.
+    inputs = zip(main.input_operands, job.inputs, strict=True)
+    if level < 2 and not all(value is None or each.is_fully_specified for each, value in inputs):
+        return "an input of unknown shape needs Android 9"
+    # Android 8.1's CTS demands a state with one slot fewer, and has no rank but 1.
+    if level < 2 and "SVDF" in job.model.operation_names:
+        return "SVDF as it is defined today needs Android 9"
+    return ""
 
 
 def _unsent(status: Status, message: str) -> Outcome:

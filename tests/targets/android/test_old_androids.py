@@ -32,6 +32,7 @@ def run(start_phone, tmp_path):
 def test_what_only_android_8_lacks_is_skipped(run):
     entries = """
     - {name: floor, op: FLOOR, inputs: {a: {data: [0.5, 1.25]}}}
+    - {name: open, op: RELU, inputs: {a: {data: [1.5], shape: [0]}}, outputs: {y: {shape: [1]}}}
     - name: unweighted
       op: LSH_PROJECTION
       params: {projection: dense}
@@ -49,12 +50,13 @@ def test_what_only_android_8_lacks_is_skipped(run):
         0,
         {
             "floor": ("pass", ""),
+            "open": ("skipped", "an input of unknown shape needs Android 9"),
             "unweighted": ("skipped", "an omitted operand needs Android 9"),
             "svdf": ("skipped", "SVDF as it is defined today needs Android 9"),
         },
     )
     _, found = run(entries, api_level=28)
-    assert list(found.values()) == [("pass", "")] * 3
+    assert list(found.values()) == [("pass", "")] * 4
 
 
 def test_untouched_outputs_on_android_8_are_a_failed_execution(run):
