@@ -17,13 +17,12 @@ import numpy as np
 from conformance.cases import Case
 from conformance.errors import ConformanceError
 from conformance.model import Array, Graph, OperandType, Storage
-from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
+from conformance.ops import InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.definition.params import Axis, HeightWidth, Param
 from conformance.ops.definition.slots import TensorSlot
 from conformance.ops.definition.window import Pads
 from conformance.reference import check_model
-from conformance.reference.schedule import run_order
-from conformance.reference.validation import as_result, before_computing
+from conformance.reference.inference import infer_graph, initial_tensors
 from conformance.results.records import Feature
 
 Features: TypeAlias = dict[str, Feature]
@@ -63,7 +62,7 @@ def _broken_rule(case: Case) -> Features:
 
 def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[str, Features]]:
     """Yields each operation's name and features, including how it is connected to the others."""
-    tensors = list(map(before_computing, graph.operands))
+    tensors = initial_tensors(graph)
     is_main = graph is case.model.main
     if is_main:
         given = zip((*graph.inputs, *graph.outputs), (*case.inputs, *outputs), strict=False)
@@ -71,14 +70,9 @@ def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[
             tensors[index] = Tensor.holding(graph.operands[index], values)
     readers = Counter(index for each in graph.operations for index in set(each.inputs))
     writers: dict[int, Op] = {}
-    for position in run_order(graph.operations) if len(graph.operations) > 1 else (0,):
+    for position, declared, _ in infer_graph(graph, tensors):
         name, reads, writes = graph.operations[position]
-        op = OPERATIONS[name]([tensors[i] for i in reads], [tensors[i] for i in writes])
-        if any(tensors[i].known_shape is None for i in writes):
-            with suppress(NotKnownYet, ConformanceError):
-                for index, shape in zip(writes, op.infer(), strict=True):
-                    tensors[index] = as_result(graph.operands[index], shape)
-            op = OPERATIONS[name](op.input_tensors, [tensors[i] for i in writes])
+        op = type(declared)(declared.input_tensors, [tensors[i] for i in writes])
         variables = [i for i in reads if not graph.operands[i].is_constant]
         sources = [writers[i] for i in variables if i in writers]
         wiring: Features = {

@@ -11,6 +11,7 @@ from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.definition.latitude import Unspecified
 from conformance.ops.definition.sketch import Sketch
 from conformance.reference import Executor
+from conformance.reference.inference import declared_shape
 from conformance.reference.validation import UNKNOWN_SHAPES_LEVEL
 from conformance.search.generating.builder import RandomGraphBuilder, Value
 from conformance.search.generating.error_estimate import MAX_ERROR, set_errors
@@ -101,7 +102,7 @@ def _compute(
             quantization = (
                 like.quantization if like else _free_quantization(plan, op, value.type, reals)
             )
-        declared = tuple(max(size, 0) for size in shapes[position])
+        declared = declared_shape(shapes[position])
         operand = value.operand._replace(shape=declared, quantization=quantization or UNQUANTIZED)
         value.set_data(operand, REFERENCE.store(reals, operand))
         plan.insist(np.isfinite(value.data).all())

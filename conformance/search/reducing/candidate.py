@@ -12,12 +12,11 @@ from conformance.cases.drafting import case_of
 from conformance.cases.lifting import named_parameters, spans_of
 from conformance.cases.writing import shortest
 from conformance.model import Array, Graph, Model, Operand, Operation, Shape, Storage
-from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Tensor
+from conformance.ops import OPERATIONS, InvalidModelError, Tensor
 from conformance.ops.definition.params import Param
 from conformance.ops.definition.slots import Slot
-from conformance.reference import Executor
-from conformance.reference.schedule import run_order
-from conformance.reference.validation import as_result, before_computing, check_model
+from conformance.reference import Executor, check_model
+from conformance.reference.inference import as_result, infer_graph, initial_tensors
 from conformance.search.reducing.pruning import pruned, reads, writes
 
 ParamPath: TypeAlias = tuple[str | int, ...]
@@ -128,19 +127,13 @@ class Candidate:
     def with_inferred_shapes(self) -> Self:
         """Returns a copy whose results' shapes follow from the leaves, or raises if invalid."""
         operands = list(self.graph.operands)
-        tensors = {index: self._leaf(index) for index in self.leaves}
-        for position in run_order(self.graph.operations):
-            name, inputs, outputs = self.graph.operations[position]
-            results = [before_computing(_without_shape(operands[index])) for index in outputs]
-            try:
-                shapes = OPERATIONS[name]([tensors[i] for i in inputs], results).infer()
-            except NotKnownYet:
-                tensors |= {index: before_computing(operands[index]) for index in outputs}
-                continue
-            except InvalidModelError as error:
-                error.operation = position
-                raise
-            for index, shape in zip(outputs, shapes, strict=True):
+        tensors = initial_tensors(self.graph)
+        for index in self.leaves:
+            if not operands[index].is_constant:
+                tensors[index] = Tensor.holding(operands[index], self.values[index])
+        for position, _, shapes in infer_graph(self.graph, tensors, check=False):
+            outputs = self.graph.operations[position].outputs
+            for index, shape in zip(outputs, shapes or (), strict=False):
                 operands[index] = _with_shape(operands[index], shape)
                 tensors[index] = as_result(operands[index], shape)
         return self.with_graph(operands=tuple(operands))
@@ -160,12 +153,6 @@ class Candidate:
             check_model(model)  # A driver compiles it before it learns what is omitted.
         return case_of(like.name, model, arguments, tolerance=like.tolerance, ignored=ignored)
 
-    def _leaf(self, index: int) -> Tensor:
-        operand = self.graph.operands[index]
-        if operand.is_constant:
-            return before_computing(operand)
-        return Tensor.holding(operand, self.values[index])
-
 
 def _with_shape(operand: Operand, shape: Shape) -> Operand:
     """Returns the operand with this shape, except that an unknown dimension stays unknown."""
@@ -176,10 +163,6 @@ def _with_shape(operand: Operand, shape: Shape) -> Operand:
         declared = (operand.is_fully_specified,) * len(shape)
     sizes = zip(declared, shape, strict=True)
     return operand._replace(shape=tuple(max(size, 0) if known else 0 for known, size in sizes))
-
-
-def _without_shape(operand: Operand) -> Operand:
-    return operand._replace(shape=None) if operand.type.is_tensor else operand
 
 
 def _named_by_role(candidate: Candidate, graph: Graph) -> Graph:
