@@ -61,9 +61,8 @@ class FailureClusterer:
         # One fault may reach some of its operations in graphs alone.
         unplaced = [group for group in own if group.parts[0].table.op == ANY_OPERATION]
         placed = [group for group in own if group not in unplaced]
-        return (
-            regroup.merged(groups + placed) if groups and placed else groups + placed
-        ) + unplaced
+        groups = regroup.merged(groups + placed) if groups and placed else groups + placed
+        return groups + unplaced
 
     def across_operations(self, failures: Sequence[Observation]) -> list[Group]:
         """Like `groups`, but blames no operation if many fail, as when a whole mode is broken."""
@@ -84,10 +83,8 @@ class FailureClusterer:
     def _explain_graphs(self, failures: set[Observation]) -> Iterator[Group]:
         """Yields the group that explains the most remaining graphs, until none is left."""
         parts = self._parts(failures, [*self._tables.values(), self._graphs] if failures else [])
-        hypotheses = [
-            [part._replace(failures=regroup.most_separable(part, BACKGROUND_RATE))]
-            for part in parts
-        ]
+        narrowed = (p._replace(failures=regroup.most_separable(p, BACKGROUND_RATE)) for p in parts)
+        hypotheses = [[part] for part in narrowed]
         hypotheses += _failing_under_one_condition(parts) + [[part] for part in parts]
         hypotheses += [[use] for part in parts for use in _common_uses(part)]
         # A gain mostly falls as graphs are explained, so only the best one is computed again.
@@ -107,13 +104,11 @@ def _of_lone_operations(parts: Sequence[Part]) -> list[Group]:
     pieces = [regroup.split(part) for part in parts]
     groups = regroup.merged([group for each in pieces for group in each])
     by_size = sorted(groups, key=lambda group: -sum(group.counts))
-    clear = [
-        group for group in by_size if group.condition and group.precision >= regroup.CLEAR_PRECISION
-    ]
+    clear = [g for g in by_size if g.condition and g.precision >= regroup.CLEAR_PRECISION]
     again = [regroup.split_off(*pair, clear) for pair in zip(parts, pieces, strict=True)]
-    return (
-        groups if again == pieces else regroup.merged([group for each in again for group in each])
-    )
+    if again == pieces:
+        return groups
+    return regroup.merged([group for each in again for group in each])
 
 
 def _failing_under_one_condition(parts: Sequence[Part]) -> list[list[Part]]:

@@ -50,9 +50,7 @@ def split(part: Part, depth: int = MAX_SPLITS) -> list[Group]:
     if not depth or _bits(whole) * SPLIT_SHARE < SPLIT_BITS:
         return whole
     table, failures, passes = part
-    slight = sum(
-        1 << row for row in table.positions(failures) if is_slight(table.observations[row])
-    )
+    slight = table.rows_of(set(filter(is_slight, table.members(failures)))) & failures
     best, least = whole, _bits(whole) * SPLIT_SHARE
     rate = failures.bit_count() / (failures | passes).bit_count()
     for first in {slight, most_separable(part, rate)} - {0, failures}:
@@ -212,7 +210,5 @@ class _Union:
 
 def _prior(families: set[str]) -> float:
     """Returns the bits for (positive) or against one fault spanning these families."""
-    count = len(families)
-    return MANY_FAMILIES_BITS * max(0, count - MANY_FAMILIES) - OTHER_FAMILY_BITS * (
-        min(count, MANY_FAMILIES) - 1
-    )
+    first, further = min(len(families), MANY_FAMILIES), max(0, len(families) - MANY_FAMILIES)
+    return MANY_FAMILIES_BITS * further - OTHER_FAMILY_BITS * (first - 1)

@@ -16,7 +16,7 @@ from conformance.ops import OPERATIONS
 from conformance.ops.definition.slots import TensorSlot
 from conformance.results.findings import terms
 from conformance.results.findings.observations import Fact, Observation, Use
-from conformance.results.findings.quantities import Quantity, derive, relations
+from conformance.results.findings.quantities import PLAIN, Quantity, derive, relations
 from conformance.results.findings.terms import Term, Terms
 
 Rows: TypeAlias = int
@@ -70,12 +70,10 @@ class Table:
 
     def _terms(self) -> Terms:
         flags, choices, numbers = self._columns()
-        relaxed = next((flags.pop(q) for q in list(flags) if q.name == "relaxed"), None)
+        relaxed = flags.pop(Quantity("relaxed", PLAIN), self._column(False))
         for quantity, values in choices.items():
             if quantity.name == "type":
-                yield from terms.of_type(
-                    values, self._column(False) if relaxed is None else relaxed
-                )
+                yield from terms.of_type(values, relaxed)
                 continue
             self.choices[quantity] = {value: _packed(holds) for value, holds in values.items()}
             yield from terms.of_choice(quantity, values)
@@ -134,10 +132,9 @@ class Table:
         aliases |= {"filter": "weights"} if "filter" in inputs else {}
         for (key, value), positions in rows.items():
             where, of_slot = np.array(positions), _OF_SLOT.fullmatch(key)
-            is_tensor = of_slot and _display_name(of_slot[1]) in (*inputs, output)
-            name, rest = (
-                (_display_name(of_slot[1]), of_slot[2]) if of_slot and is_tensor else (key, "")
-            )
+            name, rest = key, ""
+            if of_slot and _display_name(of_slot[1]) in (*inputs, output):
+                name, rest = _display_name(of_slot[1]), of_slot[2]
             for each in dict.fromkeys((name, aliases.get(name, name))):
                 yield (each + rest, value), where
 

@@ -117,6 +117,10 @@ class Candidate:
         operands = enumerate(self.graph.operands)
         return self.with_graph(operands=tuple(changed.get(index, old) for index, old in operands))
 
+    def with_shapes(self, shapes: Mapping[int, Shape]) -> Self:
+        operands = self.graph.operands
+        return self.with_operands({i: operands[i]._replace(shape=shapes[i]) for i in shapes})
+
     def with_values(self, index: int, values: Array) -> Self:
         """Returns a copy in which a leaf has these values, and their shape."""
         operand = _with_shape(self.graph.operands[index], values.shape)

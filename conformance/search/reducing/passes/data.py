@@ -30,9 +30,8 @@ WHOLE_TENSOR_CHANGES: tuple[Change, ...] = (
 
 def simpler_data(candidate: Candidate) -> Iterator[Edit]:
     for index, values in candidate.tensors.items():
-        yield from (
-            Edit((index, "data"), partial(_changed, index, each)) for each in WHOLE_TENSOR_CHANGES
-        )
+        for change in WHOLE_TENSOR_CHANGES:
+            yield Edit((index, "data"), partial(_changed, index, change))
         for position in range(values.size) if 1 < values.size <= SMALL_TENSOR else ():
             for each in (np.zeros_like, np.ones_like, np.round):
                 change = partial(_at, position, each)

@@ -37,9 +37,8 @@ def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
         yield from _for_operation(candidate, operation)
     used = (graph.operands[index] for index in reads(graph) + writes(graph))
     for old in dict.fromkeys(each.quantization for each in used if each.type.is_quantized):
-        yield from (
-            Edit(old, partial(_requantized, old, new)) for new in _rounder_quantizations(old)
-        )
+        for new in _rounder_quantizations(old):
+            yield Edit(old, partial(_requantized, old, new))
 
 
 def _for_operation(candidate: Candidate, operation: Operation) -> Iterator[Edit]:
@@ -144,9 +143,8 @@ def _rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
 def _in_nhwc(result: int, candidate: Candidate) -> Candidate:
     for index in {i for slot, i in candidate.slots(_writer(candidate, result)) if slot.image}:
         if index in candidate.tensors:
-            candidate = candidate.with_values(
-                index, candidate.tensors[index].transpose(NCHW_TO_NHWC)
-            )
+            transposed = candidate.tensors[index].transpose(NCHW_TO_NHWC)
+            candidate = candidate.with_values(index, transposed)
     return _rewritten(result, partial(_drop_parameter, "layout"), candidate)
 
 
@@ -163,12 +161,10 @@ def _each_operand(change: Callable[[Operand], Operand], candidate: Candidate) ->
 
 def _with_known_shapes(candidate: Candidate) -> Candidate:
     """Declares every shape, except those that depend on computed values."""
-    operands, written = candidate.graph.operands, writes(candidate.graph)
+    written = writes(candidate.graph)
     shapes = {i: values.shape for i, values in candidate.values.items() if values is not None}
     shapes |= {index: tuple(size or 1 for size in shapes[index]) for index in written}
-    return candidate.with_operands(
-        {i: operands[i]._replace(shape=shapes[i]) for i in shapes}
-    ).with_inferred_shapes()
+    return candidate.with_shapes(shapes).with_inferred_shapes()
 
 
 def _rounder_quantizations(old: Quantization) -> Iterator[Quantization]:

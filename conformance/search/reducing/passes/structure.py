@@ -56,13 +56,10 @@ def _keeping(candidate: Candidate, kept: Collection[Operation]) -> Edit:
 
 def without_operations(results: Collection[int], candidate: Candidate) -> Candidate:
     """Removes the writers of these results, which become inputs with the reference's values."""
-    operations = candidate.graph.operations
-    cut = _with_outputs(
-        candidate.with_graph(operations=tuple(o for o in operations if o.outputs[0] not in results))
-    )
+    kept = tuple(each for each in candidate.graph.operations if each.outputs[0] not in results)
+    cut = _with_outputs(candidate.with_graph(operations=kept))
     fed = {index: cut.values[index] for index in cut.leaves if index in writes(candidate.graph)}
-    shapes = {index: values.shape for index, values in fed.items() if values is not None}
-    return cut.with_operands({i: cut.graph.operands[i]._replace(shape=shapes[i]) for i in shapes})
+    return cut.with_shapes({i: values.shape for i, values in fed.items() if values is not None})
 
 
 def _bypassing(result: int, source: int, candidate: Candidate) -> Candidate:
