@@ -38,8 +38,8 @@ def run(
     if not chosen or not all(isinstance(case, Case) for case in chosen):
         raise UsageError("run() takes one or more cases, as load_cases() gives them")
     options = RunOptions(
-        devices=[device] if device else [],
-        accelerators=[accelerator] if accelerator else [],
+        devices=[] if device is None else [device],
+        accelerators=[] if accelerator is None else [accelerator],
         seed=chosen[0].seed,
         timeout=timeout,
         modes=modes_named([modes] if isinstance(modes, str) else modes),

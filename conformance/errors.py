@@ -11,6 +11,12 @@ class UsageError(ConformanceError):
     """The request itself is wrong, and nothing was run."""
 
 
+class IncompleteError(ConformanceError):
+    """The work could not be finished, through no fault of the request or of a driver."""
+
+    exit_code = 3
+
+
 class DeviceError(ConformanceError):
     """A phone can't be reached or used. The message says what to do about it."""
 

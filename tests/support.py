@@ -36,10 +36,12 @@ class Finished(NamedTuple):
     text: str
 
 
-def conformance(*arguments, cwd=None, env=None):
+def conformance(*arguments, cwd=None, env=None, **options):
     command = [sys.executable, "-m", "conformance", *map(str, arguments)]
     variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
-    done = subprocess.run(command, cwd=cwd, env=variables, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        command, cwd=cwd, env=variables, capture_output=True, encoding="utf-8", **options
+    )
     assert "Traceback" not in done.stderr, done.stderr
     return Finished(done.returncode, done.stdout, done.stdout + done.stderr)
 

@@ -1,5 +1,6 @@
 """Finds the case files under the paths that a user gives."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -40,6 +41,15 @@ def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
     return list(files.values())
 
 
+def is_run_folder(folder: Path) -> bool:
+    """Whether this program wrote the folder. Another program may have a run.json too."""
+    try:
+        header = json.loads((folder / RUN_FILE).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(header, dict) and {"format_version", "tool_version", "cases"} <= header.keys()
+
+
 def _text(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
@@ -49,7 +59,7 @@ def _below(folder: Path) -> Iterator[Path]:
         if path.name.startswith("."):
             continue
         if path.is_dir():
-            if not path.is_symlink() and not (path / RUN_FILE).exists():
+            if not path.is_symlink() and not is_run_folder(path):
                 yield from _below(path)
         elif path.suffix.lower() in SUFFIXES:
             yield path

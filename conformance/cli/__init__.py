@@ -2,9 +2,13 @@
 
 import gc
 import io
+import itertools
 import os
 import signal
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from conformance.errors import ConformanceError
 
@@ -35,13 +39,40 @@ def _run() -> None:
     from conformance.cli.app import app
     from conformance.cli.terminal import complain
 
+    junit, message = _junit_file(sys.argv[1:]), ""
     try:
+        if junit and junit.is_file() and not junit.is_symlink():
+            junit.unlink()  # However this command ends, an earlier one's result must not stay.
         app(prog_name="conformance")
+    except SystemExit as ending:
+        if usage_error := getattr(ending.__context__, "format_message", None):  # Typer's own.
+            _write_error(usage_error(), junit)
+        raise
     except ConformanceError as error:
-        complain(str(error))
-        sys.exit(error.exit_code)
+        message, code = str(error), error.exit_code
     except OSError as error:
-        complain(f"{error.filename or 'error'}: {error.strerror or error}")
-        sys.exit(3)
+        message, code = f"{error.filename or 'error'}: {error.strerror or error}", 3
+    except MemoryError:
+        message, code = "this computer ran out of memory; free some, or try --jobs 1", 3
     finally:
         gc.freeze()  # Or Python searches every module for garbage on its way out.
+    complain(message)
+    _write_error(message, junit)
+    sys.exit(code)
+
+
+def _junit_file(arguments: Sequence[str]) -> Path | None:
+    """Returns the value of `--junit`, which is needed even where the arguments don't parse."""
+    if arguments[:1] not in (["run"], ["report"]) or {"-h", "--help"} & {*arguments}:
+        return None
+    paths = [value for flag, value in itertools.pairwise(arguments) if flag == "--junit"]
+    paths += [each.partition("=")[2] for each in arguments if each.startswith("--junit=")]
+    return Path(paths[-1]) if paths else None
+
+
+def _write_error(message: str, junit: Path | None) -> None:
+    if junit:
+        from conformance.results.junit import write_junit_error
+
+        with suppress(ConformanceError):  # The first error is the one to tell.
+            write_junit_error(message, junit)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from conformance.cli.summary import print_conclusion
 from conformance.cli.terminal import say
 from conformance.judge import Verdict
 from conformance.phrases import counted
@@ -35,8 +36,7 @@ def print_layers(check: Check, given: Collection[str]) -> None:
 
 
 def print_ending(run: Run) -> None:
-    for gap in run.gaps:
-        say(f"Incomplete. {gap}", "yellow")
+    print_conclusion(run)
     say(f"Report: {run.report.absolute()}")
 
 

@@ -3,7 +3,7 @@
 import platform
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -13,11 +13,14 @@ from pydantic_core import to_json
 from conformance.cases import Case
 from conformance.cases.drafting import Draft, Wanted, case_of
 from conformance.cli.terminal import columns
-from conformance.errors import DeviceError, UsageError
+from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.model import UNQUANTIZED, Model, OperandType, Quantization
 from conformance.results import Result
+from conformance.results.conclusion import Tally, conclude
 from conformance.results.folder import DEFAULT_PARENT
+from conformance.runner import RunOptions
+from conformance.runner.running import new_header
 from conformance.runner.trying import try_cases
 from conformance.targets.protocol import Identity, Mode, Target
 from conformance.version import __version__
@@ -53,11 +56,14 @@ class Checkup:
     @property
     def exit_code(self) -> int:
         """As a run's."""
-        executed = {result.target for result in self.results if result.executed}
-        was_idle = any(target.name not in executed for target in self.targets)
-        if self.unusable or was_idle or any(r.verdict is Verdict.NOT_RUN for r in self.results):
-            return DeviceError.exit_code
-        return int(any(result.verdict.fails for result in self.results))
+        tallies = {target.name: Tally() for target in self.targets}
+        for result in self.results:
+            tallies[result.target].add(result)
+        named = {"accelerators": [target.accelerator for target in self.targets]}
+        header = replace(
+            new_header(self.targets, RunOptions()), options=named, left_out=self.unusable
+        )
+        return conclude(header, tallies).ending.exit_code
 
     def save(self, path: Path | None) -> Path:
         path = path or DEFAULT_PARENT / f"devices-{datetime.now():%Y-%m-%d_%H-%M-%S}.json"

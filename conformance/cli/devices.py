@@ -31,11 +31,10 @@ def devices(
 ) -> None:
     """List phones and their accelerators, and say what to do about one that is unusable."""
     from conformance.runner.devices import device_names
+    from conformance.runner.options import check_device_options
     from conformance.targets import android
 
-    for name in (*(serials or ()), nnapi_library or ""):
-        if not name.isprintable():
-            raise UsageError(f"{name!a} holds a character that no such name has")
+    check_device_options(serials or ["all"], (), nnapi_library)
     if out and not check:
         raise UsageError("--out needs --check")
     if out and out.exists():

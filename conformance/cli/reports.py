@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import say
-from conformance.errors import UsageError
+from conformance.cli.terminal import complain, say
+from conformance.errors import IncompleteError, UsageError
 from conformance.phrases import counted
 
 if TYPE_CHECKING:
     from conformance.results import Run
+
+UNMERGED = (
+    "These shards are of different runs. Shards merge only where their cases have the same "
+    "content, and their seed, modes, tolerance, label and build are the same."
+)
 
 
 def report(
@@ -34,18 +39,22 @@ def report(
     junit: options.Junit = None,
     open_it: Annotated[bool, Option("--open", help="Open the report in a browser.")] = False,
 ) -> None:
-    """Rebuild a run's HTML report. Several runs stand side by side, and shards of one run merge."""
+    """Rebuild a run's HTML report. Several runs stand side by side, and shards of one run merge.
+
+    Exits with 3 if a run is incomplete or showed nothing, and otherwise with 0.
+    """
     import tempfile
     import webbrowser
 
     from conformance.cli.summary import print_outcome
+    from conformance.interrupts import interrupts_deferred
     from conformance.results import open_run
     from conformance.results.junit import write_junit
     from conformance.results.markdown import markdown
     from conformance.results.publishing import joined_runs, publish
 
     stored = list(map(open_run, folders))
-    with tempfile.TemporaryDirectory(prefix="conformance-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="conformance-") as scratch, interrupts_deferred():
         if as_markdown:
             runs = joined_runs(stored, Path(scratch))
             say(markdown(runs).rstrip("\n"))
@@ -60,6 +69,9 @@ def report(
                 webbrowser.open(page.resolve().as_uri())
         if junit:
             write_junit(runs, junit)
+        if sum(bool(run.header.missing_shards) for run in runs) > 1:
+            complain(UNMERGED)
+        raise Exit(IncompleteError.exit_code if any(run.conclusion.gaps for run in runs) else 0)
 
 
 def diff(
@@ -68,33 +80,47 @@ def diff(
 ) -> None:
     """List the regressions and fixes between two runs.
 
-    Exits with 0 if nothing regressed, 1 if something did, and 2 on wrong usage.
+    Exits with 0 if nothing regressed, 1 if something did, 2 on wrong usage, and 3 if the runs
+    show too little to tell.
     """
     from conformance.results import open_run
+    from conformance.results.merging import as_whole
 
     before, after = open_run(old), open_run(new)
+    if after.shard != before.shard:
+        after = as_whole(after)
     counts = _print_changes(before, after)
     for run in (before, after):
-        for gap in run.gaps:
+        for gap in run.conclusion.gaps:
             say(f"{run.folder} is incomplete. {gap}", "yellow")
+    if not counts["compared"]:
+        say("Incomplete. The runs share no result, so nothing was compared.", "yellow")
     for folder, count in ((old, counts["old"]), (new, counts["new"])):
         if count:
             say(f"Not compared: {counted(count, 'result')} that only {folder} has.", "yellow")
     fixes = f"{counts['fix']:,} fix" + "es" * (counts["fix"] != 1)
     others = counted(counts["other"], "other change")
     say(f"{counted(counts['regression'], 'regression')}, {fixes}, {others}.")
+    may_hide_regressions = before.conclusion.gaps and counts["failure not compared"]
+    if after.conclusion.gaps or may_hide_regressions or not counts["compared"]:
+        raise Exit(IncompleteError.exit_code)
     raise Exit(bool(counts["regression"]))
 
 
 def _print_changes(before: "Run", after: "Run") -> Counter[str]:
     from conformance.cli.summary import result_name
-    from conformance.results.changes import change, paired_targets, pairs
+    from conformance.results.changes import are_comparable, change, paired_targets, pairs
 
     if not paired_targets(before, after):
         names = (", ".join(t.name for t in run.header.targets) for run in (before, after))
-        raise UsageError("the runs share no target: one has {}, and the other {}".format(*names))
+        message = "the runs share no target: one has {}, and the other {}".format(*names)
+        raise IncompleteError(message)
     counts, found = Counter[str](), []
     for old, new in pairs(before, after):
+        if are_comparable(old, new):
+            counts["compared"] += 1
+        elif new and new.verdict.fails:
+            counts["failure not compared"] += 1
         if not (old and new):
             counts["old" if old else "new"] += 1
         elif changed := change(old, new):
@@ -116,14 +142,13 @@ def baseline(
     """Write a baseline that expects each failure of a run."""
     from conformance.results import open_run
     from conformance.results.baseline import baseline_text
+    from conformance.results.folder import write_whole
 
     text = baseline_text(open_run(folder))
     if out is None:
         say(text.rstrip("\n"))
         return
-    try:
-        with out.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise UsageError(f"--out {out}: {error.strerror}; name a new file") from None
+    if out.exists() or not out.parent.is_dir():
+        raise UsageError(f"--out {out}: name a new file, in a folder that exists")
+    write_whole(out, [text.encode()])
     say(f"Wrote {out}. Use it by `conformance run --baseline {out}`.")

@@ -72,7 +72,7 @@ def run(
     """Run cases on the reference, and with --device on each accelerator of a phone.
 
     Exits with 0 if nothing failed, 1 if a case did, 2 on wrong usage or a mistake in a case file,
-    and 3 if the run is incomplete.
+    and 3 if the run is incomplete or showed nothing.
     """
     from conformance.cases import Selection
     from conformance.results import open_run
@@ -105,10 +105,21 @@ def run(
     earlier = open_run(folder) if (folder := resume or only_failed) else None
     if earlier and only_failed:
         if not any(earlier.failures()):
-            say(f"Nothing failed in {only_failed}, so there is nothing to run.")
-            return
+            raise Exit(_nothing_to_retry(earlier, junit))
         given = NOT_TAKEN_OVER | given | {"only_failed": str(only_failed)}
     raise Exit(_finish(earlier, given, earlier if resume else out, junit))
+
+
+def _nothing_to_retry(earlier: "Run", junit: Path | None) -> int:
+    """Ends as the earlier run did: one that showed too little doesn't become a success."""
+    from conformance.cli.summary import print_conclusion
+    from conformance.results.junit import write_junit
+
+    say(f"Nothing failed in {earlier.folder}, so there is nothing to run.")
+    print_conclusion(earlier)
+    if junit:
+        write_junit([earlier], junit)
+    return earlier.exit_code
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -128,13 +139,9 @@ def _finish(
     run_options = RunOptions.of(earlier, **given) if earlier else RunOptions(**given)
     try:
         with progress_bar() as progress:
-            finished = run_cases(run_options, out, progress)
+            finished = run_cases(run_options, out, progress, junit=junit)
         code = finished.exit_code
     except Interrupted as interruption:
         finished, code = interruption.run, INTERRUPTED
     print_summary(finished)
-    if junit:
-        from conformance.results.junit import write_junit
-
-        write_junit([finished], junit)
     return code

@@ -8,10 +8,12 @@ from conformance.cli.terminal import say
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results import Result, Run
-from conformance.results.run import Tally
+from conformance.results.conclusion import Ending, Tally
 
 MOST_FINDINGS = 15
 MOST_LISTED = 5
+COLORS = {0: "green", 1: "red", 3: "yellow"}
+"""By the exit code."""
 
 
 def print_summary(run: Run) -> None:
@@ -27,6 +29,8 @@ def print_outcome(run: Run) -> None:
     if not_run := sum(tally.verdicts[Verdict.NOT_RUN] for tally in tallies):
         lost = (each for each in run.results() if each.verdict is Verdict.NOT_RUN)
         _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
+    if any(tally.verdicts[Verdict.INCONCLUSIVE] for tally in tallies):
+        _print_inconclusive(run)
     if mended := sum(tally.mended for tally in tallies):
         passed = (each for each in run.results() if each.known and not each.verdict.fails)
         _print_some(
@@ -35,10 +39,17 @@ def print_outcome(run: Run) -> None:
     for name, tally in run.tallies.items():
         is_clean = tally.verdicts.keys() == {Verdict.PASS}
         say(f"{name}: {_counts(tally)}", "green" if is_clean else None)
-    for gap in run.gaps:
-        say(f"Incomplete. {gap}", "yellow")
+    print_conclusion(run)
     if run.is_resumable:
         say(f"To go on: conformance run --resume {shlex.quote(run.folder.as_posix())}")
+
+
+def print_conclusion(run: Run) -> None:
+    """Prints how the run ended, after what it failed to show."""
+    ending, _, gaps = run.conclusion
+    for gap in gaps:
+        say("Incomplete. " * (ending is Ending.INCOMPLETE) + gap, "yellow")
+    say(f"{ending.headline}.", COLORS[ending.exit_code])
 
 
 def result_name(result: Result, run: Run) -> str:
@@ -57,6 +68,16 @@ def _print_findings(run: Run) -> None:
         say(f"    {finding.message}")
     if len(found) > MOST_FINDINGS:
         say(f"... and {counted(len(found) - MOST_FINDINGS, 'more finding')}, in the report.")
+
+
+def _print_inconclusive(run: Run) -> None:
+    """Prints the overflows, or else the results that left a whole target undecided."""
+    undecided = {n for n, ending in run.conclusion.targets.items() if ending is Ending.INCONCLUSIVE}
+    results = list(run.overflows()) or [
+        r for r in run.results() if r.verdict is Verdict.INCONCLUSIVE and r.target in undecided
+    ]
+    lines = (f"inconclusive {result_name(r, run)}\n    {r.message}" for r in results)
+    _print_some(lines, len(results))
 
 
 def _print_some(lines: Iterator[str], total: int) -> None:

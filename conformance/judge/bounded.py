@@ -12,11 +12,15 @@ from conformance.judge.tolerance import EXACT, Tolerance
 from conformance.judge.verdict import Verdict
 from conformance.model import Array, Operand
 from conformance.ops.bounding.bounds import Bounds
+from conformance.ops.bounding.precision import HALF
 from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
 
 SCALED_ANSWER = 0.75
+FAR_SHARE, FEWEST_FAR = 0.1, 8
+"""With this share and this number of its values over 25% off, an output in bounds is no pass."""
 MOST_QUOTED_VALUES = 8
 NOTHING_TO_COMPARE = "it ran, but every value is ignored or unspecified"
+TIGHTEN = "To get a verdict, use shorter sums, fewer operations, small integers as data, or float32"
 
 
 class Expectation(NamedTuple):
@@ -47,7 +51,10 @@ class Judgement(NamedTuple):
     differences: tuple[Difference, ...] = ()
 
 
-def judge_bounded(expectations: Sequence[Expectation], outputs: Sequence[Array]) -> Judgement:
+def judge_bounded(
+    expectations: Sequence[Expectation], outputs: Sequence[Array], overflows: Sequence[str] = ()
+) -> Judgement:
+    """Judges outputs by their bounds. `overflows` says for each what passes float16's range."""
     with np.errstate(all="ignore"):
         limits = [expectation.limits() for expectation in expectations]
         bounds = [expectation.bounds for expectation in expectations]
@@ -60,7 +67,15 @@ def judge_bounded(expectations: Sequence[Expectation], outputs: Sequence[Array])
                 shown = compare(expectation.operand.name, expectation.values, actual, EXACT)
                 message = f"{expectation.operand.name}: {finding}"
                 return Judgement(Verdict.IMPRECISE, message, (shown,) if shown else ())
-        if reason := too_wide(expectations):
+        for expectation, actual, overflow in zip(expectations, outputs, overflows, strict=False):
+            if overflow and (shown := _overflowed(expectation, actual)) and (worst := shown.worst):
+                element = f"{shown.output}{list(worst.index)}"
+                gave = f"{element}: expected {worst.expected}, got {worst.actual}"
+                return Judgement(Verdict.INCONCLUSIVE, f"{gave}. {_excuse(overflow)}", (shown,))
+        far_off = filter(None, map(_far_off, expectations, outputs))
+        if reason := too_wide(expectations) or next(far_off, ""):
+            if reason == NOTHING_TO_COMPARE:
+                reason = next(map(_excuse, filter(None, overflows)), reason)
             return Judgement(Verdict.INCONCLUSIVE, reason + _probed(expectations, outputs))
         return Judgement(Verdict.PASS, _probed(expectations, outputs).removeprefix("; "))
 
@@ -69,30 +84,75 @@ def too_wide(expectations: Sequence[Expectation]) -> str:
     """Why a result inside these bounds would show little, or nothing if it shows enough."""
     if any(expectation.bounds.any_shape for expectation in expectations):
         return "a decision lies within rounding error, so any result may be right"
-    wide = counted = 0
-    has_content = False
-    for expectation in expectations:
-        values, bounds, latitude = expectation.values, expectation.bounds, expectation.latitude
-        has_true_ties = bounds.picks and not bounds.is_rounded
-        if isinstance(latitude, Samples) or has_true_ties or not values.size:
-            has_content = True
-            continue
-        has_content |= not bounds.is_unspecified.all()
-        zero = expectation.operand.quantization.zero_point
-        real = values.astype(np.float64) - zero
-        with np.errstate(all="ignore"):
-            low, high = (end - zero for end in expectation.limits())
-            scaled = SCALED_ANSWER * real
-            accepts = ~np.where(real > 0, low > scaled, high < scaled)
-            accepts |= np.where(real > 0, high >= 2 * real, low <= 2 * real)
-        is_excused = isinstance(latitude, Unspecified) and not latitude.inherited and latitude.where
-        counts = (real != 0) & np.isfinite(real) & ~(bounds.is_unspecified & is_excused)
-        wide, counted = wide + int((accepts & counts).sum()), counted + int(counts.sum())
-    if not has_content:
+    by_bounds = [each for each in expectations if _is_judged_by_bounds(each)]
+    if len(by_bounds) == len(expectations) and all(
+        each.bounds.is_unspecified.all() for each in by_bounds
+    ):
         return NOTHING_TO_COMPARE
-    if wide > counted / 2:
-        return f"the bounds are too wide to tell: {wide:,} of {counted:,} values could be 25% off"
-    return ""
+    return next(filter(None, map(_too_wide, by_bounds)), "")
+
+
+def _is_judged_by_bounds(expectation: Expectation) -> bool:
+    has_true_ties = expectation.bounds.picks and not expectation.bounds.is_rounded
+    is_sampled = isinstance(expectation.latitude, Samples)
+    return bool(expectation.values.size) and not (has_true_ties or is_sampled)
+
+
+def _specified(expectation: Expectation) -> Array:
+    """Returns where the operation defines a finite value, however wide its bounds are."""
+    latitude = expectation.latitude
+    is_free = isinstance(latitude, Unspecified) and not latitude.inherited and latitude.where
+    return np.asarray(
+        np.isfinite(expectation.values) & ~(expectation.bounds.is_unspecified & is_free)
+    )
+
+
+def _too_wide(expectation: Expectation) -> str:
+    """Each output is judged on its own, so that a large and tight one hides no other."""
+    zero = expectation.operand.quantization.zero_point
+    real = expectation.values.astype(np.float64) - zero
+    with np.errstate(all="ignore"):
+        low, high = (end - zero for end in expectation.limits())
+        scaled = SCALED_ANSWER * real
+        accepts = ~np.where(real > 0, low > scaled, high < scaled)
+        accepts |= np.where(real > 0, high >= 2 * real, low <= 2 * real)
+    counts = _specified(expectation) & ((real != 0) | expectation.bounds.is_unspecified.all())
+    wide, counted = int((accepts & counts).sum()), int(counts.sum())
+    if wide <= counted / 2:
+        return ""
+    values = f"{wide:,} of {counted:,} values of {expectation.operand.name}"
+    return f"the bounds are too wide to tell: {values} could be 25% off. {TIGHTEN}"
+
+
+def _far_off(expectation: Expectation, actual: Array) -> str:
+    """Finds a part of an output that is far off inside wide bounds, while the rest is tight."""
+    type_ = expectation.operand.type
+    if not (_is_judged_by_bounds(expectation) and (type_.is_float or type_.is_quantized)):
+        return ""
+    values = expectation.values.astype(np.float64)
+    size, error = abs(values - expectation.operand.quantization.zero_point), abs(actual - values)
+    least = HALF.smallest_normal if type_.is_float else 2  # Flushing and rounding do this much.
+    counts = _specified(expectation) & (size != 0)
+    far = int((counts & ~(error <= np.maximum((1 - SCALED_ANSWER) * size, least))).sum())
+    if far < max(FEWEST_FAR, FAR_SHARE * counts.sum()):
+        return ""
+    some = f"{far:,} of {counts.sum():,} values of {expectation.operand.name}"
+    return f"the bounds are too wide to tell: {some} are over 25% off, yet within them. {TIGHTEN}"
+
+
+def _overflowed(expectation: Expectation, actual: Array) -> Difference | None:
+    """Returns the values that float16 could hold, and that an overflow on the way has spoilt."""
+    values, is_open = expectation.values, expectation.bounds.is_unspecified
+    if values.shape != actual.shape:
+        return None
+    spared = ~(is_open & _specified(expectation) & (abs(values) <= HALF.largest))
+    name, far = expectation.operand.name, Tolerance(expectation.cts.atol, 1 - SCALED_ANSWER)
+    return compare(name, values, actual, far, Unspecified(spared))
+
+
+def _excuse(overflow: str) -> str:
+    cause = f"{overflow}, and float16's range ends at 65,504"
+    return f"Any value is allowed, because {cause}. Scale the values down, or use float32"
 
 
 def _difference(

@@ -24,6 +24,7 @@ class BoundingExecutor(Executor):
         super().__init__(timeout=timeout)
         self._relaxed = model.relaxed
         self._bounds: dict[int, Bounds] = {}  # By the array's `id`, for as long as that lives.
+        self._overflows: dict[int, str] = {}
         self._undecided = False
 
     def bounds(self, values: Array) -> Bounds:
@@ -33,6 +34,10 @@ class BoundingExecutor(Executor):
         if values.dtype.kind != "f" or not values.ndim:
             return Bounds.exactly(values)
         return self._rounded(Bounds.exactly(values))
+
+    def overflow(self, values: Array) -> str:
+        """Returns what passes float16's range on the way to a result, if that leaves it open."""
+        return self._overflows.get(id(values), "")
 
     def decide(self, condition: Array) -> bool:
         self._undecided |= not self.bounds(condition).is_certain
@@ -49,10 +54,33 @@ class BoundingExecutor(Executor):
         else:
             bounds = self._bounds_of(op, shapes, computed)
         results = [values.view() for values in computed]  # A kernel may give back its input.
-        for values, its_bounds in zip(results, bounds, strict=True):
+        is_half = self._working_precision(op) is HALF
+        for (_, output), values, its_bounds in zip(op.results, results, bounds, strict=True):
+            if is_half and not its_bounds.any_shape and its_bounds.is_unspecified.any():
+                self._overflows[id(values)] = self._overflow_in(op, output.operand.name, results)
+                weakref.finalize(values, self._overflows.pop, id(values))
             self._bounds[id(values)] = its_bounds
             weakref.finalize(values, self._bounds.pop, id(values))
         return results
+
+    def _overflow_in(self, op: Op, name: str, results: list[Array]) -> str:
+        """Returns what passes float16's range in this operation or before it, if anything does."""
+        tensors = [tensor for tensor in op.input_tensors if not tensor.omitted]
+        if earlier := next(filter(None, (self.overflow(each.data) for each in tensors)), ""):
+            return earlier
+        named = [(each.operand.name, each.data) for each in tensors]
+        for subject, values in (*named, (f"{op.name}'s result {name}", results[0])):
+            if values.dtype.kind == "f" and (peak := _finite_peak(values)) > HALF.largest:
+                return f"{subject} reaches {peak:,.6g}"
+        given = [None if each.omitted else self.bounds(each.data) for each in op.input_tensors]
+        op = type(op)(list(map(_bounded, op.input_tensors, given)), [t for _, t in op.results])
+        narrow, wide = (
+            _open_count(op.bound_results(IntervalArithmetic(precision, results)))
+            for precision in (HALF, HALF._replace(largest=SINGLE.largest))
+        )
+        return (
+            f"a sum or product inside {op.name}, for {name}, is too large" if wide < narrow else ""
+        )
 
     def _bounds_of(self, op: Op, shapes: Sequence[Shape], results: list[Array]) -> list[Bounds]:
         given = [self.bounds(t.data) if not t.omitted else None for t in op.input_tensors]
@@ -118,6 +146,15 @@ class BoundingExecutor(Executor):
         if OperandType.TENSOR_FLOAT32 in types:
             return HALF if self._relaxed else SINGLE
         return INTEGER
+
+
+def _finite_peak(values: Array) -> float:
+    return float(abs(values[np.isfinite(values)]).max(initial=0))
+
+
+def _open_count(derived: Bound | list[Bound]) -> int:
+    every = derived if isinstance(derived, list) else [derived]
+    return sum(np.isnan(each.low).sum() for each in every if not isinstance(each, np.ndarray))
 
 
 def _bounded(tensor: Tensor, bounds: Bounds | None) -> Tensor:

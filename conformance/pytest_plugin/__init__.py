@@ -34,7 +34,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     flags = [f"--{name}" for name in (*_FLAGS, *(f"conformance-{name}" for name in _OPTIONS))]
-    if config.getini("conformance_files") or any(map(config.getoption, flags)):
+    if config.getini("conformance_files") or any(
+        config.getoption(f) not in (None, False) for f in flags
+    ):
         from conformance.pytest_plugin.collecting import Collecting
 
         config.pluginmanager.register(Collecting(config))

@@ -26,7 +26,8 @@ class Bench:
 
     def __init__(self, options: RunOptions, worker: Mapping[str, Any]) -> None:
         self.options = options
-        self._baseline = load_baseline(options.baseline)
+        self.targets: dict[str, Identity] = {}
+        self.baseline = load_baseline(options.baseline)
         self._number = int("".join(filter(str.isdigit, worker.get("workerid", ""))) or 0)
         self._workers = worker.get("workercount", 1)
         self._stack = ExitStack()
@@ -77,13 +78,13 @@ class Bench:
 
     def _due(self, case: Case, target: Identity) -> list[Mode]:
         """The modes that the baseline doesn't skip. The others get their results here."""
-        due = []
+        self.targets[target.name], due = target, []
         for mode in self._modes(case, target):
-            if rule := self._baseline.skip(case.id, target, mode):
+            if rule := self.baseline.skip(case.id, target, mode):
                 self._ready[case].append(verdicts.skipped(Entry.of(case), target, mode, rule))
             else:
                 due.append(mode)
         return due
 
     def _note(self, case: Case, result: Result, target: Identity) -> None:
-        self._ready[case].append(self._baseline.marked(result, target))
+        self._ready[case].append(self.baseline.marked(result, target))

@@ -1,6 +1,7 @@
 """A pytest item for each case."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from conformance import resources
 from conformance.cases import Case, CaseFile, Mistake, Selection, load_file
-from conformance.cases.files import RUN_FILE, SUFFIXES
+from conformance.cases.files import SUFFIXES, is_run_folder
 from conformance.cases.loading import duplicate_ids
 from conformance.errors import ConformanceError
 from conformance.judge import Verdict
 from conformance.pytest_plugin.bench import Bench
+from conformance.pytest_plugin.ending import SessionEnding, attach
 from conformance.results import Result
 from conformance.runner import RunOptions
 from conformance.runner.options import modes_named
@@ -28,6 +30,9 @@ class Collecting:
         except ConformanceError as error:
             raise pytest.UsageError(str(error)) from None
         config.add_cleanup(config.stash[BENCH].close)
+        if not hasattr(config, "workerinput"):
+            bench = config.stash[BENCH]
+            config.pluginmanager.register(SessionEnding(bench.options, bench.baseline))
         self._patterns = config.getini("conformance_files")
         if config.getoption("--conformance-bundled"):
             is_typed = config.args_source is config.ArgsSource.ARGS
@@ -43,7 +48,28 @@ class Collecting:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """A run folder's saved failures are cases only when they are asked for."""
-        return (collection_path / RUN_FILE).exists() or None
+        return is_run_folder(collection_path) or None
+
+    @pytest.hookimpl(tryfirst=True)  # Before -k leaves any out.
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        """Tells the baseline which ids are whole: those that `conformance run` would give."""
+        ids = [case.id for case in _cases(items)]
+        given = [config.invocation_params.dir / each.partition("::")[0] for each in config.args]
+        roots = [os.path.normpath(path if path.is_dir() else path.parent) for path in given]
+        if folders := [item.path.parent for item in items if isinstance(item, CaseItem)]:
+            for root in (*roots, os.path.commonpath(folders)):
+                config.stash[BENCH].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CaseItem) and report.when == "call":
+            attach(report, item.results, item.config.stash[BENCH].targets)
+        return report
 
 
 def _run_options(config: pytest.Config) -> RunOptions:
@@ -54,7 +80,8 @@ def _run_options(config: pytest.Config) -> RunOptions:
         "modes": modes_named(config.getoption("conformance_mode") or ()),
     }
     try:
-        return TypeAdapter(RunOptions).validate_python({k: v for k, v in given.items() if v})
+        given = {name: value for name, value in given.items() if value is not None}
+        return TypeAdapter(RunOptions).validate_python(given)
     except ValidationError as error:
         first = error.errors()[0]
         raise pytest.UsageError(f"--conformance-{first['loc'][0]}: {first['msg']}") from None
@@ -80,6 +107,7 @@ class CaseItem(pytest.Item):
     def __init__(self, *, case: Case, **keys: Any) -> None:
         super().__init__(**keys)
         self.case = case
+        self.results: list[Result] = []
         self.extra_keyword_matches.update(case.tags, case.model.operation_names)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -95,6 +123,7 @@ class CaseItem(pytest.Item):
         self.user_properties += [
             ("target", name) for name in dict.fromkeys(r.target for r in results)
         ]
+        self.results = results
         self._conclude(results)
 
     def _conclude(self, results: list[Result]) -> None:

@@ -4,12 +4,10 @@ import warnings
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 
 from conformance.errors import DeviceError
 from conformance.runner import RunOptions
-from conformance.runner.devices import device_names
-from conformance.runner.dispatch import targets_of
+from conformance.runner.devices import device_names, open_targets
 from conformance.targets.protocol import Target
 
 
@@ -44,7 +42,10 @@ class Pool:
 
     def _open(self, name: str, *, is_vital: bool) -> None:
         try:
-            opened = targets_of(replace(self._options, devices=[name]))
+            options = self._options
+            opened = open_targets(
+                [name], options.accelerators, options.transport, options.nnapi_library
+            )
             self._ready.append(self._stack.enter_context(opened))
         except DeviceError as error:
             if is_vital:

@@ -4,7 +4,7 @@ import fnmatch
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -42,62 +42,104 @@ class Pattern(NamedTuple):
         return re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", self.text))).match
 
 
+class Section(NamedTuple):
+    """A heading, below which the rules are for the targets that it names."""
+
+    matches: Callable[[str], object]
+    source: str
+
+    def names(self, target: Identity) -> bool:
+        names = target.name, target.device, target.accelerator, target.model
+        return any(map(self.matches, map(str.lower, names)))
+
+
 class Rule(NamedTuple):
-    """`line` is as it was written, with its comment."""
+    """One line of a baseline. `line` is as it was written, and `source` also says where."""
 
     word: str
     mode: str
-    target: Callable[[str], object] | None
+    section: Section | None
     line: str
+    source: str
+
+    def is_for(self, target: Identity) -> bool:
+        return not self.section or self.section.names(target)
 
 
 class Baseline:
+    """The rules of a baseline file, which expect failures of cases or skip them."""
+
     def __init__(self) -> None:
+        self.sections: list[Section] = []
+        self.has_skips = False
+        self._rules: list[Rule] = []
         self._literal: dict[str, list[Rule]] = defaultdict(list)
         self._wild: list[tuple[Callable[[str], object], Rule]] = []
-        self.has_skips = False
+        self._only_for: dict[str, str] = {}
 
     def add(self, pattern: Pattern, rule: Rule) -> None:
         self.has_skips |= rule.word == SKIP
+        self._rules.append(rule)
         if pattern.is_literal:
             self._literal[pattern.text].append(rule)
         else:
             self._wild.append((pattern.matcher(), rule))
 
+    def anchor(self, ids: Iterable[str], root: str = "", files: Iterable[str] = ()) -> None:
+        """Makes each line that is a whole id of the run match only that, and no id that ends so.
+
+        Ids are whole below the folder `root`. Where a selection hides some of the run's cases,
+        `files` has the files' parts of all ids, and any line that starts with one is a whole id.
+        """
+        root, whole = root.lower(), set(map(str.lower, ids))
+        starts = tuple(f"{prefix.lower()}/" for prefix in files)
+        for text in self._literal:
+            if root + text in whole or text.startswith(starts):
+                self._only_for.setdefault(text, root + text)
+
+    def unmatched(self, ids: Iterable[str], targets: Sequence[Identity]) -> list[str]:
+        """Returns the sections that name none of these targets, and the lines that fit no id."""
+        idle = [each.source for each in self.sections if not any(map(each.names, targets))]
+        rules = [rule for rule in self._rules if any(map(rule.is_for, targets))]
+        used = {rule.source for case_id in ids for rule in self._for_id(case_id)} if rules else ()
+        return idle + [rule.source for rule in rules if rule.source not in used]
+
     def skip(self, case_id: str, target: Identity, mode: str) -> str:
-        """The line that skips it, if one does."""
-        return next((r.line for r in self._rules(case_id, target, mode) if r.word == SKIP), "")
+        """Returns the line that skips this case, or an empty string."""
+        return next((r.line for r in self._matching(case_id, target, mode) if r.word == SKIP), "")
 
     def marked(self, result: Result, target: Identity) -> Result:
-        """With the line that expects this failure, or expected one where it now passes."""
+        """Returns the result with the line that expects its failure, or expected one in vain."""
         if result.verdict.fails or result.verdict is Verdict.PASS:
-            for rule in self._rules(result.id, target, result.mode):
+            for rule in self._matching(result.id, target, result.mode):
                 expects_it = rule.word in (ANY_FAILURE, result.verdict)
                 if expects_it or (rule.word != SKIP and result.verdict is Verdict.PASS):
                     return replace(result, known=rule.line)
         return result
 
-    def _rules(self, case_id: str, target: Identity, mode: str) -> Iterator[Rule]:
-        parts = case_id.lower().split("/")
+    def _matching(self, case_id: str, target: Identity, mode: str) -> Iterator[Rule]:
+        return (r for r in self._for_id(case_id) if r.mode in ("", mode) and r.is_for(target))
+
+    def _for_id(self, case_id: str) -> list[Rule]:
+        whole = case_id.lower()
+        parts = whole.split("/")
         endings = ["/".join(parts[start:]) for start in range(len(parts))]
-        rules = [rule for ending in endings for rule in self._literal.get(ending, ())]
-        rules += [rule for matches, rule in self._wild if any(map(matches, endings))]
-        names = target.name, target.device, target.accelerator, target.model
-        for rule in rules:
-            is_for_it = not rule.target or any(map(rule.target, map(str.lower, names)))
-            if is_for_it and rule.mode in ("", mode):
-                yield rule
+        literal = (each for each in endings if self._only_for.get(each, whole) == whole)
+        rules = [rule for ending in literal for rule in self._literal.get(ending, ())]
+        return rules + [rule for matches, rule in self._wild if any(map(matches, endings))]
 
 
 def load_baseline(path: str | Path | None) -> Baseline:
-    """With no path, an empty one. Every mistake is reported at once."""
-    baseline, target, mistakes = Baseline(), None, []
+    """Reads a baseline, or with no path makes an empty one. Every mistake is reported at once."""
+    baseline, section, mistakes = Baseline(), None, []
     for number, line in enumerate(map(str.strip, _lines(Path(path)) if path else ()), 1):
+        source = f"{' '.join(line.split())} (line {number})"
         try:
-            if section := _SECTION.fullmatch(line):
-                target = _pattern(section).matcher()
+            if heading := _SECTION.fullmatch(line):
+                section = Section(_pattern(heading).matcher(), source)
+                baseline.sections.append(section)
             elif line and not line.startswith("#"):
-                baseline.add(*_rule(line, target))
+                baseline.add(*_rule(line, section, source))
         except ValueError as error:
             mistakes.append(f"{path}:{number}: {error}")
     if mistakes:
@@ -115,7 +157,7 @@ def _lines(path: Path) -> list[str]:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
 
 
-def _rule(line: str, target: Callable[[str], object] | None) -> tuple[Pattern, Rule]:
+def _rule(line: str, section: Section | None, source: str) -> tuple[Pattern, Rule]:
     match = _RULE.fullmatch(line)
     if not match:
         raise ValueError("write [TARGET], or a verdict and an id, as in: mismatch add/broadcast*")
@@ -124,7 +166,7 @@ def _rule(line: str, target: Callable[[str], object] | None) -> tuple[Pattern, R
         raise ValueError(f"a line starts with {one_of(WORDS)}, not {match['word']}")
     if mode and mode not in tuple(Mode):
         raise ValueError(f"a mode is {one_of(Mode)}, not {match['mode']}")
-    return _pattern(match), Rule(word, mode, target, " ".join(line.split()))
+    return _pattern(match), Rule(word, mode, section, " ".join(line.split()), source)
 
 
 def _pattern(match: re.Match[str]) -> Pattern:

@@ -46,6 +46,11 @@ def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
     yield from ((result, None) for key, result in olds.items() if key in unpaired)
 
 
+def are_comparable(old: Result | None, new: Result | None) -> bool:
+    """Whether both runs put the case to their target."""
+    return all(each and each.verdict not in _SAYS_NOTHING for each in (old, new))
+
+
 def change(old: Result, new: Result) -> Change | None:
     """A case that is now declined isn't fixed, and one that never ran hasn't regressed."""
     if old.verdict is new.verdict:

@@ -7,7 +7,7 @@ import shlex
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from io import FileIO
 from pathlib import Path
@@ -87,7 +87,8 @@ class RunWriter:
         """Gives the result as it was stored, which names its evidence."""
         try:
             if evidence is not None:
-                result = replace(result, evidence=self._save(result, evidence))
+                with suppress(MemoryError):  # The verdict stands without its evidence.
+                    result = replace(result, evidence=self._save(result, evidence))
             if self._results is None:
                 self._results = self._stack.enter_context(FileIO(self.folder / RESULTS_FILE, "a"))
             line = to_json(result) + b"\n"
@@ -122,6 +123,20 @@ class RunWriter:
         if result.log:
             (folder / "log.txt").write_text(result.log, encoding="utf-8")
         return relative
+
+
+def write_whole(path: Path, parts: Iterable[bytes]) -> None:
+    """Writes a file whole or not at all. An old one stays until the new one is complete."""
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        try:
+            with draft.open("wb") as file:
+                file.writelines(parts)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise WritingError(f"can't write {path}: {error.strerror}") from None
 
 
 def make_folder(folder: Path | None) -> Path:

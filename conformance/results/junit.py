@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
@@ -16,20 +16,24 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(runs: Sequence[Run], path: Path) -> None:
+    _write((line for run in runs for line in _suites(run)), path)
+
+
+def write_junit_error(message: str, path: Path) -> None:
+    """Writes a file whose one test is the error that ended the command."""
+    _write(_error_suite("the command ran", message), path)
+
+
+def _write(lines: Iterable[str], path: Path) -> None:
     try:
-        _write(runs, path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding="utf-8") as file:
+            file.write('<?xml version="1.0" encoding="utf-8"?>\n<testsuites>\n')
+            file.writelines(_NOT_XML.sub(_escaped, line) + "\n" for line in lines)
+            file.write("</testsuites>\n")
     except OSError as error:
         advice = "write it elsewhere by `conformance report RUN --junit FILE`"
         raise WritingError(f"can't write {path}: {error.strerror}; {advice}") from None
-
-
-def _write(runs: Sequence[Run], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8") as file:
-        file.write('<?xml version="1.0" encoding="utf-8"?>\n<testsuites>\n')
-        for run in runs:
-            file.writelines(_NOT_XML.sub(_escaped, line) + "\n" for line in _suites(run))
-        file.write("</testsuites>\n")
 
 
 def _escaped(match: re.Match[str]) -> str:
@@ -44,11 +48,15 @@ def _suites(run: Run) -> Iterator[str]:
         yield _opening(name, tags)
         yield from (_test(result) for result in run.results() if result.target == name)
         yield "</testsuite>"
-    if run.gaps:  # Or a run that was cut off would look green.
-        test = Element("testcase", classname="conformance", name="the run is complete")
-        SubElement(test, "error", message=" ".join(run.gaps))
-        yield from (_opening("conformance", Counter(error=1)), tostring(test, "unicode"))
-        yield "</testsuite>"
+    ending, _, gaps = run.conclusion
+    if gaps:  # Or a run that showed nothing would look green.
+        yield from _error_suite("the run is complete", f"{ending.headline}. {' '.join(gaps)}")
+
+
+def _error_suite(name: str, message: str) -> list[str]:
+    test = Element("testcase", classname="conformance", name=name)
+    SubElement(test, "error", message=message)
+    return [_opening("conformance", Counter(error=1)), tostring(test, "unicode"), "</testsuite>"]
 
 
 def _opening(name: str, tags: Counter[str]) -> str:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.findings import Finding
 from conformance.results.run import Run
-from conformance.targets.protocol import Identity, Kind
+from conformance.targets.protocol import Identity
 
 MOST_FINDINGS = 50
 """For each target. A comment on GitHub holds 65,536 characters."""
+MOST_OVERFLOWS = 5
 LONGEST_TEXT = 500
 
 
@@ -24,7 +26,8 @@ def _run(run: Run) -> Iterator[str]:
     label = f", labelled {_code(label)}" if (label := header.options.get("label")) else ""
     yield f"Run of {started}{label}, by nnapi-conformance {version} with seed {header.seed}."
     yield from (f"> **Note:** {_code(notice)}" for notice in run.notices)
-    yield from (f"> **Incomplete:** {_code(gap)}" for gap in run.gaps)
+    yield f"**{run.conclusion.ending.headline}.**"
+    yield from (f"> {_code(gap)}" for gap in run.conclusion.gaps)
     for target in header.targets:
         yield from _target(run, target)
 
@@ -32,7 +35,8 @@ def _run(run: Run) -> Iterator[str]:
 def _target(run: Run, target: Identity) -> Iterator[str]:
     found = [each for each in run.findings if each.target == target.name]
     verdicts = run.tallies[target.name].verdicts
-    yield f"## {_code(target.name)}: {_standing(run, target, found)}"
+    headline = run.conclusion.targets[target.name].headline.lower()
+    yield f"## {_code(target.name)}: {headline}{_finding_counts(found)}"
     facts = {
         "Phone": target.model,
         "Android": target.android_version,
@@ -47,19 +51,15 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
         yield "\n".join(f"- {line}" for line in _details(finding))
     if len(found) > MOST_FINDINGS:
         yield f"The report has {counted(len(found) - MOST_FINDINGS, 'more finding')}."
+    overflows = (each for each in run.overflows() if each.target == target.name)
+    for result in islice(overflows, MOST_OVERFLOWS):
+        yield f"Inconclusive: {_code(result.id)}. {_code(result.message)}"
 
 
-def _standing(run: Run, target: Identity, found: Sequence[Finding]) -> str:
-    if found:
-        known = sum(finding.known for finding in found)
-        counts = counted(len(found), "finding") + (f", {known} known" if known else "")
-        is_judge = target.kind is Kind.REFERENCE
-        return f"{'some cases are wrong' if is_judge else 'does not conform'} ({counts})"
-    if target.kind is Kind.REFERENCE and not run.gaps:
-        return "the cases are sound; no driver was tested"
-    if not run.tallies[target.name].executed:
-        return "executed nothing"
-    return "no failure in an incomplete run" if run.gaps else "conforms in the cases that it ran"
+def _finding_counts(found: Sequence[Finding]) -> str:
+    known = sum(finding.known for finding in found)
+    counts = counted(len(found), "finding") + (f", {known} known" if known else "")
+    return f" ({counts})" if found else ""
 
 
 def _details(finding: Finding) -> Iterator[str]:

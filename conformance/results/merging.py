@@ -31,18 +31,30 @@ def _whole_of(run: Run) -> Hashable:
     header = run.header
     options = [header.options.get(key) for key in ("label", "modes", "preference", "tolerance")]
     count = run.shard and run.shard[1]
-    return header.ids_digest, header.seed, str(options), count, *map(_build, header.targets)
+    cases = header.ids_digest, header.digest, header.seed
+    return *cases, str(options), count, *map(_build, header.targets)
 
 
 def _build(target: Identity) -> Identity:
     return replace(target, name="", device="")
 
 
+def _missing(shards: Sequence[Run]) -> tuple[int, ...]:
+    present = dict(run.shard for run in shards if run.shard)
+    return tuple(n for n in range(1, max(present.values(), default=0) + 1) if n not in present)
+
+
+def as_whole(run: Run) -> Run:
+    """Returns a run that was given alone. A shard then stands for a run that lacks the others."""
+    if not run.shard:
+        return run
+    return Run(run.folder, replace(run.header, missing_shards=_missing([run])))
+
+
 def merge(shards: Sequence[Run], folder: Path | None) -> Run:
     """Targets take the first shard's names."""
     first = shards[0].header
     names = [target.name for target in first.targets]
-    present = {run.shard[0]: run.shard[1] for run in shards if run.shard}
     planned = [[run.header.planned(t.name) for t in run.header.targets] for run in shards]
     header = replace(
         first,
@@ -52,7 +64,7 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
         results=dict(zip(names, map(sum, zip(*planned, strict=True)), strict=True)),
         left_out={serial: why for run in shards for serial, why in run.header.left_out.items()},
         digest="",  # Each shard resumes on its own.
-        missing_shards=tuple(n + 1 for n in range(max(present.values())) if n + 1 not in present),
+        missing_shards=_missing(shards),
     )
     with RunWriter(folder, header) as writer:
         for run in shards:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.results.folder import make_folder, require_free
 from conformance.results.html import write_comparison, write_report
-from conformance.results.merging import group_shards, merge
+from conformance.results.merging import as_whole, group_shards, merge
 from conformance.results.records import REPORT_FILE
 from conformance.results.run import Run
 
@@ -14,7 +14,7 @@ def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
     """The runs that the report shows, and its path. Merged shards are a run folder of their own."""
     groups = group_shards(stored)
     if len(groups) == 1 and (len(stored) > 1 or out is None):
-        run = merge(stored, out) if len(stored) > 1 else stored[0]
+        run = merge(stored, out) if len(stored) > 1 else as_whole(stored[0])
         write_report(run)
         return [run], run.report
     require_free(out)
@@ -27,6 +27,6 @@ def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
 def joined_runs(stored: Sequence[Run], folder: Path) -> list[Run]:
     """With the shards of each merged, below this folder."""
     return [
-        merge(group, folder / f"merged_{number}") if len(group) > 1 else group[0]
+        merge(group, folder / f"merged_{number}") if len(group) > 1 else as_whole(group[0])
         for number, group in enumerate(group_shards(stored), 1)
     ]

@@ -39,6 +39,14 @@ class Header:
     missing_shards: tuple[int, ...] = ()
     left_out: dict[str, str] = field(default_factory=dict)
     """By serial, why a phone that `--device all` found could not be used."""
+    omissions: tuple[str, ...] = ()
+    """Sentences about cases that the run should have had, and was known to lack when it began."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """By target, a sentence on why its passes don't show that it is right."""
+    unmatched_baseline: tuple[str, ...] = ()
+    """The baseline's lines and sections that match nothing in this run."""
+    is_unfinished: bool = False
+    """Marks a run whose number of results isn't known in advance, until it has ended."""
 
     def planned(self, target: str) -> int:
         return self.results.get(target, self.cases)

@@ -1,12 +1,10 @@
 """A run folder, read back: its results, and what they add up to."""
 
 from codecs import BOM_UTF8
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -15,6 +13,7 @@ from conformance.cases import Case, load_cases
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.results.conclusion import Conclusion, Tally, conclude
 from conformance.results.findings import Finding, diagnose
 from conformance.results.records import (
     FAILURES_FOLDER,
@@ -37,25 +36,7 @@ NOTICES = {
     ),
 }
 NO_ACCELERATOR = "this phone has no NNAPI accelerator: {name} is Android's own CPU code."
-
-
-class Tally(NamedTuple):
-    """One target's. `refused_by_runtime` counts the passes that never reached the driver.
-
-    `known` counts the failures that a baseline expects, and `mended` the passes that it doesn't.
-    """
-
-    verdicts: Counter[Verdict]
-    executed: int
-    refused_by_runtime: int
-    accepted_invalid: int
-    known: int
-    mended: int
-
-    @property
-    def failed(self) -> int:
-        """Known failures included."""
-        return sum(count for verdict, count in self.verdicts.items() if verdict.fails)
+MOST_UNMATCHED = 20
 
 
 def open_run(folder: Path | str) -> "Run":
@@ -95,7 +76,10 @@ class Run:
             raise UsageError(
                 f"{self.folder} no longer holds the case of {failure.id}; run it again"
             )
-        return replace(load_cases([folder / "case.yaml"])[0], id=failure.id)
+        cases = load_cases([folder / "case.yaml"])
+        if not cases:
+            raise UsageError(f"{folder / 'case.yaml'} holds no case; run {failure.id} again")
+        return replace(cases[0], id=failure.id)
 
     def results(self) -> Iterator[Result]:
         """Read from disk, one at a time. A last line that was cut off is left out."""
@@ -116,15 +100,21 @@ class Run:
                 if result:
                     yield result
 
+    def overflows(self) -> Iterator[Result]:
+        """Yields the inconclusive results in which float16's range let a driver give any value."""
+        return (r for r in self.results() if r.verdict is Verdict.INCONCLUSIVE and r.differences)
+
     def failures(self) -> Iterator[Result]:
         return (result for result in self.results() if result.verdict.fails)
 
     @property
     def exit_code(self) -> int:
-        """0 where nothing failed, 1 where a case did, and 3 where the run is incomplete."""
-        if self.gaps:
-            return 3
-        return int(any(tally.failed > tally.known for tally in self.tallies.values()))
+        """0 where nothing failed, 1 where a case did, and 3 where the run shows too little."""
+        return self.conclusion.ending.exit_code
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        return conclude(self.header, self.tallies)
 
     @cached_property
     def _parser(self) -> TypeAdapter[Result]:
@@ -132,18 +122,10 @@ class Run:
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
-        verdicts: dict[str, Counter[Verdict]] = {t.name: Counter() for t in self.header.targets}
-        counts = {name: Counter[str]() for name in verdicts}
+        tallies = {target.name: Tally() for target in self.header.targets}
         for result in self.results():
-            verdicts[result.target][result.verdict] += 1
-            count = counts[result.target]
-            count["executed"] += result.executed
-            count["refused_by_runtime"] += result.refused_at == "build"
-            count["accepted_invalid"] += result.expect_error and result.verdict is Verdict.ERROR
-            count["known" if result.verdict.fails else "mended"] += bool(result.known)
-        return {
-            n: Tally(v, *(counts[n][key] for key in Tally._fields[1:])) for n, v in verdicts.items()
-        }
+            tallies[result.target].add(result)
+        return tallies
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -180,23 +162,12 @@ class Run:
             notices.append(
                 "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)
             )
+        if unmatched := self.header.unmatched_baseline:
+            notices.append(unmatched_notice(unmatched))
         return notices
 
-    @cached_property
-    def gaps(self) -> list[str]:
-        """Why the run is incomplete, if it is."""
-        gaps = [f"shard {number} is missing." for number in self.header.missing_shards]
-        gaps += [f"{serial} was left out. {why}" for serial, why in self.header.left_out.items()]
-        executed = Counter[str]()
-        for target in self.header.targets:
-            tally = self.tallies[target.name]
-            if (missing := self.header.planned(target.name) - tally.verdicts.total()) > 0:
-                gaps.append(
-                    f"{target.name}: the run stopped with {counted(missing, 'case')} to go."
-                )
-            if not_run := tally.verdicts[Verdict.NOT_RUN]:
-                gaps.append(f"{target.name}: {counted(not_run, 'case')} could not be run.")
-            if target.kind is not Kind.REFERENCE and self.header.cases:  # A shard may be empty.
-                is_named = target.accelerator in self.header.options.get("accelerators", ())
-                executed[target.name if is_named else target.device] += tally.executed
-        return gaps + [f"{name}: nothing was executed." for name, n in executed.items() if not n]
+
+def unmatched_notice(lines: Sequence[str]) -> str:
+    """Returns a sentence about the lines of a baseline that match nothing."""
+    listed = "; ".join(lines[:MOST_UNMATCHED]) + "; ..." * (len(lines) > MOST_UNMATCHED)
+    return f"Nothing in this run matches {counted(len(lines), 'line')} of the baseline: {listed}"

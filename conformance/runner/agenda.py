@@ -1,23 +1,20 @@
 """What a run has to do, and what of that is still due."""
 
 import hashlib
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
-from conformance.cases import Case
-from conformance.errors import UsageError
+from conformance.cases import Case, Selection
+from conformance.errors import IncompleteError, UsageError
 from conformance.phrases import counted
-from conformance.results import Result, open_run
+from conformance.results import Result, Run, open_run
 from conformance.results.baseline import Baseline
+from conformance.results.conclusion import Ending
 from conformance.runner.options import RunOptions
 from conformance.runner.planning import Task, interleaved, modes_on, sample
 from conformance.runner.suite import Entry
 from conformance.runner.verdicts import skipped
 from conformance.targets.protocol import Identity, Mode
-
-_logger = logging.getLogger(__name__)
 
 
 class Agenda:
@@ -28,20 +25,33 @@ class Agenda:
     ) -> None:
         self._targets = targets
         self._named = options.modes
-        self._failed = _failed_modes(Path(options.only_failed)) if options.only_failed else None
-        if self._failed is not None:
-            entries = [entry for entry in entries if entry.id in self._failed]
-            if not entries:
-                advice = "give the same paths as that run had, or none"
-                raise UsageError(f"none of these cases failed in {options.only_failed}; {advice}")
-            if absent := sorted(self._failed.keys() - {entry.id for entry in entries}):
-                message = "Not among these cases, so not tried again: %s, such as %s"
-                _logger.warning(message, counted(len(absent), "earlier failure"), absent[0])
+        self._failed: dict[str, list[Mode]] = defaultdict(list)
+        self.omissions: list[str] = []
+        if options.only_failed:
+            entries = self._failed_in(open_run(options.only_failed), entries, options.selection)
         ids = "\n".join(sorted(entry.id for entry in entries))
         self.ids_digest = hashlib.sha256(ids.encode()).hexdigest()
         self._sampled = sample(entries) if options.devices and not options.modes else set()
         index, count = options.shard or (1, 1)
         self.entries = (interleaved(entries) if options.devices else entries)[index - 1 :: count]
+
+    def _failed_in(self, earlier: Run, entries: Sequence[Entry], wanted: Selection) -> list[Entry]:
+        """Returns the cases that failed earlier, and notes what can't be tried again."""
+        ids, gone = {entry.id for entry in entries}, set()
+        for failure in earlier.failures():
+            self._failed[failure.id].append(Mode(failure.mode))
+            if failure.id not in ids and _is_selected(failure, earlier, wanted):
+                gone.add(failure.id)
+        if earlier.conclusion.ending is Ending.INCOMPLETE:
+            self.omissions.append("the earlier run is incomplete, so more cases may fail.")
+        if gone:
+            some = f"{counted(len(gone), 'earlier failure')}, such as {min(gone)}"
+            self.omissions.append(f"not among these cases, so not tried again: {some}.")
+        if ids.isdisjoint(self._failed):
+            problem = f"none of these cases failed in {earlier.folder}"
+            advice = "give the same paths as that run had, or none"
+            raise (IncompleteError if gone else UsageError)(f"{problem}; {advice}")
+        return [entry for entry in entries if entry.id in self._failed]
 
     def result_counts(self) -> dict[str, int]:
         return {
@@ -93,8 +103,10 @@ def cases_without_files(options: RunOptions) -> list[Case]:
     return cases
 
 
-def _failed_modes(folder: Path) -> dict[str, list[Mode]]:
-    failed = defaultdict(list)
-    for result in open_run(folder).failures():
-        failed[result.id].append(Mode(result.mode))
-    return failed
+def _is_selected(failure: Result, run: Run, wanted: Selection) -> bool:
+    """Whether `-k`, `--op` and `--tag` take an earlier failure. Its saved case has its tags."""
+    if not (wanted.takes_id(failure.id) and wanted.takes_ops(failure.ops)):
+        return False
+    return wanted.tags == RunOptions.of(run).selection.tags or wanted.takes_tags(
+        run.saved_case(failure).tags
+    )

@@ -17,6 +17,7 @@ from conformance.results.features import features_of
 from conformance.results.records import Feature
 from conformance.targets.protocol import Job, Outcome, OutputBuffer, Stage, Status
 
+OUT_OF_MEMORY = "this computer ran out of memory; free some, or try --jobs 1"
 SPARE_OUTPUT_BYTES = 2**20
 """For an invalid model's output of unknown size. Too small a buffer would pass for a refusal."""
 
@@ -27,6 +28,7 @@ class Answer(NamedTuple):
     latitudes: Sequence[Latitude | None] = ()
     bounds: Sequence[Bounds] = ()
     features: dict[str, Feature] = {}
+    overflows: Sequence[str] = ()
 
     @property
     def has_certain_shapes(self) -> bool:
@@ -44,9 +46,8 @@ class Answer(NamedTuple):
         """For the compared outputs, where bounds were derived."""
         model = self.case.model
         parts = model.main.output_operands, self.outcome.outputs, self.bounds
-        every = list(
-            map(Expectation, *parts, cts_tolerances(model, self.case.name), self.latitudes)
-        )
+        tolerances = cts_tolerances(model, self.case.name)
+        every = list(map(Expectation, *parts, tolerances, self.latitudes))
         return [every[position] for position in self.compared]
 
     def buffers(self) -> list[OutputBuffer]:
@@ -62,10 +63,17 @@ class Answer(NamedTuple):
 def answer(case: Case, timeout: float, *, for_target: bool = True) -> Answer:
     """Bounds and features are derived only where they will judge a target."""
     with_bounds = for_target and not case.expect_error and case.tolerance == "bounds"
-    computed = _computed(case, timeout, with_bounds=with_bounds)
-    if not for_target:
-        return computed
-    return computed._replace(features=features_of(case, computed.outcome.outputs))
+    try:
+        computed = _computed(case, timeout, with_bounds=with_bounds)
+        features = features_of(case, computed.outcome.outputs) if for_target else {}
+    except MemoryError:
+        return unanswered(case)
+    return computed._replace(features=features)
+
+
+def unanswered(case: Case) -> Answer:
+    """Returns the answer to a case for which this computer has too little memory."""
+    return Answer(case, Outcome(Status.LOST, Stage.EXECUTE, message=OUT_OF_MEMORY))
 
 
 def _computed(case: Case, timeout: float, *, with_bounds: bool) -> Answer:
@@ -78,11 +86,14 @@ def _computed(case: Case, timeout: float, *, with_bounds: bool) -> Answer:
         outputs = executor.execute(case.model, case.inputs)
     except InvalidModelError as error:
         return Answer(case, Outcome(Status.FAILED, stage, message=str(error)))
-    except (LimitError, MemoryError) as error:
-        return Answer(case, Outcome(Status.LOST, stage, message=str(error) or "out of memory"))
+    except LimitError as error:
+        return Answer(case, Outcome(Status.LOST, stage, message=str(error)))
     latitudes = list(map(executor.latitude, outputs))
-    bounds = list(map(executor.bounds, outputs)) if isinstance(executor, BoundingExecutor) else ()
-    return Answer(case, Outcome(Status.COMPUTED, stage, outputs), latitudes, bounds)
+    computed = Answer(case, Outcome(Status.COMPUTED, stage, outputs), latitudes)
+    if not isinstance(executor, BoundingExecutor):
+        return computed
+    bounds, overflows = list(map(executor.bounds, outputs)), list(map(executor.overflow, outputs))
+    return computed._replace(bounds=bounds, overflows=overflows)
 
 
 def _spare_buffer(output: Operand) -> OutputBuffer:

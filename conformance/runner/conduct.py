@@ -129,18 +129,16 @@ class Conduct:
     def _wrong_on_other_inputs(self, given: Repeated) -> Iterator[Misconduct]:
         """Bounds cost more than the rest of the case, so only a doubtful answer gets them."""
         other, case = self._exercise.other, self._answer.case
-        if not other or self._first.fails or given.error.startswith(SHORTAGES):
+        if not other or self._first.fails or not self._is_other_doubtful():
             return
         is_stale = self._is_first(given)
-        if not (given.error or is_stale or self._is_doubtful(other.outputs, given.outputs)):
-            return
         case = replace(case, inputs=other.inputs, expected=(None,) * len(case.expected))
         bounded = answer(replace(case, tolerance="bounds"), DEFAULT_TIMEOUT)
         if bounded.outcome.status is not Status.COMPUTED or not bounded.has_certain_shapes:
             return
         if given.error:
             message = f"it worked once, and then gave {given.error} on other inputs"
-            yield Misconduct(Judgement(Verdict.ERROR, message), self._answer, self._outputs)
+            yield Misconduct(Judgement(Verdict.ERROR, message), bounded, ())
             return
         # A case's own tolerance was made for other data: it may waive a fault, but not show one.
         strict, own = (
@@ -154,7 +152,21 @@ class Conduct:
             judgement = strict._replace(message=f"{cause}: {strict.message}")
             yield Misconduct(judgement, bounded, given.outputs)
 
-    def _is_doubtful(self, right: Sequence[Array], actual: Sequence[Array]) -> bool:
+    def failed_other_inputs(self) -> Answer | None:
+        """Returns the reference's answer to the other inputs, if the driver fails on those only."""
+        if not self._other or not self._is_other_doubtful():
+            return None
+        if judge_outputs(self._answer, self._outputs, on_host=False).ours.verdict.fails:
+            return None
+        return next((fault.answer for fault in self._wrong_on_other_inputs(self._other)), None)
+
+    def _is_other_doubtful(self) -> bool:
+        other, given = self._exercise.other, self._other
+        if not (other and given) or given.error.startswith(SHORTAGES):
+            return False
+        if given.error or self._is_first(given):
+            return True
+        right, actual = other.outputs, given.outputs
         tolerances = cts_tolerances(self._answer.case.model, self._answer.case.name)
         return not self._same(right, actual) and any(
             compare("", right[i], actual[i], tolerances[i]) for i in self._answer.compared

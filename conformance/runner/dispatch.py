@@ -17,7 +17,7 @@ from conformance.runner.exercises import Exercise, prepare
 from conformance.runner.options import RunOptions
 from conformance.runner.planning import Task, batches, growing_batches
 from conformance.runner.suite import read_cases
-from conformance.runner.trying import Attempt, attempts
+from conformance.runner.trying import Attempt, attempts_as_they_end
 from conformance.runner.verdicts import Judged, judge_reference
 from conformance.runner.workers import Workers
 from conformance.targets.protocol import Kind, Target
@@ -124,4 +124,5 @@ def _attempts(
     prepared: Prepared, number: int, target: Target, options: RunOptions
 ) -> Iterator[Attempt]:
     work = [(exercise, mode) for task, exercise in prepared for mode in task.modes[number]]
-    return attempts(work, target, options.timeout, options.preference)
+    ended = attempts_as_they_end(work, target, options.timeout, options.preference)
+    return (attempt for _, attempt in ended)

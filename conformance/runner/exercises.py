@@ -8,7 +8,7 @@ from conformance.cases import Case
 from conformance.cases.variations.rewriting import with_main
 from conformance.model import Array
 from conformance.results import Result
-from conformance.runner.answers import Answer, answer
+from conformance.runner.answers import Answer, answer, unanswered
 from conformance.runner.other_inputs import OtherInputs, other_inputs
 from conformance.runner.verdicts import judge_reference
 from conformance.targets.protocol import Job, Mode, OutputBuffer, Repeat, Status
@@ -82,7 +82,10 @@ class Exercise(NamedTuple):
 def prepare(case: Case, timeout: float) -> Exercise:
     answered = answer(case, timeout)
     is_computed = answered.outcome.status is Status.COMPUTED and not case.expect_error
-    other = other_inputs(answered, timeout) if is_computed else None
+    try:
+        other = other_inputs(answered, timeout) if is_computed else None
+    except MemoryError:
+        answered, other = unanswered(case), None
     return Exercise(answered, judge_reference(answered).result, other)
 
 

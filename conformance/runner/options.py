@@ -1,8 +1,11 @@
 """What a run is asked to do. run.json keeps it, so that the run can be resumed."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, Self
+from urllib.parse import unquote_to_bytes
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,6 +17,9 @@ from conformance.results import Run
 from conformance.targets.protocol import Mode, Preference
 
 DEFAULT_TIMEOUT = 60
+ON_HOST = ("simulated", "litert")
+"""The kinds of `--device` that are no phone."""
+_PATH_OPTIONS = ("paths", "baseline", "only_failed")
 
 
 @dataclass(frozen=True)
@@ -45,31 +51,73 @@ class RunOptions:
             raise UsageError("--minutes must be above 0")
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
             raise UsageError("--shard I/N counts from 1 to N, as in --shard 1/4")
-        for name in (*self.devices, *self.accelerators, self.nnapi_library or "", self.label):
-            if not name.isprintable():
-                raise UsageError(f"{name!a} holds a character that no such name has")
+        if not self.label.isprintable():
+            raise UsageError(f"{self.label!a} holds a character that no such name has")
+        check_device_options(self.devices, self.accelerators, self.nnapi_library)
         limits.check_settings()
-        if not self.devices and (self.accelerators or self.nnapi_library):
-            raise UsageError("--accelerator and --nnapi-library need a --device")
 
     @classmethod
     def of(cls, run: Run, **changes: Any) -> Self:
         """Those of a stored run. Its accelerators and its library hold for its own devices only."""
-        stored = run.header.options
+        stored, targets = dict(run.header.options), list(run.header.targets)
         if (devices := changes.get("devices")) and list(devices) != stored.get("devices"):
-            kept = {t.accelerator for t in run.header.targets if t.device in devices}
-            named = [name for name in stored.get("accelerators", ()) if name in kept]
-            library = stored.get("nnapi_library") if kept else None
-            stored = stored | {"accelerators": named, "nnapi_library": library}
+            targets = [target for target in targets if target.device in devices]
+            kept = {target.accelerator for target in targets}
+            stored["accelerators"] = [n for n in stored.get("accelerators", ()) if n in kept]
+        if not any(target.kind.is_on_phone for target in targets):
+            stored["nnapi_library"] = None
         try:
-            return TypeAdapter(cls).validate_python(stored | changes)
+            options = TypeAdapter(cls).validate_python(stored | _with_paths(changes, _path_as_text))
         except ValidationError:
             raise UsageError(f"the options in {run.folder}'s run.json are damaged") from None
+        paths = {key: getattr(options, key) for key in _PATH_OPTIONS}
+        return replace(options, **_with_paths(paths, _path_from_text))
+
+    def stored(self) -> dict[str, Any]:
+        """Returns the options for run.json, with absolute paths, so that it resumes anywhere."""
+        return _with_paths(asdict(self), lambda path: _path_as_text(str(Path(path).absolute())))
 
     @property
     def reference_timeout(self) -> float:
         """A short limit for a driver mustn't fail the reference, which is slower."""
         return max(self.timeout, DEFAULT_TIMEOUT) if self.devices else self.timeout
+
+
+def check_device_options(
+    devices: Sequence[str], accelerators: Sequence[str], library: str | None
+) -> None:
+    """Raises UsageError for a name that can't be meant, or an option that would be ignored."""
+    libraries = [] if library is None else [library]
+    given = {"--device": devices, "--accelerator": accelerators, "--nnapi-library": libraries}
+    for flag, names in given.items():
+        for name in names:
+            if not name.isprintable():
+                raise UsageError(f"{name!a} holds a character that no such name has")
+            if not name.strip():
+                raise UsageError(f"{flag} is empty; is it a shell variable that isn't set?")
+    if not devices and (accelerators or library):
+        raise UsageError("--accelerator and --nnapi-library need a --device")
+    if library and all(each.partition(":")[0].lower() in ON_HOST for each in devices):
+        raise UsageError("--nnapi-library names a file on a phone, and no --device is a phone")
+
+
+def _with_paths(options: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+    changed = dict(options)
+    for key in _PATH_OPTIONS:
+        if value := options.get(key):
+            changed[key] = change(value) if isinstance(value, str) else [*map(change, value)]
+    return changed
+
+
+def _path_as_text(path: str) -> str:
+    """JSON can't hold bytes that the locale doesn't decode, so such a path becomes a file URI."""
+    return path if path.isprintable() else Path(path).absolute().as_uri()
+
+
+def _path_from_text(text: str) -> str:
+    if not text.startswith("file://"):
+        return text
+    return os.fsdecode(unquote_to_bytes(text.removeprefix("file://")))
 
 
 def modes_named(names: Iterable[str]) -> tuple[Mode, ...]:

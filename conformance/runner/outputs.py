@@ -45,7 +45,8 @@ def judge_outputs(answer: Answer, actual: Sequence[Array], *, on_host: bool) -> 
     if isinstance(case.tolerance, Tolerance):
         ours = within([case.tolerance] * len(expected))
     elif case.tolerance == "bounds" and not on_host:
-        ours = judge_bounded(answer.expectations(), [actual[i] for i in compared])
+        overflows = [answer.overflows[i] for i in compared]
+        ours = judge_bounded(answer.expectations(), [actual[i] for i in compared], overflows)
         return Judgements(ours, by_cts, computed)
     elif case.tolerance == "bounds" and case.is_exact:
         ours = within([EXACT] * len(expected))

@@ -1,20 +1,24 @@
 """A run, from its cases to its report."""
 
 import errno
+import logging
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeAlias
 
-from conformance.cases import Case, find_case_files
+from conformance.cases import Case, Selection, find_case_files
+from conformance.interrupts import interrupts_deferred
 from conformance.results import Header, Result, Run, RunWriter, require_free, write_report
 from conformance.results.baseline import load_baseline
 from conformance.results.folder import WritingError
+from conformance.results.junit import write_junit
 from conformance.results.records import FORMAT_VERSION
 from conformance.runner.agenda import Agenda, cases_without_files
+from conformance.runner.answers import OUT_OF_MEMORY
 from conformance.runner.dispatch import dispatch, targets_of
 from conformance.runner.options import RunOptions
 from conformance.runner.resuming import (
@@ -29,6 +33,8 @@ from conformance.runner.verdicts import REFERENCE
 from conformance.runner.workers import Workers
 from conformance.targets.protocol import Identity
 from conformance.version import __version__
+
+_logger = logging.getLogger(__name__)
 
 Progress: TypeAlias = Callable[[Result, int], None]
 """Called with each result, and the number of results that were due at the start."""
@@ -46,6 +52,7 @@ def run_cases(
     out: Path | Run | None,
     progress: Progress | None = None,
     cases: Sequence[Case] = (),
+    junit: Path | None = None,
 ) -> Run:
     """`out` is a new folder, or a run to resume. `cases` stand in for the options' paths.
 
@@ -61,11 +68,13 @@ def run_cases(
     with _minding_the_disks(), ExitStack() as stack:
         spool = stack.enter_context(spool_folder())
         workers = stack.enter_context(Workers(options.jobs))
+        files = [] if cases else find_case_files(options.paths)
         if cases:
             suite = spool_cases(cases, spool)
         else:
-            files = find_case_files(options.paths)
             suite = spool_files(files, options.seed, options.selection, workers, spool)
+        ids, is_selective = [entry.id for entry in suite.entries], options.selection != Selection()
+        baseline.anchor(ids, files=[file.prefix for file in files if is_selective])
         left_out: dict[str, str] = {}
         targets = stack.enter_context(targets_of(options, left_out))
         identities = {each.identity.name: each.identity for each in targets}
@@ -79,7 +88,8 @@ def run_cases(
             header, writer = out.header, stack.enter_context(RunWriter(out.folder, None))
             done = settled(out, writer)
         else:
-            header = replace(header, left_out=left_out)
+            unmatched = tuple(baseline.unmatched(ids, header.targets))
+            header = replace(header, left_out=left_out, unmatched_baseline=unmatched)
             writer, done = stack.enter_context(RunWriter(out, header)), set()
         run, due = Run(writer.folder, header), sum(header.results.values()) - len(done)
         is_interrupted = False
@@ -96,9 +106,22 @@ def run_cases(
                     progress(marked, due)
         except KeyboardInterrupt:
             is_interrupted = True
+        except MemoryError:  # Not over any one case. The missing results tell the rest.
+            _logger.warning("The run stops here: %s.", OUT_OF_MEMORY)
         with suppress(KeyboardInterrupt):  # One that is impatient with a stuck phone.
             stack.close()
-        write_report(run)
+        return finish(run, junit, is_interrupted=is_interrupted)
+
+
+def finish(run: Run, junit: Path | None = None, *, is_interrupted: bool) -> Run:
+    """Writes the reports of a run, even through an interrupt. Raises Interrupted after one."""
+    try:
+        with interrupts_deferred():
+            write_report(run)
+            if junit:
+                write_junit([run], junit)
+    except KeyboardInterrupt:
+        is_interrupted = True
     if is_interrupted:
         raise Interrupted(run)
     return run
@@ -127,23 +150,18 @@ def _header(
         results=agenda.result_counts(),
         digest=digest,
         ids_digest=agenda.ids_digest,
+        omissions=tuple(agenda.omissions),
     )
 
 
 def new_header(targets: Sequence[Identity], options: RunOptions) -> Header:
-    """Of a run with no case yet. Paths are made absolute, so that it resumes from any folder."""
-    files = {"baseline": options.baseline, "only_failed": options.only_failed}
-    absolute = {key: _absolute(path) for key, path in files.items() if path}
+    """Of a run with no case yet."""
     return Header(
         format_version=FORMAT_VERSION,
         tool_version=__version__,
         started=datetime.now().astimezone().isoformat(timespec="seconds"),
         seed=options.seed,
-        options=asdict(options) | absolute | {"paths": list(map(_absolute, options.paths))},
+        options=options.stored(),
         targets=tuple(targets),
         cases=0,
     )
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).absolute()).encode(errors="replace").decode()

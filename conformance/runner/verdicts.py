@@ -9,7 +9,7 @@ from conformance.cases import Case
 from conformance.judge import Difference, Verdict
 from conformance.model import Array, Model
 from conformance.results import Evidence, Result
-from conformance.runner.answers import Answer
+from conformance.runner.answers import OUT_OF_MEMORY, Answer
 from conformance.runner.outputs import judge_outputs
 from conformance.runner.suite import Entry
 from conformance.targets.protocol import (
@@ -42,11 +42,20 @@ class Judged(NamedTuple):
 def judge_reference(answer: Answer) -> Judged:
     """Checks the reference against the case's `expect` and `expect_error`."""
     case, outcome = answer.case, answer.outcome
-    if case.expect_error and outcome.status is not Status.LOST:
+    if outcome.status is Status.LOST:
+        return _judged(case, REFERENCE, Verdict.NOT_RUN, outcome.message)
+    if case.expect_error:
         return _judge_refusal(case, REFERENCE, outcome)
     if outcome.status is not Status.COMPUTED:
         return _judged(case, REFERENCE, Verdict.ERROR, outcome.message)
-    return _judge_outputs(answer, REFERENCE, outcome)
+    try:
+        return _judge_outputs(answer, REFERENCE, outcome)
+    except MemoryError:
+        return out_of_memory(case, REFERENCE)
+
+
+def out_of_memory(case: Case, target: Identity) -> Judged:
+    return _judged(case, target, Verdict.NOT_RUN, OUT_OF_MEMORY)
 
 
 def judge_unsent(
@@ -54,6 +63,8 @@ def judge_unsent(
 ) -> Judged | None:
     """The verdict on a case that isn't worth sending to this target."""
     case = answer.case
+    if reference.verdict is Verdict.NOT_RUN:
+        return _judged(case, target, Verdict.NOT_RUN, reference.message)
     if reference.verdict.fails:
         message = f"it fails on the reference, so mend the case: {reference.message}"
         return _judged(case, target, Verdict.NOT_RUN, message)
@@ -145,16 +156,19 @@ def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> Judged:
 
 def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
     cause = outcome.message or outcome.error
+    failure = f"{outcome.error} at {outcome.stage}"
     if target.kind is Kind.ACCELERATOR and _has_open_control_flow(case.model):
-        message = "Android gives no driver an IF or a WHILE with operands of unknown size"
+        message = (
+            f"{failure}: Android gives no driver an IF or a WHILE with operands of unknown size"
+        )
         return _judged(case, target, Verdict.UNSUPPORTED, message)
     if outcome.stage is Stage.BUILD:
         message = f"the NNAPI runtime refused this valid model before any driver saw it: {cause}"
         return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
     if outcome.stage is Stage.SUPPORT:
         return _judged(case, target, Verdict.UNSUPPORTED, f"the support query failed: {cause}")
-    if outcome.error == "OP_FAILED" and _has_open_results(case.model):
-        message = "failed on results of unknown shape, as NNAPI allows a driver to"
+    if is_excused(case, target, outcome):
+        message = f"{failure}, on results of unknown shape, as NNAPI allows a driver to fail"
         return _judged(case, target, Verdict.UNSUPPORTED, message)
     verdict, message = Verdict.ERROR, f"claimed support, then failed to {outcome.stage}: {cause}"
     if outcome.error == "OUTPUT_INSUFFICIENT_SIZE":
@@ -162,7 +176,14 @@ def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> Judged:
     return _judged(case, target, verdict, message, log=outcome.log, executed=True)
 
 
-def _has_open_results(model: Model) -> bool:
+def is_excused(case: Case, target: Identity, outcome: Outcome) -> bool:
+    """Whether this is the failure that NNAPI allows a driver on results of unknown shape."""
+    is_late = outcome.status is Status.FAILED and outcome.stage in (Stage.COMPILE, Stage.EXECUTE)
+    is_allowed = outcome.error == "OP_FAILED" and target.kind is not Kind.LITERT
+    return is_late and is_allowed and has_open_results(case.model)
+
+
+def has_open_results(model: Model) -> bool:
     return any(
         not graph.operands[index].is_fully_specified
         for graph in model.graphs

@@ -136,6 +136,10 @@ class Kind(StrEnum):
     ANDROID_CPU = "android_cpu"  # nnapi-reference
     UNPINNED = "unpinned"  # Below API 29, where the CPU may answer for the driver.
 
+    @property
+    def is_on_phone(self) -> bool:
+        return self in (Kind.ACCELERATOR, Kind.ANDROID_CPU, Kind.UNPINNED)
+
 
 @dataclass(frozen=True)
 class Identity:

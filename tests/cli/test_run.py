@@ -38,7 +38,8 @@ def test_a_host_only_run_writes_a_new_folder_under_reports(tmp_path):
     write_cases(tmp_path / "t.yaml", RIGHT)
     done = conformance("run", "t.yaml", "--seed", 7, cwd=tmp_path)
     (folder,) = (tmp_path / "reports").iterdir()
-    assert (done.code, done.text) == (0, f"reference: 2 pass\nReport: {folder / 'index.html'}\n")
+    summary = "reference: 2 pass\nEvery case passes on the reference."
+    assert (done.code, done.text) == (0, f"{summary}\nReport: {folder / 'index.html'}\n")
     assert json.loads((folder / "run.json").read_text())["seed"] == 7
     keys = ("id", "target", "mode", "verdict", "cts_verdict", "ops")
     first = [results_in(folder)[0][key] for key in keys]

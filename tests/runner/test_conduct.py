@@ -145,7 +145,7 @@ def wrong_twice(first, last):
         (
             lambda _: Outcome(Status.FAILED, Stage.EXECUTE, error="OP_FAILED"),
             "dynamic",
-            "unsupported",
+            "error",
         ),
         (
             lambda outcome: replace(outcome, first_try="it crashed after 3 others"),
@@ -157,6 +157,14 @@ def wrong_twice(first, last):
 def test_later_executions(load, change, mode, verdict):
     (judged,) = try_cases(load(CASES)[:1], Altered(change), mode=Mode(mode))
     assert judged.result.verdict == verdict
+
+
+def test_a_failure_on_unknown_shapes_alone_is_excused_with_its_code_and_stage(load):
+    failures = [Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED")]
+    target = Altered(lambda outcome: failures.pop() if failures else outcome)
+    excused, after = try_cases(load(CASES)[:1] * 2, target, mode=Mode.DYNAMIC)
+    assert (excused.result.verdict, after.result.verdict) == ("unsupported", "pass")
+    assert excused.result.message.startswith("OP_FAILED at compile")
 
 
 def test_random_samples_may_differ_from_run_to_run(load):

@@ -206,7 +206,7 @@ def test_wide_bounds_are_no_pass(check, tmp_path):
         return spoiled(job, np.zeros_like) if is_long else None
 
     done = check(model, Driver(meddle=meddle))
-    assert (done.exit_code, done.first) == (0, "")
+    assert (done.exit_code, done.first) == (3, "")
     assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
 
 

@@ -83,7 +83,7 @@ def test_ctrl_c_keeps_what_was_found(tmp_path):
             results.exists() and b"unstable" in results.read_bytes()
         ):
             time.sleep(0.01)
-        assert open_run(tmp_path).gaps
+        assert open_run(tmp_path).exit_code == 3
         process.send_signal(signal.SIGINT)
         assert b"unstable" in process.communicate()[0]
     assert process.returncode == 130
@@ -118,7 +118,8 @@ def test_an_accelerator_too_old_for_the_operation_holds_up_no_other(tmp_path, ca
         fuzz([old], options, 3, tmp_path / "out")
     run = fuzz([old, new], options, 3, tmp_path / "out")
     assert [tally.executed for tally in run.tallies.values()] == [0, 3]
-    assert (run.gaps, "too low for ELU" in caplog.text) == (["old: nothing was executed."], True)
+    assert run.conclusion.gaps == ["old: nothing was executed."]
+    assert "too low for ELU" in caplog.text
 
 
 class Moody(SimulatedTarget):
@@ -141,4 +142,5 @@ def test_a_skipped_batch_ends_no_search_and_ctrl_c_leaves_it_incomplete(tmp_path
     target = Moody(Status.DECLINED, Status.UNAVAILABLE, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         fuzz([target], options, 103, tmp_path)
-    assert "stopped with 3 cases to go" in open_run(tmp_path).gaps[0]
+    run = open_run(tmp_path)
+    assert (run.conclusion.gaps[0], len(list(run.results()))) == ("the run was cut off.", 100)

@@ -7,6 +7,7 @@ finding's smallest case, then each one's next smallest, and so on.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -53,7 +54,8 @@ def blocks(runs: Sequence[Run], found: Sequence[Sequence[Finding]], page: Path) 
     for each in contents.rows():
         size += len(each)
         yield each
-    yield from contents.evidence(max(PAGE_BYTES - size, LEAST_EVIDENCE_BYTES))
+    with suppress(MemoryError):  # The page says where evidence is left out.
+        yield from contents.evidence(max(PAGE_BYTES - size, LEAST_EVIDENCE_BYTES))
 
 
 class _Contents:

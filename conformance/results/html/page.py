@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
+import itertools
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from conformance import resources
-from conformance.errors import UsageError
 from conformance.results.findings import Finding, findings, findings_json
+from conformance.results.folder import write_whole
 from conformance.results.html.contents import blocks
 from conformance.results.records import FINDINGS_FILE
 from conformance.results.run import Run
@@ -17,10 +18,10 @@ _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 
 
 def write_report(run: Run) -> None:
-    """And findings.json."""
+    """Writes the run's index.html and findings.json."""
     found = findings(run)
     _write_page([run], [found], run.report)
-    (run.folder / FINDINGS_FILE).write_bytes(findings_json(found))
+    write_whole(run.folder / FINDINGS_FILE, [findings_json(found)])
 
 
 def write_comparison(runs: Sequence[Run], path: Path) -> None:
@@ -29,22 +30,8 @@ def write_comparison(runs: Sequence[Run], path: Path) -> None:
 
 
 def _write_page(runs: Sequence[Run], found: Sequence[Sequence[Finding]], path: Path) -> None:
-    """The old page stays until the new one is whole."""
-    head, tail = _template().split("<!--data-->")
-    draft = path.with_name(f"{path.name}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as page:
-                page.write(head.encode())
-                page.writelines(blocks(runs, found, path))
-                page.write(tail.encode())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        cause = f"{error.filename or path}: {error.strerror}"
-        raise UsageError(f"can't write the report: {cause}") from None
+    head, tail = _template().encode().split(b"<!--data-->")
+    write_whole(path, itertools.chain([head], blocks(runs, found, path), [tail]))
 
 
 def _template() -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.judge import Verdict
+from conformance.results.conclusion import Ending
 from conformance.results.findings import Finding
 from conformance.results.run import Run
 from conformance.targets.protocol import Identity, Kind
@@ -19,9 +19,10 @@ def summary(
         "runs": [_run(run, page) for run in runs],
         "targets": [
             vars(target)
-            | run.tallies[target.name]._asdict()
+            | vars(run.tallies[target.name])
             | {"run": number, "replay": _replay_options(run, target)}
-            | {"is_complete": _is_complete(run, target)}
+            | _ending(run.conclusion.targets[target.name])
+            | {"doubt": run.header.doubts.get(target.name)}
             for number, run in enumerate(runs)
             for target in run.header.targets
         ],
@@ -46,7 +47,8 @@ def _run(run: Run, page: Path) -> dict[str, object]:
         "command": header.options.get("command"),
         "only_failed": bool(header.options.get("only_failed")),
         "notices": run.notices,
-        "gaps": run.gaps,
+        "gaps": run.conclusion.gaps,
+        **_ending(run.conclusion.ending),
         "is_resumable": run.is_resumable,
         "is_shard": bool(run.shard),
         "folder": _seen_from(page, run.folder),
@@ -60,11 +62,8 @@ def _seen_from(page: Path, folder: Path) -> str:
     return f"{path.as_posix()}/" if path.parts else ""
 
 
-def _is_complete(run: Run, target: Identity) -> bool:
-    """One phone that drops out takes nothing from the others."""
-    verdicts = run.tallies[target.name].verdicts
-    has_all = verdicts.total() >= run.header.planned(target.name)
-    return has_all and not verdicts[Verdict.NOT_RUN] and not run.header.missing_shards
+def _ending(ending: Ending) -> dict[str, object]:
+    return {"ending": ending.name.lower(), "headline": ending.headline}
 
 
 def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:
@@ -75,6 +74,7 @@ def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:
     if run.header.seed:
         options.append(("--seed", str(run.header.seed)))
     for name, default in REPLAYED_OPTIONS.items():
-        if (value := run.header.options.get(name, default)) != default:
+        is_relevant = target.kind.is_on_phone or name != "nnapi_library"
+        if is_relevant and (value := run.header.options.get(name, default)) != default:
             options.append((f"--{name.replace('_', '-')}", str(value)))
     return options

@@ -33,5 +33,7 @@ class Ledger:
             self._progress(result, self._planned.total())
         return result
 
-    def close(self, target: str) -> None:
+    def close(self, target: str, doubt: str) -> None:
+        if doubt:
+            self.header = replace(self.header, doubts=self.header.doubts | {target: doubt})
         self.expect(target, -1)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.results import Run, RunWriter, write_report
-from conformance.runner import Progress
-from conformance.runner.running import new_header
+from conformance.results import Run, RunWriter
+from conformance.runner import Interrupted, Progress
+from conformance.runner.running import finish, new_header
 from conformance.search.checking.examination import Examination
 from conformance.search.checking.ledger import Ledger
 from conformance.search.checking.loading import UsersModel
@@ -15,6 +15,8 @@ from conformance.search.checking.options import CheckOptions
 from conformance.search.checking.stretches import Wiring
 from conformance.search.checking.trials import Trials
 from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Identity, Target
+
+SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
 
 
 class Check(NamedTuple):
@@ -49,9 +51,11 @@ def check_network(
                 examination = Examination(wiring, Trials(wiring, target, options, ledger))
                 examinations[target.identity.name] = examination
                 examination.run()
-                ledger.close(target.identity.name)
+                ledger.close(target.identity.name, SUSPECT if examination.suspects else "")
         except KeyboardInterrupt:
             was_interrupted = True
-    run = Run(writer.folder, ledger.header)
-    write_report(run)
+    try:
+        run = finish(Run(writer.folder, ledger.header), is_interrupted=was_interrupted)
+    except Interrupted as interruption:
+        run, was_interrupted = interruption.run, True
     return Check(run, examinations, was_interrupted)

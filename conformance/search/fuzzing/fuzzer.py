@@ -14,11 +14,11 @@ from typing import NamedTuple
 from conformance.cases import Case
 from conformance.errors import UsageError
 from conformance.judge import Verdict
-from conformance.results import Run, RunWriter, write_report
-from conformance.runner import Interrupted, Progress, RunOptions, Workers
+from conformance.results import Run, RunWriter
+from conformance.runner import Progress, RunOptions, Workers
 from conformance.runner.exercises import Exercise, prepare
 from conformance.runner.planning import modes_on
-from conformance.runner.running import new_header
+from conformance.runner.running import finish, new_header
 from conformance.runner.trying import attempts
 from conformance.runner.verdicts import Judged
 from conformance.search.fuzzing.appetite import Appetite, Menus, level_of, too_new_for
@@ -55,13 +55,11 @@ def fuzz(
     fuzzer = _Fuzzer(targets, options, count or sys.maxsize)
     header = new_header([target.identity for target in targets], options)
     stored = header.options | {"command": "fuzz", "cases": count}
-    header = replace(header, options=stored, cases=count or SHORTEST_ROUND, left_out={**left_out})
+    header = replace(header, options=stored, left_out={**left_out}, is_unfinished=True)
     done, ids, is_interrupted = Counter(dict.fromkeys(fuzzer.names, 0)), set(), False
     with RunWriter(out, header) as writer, Workers(options.jobs) as workers:
         try:
             for result, evidence in fuzzer.verdicts(workers):
-                if done[result.target] + 1 == header.cases:  # A killed run must read as incomplete.
-                    writer.write_header(header := replace(header, cases=2 * header.cases))
                 writer.add(result, evidence)
                 done[result.target] += 1
                 ids.add(result.id)
@@ -69,14 +67,9 @@ def fuzz(
                     progress(result, fuzzer.expected_results(done.total()))
         except KeyboardInterrupt:
             is_interrupted = True
-            done.update({name: count - fuzzer.cases_done[name] for name in done} if count else {})
-        header = replace(header, cases=len(ids), results=dict(done))
+        header = replace(header, cases=len(ids), results=dict(done), is_unfinished=is_interrupted)
         writer.write_header(header)
-    run = Run(writer.folder, header)
-    write_report(run)
-    if is_interrupted:
-        raise Interrupted(run)
-    return run
+    return finish(Run(writer.folder, header), is_interrupted=is_interrupted)
 
 
 class _Fuzzer:

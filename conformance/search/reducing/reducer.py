@@ -247,8 +247,9 @@ class _Search:
         for batch in self._batches(proposals, base, best.case):
             verdicts, failures = self._verdicts([e for _, e in batch], is_wanted, seconds), []
             for (proposal, exercise), judged in zip(batch, verdicts, strict=False):
-                if is_wanted(judged.result):
-                    failures.append(_Failure(proposal, exercise.answer.case, judged))
+                if is_wanted(judged.result) and judged.evidence:
+                    # That is the candidate, unless only a follow-up's inputs or shapes show it.
+                    failures.append(_Failure(proposal, judged.evidence.case, judged))
                 else:
                     self._tried.add(content_digest(exercise.answer.case))
             if failures:

@@ -9,7 +9,9 @@ from conformance.cases.readable import write_readable
 from conformance.cases.readable_graph import LONGEST_INLINE
 from conformance.formats.c_program import c_program
 from conformance.formats.errors import FormatError
+from conformance.formats.output import atomic_write
 from conformance.judge import Verdict
+from conformance.results.folder import write_whole
 from conformance.runner.exercises import Exercise, prepare
 from conformance.runner.options import DEFAULT_TIMEOUT
 from conformance.search.reducing.reducer import Reduction, reduce_case
@@ -52,7 +54,8 @@ def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
     case, result = _presentable(reduction, exercise), reduction.judged.result
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{stem}.yaml"]
-    write_readable([case], paths[0])
+    with atomic_write(paths[0], folder, force=True) as draft:
+        write_readable([case], draft)
     with suppress(FormatError):
         program = c_program(
             exercise.in_mode(Mode(result.mode)).case,
@@ -62,7 +65,7 @@ def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
             other_inputs=exercise.other.inputs if exercise.other else None,
         )
         paths.append(folder / f"{stem}.c")
-        paths[-1].write_text(program, encoding="utf-8")
+        write_whole(paths[-1], [program.encode()])
     return paths
 
 

@@ -41,6 +41,11 @@ NO_GPU = (
 )
 LACKS_KERNEL = re.compile("support|not implemented|requires float|failed to prepare", re.I)
 """Many kernels look at their types only when they run, as all do after a result of open shape."""
+LACKS_TYPE = re.compile(r"\btype\b|->type|_type", re.I)
+DELEGATE_FAILED = re.compile(
+    r"Failed to initialize kernel|\((?:\w*Delegate\w*|LITERT_\w+|ML_DRIFT\w*)\) failed to prepare"
+)
+"""LiteRT sets up a delegate's kernel only for the nodes that the delegate has claimed."""
 
 
 @contextmanager
@@ -120,9 +125,10 @@ class LiteRtTarget:
             return Outcome(status, stage, message=str(death), log=worker.log)
         except Refused as refusal:
             message = _reason(refusal, worker.log)
-            if stage is Stage.COMPILE or LACKS_KERNEL.search(message):
-                return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=worker.log)
-            return Outcome(Status.FAILED, stage, error="OP_FAILED", message=message, log=worker.log)
+            log = worker.log
+            if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
+                return Outcome(Status.FAILED, stage, error="OP_FAILED", message=message, log=log)
+            return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
         for operand, value in zip(job.model.main.output_operands, outputs, strict=True):
             if value.dtype != operand.type.dtype:
                 message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
@@ -130,6 +136,23 @@ class LiteRtTarget:
         return Outcome(
             Status.COMPUTED, stage, outputs, log=worker.log, repeats=repeats, times=times
         )
+
+    def _had_claimed(self, file: Exported, stage: Stage, complaint: str, timeout: float) -> bool:
+        """Whether a refusal is the failure of a back end that had taken the model on.
+
+        A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
+        """
+        if self._back_end == "reference":
+            return stage is Stage.EXECUTE and not LACKS_KERNEL.search(complaint)
+        if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(complaint):
+            return stage is Stage.EXECUTE
+        try:
+            self._worker.load(file.content, "reference", timeout)
+        except Refused as refusal:
+            return bool(LACKS_TYPE.search(str(refusal)))
+        except Died:
+            return False
+        return True
 
     def _repeated(self, inputs: Sequence[Array], timeout: float) -> Repeated:
         try:
@@ -153,7 +176,9 @@ def _require_same_parameters(job: Job, file: Exported) -> None:
 def _reason(refusal: Refused, log: str) -> str:
     """The GPU's error is only a trace through the source, and its log says why."""
     text = str(refusal)
-    if lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
+    if DELEGATE_FAILED.search(log) and (cause := re.search(r"(?m)^E\d{4} .*?] (.+)", log)):
+        text = cause[1]
+    elif lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
         text = f"the GPU back end left it to the CPU: {lacking[1]}"
     elif "ERROR: [" in text and (complaint := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
         text = complaint[1]

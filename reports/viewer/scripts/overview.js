@@ -53,7 +53,7 @@ function runNotices() {
   const notices = new Set(report.runs.flatMap((run) => run.notices));
   return [
     gaps.map((run) =>
-      notice(report.runs.length > 1 ? `${run.name} is incomplete.` : "Incomplete.", [
+      notice(`${report.runs.length > 1 ? `${run.name}: ` : ""}${run.ending === "incomplete" ? "Incomplete" : run.headline}.`, [
         run.gaps.join(" "),
         run.is_resumable && [" To go on: ", span("id", "conformance run --resume RUN")],
       ]),

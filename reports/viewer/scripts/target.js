@@ -26,7 +26,7 @@ function controlFlowNote() {
 function targetCard(target) {
   const rows = matchingRows({ target: target.key });
   const tally = (filters) => matchingRows(filters, rows).length;
-  const [tone, headline, reason] = standing(target, tally);
+  const [tone, reason] = standing(target, tally);
   const verdicts = Object.keys(VERDICTS).filter((verdict) => target.verdicts[verdict]);
   const route = (filters) => ({ view: "results", target: target.key, ...filters });
   const share = (verdict) =>
@@ -44,7 +44,7 @@ function targetCard(target) {
       element("h2", {}, breakable(target.title), " ", kindTag(target)),
       box(
         "verdict",
-        element("p", { className: "standing" }, span("sign", SIGNS[tone]), headline),
+        element("p", { className: "standing" }, span("sign", SIGNS[tone]), target.headline),
         element("p", {}, reason),
       ),
     ),
@@ -63,32 +63,24 @@ function targetCard(target) {
   );
 }
 
-// Its tone, its headline and the reason. Only a complete run in which something was right can conform.
+// The tone of the target's ending, and the reason for it. The ending itself comes with the data.
 function standing(target, tally) {
-  const isHost = target.kind === "reference";
-  const right = tally({ verdict: "pass", models: "valid" });
-  const wrong = tally({ baseline: "new", models: "valid" });
-  const lax = tally({ baseline: "new", models: "invalid" });
-  const { known } = target;
+  const right = counted(target.right, "right answer");
+  const fresh = tally({ baseline: "new" });
   const found = report.findings.filter((finding) => finding.target === target && !finding.known).length;
-  if (wrong || lax) {
-    const failures = `${counted(wrong + lax, "failure")} in ${counted(found, "finding")}`;
-    if (isHost) return ["bad", "Cases fail on the reference", `${failures}. No driver was tested.`];
-    return ["bad", "Does not conform", wrong ? `${failures}.` : `${failures}, all on invalid models.`];
-  }
-  if (known)
-    return [
-      "gap",
-      "Only known failures",
-      `It does not conform, but the baseline expects its ${counted(known, "failure")}.`,
-    ];
-  if (!isHost && !target.executed)
-    return ["gap", "Nothing was executed", "It ran no valid model, so this run says nothing about its answers."];
-  if (!target.is_complete)
-    return ["gap", "No verdict: the run is incomplete", `No failure so far, and ${counted(right, "right answer")}.`];
-  if (isHost) return ["good", "Every case passes on the reference", "No driver was tested."];
-  if (!right) return ["gap", "Inconclusive", "Nothing failed, but no answer could be shown to be right."];
-  return ["good", "Conforms", `No failure, and ${counted(right, "right answer")}${scopeOf(report.runs[target.run])}.`];
+  const failures = `${counted(fresh, "failure")} in ${counted(found, "finding")}`;
+  const where = tally({ baseline: "new", models: "valid" }) ? "" : ", all on invalid models";
+  return {
+    incomplete: ["gap", `No ${target.known ? "new " : ""}failure so far, and ${right}.`],
+    inconclusive: ["gap", target.doubt ?? "Nothing failed, but no answer could be shown to be right."],
+    nothing_executed: ["gap", "It ran no valid model, so this run says nothing about its answers."],
+    does_not_conform: ["bad", `${failures}${where}.`],
+    cases_fail: ["bad", `${failures}. No driver was tested.`],
+    known_failures: ["gap", `It does not conform, but the baseline expects its ${counted(target.known, "failure")}.`],
+    conforms: ["good", `No failure, and ${right}${scopeOf(report.runs[target.run])}.`],
+    cases_pass: ["good", "No driver was tested."],
+    empty_shard: ["gap", "There are more shards than cases."],
+  }[target.ending];
 }
 
 function scopeOf(run) {

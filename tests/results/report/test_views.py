@@ -103,7 +103,7 @@ def test_a_target_that_drops_out_takes_nothing_from_another(visit, faulty, tmp_p
     (first,) = run.header.targets
     header = replace(run.header, targets=(first, replace(first, name="gone", device="gone")))
     write_report(api.Run(run.folder, header))
-    headlines = ["✓Conforms", "!Nothing was executed"]
+    headlines = ["✓Conforms", "!No verdict: the run is incomplete"]
     expect(visit(run.report).locator(".standing")).to_have_text(headlines)
 
 
@@ -341,6 +341,6 @@ def test_each_view_fits_a_narrow_dark_window(visit, comparison, fragment):
 
 def test_a_report_that_cant_be_written_gives_a_message(faulty, tmp_path):
     (tmp_path / "index.html").mkdir()
-    with pytest.raises(api.ConformanceError, match="can't write the report"):
+    with pytest.raises(api.ConformanceError, match=r"can't write .*index.html"):
         write_comparison([faulty], tmp_path / "index.html")
     assert [path.name for path in tmp_path.iterdir()] == ["index.html"]

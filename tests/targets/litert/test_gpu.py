@@ -8,7 +8,7 @@ import pytest
 from conformance.errors import DeviceError
 from conformance.runner.answers import answer
 from conformance.targets.litert import open_litert
-from tests.support import conformance, unavailable, write_cases
+from tests.support import conformance, results_in, unavailable, write_cases
 from tests.targets.litert.support import cases_of, results_on, verdicts
 
 pytestmark = pytest.mark.xdist_group("litert_gpu")
@@ -63,6 +63,43 @@ def test_a_node_left_to_the_cpu_is_no_pass_for_the_gpu(gpus, tmp_path):
     left = results_on(gpus[0], cases)["left"]
     assert left.verdict == "unsupported"
     assert "left it to the CPU: L2_NORMALIZATION" in left.message
+
+
+def test_a_model_that_is_claimed_and_then_fails_to_compile_is_an_error(gpus, tmp_path):
+    entry = f"""
+    - name: residual
+      inputs: {{x: {{shape: [1, 10, 8]}}}}
+      constants:
+        w: {{type: quant8_symm_per_channel, shape: [8, 8], channel_dim: 0,
+            channel_scales: {[0.004] * 8}}}
+        b: {{shape: [8]}}
+      operations:
+        - {{op: DEQUANTIZE, inputs: [w], outputs: [wf]}}
+        - {{op: FULLY_CONNECTED, inputs: [x, wf, b], outputs: [y]}}
+        - {{op: ADD, inputs: [x, y], outputs: [z]}}
+    """
+    cases = write_cases(tmp_path / "t.yaml", entry)
+    done = conformance("run", cases, "--device", "litert:gpu", "--out", tmp_path / "out")
+    (result,) = results_in(tmp_path / "out")
+    assert (done.code, result["verdict"]) == (1, "error")
+    assert "failed to compile" in result["message"]
+    assert all("Shape mismatch" in text for text in (result["message"], result["log"], done.text))
+
+
+def test_an_overflow_of_float16_is_told_with_its_cause(gpus, tmp_path):
+    entry = """
+    - name: sum_then_scale
+      relaxed: true
+      inputs: {x: {shape: [1, 112, 112, 4], data: {fill: 8}}}
+      constants: {k: {data: [0.0000797]}}
+      operations:
+        - {op: REDUCE_SUM, inputs: [x], params: {axes: [1, 2]}, outputs: [s]}
+        - {op: MUL, inputs: [s, k], outputs: [y]}
+    """
+    cases = write_cases(tmp_path / "t.yaml", entry)
+    done = conformance("run", cases, "--device", "litert:gpu", cwd=tmp_path)
+    assert (done.code, "got inf" in done.text) == (3, True)
+    assert "REDUCE_SUM's result s reaches 100,352" in done.text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the GPU isn't reached by Vulkan")

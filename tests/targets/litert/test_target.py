@@ -82,7 +82,7 @@ def test_what_litert_lacks_or_defines_otherwise_is_unsupported_with_the_reason(r
     results = results_on(reference, cases)
     assert set(verdicts(results).values()) == {"unsupported"}
     assert results["alpha"].message == "ELU: TFLite's has no alpha"
-    assert "no builtin that is defined as INSTANCE_NORM" in results["builtin"].message
+    assert "same definition as INSTANCE_NORM" in results["builtin"].message
     assert "(L2_NORMALIZATION) failed to prepare" in results["at_prepare"].message
     assert "not supported by Exp. Node" in results["at_invoke"].message
 

@@ -1,0 +1,135 @@
+"""Decides how a run ended. The exit code, the terminal, the reports and pytest all show this."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from conformance.judge import Verdict
+from conformance.phrases import counted
+from conformance.results.records import Header, Result
+from conformance.targets.protocol import Identity, Kind, Stage
+
+
+class Ending(Enum):
+    """The ways in which a run, or one target of it, can end. An earlier one outranks a later."""
+
+    INCOMPLETE = "No verdict: the run is incomplete", 3
+    INCONCLUSIVE = "Inconclusive", 3
+    NOTHING_EXECUTED = "Nothing was executed", 3
+    DOES_NOT_CONFORM = "Does not conform", 1
+    CASES_FAIL = "Cases fail on the reference", 1
+    KNOWN_FAILURES = "Only known failures", 0
+    CONFORMS = "Conforms", 0
+    CASES_PASS = "Every case passes on the reference", 0
+    EMPTY_SHARD = "This shard has no case", 0
+
+    def __init__(self, headline: str, exit_code: int) -> None:
+        self.headline = headline
+        self.exit_code = exit_code
+
+
+@dataclass
+class Tally:
+    """The counts of one target's results."""
+
+    verdicts: Counter[Verdict] = field(default_factory=Counter)
+    executed: int = 0
+    """The valid models that the target took on."""
+    right: int = 0
+    """The valid models that passed."""
+    refused_by_runtime: int = 0
+    """The invalid models that passed without reaching the driver."""
+    known: int = 0
+    """The failures that a baseline expects."""
+    mended: int = 0
+    """The passes where a baseline expects a failure."""
+
+    def add(self, result: Result) -> None:
+        self.verdicts[result.verdict] += 1
+        self.executed += result.executed
+        self.right += result.verdict is Verdict.PASS and not result.expect_error
+        self.refused_by_runtime += result.refused_at is Stage.BUILD
+        self.known += bool(result.known) and result.verdict.fails
+        self.mended += bool(result.known) and not result.verdict.fails
+
+    @property
+    def failed(self) -> int:
+        """The number of failures, known ones included."""
+        return sum(count for verdict, count in self.verdicts.items() if verdict.fails)
+
+
+class Conclusion(NamedTuple):
+    """How a run ended, as a whole and on each target."""
+
+    ending: Ending
+    targets: dict[str, Ending]
+    gaps: list[str]
+    """What the run failed to show, in sentences. There are some exactly where it exits with 3."""
+
+
+def conclude(header: Header, tallies: Mapping[str, Tally]) -> Conclusion:
+    """Decides how a run ended, from what it had to do and from each target's results.
+
+    An accelerator that declines every case doesn't spoil the run, provided that the user didn't
+    name it and that another one of its phone took some.
+    """
+    targets = {each.name: _ending_of(each, tallies[each.name], header) for each in header.targets}
+    missing = [
+        *_missing_from_run(header),
+        *(f"{serial} was left out. {why}" for serial, why in header.left_out.items()),
+        *(gap for name in targets for gap in _missing_from(name, tallies[name], header)),
+    ]
+    undecided = [
+        f"{name}: {header.doubts.get(name, 'nothing failed, but no answer was shown to be right.')}"
+        for name, ending in targets.items()
+        if ending is Ending.INCONCLUSIVE
+    ]
+    by_request: dict[str, set[Ending]] = {}
+    for target in header.targets:
+        is_named = target.accelerator in header.options.get("accelerators", ())
+        request = target.name if is_named else target.device
+        by_request.setdefault(request, set()).add(targets[target.name])
+    idle = [
+        f"{request}: nothing was executed."
+        for request, endings in by_request.items()
+        if endings == {Ending.NOTHING_EXECUTED}
+    ]
+    endings = set(targets.values())
+    if missing or not targets:
+        endings.add(Ending.INCOMPLETE)
+    if not idle:
+        endings.discard(Ending.NOTHING_EXECUTED)
+    ending = min(endings, key=list(Ending).index)
+    return Conclusion(ending, targets, missing + undecided + idle)
+
+
+def _ending_of(target: Identity, tally: Tally, header: Header) -> Ending:
+    is_reference = target.kind is Kind.REFERENCE
+    if tally.failed > tally.known:
+        return Ending.CASES_FAIL if is_reference else Ending.DOES_NOT_CONFORM
+    if _missing_from_run(header) or any(_missing_from(target.name, tally, header)):
+        return Ending.INCOMPLETE
+    if header.options.get("shard") and not header.cases:
+        return Ending.EMPTY_SHARD
+    if tally.known and (tally.executed or tally.known == tally.verdicts.total()):
+        return Ending.KNOWN_FAILURES
+    if is_reference:
+        return Ending.CASES_PASS if tally.verdicts[Verdict.PASS] else Ending.NOTHING_EXECUTED
+    if tally.right and target.name not in header.doubts:
+        return Ending.CONFORMS
+    return Ending.INCONCLUSIVE if tally.executed else Ending.NOTHING_EXECUTED
+
+
+def _missing_from_run(header: Header) -> list[str]:
+    """Returns what every target of the run lacks."""
+    shards = [f"shard {number} is missing." for number in header.missing_shards]
+    return [*shards, *header.omissions, *["the run was cut off."] * header.is_unfinished]
+
+
+def _missing_from(target: str, tally: Tally, header: Header) -> Iterator[str]:
+    if (due := header.planned(target) - tally.verdicts.total()) > 0:
+        yield f"{target}: the run stopped with {counted(due, 'case')} to go."
+    if not_run := tally.verdicts[Verdict.NOT_RUN]:
+        yield f"{target}: {counted(not_run, 'case')} could not be run."
