@@ -19,14 +19,14 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.formats.network import joined
+from conformance.check import CheckOptions, ModelFile, check_network
+from conformance.evaluate.preparation import PreparedCase, prepare
+from conformance.formats.network import join_graphs
 from conformance.judge import compare, cts_tolerances
 from conformance.runner import RunOptions
-from conformance.runner.exercises import Exercise, prepare
-from conformance.search.checking import CheckOptions, UsersModel, check_network
 from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Mode, Outcome
-from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
-from conformance.targets.simulated.faults.fault import Fault, Mishandling, Step
+from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
+from conformance.targets.simulated.faults.fault import ExecutionFault, KernelFault, Step
 
 TIMEOUT = 60
 CLEAN, FALSE_ALARM = "honest: clean", "honest: FALSE ALARM"
@@ -44,7 +44,7 @@ class Change(IntEnum):
 
 
 class Subject(NamedTuple):
-    model: UsersModel
+    model: ModelFile
     relaxed: bool
 
     def named_layer(self, form: str, mode: Mode = Mode.SYNC) -> int | None:
@@ -60,12 +60,16 @@ class Subject(NamedTuple):
 class Truth:
     def __init__(self, subject: Subject) -> None:
         network = subject.model.lowered(NEWEST_FEATURE_LEVEL)
-        graphs = [layer.graph for layer in network.layers if layer.graph and not layer.bypass]
+        graphs = [
+            layer.graph
+            for layer in network.layers
+            if layer.graph and not layer.not_delegated_reason
+        ]
         if len(graphs) < len(network.layers):
             sys.exit(f"{subject.model.name}: this benchmark needs a model that NNAPI takes whole")
 
-        def exercise(start: int, last: int) -> Exercise:
-            graph = joined(graphs[start : last + 1])
+        def exercise(start: int, last: int) -> PreparedCase:
+            graph = join_graphs(graphs[start : last + 1])
             return prepare(network.case("cut", graph, relaxed=subject.relaxed), TIMEOUT)
 
         self._alone = [exercise(last, last) for last in range(len(graphs))]
@@ -81,11 +85,13 @@ class Truth:
         whole, fired = self._cuts[-1].answer, set[str]()
 
         def watch(step: Step) -> None:
-            fired.update(n for n, f in FAULTS.items() if isinstance(f, Fault) and f.fires(step))
+            fired.update(
+                n for n, f in FAULTS.items() if isinstance(f, KernelFault) and f.fires(step)
+            )
 
         SimulatedTarget().run_one(whole.job(), TIMEOUT, watch)
         for name, fault in FAULTS.items():
-            if isinstance(fault, Mishandling) and fault.fires(whole.case.model):
+            if isinstance(fault, ExecutionFault) and fault.fires(whole.case.model):
                 yield name, fault.mode or Mode.SYNC
             elif name in fired:
                 yield name, Mode.SYNC
@@ -99,7 +105,7 @@ class Truth:
                 break
         return {position: change for position, change in changes.items() if change}
 
-    def _change(self, exercise: Exercise, form: str, mode: Mode) -> Change:
+    def _change(self, exercise: PreparedCase, form: str, mode: Mode) -> Change:
         job = exercise.job(mode)
         if (key := (id(exercise), mode)) not in self._honest:
             self._honest[key] = next(SimulatedTarget().run([job], TIMEOUT))
@@ -132,7 +138,7 @@ def grade(named: int | None, changes: dict[int, Change]) -> str:
 
 
 def grades(subject: Subject, truth: Truth) -> Iterator[tuple[str, str]]:
-    for form in HONEST_FORMS:
+    for form in CORRECT_DRIVERS:
         named = subject.named_layer(form)
         yield CLEAN if named is None else FALSE_ALARM, f"{form}: named {named}"
     for form, mode in truth.candidates():
@@ -146,7 +152,7 @@ def main(paths: Sequence[Path]) -> bool:
     totals = Counter[str]()
     for path in paths:
         for relaxed in (False, True):
-            truth = Truth(subject := Subject(UsersModel(path, {}, seed=0), relaxed))
+            truth = Truth(subject := Subject(ModelFile(path, {}, seed=0), relaxed))
             for graded, details in grades(subject, truth):
                 totals[graded + ", relaxed" * relaxed] += 1
                 if graded not in (CLEAN, RIGHT, SLIGHT_RIGHT):

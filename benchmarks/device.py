@@ -29,9 +29,12 @@ sys.path.insert(0, str(HERE.parent))  # For the stand-in phone.
 from conformance.api import load_cases  # noqa: E402
 from conformance.cases import Case  # noqa: E402
 from conformance.cli import GC_THRESHOLD  # noqa: E402
-from conformance.runner.exercises import prepare  # noqa: E402
-from conformance.runner.planning import Task, growing_batches  # noqa: E402
-from conformance.runner.suite import Entry  # noqa: E402
+from conformance.evaluate.preparation import prepare  # noqa: E402
+from conformance.runner.plan import (
+    Task,
+    growing_batches,
+)
+from conformance.runner.spool import CaseRef  # noqa: E402
 from conformance.targets.android import Transport, open_phone  # noqa: E402
 from conformance.targets.android.batch import encode_job, write_batch  # noqa: E402
 from conformance.targets.android.target import AndroidTarget  # noqa: E402
@@ -67,7 +70,7 @@ def write_suite(path: Path, count: int) -> Path:
 
 def batches_of(cases: Sequence[Case]) -> list[list[Job]]:
     jobs = {case.id: prepare(case, 60).job(Mode.SYNC) for case in cases}
-    planned = growing_batches((Task(Entry.of(case)) for case in cases), takes_turns=False)
+    planned = growing_batches((Task(CaseRef.of(case)) for case in cases), takes_turns=False)
     return [[jobs[task.entry.id] for task in batch] for batch in planned]
 
 

@@ -16,10 +16,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchmarks.planted_runs import EVERYWHERE, Key, PlantedRuns, planted_runs
+from conformance.diagnosis import Finding, diagnose
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result
-from conformance.results.findings import Finding, diagnose
 from conformance.targets.simulated import FAULTS
 from conformance.targets.simulated.faults.fault import ValidationFault
 

@@ -11,18 +11,19 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from conformance.evaluate import verdict
+from conformance.evaluate.expected import Expected, run_reference
+from conformance.fuzz.generator import generate
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result
-from conformance.runner import RunOptions, verdicts
-from conformance.runner.answers import Answer, answer
+from conformance.runner import RunOptions
 from conformance.runner.options import DEFAULT_TIMEOUT
-from conformance.runner.planning import Task
-from conformance.runner.suite import spool_cases
-from conformance.search.generating import generate
-from conformance.search.strength import score_batch
+from conformance.runner.plan import Task
+from conformance.runner.spool import spool_cases
+from conformance.strength.score import score_batch
 from conformance.targets.protocol import Outcome, Stage, Status
-from conformance.targets.simulated import FAULTS, HONEST_FORMS, SimulatedTarget
+from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.correct import CorrectDriver
 
 BATCH = 100
@@ -36,8 +37,8 @@ def cost(seed: int, indexes: range) -> None:
         started = time.process_time()
         case = generate(seed, index)
         generated = time.process_time()
-        answered = answer(case, DEFAULT_TIMEOUT)
-        verdicts.judge_outcome(answered, SIMULATED, answered.outcome)
+        answered = run_reference(case, DEFAULT_TIMEOUT)
+        verdict.judge_outcome(answered, SIMULATED, answered.outcome)
         generating += generated - started
         judging += time.process_time() - generated
     print(f"the reference and the judge  {1000 * judging / len(indexes):.2f} ms a case")
@@ -47,25 +48,25 @@ def cost(seed: int, indexes: range) -> None:
     )
 
 
-def on_correct_drivers(answered: Answer) -> dict[str, Result]:
+def on_correct_drivers(answered: Expected) -> dict[str, Result]:
     """Judges each correct driver. Those that give the same bytes appear once, by the first name."""
     case, results, seen = answered.case, {}, set()
-    for name, hardware in HONEST_FORMS.items():
+    for name, hardware in CORRECT_DRIVERS.items():
         driver = CorrectDriver(hardware, case.model, DEFAULT_TIMEOUT)
         outputs = driver.execute(case.model, case.inputs)
         if (content := tuple((each.shape, each.tobytes()) for each in outputs)) not in seen:
             seen.add(content)
             outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, outputs)
-            results[name] = verdicts.judge_outcome(answered, SIMULATED, outcome).result
+            results[name] = verdict.judge_outcome(answered, SIMULATED, outcome).result
     return results
 
 
 def correct(seed: int, indexes: range) -> None:
     uses, too_wide, failures = Counter[str](), 0, 0
     for index in indexes:
-        answered = answer(generate(seed, index), DEFAULT_TIMEOUT)
+        answered = run_reference(generate(seed, index), DEFAULT_TIMEOUT)
         uses.update(answered.case.model.operation_names)
-        results = {"reference": verdicts.judge_reference(answered).result}
+        results = {"reference": verdict.judge_reference(answered).result}
         if not results["reference"].verdict.fails:
             results |= on_correct_drivers(answered)
         too_wide += any(each.verdict is Verdict.INCONCLUSIVE for each in results.values())

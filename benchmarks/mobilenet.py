@@ -20,11 +20,12 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from conformance.cases import Case
-from conformance.cases.drafting import Draft, Wanted, case_of
+from conformance.cases.case import case_of
 from conformance.formats.tflite import model_bytes
+from conformance.graphs.builder import DeclaredOutput, GraphBuilder
 from conformance.model import UNQUANTIZED, Array, Model, Operand, OperandType, Quantization
 from conformance.ops import Arithmetic
-from conformance.ops.definition.types import FLOAT32, INT32, PER_CHANNEL, QUANT8_SIGNED
+from conformance.ops.framework.types import FLOAT32, INT32, PER_CHANNEL, QUANT8_SIGNED
 from conformance.reference import Executor
 
 ROUNDS = 21
@@ -47,7 +48,7 @@ class MobileNet:
     def __init__(self, type_: OperandType) -> None:
         self.type = type_
         self.random = np.random.default_rng(0)
-        self.draft = Draft()
+        self.draft = GraphBuilder()
         self.latest = self.draft.input("image", type_, (1, 224, 224, 3), self.quantized(IMAGE))
         image = Arithmetic().store(self.random.uniform(-1, 1, self.features.shape), self.features)
         self.convolve("CONV_2D", (32, 3, 3, 3), stride=2)
@@ -92,7 +93,7 @@ class MobileNet:
             bias = bias._replace(type=INT32)
             biases = np.rint(biases / (scales * self.features.quantization.scale))
         inputs = [self.latest, self.constant(filter, weights), self.constant(bias, biases)]
-        output = Wanted(
+        output = DeclaredOutput(
             name, self.type, self.quantized(LOGITS if activation == "none" else FEATURES)
         )
         params = {"padding": "same", "stride": stride, "activation": activation}

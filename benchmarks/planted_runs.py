@@ -15,17 +15,17 @@ from pathlib import Path
 from typing import TypeAlias
 
 from conformance.cases import Case, Selection, find_case_files
-from conformance.judge import Verdict, comparison
+from conformance.evaluate.batch import run_batch
+from conformance.evaluate.expected import run_reference
+from conformance.evaluate.preparation import prepare
+from conformance.evaluate.verdict import judge_outcome
+from conformance.judge import Verdict, difference
 from conformance.ops import Op
 from conformance.results import Result
 from conformance.runner import Workers
-from conformance.runner.answers import answer
-from conformance.runner.exercises import prepare
-from conformance.runner.planning import Task, batches, modes_on, sample
-from conformance.runner.suite import read_cases, spool_files
-from conformance.runner.trying import attempts
-from conformance.runner.verdicts import judge_outcome
-from conformance.search.strength import (
+from conformance.runner.plan import Task, batches, modes_on, sample
+from conformance.runner.spool import read_cases, spool_files
+from conformance.strength.score import (
     EXECUTION_FAULTS,
     VALIDATION_FAULTS,
     kernel_faults_of,
@@ -63,7 +63,7 @@ class PlantedRuns:
         return [each for each in results.values() if not is_thinned or _is_kept(each.id)]
 
     def add(self, case: Case, modes: Sequence[Mode]) -> None:
-        answered = answer(case, TIMEOUT)
+        answered = run_reference(case, TIMEOUT)
         job, firing = answered.job(), set(VALIDATION_FAULTS if case.expect_error else ())
 
         def watch(step: Step) -> None:
@@ -113,7 +113,7 @@ def planted_runs(jobs: int) -> PlantedRuns:
 
 
 def _of_batch(batch: Sequence[Task]) -> PlantedRuns:
-    comparison.SHOWN_ELEMENTS = 0  # Only the report reads them, and they cost more than the rest.
+    difference.SHOWN_ELEMENTS = 0  # Only the report reads them, and they cost more than the rest.
     runs = PlantedRuns()
     for task, case in zip(batch, read_cases(task.entry for task in batch), strict=True):
         runs.add(case, task.modes[0])
@@ -130,7 +130,7 @@ def _around_kernels(case: Case, modes: Sequence[Mode]) -> Iterator[tuple[str, Re
         exercise = prepare(case, TIMEOUT)
         for name, its_modes in work.items():
             target = driver(name) if name else driver()
-            for attempt in attempts([(exercise, mode) for mode in its_modes], target, TIMEOUT):
+            for attempt in run_batch([(exercise, mode) for mode in its_modes], target, TIMEOUT):
                 yield name, attempt.judged().result
 
 

@@ -17,17 +17,17 @@ from dataclasses import replace
 from itertools import combinations
 
 from conformance.cases import Case, load_cases
-from conformance.cases.drafting import case_of
-from conformance.formats.network import joined
+from conformance.cases.case import case_of
+from conformance.evaluate.batch import evaluate_cases
+from conformance.formats.network import join_graphs
+from conformance.fuzz.generator import GeneratorConfig, generate
 from conformance.model import Graph, Model
 from conformance.ops import InvalidModelError
-from conformance.runner.trying import try_cases
-from conformance.search.generating import Menu, generate
-from conformance.search.reducing import reduce_case
-from conformance.search.reducing.candidate import Candidate
-from conformance.search.reducing.passes.structure import without_operations
-from conformance.search.reducing.resize import Cut
-from conformance.search.strength import FaultProbe
+from conformance.reduce import reduce_case
+from conformance.reduce.candidate import Candidate
+from conformance.reduce.passes.structure import without_operations
+from conformance.reduce.resize import Cut
+from conformance.strength.score import FaultProbe
 from conformance.targets.protocol import Mode
 from conformance.targets.simulated import FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ValidationFault
@@ -48,11 +48,11 @@ def lengthened(case: Case) -> Case:
     missing = OPERATIONS - len(case.model.main.operations)
     if missing < 1:
         return case
-    other = generate(1, missing, Menu.exactly(missing))
+    other = generate(1, missing, GeneratorConfig.exactly(missing))
     renamed = [each._replace(name=f"other_{each.name}") for each in other.model.main.operands]
     parts = case.model.main, replace(other.model.main, operands=tuple(renamed))
     outputs = [each.name for part in parts for each in part.output_operands]
-    graph: Graph = joined(parts, outputs)
+    graph: Graph = join_graphs(parts, outputs)
     given = {
         operand.name: values
         for part, inputs in zip(parts, (case.inputs, other.inputs), strict=True)
@@ -63,7 +63,7 @@ def lengthened(case: Case) -> Case:
 
 
 def starts(wanted: set[str]) -> Iterator[tuple[str, Case]]:
-    graphs = (generate(0, index, Menu.exactly(OPERATIONS)) for index in range(GRAPHS))
+    graphs = (generate(0, index, GeneratorConfig.exactly(OPERATIONS)) for index in range(GRAPHS))
     yield from first_failures(graphs, wanted)
     print(f"{len(wanted)} faults start from a bundled case")
     if wanted:
@@ -96,7 +96,7 @@ def any_fails(candidates: Iterator[Candidate], like: Case, fault: str, verdict) 
     for candidate in candidates:
         with suppress(InvalidModelError):
             cases.append(candidate.case(like))
-    tried = try_cases(cases, SimulatedTarget(fault), mode=mode_of(fault))
+    tried = evaluate_cases(cases, SimulatedTarget(fault), mode=mode_of(fault))
     return any(each.result.verdict is verdict for each in tried)
 
 

@@ -7,15 +7,15 @@ import pytest
 
 import conformance
 from conformance.cases import Selection
-from conformance.cases.variations.rewriting import bound_operations, converted, places
-from conformance.cases.writing import write_case
+from conformance.cases.dump.writer import write_case
+from conformance.cases.edit import converted, op_instances, slot_operands
 from conformance.model import UNQUANTIZED, OperandType
 from conformance.ops import OPERATIONS, Arithmetic
-from conformance.ops.definition.types import FLOAT32
+from conformance.ops.framework.types import FLOAT32
 from conformance.reference import Executor, check_model
 from conformance.runner import RunOptions
-from conformance.search import measure_strength
-from conformance.targets.simulated import FAULTS, HONEST_FORMS
+from conformance.strength import measure_strength
+from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS
 
 pytestmark = pytest.mark.xdist_group("suites")
 
@@ -43,7 +43,7 @@ def test_they_pass_on_the_reference(cases, tmp_path):
     assert len(cases) >= 20_000
 
 
-@pytest.mark.parametrize("form", HONEST_FORMS)
+@pytest.mark.parametrize("form", CORRECT_DRIVERS)
 def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
     smoke = [case for case in cases if "smoke" in case.tags]
     run = conformance.run(smoke, device=f"simulated:{form}", out=tmp_path)
@@ -82,13 +82,13 @@ def test_nchw_equals_transposed_nhwc(valid):
 
 def float_twin(case):
     """The same real numbers in float32, or None where the operation has no such form."""
-    ((_, _, op),) = bound_operations(case.model)
+    ((_, _, op),) = op_instances(case.model)
     if not op.main_type.is_quantized or FLOAT32 not in op.types:
         return None
     scales = {id(t.operand): t.quantization.scales(t.rank) for t in op.input_tensors}
     twins = {
         id(operand): operand._replace(type=FLOAT32, quantization=UNQUANTIZED)
-        for _, part, operand in places(op)
+        for _, part, operand in slot_operands(op)
         if operand.type.is_quantized and FLOAT32 in part.types(FLOAT32)
     }
     if op.has("bias") and op.bias.type is OperandType.TENSOR_INT32:

@@ -2,8 +2,7 @@
 
 from conformance.cases.case import Case
 from conformance.cases.errors import CaseError, Mistake
-from conformance.cases.files import CaseFile, find_case_files
-from conformance.cases.loading import load_cases, load_file
+from conformance.cases.load.loader import CaseFile, find_case_files, load_cases, load_file
 from conformance.cases.selection import Selection
 
 __all__ = [

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from conformance.cases.case import Location
-from conformance.cases.mistakes import KeyPath, Problem
 from conformance.errors import UsageError
+from conformance.graphs.errors import FieldError, KeyPath
 from conformance.limits import LimitError
 
 
@@ -28,7 +28,7 @@ class CaseError(UsageError):
         self.mistakes = list(mistakes)
 
 
-class ErrorCollector(list[Problem]):
+class ErrorCollector(list[FieldError]):
     """Gathers the FieldErrors of one case, so that loading can go on after the first."""
 
     def under(self, *path: str | int) -> "_CollectingBlock":
@@ -45,8 +45,8 @@ class _CollectingBlock(NamedTuple):
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
         if isinstance(error, LimitError):
-            error = Problem(str(error))
-        if isinstance(error, Problem):
+            error = FieldError(str(error))
+        if isinstance(error, FieldError):
             error.path = self.path + error.path
             self.errors.append(error)
-        return isinstance(error, Problem)
+        return isinstance(error, FieldError)

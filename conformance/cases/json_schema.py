@@ -4,11 +4,17 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from conformance.cases.load.data import SOURCES
-from conformance.cases.spelling import PREFIX, SCALAR_TYPES, TENSOR_SECTIONS, TENSOR_TYPES, CaseSpec
+from conformance.cases.syntax.schema import (
+    PREFIX,
+    SCALAR_TYPES,
+    TENSOR_SECTIONS,
+    TENSOR_TYPES,
+    CaseSpec,
+)
 from conformance.cases.variations import VARIATIONS
 from conformance.model import Storage
 from conformance.ops import OPERATIONS, Op
-from conformance.ops.definition.params import Param
+from conformance.ops.framework.params import Param
 
 Json: TypeAlias = dict[str, Any]
 

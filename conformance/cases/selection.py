@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from conformance.cases.spelling import operation_name
+from conformance.cases.syntax.schema import parse_op
 from conformance.errors import UsageError
 
 Matcher: TypeAlias = Callable[[str], bool]
@@ -28,7 +28,7 @@ class Selection:
             raise UsageError("-k or --tag holds a character that no id or tag has")
         _matcher(self.keywords)
         try:
-            object.__setattr__(self, "ops", tuple(map(operation_name, self.ops)))
+            object.__setattr__(self, "ops", tuple(map(parse_op, self.ops)))
         except ValueError as error:
             raise UsageError(f"--op: {error}") from None
 

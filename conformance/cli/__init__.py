@@ -72,7 +72,7 @@ def _junit_file(arguments: Sequence[str]) -> Path | None:
 
 def _write_error(message: str, junit: Path | None) -> None:
     if junit:
-        from conformance.results.junit import write_junit_error
+        from conformance.report.junit import write_junit_error
 
         with suppress(ConformanceError):  # The first error is the one to tell.
             write_junit_error(message, junit)

@@ -4,17 +4,7 @@ from typing import Annotated
 
 import typer
 
-from conformance.cli import (
-    cases,
-    checking,
-    devices,
-    formats,
-    fuzzing,
-    reducing,
-    reports,
-    runs,
-    strength,
-)
+from conformance.cli import cases, check, devices, formats, fuzz, reduce, reports, run, strength
 from conformance.version import __version__
 
 app = typer.Typer(
@@ -24,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(runs.run)
+app.command()(run.run)
 app.command()(devices.devices)
 app.command()(cases.validate)
 app.command("list")(cases.list_ids)
@@ -34,9 +24,9 @@ app.command()(cases.schema)
 app.command()(reports.report)
 app.command()(reports.diff)
 app.command()(reports.baseline)
-app.command()(fuzzing.fuzz)
-app.command()(reducing.reduce)
-app.command()(checking.check)
+app.command()(fuzz.fuzz)
+app.command()(reduce.reduce)
+app.command()(check.check)
 app.command("import")(formats.import_files)
 app.command("export")(formats.export)
 app.command()(strength.strength)

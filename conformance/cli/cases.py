@@ -37,8 +37,8 @@ def inspect(
 ) -> None:
     """Show a case's graph: each tensor's type, shape, bytes and lifetime, and peak memory."""
     from conformance.cases import Selection, load_cases
-    from conformance.cases.files import SUFFIXES
-    from conformance.cli.inspection import describe_case
+    from conformance.cases.load.loader import SUFFIXES
+    from conformance.cli.inspect_output import describe_case
 
     if Path(case).suffix.lower() in SUFFIXES or Path(case).is_dir():
         found = load_cases([case, *(paths or ())], selection=Selection(keywords))
@@ -56,18 +56,18 @@ def ops(
     ] = False,
 ) -> None:
     """List the operations, or show one's signatures, types, feature level and an example."""
-    from conformance.cases.spelling import operation_name
-    from conformance.cli import catalog
+    from conformance.cases.syntax.schema import parse_op
+    from conformance.cli import ops_output
     from conformance.ops import OPERATIONS
 
     if name is None:
-        say("\n".join(catalog.markdown_table() if markdown else catalog.list_operations()))
+        say("\n".join(ops_output.markdown_table() if markdown else ops_output.list_operations()))
         return
     try:
-        op = OPERATIONS[operation_name(name)]
+        op = OPERATIONS[parse_op(name)]
     except ValueError as error:
         raise UsageError(str(error)) from None
-    say("\n".join(catalog.describe_operation(op)))
+    say("\n".join(ops_output.describe_operation(op)))
 
 
 def schema() -> None:

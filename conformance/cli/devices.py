@@ -30,9 +30,9 @@ def devices(
     ] = None,
 ) -> None:
     """List phones and their accelerators, and say what to do about one that is unusable."""
-    from conformance.runner.devices import device_names
     from conformance.runner.options import check_device_options
     from conformance.targets import android
+    from conformance.targets.open import device_names
 
     check_device_options(serials or ["all"], (), nnapi_library)
     if out and not check:
@@ -41,7 +41,7 @@ def devices(
         raise UsageError(f"--out {out} exists; name a new file")
     route, checkup = android.Transport(transport), None
     if check:
-        from conformance.cli.checkup import Checkup
+        from conformance.cli.devices_check import Checkup
 
         checkup = Checkup(route, nnapi_library)
     unusable = checkup.unusable if checkup else {}

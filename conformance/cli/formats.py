@@ -116,9 +116,9 @@ def export(
 
 
 def _c_writer(accelerator: str, mode: str) -> Callable[["Case"], bytes]:
-    from conformance.cases.mistakes import unknown
+    from conformance.evaluate.preparation import prepare
     from conformance.formats.c_program import MODES, c_program
-    from conformance.runner.exercises import prepare
+    from conformance.graphs.errors import unknown
     from conformance.runner.options import DEFAULT_TIMEOUT
 
     name = (mode or "sync").lower()

@@ -48,10 +48,10 @@ def report(
 
     from conformance.cli.summary import print_outcome
     from conformance.interrupts import interrupts_deferred
+    from conformance.report.junit import write_junit
+    from conformance.report.markdown import markdown
+    from conformance.report.publish import joined_runs, publish
     from conformance.results import open_run
-    from conformance.results.junit import write_junit
-    from conformance.results.markdown import markdown
-    from conformance.results.publishing import joined_runs, publish
 
     stored = list(map(open_run, folders))
     with tempfile.TemporaryDirectory(prefix="conformance-") as scratch, interrupts_deferred():
@@ -84,7 +84,7 @@ def diff(
     show too little to tell.
     """
     from conformance.results import open_run
-    from conformance.results.merging import as_whole
+    from conformance.results.shards import as_whole
 
     before, after = open_run(old), open_run(new)
     if after.shard != before.shard:
@@ -109,7 +109,7 @@ def diff(
 
 def _print_changes(before: "Run", after: "Run") -> Counter[str]:
     from conformance.cli.summary import result_name
-    from conformance.results.changes import are_comparable, change, paired_targets, pairs
+    from conformance.results.diff import are_comparable, change, paired_targets, pairs
 
     if not paired_targets(before, after):
         names = (", ".join(t.name for t in run.header.targets) for run in (before, after))
@@ -142,7 +142,7 @@ def baseline(
     """Write a baseline that expects each failure of a run."""
     from conformance.results import open_run
     from conformance.results.baseline import baseline_text
-    from conformance.results.folder import write_whole
+    from conformance.results.writer import write_whole
 
     text = baseline_text(open_run(folder))
     if out is None:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from conformance.cli import options
-from conformance.cli.runs import ToleranceName
+from conformance.cli.run import ToleranceName
 from conformance.cli.terminal import columns, say
 from conformance.phrases import counted
 
 if TYPE_CHECKING:
-    from conformance.search import Strength
+    from conformance.strength import Strength
 
 
 def strength(
@@ -37,7 +37,7 @@ def strength(
     """
     from conformance.cases import Selection
     from conformance.runner import RunOptions
-    from conformance.search import measure_strength
+    from conformance.strength import measure_strength
 
     if list_them:
         _print_forms()
@@ -66,11 +66,11 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _print_forms() -> None:
-    from conformance.targets.simulated import FAULTS, HONEST_FORMS
+    from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS
 
     rows = [
         (f"simulated:{name}", kind, form.description)
-        for kind, forms in (("honest", HONEST_FORMS), ("faulty", FAULTS))
+        for kind, forms in (("honest", CORRECT_DRIVERS), ("faulty", FAULTS))
         for name, form in forms.items()
     ]
     for line in columns(rows):

@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 from conformance.cases import Case, CaseFile, Selection, load_file
+from conformance.cases.dump.writer import CaseWriter
 from conformance.cases.naming import Names, file_name
-from conformance.cases.readable import CaseWriter
 from conformance.formats.errors import FormatError
 from conformance.formats.output import WriteResult, atomic_write, collect_errors
 from conformance.limits import LimitError
 from conformance.ops import InvalidModelError
-from conformance.ops.definition.latitude import Samples
+from conformance.ops.framework.nondeterminism import Samples
 from conformance.reference import Executor
 
 ID_TO_FILE_NAME = str.maketrans("/[,=", "...-", "]")
@@ -84,7 +84,9 @@ def frozen(case: Case) -> Case:
         raise FormatError(f"the reference gives no answer: {error}") from None
     expected = list(case.expected)
     for position, output in enumerate(outputs):
-        is_open = position in case.ignored or isinstance(executor.latitude(output), Samples)
+        is_open = position in case.ignored or isinstance(
+            executor.nondeterminism_of(output), Samples
+        )
         if expected[position] is None and not is_open:
             expected[position] = output
     return replace(case, expected=tuple(expected))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance.cases import Case
+from conformance.cases.dump.writer import CaseWriter
 from conformance.cases.naming import Names, file_name
-from conformance.cases.readable import CaseWriter
 from conformance.formats.errors import FormatError
 from conformance.formats.output import WriteResult, atomic_write, collect_errors, prefixed
 from conformance.phrases import one_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from conformance.cases import Case
-from conformance.cases.drafting import case_of
+from conformance.cases.case import case_of
 from conformance.model import (
     Array,
     Graph,
@@ -29,15 +29,15 @@ class Layer(NamedTuple):
     name: str
     kind: str
     graph: Graph | None
-    obstacle: str = ""
-    bypass: str = ""
+    unsupported_reason: str = ""
+    not_delegated_reason: str = ""
     is_reached: bool = True
     """Whether its inputs could be computed. If not, NNAPI may or may not support it."""
 
     @property
     def problem(self) -> str:
         """A message that names a layer without a graph and gives the reason."""
-        return f"{self.name} ({self.kind}): {self.obstacle}"
+        return f"{self.name} ({self.kind}): {self.unsupported_reason}"
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def distinct_layers(layers: Iterable[tuple[int, Layer]]) -> Iterator[tuple[int, 
 
 def whole_graph(graphs: Sequence[Graph], inputs: Sequence[str], outputs: Sequence[str]) -> Graph:
     """Joins all layers, with the model's inputs and outputs in order. Other inputs come last."""
-    graph = joined(graphs, outputs)
+    graph = join_graphs(graphs, outputs)
     reads = {graph.operands[index].name: index for index in graph.inputs}
     writes = {graph.operands[index].name: index for index in graph.outputs}
     return replace(
@@ -94,7 +94,7 @@ def whole_graph(graphs: Sequence[Graph], inputs: Sequence[str], outputs: Sequenc
     )
 
 
-def joined(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
+def join_graphs(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
     """Connects graphs by their operands' names. The outputs are `kept` and any unread results."""
     operands: list[Operand] = []
     operations: list[Operation] = []

@@ -1,6 +1,6 @@
 """Tolerances, and the comparison of one answer with another."""
 
-from conformance.judge.comparison import Difference, Element, compare
+from conformance.judge.difference import Difference, Element, compare
 from conformance.judge.tolerance import EXACT, Tolerance, cts_tolerances
 from conformance.judge.verdict import Verdict
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from conformance.model import Array, Operand
-from conformance.ops.bounding.bounds import DotErrors
+from conformance.ops.intervals.bounds import DotErrors
 
 FEWEST_SUMS = 1000
 TOSA_VARIANCE_PER_TERM = 1.6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.bounding.bounds import Bounds, Picks
+from conformance.ops.intervals.bounds import Bounds, Picks
 
 
 def right_picks(picks: Picks, indices: Array) -> Array:

@@ -3,10 +3,10 @@
 import importlib
 import pkgutil
 
-from conformance.ops.definition.arithmetic import Arithmetic, Context
-from conformance.ops.definition.errors import InvalidModelError, NotKnownYet
-from conformance.ops.definition.op import OPERATIONS, Op
-from conformance.ops.definition.tensor import DYNAMIC, Tensor
+from conformance.ops.framework.arithmetic import Arithmetic, Context
+from conformance.ops.framework.errors import InvalidModelError, NotKnownYet
+from conformance.ops.framework.op import OPERATIONS, Op
+from conformance.ops.framework.tensor import DYNAMIC, Tensor
 
 for _family in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_family.name}")

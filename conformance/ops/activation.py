@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.params import FuseCode, Number
-from conformance.ops.definition.quantization import Like, fixed
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.params import FuseCode, Number
+from conformance.ops.framework.quantization import Like, fixed
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S
 from conformance.ops.unary import Unary
 
 ZERO_TO_ONE = fixed({QUANT8: (1 / 256, 0), QUANT8_SIGNED: (1 / 256, -128)})

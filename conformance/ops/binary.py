@@ -6,15 +6,15 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.broadcasting import broadcast, randomize_broadcast
-from conformance.ops.definition.latitude import Latitude, unspecified
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Activation, FuseCode
-from conformance.ops.definition.sketch import POSITIVE, Sketch
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.broadcasting import broadcast, randomize_broadcast
+from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Activation, FuseCode
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.random.plan import POSITIVE, RandomPlan
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
 
 
@@ -29,7 +29,7 @@ class Binary(Op):
         return broadcast(self, "b", self.a.shape, self.b.shape)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         randomize_broadcast(p, "a", "b")
 
 
@@ -50,7 +50,7 @@ class FusedBinary(Binary, MayOverflow):
             self.refuse("activation", "must be none for int32", self.activation.name.lower())
         return super().shapes()
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         where = self.undefined()
         return {} if where is None else unspecified(where)
 
@@ -60,8 +60,8 @@ class FusedBinary(Binary, MayOverflow):
         return overflows_int32(np.asarray(self.compute(Arithmetic())))
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        super().sketch(p)
+    def randomize(cls, p: RandomPlan) -> None:
+        super().randomize(p)
         if p.main is INT32:
             p.set(activation="none")
 
@@ -118,8 +118,8 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         return by_zero if overflows is None else by_zero | overflows
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        super().sketch(p)
+    def randomize(cls, p: RandomPlan) -> None:
+        super().randomize(p)
         least = 1 if p.main is INT32 else 0.25
         p.domains["b"] = p.pick(((least, 9), (-9, -least), (least, np.inf)))
 
@@ -169,7 +169,7 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
         return math.real(self.base) ** math.real(self.exponent)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         randomize_broadcast(p, "base", "exponent")
         p.domains |= {"base": POSITIVE, "exponent": (-2, 3)}
         if p.lead == "base" and p.chance(0.3):
@@ -196,6 +196,6 @@ class Prelu(Op, name="PRELU", code=71, since=3):
         return np.maximum(x, 0) + math.real(self.alpha) * np.minimum(x, 0)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         randomize_broadcast(p, "input", "alpha")
         p.domains["alpha"] = p.pick(((0, 1), (-2, 2)))

@@ -6,13 +6,13 @@ Each kernel splits dimensions in two, transposes, and merges them again.
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Axis, HeightWidth, Integer, Integers, Layout
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, Output
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.params import Axis, HeightWidth, Integer, Integers, Layout
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Input, Output
 from conformance.ops.moving import Move, resized
 from conformance.ops.padding import Paddings, level_for_zero_padding
+from conformance.ops.random.plan import RandomPlan
 
 
 class ImageMove(Move):
@@ -45,7 +45,7 @@ class DepthToSpace(DepthBlocks, name="DEPTH_TO_SPACE", code=5):
         return blocks.swapaxes(2, 3).reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.multiple(3, p["block_size"] ** 2)
 
 
@@ -66,7 +66,7 @@ class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
         return blocks.swapaxes(2, 3).reshape(batches, height, width, depth)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         for axis in (1, 2):
             p.multiple(axis, p["block_size"])
 
@@ -98,7 +98,7 @@ class BatchToSpace(BatchBlocks, name="BATCH_TO_SPACE_ND", code=29, since=2):
         return blocks.transpose(2, 3, 0, 4, 1, 5).reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         rows, columns = p.small(), p.small()
         p.set(block_shape=[rows, columns])
         p.multiple(0, rows * columns)
@@ -131,7 +131,7 @@ class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
         return blocks.transpose(2, 4, 0, 1, 3, 5).reshape(-1, height, width, depth)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         block, paddings = [p.small(), p.small()], []
         for size, side in zip(p.shape[1:3], block, strict=True):
             total = -size % side + side * p.between(0, 1)
@@ -157,5 +157,5 @@ class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
         return grouped.swapaxes(self.axis, self.axis + 1).reshape(self.input.shape)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.multiple(p["axis"], p["groups"])

@@ -6,11 +6,11 @@ import numpy as np
 
 from conformance.model import Array
 from conformance.ops.binary import Binary
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.slots import Output
-from conformance.ops.definition.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.slots import Output
+from conformance.ops.framework.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
 
 RESCALING_STEPS = 1 / 256
 """Fixed-point kernels bring two scales to one with 8 bits to spare, and see nothing finer."""

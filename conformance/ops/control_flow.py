@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.model import Array, Graph, Operand, OperandType, Quantization, Shape, format_shape
-from conformance.ops.definition.arithmetic import Context
-from conformance.ops.definition.errors import NotKnownYet
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.slots import Empty, Input, Inputs, Outputs, Subgraph
-from conformance.ops.definition.tensor import DYNAMIC, Tensor
-from conformance.ops.definition.types import BOOL, any_value
+from conformance.ops.framework.arithmetic import Context
+from conformance.ops.framework.errors import NotKnownYet
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.slots import Empty, Input, Inputs, Outputs, Subgraph
+from conformance.ops.framework.tensor import DYNAMIC, Tensor
+from conformance.ops.framework.types import BOOL, any_value
 
 
 class Arguments(Inputs):

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.latitude import Latitude, unspecified
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.definition.types import (
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.framework.types import (
     BOOL,
     FLOATS,
     INT32,
@@ -23,6 +21,8 @@ from conformance.ops.definition.types import (
     QUANT16_SYMM,
     only,
 )
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.unary import Unary, overflows_int32
 
 CONVERTIBLE = (*FLOATS, INT32, QUANT8)
@@ -83,7 +83,7 @@ class Cast(Unary, name="CAST", code=45, since=3):
         low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
         return Bounds(self.truncated(low), self.truncated(high))
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         if not self.main_type.is_float or self.output.type.is_float:
             return {}
         return unspecified(self.undefined(self.input.data.astype(np.float64)))
@@ -106,7 +106,7 @@ class Quantize(Unary, name="QUANTIZE", code=72, since=3):
     def bound_results(self, math: IntervalArithmetic) -> Reals:
         return math.real(self.input)
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         return unspecified(np.isnan(self.input.data))
 
 

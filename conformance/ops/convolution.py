@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.params import (
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.params import (
     Activation,
     HeightWidth,
     Integer,
@@ -16,12 +16,12 @@ from conformance.ops.definition.params import (
     Layout,
     Pair,
 )
-from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, Input, Output
-from conformance.ops.definition.types import INT32, PER_CHANNEL, when_quantized
-from conformance.ops.definition.window import UNDILATED, Padding, Pads, Window, randomize_window
+from conformance.ops.framework.quantization import ProductOf
+from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, Input, Output
+from conformance.ops.framework.types import INT32, PER_CHANNEL, when_quantized
+from conformance.ops.framework.window import UNDILATED, Padding, Pads, Window, randomize_window
 from conformance.ops.matrix import WeightedSums
+from conformance.ops.random.plan import RandomPlan
 
 
 def filter_types(main: OperandType) -> tuple[OperandType, ...]:
@@ -76,11 +76,11 @@ class Convolution(WeightedSums):
         return products.reshape(*cells.shape[:3], -1)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         cls.randomize_filter(p, p.size(), p.shape[3])
 
     @staticmethod
-    def randomize_filter(p: Sketch, depth_out: int, depth_in: int) -> None:
+    def randomize_filter(p: RandomPlan, depth_out: int, depth_in: int) -> None:
         height, width = randomize_window(p)
         p.need("filter", depth_out, height, width, depth_in, fan_in=height * width * depth_in)
         p.need("bias", depth_out)
@@ -129,7 +129,7 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
         return cells * weights
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         (height, width), multiplier = randomize_window(p), p.small()
         p.set(multiplier=multiplier)
         p.need("filter", 1, height, width, p.shape[3] * multiplier, fan_in=height * width)
@@ -164,7 +164,7 @@ class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
         return products.swapaxes(0, 1).reshape(*cells.shape[:3], -1)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         cls.randomize_filter(p, p["groups"] * p.small(), p.multiple(3, p["groups"]))
 
 
@@ -229,14 +229,14 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         return sums
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        super().sketch(p)
+    def randomize(cls, p: RandomPlan) -> None:
+        super().randomize(p)
         depth_out, *filter_size, _ = p.needs["filter"][0].shape
         stride = HeightWidth(p.small(), p.small())
         shape = [p.shape[0], 0, 0, depth_out]
         for axis, step, reach in zip((1, 2), stride, filter_size, strict=True):
             least = (p.shape[axis] - 1) * step + (1 if p["padding"] == "same" else reach)
             has_spare_cells = p["padding"] == "same" or p.chance(0.2)
-            shape[axis] = least + has_spare_cells * p.edgy(0, step - 1)
+            shape[axis] = least + has_spare_cells * p.biased_to_ends(0, step - 1)
         in_layout = [shape[axis] for axis in NHWC_TO_NCHW] if p.is_nchw(cls.input) else shape
         p.set(stride=stride._asdict(), output_shape=in_layout)

@@ -6,18 +6,18 @@ import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.bounding.precision import SINGLE
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Choice
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, OptionalInput, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8, only
 from conformance.ops.farmhash import fingerprint64
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.params import Choice
+from conformance.ops.framework.slots import Input, OptionalInput, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8, only
+from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.intervals.precision import SINGLE
 from conformance.ops.moving import Exact
+from conformance.ops.random.plan import RandomPlan
 
 SEED_BYTES = 4
 HASH_STATE_BYTES = 128
@@ -110,7 +110,7 @@ class LshProjection(Exact, name="LSH_PROJECTION", code=15):
         return numbers
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.at_most(6, 32)
         rows = p.size(12)
         p.need("input", rows, *(p.size(9) for _ in range(p.between(0, 2))))

@@ -3,15 +3,15 @@
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Axis, Integer, Integers
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import FLOATS, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Axis, Integer, Integers
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import FLOATS, QUANT8S
 from conformance.ops.moving import NUMBERS, Exact, MoveAny, resized
+from conformance.ops.random.plan import RandomPlan
 
 
 def _with_shape(tensor: Tensor) -> str:
@@ -56,7 +56,7 @@ class Concatenation(Op, name="CONCATENATION", code=2):
         return np.concatenate([math.real(tensor) for tensor in self.inputs], self.axis)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         axis = 0 if 0 in p.shape else p["axis"]
         p.set(axis=axis)
         for _ in range(p.pick((1, 1, 2, p.size(20) - 1))):
@@ -84,7 +84,7 @@ class Pack(Exact, name="PACK", code=103, since=6):
         return np.stack([tensor.data for tensor in self.inputs], self.axis)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         for _ in range(p.size(12) - 1):
             p.need("inputs", *p.shape)
 
@@ -114,7 +114,7 @@ class Split(Exact, name="SPLIT", code=87, since=3):
         return np.split(self.input.data, self.splits, self.axis)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(splits=p.size(12))
         p.multiple(p["axis"], p["splits"])
 
@@ -134,5 +134,5 @@ class Tile(MoveAny, name="TILE", code=89, since=3):
         return np.tile(self.input.data, self.multiples)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(multiples=[p.small() for _ in p.shape])

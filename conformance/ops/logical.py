@@ -6,13 +6,13 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.binary import Binary
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
+from conformance.ops.intervals.interval import Interval
 from conformance.ops.unary import Unary
 
 

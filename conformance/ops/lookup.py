@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Quantization, Shape, format_shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude, Unspecified
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32, QUANT8
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, QUANT8
 from conformance.ops.moving import NUMBERS, Exact
+from conformance.ops.random.plan import RandomPlan
 
 
 class Lookup(Exact):
@@ -42,9 +42,9 @@ class EmbeddingLookup(Lookup, name="EMBEDDING_LOOKUP", code=7):
         return self.values.data.take(self.lookups.data, axis=0)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         count = p.size()
-        p.need("lookups", count, values=[p.edgy(0, p.shape[0] - 1) for _ in range(count)])
+        p.need("lookups", count, values=[p.biased_to_ends(0, p.shape[0] - 1) for _ in range(count)])
 
 
 class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
@@ -80,14 +80,14 @@ class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
         rows[counts == 0] = self.values.zero_point
         return [rows, np.minimum(counts, 1)]
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         _, counts = self._matches()
         is_open = counts != 1 if self.values.zero_point else counts > 1
         by_row = is_open.reshape(-1, *[1] * (self.values.rank - 1))
         return {0: Unspecified(by_row)} if is_open.any() else {}
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         rows, count = p.at_most(300)[0], p.size()
         gap = p.pick((2, 10, 1000, 2**31 // rows))
         keys = [(row - rows // 2) * gap + p.between(0, gap - 1) for row in range(rows)]

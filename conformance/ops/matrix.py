@@ -8,15 +8,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.bounding.arithmetic import REFERENCE, IntervalArithmetic
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.latitude import Latitude, unspecified
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Activation, Flag
-from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.types import (
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Activation, Flag
+from conformance.ops.framework.quantization import ProductOf
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.types import (
     FLOATS,
     INT32,
     QUANT8,
@@ -24,6 +22,8 @@ from conformance.ops.definition.types import (
     QUANT8S,
     when_quantized,
 )
+from conformance.ops.intervals.arithmetic import REFERENCE, IntervalArithmetic
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.unary import MayOverflow, overflows_int32
 
 
@@ -96,7 +96,7 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         return math.matmul(input.reshape(-1, weights.shape[1]), weights.T)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         units, row = p.size(), prod(p.shape[1:])
         length = p.pick((p.shape[-1], p.shape[-1], row, p.divisor(row)))
         p.need("weights", units, length, fan_in=length)
@@ -147,15 +147,15 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
         a = a.swapaxes(-1, -2) if self.transpose_a else a
         return math.matmul(a, b.swapaxes(-1, -2) if self.transpose_b else b)
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         if self.main_type is not INT32:
             return {}
         a, b = (tensor.data.astype(np.float64) for tensor in (self.a, self.b))
         return unspecified(overflows_int32(self.product(a, b, REFERENCE)))
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        p.insist(p.has("transpose_b"))
+    def randomize(cls, p: RandomPlan) -> None:
+        p.require(p.has("transpose_b"))
         length = p.shape[-2 if p["transpose_a"] else -1]
         matrix = (length, p.size())[:: -1 if p["transpose_b"] else 1]
         p.need("b", *p.shape[:-2], *matrix, fan_in=length)

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Param, number
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import UP_TO_4, Input, Output, Part
-from conformance.ops.definition.types import (
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Param, number
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import UP_TO_4, Input, Output, Part
+from conformance.ops.framework.types import (
     FLOAT16,
     FLOAT32,
     FLOATS,
@@ -19,6 +18,7 @@ from conformance.ops.definition.types import (
     QUANT8S,
     by_main_type,
 )
+from conformance.ops.random.plan import RandomPlan
 
 NUMBERS = (*FLOATS, *QUANT8S, INT32)
 
@@ -51,9 +51,9 @@ class Element(Param[float]):
             op.require(low <= values[0] <= high, self.name, rule, values[0])
         return values[0]
 
-    def draw(self, p: Sketch) -> object:
+    def draw(self, p: RandomPlan) -> object:
         if p.main.is_quantized:
-            return p.edgy(*p.main.integer_range)
+            return p.biased_to_ends(*p.main.integer_range)
         return p.between(-99, 99) / (8 if p.main.is_float else 1)
 
 

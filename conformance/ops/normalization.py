@@ -6,14 +6,14 @@ import numpy as np
 
 from conformance.model import Array, Shape
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
-from conformance.ops.bounding import reductions
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.params import Axis, Integer, Layout, Number
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.params import Axis, Integer, Layout, Number
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.intervals import reductions
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.unary import PartialFunction
 
 
@@ -156,7 +156,7 @@ class LocalResponseNormalization(Normalization, name="LOCAL_RESPONSE_NORMALIZATI
         return np.swapaxes(x / (self.bias + self.alpha * sums) ** self.beta, self.axis, -1)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(radius=p.size(40) - 1, bias=p.pick((0.5, 1, 2, 9)))
         p.set(alpha=p.pick((1e-4, 0.1, 1, 4)), beta=p.pick((0.25, 0.5, 0.75, 1)))
 

@@ -5,12 +5,12 @@ from enum import IntEnum
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Choice, Integers
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input
-from conformance.ops.definition.tensor import Tensor
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.params import Choice, Integers
+from conformance.ops.framework.slots import Input
+from conformance.ops.framework.tensor import Tensor
 from conformance.ops.moving import NUMBERS, Element, Exact, Move
+from conformance.ops.random.plan import RandomPlan
 
 
 class Paddings(Integers):
@@ -26,7 +26,7 @@ class Paddings(Integers):
         op.require(np.min(pairs) >= 0, self.name, "must be at least 0", pairs)
         return tuple(size + sum(pair) for size, pair in zip(shape, pairs, strict=True))
 
-    def draw(self, p: Sketch) -> object:
+    def draw(self, p: RandomPlan) -> object:
         return [[p.pick((0, 0, 1, p.small())) for _ in range(2)] for _ in p.shape]
 
 
@@ -88,6 +88,6 @@ class MirrorPad(Padder, name="MIRROR_PAD", code=104, since=7):
         return np.pad(self.input.data, self.paddings, "symmetric")
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         limits = [min(size - (p["mode"] == "reflect"), 9) for size in p.shape]
-        p.set(paddings=[[p.edgy(0, most), p.edgy(0, most)] for most in limits])
+        p.set(paddings=[[p.biased_to_ends(0, most), p.biased_to_ends(0, most)] for most in limits])

@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.bounding.coordinates import means
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Activation, Layout, Pair
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, QUANT8S
-from conformance.ops.definition.window import Padding, Window, randomize_window
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Activation, Layout, Pair
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, QUANT8S
+from conformance.ops.framework.window import Padding, Window, randomize_window
+from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.intervals.coordinates import means
+from conformance.ops.random.plan import RandomPlan
 
 
 class Pool(Op):
@@ -52,7 +52,7 @@ class Pool(Op):
         return add_up(terms) / counts
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(filter=randomize_window(p)._asdict())
 
 

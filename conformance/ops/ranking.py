@@ -5,15 +5,15 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds, Picks
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Axis, Integer
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Axis, Integer
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds, Picks
+from conformance.ops.random.plan import RandomPlan
 
 
 def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
@@ -120,5 +120,5 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
         return [Bounds(*ends), self.index_bounds(picks, indices)]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        p.set(k=p.edgy(1, p.shape[-1]))
+    def randomize(cls, p: RandomPlan) -> None:
+        p.set(k=p.biased_to_ends(1, p.shape[-1]))

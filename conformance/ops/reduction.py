@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding import reductions
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import INT_SCALAR, Flag, Integers
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import UP_TO_4, Input, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import INT_SCALAR, Flag, Integers
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import UP_TO_4, Input, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import BOOL, FLOATS, QUANT8S
+from conformance.ops.intervals import reductions
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.random.plan import RandomPlan
 
 
 class Axes(Integers):
@@ -25,13 +25,13 @@ class Axes(Integers):
         getattr(op, self.name)
 
     def read(self, op: Op, tensors: Sequence[Tensor]) -> tuple[int, ...]:
-        axes, rank = super().read(op, tensors), op.bound["input"][0].rank
+        axes, rank = super().read(op, tensors), op.operands["input"][0].rank
         op.require(axes, self.name, "must hold at least one element", axes)
         for axis in axes:
             op.require(-rank <= axis < rank, self.name, f"must be from {-rank} to {rank - 1}", axis)
         return tuple(sorted({axis % rank for axis in axes}))
 
-    def draw(self, p: Sketch) -> object:
+    def draw(self, p: RandomPlan) -> object:
         rank = len(p.shape)
         axes = [p.axis()] if p.chance(0.3) else p.shuffled(range(rank))[: p.between(1, rank)]
         return [axis - rank * p.chance(0.3) for axis in axes + axes[: p.chance(0.15)]]

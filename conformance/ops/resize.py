@@ -5,17 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.bounding.coordinates import Coordinates, any_cell, in_floats, interpolated
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Flag, HeightWidth, Layout, Pair
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, QUANT8, QUANT8S
-from conformance.ops.definition.window import interpolate
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Flag, HeightWidth, Layout, Pair
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.framework.window import interpolate
+from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.intervals.coordinates import Coordinates, any_cell, in_floats, interpolated
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import RandomPlan
 
 LARGEST_SIZE = 2**31 - 1
 
@@ -74,7 +74,7 @@ class Resize(Op):
         return sorted((1, 2), key=lambda axis: self.shapes()[axis] / self.input.shape[axis])
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         sides = zip(HeightWidth._fields, p.shape[1:3], strict=True)
         p.set(
             size={

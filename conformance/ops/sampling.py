@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
-from conformance.ops.definition.params import Integer, Integers
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.types import FLOATS, INT32
 from conformance.ops.farmhash import fingerprint64
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
+from conformance.ops.framework.params import Integer, Integers
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.types import FLOATS, INT32
 from conformance.ops.moving import Exact
+from conformance.ops.random.plan import RandomPlan
 
 DRAW_BITS = 32
 CHUNK = 2**16
@@ -65,11 +65,11 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
             drawn[positions] = np.searchsorted(ends.ravel(), points, "right") % classes
         return drawn.reshape(batches, self.samples)
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         is_defined = np.isfinite(self.input.data.max(axis=1)).all()
         return {0: Samples(self.probabilities) if is_defined else Unspecified()}
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.at_most(3, 40)
         p.set(samples=p.pick((1, 7, 1024, 2500)), seeds=[p.between(0, 999), p.between(0, 999)])

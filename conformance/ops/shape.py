@@ -6,15 +6,15 @@ from math import prod
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Axis, Integers
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import FLOATS, INT32
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.params import Axis, Integers
+from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import FLOATS, INT32
+from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.moving import NUMBERS, Element, Exact, Move, MoveAny
+from conformance.ops.random.plan import RandomPlan
 
 INFERRED = -1
 
@@ -41,7 +41,7 @@ class Reshape(Move, name="RESHAPE", code=22):
         return self.input.data.reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         sizes = [prod(p.shape)]
         for _ in range(p.between(0, 3)):
             divisor = p.divisor(sizes[0])
@@ -74,7 +74,7 @@ class Squeeze(Move, name="SQUEEZE", code=34, since=2):
         return self.input.data.reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         rank = len(p.shape)
         p.resize(p.between(0, rank - 1), 1)
         ones = p.shuffled(axis - rank * p.chance(0.3) for axis in range(rank) if p.shape[axis] == 1)
@@ -113,7 +113,7 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
         return self.input.data.transpose(self.perm)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(perm=p.shuffled(range(len(p.shape))) if p.chance(0.85) else None)
 
 
@@ -160,5 +160,5 @@ class Fill(Exact, name="FILL", code=100, since=4):
         return np.full(self.shape, self.value, self.main_type.dtype)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(shape=list(p.any_shape(p.between(1, 5))))

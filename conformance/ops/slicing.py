@@ -5,12 +5,12 @@ from math import prod
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.params import Axis, EachDimension, Integer, Integers
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input
-from conformance.ops.definition.types import INT32
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.params import Axis, EachDimension, Integer, Integers
+from conformance.ops.framework.slots import Empty, Input
+from conformance.ops.framework.types import INT32
 from conformance.ops.moving import Move, MoveAny, resized
+from conformance.ops.random.plan import RandomPlan
 
 TO_THE_END = -1
 
@@ -45,7 +45,7 @@ class Slice(MoveAny, name="SLICE", code=86, since=3):
         return self.input.data[tuple(slice(begin, begin + size) for begin, size in spans)]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         begin = [p.pick((0, p.between(0, max(size - 1, 0)))) for size in p.shape]
         rests = [size - start for size, start in zip(p.shape, begin, strict=True)]
         size = [p.pick((TO_THE_END, rest, p.between(min(rest, 1), rest))) for rest in rests]
@@ -96,10 +96,10 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
         return self.input.data[slices].reshape(self.shapes())
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         spans, masks = [], dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask"), 0)
         for axis, size in enumerate(p.shape):
-            first, last = sorted((p.edgy(0, size - 1), p.edgy(0, size - 1)))
+            first, last = sorted((p.biased_to_ends(0, size - 1), p.biased_to_ends(0, size - 1)))
             forward = first - size * p.chance(0.3), last + 1 + 2 * p.chance(0.1), p.small()
             backward = last - size * p.chance(0.3), first - 1 - size, -p.small()
             mask = p.pick((*masks, "", "", ""))
@@ -127,9 +127,9 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
         return self.input.data.take(self.indices.data, self.axis)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         shape, last = [p.size(12) for _ in range(p.pick((1, 1, 2, 3)))], p.shape[p["axis"]] - 1
-        p.need("indices", *shape, values=[p.edgy(0, last) for _ in range(prod(shape))])
+        p.need("indices", *shape, values=[p.biased_to_ends(0, last) for _ in range(prod(shape))])
 
 
 class Reverse(MoveAny, name="REVERSE", code=105, since=7):
@@ -148,5 +148,5 @@ class Reverse(MoveAny, name="REVERSE", code=105, since=7):
         return np.flip(self.input.data, self.axis[0])
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         p.set(axis=[p.between(0, len(p.shape) - 1)])

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.latitude import Latitude, unspecified
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.sketch import POSITIVE
-from conformance.ops.definition.slots import UP_TO_4, Input, Output
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.slots import UP_TO_4, Input, Output
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import POSITIVE
 
 
 def overflows_int32(values: Array) -> Array:
@@ -33,7 +33,7 @@ class MayOverflow(Op):
 class PartialFunction(Op):
     """Gives IEEE's infinity or NaN outside its domain, where NNAPI leaves it unspecified."""
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         return unspecified(~np.isfinite(results[0]))
 
 
@@ -54,7 +54,7 @@ class SignChange(Unary, MayOverflow):
     def is_exact(self) -> bool:
         return True
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         return unspecified(results[0] == INT32.integer_range[0]) if self.main_type is INT32 else {}
 
 
@@ -140,5 +140,5 @@ class Rsqrt(Unary, name="RSQRT", code=83, since=3):
         # No quantized value stands for NaN, so negative inputs saturate as zero does.
         return 1 / np.sqrt(np.clip(x, 0, None) if self.main_type.is_quantized else x)
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         return unspecified(self.input.data <= self.input.zero_point)

@@ -37,6 +37,6 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getini("conformance_files") or any(
         config.getoption(f) not in (None, False) for f in flags
     ):
-        from conformance.pytest_plugin.collecting import Collecting
+        from conformance.pytest_plugin.plugin import ConformancePlugin
 
-        config.pluginmanager.register(Collecting(config))
+        config.pluginmanager.register(ConformancePlugin(config))

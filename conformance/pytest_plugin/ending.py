@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 from conformance.results import Result
 from conformance.results.baseline import Baseline
 from conformance.results.conclusion import Conclusion, Tally, conclude
-from conformance.results.run import unmatched_notice
+from conformance.results.reader import unmatched_notice
 from conformance.runner import RunOptions
-from conformance.runner.running import new_header
+from conformance.runner.run import new_header
 from conformance.targets.protocol import Identity
 
 _ATTRIBUTE = "conformance_results"

@@ -10,7 +10,7 @@ import numpy as np
 from conformance import limits
 from conformance.model import Array, Graph, Model, Shape, format_shape, shapes_agree
 from conformance.ops import OPERATIONS, Arithmetic, InvalidModelError, NotKnownYet, Op, Tensor
-from conformance.ops.definition.latitude import Latitude, Unspecified
+from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
 from conformance.reference.inference import initial_tensors, locate, with_inputs
 from conformance.reference.schedule import schedule
 
@@ -52,7 +52,7 @@ class Executor:
         self._computed_bytes = 0
         self._plans: dict[Graph, _Plan] = {}
         # The key is the array's `id`, which subgraphs pass on. Holding the array keeps it unique.
-        self._latitudes: dict[int, tuple[Array, Latitude]] = {}
+        self._nondeterminism: dict[int, tuple[Array, Nondeterminism]] = {}
 
     def execute(self, model: Model, inputs: Sequence[Array | None]) -> list[Array]:
         """Returns the outputs. Raises InvalidModelError if computed values break a rule."""
@@ -60,9 +60,9 @@ class Executor:
         with np.errstate(all="ignore"):  # Overflow to infinity is an answer like any other.
             return self.run(model.main, inputs)
 
-    def latitude(self, result: Array) -> Latitude | None:
+    def nondeterminism_of(self, result: Array) -> Nondeterminism | None:
         """Says how, beyond rounding, a correct driver may differ from a result of `execute`."""
-        return self._latitudes.get(id(result), (None, None))[1]
+        return self._nondeterminism.get(id(result), (None, None))[1]
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
         return op.evaluate(self, shapes)
@@ -121,12 +121,14 @@ class Executor:
             if not shapes_agree(declared := output.operand.shape, values.shape):
                 rule = f"must have shape {format_shape(values.shape)}"
                 op.refuse(slot.name, rule, format_shape(declared))
-        self._note_latitudes(op, results)
+        self._note_nondeterminism(op, results)
         return results
 
-    def _note_latitudes(self, op: Op, results: list[Array]) -> None:
-        latitudes = op.latitudes(results)
-        if self._latitudes and any(id(t.known_data) in self._latitudes for t in op.deciding_inputs):
-            latitudes = dict.fromkeys(range(len(results)), Unspecified(inherited=True))
-        for position, latitude in latitudes.items():
-            self._latitudes[id(results[position])] = results[position], latitude
+    def _note_nondeterminism(self, op: Op, results: list[Array]) -> None:
+        nondeterminism = op.nondeterminism(results)
+        if self._nondeterminism and any(
+            id(t.known_data) in self._nondeterminism for t in op.deciding_inputs
+        ):
+            nondeterminism = dict.fromkeys(range(len(results)), Unspecified(inherited=True))
+        for position, kind in nondeterminism.items():
+            self._nondeterminism[id(results[position])] = results[position], kind

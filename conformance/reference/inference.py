@@ -33,7 +33,7 @@ def infer_graph(
             raise locate(error, graph, position) from None
         if shapes and any(output.known_shape is None for output in outputs):
             for index, shape in zip(writes, shapes, strict=True):
-                tensors[index] = as_result(graph.operands[index], shape)
+                tensors[index] = inferred_tensor(graph.operands[index], shape)
         yield position, op, shapes
 
 
@@ -56,11 +56,11 @@ def declared_shape(inferred: Shape) -> Shape:
 
 def initial_tensors(graph: Graph, inputs: Sequence[Array | None] | None = None) -> list[Tensor]:
     """Returns what is known of each operand before any operation runs."""
-    tensors = list(map(before_computing, graph.operands))
+    tensors = list(map(declared_tensor, graph.operands))
     return tensors if inputs is None else with_inputs(tensors, graph, inputs)
 
 
-def before_computing(operand: Operand) -> Tensor:
+def declared_tensor(operand: Operand) -> Tensor:
     """Returns what an operand's declaration alone tells of it."""
     if operand.value is not None:
         return Tensor(operand, operand.value.shape, operand.value)
@@ -68,10 +68,10 @@ def before_computing(operand: Operand) -> Tensor:
     return Tensor(operand, shape, omitted=operand.omitted)
 
 
-def as_result(operand: Operand, inferred: Shape | None) -> Tensor:
+def inferred_tensor(operand: Operand, inferred: Shape | None) -> Tensor:
     """Returns an output with its inferred shape, or as declared if that shape is dynamic."""
     if inferred is None or DYNAMIC in inferred:
-        return before_computing(operand)
+        return declared_tensor(operand)
     return Tensor(operand, inferred)
 
 

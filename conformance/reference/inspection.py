@@ -9,7 +9,7 @@ from conformance.reference.execution import Executor
 from conformance.reference.schedule import full_order
 
 
-class Life(NamedTuple):
+class Lifetime(NamedTuple):
     """Holds a tensor's shape, if known, and the first and last step that use it, from 0."""
 
     operand: Operand
@@ -41,7 +41,7 @@ class Inspection(Executor):
             self._shapes[id(output.operand)] = values.shape
         return results
 
-    def lives(self, graph: Graph, inputs: Sequence[Array | None] = ()) -> Iterator[Life]:
+    def lifetimes(self, graph: Graph, inputs: Sequence[Array | None] = ()) -> Iterator[Lifetime]:
         uses: dict[int, list[int]] = {}
         for step, operation in enumerate(steps(graph)):
             for index in operation.inputs + operation.outputs:
@@ -55,7 +55,7 @@ class Inspection(Executor):
             declared = operand.shape if operand.is_fully_specified else None
             shape = self._shapes.get(id(operand), declared)
             first, last = (uses[index][0], uses[index][-1]) if index in uses else (None, None)
-            yield Life(operand, "omitted" if operand.omitted else role, shape, first, last)
+            yield Lifetime(operand, "omitted" if operand.omitted else role, shape, first, last)
 
 
 def steps(graph: Graph) -> list[Operation]:

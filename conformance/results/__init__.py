@@ -1,9 +1,9 @@
 """What a run leaves behind: the run folder, its findings and its report."""
 
-from conformance.results.folder import Evidence, RunWriter, require_free
-from conformance.results.html import write_comparison, write_report
+from conformance.report.html import write_comparison, write_report
+from conformance.results.reader import Run, open_run
 from conformance.results.records import Header, Result
-from conformance.results.run import Run, open_run
+from conformance.results.writer import Evidence, RunWriter, require_free
 
 __all__ = [
     "Evidence",

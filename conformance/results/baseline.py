@@ -13,8 +13,8 @@ from conformance import limits
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import one_of
+from conformance.results.reader import Run
 from conformance.results.records import Result
-from conformance.results.run import Run
 from conformance.targets.protocol import Identity, Mode
 
 SKIP, ANY_FAILURE = "skip", "fail"
@@ -178,7 +178,7 @@ def _pattern(match: re.Match[str]) -> Pattern:
 
 def baseline_text(run: Run) -> str:
     """Expects each failure of the run, under the finding that it belongs to."""
-    from conformance.results.findings import findings
+    from conformance.diagnosis import findings
 
     verdicts: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
     for result in run.results():

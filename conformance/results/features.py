@@ -18,9 +18,9 @@ from conformance.cases import Case
 from conformance.errors import ConformanceError
 from conformance.model import Array, Graph, OperandType, Storage
 from conformance.ops import InvalidModelError, NotKnownYet, Op, Tensor
-from conformance.ops.definition.params import Axis, HeightWidth, Param
-from conformance.ops.definition.slots import TensorSlot
-from conformance.ops.definition.window import Pads
+from conformance.ops.framework.params import Axis, HeightWidth, Param
+from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.framework.window import Pads
 from conformance.reference import check_model
 from conformance.reference.inference import infer_graph, initial_tensors
 from conformance.results.records import Feature
@@ -110,7 +110,7 @@ def _operation(op: Op) -> Features:
         with suppress(NotKnownYet, ConformanceError):
             features.update(_tensors(op, slot))
     for slot in inputs[DETAILED_INPUTS:]:
-        if slot.omittable and any(not each.omitted for each in op.bound.get(slot.name, ())):
+        if slot.omittable and any(not each.omitted for each in op.operands.get(slot.name, ())):
             features[f"{slot.name} is given"] = True
     if any(tensor.operand.storage is Storage.SHARED for tensor in op.input_tensors):
         features["a constant is in shared memory"] = True
@@ -123,7 +123,7 @@ def _operation(op: Op) -> Features:
 
 
 def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
-    name, tensors = slot.name, op.bound.get(slot.name, ())
+    name, tensors = slot.name, op.operands.get(slot.name, ())
     if not all(tensor.operand.is_constant for tensor in tensors):
         yield "a parameter is not constant", True
     if not tensors and slot.default is None:
@@ -132,7 +132,7 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
     if isinstance(slot, Axis):
         # As it was written, so that a negative one shows.
         written = tensors[0].data.item() if tensors else value
-        yield name, _numbers("axis", (written, op.bound[slot.of][0].rank + slot.extra))
+        yield name, _numbers("axis", (written, op.operands[slot.of][0].rank + slot.extra))
     elif isinstance(value, Enum):
         yield name, value.name.lower()
     elif isinstance(value, Pads):
@@ -152,7 +152,7 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
 
 
 def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
-    name, tensors = slot.name, op.bound.get(slot.name, ())
+    name, tensors = slot.name, op.operands.get(slot.name, ())
     if not tensors or tensors[0].omitted:
         return
     tensor = tensors[0]

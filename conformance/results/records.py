@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from conformance.cases.files import RUN_FILE
+from conformance.cases.load.loader import RUN_FILE
 from conformance.judge import Difference, Verdict
 from conformance.targets.protocol import Identity, Stage, Times
 

@@ -8,7 +8,7 @@ import pytest
 
 from conformance.cases import load_cases
 from tests.cases.content import content
-from tests.formats.onnx_models import model_of, node, saved
+from tests.formats.onnx.models import model_of, node, saved
 from tests.support import ROOT, conformance, results_in, write_cases
 
 SPEC = """

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conformance.judge.bounded import Expectation, judge_bounded
+from conformance.evaluate.expected import run_reference
+from conformance.evaluate.verdict import judge_outcome
+from conformance.judge.bounds import ExpectedOutput, compare_with_bounds
 from conformance.judge.tolerance import CTS_INTEGER
 from conformance.model import Operand, OperandType, Quantization
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.bounding.precision import HALF, SINGLE
-from conformance.runner.answers import answer
-from conformance.runner.verdicts import judge_outcome
+from conformance.ops.intervals.bounds import Bounds
+from conformance.ops.intervals.precision import HALF, SINGLE
 from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
 from tests.ops.support import load, quantized
 
@@ -23,7 +23,7 @@ class Judge:
 
     def __init__(self, **keys):
         *_, self.case = load(**keys)
-        self.answer = answer(self.case, timeout=60)
+        self.answer = run_reference(self.case, timeout=60)
         self.right = self.answer.outcome.outputs[0]
 
     def __call__(self, *outputs):
@@ -109,8 +109,10 @@ def test_bounds_that_are_wide_only_away_from_zero_give_no_pass():
     """As a deep classifier's are, where either class could win."""
     scores = Operand("scores", OperandType.TENSOR_QUANT8_ASYMM, (2,), Quantization(1 / 256))
     right, low, high, even = np.array([[250, 6], [5, 5], [251, 251], [128, 128]], np.uint8)
-    expectation = Expectation(scores, right, Bounds(low, high, is_rounded=True), CTS_INTEGER, None)
-    assert judge_bounded([expectation], [even]).verdict == "inconclusive"
+    expectation = ExpectedOutput(
+        scores, right, Bounds(low, high, is_rounded=True), CTS_INTEGER, None
+    )
+    assert compare_with_bounds([expectation], [even]).verdict == "inconclusive"
 
 
 def test_a_long_float16_sum_is_tight_on_small_integers_only():

@@ -75,5 +75,7 @@ def unspecified(op, *inputs, **keys):
     """Which elements of the only output may hold anything."""
     case, executor = case_of(op, *inputs, **keys), Executor()
     (result,) = executor.execute(case.model, case.inputs)
-    latitude = executor.latitude(result)
-    return np.broadcast_to(latitude is not None and latitude.where, result.shape).tolist()
+    nondeterminism = executor.nondeterminism_of(result)
+    return np.broadcast_to(
+        nondeterminism is not None and nondeterminism.where, result.shape
+    ).tolist()

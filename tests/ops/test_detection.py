@@ -209,8 +209,10 @@ def test_detection_postprocessing_divides_each_delta_by_its_scale():
 def test_detections_past_the_count_are_unspecified():
     case = case_of("DETECTION_POSTPROCESSING", **changed("DETECTION_POSTPROCESSING"))
     executor = Executor()
-    *details, count = map(executor.latitude, executor.execute(case.model, case.inputs))
-    assert [latitude.where.ravel().tolist() for latitude in details] == [[False, True]] * 3
+    *details, count = map(executor.nondeterminism_of, executor.execute(case.model, case.inputs))
+    assert [nondeterminism.where.ravel().tolist() for nondeterminism in details] == [
+        [False, True]
+    ] * 3
     assert count is None
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from conformance.judge.bounded import judge_bounded
-from conformance.runner.answers import answer
+from conformance.evaluate.expected import run_reference
+from conformance.judge.bounds import compare_with_bounds
 from tests.ops.support import case_of, compute, load, quantized, tensor
 
 HALF, SINGLE = np.float16, np.float32
@@ -12,14 +12,14 @@ RANDOM = np.random.default_rng(0).uniform(-1, 1, (2, 3, 4, 5))
 
 
 def verdict(case, *outputs):
-    expectations = answer(case, 60).expectations()
+    expectations = run_reference(case, 60).expectations()
     pairs = zip(outputs, expectations, strict=True)
     actual = [np.asarray(output, each.values.dtype) for output, each in pairs]
-    return judge_bounded(expectations, actual).verdict
+    return compare_with_bounds(expectations, actual).verdict
 
 
 def ends(case):
-    (bounds,) = answer(case, 60).bounds
+    (bounds,) = run_reference(case, 60).bounds
     return bounds.low.tolist(), bounds.high.tolist()
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from conformance.judge.bounded import judge_bounded
-from conformance.runner.answers import answer
+from conformance.evaluate.expected import run_reference
+from conformance.judge.bounds import compare_with_bounds
 from tests.ops.support import case_of, compute, load
 
 RANDOM = np.random.default_rng(0)
@@ -13,12 +13,12 @@ FIRST_BOX = ([[0.0, 0, 6, 0]], [0])
 
 
 def verdict(case, *outputs):
-    expectations = answer(case, 60).expectations()
+    expectations = run_reference(case, 60).expectations()
     typed = [
         np.asarray(output, each.values.dtype)
         for output, each in zip(outputs, expectations, strict=True)
     ]
-    return judge_bounded(expectations, typed).verdict
+    return compare_with_bounds(expectations, typed).verdict
 
 
 def own_verdict(op, *inputs, **params):

@@ -35,7 +35,7 @@ def test_only_rows_that_the_documentation_leaves_open_are_unspecified(
 ):
     case = case_of("HASHTABLE_LOOKUP", [1, 3, 4], keys, quantized(TABLE, 1, zero_point))
     executor = Executor()
-    rows, hits = map(executor.latitude, executor.execute(case.model, case.inputs))
+    rows, hits = map(executor.nondeterminism_of, executor.execute(case.model, case.inputs))
     assert (rows and rows.where[:, 0].tolist(), hits) == (unspecified, None)
 
 

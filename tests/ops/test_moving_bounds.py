@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from conformance.runner.answers import answer
+from conformance.evaluate.expected import run_reference
 from tests.ops.support import load, quantized
 
 ROWS = {"type": "int32", "data": [7, -2, 30]}
@@ -9,7 +9,7 @@ ROWS = {"type": "int32", "data": [7, -2, 30]}
 
 def bounds(**keys):
     (case,) = load(**keys)
-    (only,) = answer(case, 60).bounds
+    (only,) = run_reference(case, 60).bounds
     return only.low.tolist(), only.high.tolist()
 
 

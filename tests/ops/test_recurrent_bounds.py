@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from conformance.judge.bounded import judge_bounded
+from conformance.evaluate.expected import run_reference
+from conformance.judge.bounds import compare_with_bounds
 from conformance.ops.recurrent import fixed_point
-from conformance.runner.answers import answer
 from tests.ops.support import case_of, compute, quantized
 from tests.ops.test_recurrent_lstm import (
     COMBINATIONS,
@@ -22,9 +22,9 @@ from tests.ops.test_recurrent_lstm import (
 
 
 def verdict(case, *outputs):
-    known = answer(case, 60)
+    known = run_reference(case, 60)
     stored = [np.asarray(x, y.dtype) for x, y in zip(outputs, known.outcome.outputs, strict=True)]
-    return judge_bounded(known.expectations(), stored).verdict
+    return compare_with_bounds(known.expectations(), stored).verdict
 
 
 def in_precision(roles, dtype):

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from conformance.ops.definition.latitude import Unspecified
+from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.ops.recurrent import fixed_point
 from conformance.reference import Executor
 from tests.ops.support import case_of, compute, feature_level, quantized, refusal
@@ -112,7 +112,7 @@ def test_equal_sums_normalize_to_zero():
 def test_only_the_scratch_buffer_is_unspecified():
     case, executor = case_of("LSTM", roles=cell()), Executor()
     results = executor.execute(case.model, case.inputs)
-    assert list(map(executor.latitude, results)) == [Unspecified(), None, None, None]
+    assert list(map(executor.nondeterminism_of, results)) == [Unspecified(), None, None, None]
 
 
 def test_a_sequence_is_its_steps_chained():

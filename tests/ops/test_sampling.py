@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from conformance.ops.definition.latitude import Unspecified
+from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.reference import Executor
 from tests.ops.support import case_of, compute, feature_level, refusal
 
@@ -10,19 +10,19 @@ LOGITS = np.log(PROBABILITIES)
 
 
 def sample(logits, samples=1000):
-    """The samples, and their latitude."""
+    """The samples, and their nondeterminism."""
     case = case_of("RANDOM_MULTINOMIAL", {"data": logits}, samples=samples, seeds=[1, 2])
     executor = Executor()
     (drawn,) = executor.execute(case.model, case.inputs)
-    return drawn, executor.latitude(drawn)
+    return drawn, executor.nondeterminism_of(drawn)
 
 
 @pytest.mark.parametrize("shift", [0, 1000, -1000])
 def test_samples_follow_the_softmax(shift):
-    drawn, latitude = sample(LOGITS + shift, 50_000)
+    drawn, nondeterminism = sample(LOGITS + shift, 50_000)
     frequencies = [np.bincount(row) / len(row) for row in drawn]
     np.testing.assert_allclose(frequencies, PROBABILITIES, atol=0.01)
-    np.testing.assert_allclose(latitude.probabilities, PROBABILITIES, atol=1e-4)
+    np.testing.assert_allclose(nondeterminism.probabilities, PROBABILITIES, atol=1e-4)
 
 
 def test_the_seeds_alone_decide_the_samples():
@@ -35,15 +35,15 @@ def test_the_seeds_alone_decide_the_samples():
 
 
 def test_a_logit_of_minus_infinity_is_never_drawn():
-    drawn, latitude = sample([["-inf", 0, "-inf", 0, "-inf"]])
+    drawn, nondeterminism = sample([["-inf", 0, "-inf", 0, "-inf"]])
     assert set(drawn[0]) == {1, 3}
-    assert latitude.probabilities.tolist() == [[0, 0.5, 0, 0.5, 0]]
+    assert nondeterminism.probabilities.tolist() == [[0, 0.5, 0, 0.5, 0]]
 
 
 @pytest.mark.parametrize("row", [[0, "nan"], [0, "inf"], ["-inf", "-inf"]])
 def test_a_row_with_no_distribution_is_unspecified(row):
-    drawn, latitude = sample([row])
-    assert latitude == Unspecified()
+    drawn, nondeterminism = sample([row])
+    assert nondeterminism == Unspecified()
     assert set(drawn[0]) <= {0, 1}
 
 

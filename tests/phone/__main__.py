@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance.targets.simulated import FORMS
+from conformance.targets.simulated import DRIVER_NAMES
 from tests.phone.cache import StandInError
 from tests.phone.config import SERIAL, PhoneConfig
 from tests.phone.rack import Rack
@@ -19,7 +19,7 @@ def main():
         prog="python -m tests.phone",
         description=f"Run a command beside a stand-in phone, whose serial is {SERIAL}.",
     )
-    parser.add_argument("--form", choices=FORMS, default=PhoneConfig.form, help="its driver")
+    parser.add_argument("--form", choices=DRIVER_NAMES, default=PhoneConfig.form, help="its driver")
     parser.add_argument("--api-level", type=int, default=PhoneConfig.api_level)
     parser.add_argument("--count", type=int, default=1, help="phones, at the next ports")
     parser.add_argument("command", nargs="+")

@@ -19,14 +19,20 @@ from conformance.cases.load.tensors import (
     infer_operation,
     is_fully_declared,
 )
-from conformance.cases.lowering import Lowering, Roles, encode_param, roles_by_name, roles_in_order
-from conformance.cases.mistakes import KeyPath, Problem, unknown
-from conformance.cases.spelling import (
+from conformance.cases.syntax.schema import (
     TENSOR_SECTIONS,
     CaseSpec,
     GraphSpec,
     OperationSpec,
     TemporarySpec,
+)
+from conformance.graphs.errors import FieldError, KeyPath, unknown
+from conformance.graphs.params import (
+    OperandEncoder,
+    Roles,
+    encode_param,
+    roles_by_name,
+    roles_in_order,
 )
 from conformance.model import Array, Graph, Model, Operand, OperandType, Operation
 from conformance.ops import OPERATIONS, InvalidModelError
@@ -87,7 +93,7 @@ class CaseBuilder:
         if name in self._graphs:
             return self._graphs[name]
         if name in self._builders:
-            raise Problem(f"subgraph {name} runs itself, and NNAPI has no recursion")
+            raise FieldError(f"subgraph {name} runs itself, and NNAPI has no recursion")
         limits.NESTING.check(len(self._builders) - len(self._graphs), "the nesting of subgraphs")
         return self._graph(name, *self.subgraph_specs[name])
 
@@ -95,10 +101,10 @@ class CaseBuilder:
         for name, subgraph in spec.subgraphs.items():
             inner = (*path, "subgraphs", name)
             if name == MAIN or name in self.subgraph_specs:
-                self.errors.append(Problem("each subgraph needs a name of its own", *inner))
+                self.errors.append(FieldError("each subgraph needs a name of its own", *inner))
                 continue
             if subgraph.expect is not None:
-                self.errors.append(Problem("a subgraph has no `expect`", *inner, "expect"))
+                self.errors.append(FieldError("a subgraph has no `expect`", *inner, "expect"))
             self.subgraph_specs[name] = subgraph, inner
             self._collect_subgraphs(subgraph, inner)
 
@@ -118,7 +124,9 @@ class CaseBuilder:
         except InvalidModelError as error:
             if self.expect_error:
                 return Analysis(feature_level=1, is_exact=False)
-            raise Problem(str(error), *self._builders[error.graph or MAIN].path_to(error)) from None
+            raise FieldError(
+                str(error), *self._builders[error.graph or MAIN].path_to(error)
+            ) from None
 
     def _expectations(self, main: Graph, table: TensorTable) -> list[Array | None]:
         written: dict[int, tuple[object, KeyPath]] = {
@@ -129,7 +137,7 @@ class CaseBuilder:
         if self._spec.expect is not None:
             if written or len(main.outputs) != 1:
                 message = "this `expect` is for an only output; put one under each of `outputs`"
-                raise Problem(message, "expect", at_key=True)
+                raise FieldError(message, "expect", at_key=True)
             written = {0: (self._spec.expect, ("expect",))}
         expected: list[Array | None] = [None] * len(main.outputs)
         outputs = table.tensors(main.outputs)
@@ -200,7 +208,7 @@ class SpecGraphBuilder:
                 with self._case.errors.under(*path):
                     self.table.declare(name, tensor, path)
                     if name in self._case.subgraph_specs:
-                        raise Problem(f"{name} names a subgraph too; rename one", at_key=True)
+                        raise FieldError(f"{name} names a subgraph too; rename one", at_key=True)
 
     def _look_up_operations(self) -> None:
         operations = self._operation_specs()
@@ -216,12 +224,12 @@ class SpecGraphBuilder:
         spec = self._spec
         if spec.op is None:
             if spec.operations is None:
-                raise Problem("give `op` for one operation, or a list of `operations`")
+                raise FieldError("give `op` for one operation, or a list of `operations`")
             if spec.params or spec.by_name:
-                raise Problem("`params` and `by_name` go beside `op`", "params", at_key=True)
+                raise FieldError("`params` and `by_name` go beside `op`", "params", at_key=True)
             return [(op, (*self._path, "operations", i)) for i, op in enumerate(spec.operations)]
         if spec.operations is not None:
-            raise Problem("give either `op` or `operations`; not both", "op", at_key=True)
+            raise FieldError("give either `op` or `operations`; not both", "op", at_key=True)
         names = list(spec.inputs | spec.constants)
         inputs = dict(zip(names, names, strict=True)) if spec.by_name else names
         short = OperationSpec.model_construct(
@@ -255,7 +263,7 @@ class SpecGraphBuilder:
             with self._case.errors.under(*path):
                 if name not in self._case.subgraph_specs:
                     options = [*self.table.indexes, *self._case.subgraph_specs]
-                    raise Problem(unknown("tensor", name, options))
+                    raise FieldError(unknown("tensor", name, options))
                 graph = self._case.subgraph(name)
                 self._lacks_subgraph |= graph is None
                 self.table.add(Operand(name, OperandType.MODEL, (), subgraph=graph))
@@ -283,16 +291,16 @@ class SpecGraphBuilder:
         operation, operands = step.operation, self.table.operands
         if step.roles is not None:
             op = OPERATIONS[operation.name]
-            encoder = Lowering(op, step.roles, step.params, operands, operation.outputs)
+            encoder = OperandEncoder(op, step.roles, step.params, operands, operation.outputs)
             operation = operation._replace(inputs=encoder.inputs())
         if self._spec.op and not operation.outputs:
             operation = operation._replace(outputs=add_unnamed_outputs(self.table, operation))
         try:
             infer_operation(self.table, operation, step.roles or {})
-        except Problem:  # The file itself is wrong, even if it expects an invalid model.
+        except FieldError:  # The file itself is wrong, even if it expects an invalid model.
             raise
         except InvalidModelError as error:
             if not self._case.expect_error:
-                raise Problem(str(error), *step.path_to(error)) from None
+                raise FieldError(str(error), *step.path_to(error)) from None
             copy_first_input_type(self.table, operation)
         return operation

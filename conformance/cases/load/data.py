@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from conformance import limits
-from conformance.cases.literals import stored
-from conformance.cases.mistakes import Problem, quoted, unknown
-from conformance.cases.randomness import stream_key, unit_uniform
+from conformance.graphs.errors import FieldError, quoted, unknown
+from conformance.graphs.values import checked_cast
 from conformance.model import Array, Operand, OperandType, Shape, format_shape, shapes_agree
+from conformance.ops.random.rng import stream_key, unit_uniform
 from conformance.phrases import counted
 
 # JSON and Python write these. YAML's own `.inf` and `.nan` are numbers already.
@@ -38,7 +38,7 @@ class DataSource:
         values = self._values(spec, operand, graph)
         try:
             return _shaped(values, operand.shape)
-        except Problem:
+        except FieldError:
             if any_size and values.size != math.prod(operand.shape or ()):
                 return values
             raise
@@ -59,18 +59,18 @@ class DataSource:
 
     def _values(self, spec: object, operand: Operand, scope: str) -> Array:
         if not isinstance(spec, dict):
-            return stored(_parse_literal(spec, operand.type), operand.type)
+            return checked_cast(_parse_literal(spec, operand.type), operand.type)
         if len(spec) != 1:
-            raise Problem(f"expected a list, or exactly one of {', '.join(SOURCES)}")
+            raise FieldError(f"expected a list, or exactly one of {', '.join(SOURCES)}")
         ((source, argument),) = spec.items()
         if source not in SOURCES:
-            raise Problem(unknown("kind of data", source, SOURCES), source, at_key=True)
+            raise FieldError(unknown("kind of data", source, SOURCES), source, at_key=True)
         try:
             if source == "file":
                 return self._read(argument, operand)
             return self._generate(source, argument, operand, scope)
-        except Problem as error:
-            raise Problem(f"{source}: {error}", source, *error.path) from None
+        except FieldError as error:
+            raise FieldError(f"{source}: {error}", source, *error.path) from None
 
     def _generate(self, source: str, argument: object, operand: Operand, scope: str) -> Array:
         key = stream_key(self.seed, *self._identity, scope, operand.name)
@@ -79,7 +79,7 @@ class DataSource:
         if shape is None and series.length:
             shape = (series.length,)
         if shape is None or 0 in shape:
-            raise Problem(f"{operand.name} needs a full `shape`, or its values as a list")
+            raise FieldError(f"{operand.name} needs a full `shape`, or its values as a list")
         self._reserve(operand, shape)
         return _materialize(series, operand.type, shape)
 
@@ -87,13 +87,13 @@ class DataSource:
         try:
             mapped = np.lib.format.open_memmap(self._folder / str(name), mode="r")
         except OSError as error:
-            raise Problem(f"can't read {name}: {error.strerror}") from None
+            raise FieldError(f"can't read {name}: {error.strerror}") from None
         except Exception as error:  # numpy's header parser raises errors of many kinds.
-            raise Problem(f"{name} isn't a .npy file of numbers: {error}") from None
+            raise FieldError(f"{name} isn't a .npy file of numbers: {error}") from None
         if mapped.dtype.kind not in "biuf":
-            raise Problem(f"{name} must hold real numbers, not {mapped.dtype}")
+            raise FieldError(f"{name} must hold real numbers, not {mapped.dtype}")
         self._reserve(operand, mapped.shape)
-        return stored(np.asarray(mapped), operand.type)
+        return checked_cast(np.asarray(mapped), operand.type)
 
     def _reserve(self, operand: Operand, shape: Shape) -> None:
         self._bytes += operand.byte_size(shape)
@@ -103,7 +103,7 @@ class DataSource:
 
 def _shaped(values: Array, declared: Shape | None) -> Array:
     if declared is None and not values.ndim:
-        raise Problem("a tensor's data is a list, or `{fill: VALUE}` beside a shape")
+        raise FieldError("a tensor's data is a list, or `{fill: VALUE}` beside a shape")
     if shapes_agree(declared, values.shape):
         return values
     assert declared is not None
@@ -115,15 +115,15 @@ def _shaped(values: Array, declared: Shape | None) -> Array:
     raise _shape_error(values, declared)
 
 
-def _shape_error(values: Array, shape: Shape) -> Problem:
+def _shape_error(values: Array, shape: Shape) -> FieldError:
     if values.ndim > 1:
         nesting = format_shape(values.shape)
-        return Problem(f"the values are nested as {nesting}, but the shape is {list(shape)}")
+        return FieldError(f"the values are nested as {nesting}, but the shape is {list(shape)}")
     if 0 in shape and values.size:
-        return Problem(f"{values.size} values don't settle the shape {list(shape)}; nest them")
+        return FieldError(f"{values.size} values don't settle the shape {list(shape)}; nest them")
     hint = "" if values.ndim else "; `{fill: VALUE}` repeats one"
     wanted = counted(math.prod(shape), "value")
-    return Problem(f"shape {list(shape)} takes {wanted}, not {values.size}{hint}")
+    return FieldError(f"shape {list(shape)} takes {wanted}, not {values.size}{hint}")
 
 
 class Series(NamedTuple):
@@ -150,9 +150,9 @@ def _parse_literal(value: object, type_: OperandType) -> Array:
         if type(item) not in (int, float) and not (type(item) is bool and type_.dtype.kind == "b"):
             path = map(int, np.unravel_index(position, items.shape))
             if isinstance(item, list):
-                raise Problem("nested lists must all have the same length and depth", *path)
+                raise FieldError("nested lists must all have the same length and depth", *path)
             wanted = "true or false" if type_.dtype.kind == "b" else "a number"
-            raise Problem(f"expected {wanted}, not {quoted(item)}", *path)
+            raise FieldError(f"expected {wanted}, not {quoted(item)}", *path)
         flat[position] = item
     return numbers
 
@@ -160,24 +160,24 @@ def _parse_literal(value: object, type_: OperandType) -> Array:
 def _numbers(argument: object, type_: OperandType, counts: tuple[int, ...], form: str) -> Array:
     numbers = _parse_literal(argument, type_)
     if numbers.ndim != 1 or not numbers.size or (counts and numbers.size not in counts):
-        raise Problem(f"expected {form}, not {quoted(argument)}")
+        raise FieldError(f"expected {form}, not {quoted(argument)}")
     if counts and not np.isfinite(numbers).all():
-        raise Problem(f"expected finite numbers, not {quoted(argument)}")
+        raise FieldError(f"expected finite numbers, not {quoted(argument)}")
     return numbers
 
 
 def _interval(argument: object, type_: OperandType) -> Array:
     ends = _numbers(argument, type_, (2,), "[LOW, HIGH]")
     if ends[0] > ends[1]:
-        raise Problem(f"LOW must not be above HIGH in {quoted(argument)}")
-    stored(ends, type_)
+        raise FieldError(f"LOW must not be above HIGH in {quoted(argument)}")
+    checked_cast(ends, type_)
     return ends
 
 
 def fill(argument: object, type_: OperandType, _key: int) -> Series:
     value = _parse_literal(argument, type_)
     if value.ndim:
-        raise Problem(f"expected one value, not {quoted(argument)}")
+        raise FieldError(f"expected one value, not {quoted(argument)}")
     return Series(lambda positions: np.full(positions.shape, value))
 
 
@@ -188,7 +188,7 @@ def range_(argument: object, type_: OperandType, _key: int) -> Series:
     # (1.3 - 1) / 0.1 is a hair over 3, but STOP is left out.
     length = math.ceil(min(max(steps, 0), 2**62) - 1e-9)
     if length < 1:
-        raise Problem(f"{quoted(argument)} holds no value; STEP must lead from START to STOP")
+        raise FieldError(f"{quoted(argument)} holds no value; STEP must lead from START to STOP")
     return Series(lambda positions: start + positions % length * step, length)
 
 
@@ -207,13 +207,13 @@ def uniform(argument: object, type_: OperandType, key: int) -> Series:
 def integers(argument: object, type_: OperandType, key: int) -> Series:
     low, high = _interval(argument, type_)
     if low % 1 or high % 1:
-        raise Problem(f"expected whole numbers, not {quoted(argument)}")
+        raise FieldError(f"expected whole numbers, not {quoted(argument)}")
     return Series(lambda positions: low + np.floor(unit_uniform(key, positions) * (high - low + 1)))
 
 
 def choice(argument: object, type_: OperandType, key: int) -> Series:
     values = _numbers(argument, type_, (), "a list of values")
-    stored(values, type_)
+    checked_cast(values, type_)
     return Series(lambda at: values[(unit_uniform(key, at) * values.size).astype(np.intp)])
 
 
@@ -239,5 +239,5 @@ def _materialize(series: Series, type_: OperandType, shape: Shape) -> Array:
     values = np.empty(math.prod(shape), type_.dtype)
     for start in range(0, values.size, CHUNK):
         stop = min(start + CHUNK, values.size)
-        values[start:stop] = stored(series.at(np.arange(start, stop)), type_)
+        values[start:stop] = checked_cast(series.at(np.arange(start, stop)), type_)
     return values.reshape(shape)

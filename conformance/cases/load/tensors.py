@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from conformance.cases.load.data import DataSource
-from conformance.cases.lowering import Roles
-from conformance.cases.mistakes import KeyPath, Problem
-from conformance.cases.spelling import (
+from conformance.cases.syntax.schema import (
     SCALAR_TYPES,
     TENSOR_TYPES,
     ConstantSpec,
@@ -17,10 +15,12 @@ from conformance.cases.spelling import (
     TemporarySpec,
     parse_type,
 )
+from conformance.graphs.errors import FieldError, KeyPath
+from conformance.graphs.params import Roles
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Operation, Quantization
 from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
-from conformance.ops.definition.slots import TensorSlot
-from conformance.reference.inference import as_result, before_computing, infer_outputs
+from conformance.ops.framework.slots import TensorSlot
+from conformance.reference.inference import declared_tensor, infer_outputs, inferred_tensor
 
 MAIN = ""
 """This is the main graph's name, which no subgraph can have."""
@@ -60,7 +60,7 @@ class TensorTable:
     def tensors(self, indexes: Iterable[int]) -> list[Tensor]:
         def tensor(operand: Operand, known: Tensor | None) -> Tensor:
             if known is None:
-                return before_computing(operand)
+                return declared_tensor(operand)
             return Tensor(operand, known.known_shape, known.known_data, omitted=known.omitted)
 
         return [tensor(self.operands[index], self.known.get(index)) for index in indexes]
@@ -70,7 +70,9 @@ class TensorTable:
         if name in self.indexes:
             if self.expect_error and isinstance(spec, OutputSpec):
                 return  # NNAPI's C API can list one operand as both an input and an output.
-            raise Problem(f"{name} is already declared under {self.paths[name][-2]}", at_key=True)
+            raise FieldError(
+                f"{name} is already declared under {self.paths[name][-2]}", at_key=True
+            )
         index = self.add_undeclared(name)
         self._specs[index], self.paths[name] = spec, path
         value = spec.expect if isinstance(spec, OutputSpec) else getattr(spec, "data", None)
@@ -78,12 +80,12 @@ class TensorTable:
         if isinstance(spec, ConstantSpec) or (isinstance(spec, InputSpec) and self._graph == MAIN):
             self._give_value(index, spec)
         elif self._graph != MAIN and (value is not None or getattr(spec, "omitted", False)):
-            raise Problem("a subgraph's inputs and outputs take their values from its caller")
+            raise FieldError("a subgraph's inputs and outputs take their values from its caller")
 
     def _give_value(self, index: int, spec: InputSpec) -> None:
         operand = self.operands[index]
         if spec.omitted and spec.data is not None:
-            raise Problem("an omitted operand has no `data`", "data", at_key=True)
+            raise FieldError("an omitted operand has no `data`", "data", at_key=True)
         value = None if spec.omitted else self._data(operand, spec)
         if value is not None and spec.shape is None and operand.type.is_tensor:
             operand = operand._replace(shape=value.shape)
@@ -97,11 +99,11 @@ class TensorTable:
 
     def _data(self, operand: Operand, spec: InputSpec) -> Array:
         if spec.data is None and not operand.is_fully_specified:
-            raise Problem(f"{operand.name} needs `data`, or a full `shape` for random data")
+            raise FieldError(f"{operand.name} needs `data`, or a full `shape` for random data")
         any_size = self.expect_error and isinstance(spec, ConstantSpec)
         try:
             return self._source.data(spec.data, operand, self._graph, any_size=any_size)
-        except Problem as error:
+        except FieldError as error:
             error.path = ("data", *error.path)
             raise
 
@@ -111,7 +113,7 @@ def _declared_operand(name: str, spec: TemporarySpec, value: object) -> Operand:
     type_ = _declared_type(spec, value)
     shape = None if spec.shape == "unknown" else spec.shape
     if type_.is_tensor and shape == ():
-        raise Problem("a tensor has at least one dimension; a scalar has no shape", "shape")
+        raise FieldError("a tensor has at least one dimension; a scalar has no shape", "shape")
     return Operand(name, type_, shape if type_.is_tensor else (), _quantization(spec))
 
 
@@ -124,7 +126,7 @@ def _declared_type(
     key = parse_type(spec.type or "float32")
     tensor, scalar = TENSOR_TYPES.get(key), SCALAR_TYPES.get(key)
     if tensor is None and spec.shape:
-        raise Problem(f"{spec.type} is a scalar type, and has no shape", "shape")
+        raise FieldError(f"{spec.type} is a scalar type, and has no shape", "shape")
     if tensor is None or scalar is None:
         return tensor if tensor is not None else SCALAR_TYPES[key]
     if spec.shape is not None:
@@ -192,7 +194,7 @@ def infer_operation(table: TensorTable, operation: Operation, roles: Roles) -> N
         for index, (operand, shape) in zip(outputs, inferred, strict=True):
             if table.spec(index).shape is None:
                 table.operands[index] = operand
-            table.known[index] = as_result(table.operands[index], shape)
+            table.known[index] = inferred_tensor(table.operands[index], shape)
 
 
 def _fill_in_input_scales(table: TensorTable, op: Op, roles: Roles) -> None:
@@ -220,7 +222,7 @@ def _typed_output(table: TensorTable, index: int, op: Op, position: int, count: 
         quantization = required._replace(zero_point=zero_point)
     elif type_.is_quantized and not _states_quantization(spec):
         message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
-        raise Problem(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
+        raise FieldError(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
     shape = (operand.shape or None) if type_.is_tensor else ()
     return Operand(operand.name, type_, shape, quantization)
 

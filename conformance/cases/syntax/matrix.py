@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from conformance import limits
 from conformance.cases.errors import ErrorCollector
-from conformance.cases.mistakes import KeyPath, Problem, unknown
 from conformance.cases.syntax.parser import YamlList, YamlMapping
+from conformance.graphs.errors import FieldError, KeyPath, unknown
 
 UNEXPANDED_KEYS = ("matrix", "description")
 
@@ -22,15 +22,15 @@ class Combination(NamedTuple):
 
 def combinations(matrix: object) -> Iterator[Combination]:
     if not isinstance(matrix, dict):
-        raise Problem("matrix must hold lists by name, such as {stride: [1, 2]}")
+        raise FieldError("matrix must hold lists by name, such as {stride: [1, 2]}")
     labelled = []
     for name, values in matrix.items():
         if not isinstance(values, list) or not values:
-            raise Problem(f"matrix {name} must be a list of one or more values", name)
+            raise FieldError(f"matrix {name} must be a list of one or more values", name)
         labels = [f"{name}={label(value)}" for value in values]
         if len(set(labels)) < len(labels):
             message = f"two values of matrix {name} have the same label; give each a `name`"
-            raise Problem(message, name)
+            raise FieldError(message, name)
         labelled.append(list(zip(labels, values, strict=True)))
     limits.MATRIX_CASES.check(math.prod(map(len, labelled)), "the matrix")
     return (
@@ -84,11 +84,11 @@ class Substitution:
     def _look_up(self, reference: str) -> object:
         name, *keys = reference[1:].split(".")
         if name not in self._values:
-            raise Problem(unknown("matrix list", f"${name}", (f"${n}" for n in self._values)))
+            raise FieldError(unknown("matrix list", f"${name}", (f"${n}" for n in self._values)))
         value = self._values[name]
         for key in keys:
             if not isinstance(value, dict) or key not in value:
-                raise Problem(f"{reference}: the matrix value {label(value)} has no key {key}")
+                raise FieldError(f"{reference}: the matrix value {label(value)} has no key {key}")
             value = value[key]
         if isinstance(value, YamlMapping) and not keys and "name" in value:
             unlabelled = YamlMapping({k: v for k, v in value.items() if k != "name"})

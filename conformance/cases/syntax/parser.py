@@ -18,7 +18,7 @@ from yaml import events
 from conformance import limits
 from conformance.cases.case import Location
 from conformance.cases.errors import Mistake
-from conformance.cases.mistakes import KeyPath, unknown
+from conformance.graphs.errors import KeyPath, unknown
 
 WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 WORDS_FOR_NUMBERS = {".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf, ".nan": math.nan}

@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import partial
 
 from conformance.cases.case import Case
-from conformance.cases.mistakes import Problem
+from conformance.cases.edit import CannotApplyError
 from conformance.cases.variations import axes, quantize, retype, structure
-from conformance.cases.variations.rewriting import CannotApplyError
+from conformance.graphs.errors import FieldError
 from conformance.ops import InvalidModelError
-from conformance.ops.definition.types import QUANT8, QUANT8_SIGNED
+from conformance.ops.framework.types import QUANT8, QUANT8_SIGNED
 from conformance.reference import check_model
 
 __all__ = ["EVERY_AXIS", "VARIATIONS", "VariantMaker"]
@@ -80,8 +80,8 @@ def _parsed(label: str) -> tuple[str, list[int]]:
 def _reporting_as(name: str) -> Iterator[None]:
     try:
         yield
-    except (CannotApplyError, InvalidModelError, Problem) as error:
-        raise Problem(f"the variation {name} can't apply: {error}", "variations") from None
+    except (CannotApplyError, InvalidModelError, FieldError) as error:
+        raise FieldError(f"the variation {name} can't apply: {error}", "variations") from None
 
 
 def _checked(case: Case) -> Case:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.cases.case import Case
-from conformance.cases.variations.rewriting import (
+from conformance.cases.edit import (
     CannotApplyError,
-    bind,
     converted,
-    places,
+    op_instance,
+    slot_operands,
     with_param,
 )
 from conformance.model import Array, Operand, Shape
 from conformance.ops import NotKnownYet, Op
-from conformance.ops.definition.params import Axis, Integers, Param
+from conformance.ops.framework.params import Axis, Integers, Param
 from conformance.ops.reduction import Axes
 
 
@@ -70,19 +70,19 @@ def _find(case: Case) -> tuple[Op, _Axis]:
     main = case.model.main
     if len(main.operations) != 1:
         raise CannotApplyError("the case must have just one operation")
-    op = bind(main.operands, main.operations[0])
+    op = op_instance(main.operands, main.operations[0])
     slot = next((each for each in op.input_slots if _names_axes(each)), None)
     if not isinstance(slot, Param):
         raise CannotApplyError(f"{op.name} has no axis")
     source, extra = (slot.of, slot.extra) if isinstance(slot, Axis) else ("input", 0)
-    tensors = [each for s, _, each in places(op) if s.name == source or s in op.output_slots]
+    tensors = [each for s, _, each in slot_operands(op) if s.name == source or s in op.output_slots]
     if any(each.shape is None for each in tensors):
         raise CannotApplyError("every tensor's rank must be told")
     try:
-        written = op.bound[slot.name][0].data if op.has(slot.name) else slot.default
+        written = op.operands[slot.name][0].data if op.has(slot.name) else slot.default
     except NotKnownYet:
         raise CannotApplyError(f"{slot.name} must be a constant with a value") from None
-    rank = op.bound[source][0].rank + extra
+    rank = op.operands[source][0].rank + extra
     return op, _Axis(slot.name, np.ravel(np.asarray(written)).tolist(), rank, tensors)
 
 

@@ -8,21 +8,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from conformance.cases.case import Case
-from conformance.cases.variations.retype import retyped
-from conformance.cases.variations.rewriting import (
+from conformance.cases.edit import (
     CannotApplyError,
-    bind,
-    bound_operations,
     converted,
-    places,
+    op_instance,
+    op_instances,
+    slot_operands,
     without_expected,
 )
+from conformance.cases.variations.retype import retyped
 from conformance.model import Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import Arithmetic, Op, Tensor
-from conformance.ops.definition.params import Activation
-from conformance.ops.definition.quantization import ProductOf
-from conformance.ops.definition.slots import Inputs, TensorSlot
-from conformance.ops.definition.types import BOOL, INT32, PER_CHANNEL, QUANT8, QUANT8S
+from conformance.ops.framework.params import Activation
+from conformance.ops.framework.quantization import ProductOf
+from conformance.ops.framework.slots import Inputs, TensorSlot
+from conformance.ops.framework.types import BOOL, INT32, PER_CHANNEL, QUANT8, QUANT8S
 from conformance.ops.moving import Element
 from conformance.reference import Executor
 
@@ -34,7 +34,7 @@ _ranges_by_case: WeakKeyDictionary[Case, Ranges] = WeakKeyDictionary()
 
 def quantized(case: Case, target: OperandType) -> Case:
     """Quantizes a float case, or changes the sign of one that is quantized already."""
-    ops = [op for _, _, op in bound_operations(case.model)]
+    ops = [op for _, _, op in op_instances(case.model)]
     if any(_is_quantized_otherwise(op, target) for op in ops):
         return _with_other_sign(case, ops, target)
     operands, ranges = retyped(case.model, target), _calibrated_ranges(case)
@@ -56,7 +56,7 @@ def _is_quantized_otherwise(op: Op, target: OperandType) -> bool:
         operand.type in QUANT8S
         and operand.type is not target
         and (operand.type is op.main_type or target in part.types(op.main_type))
-        for _, part, operand in places(op)
+        for _, part, operand in slot_operands(op)
     )
 
 
@@ -65,7 +65,7 @@ def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
     shift = -128 if target is not QUANT8 else 128
     operands = {}
     for op in ops:
-        for slot, _, operand in places(op):
+        for slot, _, operand in slot_operands(op):
             if operand.type in QUANT8S and operand.type is not target:
                 old = operand.quantization
                 new = old._replace(zero_point=old.zero_point + shift)
@@ -81,12 +81,12 @@ def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
 
 def per_channel(case: Case) -> Case:
     """Gives weights one scale for each channel. A float case becomes quant8 first."""
-    if not any(op.main_type in QUANT8S for _, _, op in bound_operations(case.model)):
+    if not any(op.main_type in QUANT8S for _, _, op in op_instances(case.model)):
         case = quantized(case, QUANT8)
     inputs = dict(zip(map(id, case.model.main.input_operands), case.inputs, strict=True))
     operands = {}
-    for _, _, op in bound_operations(case.model):
-        for slot, part, operand in places(op):
+    for _, _, op in op_instances(case.model):
+        for slot, part, operand in slot_operands(op):
             data = inputs.get(id(operand), operand.value)
             dim = slot.channel_dim if isinstance(slot, TensorSlot) else None
             if dim is None or data is None or PER_CHANNEL not in part.types(op.main_type):
@@ -116,7 +116,7 @@ def _shared_quantization(op: Op) -> Iterator[tuple[Operand, Operand]]:
     yield from op.shared_quantization()
     slot, output = op.input_slots[0], op.results[0][1]
     if isinstance(slot, Inputs):
-        yield from ((tensor.operand, output.operand) for tensor in op.bound[slot.name])
+        yield from ((tensor.operand, output.operand) for tensor in op.operands[slot.name])
     elif op.elementwise and output.type is BOOL:
         yield op.input_tensors[0].operand, op.input_tensors[-1].operand
 
@@ -145,9 +145,11 @@ def _with_rules_applied(
             if key in operands:
                 operands[key] = operands[key]._replace(quantization=quantization)
 
-    for graph, operation, before in bound_operations(case.model):
-        op = bind([operands.get(id(old), old) for old in graph.operands], operation)
-        for (slot, _, old), (_, _, new) in zip(places(before), places(op), strict=True):
+    for graph, operation, before in op_instances(case.model):
+        op = op_instance([operands.get(id(old), old) for old in graph.operands], operation)
+        for (slot, _, old), (_, _, new) in zip(
+            slot_operands(before), slot_operands(op), strict=True
+        ):
             if not isinstance(slot, TensorSlot):
                 continue
             required = slot.required_quantization(op, new.type)
@@ -169,8 +171,8 @@ def _with_rules_applied(
 def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int, Array]) -> Case:
     elements = {
         id(operand): op.results[0][1].operand
-        for _, _, op in bound_operations(case.model)
-        for slot, _, operand in places(op)
+        for _, _, op in op_instances(case.model)
+        for slot, _, operand in slot_operands(op)
         if isinstance(slot, Element)
     }
 

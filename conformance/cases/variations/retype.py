@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from conformance.cases.case import Case
-from conformance.cases.literals import stored
-from conformance.cases.variations.rewriting import (
+from conformance.cases.edit import (
     CannotApplyError,
-    bound_operations,
     converted,
-    places,
+    op_instances,
+    slot_operands,
     without_expected,
 )
+from conformance.graphs.values import checked_cast
 from conformance.model import Array, Model, Operand, OperandType
 from conformance.ops import Op
-from conformance.ops.definition.types import FLOAT16, FLOAT32, INT32
+from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32
 
 INT32_MAGNITUDE = 100
 """Fractions are scaled up to this, since rounding alone would leave little but zeros."""
@@ -35,9 +35,9 @@ def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
         for operand in graph.operands
         if operand.type is FLOAT32
     }
-    for _, _, op in bound_operations(model):
+    for _, _, op in op_instances(model):
         main = _main_type(op, target) if op.main_type is FLOAT32 else op.main_type
-        for _, part, operand in places(op):
+        for _, part, operand in slot_operands(op):
             allowed = part.types(main)
             if changed.get(id(operand), operand).type not in allowed:
                 type_ = operand.type if operand.type in allowed else allowed[0]
@@ -50,7 +50,7 @@ def _main_type(op: Op, target: OperandType) -> OperandType:
     if target in op.types or not op.types:
         return target
     for main in op.types:
-        is_allowed = any(target in part.types(main) for _, part, _ in places(op))
+        is_allowed = any(target in part.types(main) for _, part, _ in slot_operands(op))
         if is_allowed and main.is_quantized and target.is_quantized:
             return main
     raise CannotApplyError(f"{op.name} doesn't take {target}")
@@ -65,13 +65,13 @@ def relaxed(case: Case) -> Case:
 
 def float16(case: Case) -> Case:
     operands = retyped(case.model, FLOAT16)
-    return converted(without_expected(case), operands, lambda x, _, new: stored(x, new.type))
+    return converted(without_expected(case), operands, lambda x, _, new: checked_cast(x, new.type))
 
 
 def int32(case: Case) -> Case:
     def whole(values: Array, _old: Operand, new: Operand) -> Array:
         if not new.type.is_float and (values % 1).any():
             values = np.asarray(np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max())))
-        return stored(values, new.type)
+        return checked_cast(values, new.type)
 
     return converted(without_expected(case), retyped(case.model, INT32), whole)

@@ -4,22 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from conformance.cases.case import Case
-from conformance.cases.lowering import encode_params
-from conformance.cases.variations.rewriting import (
+from conformance.cases.edit import (
     CannotApplyError,
-    bind,
     converted,
+    op_instance,
     parameter_ids,
-    places,
+    slot_operands,
     with_main,
     with_param,
     without_expected,
 )
+from conformance.graphs.params import encode_params
 from conformance.model import Array, Operand, Operation, Storage
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.control_flow import ControlFlow
-from conformance.ops.definition.slots import NHWC_TO_NCHW, TensorSlot
-from conformance.ops.definition.types import BOOL, FLOATS, QUANT8S
+from conformance.ops.framework.slots import NHWC_TO_NCHW, TensorSlot
+from conformance.ops.framework.types import BOOL, FLOATS, QUANT8S
 
 
 def activated(case: Case, activation: str) -> Case:
@@ -29,21 +29,24 @@ def activated(case: Case, activation: str) -> Case:
 def nchw(case: Case) -> Case:
     """Transposes the images to NCHW, along with what element-wise operations join to them."""
     main = case.model.main
-    ops = [bind(main.operands, operation) for operation in main.operations]
+    ops = [op_instance(main.operands, operation) for operation in main.operations]
     if any(op.is_nchw for op in ops):
         raise CannotApplyError("the case is NCHW already")
-    images = {id(each): each for op in ops for slot, _, each in places(op) if slot.image}
+    images = {id(each): each for op in ops for slot, _, each in slot_operands(op) if slot.image}
     pending = [op for op in ops if op.elementwise]
     while joined := [op for op in pending if any(id(each) in images for each in _tensors(op))]:
         images.update((id(each), each) for op in joined for each in _tensors(op))
         pending = [op for op in pending if op not in joined]
     for op in ops:
-        for slot, _, operand in places(op):
+        for slot, _, operand in slot_operands(op):
             if id(operand) in images and not (slot.image or op.elementwise):
                 raise CannotApplyError(f"{op.name} would read {operand.name} in the wrong layout")
     operands = {key: _transposed(operand) for key, operand in images.items()}
     shapes = {
-        id(each): each for op in ops for slot, _, each in places(op) if slot.name == "output_shape"
+        id(each): each
+        for op in ops
+        for slot, _, each in slot_operands(op)
+        if slot.name == "output_shape"
     }
 
     def rearranged(values: Array, old: Operand, _new: Operand) -> Array:
@@ -54,7 +57,7 @@ def nchw(case: Case) -> Case:
 
 
 def _tensors(op: Op) -> list[Operand]:
-    return [operand for slot, _, operand in places(op) if isinstance(slot, TensorSlot)]
+    return [operand for slot, _, operand in slot_operands(op) if isinstance(slot, TensorSlot)]
 
 
 def _transposed(operand: Operand) -> Operand:
@@ -136,8 +139,10 @@ def unknown_shapes(case: Case) -> Case:
     Android gives no driver an IF or WHILE with an unknown shape.
     """
     main = case.model.main
-    ops = (bind(main.operands, operation) for operation in main.operations)
-    needed = {id(each) for op in ops if isinstance(op, ControlFlow) for _, _, each in places(op)}
+    ops = (op_instance(main.operands, operation) for operation in main.operations)
+    needed = {
+        id(each) for op in ops if isinstance(op, ControlFlow) for _, _, each in slot_operands(op)
+    }
     operands, changed = list(main.operands), False
     for operation in main.operations:
         for index in operation.outputs:

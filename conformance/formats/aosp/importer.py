@@ -16,9 +16,7 @@ import numpy as np
 
 from conformance import limits
 from conformance.cases import Case
-from conformance.cases.drafting import case_of
-from conformance.cases.literals import stored
-from conformance.cases.mistakes import Problem, unknown
+from conformance.cases.case import case_of
 from conformance.cases.naming import Names
 from conformance.errors import ConformanceError
 from conformance.formats.aosp import converters, operands
@@ -33,6 +31,8 @@ from conformance.formats.aosp.variations import (
     graph_with_data,
     operand_type,
 )
+from conformance.graphs.errors import FieldError, unknown
+from conformance.graphs.values import checked_cast
 from conformance.model import Array, Graph, Model, Operand, Operation, Quantization, Storage
 from conformance.ops import OPERATIONS
 
@@ -221,6 +221,6 @@ def _typed(source: operands.Operand, tensor: Tensor, numbers: Array) -> Array:
     if type_.is_float:
         return numbers.astype(np.float32).astype(type_.dtype)
     try:
-        return stored(numbers != 0 if type_.dtype.kind == "b" else np.trunc(numbers), type_)
-    except Problem as problem:
+        return checked_cast(numbers != 0 if type_.dtype.kind == "b" else np.trunc(numbers), type_)
+    except FieldError as problem:
         raise ValueError(f"{source}: {problem}") from None

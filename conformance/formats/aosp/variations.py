@@ -21,8 +21,8 @@ from conformance.formats.aosp.operands import (
 )
 from conformance.formats.errors import FormatError
 from conformance.model import Array, OperandType, Quantization
-from conformance.ops.definition.params import FuseCode
-from conformance.ops.definition.slots import NCHW_TO_NHWC, NHWC_TO_NCHW
+from conformance.ops.framework.params import FuseCode
+from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW
 
 ADDABLE_TYPES = {"TENSOR_FLOAT32", *TYPE_WORDS.values()} - {"TENSOR_INT32"}
 HIGHEST_ADDABLE_RANK = 4

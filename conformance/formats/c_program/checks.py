@@ -12,13 +12,13 @@ from conformance.cases import Case
 from conformance.formats.c_program.syntax import Definitions, call, listed, literals
 from conformance.formats.errors import FormatError
 from conformance.judge import Tolerance, compare, cts_tolerances, statistics
-from conformance.judge.bounded import NOTHING_TO_COMPARE, Expectation, too_wide
-from conformance.judge.bounding import BoundingExecutor
+from conformance.judge.bounds import NOTHING_TO_COMPARE, ExpectedOutput, too_wide
+from conformance.judge.bounds_executor import BoundsExecutor
 from conformance.judge.tolerance import sampling_tolerance
 from conformance.model import Array, Operand
 from conformance.ops import InvalidModelError
-from conformance.ops.bounding.bounds import Bounds, Picks
-from conformance.ops.definition.latitude import Latitude, Samples, Unspecified
+from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
+from conformance.ops.intervals.bounds import Bounds, Picks
 from conformance.reference import Executor, check_model
 
 NOTHING_TO_JUDGE = "every value is ignored or unspecified, so no program could judge them"
@@ -62,7 +62,7 @@ def require_invalid(case: Case) -> None:
 
 def expected_outputs(case: Case) -> ExpectedOutputs:
     """Runs the reference. Raises FormatError if no program could judge the case fairly."""
-    executor = BoundingExecutor(case.model, math.inf)
+    executor = BoundsExecutor(case.model, math.inf)
     try:
         outputs = executor.execute(case.model, case.inputs)
     except InvalidModelError as error:
@@ -72,8 +72,8 @@ def expected_outputs(case: Case) -> ExpectedOutputs:
         raise FormatError("a decision lies within rounding error, so any result may be right")
     parts = case.model.main.output_operands, outputs, cts_tolerances(case.model, case.name)
     expectations = {
-        position: Expectation(
-            operand, values, executor.bounds(values), cts, executor.latitude(values)
+        position: ExpectedOutput(
+            operand, values, executor.bounds(values), cts, executor.nondeterminism_of(values)
         )
         for position, (operand, values, cts) in enumerate(zip(*parts, strict=True))
         if position not in case.ignored
@@ -83,8 +83,8 @@ def expected_outputs(case: Case) -> ExpectedOutputs:
         if case.tolerance == "bounds":
             inconclusive_reason = too_wide(list(expectations.values()))
         else:
-            latitudes = [each.latitude for each in expectations.values()]
-            is_inherited = any(getattr(each, "inherited", False) for each in latitudes)
+            nondeterminism = [each.nondeterminism for each in expectations.values()]
+            is_inherited = any(getattr(each, "inherited", False) for each in nondeterminism)
             inconclusive_reason = (
                 "some values were computed from unspecified ones" if is_inherited else ""
             )
@@ -108,26 +108,33 @@ def allowed_on_other_inputs(case: Case, inputs: Sequence[Array | None]) -> Seque
     ]
 
 
-def _allowed(case: Case, position: int, expectation: Expectation) -> AllowedValues:
-    operand, computed, bounds, cts, latitude = expectation
-    samples = latitude if isinstance(latitude, Samples) else None
+def _allowed(case: Case, position: int, expectation: ExpectedOutput) -> AllowedValues:
+    operand, computed, bounds, cts, nondeterminism = expectation
+    samples = nondeterminism if isinstance(nondeterminism, Samples) else None
     tolerance = case.tolerance if isinstance(case.tolerance, Tolerance) else cts
     expected = case.expected[position]
     if expected is None or samples:
         expected = computed
     elif expected.ndim <= 1 and expected.size == computed.size:
         expected = expected.reshape(computed.shape)
-    if not samples and (wrong := compare(operand.name, expected, computed, tolerance, latitude)):
+    if not samples and (
+        wrong := compare(operand.name, expected, computed, tolerance, nondeterminism)
+    ):
         raise FormatError(f"it fails on the reference, so mend the case: {wrong}")
     if case.tolerance == "bounds":
         return AllowedValues(position, operand, computed, *expectation.limits(), samples, bounds)
     return AllowedValues(
-        position, operand, expected, *_limits_around(expected, tolerance, latitude), samples, None
+        position,
+        operand,
+        expected,
+        *_limits_around(expected, tolerance, nondeterminism),
+        samples,
+        None,
     )
 
 
 def _limits_around(
-    expected: Array, tolerance: Tolerance, latitude: Latitude | None
+    expected: Array, tolerance: Tolerance, nondeterminism: Nondeterminism | None
 ) -> tuple[Array, Array]:
     """Returns the limits that a tolerance allows around each expected value.
 
@@ -135,7 +142,7 @@ def _limits_around(
     """
     wanted = expected.astype(np.float64)
     allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
-    is_open = isinstance(latitude, Unspecified) and latitude.where
+    is_open = isinstance(nondeterminism, Unspecified) and nondeterminism.where
     low, high = (
         np.where(
             is_open, np.nan, np.where(np.isnan(wanted), -sign * np.inf, wanted + sign * allowed)

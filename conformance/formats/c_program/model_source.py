@@ -1,6 +1,5 @@
 """Writes the C functions that build a model, call by call."""
 
-from conformance.cases.lifting import named_parameters
 from conformance.formats.c_program.syntax import (
     Definitions,
     call,
@@ -10,6 +9,7 @@ from conformance.formats.c_program.syntax import (
     stored_literals,
     string,
 )
+from conformance.graphs.params import named_parameters
 from conformance.model import Array, Graph, Model, Operand, Shape, Storage
 
 CONSTANT_ALIGNMENT = 64

@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.resources import files
 
 from conformance.cases import Case
-from conformance.cases.variations.rewriting import with_main
+from conformance.cases.edit import with_main
 from conformance.formats.c_program.checks import (
     CheckSource,
     ExpectedOutputs,

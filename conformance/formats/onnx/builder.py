@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.cases.drafting import Draft, Wanted
 from conformance.formats.onnx.values import (
     HIGHEST_RANK,
     PLAIN,
@@ -18,6 +17,7 @@ from conformance.formats.onnx.values import (
     nnapi_shape,
     type_of,
 )
+from conformance.graphs.builder import DeclaredOutput, GraphBuilder
 from conformance.model import UNQUANTIZED, Graph, Model, Operation, Quantization
 from conformance.reference import Executor
 
@@ -52,7 +52,7 @@ class NodeBuilder:
         self.output_count = 0
         self._name = name
         self._known = known
-        self._draft = Draft()
+        self._draft = GraphBuilder()
         self._inputs: dict[str, int] = {}
 
     def op(
@@ -126,9 +126,9 @@ class NodeBuilder:
         if into is None and any(value.is_8_bit for value in inputs):
             inputs, into = self._with_shared_scale(name, inputs, data[0])
         wanted = [
-            Wanted(f"{self._name}.{name.lower()}", type_of(into.dtype), into.quantization)
+            DeclaredOutput(f"{self._name}.{name.lower()}", type_of(into.dtype), into.quantization)
             if into and position != INDEX_OUTPUTS.get(name)
-            else Wanted(f"{self._name}.{name.lower()}")
+            else DeclaredOutput(f"{self._name}.{name.lower()}")
             for position in range(count)
         ]
         indexes = self._draft.add(name, list(map(self._operand, inputs)), wanted, params)

@@ -8,12 +8,12 @@ import numpy as np
 from onnx import GraphProto, ValueInfoProto, helper
 
 from conformance import limits
-from conformance.cases.mistakes import unknown
-from conformance.cases.randomness import stream_key, unit_uniform
 from conformance.formats.errors import FormatError
 from conformance.formats.onnx.nodes import integer_attribute, reads
 from conformance.formats.onnx.values import Origin, Value
+from conformance.graphs.errors import unknown
 from conformance.model import Array, Shape, format_shape
+from conformance.ops.random.rng import stream_key, unit_uniform
 
 POSITIVE = {
     *(("Log", 0), ("Sqrt", 0), ("Pow", 0), ("Reciprocal", 0), ("ReduceLogSum", 0)),

@@ -22,7 +22,7 @@ from conformance.formats.onnx.qdq import QdqGroups
 from conformance.formats.onnx.values import Origin, UnsupportedError, Value, nnapi_shape
 from conformance.model import Array, Graph, Model
 from conformance.ops import InvalidModelError
-from conformance.ops.definition.latitude import Unspecified
+from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.reference import Executor, check_model
 
 RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
@@ -101,9 +101,9 @@ class _Trace:
         if culprit := next(filter(None, map(self._uncomputable.get, nodes.reads(node))), None):
             if may_be_convertible(node, self._opsets, self._model.functions):
                 reason = f"it depends on {culprit}, which nothing on the host can compute"
-                self._layers.append(layer._replace(obstacle=reason, is_reached=False))
+                self._layers.append(layer._replace(unsupported_reason=reason, is_reached=False))
             else:
-                self._layers.append(layer._replace(obstacle=NO_COUNTERPART))
+                self._layers.append(layer._replace(unsupported_reason=NO_COUNTERPART))
             self._uncomputable |= dict.fromkeys(node.output, culprit)
             return
         if fused:
@@ -113,7 +113,9 @@ class _Trace:
         try:
             self._convert(layer, node)
         except UnsupportedError as reason:
-            self._layers.append(layer._replace(obstacle=f"{reason}{self._evaluate(node)}"))
+            self._layers.append(
+                layer._replace(unsupported_reason=f"{reason}{self._evaluate(node)}")
+            )
 
     def _convert(self, layer: Layer, node: NodeProto) -> None:
         builder = NodeBuilder(next(filter(None, node.output)), self._known, self._feature_level)
@@ -144,7 +146,7 @@ class _Trace:
         if level > self._feature_level:
             names = ", ".join(Model(graph).operation_names)
             reason = f"as {names}, it needs feature level {level}, not {self._feature_level}"
-            self._layers.append(layer._replace(obstacle=reason))
+            self._layers.append(layer._replace(unsupported_reason=reason))
         else:
             self._layers.append(layer._replace(graph=graph))
 
@@ -188,7 +190,7 @@ class _Trace:
                 raise UnsupportedError("its result is empty, so nothing is left to compute")
             self._add(layer, builder, {name: self._as_input(builder, value, source)})
         except (UnsupportedError, InvalidModelError) as reason:
-            self._layers.append(layer._replace(obstacle=str(reason)))
+            self._layers.append(layer._replace(unsupported_reason=str(reason)))
         return name
 
     def _as_input(self, builder: NodeBuilder, value: Value, name: str) -> Value:
@@ -206,7 +208,7 @@ def _computed(graph: Graph, inputs: list[Array]) -> list[Array]:
     executor = Executor()
     outputs = executor.execute(Model(graph), inputs)
     for output in outputs:
-        latitude = executor.latitude(output)
-        if output.dtype == np.int32 and isinstance(latitude, Unspecified):
+        nondeterminism = executor.nondeterminism_of(output)
+        if output.dtype == np.int32 and isinstance(nondeterminism, Unspecified):
             raise UnsupportedError("its result overflows int32, or is undefined, on these data")
     return outputs

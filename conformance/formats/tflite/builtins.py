@@ -9,7 +9,7 @@ from conformance.formats.errors import FormatError
 from conformance.formats.tflite.flatbuffer import Node, Scales, Tensor, kind_of, make_table
 from conformance.model import UNQUANTIZED, Array, Operand, Quantization, Shape
 from conformance.ops import OPERATIONS
-from conformance.ops.definition import types
+from conformance.ops.framework import types
 
 
 class Builtin(NamedTuple):

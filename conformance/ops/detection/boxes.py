@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.bounding.arithmetic import REFERENCE
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.quantization import fixed
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.types import QUANT8S, QUANT16, when_quantized
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.quantization import fixed
+from conformance.ops.framework.types import QUANT8S, QUANT16, when_quantized
+from conformance.ops.intervals.arithmetic import REFERENCE
+from conformance.ops.random.plan import RandomPlan
 
 COORDINATES = when_quantized(QUANT16)
 EIGHTHS = fixed(dict.fromkeys((*QUANT8S, QUANT16), (0.125, 0)))
@@ -44,7 +44,7 @@ def valid_boxes(op: Op, slot: str, math: Arithmetic) -> Any:
 
 def valid_batch_index(op: Op, batches: int | None = None) -> Array:
     """Checks the slot `batch_index`, and returns the image that each box belongs to."""
-    index = op.bound["batch_index"][0].data
+    index = op.operands["batch_index"][0].data
     require_each(op, index >= 0, "batch_index", "must be at least 0", index)
     if batches is not None:
         require_each(op, index < batches, "batch_index", f"must be less than {batches}", index)
@@ -84,22 +84,22 @@ def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | No
     return np.array(kept, np.intp)
 
 
-def draw_boxes(p: Sketch, count: int, height: float = 32, width: float = 32) -> list[float]:
+def draw_boxes(p: RandomPlan, count: int, height: float = 32, width: float = 32) -> list[float]:
     """Draws random boxes inside an image of this size, on whole pixels or on eighths."""
     grid, corners = p.pick((1, 8)), []
     for _ in range(count):
         (x1, x2), (y1, y2) = (
-            sorted((p.between(0, int(side * grid)), p.edgy(0, int(side * grid))))
+            sorted((p.between(0, int(side * grid)), p.biased_to_ends(0, int(side * grid))))
             for side in (width, height)
         )
         corners += [x1 / grid, y1 / grid, x2 / grid, y2 / grid]
     return corners
 
 
-def draw_scores(p: Sketch, count: int) -> list[float]:
+def draw_scores(p: RandomPlan, count: int) -> list[float]:
     """Draws scores that lie far enough apart for rounding to keep their order."""
     return p.shuffled((rank + 1) / (count + 1) for rank in range(count))
 
 
-def randomize_batch_index(p: Sketch, count: int, batches: int) -> None:
+def randomize_batch_index(p: RandomPlan, count: int, batches: int) -> None:
     p.need("batch_index", count, values=sorted(p.between(0, batches - 1) for _ in range(count)))

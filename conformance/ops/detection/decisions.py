@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.bounding.arithmetic import REFERENCE, Bound
-from conformance.ops.bounding.bounds import Bounds, Shuffle
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.op import Op
+from conformance.ops.framework.op import Op
+from conformance.ops.intervals.arithmetic import REFERENCE, Bound
+from conformance.ops.intervals.bounds import Bounds, Shuffle
+from conformance.ops.intervals.interval import Interval
 
 IOU_UNITS = 24
 """This error covers three areas, their union and the quotient."""

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.coordinates import in_floats
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Layout
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.types import FLOATS, QUANT8S
 from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, draw_boxes, valid_boxes
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Layout
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.types import FLOATS, QUANT8S
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.coordinates import in_floats
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import RandomPlan
 
 LONGEST_STEP = 1.5
 """A peak may lie this many cells from the greatest cell, along either axis."""
@@ -101,7 +101,7 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
         return [either(scores, center), self.in_boxes(cell + either(step, math.lift(0)), math)]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         count, side, keypoints = p.small(), p.between(2, 6), p.small()
         peaks = p.shuffled(cell / 4 for cell in range(side * side * keypoints))
         p.need("heatmaps", count, side, side, keypoints, values=[*peaks, -1])

@@ -6,16 +6,6 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
-from conformance.ops.bounding.bounds import Bounds
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude, Unspecified
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Flag, Integer, Number
-from conformance.ops.definition.sketch import UNIT, Sketch
-from conformance.ops.definition.slots import Input, Output
-from conformance.ops.definition.types import FLOATS, INT32
 from conformance.ops.detection.boxes import (
     IOU_THRESHOLDS,
     best_first,
@@ -32,6 +22,16 @@ from conformance.ops.detection.decisions import (
     in_any_order,
     leading,
 )
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Flag, Integer, Number
+from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.types import FLOATS, INT32
+from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.intervals.bounds import Bounds
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import UNIT, RandomPlan
 
 
 def spread(values: Array, is_used: Array) -> Array:
@@ -158,7 +158,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         pending = pending.at_least(scores, scores.lift(self.score_threshold))
         return leading(hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold)), limit)
 
-    def latitudes(self, results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         scores, _, _, counts = results
         unused = np.arange(scores.shape[1]) >= counts[:, np.newaxis]
         if (
@@ -168,7 +168,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         batches, anchors, classes = p.between(1, 2), p.size(10), p.between(2, 4)
         p.need("scores", batches, anchors, classes, values=draw_scores(p, anchors * classes))
         p.need("deltas", batches, anchors, p.pick((4, 4, 6)))

@@ -3,24 +3,6 @@
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
-from conformance.ops.bounding.coordinates import in_floats
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Integer, Layout, Number, Pair
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import UNIT, Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.tensor import DYNAMIC
-from conformance.ops.definition.types import (
-    FLOATS,
-    INT32,
-    QUANT8S,
-    QUANT16,
-    QUANT16_SYMM,
-    when_quantized,
-)
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
@@ -36,12 +18,30 @@ from conformance.ops.detection.boxes import (
     valid_boxes,
 )
 from conformance.ops.detection.decisions import Pending, are_sure, hard_picks, in_any_order, leading
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Integer, Layout, Number, Pair
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.tensor import DYNAMIC
+from conformance.ops.framework.types import (
+    FLOATS,
+    INT32,
+    QUANT8S,
+    QUANT16,
+    QUANT16_SYMM,
+    when_quantized,
+)
+from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.intervals.coordinates import in_floats
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import UNIT, RandomPlan
 
 
 def valid_image_sizes(op: Op, math: Arithmetic) -> Reals:
-    sizes = REFERENCE.real(op.bound["image_sizes"][0])
+    sizes = REFERENCE.real(op.operands["image_sizes"][0])
     require_each(op, sizes >= 0, "image_sizes", "must be at least 0", sizes)
-    return math.real(op.bound["image_sizes"][0])
+    return math.real(op.operands["image_sizes"][0])
 
 
 def refined(boxes: Reals, deltas: Reals, image_sizes: Reals, math: Arithmetic) -> Reals:
@@ -83,7 +83,7 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
         return self.compute(math) if self.batch_index.is_certain else math.anything()
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         count, batches = p.size(20), p.small()
         p.need("boxes", count, 4, values=draw_boxes(p, count))
         p.need("deltas", count, 4 * p.small())
@@ -169,7 +169,7 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         return not np.isnan(scores.low).any() and are_sure(leading(picks, after))
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         batches, height, width, anchors = (p.between(1, most) for most in (2, 3, 3, 2))
         scores = draw_scores(p, height * width * anchors)
         p.need("scores", batches, height, width, anchors, values=scores)

@@ -8,24 +8,6 @@ import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.bounding.coordinates import (
-    Coordinates,
-    along,
-    any_cell,
-    in_floats,
-    interpolated,
-    means,
-)
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Layout, Pair
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
-from conformance.ops.definition.window import interpolate, reduce_spans
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
@@ -35,6 +17,24 @@ from conformance.ops.detection.boxes import (
     valid_batch_index,
     valid_boxes,
 )
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Layout, Pair
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
+from conformance.ops.framework.window import interpolate, reduce_spans
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.intervals.coordinates import (
+    Coordinates,
+    along,
+    any_cell,
+    in_floats,
+    interpolated,
+    means,
+)
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import RandomPlan
 
 EDGE_TOLERANCE = 2**-10
 """A box that ends on the image's edge may pass it by this share, once rounded to float16."""
@@ -105,7 +105,7 @@ class Regions(Op):
         raise NotImplementedError
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         (batches, height, width, _), count = p.at_most(9, 70, 70), p.between(1, 4)
         down, across = p.pick((0.5, 1, 2, 3, 4)), p.pick((0.5, 1, 2, 3, 4))
         p.set(stride={"height": down, "width": across})

@@ -8,17 +8,6 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import REFERENCE, Bound, IntervalArithmetic
-from conformance.ops.bounding.coordinates import in_floats
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Choice, Integer, Number
-from conformance.ops.definition.quantization import Like
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Empty, Input, Output
-from conformance.ops.definition.tensor import DYNAMIC
-from conformance.ops.definition.types import FLOATS, INT32, QUANT8S
 from conformance.ops.detection.boxes import (
     COORDINATES,
     EIGHTHS,
@@ -39,6 +28,17 @@ from conformance.ops.detection.decisions import (
     soft_picks,
     stepped,
 )
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Choice, Integer, Number
+from conformance.ops.framework.quantization import Like
+from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.tensor import DYNAMIC
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
+from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.intervals.coordinates import in_floats
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.random.plan import RandomPlan
 
 
 class NmsKernel(IntEnum):
@@ -155,7 +155,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         return stepped(iou, iou.lift(self.iou_threshold), iou.lift(1 - iou if self.kernel else 0))
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         count, classes = p.size(8), p.between(2, 4)
         p.need("scores", count, classes, values=draw_scores(p, count * classes))
         p.need("boxes", count, 4 * classes, values=draw_boxes(p, count * classes))

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.bounding.arithmetic import IntervalArithmetic
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import TensorSlot
-from conformance.ops.definition.tensor import Tensor
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.random.plan import RandomPlan
 
 Sources: TypeAlias = Mapping[str, Array]
 """Holds what weights multiply, by the word that starts their names: input, aux or recurrent."""
@@ -70,7 +70,7 @@ class Cell:
         raise NotImplementedError
 
     @staticmethod
-    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+    def randomize(p: RandomPlan, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
         """Requests random tensors that `check` would pass."""
         raise NotImplementedError
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.latitude import Latitude, Unspecified
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Choice, Flag, Number
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, OptionalInput, Output
-from conformance.ops.definition.types import FLOATS
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Choice, Flag, Number
+from conformance.ops.framework.slots import Input, OptionalInput, Output
+from conformance.ops.framework.types import FLOATS
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Roles
 from conformance.ops.recurrent.lstm_cell import LstmActivation, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
@@ -56,7 +56,7 @@ class Lstm(_OneCell, name="LSTM", code=16):
     new_cell_state = Output(rank=2)
     output = Output(rank=2)
 
-    def latitudes(self, _results: Sequence[Array]) -> Mapping[int, Latitude]:
+    def nondeterminism(self, _results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         return {0: Unspecified()}
 
     @property
@@ -75,8 +75,8 @@ class Lstm(_OneCell, name="LSTM", code=16):
         return [np.zeros(self.scratch_shape), *cell.states, output]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
+    def randomize(cls, p: RandomPlan) -> None:
+        LstmCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class UnidirectionalLstm(

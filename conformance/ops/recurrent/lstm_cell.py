@@ -6,12 +6,12 @@ from enum import IntEnum
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.bounding.interval import UNITS_PER_TERM, Interval
-from conformance.ops.definition.arithmetic import Reals
-from conformance.ops.definition.params import FuseCode
-from conformance.ops.definition.sketch import UNIT, Sketch
-from conformance.ops.definition.slots import Input, OptionalInput
-from conformance.ops.definition.types import TypeRule, same
+from conformance.ops.framework.arithmetic import Reals
+from conformance.ops.framework.params import FuseCode
+from conformance.ops.framework.slots import Input, OptionalInput
+from conformance.ops.framework.types import TypeRule, same
+from conformance.ops.intervals.interval import UNITS_PER_TERM, Interval
+from conformance.ops.random.plan import UNIT, RandomPlan
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 
 GATES = ("input", "forget", "cell", "output")
@@ -84,7 +84,7 @@ class LstmCell(Cell):
         return [(batches, output_size), (batches, units)]
 
     @staticmethod
-    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+    def randomize(p: RandomPlan, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
         def is_wanted(role: str) -> bool:
             """Decides if an optional tensor is given, mostly alike for both directions."""
             slot = prefix + role

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.bounding.interval import Interval
-from conformance.ops.definition.arithmetic import Reals
+from conformance.ops.framework.arithmetic import Reals
+from conformance.ops.intervals.interval import Interval
 from conformance.ops.recurrent import fixed_point
 from conformance.ops.recurrent.cell import Sources
 from conformance.ops.recurrent.lstm_cell import NORM_EPSILON, LstmCell

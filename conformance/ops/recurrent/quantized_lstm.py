@@ -6,15 +6,15 @@ from math import inf, isclose
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization, Shape
-from conformance.ops.bounding.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.definition.arithmetic import Arithmetic, Reals
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Integer, Number
-from conformance.ops.definition.quantization import Like, ProductOf, QuantizationRule, fixed
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
+from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Integer, Number
+from conformance.ops.framework.quantization import Like, ProductOf, QuantizationRule, fixed
+from conformance.ops.framework.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
+from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Roles
 from conformance.ops.recurrent.lstm_cell import GATES, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.quantized_cells import (
@@ -33,7 +33,7 @@ def _shared_weights(count: int) -> list[Input]:
 
 
 def _unit_range_sums(op: Op) -> Quantization:
-    return Quantization(op.bound["input_to_input"][0].scale * 2**-7)
+    return Quantization(op.operands["input_to_input"][0].scale * 2**-7)
 
 
 class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
@@ -80,8 +80,8 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
         return [cell.unrounded_cell_state, output]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
+    def randomize(cls, p: RandomPlan) -> None:
+        LstmCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class OptionalClip(Number):
@@ -191,8 +191,8 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         return (stored - result.zero_point) * result.scale
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        LstmCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
+    def randomize(cls, p: RandomPlan) -> None:
+        LstmCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
         hidden = Quantization(p.pick((2**-7, 2**-8, 0.0068359375)), p.pick((0, 0, -9, 20)))
         p.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
         # The documentation gives the gates' scales a meaning only before normalization.

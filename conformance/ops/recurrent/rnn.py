@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import INT_SCALAR, Activation, Flag, FuseCode
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, OptionalInput, Output
-from conformance.ops.definition.types import FLOATS
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import INT_SCALAR, Activation, Flag, FuseCode
+from conformance.ops.framework.slots import Input, OptionalInput, Output
+from conformance.ops.framework.types import FLOATS
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 
@@ -27,7 +27,7 @@ class RnnCell(Cell):
         return [(batches, units)]
 
     @staticmethod
-    def sketch(p: Sketch, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
+    def randomize(p: RandomPlan, prefix: str, batches: int, widths: Mapping[str, int]) -> None:
         units = p.size(35)
         for source, width in {**widths, "recurrent": units}.items():
             p.need(f"{prefix}{source}_weights", units, width, fan_in=width)
@@ -74,8 +74,8 @@ class Rnn(Op, name="RNN", code=24):
         return [RnnCell(Roles(self), math).step({"input": math.real(self.input)})] * 2
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        RnnCell.sketch(p, "", p.shape[0], {"input": p.shape[1]})
+    def randomize(cls, p: RandomPlan) -> None:
+        RnnCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
 
 
 class UnidirectionalRnn(Unidirectional, name="UNIDIRECTIONAL_SEQUENCE_RNN", code=93, since=3):

@@ -6,13 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Flag
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, OptionalInput, Output
-from conformance.ops.definition.tensor import Tensor
-from conformance.ops.definition.types import FLOATS
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Flag
+from conformance.ops.framework.slots import Input, OptionalInput, Output
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import FLOATS
+from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Cell, Roles
 
 
@@ -35,12 +35,12 @@ class _Unrolled(Op):
         return sequence if self.time_major else sequence.swapaxes(0, 1)
 
     @staticmethod
-    def randomize_batches(p: Sketch) -> int:
+    def randomize_batches(p: RandomPlan) -> int:
         """Draws the batches and the steps. Steps are mostly few, as each widens the bounds."""
         time, batches = (0, 1) if p["time_major"] else (1, 0)
         if p.given is None:
             p.resize(time, p.small() if p.chance(0.85) else p.pick((8, 17, 33)))
-        p.insist(p.shape[time] <= 33)
+        p.require(p.shape[time] <= 33)
         return p.shape[batches]
 
 
@@ -55,8 +55,8 @@ class Unidirectional(_Unrolled):
         return [self.swap_unless_time_major(outputs), *(cell.states if self.returns_states else ())]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
-        cls.cell.sketch(p, "", cls.randomize_batches(p), {"input": p.shape[2]})
+    def randomize(cls, p: RandomPlan) -> None:
+        cls.cell.randomize(p, "", cls.randomize_batches(p), {"input": p.shape[2]})
 
 
 class Bidirectional(_Unrolled):
@@ -120,7 +120,7 @@ class Bidirectional(_Unrolled):
         return self.cell.check(Roles(self, prefix), self.batches, widths)
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         batches, linking = cls.randomize_batches(p), p.pick(("", "cross", "parallel"))
         widths = {"input": p.shape[2]}
         if linking == "cross":
@@ -128,4 +128,4 @@ class Bidirectional(_Unrolled):
         if linking:
             p.need("aux_input", *p.shape[:2], widths.get("aux", p.shape[2]))
         for prefix in ("fw_", "bw_"):
-            cls.cell.sketch(p, prefix, batches, widths)
+            cls.cell.randomize(p, prefix, batches, widths)

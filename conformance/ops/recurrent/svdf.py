@@ -3,12 +3,12 @@
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.definition.arithmetic import Arithmetic
-from conformance.ops.definition.op import Op
-from conformance.ops.definition.params import Activation, Integer
-from conformance.ops.definition.sketch import Sketch
-from conformance.ops.definition.slots import Input, OptionalInput, Output
-from conformance.ops.definition.types import FLOATS
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.op import Op
+from conformance.ops.framework.params import Activation, Integer
+from conformance.ops.framework.slots import Input, OptionalInput, Output
+from conformance.ops.framework.types import FLOATS
+from conformance.ops.random.plan import RandomPlan
 
 
 class Svdf(Op, name="SVDF", code=27):
@@ -55,7 +55,7 @@ class Svdf(Op, name="SVDF", code=27):
         return [new_state.reshape(batches, -1), self.activation(math.sum(terms, axis=2))]
 
     @classmethod
-    def sketch(cls, p: Sketch) -> None:
+    def randomize(cls, p: RandomPlan) -> None:
         (batches, width), units, memory_size = p.shape, p.size(20), p.size(12)
         filters = units * p["rank"]
         p.need("feature_weights", filters, width, fan_in=width)

@@ -1,7 +1,7 @@
 """A simulated driver runs models on the host, either correctly or with planted faults."""
 
-from conformance.targets.simulated.correct import HONEST_FORMS
+from conformance.targets.simulated.correct import CORRECT_DRIVERS
 from conformance.targets.simulated.faults import FAULTS
-from conformance.targets.simulated.target import FORMS, SimulatedTarget
+from conformance.targets.simulated.target import DRIVER_NAMES, SimulatedTarget
 
-__all__ = ["FAULTS", "FORMS", "HONEST_FORMS", "SimulatedTarget"]
+__all__ = ["CORRECT_DRIVERS", "DRIVER_NAMES", "FAULTS", "SimulatedTarget"]

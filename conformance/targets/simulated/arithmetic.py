@@ -10,7 +10,7 @@ import numpy as np
 
 from conformance.model import Array, Operand
 from conformance.ops import Arithmetic, Tensor
-from conformance.ops.definition.slots import NCHW_TO_NHWC
+from conformance.ops.framework.slots import NCHW_TO_NHWC
 
 Order: TypeAlias = Callable[[Array], Array]
 """An Order sums along the first axis, and rounds each step to the terms' type."""

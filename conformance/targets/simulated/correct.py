@@ -9,13 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from conformance.model import Array, Model, OperandType, Shape
 from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.convolution import Conv2D
-from conformance.ops.definition.window import Window
+from conformance.ops.framework.window import Window
 from conformance.ops.ranking import ArgExtreme, TopK
 from conformance.reference import Executor
 from conformance.targets.simulated import arithmetic
 from conformance.targets.simulated.arithmetic import Half, Hardware, HardwareArithmetic
 
-HONEST_FORMS = {
+CORRECT_DRIVERS = {
     "float32": Hardware("Computes in float32, and holds relaxed tensors in float16."),
     "sequential": Hardware(
         "Sums in order, never relaxes, and rounds quantized results twice.",
@@ -63,7 +63,7 @@ class CorrectDriver(Executor):
         self._unrounded: dict[int, tuple[Array, Array]] = {}
 
     def arithmetic_for(self, op: Op) -> HardwareArithmetic:
-        tensors = (tensor for each in op.bound.values() for tensor in each)
+        tensors = (tensor for each in op.operands.values() for tensor in each)
         half = self.model.relaxed or any(t.type is OperandType.TENSOR_FLOAT16 for t in tensors)
         return HardwareArithmetic(self.hardware, half, self._unrounded)
 

@@ -10,7 +10,7 @@ from conformance.errors import UsageError
 from conformance.limits import LimitError
 from conformance.model import Model
 from conformance.ops import OPERATIONS, InvalidModelError
-from conformance.ops.definition.slots import Slot
+from conformance.ops.framework.slots import Slot
 from conformance.reference import check_model
 from conformance.targets.protocol import (
     NEWEST_FEATURE_LEVEL,
@@ -23,38 +23,38 @@ from conformance.targets.protocol import (
     Stage,
     Status,
 )
-from conformance.targets.simulated.correct import HONEST_FORMS, CorrectDriver
+from conformance.targets.simulated.correct import CORRECT_DRIVERS, CorrectDriver
 from conformance.targets.simulated.faults import FAULTS
 from conformance.targets.simulated.faults.fault import (
     DriverFailure,
-    Fault,
-    Mishandling,
+    ExecutionFault,
+    KernelFault,
     ValidationFault,
     WatchedDriver,
     Watcher,
 )
 from conformance.version import __version__
 
-HONEST = "float32"
+DEFAULT_DRIVER = "float32"
 """This correct driver is the default, and faults are planted in it unless another is named."""
-FORMS = (*HONEST_FORMS, *FAULTS)
+DRIVER_NAMES = (*CORRECT_DRIVERS, *FAULTS)
 
 
 class SimulatedTarget:
     """Runs jobs on a simulated driver. `driver` may join faults and a correct driver by +."""
 
-    def __init__(self, driver: str = HONEST, name: str = "simulated") -> None:
+    def __init__(self, driver: str = DEFAULT_DRIVER, name: str = "simulated") -> None:
         parts = driver.split("+")
-        for part in sorted(set(parts) - set(FORMS)):
+        for part in sorted(set(parts) - set(DRIVER_NAMES)):
             advice = "`conformance strength --list` names them"
             raise UsageError(f"no simulated driver is called {part!r}; {advice}")
-        correct = [HONEST_FORMS[part] for part in parts if part in HONEST_FORMS]
+        correct = [CORRECT_DRIVERS[part] for part in parts if part in CORRECT_DRIVERS]
         if len(correct) > 1:
             raise UsageError(f"simulated:{driver} names more than one correct driver")
-        self._hardware = correct[0] if correct else HONEST_FORMS[HONEST]
+        self._hardware = correct[0] if correct else CORRECT_DRIVERS[DEFAULT_DRIVER]
         planted = [FAULTS[part] for part in parts if part in FAULTS]
-        self._faults = [each for each in planted if isinstance(each, Fault)]
-        self._execution_faults = [each for each in planted if isinstance(each, Mishandling)]
+        self._faults = [each for each in planted if isinstance(each, KernelFault)]
+        self._execution_faults = [each for each in planted if isinstance(each, ExecutionFault)]
         self._validation_faults = [each for each in planted if isinstance(each, ValidationFault)]
         self.identity = Identity(
             name=name,

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from conformance.cases import Selection, load_cases
-from conformance.cases.readable import readable_text, write_readable
-from conformance.cases.writing import write_case
-from conformance.search.generating import generate
+from conformance.cases.dump.writer import readable_text, write_case, write_readable
+from conformance.fuzz.generator import generate
 from tests.cases.content import content
 from tests.support import write_cases
 

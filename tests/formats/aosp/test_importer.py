@@ -4,11 +4,11 @@ import textwrap
 
 import pytest
 
+from conformance.evaluate.expected import run_reference
+from conformance.evaluate.verdict import judge_reference
 from conformance.formats.aosp import read_cases
 from conformance.formats.errors import FormatError
 from conformance.model import Storage
-from conformance.runner.answers import answer
-from conformance.runner.verdicts import judge_reference
 
 DIFFERENCE = """
 a = Input("a", ("TENSOR_FLOAT32", [2, 2]))
@@ -38,7 +38,7 @@ def passing(read):
         found = read(*parts)
         for case in found:
             assert not isinstance(case, FormatError), case
-            result = judge_reference(answer(case, 60, for_target=False)).result
+            result = judge_reference(run_reference(case, 60, for_target=False)).result
             assert result.verdict == "pass", result.message
         return {case.name: case for case in found}
 
@@ -155,7 +155,7 @@ def test_failures_ignored_outputs_and_shared_memory(passing):
 
 def test_a_wrong_answer_is_kept(read):
     (case,) = read(ALONE.replace("7", "8"))
-    assert judge_reference(answer(case, 60, for_target=False)).result.verdict == "mismatch"
+    assert judge_reference(run_reference(case, 60, for_target=False)).result.verdict == "mismatch"
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from conformance.cases import load_cases
+from conformance.evaluate.preparation import prepare
 from conformance.formats.c_program import MODES, c_program
 from conformance.formats.errors import FormatError
-from conformance.runner.exercises import prepare
 from tests.formats.c_program.compiler import compiled
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, Plant
 from tests.support import conformance, unavailable, write_cases

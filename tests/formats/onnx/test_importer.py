@@ -6,10 +6,10 @@ import pytest
 from onnx import helper
 
 from conformance.formats.errors import FormatError
-from conformance.formats.network import joined
+from conformance.formats.network import join_graphs
 from conformance.formats.onnx import read_cases, read_network
 from conformance.reference import Executor
-from tests.formats.onnx_models import (
+from tests.formats.onnx.models import (
     assert_same,
     computed,
     declared,
@@ -96,7 +96,7 @@ def test_joined_layers_compute_the_model(level, tmp_path):
     network = network_of(model, tmp_path, {"x": x}, level)
     names = ["/stem/Conv", "relu1", "depthwise", "relu2", "skip", "pool", "flatten", "head"]
     assert [layer.name for layer in network.layers] == names
-    case = network.case("whole", joined([layer.graph for layer in network.layers]))
+    case = network.case("whole", join_graphs([layer.graph for layer in network.layers]))
     assert case.feature_level <= level
     assert_same(computed(case)[0], evaluated(model, {"x": x})[0])
 
@@ -125,7 +125,7 @@ def partly_unsupported():
 def test_an_unsupported_node_stops_only_what_cant_be_computed(tmp_path):
     network = network_of(partly_unsupported(), tmp_path, {"x": X})
     assert [layer.name for layer in network.layers if layer.graph] == ["after", "beside"]
-    assert "custom" in network.layers[3].obstacle
+    assert "custom" in network.layers[3].unsupported_reason
     assert network.values["a"][0, 0] == pytest.approx(0.8427, abs=1e-4)
 
 
@@ -140,7 +140,7 @@ def test_a_refusal_names_each_unsupported_node(tmp_path):
 def test_a_layer_beyond_the_feature_level_still_feeds_the_next(tmp_path):
     model = model_of([node("Elu", "x", "a"), node("Neg", "a")], {"x": X})
     network = network_of(model, tmp_path, {"x": X}, level=3)
-    assert "feature level 4" in network.layers[0].obstacle
+    assert "feature level 4" in network.layers[0].unsupported_reason
     assert network.layers[1].graph
     assert_same(network.values["y"], evaluated(model, {"x": X})[0])
 

@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 from onnx.backend.test.case.node import collect_testcases
 
+from conformance.evaluate.expected import run_reference
+from conformance.evaluate.verdict import judge_reference
 from conformance.formats.errors import FormatError
 from conformance.formats.onnx import read_cases, read_network
-from conformance.runner.answers import answer
-from conformance.runner.verdicts import judge_reference
-from tests.formats.onnx_models import assert_same, evaluated, saved_test
+from tests.formats.onnx.models import assert_same, evaluated, saved_test
 from tests.support import conformance, results_in
 
 
@@ -36,7 +36,7 @@ def test_node_tests_import_rightly_or_are_refused(tmp_path):
             coarse.append(test.name)
             continue
         assert all(each is not None for each in case.expected), test.name
-        reference = answer(case, 60, for_target=False)
+        reference = run_reference(case, 60, for_target=False)
         assert judge_reference(reference).result.verdict == "pass", test.name
         for ours, theirs in zip(reference.outcome.outputs, test.data_sets[0][1], strict=True):
             if isinstance(theirs, np.ndarray):

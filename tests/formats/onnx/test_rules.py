@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conformance.formats.onnx import read_network
-from tests.formats.onnx_models import assert_same, computed, evaluated, model_of, node, saved
+from tests.formats.onnx.models import assert_same, computed, evaluated, model_of, node, saved
 
 DRAWS = 10
 
@@ -264,9 +264,9 @@ def check(model, inputs, expected, folder, seed):
     for level in (8, 2 + seed % 2):
         network = read_network(path, inputs, feature_level=level, seed=0)
         (layer,) = network.layers
-        if level < 8 and "feature level" in layer.obstacle:
+        if level < 8 and "feature level" in layer.unsupported_reason:
             continue
-        assert layer.graph, f"seed {seed}: {layer.obstacle}"
+        assert layer.graph, f"seed {seed}: {layer.unsupported_reason}"
         case = network.case("case", layer.graph)
         assert case.feature_level <= level
         for ours, theirs in zip(computed(case), expected, strict=True):

@@ -13,7 +13,7 @@ from conformance.formats.tflite.flatbuffer import (
 )
 
 
-class Sketch:
+class ModelBuilder:
     """Builds a subgraph. Unless told otherwise, its outputs are the last node's."""
 
     def __init__(self):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conformance.formats.tflite import read_network
-from tests.formats.tflite.models import Sketch
+from tests.formats.tflite.models import ModelBuilder
 
 IMAGE, SAME = (1, 4, 4, 2), {"strideW": 1, "strideH": 1}
 DILATED = SAME | {"dilationWFactor": 1, "dilationHFactor": 1}
@@ -65,7 +65,7 @@ def table(*rows):
 @pytest.fixture
 def layer(tmp_path):
     def read(build, level):
-        build(sketch := Sketch())
+        build(sketch := ModelBuilder())
         (layer,) = read_network(sketch.save(tmp_path), {}, feature_level=level, seed=0).layers
         return layer
 
@@ -193,22 +193,22 @@ INVALID = table(
 def test_what_the_delegate_never_takes(layer, build, reason):
     found = layer(build, 8)
     assert found.graph
-    assert found.bypass == REFUSAL + reason
+    assert found.not_delegated_reason == REFUSAL + reason
 
 
 @pytest.mark.parametrize("build", ALWAYS)
 def test_what_the_delegate_takes(layer, build):
     found = layer(build, 3)
-    assert (found.obstacle, found.bypass) == ("", "")
+    assert (found.unsupported_reason, found.not_delegated_reason) == ("", "")
 
 
 @pytest.mark.parametrize(("build", "level"), FROM_LEVEL)
 def test_what_the_delegate_takes_from_a_feature_level(layer, build, level):
     older, newer = layer(build, level - 1), layer(build, level)
-    assert "feature level" in older.obstacle + older.bypass
-    assert (newer.obstacle, newer.bypass) == ("", "")
+    assert "feature level" in older.unsupported_reason + older.not_delegated_reason
+    assert (newer.unsupported_reason, newer.not_delegated_reason) == ("", "")
 
 
 @pytest.mark.parametrize("build", INVALID)
 def test_what_nnapi_refuses_too_is_not_converted(layer, build):
-    assert layer(build, 8).obstacle.startswith("NNAPI doesn't allow it")
+    assert layer(build, 8).unsupported_reason.startswith("NNAPI doesn't allow it")

@@ -8,7 +8,7 @@ from conformance.formats.tflite import model_bytes, read_cases
 from conformance.reference import Executor
 from tests.formats.tflite.models import on_litert
 from tests.support import conformance, results_in, write_cases
-from tests.targets.litert.support import cases_of
+from tests.targets.litert_host.support import cases_of
 
 IMAGE = "inputs: {x: {shape: [2, 5, 6, 4]}}"
 FILTER = "constants: {f: {shape: [4, 2, 3, 4]}, b: {shape: [4]}}"

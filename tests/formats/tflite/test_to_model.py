@@ -7,17 +7,17 @@ import pytest
 
 from conformance import load_cases
 from conformance.formats.errors import FormatError
-from conformance.formats.network import joined
+from conformance.formats.network import join_graphs
 from conformance.formats.tflite import read_cases, read_network
 from conformance.reference import Executor
-from tests.formats.tflite.models import Sketch
+from tests.formats.tflite.models import ModelBuilder
 from tests.support import conformance, results_in, shared
 
 X = np.linspace(-2, 2, 6, dtype=np.float32).reshape(2, 3)
 
 
 def chain(folder, *kinds, signature=None):
-    m = Sketch()
+    m = ModelBuilder()
     x = m.input((2, 3), name="x", signature=signature)
     for kind in kinds:
         builtin, custom = (kind, "") if kind.isupper() else ("CUSTOM", kind)
@@ -31,7 +31,7 @@ def network_of(path, level=8, seed=0, **inputs):
 
 def test_layers_after_an_unsupported_one_see_litert_s_activations(tmp_path):
     network = network_of(chain(tmp_path, "CEIL", "ABS", "RELU"), level=2, x=X)
-    assert [(layer.name, layer.kind, layer.obstacle) for layer in network.layers] == [
+    assert [(layer.name, layer.kind, layer.unsupported_reason) for layer in network.layers] == [
         ("ceil #0", "CEIL", "NNAPI has no equivalent of CEIL"),
         ("abs #1", "ABS", "it needs feature level 3, not 2"),
         ("relu #2", "RELU", ""),
@@ -43,7 +43,7 @@ def test_layers_after_a_custom_operator_see_seeded_stand_ins(tmp_path):
     path = chain(tmp_path, "Secret", "NEG")
     first, again, other = (network_of(path, seed=seed) for seed in (1, 1, 2))
     assert first.layers[0].kind == "Secret"
-    assert "random stand-ins" in first.layers[0].obstacle
+    assert "random stand-ins" in first.layers[0].unsupported_reason
     np.testing.assert_array_equal(first.values["neg"], -again.values["secret"])
     assert (first.values["secret"] != other.values["secret"]).all()
 
@@ -58,7 +58,7 @@ def test_an_import_names_each_node_that_nnapi_lacks(tmp_path):
 
 
 def test_an_open_dimension_follows_the_input_through_computed_shapes(tmp_path):
-    m = Sketch()
+    m = ModelBuilder()
     x = m.input((1, 2, 3), name="x", signature=(-1, 2, 3))
     shape = m.node("SHAPE", [x], [m.tensor((3,), "int32")], "Shape", outType=2)
     reads = [shape, m.constant([0]), m.constant([1]), m.constant([1])]
@@ -89,7 +89,7 @@ def test_a_wrong_input_is_named_beside_the_right_one(inputs, message, tmp_path):
 
 
 def test_tensors_without_names_of_their_own_stay_apart(tmp_path):
-    m = Sketch()
+    m = ModelBuilder()
     x = m.input((2, 3), name="")
     negated = m.node("NEG", [x], [m.tensor((2, 3), name="same")])
     lessened = m.node("SUB", [negated, x], [m.tensor((2, 3), name="same")], "Sub")
@@ -100,7 +100,7 @@ def test_tensors_without_names_of_their_own_stay_apart(tmp_path):
 
 @pytest.mark.parametrize("flags", [[], ["--per-op"]])
 def test_names_stay_text_and_bad_files_stop_no_other(flags, tmp_path):
-    m, models, out = Sketch(), tmp_path / "models", tmp_path / "deep" / "out"
+    m, models, out = ModelBuilder(), tmp_path / "models", tmp_path / "deep" / "out"
     models.mkdir()
     x = m.input((40, 40), name="../../x")
     weights = m.constant(np.arange(1600).reshape(40, 40), "float32", name=f"{tmp_path}/w")
@@ -122,11 +122,11 @@ def test_names_stay_text_and_bad_files_stop_no_other(flags, tmp_path):
 
 
 def test_a_damaged_size_is_refused_before_it_is_computed(tmp_path):
-    m = Sketch()
+    m = ModelBuilder()
     m.node("PAD", [m.input((2, 3)), m.constant([[0, 2**24], [0, 0]])], [m.tensor((4, 3))])
     with pytest.raises(FormatError, match=r"comes out as \[16777218, 3\], but is declared as \[4"):
         read_cases(m.save(tmp_path))
-    m = Sketch()
+    m = ModelBuilder()
     m.node("NEG", [m.input((2**20, 2**20))], [m.tensor((2**20, 2**20))])
     with pytest.raises(FormatError, match="CONFORMANCE_MAX_CASE_BYTES"):
         read_cases(m.save(tmp_path))
@@ -161,7 +161,7 @@ def test_a_damaged_file_gives_cases_or_a_message(tmp_path):
 def test_an_older_feature_level_changes_only_the_storage(name):
     path = shared(f"data/models/tflite/{name}.tflite")
     old, new = network_of(path, level=3), network_of(path, level=4)
-    case = old.case(name, joined([layer.graph for layer in old.layers]))
+    case = old.case(name, join_graphs([layer.graph for layer in old.layers]))
     (result,) = Executor().execute(case.model, case.inputs)
     assert case.feature_level == 3
     np.testing.assert_array_equal(result.astype(int) - 128, new.values[new.outputs[0]])
@@ -191,7 +191,7 @@ def test_real_models_pass_layer_by_layer(tmp_path):
 
 
 def test_an_output_that_no_node_writes_is_reported(tmp_path):
-    m = Sketch()
+    m = ModelBuilder()
     x = m.input((2, 3), name="x")
     y = m.node("NEG", [x], [m.tensor((2, 3), name="y")])
     done = conformance("import", m.save(tmp_path, outputs=[x, y]), "--out", tmp_path, "--jobs", 1)
@@ -201,7 +201,7 @@ def test_an_output_that_no_node_writes_is_reported(tmp_path):
 
 @pytest.mark.parametrize("per_op", [False, True])
 def test_a_second_entry_point_is_reported(per_op, tmp_path):
-    first, second = Sketch(), Sketch()
+    first, second = ModelBuilder(), ModelBuilder()
     first.node("NEG", [first.input((2,))], [first.tensor((2,))])
     second.node("ABS", [second.input((2,))], [second.tensor((2,))])
     case, error = read_cases(first.save(tmp_path, second.subgraph()), per_op=per_op)
@@ -210,12 +210,12 @@ def test_a_second_entry_point_is_reported(per_op, tmp_path):
 
 
 def test_int64_arithmetic_is_not_cut_to_int32(tmp_path):
-    m = Sketch()
+    m = ModelBuilder()
     x = m.input((1,), "int64", name="x")
     square = m.node("MUL", [x, x], [m.tensor((1,), "int64")], "Mul")
     m.node("NEG", [m.node("CAST", [square], [m.tensor((1,))])], [m.tensor((1,), name="y")])
     network = network_of(m.save(tmp_path), x=np.int64([2**20]))
-    assert "overflows NNAPI's int32" in network.layers[0].obstacle
+    assert "overflows NNAPI's int32" in network.layers[0].unsupported_reason
     assert network.values["y"].tolist() == [-(2**40)]
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from conformance.formats.network import joined
+from conformance.formats.network import join_graphs
 from conformance.formats.tflite import read_cases, read_network
 from conformance.reference import Executor
-from tests.formats.tflite.models import Sketch, on_litert
+from tests.formats.tflite.models import ModelBuilder, on_litert
 
 INT8 = ("int8", 0.05, -3)
 STEP = {"strideW": 1, "strideH": 1}
@@ -164,7 +164,7 @@ NODES = {
 @pytest.mark.parametrize("name", NODES)
 def test_a_node_keeps_its_meaning(name, level, tmp_path):
     build, operations, tolerance = NODES[name]
-    build(model := Sketch())
+    build(model := ModelBuilder())
     path = model.save(tmp_path)
     random, inputs = np.random.default_rng(1), {}
     for tensor in (model.tensors[index] for index in model.inputs):
@@ -172,8 +172,8 @@ def test_a_node_keeps_its_meaning(name, level, tmp_path):
         inputs[tensor.name] = np.array(random.uniform(-reach, reach, tensor.shape), tensor.type)
     network = read_network(path, inputs, feature_level=level, seed=0)
 
-    assert [layer.obstacle for layer in network.layers] == [""]
-    case = network.case(name, joined([network.layers[0].graph]))
+    assert [layer.unsupported_reason for layer in network.layers] == [""]
+    case = network.case(name, join_graphs([network.layers[0].graph]))
     assert case.feature_level <= level
     if level == 3:
         assert case.model.operation_names == operations.split()
@@ -186,7 +186,7 @@ def test_a_node_keeps_its_meaning(name, level, tmp_path):
 
 def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     def with_state():
-        m = Sketch()
+        m = ModelBuilder()
         return m, m.input((), "int32"), m.input((2, 3))
 
     condition, count, _ = with_state()
@@ -196,9 +196,9 @@ def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     branches = {"thenSubgraphIndex": 3, "elseSubgraphIndex": 4}
     y = body.node("IF", [early, x], [body.tensor((2, 3))], "If", **branches)
     counted = body.node("ADD", [count, body.constant(1)], [body.tensor((), "int32")], "Add")
-    doubled, kept = Sketch(), Sketch()
+    doubled, kept = ModelBuilder(), ModelBuilder()
     doubled.node("ADD", [doubled.input((2, 3))] * 2, [doubled.tensor((2, 3))], "Add")
-    main = Sketch()
+    main = ModelBuilder()
     reads, writes = (
         [main.constant(0), main.input((2, 3))],
         [main.tensor((), "int32"), main.tensor((2, 3))],
@@ -212,4 +212,4 @@ def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     assert turns.tolist() == [4]
     np.testing.assert_array_equal(result, case.inputs[0] * 8)
     older = read_network(path, {}, feature_level=3, seed=0)
-    assert older.layers[0].obstacle == "it needs feature level 4, not 3"
+    assert older.layers[0].unsupported_reason == "it needs feature level 4, not 3"

@@ -85,7 +85,7 @@ def upset_run(out, options, victim, controls, chance, most):
 def run_three_ways(folder, controls, transport):
     """Each run's exit code. There are as many runs as it takes, however fast the machine."""
     import conformance.cli.app
-    import conformance.runner.devices  # noqa: F401
+    import conformance.targets.open  # noqa: F401
 
     chance, codes = random.Random(transport), {}
     options = [write_suite(folder), "--device", SERIAL, "--transport", transport, "--mode", "sync"]

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import conformance
-from conformance.runner.answers import answer
-from conformance.runner.verdicts import judge_outcome
+from conformance.evaluate.expected import run_reference
+from conformance.evaluate.verdict import judge_outcome
 from conformance.targets.protocol import Status
-from conformance.targets.simulated import FAULTS, FORMS, HONEST_FORMS, SimulatedTarget
+from conformance.targets.simulated import CORRECT_DRIVERS, DRIVER_NAMES, FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults import effects
-from conformance.targets.simulated.faults.fault import Mishandling
+from conformance.targets.simulated.faults.fault import ExecutionFault
 from tests.support import write_cases
 
 FAILURE_STATUSES = {
@@ -24,7 +24,7 @@ FAILURE_STATUSES = {
 @pytest.fixture(scope="module")
 def examples():
     cases = conformance.load_cases(Path(__file__).with_name("fault_examples.yaml"))
-    return [answer(case, 60) for case in cases]
+    return [run_reference(case, 60) for case in cases]
 
 
 def run_on(driver, prepared):
@@ -34,10 +34,10 @@ def run_on(driver, prepared):
 
 
 def test_names_are_unique():
-    assert len(set(FORMS)) == len(FORMS)
+    assert len(set(DRIVER_NAMES)) == len(DRIVER_NAMES)
 
 
-@pytest.mark.parametrize("fault", [n for n in FAULTS if not isinstance(FAULTS[n], Mishandling)])
+@pytest.mark.parametrize("fault", [n for n in FAULTS if not isinstance(FAULTS[n], ExecutionFault)])
 def test_a_fault_fails_its_example_in_the_way_that_it_should(examples, fault):
     (example,) = (each for each in examples if fault in (each.case.name, *each.case.tags))
     outcome, result = run_on(fault, example)
@@ -47,7 +47,7 @@ def test_a_fault_fails_its_example_in_the_way_that_it_should(examples, fault):
     )
 
 
-@pytest.mark.parametrize("driver", HONEST_FORMS)
+@pytest.mark.parametrize("driver", CORRECT_DRIVERS)
 def test_a_correct_driver_passes_every_example(examples, driver):
     results = (run_on(driver, example)[1] for example in examples)
     assert [(r.id, r.message) for r in results if r.verdict.fails] == []
@@ -55,7 +55,7 @@ def test_a_correct_driver_passes_every_example(examples, driver):
 
 def outputs(tmp_path, entry, *drivers):
     (case,) = conformance.load_cases(write_cases(tmp_path / "t.yaml", entry))
-    prepared = answer(case, 60)
+    prepared = run_reference(case, 60)
     judged = [run_on(driver, prepared) for driver in drivers]
     assert not any(result.verdict.fails for _, result in judged)
     return [outcome.outputs[0] for outcome, _ in judged]

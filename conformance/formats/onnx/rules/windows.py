@@ -12,7 +12,7 @@ from conformance.formats.onnx.rules.movement import on_image, padded, transposed
 from conformance.formats.onnx.rules.reductions import reduced
 from conformance.formats.onnx.rules.registry import converts, converts_each
 from conformance.formats.onnx.values import UnsupportedError, Value
-from conformance.ops.definition.window import Sweep
+from conformance.ops.framework.window import Sweep
 
 Sizes = Sequence[int] | None
 GLOBAL_POOLS = {

@@ -35,7 +35,7 @@ class BuiltinBuilder:
         """The builtin's options that no NNAPI parameter corresponds to."""
         self.roles: dict[str, list[int]] = {}
         indexes = iter((*operation.inputs, *operation.outputs))
-        for role, bound in op.bound.items():
+        for role, bound in op.operands.items():
             pairs = zip(bound, indexes, strict=False)
             self.roles[role] = [OMITTED if tensor.omitted else index for tensor, index in pairs]
         self.results = [slot.name for slot in op.output_slots if op.has(slot.name)]

@@ -16,10 +16,10 @@ from conformance.formats.tflite.flatbuffer import OMITTED, Scales, generated
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.model import Shape
 from conformance.ops import OPERATIONS, Op
-from conformance.ops.definition import types
-from conformance.ops.definition.slots import NCHW_TO_NHWC
-from conformance.ops.definition.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
-from conformance.ops.definition.window import PaddingCode, Pads, Sweep
+from conformance.ops.framework import types
+from conformance.ops.framework.slots import NCHW_TO_NHWC
+from conformance.ops.framework.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
+from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.moving import resized
 
 Rewrite = Callable[[BuiltinBuilder], None]
@@ -266,7 +266,7 @@ def _weights(op: Op) -> Any:
 
 
 def _has_several_scales(op: Op) -> bool:
-    tensors = (tensor for bound in op.bound.values() for tensor in bound)
+    tensors = (tensor for bound in op.operands.values() for tensor in bound)
     return len({tensor.quantization for tensor in tensors if tensor.type.is_quantized}) > 1
 
 

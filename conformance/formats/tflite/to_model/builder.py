@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.drafting import Draft, Wanted
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.builtins import (
     BUILTINS,
@@ -17,15 +16,16 @@ from conformance.formats.tflite.builtins import (
     to_operand,
 )
 from conformance.formats.tflite.flatbuffer import OMITTED, Node, Tensor
+from conformance.graphs.builder import DeclaredOutput, GraphBuilder
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import OPERATIONS
-from conformance.ops.definition import types
-from conformance.ops.definition.params import Integers, Pair, Param
+from conformance.ops.framework import types
+from conformance.ops.framework.params import Integers, Pair, Param
 
 Inputs = Sequence[int | None] | Mapping[str, int | None]
 
 
-class SubgraphBuilder(Draft):
+class SubgraphBuilder(GraphBuilder):
     """Builds an NNAPI graph, and keeps each tensor's operand and its shape in TFLite."""
 
     def __init__(self, tensors: Sequence[Tensor], feature_level: int) -> None:
@@ -133,7 +133,7 @@ class NodeBuilder:
         quantization: Quantization | None = None,
     ) -> int:
         """Adds an operation that gives an intermediate result, and returns that result."""
-        wanted = Wanted(self.fresh_name(), type_, quantization)
+        wanted = DeclaredOutput(self.fresh_name(), type_, quantization)
         return self.graph.add(name, inputs, [wanted], params)[0]
 
     def finish(
@@ -150,9 +150,9 @@ class NodeBuilder:
         `after` is the number of unused outputs that the operation has before those.
         """
         writes = self.node.outputs if writes is None else writes
-        wanted = [Wanted(f"{self.fresh_name()}.{spare}") for spare in range(after)]
+        wanted = [DeclaredOutput(f"{self.fresh_name()}.{spare}") for spare in range(after)]
         for operand in map(self.graph.declared, writes):
-            wanted.append(Wanted(operand.name, operand.type, operand.quantization))
+            wanted.append(DeclaredOutput(operand.name, operand.type, operand.quantization))
         results = self.graph.add(name, inputs, wanted, params)[after:]
         for index, place in zip(writes, results, strict=True):
             shape = self.operand(place).shape

@@ -118,6 +118,6 @@ class NodeConverter:
 
 def _require_supported(node: Node) -> None:
     if node.kind == "CUSTOM":
-        raise FormatError("NNAPI has no form for a custom operator")
+        raise FormatError("NNAPI has no equivalent of a custom operator")
     if node.kind not in NNAPI_NAMES.keys() | RULES.keys() | CONTROL_FLOW.keys():
         raise FormatError(f"NNAPI has no equivalent of {node.kind}")

@@ -9,8 +9,8 @@ from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer, Network, distinct_layers, whole_graph
 from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
 from conformance.formats.tflite.to_model.trace import FOLDED, Trace
-from conformance.formats.tflite.worker import Worker
 from conformance.limits import LimitError
+from conformance.litert_process.client import Worker
 from conformance.model import Array
 from conformance.ops import OPERATIONS, InvalidModelError
 
@@ -30,7 +30,7 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
     An error follows for each layer, output or subgraph of the model that the cases leave out.
     """
     network, layers, subgraphs = _trace(path, {}, ANY_LEVEL, seed=0)
-    layers = {at: layer for at, layer in layers.items() if layer.obstacle != FOLDED}
+    layers = {at: layer for at, layer in layers.items() if layer.unsupported_reason != FOLDED}
     cases = _layer_cases(network, layers) if per_op else _whole(path, network, layers, subgraphs[0])
     return chain(cases, _unused_subgraphs(subgraphs))
 

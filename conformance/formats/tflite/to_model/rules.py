@@ -14,7 +14,7 @@ from conformance.formats.tflite.builtins import NNAPI_NAMES, to_nnapi_data
 from conformance.formats.tflite.to_model.builder import NodeBuilder
 from conformance.model import Quantization, Shape
 from conformance.ops import OPERATIONS
-from conformance.ops.definition import types
+from conformance.ops.framework import types
 from conformance.ops.moving import resized
 
 Rule = Callable[[NodeBuilder], None]

@@ -7,11 +7,9 @@ from contextlib import suppress
 import numpy as np
 
 from conformance import limits
-from conformance.cases.randomness import stream_key, unit_uniform
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Layer
 from conformance.formats.tflite.builtins import to_nnapi_data, to_tflite_data
-from conformance.formats.tflite.delegate import refusal
 from conformance.formats.tflite.flatbuffer import (
     NUMBER_TYPES,
     DamagedModelError,
@@ -20,11 +18,13 @@ from conformance.formats.tflite.flatbuffer import (
     Tensor,
     encode_model,
 )
+from conformance.formats.tflite.nnapi_delegate import refusal
 from conformance.formats.tflite.to_model.converter import NodeConverter, layer_name, widen_weights
-from conformance.formats.tflite.worker import Died, Refused, Worker
+from conformance.litert_process.client import Died, Refused, Worker
 from conformance.model import Array, Graph, Model, Shape, format_shape
 from conformance.ops import InvalidModelError
-from conformance.ops.definition.latitude import Unspecified
+from conformance.ops.framework.nondeterminism import Unspecified
+from conformance.ops.random.rng import stream_key, unit_uniform
 from conformance.reference import Executor
 
 TIMEOUT = 60
@@ -132,7 +132,9 @@ class Trace:
             raise FormatError(f"NNAPI doesn't allow it on these inputs: {error}") from None
         tensors = [self._tensors[index] for index in node.outputs]
         for tensor, result in zip(tensors, results, strict=True):
-            if tensor.type == "int64" and isinstance(executor.latitude(result), Unspecified):
+            if tensor.type == "int64" and isinstance(
+                executor.nondeterminism_of(result), Unspecified
+            ):
                 raise FormatError("its int64 result overflows NNAPI's int32 on these data")
         names = (operand.name for operand in (*graph.input_operands, *graph.output_operands))
         self.values.update(zip(names, (*arguments, *results), strict=True))

@@ -14,7 +14,7 @@ from conformance.targets.simulated.faults import (
     sizes,
     validation,
 )
-from conformance.targets.simulated.faults.fault import Fault, Mishandling, ValidationFault
+from conformance.targets.simulated.faults.fault import ExecutionFault, KernelFault, ValidationFault
 
 _FAMILIES = (
     images,
@@ -31,6 +31,6 @@ _FAMILIES = (
     validation,
 )
 
-FAULTS: dict[str, Fault | Mishandling | ValidationFault] = {
+FAULTS: dict[str, KernelFault | ExecutionFault | ValidationFault] = {
     fault.name: fault for family in _FAMILIES for fault in family.FAULTS
 }

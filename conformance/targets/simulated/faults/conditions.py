@@ -31,7 +31,7 @@ def output_size(step: Step) -> int:
 
 def as_given(op: Op, slot: str) -> Array:
     """Returns a parameter's value before it is decoded, or 0 if it is left out."""
-    return op.bound[slot][0].data if op.has(slot) else np.zeros((), np.int32)
+    return op.operands[slot][0].data if op.has(slot) else np.zeros((), np.int32)
 
 
 def has_tail(length: int, lanes: int) -> bool:

@@ -15,7 +15,7 @@ from conformance.ops.sampling import RandomMultinomial
 from conformance.ops.shape import Transpose
 from conformance.ops.slicing import Gather, Slice, StridedSlice
 from conformance.targets.simulated.faults import effects
-from conformance.targets.simulated.faults.fault import Fault
+from conformance.targets.simulated.faults.fault import KernelFault
 
 
 def _reverses_and_shrinks(op: Any) -> bool:
@@ -28,21 +28,21 @@ def _with_channels_first(op: Any) -> Tensor:
 
 
 FAULTS = (
-    Fault(
+    KernelFault(
         "strided_slice_shrink_forgets_reversal",
         "With a shrink mask beside a negative stride, the results come in the wrong order.",
         StridedSlice,
         effects.gives(lambda _, y: np.flip(y)),
         when=_reverses_and_shrinks,
     ),
-    Fault(
+    KernelFault(
         "strided_slice_mask_with_reversal",
         "Under a begin mask, a negative stride starts at the first element.",
         StridedSlice,
         effects.gives(lambda _, y: np.roll(y, 1)),
         when=lambda op: any(s < 0 and op.begin_mask >> i & 1 for i, s in enumerate(op.strides)),
     ),
-    Fault(
+    KernelFault(
         "slice_ignores_batch_offset",
         "On tensors of rank 4, SLICE starts at the first batch.",
         Slice,
@@ -51,48 +51,48 @@ FAULTS = (
         ),
         when=lambda op: op.input.rank == 4 and op.begin[0],
     ),
-    Fault(
+    KernelFault(
         "gather_index_16_bits",
         "Indices are held in 16 bits.",
         Gather,
         effects.misreads(indices=lambda op: effects.holding(op.indices, op.indices.data % 2**16)),
         when=lambda op: op.input.shape[op.axis] > 2**16,
     ),
-    Fault(
+    KernelFault(
         "transpose_inverts_permutation",
         "At rank 4, a permutation that moves the batches is applied backwards.",
         Transpose,
         effects.misreads(perm=lambda op: np.argsort(op.perm).tolist()),
         when=lambda op: op.input.rank == 4 and op.perm and op.perm[0],
     ),
-    Fault(
+    KernelFault(
         "pad_value_ignored",
         "PAD_V2 pads float16 tensors with zeros.",
         PadV2,
         effects.assumes(value=0),
         when=lambda op: op.main_type is OperandType.TENSOR_FLOAT16,
     ),
-    Fault(
+    KernelFault(
         "pad_channels_at_the_end",
         "All padding of the channels goes after them.",
         Pad,
         effects.misreads(paddings=lambda op: [*op.paddings[:3], [0, sum(op.paddings[3])]]),
         when=lambda op: op.input.rank == 4 and op.paddings[3][0],
     ),
-    Fault(
+    KernelFault(
         "mirror_pad_always_symmetric",
         "The border cell is repeated in both modes.",
         MirrorPad,
         effects.assumes(mode=Mirror.SYMMETRIC),
     ),
-    Fault(
+    KernelFault(
         "depth_to_space_channel_order",
         "With blocks above 2, channels are read in ONNX's CRD order.",
         DepthToSpace,
         effects.misreads(input=_with_channels_first),
         when=lambda op: op.block_size > 2,
     ),
-    Fault(
+    KernelFault(
         "concatenation_of_many",
         "Inputs after the eighth are taken for zeros.",
         (Concatenation, Pack),
@@ -104,7 +104,7 @@ FAULTS = (
         ),
         when=lambda op: len(op.inputs) > 8,
     ),
-    Fault(
+    KernelFault(
         "split_unaligned_channels",
         "Each part of a split of the channels starts at a multiple of 4.",
         Split,
@@ -117,14 +117,14 @@ FAULTS = (
         ),
         when=lambda op: op.axis == 3 == op.input.rank - 1,
     ),
-    Fault(
+    KernelFault(
         "tile_repeats_elements",
         "Along the last of 4 or more axes, each element is repeated, not the whole row.",
         Tile,
         effects.gives(lambda op, y: y[..., : op.input.shape[-1]].repeat(op.multiples[-1], -1)),
         when=lambda op: op.input.rank >= 4,
     ),
-    Fault(
+    KernelFault(
         "hashtable_miss_takes_neighbor",
         "A lookup that misses gives the next key's row, not zeros.",
         HashtableLookup,
@@ -134,14 +134,14 @@ FAULTS = (
             )
         ),
     ),
-    Fault(
+    KernelFault(
         "lsh_ignores_weights",
         "LSH_PROJECTION's weights are accepted and ignored.",
         LshProjection,
         effects.assumes(weights=None),
         when=lambda op: op.weights,
     ),
-    Fault(
+    KernelFault(
         "multinomial_reuses_first_row",
         "Every batch is drawn with the first one's probabilities.",
         RandomMultinomial,

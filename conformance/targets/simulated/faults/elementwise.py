@@ -8,17 +8,17 @@ from conformance.model import Array
 from conformance.ops import Op, Tensor
 from conformance.ops.activation import Elu
 from conformance.ops.binary import Add, Binary, Div, FusedBinary, Mul, Pow, Prelu, Sub
-from conformance.ops.bounding.arithmetic import REFERENCE
 from conformance.ops.comparison import Equal, NotEqual
 from conformance.ops.conversion import Cast
-from conformance.ops.definition.params import FuseCode
-from conformance.ops.definition.types import QUANT8_SIGNED
+from conformance.ops.framework.params import FuseCode
+from conformance.ops.framework.types import QUANT8_SIGNED
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.logical import LogicalAnd, LogicalOr
 from conformance.ops.matrix import FullyConnected
 from conformance.ops.unary import Floor
 from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.conditions import is_int32, is_quantized, needs_float32
-from conformance.targets.simulated.faults.fault import Fault
+from conformance.targets.simulated.faults.fault import KernelFault
 
 
 def _broadcasts_both_ways(op: Any) -> bool:
@@ -39,98 +39,98 @@ def _has_fused(op: Any, *codes: FuseCode) -> bool:
 
 
 FAULTS = (
-    Fault(
+    KernelFault(
         "activation_dropped",
         "The fused activation is never applied.",
         Op,
         effects.assumes(activation=FuseCode.NONE),
         when=lambda op: _has_fused(op, FuseCode.RELU, FuseCode.RELU1, FuseCode.RELU6),
     ),
-    Fault(
+    KernelFault(
         "quantized_relu1_as_relu",
         "On signed quantized tensors, a fused RELU1 has no upper limit.",
         (FusedBinary, FullyConnected),
         effects.assumes(activation=lambda x: x.clip(-1)),
         when=lambda op: op.main_type is QUANT8_SIGNED and _has_fused(op, FuseCode.RELU1),
     ),
-    Fault(
+    KernelFault(
         "broadcast_swaps_operands",
         "SUB takes its larger operand first, whichever that is.",
         Sub,
         effects.misreads(a=lambda op: op.b, b=lambda op: op.a),
         when=lambda op: op.a.size < op.b.size,
     ),
-    Fault(
+    KernelFault(
         "broadcast_one_way_only",
         "Where both operands must be broadcast, the second is taken for a scalar.",
         FusedBinary,
         effects.misreads(b=lambda op: _first_only(op.b)),
         when=_broadcasts_both_ways,
     ),
-    Fault(
+    KernelFault(
         "broadcast_skips_batches",
         "An operand of shape [N, 1, 1, C] gives every batch its first row.",
         (Add, Mul),
         effects.misreads(b=lambda op: effects.holding(op.b, effects.wrapped(op.b.data, 1))),
         when=lambda op: op.b.shape[1:3] == (1, 1) and op.b.rank == 4 and op.a.size > op.b.size > 0,
     ),
-    Fault(
+    KernelFault(
         "logical_broadcast_as_scalar",
         "A second operand of lower rank is taken for a scalar.",
         (LogicalAnd, LogicalOr),
         effects.misreads(b=lambda op: _first_only(op.b)),
         when=lambda op: op.b.rank < op.a.rank,
     ),
-    Fault(
+    KernelFault(
         "int32_through_float",
         "Integer arithmetic and comparisons run in float32, and are inexact past 2^24.",
         Binary,
         effects.computes(real=lambda tensor: tensor.data.astype(np.float32).astype(np.int64)),
         when=is_int32,
     ),
-    Fault(
+    KernelFault(
         "int32_division_truncates",
         "Negative quotients are rounded toward zero, not down.",
         Div,
         effects.gives(lambda op, y: y + ((y < 0) & (op.a.data % op.b.data != 0))),
         when=is_int32,
     ),
-    Fault(
+    KernelFault(
         "pow_of_negative_base",
         "POW is exp(y * log|x|), and loses a negative base's sign.",
         Pow,
         effects.gives(lambda _, y: abs(y)),
         when=lambda op: (op.base.data < 0).any(),
     ),
-    Fault(
+    KernelFault(
         "prelu_as_maximum",
         "PRELU is max(x, alpha * x), which is wrong for an alpha above 1.",
         Prelu,
         effects.gives(_greater_of_both_slopes),
         when=lambda op: (REFERENCE.real(op.alpha) > 1).any(),
     ),
-    Fault(
+    KernelFault(
         "elu_ignores_alpha",
         "ELU's alpha is always 1.",
         Elu,
         effects.assumes(alpha=1.0),
         when=lambda op: op.alpha != 1,
     ),
-    Fault(
+    KernelFault(
         "floor_through_int32",
         "FLOOR converts to int32 and back, and saturates past 2^31.",
         Floor,
         effects.gives(lambda _, y: y.clip(-(2.0**31), 2.0**31)),
         where=needs_float32,
     ),
-    Fault(
+    KernelFault(
         "equal_compares_bits",
         "Floats are compared as bits, so that -0 differs from +0.",
         (Equal, NotEqual),
         effects.computes(real=lambda tensor: tensor.data.view(f"i{tensor.data.itemsize}")),
         when=lambda op: op.main_type.is_float,
     ),
-    Fault(
+    KernelFault(
         "cast_wraps",
         "A cast to quant8 wraps where it should saturate.",
         Cast,

@@ -17,7 +17,7 @@ from conformance.targets.protocol import (
     Status,
     in_role,
 )
-from conformance.targets.simulated.faults.fault import Mishandling
+from conformance.targets.simulated.faults.fault import ExecutionFault
 
 VECTOR_BYTES = 16
 NOISE_PERIOD = 3
@@ -118,65 +118,65 @@ def _fails(stage: Stage) -> Callable[[Job, Outcome], Outcome]:
 
 
 FAULTS = (
-    Mishandling(
+    ExecutionFault(
         "output_overrun",
         "ADD and MUL store whole vectors, past the end of an output.",
         _named("ADD", "MUL"),
         _stores_whole_vectors,
     ),
-    Mishandling(
+    ExecutionFault(
         "input_overwritten",
         "SOFTMAX works in place, in the caller's input.",
         _named("SOFTMAX"),
         _works_in_place,
     ),
-    Mishandling(
+    ExecutionFault(
         "output_tail_unwritten",
         "SUB works on pairs, and never writes an odd last element.",
         _named("SUB"),
         _each_execution(_skips_odd_element),
     ),
-    Mishandling(
+    ExecutionFault(
         "stale_repeat",
         "A compilation gives its first answer to every later input.",
         Op,
         _keeps_first_answer,
     ),
-    Mishandling(
+    ExecutionFault(
         "noise",
         "A race in FULLY_CONNECTED spoils some elements of later executions.",
         _named("FULLY_CONNECTED"),
         _each_execution(_noisy),
     ),
-    Mishandling(
+    ExecutionFault(
         "burst_lags",
         "A burst gives each execution the answer of the one before.",
         Op,
         _lags,
         Mode.BURST,
     ),
-    Mishandling(
+    ExecutionFault(
         "memory_offset_ignored",
         "Tensors that share a pool are read from the wrong place.",
         Op,
         _each_execution(_misplaced),
         Mode.OFFSETS,
     ),
-    Mishandling(
+    ExecutionFault(
         "dynamic_shape_wrong",
         "An output of unknown shape is reported with its dimensions in the driver's own order.",
         Op,
         _reports_shape_reversed,
         Mode.DYNAMIC,
     ),
-    Mishandling(
+    ExecutionFault(
         "small_buffer_accepted",
         "An output buffer that is too small is reported as a success.",
         Op,
         _ignores_buffer_size,
         Mode.DYNAMIC,
     ),
-    Mishandling(
+    ExecutionFault(
         "cache_fails_to_load",
         "It claims support, and then can't compile from its own cache.",
         Op,

@@ -9,7 +9,7 @@ import numpy as np
 from conformance.model import Array, Graph, Model, Shape
 from conformance.ops import DYNAMIC, OPERATIONS, Op, Tensor
 from conformance.ops.control_flow import ControlFlow
-from conformance.ops.definition.slots import Slot
+from conformance.ops.framework.slots import Slot
 from conformance.targets.protocol import Job, Mode, Outcome, Stage, Status
 from conformance.targets.simulated.arithmetic import Hardware
 from conformance.targets.simulated.correct import CorrectDriver
@@ -56,7 +56,7 @@ class DriverFailure(Exception):
 
 
 @dataclass(frozen=True)
-class Fault:
+class KernelFault:
     """Has its `effect` on these kinds of operation, if `when(op)` and `where(step)` both hold."""
 
     name: str
@@ -84,7 +84,7 @@ class ValidationFault:
 
 
 @dataclass(frozen=True)
-class Mishandling:
+class ExecutionFault:
     """Changes a whole job's outcome, as a fault in memory, in a mode or in repeats would.
 
     It fires on a model with one of these kinds of operation, in `mode` or, with none, in any.
@@ -111,7 +111,7 @@ class WatchedDriver(CorrectDriver):
         hardware: Hardware,
         model: Model,
         timeout: float,
-        faults: Sequence[Fault],
+        faults: Sequence[KernelFault],
         watch: Watcher | None,
     ) -> None:
         super().__init__(hardware, model, timeout)
@@ -139,7 +139,7 @@ class WatchedDriver(CorrectDriver):
         self._writers.update({id(output.operand): op for _, output in op.results})
         return results
 
-    def _planted(self, fault: Fault, step: Step) -> list[Array]:
+    def _planted(self, fault: KernelFault, step: Step) -> list[Array]:
         self.math = self.arithmetic_for(step.op)
         try:
             results = fault.effect(step)

@@ -23,7 +23,7 @@ from conformance.ops.shape import Transpose
 from conformance.ops.unary import Unary
 from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.conditions import holds_numbers
-from conformance.targets.simulated.faults.fault import Effect, Fault, Kinds, Step
+from conformance.targets.simulated.faults.fault import Effect, KernelFault, Kinds, Step
 
 
 def _writer(step: Step) -> Any:
@@ -103,11 +103,11 @@ def _on_inputs(
     kinds: Kinds,
     change: Callable[[Array], Array],
     which: Callable[[Step, Tensor], bool],
-) -> Fault:
+) -> KernelFault:
     def where(step: Step) -> bool:
         return any(which(step, tensor) for tensor in step.op.input_tensors)
 
-    return Fault(name, description, kinds, effects.corrupts(change, which), where=where)
+    return KernelFault(name, description, kinds, effects.corrupts(change, which), where=where)
 
 
 def _first_bytes(count: int, values: Array) -> Array:
@@ -115,63 +115,63 @@ def _first_bytes(count: int, values: Array) -> Array:
 
 
 FAULTS = (
-    Fault(
+    KernelFault(
         "quantize_then_concatenation_crashes",
         "QUANTIZE followed by CONCATENATION kills the driver.",
         Concatenation,
         effects.crashes,
         where=lambda step: step.follows(Quantize),
     ),
-    Fault(
+    KernelFault(
         "second_activation_lost",
         "A clamp is fused into an operation that already has an activation, and is lost.",
         Clamp,
         _skipped,
         where=_clamps_twice,
     ),
-    Fault(
+    KernelFault(
         "padding_fused_as_zeros",
         "PAD_V2 or MIRROR_PAD is folded into a convolution's own padding, which is zeros.",
         Convolution,
         _padded_with_zeros,
         where=lambda step: isinstance(_writer(step), PadV2 | MirrorPad),
     ),
-    Fault(
+    KernelFault(
         "residual_fused_before_activation",
         "An ADD or MUL is folded into a convolution, whose activation then clamps it too.",
         (Add, Mul),
         _folded_before_activation,
         where=lambda step: isinstance(_writer(step), Convolution) and _writer(step).activation,
     ),
-    Fault(
+    KernelFault(
         "transposes_cancelled",
         "Two transpositions in a row are taken to undo each other.",
         Transpose,
         lambda step: [_writer(step).input.data.copy()],
         where=lambda step: isinstance(_writer(step), Transpose),
     ),
-    Fault(
+    KernelFault(
         "requantization_elided",
         "DEQUANTIZE followed by QUANTIZE is dropped, though the scales differ.",
         Quantize,
         lambda step: [_writer(step).input.data.astype(step.op.output.type.dtype)],
         where=lambda step: isinstance(_writer(step), Dequantize),
     ),
-    Fault(
+    KernelFault(
         "same_operand_twice",
         "An operation that reads one tensor twice gets zeros for the second.",
         Binary,
         effects.misreads(b=lambda op: effects.holding(op.b, np.zeros(op.b.shape))),
         when=lambda op: op.a.operand is op.b.operand,
     ),
-    Fault(
+    KernelFault(
         "weights_must_be_constant",
         "Weights that arrive as an input are read at compilation, as zeros.",
         WeightedSums,
         effects.after("factors", lambda _, both: (both[0], np.zeros_like(both[1]))),
         when=lambda op: not op.input_tensors[1].operand.is_constant,
     ),
-    Fault(
+    KernelFault(
         "long_model_gives_zeros",
         "A model of over 8 operations gives zeros, whatever its inputs.",
         Op,
@@ -180,19 +180,19 @@ FAULTS = (
             len(step.graphs[0].operations) > 8 and step.is_output(step.op.results[0][1])
         ),
     ),
-    Fault(
+    KernelFault(
         "while_runs_at_least_once",
         "The body runs before the condition is first tested.",
         While,
         _deciding(lambda turn, holds: holds or not turn),
     ),
-    Fault(
+    KernelFault(
         "while_stops_at_100",
         "A loop is cut off after 100 turns, and reports success.",
         While,
         _deciding(lambda turn, holds: holds and turn < 100),
     ),
-    Fault(
+    KernelFault(
         "nested_if_takes_then",
         "Inside a subgraph, IF always takes its first branch.",
         If,

@@ -24,7 +24,7 @@ from conformance.targets.simulated.faults.conditions import (
     output_shape,
     output_size,
 )
-from conformance.targets.simulated.faults.fault import Effect, Fault
+from conformance.targets.simulated.faults.fault import Effect, KernelFault
 
 
 def _is_empty(tensor: Tensor) -> bool:
@@ -36,35 +36,35 @@ def _flat(change: Callable[[Array], Array]) -> Effect:
 
 
 FAULTS = (
-    Fault(
+    KernelFault(
         "batches_after_4_repeat",
         "Batches after the fourth get the results of earlier ones.",
         (Convolution, Pool),
         effects.stores(partial(effects.wrapped, period=4)),
         when=lambda op: op.input.shape[0] > 4,
     ),
-    Fault(
+    KernelFault(
         "odd_batch_unwritten",
         "Batches run in pairs, and the last of an odd number is skipped.",
         (Resize, InstanceNormalization, DepthToSpace),
         effects.stores(partial(effects.without_tail, lanes=2, axis=0)),
         when=lambda op: has_tail(op.input.shape[0], 2),
     ),
-    Fault(
+    KernelFault(
         "vector_tail_unwritten",
         "In a tensor of over 128 elements, those past the last multiple of 16 are skipped.",
         (Unary, Binary),
         _flat(partial(effects.without_tail, lanes=16)),
         where=lambda step: output_size(step) > 128 and has_tail(output_size(step), 16),
     ),
-    Fault(
+    KernelFault(
         "pool_channel_tail_unwritten",
         "Quantized channels past the last multiple of 16 are skipped.",
         Pool,
         effects.gives(lambda _, y: effects.without_tail(y, 16)),
         when=lambda op: is_quantized(op) and has_tail(op.input.shape[3], 16),
     ),
-    Fault(
+    KernelFault(
         "many_channels_reuse_bias",
         "The bias table holds 256 entries.",
         WeightedSums,
@@ -73,42 +73,42 @@ FAULTS = (
         ),
         when=lambda op: op.bias.size > 256,
     ),
-    Fault(
+    KernelFault(
         "element_index_16_bits",
         "Elements are counted in 16 bits.",
         (Unary, Binary),
         _flat(partial(effects.wrapped, period=2**16)),
         where=lambda step: output_size(step) > 2**16,
     ),
-    Fault(
+    KernelFault(
         "wider_than_a_texture",
         "An image over 4,096 cells wide is claimed, and then doesn't compile.",
         (Convolution, Pool, Resize),
         effects.fails_to_compile,
         when=lambda op: op.input.shape[2] > 4096,
     ),
-    Fault(
+    KernelFault(
         "large_tensor_hangs",
         "A result of over 2^18 elements never arrives.",
         Op,
         effects.hangs,
         where=lambda step: output_size(step) > 2**18,
     ),
-    Fault(
+    KernelFault(
         "single_element_crashes",
         "A reduction or softmax of one element divides by zero work groups.",
         (Reduction, Softmax),
         effects.crashes,
         when=lambda op: op.input.size == 1,
     ),
-    Fault(
+    KernelFault(
         "empty_input_crashes",
         "A tensor with no elements kills the driver.",
         (Concatenation, FusedBinary, WeightedSums),
         effects.crashes,
         when=lambda op: any(map(_is_empty, op.input_tensors)),
     ),
-    Fault(
+    KernelFault(
         "rank_5_loses_a_dimension",
         "Above rank 4, only the first slice is computed.",
         (Extreme, Comparison, Select),

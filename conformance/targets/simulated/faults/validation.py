@@ -1,8 +1,8 @@
 """Defines faults that make a driver run an invalid model, which it should refuse."""
 
 from conformance.ops.convolution import Convolution
-from conformance.ops.definition.params import Activation, Axis, Pair
-from conformance.ops.definition.slots import Output
+from conformance.ops.framework.params import Activation, Axis, Pair
+from conformance.ops.framework.slots import Output
 from conformance.ops.lookup import EmbeddingLookup
 from conformance.ops.matrix import FullyConnected
 from conformance.targets.simulated.faults.fault import ValidationFault

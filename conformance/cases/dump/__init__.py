@@ -1,0 +1,1 @@
+"""Writes Cases back as YAML case files."""

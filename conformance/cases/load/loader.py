@@ -1,0 +1,250 @@
+"""Loads case files into Cases, and reports every mistake that it finds on the way."""
+
+import itertools
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from conformance import limits, resources
+from conformance.cases.case import Case, Location
+from conformance.cases.errors import CaseError, ErrorCollector, Mistake
+from conformance.cases.load.builder import CaseBuilder
+from conformance.cases.load.data import DataSource
+from conformance.cases.load.tensors import MAIN, TensorTable
+from conformance.cases.selection import Selection
+from conformance.cases.syntax import matrix
+from conformance.cases.syntax.parser import CaseFileParser, YamlEntry, YamlMapping, find_mark
+from conformance.cases.syntax.schema import CaseSpec, ConstantSpec, InputSpec, schema_errors
+from conformance.cases.variations import EVERY_AXIS, VariantMaker
+from conformance.errors import UsageError
+from conformance.graphs.errors import FieldError, unknown
+
+SUFFIXES = (".yaml", ".yml")
+RUN_FILE = "run.json"
+"""Marks a run folder, whose saved failures are cases only when they are asked for."""
+
+
+class CaseFile(NamedTuple):
+    """`prefix` starts its cases' ids: its path below the folder given, or its stem."""
+
+    path: Path
+    prefix: str
+
+
+def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
+    """With no paths, the bundled suites. A file that is reached twice counts once."""
+    files: dict[str, CaseFile] = {}
+    for path in [*map(Path, paths)] or [resources.SUITES]:
+        if path.is_dir():
+            found = [
+                CaseFile(file, _text(file.relative_to(path).with_suffix("").as_posix()))
+                for file in _below(path)
+            ]
+        elif path.exists():
+            found = [CaseFile(path, _text(path.stem))]
+        else:
+            raise UsageError(f"{path}: no such file or folder")
+        if not found:
+            raise UsageError(f"{path} holds no case file; those end in .yaml or .yml")
+        for file in found:
+            files.setdefault(os.path.realpath(file.path), file)
+    return list(files.values())
+
+
+def is_run_folder(folder: Path) -> bool:
+    """Whether this program wrote the folder. Another program may have a run.json too."""
+    try:
+        header = json.loads((folder / RUN_FILE).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(header, dict) and {"format_version", "tool_version", "cases"} <= header.keys()
+
+
+def _text(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            if not path.is_symlink() and not is_run_folder(path):
+                yield from _below(path)
+        elif path.suffix.lower() in SUFFIXES:
+            yield path
+
+
+EVERYTHING = Selection()
+
+
+def load_cases(
+    paths: Iterable[Path | str] = (), *, seed: int = 0, selection: Selection = EVERYTHING
+) -> list[Case]:
+    """Loads the cases under these paths, or the bundled ones. Raises CaseError for mistakes."""
+    items = [item for file in find_case_files(paths) for item in load_file(file, seed, selection)]
+    cases = [item for item in items if isinstance(item, Case)]
+    mistakes = [item for item in items if isinstance(item, Mistake)]
+    mistakes += duplicate_ids((case.id, case.location) for case in cases)
+    if mistakes:
+        raise CaseError(mistakes)
+    return cases
+
+
+def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
+    """Returns a mistake for each entry that gives a case an id which is already taken."""
+    first: dict[str, Location] = {}
+    mistakes: dict[Location, Mistake] = {}
+    for case_id, location in cases:
+        if case_id in first:
+            message = f"the case at {first[case_id]} has this id too; rename one of them"
+            mistakes.setdefault(location, Mistake(location, case_id, message))
+        first.setdefault(case_id, location)
+    return list(mistakes.values())
+
+
+def load_file(file: CaseFile, seed: int, selection: Selection) -> Iterator[Case | Mistake]:
+    """Yields a file's cases and then its mistakes, each once even if a matrix repeats it."""
+    parser = CaseFileParser(file.path)
+    reported: dict[tuple[Location, str], Mistake] = {}
+    for entry in parser.entries():
+        for item in _EntryLoader(file, parser, entry, seed, selection).items():
+            if isinstance(item, Case):
+                yield item
+            else:
+                reported.setdefault((item.location, item.message), item)
+    yield from sorted([*parser.mistakes, *reported.values()], key=lambda each: each.location)
+
+
+def _labelled(name: str, labels: Sequence[str]) -> str:
+    return f"{name}[{','.join(labels)}]" if labels else name
+
+
+class _Variant(NamedTuple):
+    id: str
+    tags: tuple[str, ...]
+    variations: list[str]
+
+
+class _EntryLoader:
+    """Expands one entry of a file into its cases, or into the mistakes that prevent them."""
+
+    def __init__(
+        self,
+        file: CaseFile,
+        parser: CaseFileParser,
+        entry: YamlEntry,
+        seed: int,
+        selection: Selection,
+    ) -> None:
+        self._file = file
+        self._parser = parser
+        self._entry = entry
+        self._seed = seed
+        self._selection = selection
+        self._size = 1
+        self._tagged_labels: set[str] = set()
+        self._seen_labels: set[str] = set()
+
+    def items(self) -> Iterator[Case | Mistake]:
+        node, errors = self._entry.value, ErrorCollector()
+        if isinstance(node, YamlMapping) and "matrix" in node:
+            with errors.under("matrix"):
+                yield from self._matrix_items(node)
+        else:
+            with errors.under():
+                yield from self._cases(node, [], errors)
+        for labels in sorted(self._tagged_labels - self._seen_labels):
+            errors.append(FieldError(unknown("labels", labels, self._seen_labels), "tagged"))
+        yield from self._mistakes(errors, node, [])
+
+    def _matrix_items(self, node: YamlMapping) -> Iterator[Case | Mistake]:
+        combinations = matrix.combinations(node["matrix"])
+        self._size = math.prod(map(len, node["matrix"].values()))
+        for labels, values in combinations:
+            errors = ErrorCollector()
+            substitution = matrix.Substitution(values, errors)
+            expanded = substitution.case(node)
+            if not errors:
+                with errors.under():
+                    yield from self._cases(expanded, labels, errors)
+            yield from self._mistakes(errors, expanded, labels)
+
+    def _cases(self, node: object, labels: list[str], errors: ErrorCollector) -> Iterator[Case]:
+        try:
+            spec = CaseSpec.model_validate(node)
+        except ValidationError as error:
+            errors += schema_errors(error, node)
+            errors += _tensor_errors(node, DataSource(self._file.path.parent, self._seed))
+            return
+        names = [name for group in spec.variations for name in group]
+        if len(set(names)) < len(names):
+            raise FieldError("a variation is named twice", "variations")
+        # Select before building, except for `every_axis`, whose labels need the built case.
+        variants = None
+        if EVERY_AXIS not in names:
+            variants = list(self._selected_variants(spec, labels, spec.variations))
+            if not variants:
+                return
+        path = self._file.path
+        source = DataSource(path.parent, self._seed, path.stem, spec.name, labels)
+        location = self._parser.location(self._entry.mark)
+        base = CaseBuilder(spec, source, errors).build(self._id(spec, labels), location)
+        if base is None:
+            return
+        variant_maker = VariantMaker(base)
+        if variants is None:
+            groups = [
+                [*itertools.chain(*map(variant_maker.labels, group))] for group in spec.variations
+            ]
+            variants = list(self._selected_variants(spec, labels, groups))
+        if not self._selection.takes_ops(base.model.operation_names):
+            return
+        for case_id, tags, names in variants:
+            with errors.under():
+                yield replace(variant_maker.vary(names), id=case_id, tags=tags)
+
+    def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
+        return f"{self._file.prefix}/{_labelled(spec.name, labels)}"
+
+    def _selected_variants(
+        self, spec: CaseSpec, labels: list[str], variations: Sequence[Sequence[str]]
+    ) -> Iterator[_Variant]:
+        groups = [[[], *([name] for name in group)] for group in variations]
+        if groups:
+            count = self._size * math.prod(map(len, groups))
+            limits.MATRIX_CASES.check(count, "the matrix with its variations")
+        self._tagged_labels.update(*spec.tagged.values())
+        for choices in itertools.product(*groups):
+            names = list(itertools.chain(*choices))
+            self._seen_labels.add(text := ",".join(labels + names))
+            tags = (*spec.tags, *(tag for tag, picks in spec.tagged.items() if text in picks))
+            case_id = self._id(spec, labels + names)
+            if self._selection.takes_tags(tags) and self._selection.takes_id(case_id):
+                yield _Variant(case_id, tags, names)
+
+    def _mistakes(
+        self, errors: ErrorCollector, node: object, labels: list[str]
+    ) -> Iterator[Mistake]:
+        for error in errors:
+            mark = find_mark(node, self._entry.mark, error.path, at_key=error.at_key)
+            name = matrix.label(node.get("name", "")) if isinstance(node, dict) else ""
+            yield Mistake(self._parser.location(mark), _labelled(name, labels), str(error))
+
+
+def _tensor_errors(entry: object, source: DataSource) -> ErrorCollector:
+    """Checks the well-formed tensors of an entry that the schema refused, to report more."""
+    errors, keys = ErrorCollector(), entry if isinstance(entry, dict) else {}
+    table = TensorTable(MAIN, source, expect_error=bool(keys.get("expect_error")))
+    for section, spec in (("inputs", InputSpec), ("constants", ConstantSpec)):
+        for name, tensor in keys[section].items() if isinstance(keys.get(section), dict) else ():
+            with suppress(ValidationError), errors.under(section, name):
+                table.declare(name, spec.model_validate(tensor), (section, name))
+    return errors

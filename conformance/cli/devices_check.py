@@ -1,0 +1,110 @@
+"""`devices --check`: one tiny case in each mode, and the facts that a bug report needs."""
+
+import platform
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from pydantic_core import to_json
+
+from conformance.cases import Case
+from conformance.cases.case import case_of
+from conformance.cli.terminal import columns
+from conformance.errors import UsageError
+from conformance.evaluate.batch import evaluate_cases
+from conformance.graphs.builder import DeclaredOutput, GraphBuilder
+from conformance.judge import Verdict
+from conformance.model import UNQUANTIZED, Model, OperandType, Quantization
+from conformance.results import Result
+from conformance.results.conclusion import Tally, conclude
+from conformance.results.writer import DEFAULT_PARENT
+from conformance.runner import RunOptions
+from conformance.runner.run import new_header
+from conformance.targets.protocol import Identity, Mode, Target
+from conformance.version import __version__
+
+
+@dataclass
+class Checkup:
+    transport: str
+    nnapi_library: str | None
+    tool_version: str = __version__
+    python: str = field(default_factory=platform.python_version)
+    host: str = field(default_factory=platform.platform)
+    has_adb: bool = field(default_factory=lambda: bool(shutil.which("adb")))
+    unusable: dict[str, str] = field(default_factory=dict)
+    targets: list[Identity] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+
+    def check(self, targets: Sequence[Target]) -> Iterator[str]:
+        """The lines of a table for one phone, and then of what didn't pass."""
+        names = [target.identity.accelerator or "unpinned" for target in targets]
+        by_target = [_in_each_mode(target) for target in targets]
+        self.targets += [target.identity for target in targets]
+        self.results += [result for results in by_target for result in results]
+        rows = [[each[0].mode, *(r.verdict for r in each)] for each in zip(*by_target, strict=True)]
+        yield from columns([["mode", *names], *rows], indent=4)
+        for name, results in zip(names, by_target, strict=True):
+            modes: dict[str, list[str]] = {}
+            for result in results:
+                if result.verdict is not Verdict.PASS:
+                    modes.setdefault(result.message, []).append(result.mode)
+            yield from (f"    {name} ({', '.join(each)}): {why}" for why, each in modes.items())
+
+    @property
+    def exit_code(self) -> int:
+        """As a run's."""
+        tallies = {target.name: Tally() for target in self.targets}
+        for result in self.results:
+            tallies[result.target].add(result)
+        named = {"accelerators": [target.accelerator for target in self.targets]}
+        header = replace(
+            new_header(self.targets, RunOptions()), options=named, left_out=self.unusable
+        )
+        return conclude(header, tallies).ending.exit_code
+
+    def save(self, path: Path | None) -> Path:
+        path = path or DEFAULT_PARENT / f"devices-{datetime.now():%Y-%m-%d_%H-%M-%S}.json"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(to_json(self, indent=2))
+        except OSError as error:
+            raise UsageError(f"can't write {path}: {error.strerror}; choose with --out") from None
+        return path
+
+
+def _in_each_mode(target: Target) -> list[Result]:
+    """Some accelerators take only quantized models, and some only floats, if relaxed."""
+    for case in (_convolution("quant8"), _convolution("float32"), _convolution("relaxed")):
+        first = _result(case, target, Mode.SYNC)
+        if first.verdict is not Verdict.UNSUPPORTED:
+            break
+    return [first if mode is Mode.SYNC else _result(case, target, mode) for mode in Mode]
+
+
+def _result(case: Case, target: Target, mode: Mode) -> Result:
+    (judged,) = evaluate_cases([case], target, mode=mode)
+    return judged.result
+
+
+def _convolution(form: str) -> Case:
+    """The one operation that every accelerator has, on small whole numbers."""
+    type_ = bias_type = OperandType.TENSOR_FLOAT32
+    scale = bias_scale = UNQUANTIZED
+    result = DeclaredOutput("output")
+    if form == "quant8":
+        type_, bias_type = OperandType.TENSOR_QUANT8_ASYMM, OperandType.TENSOR_INT32
+        scale, bias_scale = Quantization(0.5), Quantization(0.25)
+        result = DeclaredOutput("output", type_, scale)
+    values = np.arange(2, 18, 2, dtype=type_.dtype).reshape(1, 2, 2, 2)
+    draft = GraphBuilder()
+    tensors = [
+        draft.input("input", type_, values.shape, scale),
+        draft.constant("filter", type_, np.reshape([1, 2, 3, 1], (2, 1, 1, 2)), scale),
+        draft.constant("bias", bias_type, np.array([4, 8]), bias_scale),
+    ]
+    graph = draft.graph(draft.add("CONV_2D", tensors, [result], {"padding": "valid"}))
+    return case_of(f"conv_2d[{form}]", Model(graph, relaxed=form == "relaxed"), [values])

@@ -1,0 +1,133 @@
+"""The text of `ops`, and the docs' table of operations. All of it comes from the definitions."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from conformance import resources
+from conformance.cli.terminal import columns
+from conformance.model import OperandType
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.framework.params import Param
+from conformance.ops.framework.signature import Signature
+from conformance.ops.framework.slots import Slot, Subgraph, TensorSlot
+from conformance.ops.framework.types import FLOAT32, any_value
+from conformance.phrases import one_of
+
+MARKDOWN_PREFACE = """\
+# Operations
+
+Written by `conformance ops --markdown`. `conformance ops NAME` gives an operation's operands,
+signatures and an example.
+
+The level is the NNAPI feature level that added the operation. A type that came later has its own
+in brackets. Levels 1 to 5 are Android API 27 to 31. A parameter's default follows its `=`.
+
+| Operation | Level | Types | Inputs | Parameters |
+|---|---|---|---|---|"""
+
+
+def _sorted() -> list[type[Op]]:
+    return [OPERATIONS[name] for name in sorted(OPERATIONS)]
+
+
+def list_operations() -> Iterator[str]:
+    return columns([(op.name, f"level {op.since}", _summary(op)) for op in _sorted()])
+
+
+def markdown_table() -> Iterator[str]:
+    yield MARKDOWN_PREFACE
+    for op in _sorted():
+        tensors = [_marked(slot) for slot in op.input_slots if not isinstance(slot, Param)]
+        params = [_with_default(slot) for slot in op.input_slots if isinstance(slot, Param)]
+        cells = op.name, str(op.since), _types(op), ", ".join(tensors), ", ".join(params)
+        yield f"| {' | '.join(cells)} |"
+
+
+def describe_operation(op: type[Op]) -> Iterator[str]:
+    yield f"{op.name} (code {op.code}, feature level {op.since})\n"
+    yield inspect.cleandoc(op.__doc__ or "")
+    yield f"\nTypes, as T: {_types(op)}"
+    sections: dict[str, Sequence[Slot[Any]]] = {
+        "Inputs": [slot for slot in op.input_slots if not isinstance(slot, Param)],
+        "Parameters": [slot for slot in op.input_slots if isinstance(slot, Param)],
+        "Outputs": op.output_slots,
+    }
+    for title, slots in sections.items():
+        if slots:
+            yield f"\n{title}:"
+            yield from columns([(_marked(slot), _facts(op, slot)) for slot in slots], indent=2)
+    yield "\nSignatures, as NNAPI's operand lists:"
+    levels = [
+        (f"level {max(op.since, s.feature_level)}", _operands(s)) for s in op.signatures.inputs
+    ]
+    yield from columns(levels, indent=2)
+    yield from _example(op)
+
+
+def _summary(op: type[Op]) -> str:
+    return " ".join(inspect.cleandoc(op.__doc__ or "").split("\n\n")[0].split())
+
+
+def _types(op: type[Op]) -> str:
+    def with_level(type_: OperandType) -> str:
+        level = op.type_level(type_)
+        return f"{type_} ({level})" if level > op.since else str(type_)
+
+    return ", ".join(map(with_level, op.types)) or "any"
+
+
+def _marked(slot: Slot[Any]) -> str:
+    return slot.name + ("..." if slot.variadic else "?" if slot.omittable else "")
+
+
+def _with_default(param: Param[Any]) -> str:
+    return _marked(param) if param.default is None else f"{param.name}={param.default_text}"
+
+
+def _facts(op: type[Op], slot: Slot[Any]) -> str:
+    facts = []
+    if isinstance(slot, Param):
+        facts.append(slot.help)
+    elif isinstance(slot, Subgraph):
+        facts.append("a subgraph")
+    elif isinstance(slot, TensorSlot):
+        facts.append(_slot_types(op, slot))
+        if slot.ranks:
+            facts.append("an image in `layout`" if slot.image else f"rank {one_of(slot.ranks)}")
+    if slot.omittable:
+        facts.append("optional")
+    if slot.since > op.since:
+        facts.append(f"from level {slot.since}")
+    return "; ".join(facts)
+
+
+def _slot_types(op: type[Op], slot: TensorSlot[Any]) -> str:
+    if slot.types is any_value:
+        return "any type"
+    mains = op.types or [FLOAT32]
+    if len(allowed := {slot.types(main) for main in mains}) == 1:
+        return one_of(allowed.pop())
+    mains_by_text: dict[str, list[OperandType]] = {}
+    for main in mains:
+        text = one_of("T" if type_ is main else type_ for type_ in slot.types(main))
+        mains_by_text.setdefault(text, []).append(main)
+    usual, *others = mains_by_text
+    return " ".join(
+        [usual, *(f"({text} if T is {one_of(mains_by_text[text])})" for text in others)]
+    )
+
+
+def _operands(signature: Signature) -> str:
+    return ", ".join(
+        f"{slot.name}.{part.label}" if part.label else _marked(slot)
+        for slot, form in signature.forms
+        for part in form
+    )
+
+
+def _example(op: type[Op]) -> Iterator[str]:
+    """The case called `worked` in the operation's bundled suite."""
+    for path in resources.SUITES.glob(f"*/{op.name.lower()}.yaml"):
+        _, start, rest = path.read_text(encoding="utf-8").partition("  - name: worked\n")
+        yield "\nExample:\n\ncases:\n" + start + rest.split("\n  - name:")[0].rstrip()

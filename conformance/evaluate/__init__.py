@@ -1,0 +1,1 @@
+"""Evaluates one case on one target."""

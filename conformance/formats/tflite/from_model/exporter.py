@@ -1,0 +1,122 @@
+"""Writes an NNAPI model as a .tflite file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from conformance.cases import Case
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.builtins import BUILTINS, CONTROL_FLOW, to_tensor
+from conformance.formats.tflite.flatbuffer import (
+    OMITTED,
+    Node,
+    Subgraph,
+    encode_model,
+    make_table,
+)
+from conformance.formats.tflite.from_model.builder import BuiltinBuilder
+from conformance.formats.tflite.from_model.rules import REWRITES, require_same_definition
+from conformance.model import Array, Graph, Model
+from conformance.ops import NotKnownYet, Op
+from conformance.ops.framework.params import Param
+from conformance.reference.inference import infer_graph, initial_tensors
+
+MOST_SUBGRAPHS = 1000
+EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
+
+
+class ExportedModel(NamedTuple):
+    """A .tflite file, and which of the NNAPI model's inputs it takes.
+
+    `inputs` has the position in the model of each input of the file. The model's other inputs are
+    omitted, unread, or `parameters`, whose values are written into the file.
+    """
+
+    content: bytes
+    inputs: Sequence[int]
+    parameters: Sequence[int]
+
+
+def model_bytes(case: Case) -> bytes:
+    """Returns a case's model as a .tflite file. Raises FormatError if TFLite can't express it."""
+    if case.expect_error:
+        raise FormatError("it is a model that NNAPI must refuse, which means nothing in TFLite")
+    return export_model(case.model, case.inputs).content
+
+
+def export_model(model: Model, inputs: Sequence[Array | None]) -> ExportedModel:
+    """Converts a valid model, with the shapes and parameters that these inputs give it."""
+    if lacking := [name for name in model.operation_names if name not in EXPORTED]:
+        raise FormatError(f"TFLite has no builtin with the same definition as {', '.join(lacking)}")
+    writer = _SubgraphWriter()
+    main = writer.subgraph(model.main, inputs)
+    read = {index for node in main.nodes for index in node.given}
+    taken = [place for place, index in enumerate(model.main.inputs) if index in read]
+    main = main._replace(inputs=tuple(model.main.inputs[place] for place in taken))
+    parameters = [
+        place for place, index in enumerate(model.main.inputs) if index in writer.parameters
+    ]
+    content = encode_model([each.pruned() for each in (main, *writer.subgraphs)])
+    return ExportedModel(content, taken, parameters)
+
+
+class _SubgraphWriter:
+    def __init__(self) -> None:
+        self.subgraphs: list[Subgraph] = []
+        """The subgraphs that IF and WHILE run. In the file they follow the main one."""
+        self.parameters: set[int] = set()
+        """The main graph's operands that operations read as parameters."""
+
+    def subgraph(self, graph: Graph, inputs: Sequence[Array | None] | None = None) -> Subgraph:
+        known = initial_tensors(graph, inputs)
+        tensors = [to_tensor(each.operand, each.known_shape) for each in known]
+        nodes: list[Node] = []
+        for position, op, _ in infer_graph(graph, known):
+            operation = graph.operations[position]
+            for index in operation.outputs:
+                tensors[index] = to_tensor(known[index].operand, known[index].known_shape)
+            builder = BuiltinBuilder(op, operation, tensors)
+            if inputs is not None:
+                slots = (slot for slot in op.given_inputs if isinstance(slot, Param))
+                self.parameters.update(*(builder.roles[slot.name] for slot in slots))
+            try:
+                nodes += self._nodes(op, builder)
+            except FormatError as error:
+                raise FormatError(f"{op.name}: {error}") from None
+            except NotKnownYet:
+                reason = "TFLite needs a parameter or a shape that is known only at run time"
+                raise FormatError(f"{op.name}: {reason}") from None
+        return Subgraph(graph.name, tensors, nodes, graph.inputs, graph.outputs)
+
+    def _nodes(self, op: Op, builder: BuiltinBuilder) -> list[Node]:
+        if op.name in CONTROL_FLOW:
+            return [self._control_flow(builder)]
+        require_same_definition(op)
+        for rewrite in REWRITES.get(op.name, ()):
+            rewrite(builder)
+        return builder.nodes()
+
+    def _control_flow(self, b: BuiltinBuilder) -> Node:
+        inputs, outputs = b.roles["inputs"], b.roles["outputs"]
+        if OMITTED in inputs:
+            raise FormatError("TFLite passes no omitted operand to a subgraph")
+        if b.name == "IF":
+            numbers = self._number(b.op.then_graph), self._number(b.op.else_graph)
+            inputs = [b["condition"], *inputs]
+        else:  # In TFLite, a loop and its body have an output for each of their inputs.
+            numbers = self._number(b.op.condition), self._number(b.op.body, is_body=True)
+            outputs = outputs + [b.new(b.tensors[index]) for index in inputs[len(outputs) :]]
+        kind, fields = CONTROL_FLOW[b.name]
+        options = make_table(f"{kind}Options", **dict(zip(fields, numbers, strict=True)))
+        return Node(b.name, (*inputs,), (*outputs,), options)
+
+    def _number(self, graph: Graph, *, is_body: bool = False) -> int:
+        """Adds a subgraph and returns its index.
+
+        Each use gets a copy, because a subgraph in LiteRT holds the state of its one caller.
+        """
+        if len(self.subgraphs) >= MOST_SUBGRAPHS:
+            raise FormatError(f"it would take over {MOST_SUBGRAPHS:,} subgraphs")
+        subgraph = self.subgraph(graph)
+        unchanged = subgraph.inputs[len(subgraph.outputs) :] if is_body else ()
+        self.subgraphs.append(subgraph._replace(outputs=subgraph.outputs + unchanged))
+        return len(self.subgraphs)

@@ -1,0 +1,5 @@
+"""Puts random cases to targets, for a number of cases or of minutes. See docs/search.md."""
+
+from conformance.fuzz.fuzzer import fuzz
+
+__all__ = ["fuzz"]

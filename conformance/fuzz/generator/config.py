@@ -1,0 +1,97 @@
+"""Says which operations and types random cases may contain, and how often each is drawn."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from conformance.errors import UsageError
+from conformance.model import Model, OperandType
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.framework.params import Param
+from conformance.ops.framework.types import FLOAT32
+from conformance.ops.random.rng import stream_key
+from conformance.targets.protocol import NEWEST_FEATURE_LEVEL
+
+OpType: TypeAlias = tuple[str, OperandType]
+"""An operation's name and its main type. IF and WHILE always count as float32."""
+
+FAVOURED_FACTOR = 4
+CONTROL_FLOW_WEIGHT = 4
+
+
+@dataclass(frozen=True)
+class GeneratorConfig:
+    """A GeneratorConfig holds the choices that a caller makes about random cases.
+
+    Each case contains one of `operations`, if any are named. The limits on the number of operations
+    apply to the main graph. A `favoured` OpType is drawn more often, and an `avoided` one only
+    where nothing else will do.
+    """
+
+    operations: tuple[str, ...] = ()
+    feature_level: int = NEWEST_FEATURE_LEVEL
+    fewest_operations: int = 1
+    most_operations: int = 20
+    favoured: frozenset[OpType] = frozenset()
+    avoided: frozenset[OpType] = frozenset()
+
+    @classmethod
+    def exactly(cls, count: int, *operations: str) -> "GeneratorConfig":
+        """Returns a config for graphs of exactly `count` operations."""
+        return cls(operations, fewest_operations=count, most_operations=count)
+
+    @cached_property
+    def digest(self) -> str:
+        """A short hash of the config, which becomes part of its cases' ids."""
+        sizes = self.feature_level, self.fewest_operations, self.most_operations
+        names = sorted(self.operations), sorted(self.favoured), sorted(self.avoided)
+        return f"{stream_key(*sizes, *names):016x}"[:6]
+
+    @cached_property
+    def offered(self) -> dict[OpType, float]:
+        """The weight of each OpType that a case may contain."""
+        return self._weights(list(OPERATIONS))
+
+    @cached_property
+    def wanted(self) -> dict[OpType, float]:
+        """The weight of each OpType of the named operations, of which a case must contain one."""
+        wanted = self._weights(list(self.operations or OPERATIONS))
+        if not wanted:
+            names = ", ".join(self.operations)
+            raise UsageError(f"feature level {self.feature_level} is too low for {names}")
+        return wanted
+
+    def _weights(self, names: list[str]) -> dict[OpType, float]:
+        weights = {
+            (name, main): _base_weight(op)
+            * (FAVOURED_FACTOR if (name, main) in self.favoured else 1)
+            for name, op in ((name, OPERATIONS[name]) for name in sorted(names))
+            for main in op.types or (FLOAT32,)
+            if op.type_level(main) <= self.feature_level
+        }
+        return {
+            op_type: w for op_type, w in weights.items() if op_type not in self.avoided
+        } or weights
+
+
+DEFAULT_CONFIG = GeneratorConfig()
+
+
+def _base_weight(op: type[Op]) -> float:
+    """Returns a higher weight for more parameters, and for dot products with their fast paths."""
+    if not op.types:
+        return CONTROL_FLOW_WEIGHT
+    params = sum(isinstance(slot, Param) for slot in op.input_slots)
+    emphasis = 2 if op.is_dot_product else 1
+    return emphasis * (3 + min(params, 4)) / math.sqrt(len(op.types))
+
+
+def op_types_of(model: Model) -> set[OpType]:
+    """Returns the OpType of every operation in a model, including those in subgraphs."""
+    return {
+        (name, OPERATIONS[name].signatures.match_inputs(types).main_type)
+        for graph in model.graphs
+        for name, inputs, _ in graph.operations
+        for types in [tuple(graph.operands[index].type for index in inputs)]
+    }

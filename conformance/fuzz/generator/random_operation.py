@@ -1,0 +1,120 @@
+"""Adds one random use of a given operation to a graph."""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from conformance.fuzz.generator.builder import RandomGraphBuilder, Value
+from conformance.fuzz.generator.error_estimate import MAX_ERROR, set_errors
+from conformance.fuzz.generator.operands import InputOperands, TensorFiller
+from conformance.fuzz.generator.tensor_data import quantization_for, similar_quantization
+from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
+from conformance.ops import DYNAMIC, Arithmetic, Op
+from conformance.ops.framework.nondeterminism import Unspecified
+from conformance.ops.intervals.arithmetic import REFERENCE
+from conformance.ops.random.plan import RandomPlan
+from conformance.reference import Executor
+from conformance.reference.inference import declared_shape
+from conformance.reference.validation import UNKNOWN_SHAPES_LEVEL
+
+
+class _Unrounded(Arithmetic):
+    """Leaves results as real numbers, so that their scales can be chosen to suit them."""
+
+    def store(self, values: Array, output: Operand) -> Array:
+        return values
+
+
+def add_random_operation(
+    builder: RandomGraphBuilder,
+    kind: type[Op],
+    main: OperandType,
+    parent: Value | None,
+    *,
+    like_parent: bool = False,
+) -> list[Value]:
+    """Adds the operation and returns its outputs, or raises and adds nothing if the draw is unfit.
+
+    `parent` is the tensor to read as its main input. With `like_parent`, the first output must have
+    the parent's type, shape and quantization.
+    """
+    rng, settings, like = builder.rng, builder.settings, parent if like_parent else None
+    level = settings.config.feature_level
+    signature = rng.pick([each for each in kind.signatures.inputs if each.feature_level <= level])
+    parent_shape = parent.shape if parent else None
+    plan = RandomPlan(rng, kind, main, signature, settings.size_budget, parent_shape)
+    kind.randomize(plan)
+    operands = InputOperands(builder, plan, parent)
+    inputs = operands.inputs
+    outputs = _empty_outputs(plan, kind(inputs))
+    op = kind(inputs, outputs)
+    shapes = op.infer()
+    plan.require(op.signature_level <= level and sum(map(prod, shapes)) <= settings.max_elements)
+    plan.require(level >= UNKNOWN_SHAPES_LEVEL or all(map(prod, shapes)))
+    plan.require(not like or (outputs[0].type, shapes[0]) == (like.type, like.shape))
+
+    filler = TensorFiller(builder, plan, op, operands.lead)
+    for position, empty in enumerate(operands.empty_tensors):
+        filler.fill(empty, is_input=not (parent or position))
+    _compute(plan, kind(inputs, outputs), outputs, shapes, like)
+    op = kind(inputs, outputs)  # An instance caches what it has read, so make a new one.
+    op.check_quantization()
+    plan.require(op.level_for_arguments() <= level)
+    plan.require(not like or outputs[0].quantization == like.quantization)
+
+    nondeterministic = op.nondeterminism([value.data for value in outputs])
+    plan.require(len(outputs) > 1 or not isinstance(nondeterministic.get(0), Unspecified))
+    set_errors(inputs, outputs, filler.terms, is_exact=op.is_exact, relaxed=settings.relaxed)
+    plan.require(max(value.error for value in outputs) <= MAX_ERROR)
+    plan.require(not _is_uniform(outputs[-1].data) or plan.chance(0.3))
+
+    builder.add_operation(kind.name, inputs, outputs)
+    fresh = (empty.value for empty in operands.empty_tensors if not empty.value.operand.is_constant)
+    builder.readable += [value for value in fresh if value.type is main]
+    for position, (value, shape) in enumerate(zip(outputs, shapes, strict=True)):
+        is_ordered = DYNAMIC not in shape or not value.size  # Detections may come in any order.
+        if is_ordered and position not in nondeterministic and value.type.is_tensor:
+            builder.readable.append(value)
+    return outputs
+
+
+def _empty_outputs(plan: RandomPlan, op: Op) -> list[Value]:
+    signature = plan.pick(op.signatures.outputs)
+    count = op.usual_output_count() if signature.is_variadic else signature.fewest
+    operands = (
+        Operand(slot.name + f"_{i}" * slot.variadic, plan.pick(form[0].types(plan.main)), None)
+        for slot, form, start, stop in signature.spans(count)
+        for i in range(start, stop)
+    )
+    return [Value(operand, None) for operand in operands]
+
+
+def _compute(
+    plan: RandomPlan, op: Op, outputs: Sequence[Value], shapes: Sequence[Shape], like: Value | None
+) -> None:
+    """Runs the operation on the reference, and gives each output its data and quantization."""
+    for position, reals in enumerate(op.evaluate(Executor(_Unrounded()), shapes)):
+        value = outputs[position]
+        plan.require(np.isfinite(reals).all())
+        _, quantization = op.usual_output(position, len(outputs), value.type)
+        if value.type.is_quantized and not quantization:
+            quantization = (
+                like.quantization if like else _free_quantization(plan, op, value.type, reals)
+            )
+        declared = declared_shape(shapes[position])
+        operand = value.operand._replace(shape=declared, quantization=quantization or UNQUANTIZED)
+        value.set_data(operand, REFERENCE.store(reals, operand))
+        plan.require(np.isfinite(value.data).all())
+
+
+def _free_quantization(plan: RandomPlan, op: Op, type_: OperandType, reals: Array) -> Quantization:
+    peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is type_]
+    if peers and not op.is_dot_product and plan.chance(0.3):
+        return similar_quantization(plan, type_, peers[0])
+    return quantization_for(plan, type_, reals, above=op.lowest_output_scale())
+
+
+def _is_uniform(values: Array) -> bool:
+    """Whether all elements are equal, in which case the tensor would show few faults."""
+    return bool(values.size > 3 and (values == values.flat[0]).all())

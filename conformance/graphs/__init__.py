@@ -1,0 +1,1 @@
+"""Builds and edits a model's graphs in code, from named arguments."""

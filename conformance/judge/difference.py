@@ -1,0 +1,136 @@
+"""Compares one output with what was expected, and keeps what a reader needs to see."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.judge.patterns import Region, Values, regions, value_pattern
+from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
+from conformance.model import Array, Shape, format_shape
+from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
+
+SHOWN_ELEMENTS = 48
+"""A tensor this small is shown whole. Of a larger one, the worst elements are."""
+
+
+@dataclass(frozen=True)
+class Element:
+    """Values are text, in the fewest digits that tell them apart, because JSON has no NaN."""
+
+    index: Shape
+    expected: str
+    actual: str
+    allowed: str
+    wrong: bool
+
+
+@dataclass(frozen=True)
+class Difference:
+    output: str
+    expected_shape: Shape
+    actual_shape: Shape
+    wrong: int = 0
+    worst: Element | None = None
+    elements: tuple[Element, ...] = ()
+    pattern: str = ""
+    """How the wrong values relate to the right ones, such as "a constant offset"."""
+    regions: tuple[Region, ...] = ()
+
+    def __str__(self) -> str:
+        if self.worst is None:
+            shapes = map(format_shape, (self.expected_shape, self.actual_shape))
+            return "{}: expected shape {}, got {}".format(self.output, *shapes)
+        worst, total = self.worst, int(np.prod(self.expected_shape))
+        return (
+            f"{self.output}{list(worst.index) or ''}: expected {worst.expected}, got {worst.actual}"
+            f" ({self.wrong:,} of {total:,} wrong)"
+        )
+
+
+def compare(
+    output: str,
+    expected: Array,
+    actual: Array,
+    tolerance: Tolerance,
+    nondeterminism: Nondeterminism | None = None,
+) -> Difference | None:
+    if expected.shape != actual.shape:
+        is_transposed = sorted(expected.shape) == sorted(actual.shape)
+        pattern = Values.TRANSPOSED if is_transposed else ""
+        return Difference(output, expected.shape, actual.shape, pattern=pattern)
+    if isinstance(nondeterminism, Samples):
+        return _compare_frequencies(output, nondeterminism.probabilities, actual)
+    wanted = expected.astype(np.float64)
+    # Nothing is near an infinity or a NaN: only the same one is right.
+    with np.errstate(invalid="ignore"):
+        allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
+        right = (abs(actual - wanted) <= allowed) | (actual == wanted)
+    right |= np.isnan(actual) & np.isnan(wanted)
+    if nondeterminism is not None:
+        right |= nondeterminism.where
+    return outside(output, expected, actual, wanted - allowed, wanted + allowed, right=right)
+
+
+def outside(
+    output: str,
+    expected: Array,
+    actual: Array,
+    low: Array,
+    high: Array,
+    *,
+    right: Array | None = None,
+) -> Difference | None:
+    """The elements beyond their limits, unless `right` says which. A NaN limit allows anything."""
+    if right is None:
+        right = ((actual >= low) & (actual <= high)) | np.isnan(low) | np.isnan(high)
+    if right.all():
+        return None
+    with np.errstate(invalid="ignore"):
+        excess = np.maximum(low - actual, actual - high).ravel()
+    is_right = np.ravel(right)
+
+    def element(position: int) -> Element:
+        return Element(
+            index=tuple(map(int, np.unravel_index(position, expected.shape))),
+            expected=str(expected.flat[position]),
+            actual=str(actual.flat[position]),
+            allowed=_allowed(*(float(each.flat[position]) for each in (expected, low, high))),
+            wrong=not is_right[position],
+        )
+
+    wrong = np.flatnonzero(~is_right)
+    worst_first = wrong[np.argsort(-np.nan_to_num(excess[wrong], nan=np.inf), kind="stable")]
+    shown = range(right.size) if right.size <= SHOWN_ELEMENTS else worst_first[:SHOWN_ELEMENTS]
+    elements = tuple(map(element, shown))
+    mask = ~is_right.reshape(expected.shape)
+    return Difference(
+        output,
+        expected.shape,
+        actual.shape,
+        wrong.size,
+        element(worst_first[0]),
+        elements,
+        value_pattern(*np.atleast_1d(expected, actual, low, high, mask)),
+        regions(mask),
+    )
+
+
+def _allowed(expected: float, low: float, high: float) -> str:
+    """As errors, which need fewer digits than the limits would."""
+    if not np.isfinite(high - low):
+        return "any"
+    below, above = f"{expected - low:.2g}", f"{high - expected:.2g}"
+    return f"±{above}" if below == above else f"-{below} to +{above}"
+
+
+def _compare_frequencies(output: str, probabilities: Array, samples: Array) -> Difference | None:
+    """A last column counts the samples that are no class at all."""
+    (rows, classes), count = probabilities.shape, samples.shape[1]
+    columns = np.where((samples >= 0) & (samples < classes), samples, classes)
+    cells = columns + np.arange(rows)[:, np.newaxis] * (classes + 1)
+    frequencies = np.bincount(cells.ravel(), minlength=rows * (classes + 1)) / count
+    expected = np.pad(probabilities, [(0, 0), (0, 1)])
+    name, actual = f"class frequencies of {output}", frequencies.reshape(expected.shape)
+    if actual[:, -1].any():
+        return compare(name, expected, actual, EXACT, Unspecified(np.arange(classes + 1) < classes))
+    return compare(name, expected, actual, sampling_tolerance(count))

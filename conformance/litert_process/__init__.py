@@ -1,0 +1,1 @@
+"""Runs LiteRT in a process of its own, for importing models and for the `litert` targets."""

@@ -1,0 +1,120 @@
+"""LiteRT in a process of its own, since it aborts on some models and could hang on others."""
+
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from conformance.errors import DeviceError
+from conformance.model import Array
+
+PROGRAM = Path(__file__).with_name("server.py")
+START_SECONDS = 120
+WATCH_SECONDS = 0.05
+LONGEST_LOG = 16_000
+
+
+class Refused(Exception):
+    """LiteRT raised an error, or a delegate left a node to the CPU."""
+
+
+class Died(Exception):
+    """The process is gone. The next model starts another."""
+
+
+class Hung(Died):
+    """It was ended for taking too long."""
+
+
+class Worker:
+    """Holds one model at a time. The process starts with the first."""
+
+    def __init__(self) -> None:
+        self.milliseconds = 0.0
+        """What LiteRT took over the latest call."""
+        self._process: subprocess.Popen[bytes] | None = None
+        self._deadline = math.inf
+        self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._printed.close()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    @property
+    def log(self) -> str:
+        """The end of what LiteRT has printed over this model."""
+        self._printed.seek(max(0, self._printed.seek(0, os.SEEK_END) - LONGEST_LOG))
+        return self._printed.read().decode(errors="replace")
+
+    def load(self, content: bytes, back_end: str, timeout: float) -> None:
+        if not self._process:
+            self._start()
+        self._printed.seek(0)
+        self._printed.truncate()
+        self._call(("load", back_end, content), timeout)
+
+    def run(self, inputs: Sequence[Array], timeout: float) -> list[Array]:
+        return list(self._call(("run", inputs), timeout))
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with suppress(OSError):  # A request may be left in the pipe.
+                process.communicate()
+
+    def _start(self) -> None:
+        pipe = subprocess.PIPE
+        command = [sys.executable, "-P", str(PROGRAM)]
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._printed)
+        threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
+        try:
+            self._call(("greet",), START_SECONDS)
+        except Died as death:
+            raise DeviceError(f"LiteRT doesn't start: {death}\n{self.log}") from None
+
+    def _watch(self, process: subprocess.Popen[bytes]) -> None:
+        """A timer for each call would cost more than most calls do."""
+        while self._process is process:
+            if time.monotonic() > self._deadline:
+                process.kill()
+            time.sleep(WATCH_SECONDS)
+
+    def _call(self, request: tuple[object, ...], timeout: float) -> Any:
+        process, code = self._process, None
+        assert process and process.stdin and process.stdout
+        self._deadline = deadline = time.monotonic() + timeout
+        try:
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            refusal, answer, self.milliseconds = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            code = process.wait()
+        finally:
+            self._deadline = math.inf
+        if time.monotonic() > deadline:
+            self.stop()
+            raise Hung(f"LiteRT was still busy after {timeout:.3g} s")
+        if code is not None:
+            self.stop()
+            cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"
+            raise Died(f"LiteRT died with {cause}")
+        if refusal:
+            raise Refused(refusal)
+        return answer

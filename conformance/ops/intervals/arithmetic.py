@@ -1,0 +1,140 @@
+"""Defines the arithmetic that `Op.bound_results` is given, which runs kernels on intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from conformance.model import Array
+from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.framework.tensor import Tensor
+from conformance.ops.framework.types import same
+from conformance.ops.intervals.bounds import Bounds, DotErrors
+from conformance.ops.intervals.interval import TANH_UNITS, UNITS_PER_TERM, Interval, is_exact_sum
+from conformance.ops.intervals.precision import HALF, Precision
+
+if TYPE_CHECKING:
+    from conformance.ops.framework.op import Op
+
+Bound: TypeAlias = Interval | Bounds | Array
+"""A Bound is the error bound of one output. An Interval holds real numbers, NHWC for an image, like
+a kernel's result. Bounds are final. A plain array is right only if every input is certain.
+"""
+
+REFERENCE = Arithmetic()
+
+# Winograd's method and FFTs spread the error of large sums to small ones nearby. Drivers keep to
+# small tiles in float16, because larger ones are useless there.
+SPREAD_UNITS, HALF_SPREAD_UNITS = 128, 8
+
+
+class IntervalArithmetic(Arithmetic):
+    """Computes with Intervals where Arithmetic computes with arrays.
+
+    `results` are the reference's outputs, and `computed` the inputs that another operation gave.
+    """
+
+    def __init__(
+        self, precision: Precision, results: Sequence[Array], computed: Sequence[Tensor] = ()
+    ) -> None:
+        self.computed = computed
+        self.precision = precision
+        self.results = results
+        self.dot_errors: DotErrors | None = None
+
+    def lift(self, numbers: Any) -> Interval:
+        """Returns the narrowest Interval of this precision that holds the numbers."""
+        return self.between(numbers, numbers)
+
+    def between(self, low: Any, high: Any) -> Interval:
+        ends = (np.asarray(end, np.float64) for end in (low, high))
+        return Interval(*self.precision.outward(*ends), self.precision)
+
+    def unscaled(self, tensor: Tensor) -> Any:
+        return self.between(*map(REFERENCE.unscaled, tensor.ends()))
+
+    def real(self, tensor: Tensor) -> Any:
+        return self.between(*map(REFERENCE.real, tensor.ends()))
+
+    def matmul(self, left: Any, right: Any) -> Any:
+        return self.products(np.matmul, left, right)
+
+    def sum(self, terms: Any, axis: int | tuple[int, ...], *, keepdims: bool = False) -> Any:
+        return terms.summed(lambda end: np.asarray(end.sum(axis, keepdims=keepdims)))
+
+    def exp(self, x: Any) -> Any:
+        return np.exp(x)
+
+    def tanh(self, x: Any) -> Any:
+        return np.tanh(x)
+
+    def sigmoid(self, x: Any) -> Any:
+        return x.step(REFERENCE.sigmoid(x.low), REFERENCE.sigmoid(x.high), absolute=TANH_UNITS)
+
+    def products(
+        self,
+        add_products: Callable[[Array, Array], Array],
+        a: Interval,
+        b: Interval,
+        bias: Interval | None = None,
+        *,
+        spread_over: tuple[int, ...] = (),
+    ) -> Interval:
+        """Bounds sums of products in any order. `add_products` must only multiply and add.
+
+        As in Arm's TOSA, the unit of error comes from running it on the absolute values.
+        """
+        bias = self.lift(0) if bias is None else bias
+        middle = add_products(a.middle, b.middle) + bias.middle
+        magnitude = add_products(a.magnitude, b.magnitude) + bias.magnitude
+        error = bias.radius
+        if a.radius.any() or b.radius.any():
+            error = magnitude - add_products(abs(a.middle), abs(b.middle)) - abs(bias.middle)
+        if not self.precision.smallest_normal:
+            return a.step(middle - error, middle + error)
+        terms = add_products(np.sign(a.magnitude), np.sign(b.magnitude)) + np.sign(bias.magnitude)
+        units = magnitude * self.precision.unit
+        flushed = terms * self.precision.smallest_normal
+        if _looks_random(a.middle) and _looks_random(b.middle):
+            # A sum that flushing alone could take near the statistic's limit says nothing.
+            is_informative = error + flushed <= 2 * (1 + np.sqrt(terms)) * units
+            self.dot_errors = DotErrors(is_informative * units, int(np.nan_to_num(terms).max()))
+        rounding = terms * UNITS_PER_TERM * units + flushed
+        grain = min(a.grain * b.grain, bias.grain)
+        error = error + np.where(is_exact_sum(magnitude, grain, self.precision), 0, rounding)
+        if spread_over:
+            spread = HALF_SPREAD_UNITS if self.precision is HALF else SPREAD_UNITS
+            error = error + spread * units.max(spread_over, keepdims=True)
+        sums = a.step(middle - error, middle + error)
+        return sums.unspecified(magnitude > self.precision.largest)
+
+    def at_ends(self, op: Op) -> list[Bound]:
+        """Bounds an exact, monotone kernel by running it on its inputs' low and high ends."""
+        if all(tensor.is_certain for tensor in op.input_tensors):
+            return list(map(Bounds.exactly, self.results))
+        for slot in op.given_inputs:
+            is_data = isinstance(slot, TensorSlot) and slot.types is same
+            if not is_data and not all(tensor.is_certain for tensor in op.operands[slot.name]):
+                return self.anything()
+        outputs = [output for _, output in op.results]
+        sides = zip(*(tensor.ends() for tensor in op.input_tensors), strict=True)
+        ends = (type(op)(side, outputs).stored_results(REFERENCE) for side in sides)
+        return list(map(Bounds, *ends))
+
+    def anything(self, *, any_shape: bool = False) -> list[Bound]:
+        """Returns bounds that accept any value in every output."""
+        return [Bounds.anything(result, any_shape=any_shape) for result in self.results]
+
+
+def _looks_random(values: Array) -> bool:
+    """Says whether values vary with no mean or trend, so that rounding errors act as noise."""
+    flat = values.ravel()[:4096]
+    power, chance = flat @ flat, 4 / np.sqrt(flat.size)
+    return bool(
+        np.unique(flat).size > flat.size / 4 > 1
+        and abs(flat.sum()) < chance * np.sqrt(power * flat.size)
+        and abs(flat[1:] @ flat[:-1]) < chance * power
+    )

@@ -1,0 +1,161 @@
+"""A pytest item for each case."""
+
+import os
+from collections.abc import Generator, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from pydantic import TypeAdapter, ValidationError
+
+from conformance import resources
+from conformance.cases import Case, CaseFile, Mistake, Selection, load_file
+from conformance.cases.load.loader import SUFFIXES, duplicate_ids, is_run_folder
+from conformance.errors import ConformanceError
+from conformance.judge import Verdict
+from conformance.pytest_plugin.batch_runner import BatchRunner
+from conformance.pytest_plugin.ending import SessionEnding, attach
+from conformance.results import Result
+from conformance.runner import RunOptions
+from conformance.runner.options import modes_named
+
+BENCH = pytest.StashKey[BatchRunner]()
+
+
+class ConformancePlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        try:
+            config.stash[BENCH] = BatchRunner(
+                _run_options(config), getattr(config, "workerinput", {})
+            )
+        except ConformanceError as error:
+            raise pytest.UsageError(str(error)) from None
+        config.add_cleanup(config.stash[BENCH].close)
+        if not hasattr(config, "workerinput"):
+            bench = config.stash[BENCH]
+            config.pluginmanager.register(SessionEnding(bench.options, bench.baseline))
+        self._patterns = config.getini("conformance_files")
+        if config.getoption("--conformance-bundled"):
+            is_typed = config.args_source is config.ArgsSource.ARGS
+            config.args = [*(config.args if is_typed else ()), str(resources.SUITES)]
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> "CaseModule | None":
+        is_wanted = file_path.suffix.lower() in SUFFIXES and (
+            parent.session.isinitpath(file_path)
+            or file_path.is_relative_to(resources.SUITES)
+            or any(map(file_path.match, self._patterns or ["[!.]*"]))
+        )
+        return CaseModule.from_parent(parent, path=file_path) if is_wanted else None
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """A run folder's saved failures are cases only when they are asked for."""
+        return is_run_folder(collection_path) or None
+
+    @pytest.hookimpl(tryfirst=True)  # Before -k leaves any out.
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        """Tells the baseline which ids are whole: those that `conformance run` would give."""
+        ids = [case.id for case in _cases(items)]
+        given = [config.invocation_params.dir / each.partition("::")[0] for each in config.args]
+        roots = [os.path.normpath(path if path.is_dir() else path.parent) for path in given]
+        if folders := [item.path.parent for item in items if isinstance(item, CaseItem)]:
+            for root in (*roots, os.path.commonpath(folders)):
+                config.stash[BENCH].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CaseItem) and report.when == "call":
+            attach(report, item.results, item.config.stash[BENCH].targets)
+        return report
+
+
+def _run_options(config: pytest.Config) -> RunOptions:
+    names = "baseline", "seed", "timeout", "tolerance", "transport", "nnapi_library"
+    given = {name: config.getoption(f"conformance_{name}") for name in names} | {
+        "devices": config.getoption("conformance_device"),
+        "accelerators": config.getoption("conformance_accelerator"),
+        "modes": modes_named(config.getoption("conformance_mode") or ()),
+    }
+    try:
+        given = {name: value for name, value in given.items() if value is not None}
+        return TypeAdapter(RunOptions).validate_python(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise pytest.UsageError(f"--conformance-{first['loc'][0]}: {first['msg']}") from None
+
+
+class CaseModule(pytest.File):
+    def collect(self) -> Iterator["CaseItem"]:
+        # Ids hold the whole path, so that a baseline's patterns match from whichever folder.
+        file = CaseFile(self.path, self.path.with_suffix("").as_posix())
+        items = list(load_file(file, self.config.stash[BENCH].options.seed, Selection()))
+        cases = [item for item in items if isinstance(item, Case)]
+        mistakes = [item for item in items if isinstance(item, Mistake)]
+        mistakes += duplicate_ids((case.id, case.location) for case in cases)
+        if mistakes:
+            raise self.CollectError("\n".join(map(str, mistakes)))
+        for case in cases:
+            yield CaseItem.from_parent(self, name=case.id[len(file.prefix) + 1 :], case=case)
+
+
+class CaseItem(pytest.Item):
+    """It stands for the case on every accelerator of one device, in every mode that is due."""
+
+    def __init__(self, *, case: Case, **keys: Any) -> None:
+        super().__init__(**keys)
+        self.case = case
+        self.results: list[Result] = []
+        self.extra_keyword_matches.update(case.tags, case.model.operation_names)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.case.location.line - 1, self.name
+
+    def runtest(self) -> None:
+        bench = self.config.stash[BENCH]
+        try:
+            results = bench.results(self.case, _cases(self._upcoming()), _cases(self.session.items))
+        except ConformanceError as error:
+            self.session.shouldfail = str(error)
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        self.user_properties += [
+            ("target", name) for name in dict.fromkeys(r.target for r in results)
+        ]
+        self.results = results
+        self._conclude(results)
+
+    def _conclude(self, results: list[Result]) -> None:
+        failed = [each for each in results if each.verdict.fails]
+        lost = [each for each in results if each.verdict is Verdict.NOT_RUN]
+        if bad := [each for each in failed if not each.known] + lost:
+            lines = [*map(_line, bad), self.case.description, bad[0].log]
+            pytest.fail("\n".join(filter(None, lines)), pytrace=False)
+        if failed:
+            pytest.xfail(failed[0].known)
+        if all(each.verdict is not Verdict.PASS for each in results):
+            pytest.skip(_line(results[0]))
+        if mended := next((each.known for each in results if each.known), ""):
+            self.add_marker(pytest.mark.xfail(reason=mended, strict=False))
+
+    def _upcoming(self) -> Iterator[pytest.Item]:
+        """What this process will run after this item."""
+        items, plugins = self.session.items, self.config.pluginmanager.get_plugins()
+        # pytest-xdist has no public way to ask what it has dealt to this worker.
+        worker: Any = next((each for each in plugins if hasattr(each, "torun")), None)
+        if worker is None:
+            yield from items[items.index(self) + 1 :]
+            return
+        with worker.torun.lock() as queued:
+            numbers = [worker.nextitem_index, *queued]
+        yield from (items[number] for number in numbers if isinstance(number, int))
+
+
+def _cases(items: Iterable[pytest.Item]) -> Iterator[Case]:
+    return (item.case for item in items if isinstance(item, CaseItem))
+
+
+def _line(result: Result) -> str:
+    return f"{result.verdict} on {result.target} in {result.mode} mode: {result.message}"

@@ -1,0 +1,199 @@
+"""Proposes edits towards default parameters, plain declarations and round scales."""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial, reduce
+from operator import getitem
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from conformance.cases.edit import op_instance
+from conformance.graphs.edit import reads, writes
+from conformance.graphs.errors import FieldError
+from conformance.graphs.params import (
+    NamedArguments,
+    OperandEncoder,
+    decode_params,
+    encode_param,
+    named_parameters,
+)
+from conformance.model import Operand, Operation, Quantization, Storage
+from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.ops.framework.params import Param
+from conformance.ops.framework.slots import NCHW_TO_NHWC, TensorSlot
+from conformance.reduce.candidate import Candidate, Edit, ParamPath, numbers_in
+from conformance.reduce.resize import Cut, repaired, smaller_numbers
+from conformance.reference.schedule import run_order
+
+Change: TypeAlias = Callable[[NamedArguments], object]
+
+LARGEST_OPTIONAL_PART = 4
+"""Up to this many optional tensors are omitted together, as an LSTM's peepholes must be."""
+
+
+def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
+    graph = candidate.graph
+    yield Edit("relaxed", partial(replace, relaxed=False))
+    yield Edit("storage", partial(_each_operand, lambda o: o._replace(storage=Storage.COPY)))
+    yield Edit("shapes", _with_known_shapes)
+    for operation in graph.operations:
+        yield from _for_operation(candidate, operation)
+    used = (graph.operands[index] for index in reads(graph) + writes(graph))
+    for old in dict.fromkeys(each.quantization for each in used if each.type.is_quantized):
+        for new in _rounder_quantizations(old):
+            yield Edit(old, partial(_requantized, old, new))
+
+
+def _for_operation(candidate: Candidate, operation: Operation) -> Iterator[Edit]:
+    result = operation.outputs[0]
+
+    def edit(key: object, change: Change) -> Edit:
+        return Edit((result, key), partial(_rewritten, result, change))
+
+    for slot, index in candidate.slots(operation):
+        if isinstance(slot, Param) and not candidate.graph.operands[index].is_constant:
+            yield Edit(index, partial(_made_constant, index))
+    if not (form := decode_params(candidate.graph, operation)):
+        return
+    yield edit("signature", lambda _: None)
+    for name in form.params:
+        yield edit(name, partial(_drop_parameter, name))
+    if "layout" in form.params:
+        yield Edit((result, "layout"), partial(_in_nhwc, result))
+    for path, number in numbers_in(form.params):
+        for new in _simpler_numbers(number):
+            yield Edit((result, path), partial(_with_number, result, path, number, new))
+    yield from (edit(*each) for each in _fewer_tensors(operation, form))
+
+
+def _fewer_tensors(operation: Operation, form: NamedArguments) -> Iterator[tuple[object, Change]]:
+    slots = OPERATIONS[operation.name].input_slots
+    for slot in (each for each in slots if each.variadic and not each.omittable):
+        for position, index in enumerate(form.roles.get(slot.name, ())):
+            yield position, partial(_leave_out, slot.name, index)
+    optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
+    for start in range(len(optional)):
+        for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
+            yield optional[start], partial(_omit, optional[start:stop])
+
+
+def _simpler_numbers(number: float) -> list[float]:
+    if isinstance(number, int):
+        return [0, 1, *smaller_numbers(abs(number))]
+    return [1.0, 0.0, 2.0, 0.5, float(f"{number:.1g}")]
+
+
+def _with_number(
+    result: int, path: ParamPath, old: float, new: float, candidate: Candidate
+) -> Candidate:
+    """Sets one number of a parameter, and repairs the sizes that depend on it."""
+    changed = _rewritten(result, partial(_set, path, new), candidate)
+    if isinstance(old, int) and isinstance(new, int) and 0 < new < old:
+        return repaired(changed, Cut(old, new, 0), set())
+    return changed
+
+
+def _drop_parameter(name: str, form: NamedArguments) -> None:
+    form.params.pop(name, None)
+
+
+def _set(path: ParamPath, number: float, form: NamedArguments) -> None:
+    params: Any = form.params
+    if path in dict(numbers_in(params)):
+        reduce(getitem, path[:-1], params)[path[-1]] = number
+
+
+def _leave_out(role: str, index: int | None, form: NamedArguments) -> None:
+    if index in form.roles[role] and len(form.roles[role]) > 1:
+        form.roles[role].remove(index)
+
+
+def _omit(roles: list[str], form: NamedArguments) -> None:
+    form.roles.update({role: [None] for role in roles})
+
+
+def _writer(candidate: Candidate, result: int) -> Operation:
+    for operation in candidate.graph.operations:
+        if result in operation.outputs:
+            return operation
+    raise InvalidModelError("another edit has dropped this operation")
+
+
+def _rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
+    """Changes an operation's named parameters, and writes it in the oldest signature that fits."""
+    old, operands = _writer(candidate, result), list(candidate.graph.operands)
+    form, kind = deepcopy(decode_params(candidate.graph, old)), OPERATIONS[old.name]
+    if not form:
+        raise InvalidModelError("this operation has no form with named parameters")
+    # A default value that stayed an operand would rule out the older signatures.
+    spelled = named_parameters(candidate.graph, old, defaults=True)
+    for slot in (each for each in kind.input_slots if not each.takes_tensor):
+        if slot.name in form.roles and slot.name in spelled:
+            form.params[slot.name] = spelled[slot.name]
+            del form.roles[slot.name]
+    change(form)
+    try:
+        params = {name: encode_param(kind, name, value) for name, value in form.params.items()}
+        new = old._replace(
+            inputs=OperandEncoder(kind, form.roles, params, operands, old.outputs).inputs()
+        )
+    except FieldError as problem:
+        raise InvalidModelError(str(problem)) from None
+    operations = tuple(new if each is old else each for each in candidate.graph.operations)
+    return candidate.with_graph(operands=tuple(operands), operations=operations)
+
+
+def _in_nhwc(result: int, candidate: Candidate) -> Candidate:
+    for index in {i for slot, i in candidate.slots(_writer(candidate, result)) if slot.image}:
+        if index in candidate.tensors:
+            transposed = candidate.tensors[index].transpose(NCHW_TO_NHWC)
+            candidate = candidate.with_values(index, transposed)
+    return _rewritten(result, partial(_drop_parameter, "layout"), candidate)
+
+
+def _made_constant(index: int, candidate: Candidate) -> Candidate:
+    operand, values = candidate.graph.operands[index], candidate.value(index)
+    if values is None or index not in candidate.leaves:
+        raise InvalidModelError("only a given value can become a constant")
+    return candidate.with_operands({index: operand._replace(shape=values.shape, value=values)})
+
+
+def _each_operand(change: Callable[[Operand], Operand], candidate: Candidate) -> Candidate:
+    return candidate.with_graph(operands=tuple(map(change, candidate.graph.operands)))
+
+
+def _with_known_shapes(candidate: Candidate) -> Candidate:
+    """Declares every shape, except those that depend on computed values."""
+    written = writes(candidate.graph)
+    shapes = {i: values.shape for i, values in candidate.values.items() if values is not None}
+    shapes |= {index: tuple(size or 1 for size in shapes[index]) for index in written}
+    return candidate.with_shapes(shapes).with_inferred_shapes()
+
+
+def _rounder_quantizations(old: Quantization) -> Iterator[Quantization]:
+    def scaled(change: Callable[[float], float]) -> Quantization:
+        scale, *scales = (float(np.float32(s and change(s))) for s in (old.scale, *old[2]))
+        return old._replace(scale=scale, channel_scales=tuple(scales))
+
+    for new in (old, scaled(lambda _: 1), scaled(lambda scale: float(f"{scale:.1g}"))):
+        yield from (new, new._replace(zero_point=0))
+
+
+def _requantized(old: Quantization, new: Quantization, candidate: Candidate) -> Candidate:
+    """Replaces a quantization, and those that rules derive from it. Stored values stay."""
+    operands = [
+        each._replace(quantization=new) if each.quantization == old else each
+        for each in candidate.graph.operands
+    ]
+    for position in run_order(operations := candidate.graph.operations):
+        operation = operations[position]
+        op = op_instance(operands, operation)
+        results = zip((slot for slot, _ in op.results), operation.outputs, strict=True)
+        for slot, index in (*candidate.slots(operation), *results):
+            if isinstance(slot, TensorSlot) and not operands[index].omitted:
+                required = slot.required_quantization(op, operands[index].type)
+                if required:
+                    operands[index] = operands[index]._replace(quantization=required)
+    return candidate.with_graph(operands=tuple(operands))

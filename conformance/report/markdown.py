@@ -1,0 +1,83 @@
+"""Runs as Markdown, for a bug tracker or a CI summary."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from conformance.diagnosis import Finding
+from conformance.judge import Verdict
+from conformance.phrases import counted
+from conformance.results.reader import Run
+from conformance.targets.protocol import Identity
+
+MOST_FINDINGS = 50
+"""For each target. A comment on GitHub holds 65,536 characters."""
+MOST_OVERFLOWS = 5
+LONGEST_TEXT = 500
+
+
+def markdown(runs: Sequence[Run]) -> str:
+    return "\n\n".join(["# NNAPI conformance", *(b for run in runs for b in _run(run))]) + "\n"
+
+
+def _run(run: Run) -> Iterator[str]:
+    header = run.header
+    started, version = _code(header.started), _code(header.tool_version)
+    label = f", labelled {_code(label)}" if (label := header.options.get("label")) else ""
+    yield f"Run of {started}{label}, by nnapi-conformance {version} with seed {header.seed}."
+    yield from (f"> **Note:** {_code(notice)}" for notice in run.notices)
+    yield f"**{run.conclusion.ending.headline}.**"
+    yield from (f"> {_code(gap)}" for gap in run.conclusion.gaps)
+    for target in header.targets:
+        yield from _target(run, target)
+
+
+def _target(run: Run, target: Identity) -> Iterator[str]:
+    found = [each for each in run.findings if each.target == target.name]
+    verdicts = run.tallies[target.name].verdicts
+    headline = run.conclusion.targets[target.name].headline.lower()
+    yield f"## {_code(target.name)}: {headline}{_finding_counts(found)}"
+    facts = {
+        "Phone": target.model,
+        "Android": target.android_version,
+        "Build": target.fingerprint,
+        "Driver": f"{target.accelerator} {target.accelerator_version}".strip(),
+    }
+    counts = ", ".join(f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
+    lines = [f"- {name}: {_code(value)}" for name, value in facts.items() if value]
+    yield "\n".join([*lines, f"- Results: {counts or 'none'}"])
+    for number, finding in enumerate(found[:MOST_FINDINGS], 1):
+        yield f"### {number}. {_code(finding.title)}"
+        yield "\n".join(f"- {line}" for line in _details(finding))
+    if len(found) > MOST_FINDINGS:
+        yield f"The report has {counted(len(found) - MOST_FINDINGS, 'more finding')}."
+    overflows = (each for each in run.overflows() if each.target == target.name)
+    for result in islice(overflows, MOST_OVERFLOWS):
+        yield f"Inconclusive: {_code(result.id)}. {_code(result.message)}"
+
+
+def _finding_counts(found: Sequence[Finding]) -> str:
+    known = sum(finding.known for finding in found)
+    counts = counted(len(found), "finding") + (f", {known} known" if known else "")
+    return f" ({counts})" if found else ""
+
+
+def _details(finding: Finding) -> Iterator[str]:
+    yield f"Verdict: {finding.verdict}{', which the baseline expects' * finding.known}"
+    if finding.pattern:
+        yield f"Pattern: {_code(finding.pattern)}"
+    yield f"Smallest case: {_code(finding.case)}, in mode {_code(finding.mode)}"
+    if finding.message:
+        yield f"What happened: {_code(finding.message)}"
+    if finding.evidence:
+        yield f"The case and its tensors, in the run folder: {_code(finding.evidence)}"
+
+
+def _code(text: object) -> str:
+    """Only a code span keeps a tracker from making links, mentions and emoji of what it holds."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
+    if len(line) > LONGEST_TEXT:
+        line = line[:LONGEST_TEXT] + "…"
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    space = " " * ("`" in line or not line)
+    return f"{fence}{space}{line}{space}{fence}"

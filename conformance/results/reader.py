@@ -1,0 +1,173 @@
+"""A run folder, read back: its results, and what they add up to."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from conformance.cases import Case, load_cases
+from conformance.diagnosis import Finding, diagnose
+from conformance.errors import UsageError
+from conformance.judge import Verdict
+from conformance.phrases import counted
+from conformance.results.conclusion import Conclusion, Tally, conclude
+from conformance.results.records import (
+    FAILURES_FOLDER,
+    FORMAT_VERSION,
+    HEADER_FILE,
+    REPORT_FILE,
+    RESULTS_FILE,
+    Header,
+    Result,
+)
+from conformance.targets.protocol import Identity, Kind
+
+NOTICES = {
+    Kind.SIMULATED: "{name} is a simulated driver on the host. It says nothing about any phone.",
+    Kind.LITERT: "{name} is LiteRT on this computer. It says nothing about any phone.",
+    Kind.ANDROID_CPU: "{name} is Android's own CPU code, not an accelerator.",
+    Kind.UNPINNED: (
+        "{name}: before Android 10 nothing can be pinned to an accelerator, "
+        "so the CPU may have answered."
+    ),
+}
+NO_ACCELERATOR = "this phone has no NNAPI accelerator: {name} is Android's own CPU code."
+MOST_UNMATCHED = 20
+
+
+def open_run(folder: Path | str) -> "Run":
+    """Open a run folder, complete or not."""
+    folder = Path(folder)
+    path = folder / HEADER_FILE
+    if not path.is_file():
+        raise UsageError(f"{folder} is not a run folder: it has no {HEADER_FILE}")
+    try:
+        stored = from_json(path.read_bytes().removeprefix(BOM_UTF8))
+        if stored["format_version"] > FORMAT_VERSION:
+            raise UsageError(f"{folder} is from a newer nnapi-conformance; upgrade to open it")
+        TypeAdapter(list[str]).validate_python(dict(stored["options"]).get("accelerators", []))
+        return Run(folder, TypeAdapter(Header).validate_python(stored))
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{path} is damaged; restore it from a copy, or run again") from None
+
+
+class Run:
+    def __init__(self, folder: Path, header: Header) -> None:
+        self.folder = folder
+        self.header = header
+
+    @property
+    def report(self) -> Path:
+        return self.folder / REPORT_FILE
+
+    def evidence_folder(self, result: Result) -> Path | None:
+        """Where a failure's case and tensors are, if the run folder still has them."""
+        folder = self.folder / FAILURES_FOLDER / Path(result.evidence).name
+        return folder if result.evidence and (folder / "case.yaml").is_file() else None
+
+    def saved_case(self, failure: Result) -> Case:
+        """With its data frozen, and its id as it was in the run."""
+        folder = self.evidence_folder(failure)
+        if folder is None:
+            raise UsageError(
+                f"{self.folder} no longer holds the case of {failure.id}; run it again"
+            )
+        cases = load_cases([folder / "case.yaml"])
+        if not cases:
+            raise UsageError(f"{folder / 'case.yaml'} holds no case; run {failure.id} again")
+        return replace(cases[0], id=failure.id)
+
+    def results(self) -> Iterator[Result]:
+        """Read from disk, one at a time. A last line that was cut off is left out."""
+        path, targets = self.folder / RESULTS_FILE, {each.name for each in self.header.targets}
+        if not path.exists():  # The run was killed as it began.
+            return
+        with path.open("rb") as lines:
+            for number, text in enumerate(lines, 1):
+                line = text.removeprefix(BOM_UTF8)  # An editor's, after a damaged line was removed.
+                try:
+                    result = self._parser.validate_json(line) if line.strip() else None
+                    if result and result.target not in targets:
+                        raise ValueError
+                except ValueError:
+                    if not line.endswith(b"\n"):
+                        return
+                    raise UsageError(f"{path}:{number}: this line is damaged; remove it") from None
+                if result:
+                    yield result
+
+    def overflows(self) -> Iterator[Result]:
+        """Yields the inconclusive results in which float16's range let a driver give any value."""
+        return (r for r in self.results() if r.verdict is Verdict.INCONCLUSIVE and r.differences)
+
+    def failures(self) -> Iterator[Result]:
+        return (result for result in self.results() if result.verdict.fails)
+
+    @property
+    def exit_code(self) -> int:
+        """0 where nothing failed, 1 where a case did, and 3 where the run shows too little."""
+        return self.conclusion.ending.exit_code
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        return conclude(self.header, self.tallies)
+
+    @cached_property
+    def _parser(self) -> TypeAdapter[Result]:
+        return TypeAdapter(Result)
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        tallies = {target.name: Tally() for target in self.header.targets}
+        for result in self.results():
+            tallies[result.target].add(result)
+        return tallies
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        failing = {name for name, tally in self.tallies.items() if tally.failed}
+        return diagnose(r for r in self.results() if r.target in failing) if failing else []
+
+    @property
+    def is_resumable(self) -> bool:
+        """Whether results are missing that `run --resume` would add."""
+        counts = ((self.header.planned(n), t.verdicts) for n, t in self.tallies.items())
+        return bool(self.header.digest) and any(
+            planned > verdicts.total() or verdicts[Verdict.NOT_RUN] for planned, verdicts in counts
+        )
+
+    @property
+    def shard(self) -> tuple[int, int] | None:
+        """Its number, and how many there are."""
+        match self.header.options.get("shard"):
+            case [int(index), int(count)]:
+                return index, count
+        return None
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader must know about who answered."""
+
+        def template(target: Identity) -> str:
+            is_named = target.accelerator in self.header.options.get("accelerators", ())
+            is_fallback = target.kind is Kind.ANDROID_CPU and not is_named
+            return NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind, "")
+
+        notices = [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
+        if self.shard:
+            notices.append(
+                "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)
+            )
+        if unmatched := self.header.unmatched_baseline:
+            notices.append(unmatched_notice(unmatched))
+        return notices
+
+
+def unmatched_notice(lines: Sequence[str]) -> str:
+    """Returns a sentence about the lines of a baseline that match nothing."""
+    listed = "; ".join(lines[:MOST_UNMATCHED]) + "; ..." * (len(lines) > MOST_UNMATCHED)
+    return f"Nothing in this run matches {counted(len(lines), 'line')} of the baseline: {listed}"

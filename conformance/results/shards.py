@@ -1,0 +1,77 @@
+"""Joins the shards of a run into one run folder."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from conformance.errors import UsageError
+from conformance.results.reader import Run
+from conformance.results.records import FAILURES_FOLDER
+from conformance.results.writer import RunWriter
+from conformance.targets.protocol import Identity
+
+
+def group_shards(runs: Sequence[Run]) -> list[list[Run]]:
+    """The shards of each run together, and every other run alone, in the order given."""
+    groups: dict[Hashable, list[Run]] = defaultdict(list)
+    for number, run in enumerate(runs):
+        groups[_whole_of(run) if run.shard else number].append(run)
+    for group in groups.values():
+        for shard, count in Counter(run.shard for run in group).items():
+            if shard and count > 1:
+                twins = " and ".join(str(run.folder) for run in group if run.shard == shard)
+                raise UsageError(f"{twins} are the same shard; give each shard once")
+    return list(groups.values())
+
+
+def _whole_of(run: Run) -> Hashable:
+    """What shards have in common. They may come from different phones of one build."""
+    header = run.header
+    options = [header.options.get(key) for key in ("label", "modes", "preference", "tolerance")]
+    count = run.shard and run.shard[1]
+    cases = header.ids_digest, header.digest, header.seed
+    return *cases, str(options), count, *map(_build, header.targets)
+
+
+def _build(target: Identity) -> Identity:
+    return replace(target, name="", device="")
+
+
+def _missing(shards: Sequence[Run]) -> tuple[int, ...]:
+    present = dict(run.shard for run in shards if run.shard)
+    return tuple(n for n in range(1, max(present.values(), default=0) + 1) if n not in present)
+
+
+def as_whole(run: Run) -> Run:
+    """Returns a run that was given alone. A shard then stands for a run that lacks the others."""
+    if not run.shard:
+        return run
+    return Run(run.folder, replace(run.header, missing_shards=_missing([run])))
+
+
+def merge(shards: Sequence[Run], folder: Path | None) -> Run:
+    """Targets take the first shard's names."""
+    first = shards[0].header
+    names = [target.name for target in first.targets]
+    planned = [[run.header.planned(t.name) for t in run.header.targets] for run in shards]
+    header = replace(
+        first,
+        started=min(run.header.started for run in shards),
+        options=first.options | {"shard": None},
+        cases=sum(run.header.cases for run in shards),
+        results=dict(zip(names, map(sum, zip(*planned, strict=True)), strict=True)),
+        left_out={serial: why for run in shards for serial, why in run.header.left_out.items()},
+        digest="",  # Each shard resumes on its own.
+        missing_shards=_missing(shards),
+    )
+    with RunWriter(folder, header) as writer:
+        for run in shards:
+            renamed = {t.name: name for t, name in zip(run.header.targets, names, strict=True)}
+            for result in run.results():
+                if evidence := run.evidence_folder(result):
+                    copy = writer.folder / FAILURES_FOLDER / evidence.name
+                    shutil.copytree(evidence, copy, symlinks=True, dirs_exist_ok=True)
+                writer.add(replace(result, target=renamed[result.target]), None)
+    return Run(writer.folder, header)

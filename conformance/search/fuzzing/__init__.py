@@ -1,5 +1,0 @@
-"""Puts random cases to targets, for a number of cases or of minutes. See docs/search.md."""
-
-from conformance.search.fuzzing.fuzzer import fuzz
-
-__all__ = ["fuzz"]

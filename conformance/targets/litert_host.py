@@ -1,0 +1,187 @@
+"""Builds each job as a .tflite file, and has a worker process run it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+
+from conformance.errors import DeviceError, UsageError
+from conformance.formats.errors import FormatError
+from conformance.formats.tflite.from_model.exporter import ExportedModel, export_model
+from conformance.graphs.builder import GraphBuilder
+from conformance.limits import LimitError
+from conformance.litert_process.client import Died, Hung, Refused, Worker
+from conformance.model import Array, Model, OperandType
+from conformance.ops import InvalidModelError
+from conformance.phrases import one_of
+from conformance.reference import Executor, check_model
+from conformance.targets.protocol import (
+    NEWEST_FEATURE_LEVEL,
+    Identity,
+    Job,
+    Kind,
+    Mode,
+    Outcome,
+    Repeated,
+    Stage,
+    Status,
+    Times,
+)
+
+BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
+"""The first is the default. The last leaves the GPU at LiteRT's own default precision."""
+
+PROBE_SECONDS = 120
+NO_GPU = (
+    "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
+    "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
+)
+LACKS_KERNEL = re.compile("support|not implemented|requires float|failed to prepare", re.I)
+"""Many kernels look at their types only when they run, as all do after a result of open shape."""
+LACKS_TYPE = re.compile(r"\btype\b|->type|_type", re.I)
+DELEGATE_FAILED = re.compile(
+    r"Failed to initialize kernel|\((?:\w*Delegate\w*|LITERT_\w+|ML_DRIFT\w*)\) failed to prepare"
+)
+"""LiteRT sets up a delegate's kernel only for the nodes that the delegate has claimed."""
+
+
+@contextmanager
+def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
+    back_end = back_end or BACK_ENDS[0]
+    if back_end not in BACK_ENDS:
+        choices = one_of(f"litert:{each}" for each in BACK_ENDS)
+        raise UsageError(f"LiteRT has no back end called {back_end!r}; use {choices}")
+    with Worker() as worker:
+        target = LiteRtTarget(worker, back_end, name)
+        if back_end.startswith("gpu"):
+            probe = next(target.run([_smallest_job()], PROBE_SECONDS))
+            if probe.status is not Status.COMPUTED:
+                complaints = re.findall(r"(?m)^(?:Warning|ERROR): .*", probe.log)
+                raise DeviceError("\n".join([NO_GPU, *(complaints or [probe.message])]))
+        yield target
+
+
+def _smallest_job() -> Job:
+    draft = GraphBuilder()
+    x = draft.input("x", OperandType.TENSOR_FLOAT32, (1, 1, 1, 4))
+    graph = draft.graph(draft.add("RELU", [x], ["y"]))
+    return Job(Model(graph), [np.ones((1, 1, 1, 4), np.float32)], ())
+
+
+class LiteRtTarget:
+    def __init__(self, worker: Worker, back_end: str, name: str) -> None:
+        self._worker = worker
+        self._back_end = back_end
+        self.identity = Identity(
+            name=name,
+            kind=Kind.LITERT,
+            device=name,
+            runtime_level=NEWEST_FEATURE_LEVEL,
+            accelerator=back_end,
+            accelerator_version=version("ai-edge-litert"),
+            accelerator_level=NEWEST_FEATURE_LEVEL,
+        )
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
+        return (self._outcome(job, timeout) for job in jobs)
+
+    def _outcome(self, job: Job, timeout: float) -> Outcome:
+        if job.mode is not Mode.SYNC:
+            return Outcome(
+                Status.UNAVAILABLE, Stage.BUILD, message=f"LiteRT has no {job.mode} mode"
+            )
+        try:
+            check_model(job.model, job.inputs)
+            Executor().execute(job.model, job.inputs)  # Some rules wait for computed values.
+            file = export_model(job.model, job.inputs)
+            _require_same_parameters(job, file)
+        except InvalidModelError:
+            message = "NNAPI must refuse this model, but its rules don't bind LiteRT"
+            return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
+        except LimitError as error:
+            return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
+        except FormatError as error:
+            return Outcome(Status.DECLINED, Stage.SUPPORT, message=str(error))
+        has_run_others = self._worker.is_running
+        outcome = self._attempt(job, file, timeout)
+        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
+            return replace(self._attempt(job, file, timeout), first_try=outcome.message)
+        return outcome
+
+    def _attempt(self, job: Job, file: ExportedModel, timeout: float) -> Outcome:
+        worker, stage = self._worker, Stage.COMPILE
+        in_float16 = self._back_end == "gpu" and job.model.relaxed
+        try:
+            worker.load(file.content, "gpu-float16" if in_float16 else self._back_end, timeout)
+            stage, compiling = Stage.EXECUTE, worker.milliseconds
+            outputs = worker.run(_taken(file, job.inputs), timeout - compiling / 1000)
+            times = Times(compiling, worker.milliseconds)
+            repeats = [self._repeated(_taken(file, each.inputs), timeout) for each in job.repeats]
+        except Died as death:
+            status = Status.TIMED_OUT if isinstance(death, Hung) else Status.CRASHED
+            return Outcome(status, stage, message=str(death), log=worker.log)
+        except Refused as refusal:
+            message = _reason(refusal, worker.log)
+            log = worker.log
+            if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
+                return Outcome(Status.FAILED, stage, error="OP_FAILED", message=message, log=log)
+            return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
+        for operand, value in zip(job.model.main.output_operands, outputs, strict=True):
+            if value.dtype != operand.type.dtype:
+                message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
+                return Outcome(Status.DECLINED, Stage.SUPPORT, message=message)
+        return Outcome(
+            Status.COMPUTED, stage, outputs, log=worker.log, repeats=repeats, times=times
+        )
+
+    def _had_claimed(
+        self, file: ExportedModel, stage: Stage, complaint: str, timeout: float
+    ) -> bool:
+        """Whether a refusal is the failure of a back end that had taken the model on.
+
+        A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
+        """
+        if self._back_end == "reference":
+            return stage is Stage.EXECUTE and not LACKS_KERNEL.search(complaint)
+        if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(complaint):
+            return stage is Stage.EXECUTE
+        try:
+            self._worker.load(file.content, "reference", timeout)
+        except Refused as refusal:
+            return bool(LACKS_TYPE.search(str(refusal)))
+        except Died:
+            return False
+        return True
+
+    def _repeated(self, inputs: Sequence[Array], timeout: float) -> Repeated:
+        try:
+            return Repeated(self._worker.run(inputs, timeout))
+        except Refused:
+            return Repeated(error="OP_FAILED")
+
+
+def _taken(file: ExportedModel, inputs: Sequence[Array | None]) -> list[Array]:
+    return [np.asarray(inputs[position], order="C") for position in file.inputs]
+
+
+def _require_same_parameters(job: Job, file: ExportedModel) -> None:
+    runs = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
+    for position in file.parameters:
+        if len({np.asarray(inputs[position]).tobytes() for inputs in runs}) > 1:
+            name = job.model.main.input_operands[position].name
+            raise FormatError(f"TFLite fixes the parameter {name}, which changes between runs")
+
+
+def _reason(refusal: Refused, log: str) -> str:
+    """The GPU's error is only a trace through the source, and its log says why."""
+    text = str(refusal)
+    if DELEGATE_FAILED.search(log) and (cause := re.search(r"(?m)^E\d{4} .*?] (.+)", log)):
+        text = cause[1]
+    elif lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
+        text = f"the GPU back end left it to the CPU: {lacking[1]}"
+    elif "ERROR: [" in text and (complaint := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
+        text = complaint[1]
+    return " ".join(text.replace(".Node number", ". Node number").split())

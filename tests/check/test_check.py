@@ -1,0 +1,512 @@
+"""`check`: which layers it blames, on which it passes no judgement, and what it leaves behind."""
+
+import json
+import sys
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from conformance.cases import load_cases
+from conformance.cli.app import app
+from conformance.errors import UsageError
+from conformance.evaluate.batch import evaluate_cases
+from conformance.formats.tflite import read_network
+from conformance.judge import Verdict
+from conformance.results import open_run
+from conformance.targets import open
+from conformance.targets.protocol import Mode, Outcome, Preference, Stage, Status
+from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
+from tests.formats.onnx.models import declared, model_of, node, saved
+from tests.formats.tflite.models import ModelBuilder
+from tests.support import conformance, results_in, shared
+
+RELU = VALID = 1
+
+
+def normal(*shape):
+    return np.random.default_rng(0).normal(size=shape)
+
+
+class Driver(SimulatedTarget):
+    """Notes its batches. `meddle` may give another outcome, from the job and the batch's number."""
+
+    def __init__(self, form="float32", meddle=None, **identity):
+        super().__init__(form)
+        self.identity = replace(self.identity, **identity)
+        self.batches, self._meddle = [], meddle or (lambda *_: None)
+
+    def run(self, jobs, timeout):
+        self.batches.append(jobs)
+        for job, outcome in zip(jobs, super().run(jobs, timeout), strict=True):
+            yield self._meddle(job, len(self.batches)) or outcome
+
+    @property
+    def jobs(self):
+        return [job for batch in self.batches for job in batch]
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    """Runs the command in this process, on a Driver or the form of one."""
+    runs = []
+
+    def run(model, driver="float32", *options, reduce=False):
+        driver = Driver(driver) if isinstance(driver, str) else driver
+        monkeypatch.setattr(open, "SimulatedTarget", lambda *_: driver)
+        runs.append(out := tmp_path / f"run_{len(runs)}")
+        arguments = ["check", model, "--device", "simulated", "--out", out, *options]
+        arguments += [] if reduce else ["--no-reduce"]
+        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        done.folder = out
+        done.verdicts = {each["id"]: each["verdict"] for each in results_in(out)}
+        done.first = done.output.partition("First wrong layer: ")[2].partition("\n")[0]
+        return done
+
+    return run
+
+
+def convolve(sketch, source, name, activation=RELU, depth=4, weights=None):
+    *image, channels = sketch.tensors[source].shape
+    weights = weights or sketch.weights((depth, 3, 3, channels))
+    result = sketch.tensor((*image, depth), name=name)
+    fields = {"strideW": 1, "strideH": 1, "fusedActivationFunction": activation}
+    inputs = [source, weights, sketch.weights((depth,))]
+    return sketch.node("CONV_2D", inputs, [result], "Conv2D", **fields)
+
+
+def apply(sketch, kind, name, *sources, **more):
+    return sketch.node(
+        kind, sources, [sketch.tensor(sketch.tensors[sources[0]].shape, name=name)], **more
+    )
+
+
+def begun(shape=(1, 6, 6, 4), **more):
+    sketch = ModelBuilder()
+    return sketch, sketch.input(shape, name="image", **more)
+
+
+@pytest.fixture
+def residual(tmp_path):
+    sketch, image = begun()
+    stem = convolve(sketch, apply(sketch, "TANH", "squash", image), "stem", activation=0)
+    block = convolve(sketch, stem, "mobilenet/block")
+    apply(sketch, "LOGISTIC", "gate", apply(sketch, "ADD", "join", block, stem))
+    return sketch.save(tmp_path)
+
+
+def chain(folder, kinds):
+    sketch, last = begun()
+    for position, kind in enumerate(kinds):
+        if kind == "CONV_2D":
+            last = convolve(sketch, last, f"n{position}", activation=0)
+        else:
+            last = apply(sketch, kind, f"n{position}", last)
+    return sketch.save(folder)
+
+
+def spoiled(job, change):
+    """The right outcome, with that change to every output of every execution."""
+    (right,) = SimulatedTarget().run([job], 60)
+    repeats = [each._replace(outputs=[*map(change, each.outputs)]) for each in right.repeats]
+    return replace(right, outputs=[*map(change, right.outputs)], repeats=repeats)
+
+
+def operations(job):
+    return [operation.name for operation in job.model.main.operations]
+
+
+def test_a_right_model_passes_in_four_batches(check, residual):
+    done = check(residual, driver := Driver())
+    assert done.exit_code == 0
+    assert "Takes 5 of 5 layers: 2 CONV_2D" in done.output
+    assert "right, alone and together" in done.output
+    assert set(done.verdicts.values()) == {"pass"}
+    assert {"stem #1", "stem #1 + mobilenet/block #2", "squash #0 .. gate #4"} < {*done.verdicts}
+    assert len(driver.batches) <= 4
+    assert open_run(done.folder).exit_code == 0
+
+
+def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
+    out, fault = tmp_path / "out", "simulated:activation_dropped"
+    done = conformance("check", residual, "--device", "simulated", "--device", fault, "--out", out)
+    assert done.code == 1
+    honest, faulty = done.stdout.split(f"\n{fault}, at feature level 8")
+    assert "wrong" not in honest
+    assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in faulty
+    (failure,) = open_run(out).failures()
+    assert (failure.id, failure.target) == ("mobilenet/block #2", fault)
+    reduced = out / "reduced" / f"{failure.evidence.rpartition('/')[2]}.yaml"
+    assert str(reduced) in faulty
+    assert reduced.with_suffix(".c").exists()
+    assert (out / "index.html").stat().st_mtime_ns >= reduced.stat().st_mtime_ns
+    (case,) = load_cases([reduced])
+    assert case.inputs[0].size < 6 * 6 * 4
+    assert next(evaluate_cases([case], SimulatedTarget("activation_dropped"))).result.verdict.fails
+    assert next(evaluate_cases([case], SimulatedTarget())).result.verdict is Verdict.PASS
+
+
+def test_a_fusion_fault_is_narrowed_to_its_two_layers(check, residual):
+    done = check(residual, "residual_fused_before_activation")
+    assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
+    assert "only together with mobilenet/block #2 (CONV_2D)\n" in done.output
+    assert done.verdicts["join #3"] == done.verdicts["mobilenet/block #2"] == "pass"
+    assert done.verdicts["mobilenet/block #2 + join #3"] == "mismatch"
+
+
+def test_layers_that_share_a_tensor_run_together(check, tmp_path):
+    sketch, image = begun()
+    shared_tensor = convolve(sketch, image, "shared")
+    root = apply(sketch, "SQRT", "root", shared_tensor)
+    aside = apply(sketch, "TANH", "aside", image)
+    apply(sketch, "MUL", "end", apply(sketch, "ADD", "both", shared_tensor, root), aside)
+    done = check(sketch.save(tmp_path), "in_place_overwrites_shared_tensor")
+    assert done.first == "both #3 (ADD)"
+    assert "only together with shared #0 (CONV_2D) and root #1 (SQRT)" in done.output
+
+
+def test_a_fault_of_five_layers_is_found_inside_a_model_too_deep_to_decide(check, tmp_path):
+    needed = ["CONV_2D", "NEG", "ABS", "NEG", "TANH"]
+    model = chain(tmp_path, ["CONV_2D"] * 5 + needed + ["CONV_2D"] * 12)
+
+    def meddle(job, _):
+        is_fused = " ".join(needed) in " ".join(operations(job))
+        return spoiled(job, np.negative) if is_fused else None
+
+    done = check(model, Driver(meddle=meddle))
+    assert done.verdicts["n0 #0 .. n21 #21"] == "inconclusive"
+    assert done.first == "n9 #9 (TANH)"
+    assert "only as the last of 5 layers, from n5 #5" in done.output
+
+
+def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path):
+    sketch, last = begun((4, 32), type_="int8", scale=0.1)
+    for position in range(12):
+        result = sketch.tensor((4, 32), "int8", 0.1, name=f"n{position}")
+        weights = sketch.constant(np.linalg.qr(normal(32, 32))[0] * 127, "int8", 1 / 127)
+        last = sketch.node("FULLY_CONNECTED", [last, weights, -1], [result])
+    done = check(sketch.save(tmp_path), "long_model_gives_zeros")
+    assert done.verdicts["n0 #0 .. n11 #11"] == "inconclusive"
+    assert done.verdicts["n0 #0 .. n8 #8, with every result an output"] == "mismatch"
+    assert (done.exit_code, done.first) == (1, "n8 #8 (FULLY_CONNECTED)")
+
+
+def test_wide_bounds_are_no_pass(check, tmp_path):
+    model = chain(tmp_path, ["CONV_2D"] * 16)
+    done = check(model)
+    assert (done.exit_code, done.verdicts["n0 #0 .. n15 #15"]) == (0, "inconclusive")
+    assert "the whole model: undecided\n      the bounds are too wide" in done.output
+    assert "together." not in done.output
+    assert "Suspect" not in done.output
+
+    def meddle(job, _):
+        is_long = len(operations(job)) > 13 and len(job.outputs) == 1
+        return spoiled(job, np.zeros_like) if is_long else None
+
+    done = check(model, Driver(meddle=meddle))
+    assert (done.exit_code, done.first) == (3, "")
+    assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
+
+
+def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
+    sketch, image = begun((1, 6, 6, 128))
+    convolve(sketch, image, "deep", activation=0)
+    model = sketch.save(tmp_path)
+
+    done = check(model, Driver(meddle=lambda job, _: spoiled(job, lambda y: y / 2)), "--relaxed")
+    assert done.verdicts == {
+        "deep #0": "inconclusive",
+        "deep #0, with most activations set to 0": "mismatch",
+    }
+    done = check(model, "float16", "--relaxed")
+    assert done.exit_code == 0
+    assert "Undecided:\n    deep #0 (CONV_2D)" in done.output
+
+
+def test_a_layers_name_does_not_widen_its_tolerance(check, tmp_path):
+    sketch, image = begun(type_="uint8", scale=0.5)
+    total = sketch.tensor((1, 6, 6, 4), "uint8", 1.7, name="mobilenet/sum")
+    sketch.node("ADD", [image, image], [total])
+
+    def three_steps_off(job, _):
+        return spoiled(job, lambda y: y + np.array([3, 0, 0, 0], np.uint8))
+
+    assert check(sketch.save(tmp_path), Driver(meddle=three_steps_off)).exit_code == 1
+
+
+def test_declined_layers_stay_on_the_cpu_and_part_the_model(check, tmp_path):
+    def decline(job, _):
+        return Outcome(Status.DECLINED, Stage.SUPPORT) if "ABS" in operations(job) else None
+
+    model = chain(tmp_path, ["NEG", "TANH", "ABS", "SQRT", "NEG"])
+    done = check(model, driver := Driver(meddle=decline))
+    assert done.exit_code == 0
+    assert "Takes 4 of 5 layers" in done.output
+    assert "Stay on the CPU:\n    n2 #2 (ABS)\n      the accelerator declines it" in done.output
+    together = [operations(job) for job in driver.jobs if len(operations(job)) > 1]
+    assert together == [["NEG", "TANH"], ["SQRT", "NEG"]]
+    assert check(chain(tmp_path, ["ABS"]), Driver(meddle=decline)).exit_code == 3
+
+
+def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
+    options = "--relaxed", "--preference", "LOW_POWER", "--mode", "burst"
+    done = check(residual, driver := Driver("activation_dropped"), *options, reduce=True)
+    assert "/reduced/" in done.output
+    settings = {(job.model.relaxed, job.preference, job.mode) for job in driver.batches[0]}
+    assert settings == {(True, Preference.LOW_POWER, Mode.BURST)}
+    assert {(job.preference, job.mode) for job in driver.jobs} == {
+        (Preference.LOW_POWER, Mode.BURST)
+    }
+
+
+def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
+    def once(job, batch):
+        return spoiled(job, np.negative) if batch == 1 and operations(job) == ["ADD"] else None
+
+    done = check(residual, Driver(meddle=once), reduce=True)
+    assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
+    assert "join #3 does not reproduce" in done.output
+    assert not (done.folder / "reduced").exists()
+
+
+@pytest.mark.parametrize("batch", [1, 2])
+def test_ctrl_c_keeps_what_was_found(check, residual, batch):
+    def interrupt(job, number):
+        if number == batch and "LOGISTIC" in operations(job):
+            raise KeyboardInterrupt
+
+    done = check(residual, Driver("activation_dropped", interrupt), reduce=True)
+    assert (done.exit_code, done.first) == (130, "mobilenet/block #2 (CONV_2D)")
+    assert open_run(done.folder).exit_code == 3
+    assert json.loads((done.folder / "findings.json").read_text())[0]["ops"] == ["CONV_2D"]
+
+
+def test_an_unfinished_check_is_not_called_right(check, residual):
+    def interrupt(_, batch):
+        if batch == 2:
+            raise KeyboardInterrupt
+
+    done = check(residual, Driver(meddle=interrupt))
+    assert done.exit_code == 130
+    assert "together." not in done.output
+    lost = Outcome(Status.LOST, Stage.BUILD, message="unplugged")
+    done = check(residual, Driver(meddle=lambda _, batch: lost if batch == 2 else None))
+    assert done.exit_code == 3
+    assert "together." not in done.output
+
+
+def test_a_lost_phone_keeps_what_was_found(check, residual):
+    def lose(_, batch):
+        return Outcome(Status.LOST, Stage.BUILD, message="unplugged") if batch > 1 else None
+
+    done = check(residual, Driver("activation_dropped", lose), reduce=True)
+    assert (done.exit_code, done.first) == (3, "mobilenet/block #2 (CONV_2D)")
+    assert "unplugged" in done.output
+    assert "does not reproduce" not in done.output
+
+
+def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
+    sketch, image = begun()
+    convolve(sketch, apply(sketch, "CUSTOM", "magic", image, custom="Magic"), "after")
+    done = check(sketch.save(tmp_path), "activation_dropped")
+    assert done.verdicts == {"magic #0": "skipped", "after #1": "mismatch"}
+    assert "Stay on the CPU:\n    magic #0 (Magic)\n      NNAPI has no equivalent" in done.output
+    assert "random stand-ins" in done.output
+
+
+def test_a_layer_with_no_form_hands_on_literts_activations(check, tmp_path):
+    sketch, image = begun()
+    convolve(sketch, apply(sketch, "CEIL", "up", image), "after")
+    np.save(tmp_path / "x.npy", x := normal(1, 6, 6, 4).astype(np.float32))
+    done = check(sketch.save(tmp_path), driver := Driver(), "--input", f"image={tmp_path}/x.npy")
+    assert done.verdicts == {"up #0": "skipped", "after #1": "pass"}
+    np.testing.assert_array_equal(driver.jobs[0].inputs[0], np.ceil(x))
+
+
+def test_float16_weights_are_folded(check, tmp_path):
+    sketch, image = begun()
+    wide = apply(sketch, "DEQUANTIZE", "wide", sketch.weights((4, 3, 3, 4), "float16"))
+    convolve(sketch, image, "conv", weights=wide)
+    model, driver = sketch.save(tmp_path), Driver()
+    assert check(model, driver).verdicts == {"conv #1": "pass"}
+    (job,) = driver.jobs
+    assert (operations(job), len(job.inputs)) == (["CONV_2D"], 1)
+    assert check(model, "activation_dropped").first == "conv #1 (CONV_2D)"
+
+
+@pytest.mark.parametrize("scale", [0.01, [0.01, 0.02, 0.03, 0.04]])
+def test_dynamic_range_weights_are_dequantized_by_the_driver(check, tmp_path, scale):
+    sketch, image = begun()
+    convolve(sketch, image, "conv", weights=sketch.weights((4, 3, 3, 4), "int8", scale))
+    model, driver = sketch.save(tmp_path), Driver()
+    assert check(model, driver).verdicts == {"conv #0": "pass"}
+    assert operations(driver.jobs[0]) == ["DEQUANTIZE", "CONV_2D"]
+    assert check(model, "activation_dropped").first == "conv #0 (CONV_2D)"
+
+
+def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
+    sketch, image = begun(signature=(-1, 6, 6, 4))
+    convolve(sketch, image, "conv")
+    model = sketch.save(tmp_path)
+    np.save(tmp_path / "x.npy", np.asfortranarray(normal(5, 6, 6, 4).astype(">f4")))
+    given = "--input", f"image={tmp_path}/x.npy"
+    assert check(model, "batches_after_4_repeat").verdicts == {"conv #0": "pass"}
+    assert check(model, "batches_after_4_repeat", *given).verdicts == {"conv #0": "mismatch"}
+    assert check(model, "float32", *given).verdicts == {"conv #0": "pass"}
+
+
+def test_an_image_of_open_size_is_asked_for(check, tmp_path):
+    sketch, image = begun((1, 1, 1, 4), signature=(-1, -1, -1, 4))
+    apply(sketch, "TANH", "after", convolve(sketch, image, "conv"))
+    sketch.nodes[0].options.padding = VALID
+    done = check(sketch.save(tmp_path))
+    assert (done.exit_code, done.verdicts["conv #0"]) == (3, "not_run")
+    assert "image has open dimensions, taken as [1, 1, 1, 4]. Give one" in done.output
+    model = model_of([node("Tanh", "x")], {"x": np.zeros(1, "f4")}, shapes={"x": ["N", 3, "W"]})
+    assert "x has open dimensions, taken as [1, 3, 1]" in check(saved(model, tmp_path)).output
+
+
+def dense(folder, version):
+    sketch, row = begun((1, 8), type_="int8", scale=0.1, zero_point=-3)
+    inputs = [row, sketch.weights((4, 8), "int8", 0.01), -1]
+    sketch.node("FULLY_CONNECTED", inputs, [sketch.tensor((1, 4), "int8", 0.2, name="dense")])
+    sketch.nodes[0] = sketch.nodes[0]._replace(version=version)
+    return sketch.save(folder)
+
+
+@pytest.mark.parametrize(("level", "dtype", "zero_point"), [(4, "int8", -3), (3, "uint8", 125)])
+def test_int8_becomes_uint8_for_an_older_driver(check, tmp_path, level, dtype, zero_point):
+    done = check(dense(tmp_path, 4), driver := Driver(accelerator_level=level))
+    assert done.verdicts == {"dense #0": "pass"}
+    (source,) = driver.jobs[0].model.main.input_operands
+    assert (source.type.dtype, source.quantization.zero_point) == (dtype, zero_point)
+
+
+@pytest.mark.parametrize(
+    ("version", "level", "reason"),
+    [(9, 8, "version 9 of FULLY_CONNECTED"), (4, 2, "this form of FULLY_CONNECTED at feature")],
+)
+def test_what_the_delegate_keeps_from_a_driver_is_not_sent(check, tmp_path, version, level, reason):
+    done = check(dense(tmp_path, version), driver := Driver(accelerator_level=level))
+    assert (done.verdicts, driver.jobs) == ({"dense #0": "skipped"}, [])
+    assert f"TFLite's NNAPI delegate doesn't take {reason}" in done.output
+
+
+@pytest.mark.parametrize(
+    ("kind", "more", "shape", "type_", "reason"),
+    [
+        ("SQUARE", [], (4, 2, 2, 1), "float32", "SQUARE"),
+        ("ARG_MAX", [1], (4, 2, 1), "int64", "int64 tensors"),
+        ("GATHER", [0], (2, 2, 1), "float32", "a scalar index"),
+        ("MEAN", [[0, 1, 2, 3]], (), "float32", "MEAN down to a scalar"),
+        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 1], [0, 0]]], (1, 3, 4, 1), "float32", "crops"),
+        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 0], [0, 0]]], (1, 4, 4, 1), "float32", ""),
+    ],
+)
+def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason):
+    sketch, image = begun((4, 2, 2, 1))
+    sketch.node(kind, [image, *map(sketch.constant, more)], [sketch.tensor(shape, type_)])
+    (layer,) = read_network(sketch.save(tmp_path), {}, feature_level=8, seed=0).layers
+    assert layer.graph
+    assert (
+        layer.not_delegated_reason.removeprefix("TFLite's NNAPI delegate doesn't take ") == reason
+    )
+
+
+def onnx_with(middle, folder, *, is_declared=False):
+    x, filter = np.zeros((1, 2, 5, 5), np.float32), normal(2, 2, 3, 3)
+    nodes = [
+        node("Conv", "x w", "a", name="same"),
+        middle,
+        node("Tanh", "b", "y", name="same"),
+    ]
+    model = model_of(nodes, {"x": x}, {"w": filter.astype(np.float32)})
+    if is_declared:
+        model.graph.value_info.append(declared("b", x, ["N", 2, 3, 3]))
+    return saved(model, folder, "NET.ONNX")
+
+
+@pytest.mark.parametrize("middle", [node("Erf", "a", "b"), node("Magic", "a", "b", domain="mine")])
+def test_onnx_layers_after_one_with_no_form_are_checked(check, tmp_path, middle):
+    done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
+    assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}
+    assert done.first == "same_2 (Tanh)"
+
+
+def test_layers_after_a_result_of_unknown_shape_leave_the_check_incomplete(check, tmp_path):
+    done = check(onnx_with(node("Magic", "a", "b", domain="mine"), tmp_path))
+    assert (done.exit_code, done.verdicts["same_2"]) == (3, "not_run")
+    assert "Not checked:\n    same_2 (Tanh)" in done.output
+    assert "value_info" in done.output
+
+
+@pytest.mark.parametrize(
+    ("content", "argument", "message"),
+    [
+        (np.zeros((6, 6, 4), "f4"), "image={}", r"float32 \[1, 6, 6, 4\], not float32 \[6, 6, 4\]"),
+        (np.zeros((1, 6, 6, 4)), "image={}", r"float32 \[1, 6, 6, 4\], not float64 \[1, 6, 6, 4\]"),
+        (np.zeros(1, "f4"), "picture={}", "no input called picture; it has image"),
+        (np.zeros(1, "f4"), "{}", "takes NAME=FILE.npy"),
+        (np.zeros(1, "f4"), "image={}.missing", "can't read"),
+        (np.array([{}]), "image={}", "isn't a whole .npy file"),
+        (b"1,2,3", "image={}", "isn't a whole .npy file"),
+    ],
+)
+def test_a_bad_input_is_refused_before_anything_runs(check, residual, content, argument, message):
+    file = residual.with_name("x.npy")
+    write = file.write_bytes if isinstance(content, bytes) else partial(np.save, file)
+    write(content)
+    with pytest.raises(UsageError, match=message):
+        check(residual, "float32", "--input", argument.format(file))
+    assert not residual.with_name("run_0").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("cut.tflite", "cut off"), ("cut.onnx", "isn't ONNX"), ("cut.pb", "ends in .tflite")],
+)
+def test_a_bad_model_is_refused(check, residual, name, message):
+    residual.with_name(name).write_bytes(residual.read_bytes()[:200])
+    with pytest.raises(UsageError, match=f"{name}: .*{message}"):
+        check(residual.with_name(name))
+
+
+def test_a_full_size_mobilenet(check, tmp_path):
+    from benchmarks.mobilenet import QUANT8_SIGNED, MobileNet, model_bytes
+
+    (model := tmp_path / "mobilenet.tflite").write_bytes(model_bytes(MobileNet(QUANT8_SIGNED).case))
+    done = check(model, "many_channels_reuse_bias")
+    assert "Takes 29 of 29 layers" in done.output
+    assert done.first == "layer_12 #12 (CONV_2D)"  # The first with over 256 channels.
+    assert list(done.verdicts.values())[:12] == ["pass"] * 12
+
+
+@pytest.mark.parametrize("form", CORRECT_DRIVERS)
+def test_a_real_model_is_clean_on_honest_drivers(check, form):
+    done = check(shared("data/models/tflite/kws_ref_model.tflite"), form)
+    assert (done.exit_code, done.first) == (0, "")
+
+
+def test_through_adb(start_phone, residual, tmp_path):
+    phone = start_phone(form="activation_dropped", declines=("TANH",), driver_api_level=29)
+    out = tmp_path / "out"
+    done = phone.run(
+        sys.executable,
+        "-m",
+        "conformance",
+        "check",
+        residual,
+        "--device",
+        phone.serial,
+        "--out",
+        out,
+        "--preference",
+        "sustained_speed",
+    )
+    assert done.returncode == 1, done.stderr
+    assert f"{phone.serial}/test-npu, at feature level 3" in done.stdout
+    assert "Stay on the CPU:\n    squash #0 (TANH)" in done.stdout
+    assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in done.stdout
+    assert len(list(out.glob("reduced/*.yaml"))) == 1

@@ -1,0 +1,66 @@
+"""`validate`, `list`, `inspect` and `ops`."""
+
+import pytest
+
+from conformance import load_cases
+from conformance.cli.ops_output import describe_operation
+from conformance.ops import OPERATIONS
+from tests.support import ROOT, conformance, write_cases
+
+CHAIN = """
+    - name: chain
+      inputs: {x: {shape: [2, 3]}}
+      constants: {none: {type: INT32, data: 0}}
+      operations:
+        - {op: ADD, operands: [x, x, none], outputs: [a]}
+        - {op: ADD, operands: [a, a, none], outputs: [b]}
+        - {op: MUL, operands: [b, b, none], outputs: [c]}
+        - {op: MUL, operands: [c, x, none], outputs: [d]}
+      variations: [float16]
+"""
+
+
+def test_validate_and_list(tmp_path):
+    path = write_cases(tmp_path / "t.yaml", CHAIN)
+    assert conformance("validate", path)[:2] == (0, "2 cases are valid.\n")
+    assert conformance("list", path).stdout == "t/chain\nt/chain[float16]\n"
+    assert conformance("validate", write_cases(path, "- {name: a}")).code == 2
+
+
+def test_inspect_shows_bytes_lifetimes_and_the_peak(tmp_path):
+    text = conformance("inspect", "chain", write_cases(tmp_path / "t.yaml", CHAIN)).stdout
+    rows = [" ".join(line.split()) for line in text.splitlines()]
+    assert "x input float32 [2, 3] 24 0 3 no" in rows
+    assert "none constant INT32 scalar 4 0 3 no" in rows
+    assert "b temporary float32 [2, 3] 24 1 2 no" in rows
+    assert "d output float32 [2, 3] 24 3 3 yes" in rows
+    # Of four results, two are alive at once, because each is freed after its last use.
+    assert rows[-1] == "peak memory: 76 bytes (28 given, 48 computed)"
+
+
+def test_ops_lists_all_of_nnapi():
+    assert sorted(op.code for op in OPERATIONS.values()) == list(range(106))
+    assert [line.split()[0] for line in conformance("ops").stdout.splitlines()] == sorted(
+        OPERATIONS
+    )
+
+
+def test_ops_describes_one():
+    text = conformance("ops", "sub").stdout
+    assert "SUB (code 36, feature level 2)" in text
+    assert "quant8_asymm (3)" in text
+    assert "none, relu, relu1 or relu6; default none" in text
+    assert conformance("ops", "subb").code == 2
+
+
+@pytest.mark.parametrize("name", sorted(OPERATIONS))
+def test_each_example_is_a_case_file_with_an_answer(tmp_path, name):
+    path = tmp_path / "example.yaml"
+    path.write_text("\n".join(describe_operation(OPERATIONS[name])).partition("Example:")[2])
+    (case,) = load_cases(path)
+    assert name in case.model.operation_names
+    assert any(expected is not None for expected in case.expected)
+
+
+def test_the_docs_table_is_current():
+    assert (ROOT / "docs" / "operations.md").read_text() == conformance("ops", "--markdown").stdout

@@ -1,0 +1,67 @@
+"""A real browser, and runs for it to show."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.report.runs import CASES, FAULTS, run_of
+from tests.support import unavailable
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def faulty(tmp_path_factory):
+    return run_of(tmp_path_factory.mktemp("faulty"), CASES, FAULTS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if program is None:
+        unavailable("Chromium isn't on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for a module, because a new one costs more than most tests."""
+    tab = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
+    tab.set_default_timeout(PATIENCE_MS)
+    return tab
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens a report. Any console message, error or other request then fails the test."""
+    trouble, opened = [], set()
+    listeners = {
+        "pageerror": lambda error: trouble.append(error.stack),
+        "console": lambda message: trouble.append(message.text),
+        "request": lambda request: request.url in opened or trouble.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def visit(path, fragment="", *, width=1280, theme="light"):
+        opened.add(path.as_uri())
+        tab.set_viewport_size({"width": width, "height": 720})
+        tab.emulate_media(color_scheme=theme)
+        is_open = tab.url.partition("#")[0] == path.as_uri()
+        tab.goto(f"{path.as_uri()}#{fragment}")
+        if is_open:
+            tab.reload()
+        tab.locator("main[aria-busy=false]").wait_for()
+        return tab
+
+    yield visit
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert trouble == []
