@@ -32,14 +32,30 @@ def test_programs_run(tmp_path, monkeypatch, capsys, code):
     assert "index.html" in capsys.readouterr().out
 
 
-def test_links():
+def prose(page):
+    """Returns a page without its code blocks, in which # starts a comment and not a heading."""
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+
+
+def anchors(page):
+    """Returns the anchors that GitHub makes of a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading():
     links = [
-        page.parent / target
+        (page.name, page.parent / (path or page.name), anchor)
         for page in PAGES
-        for target in re.findall(r"\]\(([^)#:]+)[^):]*\)", page.read_text())
+        for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", prose(page))
     ]
-    assert links
-    assert [link for link in links if not link.exists()] == []
+    assert any(anchor for _, _, anchor in links)
+    broken = [
+        f"{source}: {target}#{anchor}"
+        for source, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
 
 
 def test_the_api_page_names_all_of_the_api():
