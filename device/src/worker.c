@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "cache.h"
+#include "clock.h"
 #include "devices.h"
 #include "io.h"
 #include "log.h"
@@ -51,7 +52,7 @@ void send_result(Result result) {
     record_send();
 }
 
-void run_batch(const char *path, uint32_t first) {
+void run_batch(const char *path, uint32_t first, uint32_t hold_milliseconds) {
     int batch = open(path, O_RDONLY | O_CLOEXEC);
     if (batch < 0) fatal("can't open ", path);
     if (read_word(batch) != PROTOCOL_VERSION) {
@@ -61,6 +62,7 @@ void run_batch(const char *path, uint32_t first) {
     NnDevice *device = read_device(batch);
     uint32_t count = read_word(batch);
     for (uint32_t index = 0; index < first; index++) lseek(batch, read_word(batch), SEEK_CUR);
+    uint64_t stop_at = UINT64_MAX;
     for (uint32_t index = first; index < count; index++) {
         log_clear();
         send_word(RECORD_JOB, index);
@@ -69,6 +71,9 @@ void run_batch(const char *path, uint32_t first) {
         send_result(result);
         // A dead driver may decline all that follows. The host starts a new shim, which reconnects.
         if (failed_with(result, NN_DEAD_OBJECT)) break;
+        if (now() > stop_at) break;
+        bool is_held = result.status != STATUS_OK && result.status != STATUS_UNAVAILABLE;
+        if (is_held && stop_at == UINT64_MAX) stop_at = now() + hold_milliseconds * 1000000ull;
     }
     close(batch);
 }

@@ -7,4 +7,6 @@
 void send_result(Result result);
 
 // Starts at job `first`, so that the host can go on after a crash without pushing again.
-void run_batch(const char *path, uint32_t first);
+// It begins no job later than `hold_milliseconds` after one that was declined, failed or was lost.
+// The host can then ask about that one, without hanging up on a driver that is at work.
+void run_batch(const char *path, uint32_t first, uint32_t hold_milliseconds);

@@ -158,7 +158,7 @@ static void run(const char *path) {
         close(next_fd);  // The batch's.
         return;
     }
-    run_batch(path, !draw(64));
+    run_batch(path, !draw(64), UINT32_MAX);
 }
 
 int main(int argc, char **argv) {

@@ -9,7 +9,7 @@ class Caller:
     def __init__(self, pid):
         self.pid = pid
         self._proc = Path(f"/proc/{pid}")
-        self.logcat = self._proc / "root/data/logcat"
+        self.logcat = (self._proc / "root").readlink() / "data/logcat"
         self._memory = (self._proc / "mem").open("r+b", buffering=0)
         self.printed = ""  # What it is to print as the call returns.
         self.strings = 0  # The address of the room that the library keeps for returned strings.

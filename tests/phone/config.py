@@ -51,6 +51,7 @@ class Plant(NamedTuple):
     operation: str = ""
     function: str = "Execution_compute"
     after: str = ""  # Only once the same process has executed this operation.
+    spares: int = 0  # Only after it has let so many calls go by.
     times: float = math.inf  # Only so many times on this phone.
     seconds: float = 0.5
     mode: str = ""  # Only in an execution that the driver sees in this mode.
@@ -67,6 +68,7 @@ class PhoneConfig:
     caches: bool = True  # Whether the accelerator asks for cache files.
     declines: tuple[str, ...] = ()  # Operations that the accelerator doesn't support.
     plants: tuple[Plant, ...] = ()
+    dies_on_hang_up: bool = False  # The service, if a compilation ends with its client gone.
     noisy: bool = False  # Prints in every call.
     ashmem_libraries: tuple[str, ...] = ("libandroid.so", "libcutils.so")
     storage_bytes: int = 2**31  # The size of /data/local/tmp.

@@ -16,7 +16,7 @@ SUPPORT_QUERY = "Model_getSupportedOperationsForDevices"
 class Mishaps:
     def __init__(self, plants, unplug):
         self._plants, self._unplug = plants, unplug
-        self._strikes = Counter()
+        self._chances, self._strikes = Counter(), Counter()
         self._service_returns_at = 0
 
     @property
@@ -33,13 +33,15 @@ class Mishaps:
     def around(self, function, runtime):
         """Gives the actions that are left for the call itself to carry out."""
         due = [plant for plant in self._plants if self._is_due(plant, function, runtime)]
+        self._chances.update(due)
+        due = [plant for plant in due if self._chances[plant] > plant.spares]
         for plant in due:
             self._strikes[plant] += 1
             self._strike(plant, runtime)
         yield [plant.action for plant in due]
         for plant in due:
             if plant.action == "service_dies_quietly" and function != SUPPORT_QUERY:
-                self._end_service(plant, runtime)
+                self.end_service(plant.seconds, runtime.caller.logcat)
 
     def _is_due(self, plant, function, runtime):
         return (
@@ -71,13 +73,13 @@ class Mishaps:
             case "transient":
                 raise RefusalError("RESOURCE_EXHAUSTED_TRANSIENT", "a planted error")
             case "service_dies":
-                self._end_service(plant, runtime)
+                self.end_service(plant.seconds, runtime.caller.logcat)
                 raise RefusalError("DEAD_OBJECT", "the service died")
             case "service_dies_quietly" if plant.function == SUPPORT_QUERY:
-                self._end_service(plant, runtime)
+                self.end_service(plant.seconds, runtime.caller.logcat)
             case code if code in RESULT_CODES:
                 raise RefusalError(code, "a planted error")
 
-    def _end_service(self, plant, runtime):
-        self._service_returns_at = time.monotonic() + plant.seconds
-        write_tombstone(runtime.caller.logcat, SERVICE, SERVICE_PID, "a planted death")
+    def end_service(self, seconds, logcat):
+        self._service_returns_at = time.monotonic() + seconds
+        write_tombstone(logcat, SERVICE, SERVICE_PID, "a planted death")

@@ -16,6 +16,7 @@ ADDRESS = "\0nnapi"  # Abstract, and so private to the network namespace.
 REQUEST = struct.Struct("64s6QQ")
 REPLY = struct.Struct("qq239sx")
 NOISE = b"driver noise \xff\xfe\x1b[2J\n"
+_RESTART_SECONDS = 0.5
 
 
 def start_service(config, journal, unplug):
@@ -41,10 +42,16 @@ def _serve(connection, config, journal, mishaps):
         runtime = Runtime(caller, config, journal, mishaps)
         while request := connection.recv(REQUEST.size):
             name, *words, caller.strings = REQUEST.unpack(request)
-            with suppress(HangError):
-                result, aborts, text = _answer(runtime, name.rstrip(b"\0").decode(), words)
+            function = name.rstrip(b"\0").decode()
+            try:
+                result, aborts, text = _answer(runtime, function, words)
                 text, caller.printed = caller.printed + text, ""
                 connection.send(REPLY.pack(result, aborts, NOISE * config.noisy + text.encode()))
+            except HangError:
+                pass
+            except BrokenPipeError:
+                if config.dies_on_hang_up and function == "Compilation_finish":
+                    mishaps.end_service(_RESTART_SECONDS, caller.logcat)
 
 
 def _answer(runtime, function, words):

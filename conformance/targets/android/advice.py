@@ -5,11 +5,15 @@ NO_PHONE_ADVICE = (
     "USB debugging, or give the HOST:PORT of one on the network."
 )
 INSTALL_ADB = "Install Android's platform-tools, and put its `adb` on the PATH"
+_ALLOW = (
+    'Unlock the phone, tick "Always allow from this computer" in its "Allow USB debugging?" '
+    "dialog, accept that, and try again."
+)
 
 _BY_STATE = {
     "device": "",
-    "unauthorized": 'Unlock the phone, accept "Allow USB debugging?", and try again.',
-    "authorizing": 'Unlock the phone, accept "Allow USB debugging?", and try again.',
+    "unauthorized": _ALLOW,
+    "authorizing": _ALLOW,
     "offline": "Plug the phone in again, or turn its USB debugging off and on.",
     "unreachable": (
         "Check the address, and that the phone listens there (`adb tcpip 5555`). "

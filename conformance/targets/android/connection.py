@@ -36,23 +36,27 @@ class Connection:
         self.reboots = 0
         self.gone = ""  # Why every call now fails at once.
 
+    @property
+    def serial(self) -> str:
+        return self._link.serial
+
     def run(self, command: str) -> str:
-        with self._turn():
+        with self._exclusively():
             self._end_stream()
             return shell(self._link, command)
 
     def push(self, local: Path, remote: str) -> None:
-        with self._turn():
+        with self._exclusively():
             self._end_stream()
             self._link.push(local, remote)
 
     def stream(self, command: str) -> Generator[bytes, None, None]:
-        with self._turn():
+        with self._exclusively():
             self._end_stream()
             self._chunks = chunks = self._link.stream(command)
         try:
             while True:
-                with self._turn():
+                with self._exclusively():
                     chunk = next(chunks, None)
                 if chunk is None:
                     return
@@ -111,7 +115,7 @@ class Connection:
         for attempt in itertools.count():
             try:
                 if attempt:
-                    with self._turn():
+                    with self._exclusively():
                         self._link.reconnect()
                 return ask()
             except CutError as error:
@@ -123,7 +127,7 @@ class Connection:
             self.pause(min(0.05 * attempt, 1))
         raise self._give_up(
             f"lost the connection to the phone, which stayed away for {seconds} seconds "
-            f"({trouble}). Attach it again and use --resume, or raise {WAIT_SECONDS.variable}."
+            f"({trouble}). Attach it again, or raise {WAIT_SECONDS.variable}."
         )
 
     def _give_up(self, reason: str) -> GoneError:
@@ -135,7 +139,7 @@ class Connection:
             self._chunks.close()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _exclusively(self) -> Iterator[None]:
         with self._lock:
             if self.gone:
                 raise GoneError(self.gone)

@@ -70,8 +70,17 @@ class DirectLink:
         return phone
 
     def stream(self, command: str) -> Generator[bytes, None, None]:
+        # adb-shell's public calls can't end a command early, short of closing the connection.
+        # A phone may ask for permission again at each new one.
         with self._connected() as device:
-            yield from device.streaming_shell(command, read_timeout_s=SILENCE_SECONDS, decode=False)
+            stream = device._open(b"shell:" + command.encode(), None, SILENCE_SECONDS, None)
+            try:
+                yield from device._read_until_close(stream)
+            except GeneratorExit:
+                try:
+                    device._clse(stream)
+                except Exception:
+                    self.close()
 
     def push(self, local: Path, remote: str) -> None:
         with self._connected() as device:
@@ -88,7 +97,7 @@ class DirectLink:
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:
-        """A command that stops halfway spoils the connection, so the next one makes a new one."""
+        """A command that fails halfway spoils the connection, so the next one makes a new one."""
         if not self._device.available and (phone := self.connect()).advice:
             raise LinkError(f"the phone is {phone.state}")
         try:

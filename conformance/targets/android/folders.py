@@ -12,6 +12,7 @@ from conformance.targets.android.connection import Connection
 
 PARENT = "/data/local/tmp"  # The one place where adb's user may run a program of its own.
 _PREFIX = "nnapi-conformance-"
+NAME_PATTERN = f"{_PREFIX}[0-9a-f]{{16}}"
 _STALE_SECONDS = 2 * 3600
 
 
@@ -19,9 +20,9 @@ class Folder:
     """While its run lives, that run holds a lock on a file of the same name on the host."""
 
     def __init__(self, name: str = "") -> None:
-        self._name = name or _PREFIX + secrets.token_hex(8)
+        self.name = name or _PREFIX + secrets.token_hex(8)
         self._lock: sqlite3.Connection | None = None
-        self.path = f"{PARENT}/{self._name}"
+        self.path = f"{PARENT}/{self.name}"
         # The shim may be dead already, and its id another program's: this very shell's, even,
         # whose command line the brackets keep from matching.
         self._is_busy = (
@@ -69,13 +70,17 @@ class Folder:
 
     @property
     def _lock_file(self) -> Path:
-        return Path(tempfile.gettempdir(), f"{self._name}.lock")
+        return Path(tempfile.gettempdir(), f"{self.name}.lock")
 
 
-def sweep(connection: Connection) -> None:
-    """A folder's time is that of its last push or launch."""
+def sweep(connection: Connection) -> bool:
+    """Removes dead runs' folders, and tells whether any other run had one.
+
+    A folder's time is that of its last push or launch.
+    """
     reply = connection.run(f"date +now=%s; stat -c '%Y %n' {PARENT}/{_PREFIX}*; true")
     now = re.search(r"^now=(\d{1,20})$", reply, re.MULTILINE)
-    listed = re.findall(rf"^(\d{{1,20}}) {PARENT}/({_PREFIX}[0-9a-f]{{16}})$", reply, re.MULTILINE)
+    listed = re.findall(rf"^(\d{{1,20}}) {PARENT}/({NAME_PATTERN})$", reply, re.MULTILINE)
     for changed, name in listed:
         Folder(name).sweep(connection, int(now[1]) - int(changed) if now else 0)
+    return bool(listed)

@@ -17,6 +17,7 @@ from conformance.targets.android.shim import Shim
 from conformance.targets.protocol import Job, Outcome, Stage, Status
 
 _MAX_MILLISECONDS = 2**32 - 1
+_OK = 0  # A status in device/src/protocol.h.
 _UNLISTED = "no longer lists"  # From device/src/devices.c.
 
 
@@ -57,17 +58,23 @@ class Launcher:
         self.shim.contents[name] = entries
 
     def stream(
-        self, entries: Sequence[Entry], first: int, name: str = "batch"
+        self,
+        entries: Sequence[Entry],
+        first: int,
+        hold_seconds: float = math.inf,
+        name: str = "batch",
     ) -> Generator[Outcome | None, None, None]:
         """Outcomes from job `first` on, while one process lasts, and at least one.
 
-        None comes in between as soon as the driver has said that it supports the next job.
+        None comes in between as soon as the driver has said that it supports the next job. The
+        process begins no job later than `hold_seconds` after one that didn't succeed.
         """
         self.push(entries, name)
-        arguments = (self.shim.path_of(name), str(first), _milliseconds(entries[first].timeout))
+        limits = map(_milliseconds, (entries[first].timeout, hold_seconds))
+        arguments = (self.shim.path_of(name), str(first), *limits)
         index, reader = first, None
         try:
-            with self.shim.launch("run", *arguments) as reply:
+            with self.shim.launch_in_turn("run", *arguments) as reply:
                 self._reply = reply
                 while index < len(entries) and not reply.ended:
                     _await_job(reply, index)
@@ -88,22 +95,26 @@ class Launcher:
 
     def run_aside(self, entries: Sequence[Entry]) -> list[Outcome]:
         """In a process of their own, which leaves the batch where it is."""
-        with closing(self.stream(entries, 0, "aside")) as outcomes:
+        with closing(self.stream(entries, 0, name="aside")) as outcomes:
             return [outcome for outcome in outcomes if outcome]
 
-    def wait(self, seconds: float) -> bool:
-        """False if the driver surely stayed away. Android 10 has no way to tell."""
+    def wait(self, seconds: float) -> bool | None:
+        """Whether the driver is there, or came back in time. None where NNAPI can't tell."""
         try:
-            with self.shim.launch("wait", self.accelerator, _milliseconds(seconds)) as reply:
+            with self.shim.launch_in_turn(
+                "wait", self.accelerator, _milliseconds(seconds)
+            ) as reply:
                 while (record := reply.read()).kind not in (RecordKind.DONE, RecordKind.END):
                     pass
                 with suppress(LinkError):
                     reply.finish()
-                return record.kind == RecordKind.DONE or not Ending(*record.words(2)).timed_out
+                if record.kind == RecordKind.DONE:
+                    return True if record.words(1) == (_OK,) else None
+                return False if Ending(*record.words(2)).timed_out else None
         except (CutError, GoneError):
             raise
         except LinkError as error:
-            return _UNLISTED not in str(error)
+            return False if _UNLISTED in str(error) else None
 
 
 def lost(reason: object) -> Outcome:

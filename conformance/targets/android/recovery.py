@@ -1,33 +1,62 @@
-"""Runs a batch to its end, whatever befalls it, and lets out an outcome only once it is sure."""
+"""Runs a batch to its end, whatever befalls it, and lets out an outcome only once it is sure.
 
+An outcome is *held* until the driver takes the next job, which shows that its service survived.
+It is *open* if the phone has to be asked again: a decline, a crash, a transient error or a lost
+job. Open outcomes are *settled* once their process has ended, mostly by running the job *alone*,
+which is first in a new process. An *interruption* is a process that ended in the middle of a job,
+or another run's use of the phone. A service whose client has vanished may abort some time later.
+
+These rules hold:
+
+- Every job gets exactly one outcome, in order.
+- The shim stops itself between two jobs, a few seconds after an open outcome, so that a slow
+  driver's outcomes still stream. We hang up on it only when the caller wants no more outcomes.
+- A crash is final only when the job has crashed twice, at least once alone. A hang is final when
+  the job was first in its process. If the second try goes well, `first_try` tells of the first,
+  unless an earlier job or a reboot explains that.
+- The first death of the service after an interruption is no job's fault. The job starts afresh.
+- A dropped link is no job's fault either. A second reboot is.
+- A batch runs and is settled within one turn on the phone, which ends with the service alive.
+"""
+
+import logging
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from conformance.targets.android.launching import Entry, Launcher, lost
-from conformance.targets.android.link import CutError, LinkError
+from conformance.targets.android.link import CutError, GoneError, LinkError
 from conformance.targets.android.service import (
     DEATHS,
+    QUIET_DEATH,
     Service,
-    names_a_driver,
+    is_service_death,
+    services_in,
     with_log,
     with_tombstones,
 )
 from conformance.targets.android.shim import ATTEMPTS
 from conformance.targets.protocol import Outcome, Stage, Status
 
-_HOLD_SECONDS = 5.0  # Then the shim is stopped, so that a slow driver's outcomes still stream.
+_HOLD_SECONDS = 5.0  # So long after an open outcome, the shim begins no more jobs.
 _HOLD_PER_CHECK = 10  # Or this many times as long as checking declines took, if that is longer.
 _TRANSIENT_PAUSES = (0.05, 0.2, 0.5)
 _LOOP_TIMEOUT = "MISSED_DEADLINE_TRANSIENT"
+_REBOOTED = "the phone rebooted, and did so again when this case ran alone"
+_EXCUSED = (
+    "A driver's process on %s died soon after a case was cut short, or after another run's turn. "
+    "No case is blamed."
+)
+
+_logger = logging.getLogger(__name__)
 
 
 @dataclass
 class _Try:
     entry: Entry
     outcome: Outcome
-    others: int  # The jobs before it in its process.
+    others: int = 0  # The jobs before it in its process.
     is_survived: bool = False  # The driver took the job right after it.
 
     @property
@@ -42,7 +71,7 @@ class _Try:
 
 
 class Recovery:
-    """For one accelerator, across its batches."""
+    """Runs the batches of one accelerator."""
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher, self._shim = launcher, launcher.shim
@@ -60,63 +89,81 @@ class Recovery:
                 with closing(self._launch(entries, done)) as outcomes:
                     for outcome in outcomes:
                         done += 1
+                        if done == len(entries):
+                            self._end_turn()
                         yield outcome
         except LinkError as error:
+            self._end_turn()
             for _ in entries[done:]:
                 yield lost(error)
 
+    def _end_turn(self) -> None:
+        with suppress(LinkError):
+            if self._shim.turn.is_held:
+                self._service.await_return()
+        with suppress(LinkError):
+            self._shim.turn.release()
+
     def _launch(self, entries: Sequence[Entry], first: int) -> Generator[Outcome, None, None]:
-        """At least one outcome, or LinkError. Each is held until the driver shows life after it."""
-        self._service.await_return()
+        """Gives the outcomes of one process: at least one, or else it raises LinkError."""
+        if self.gone:
+            raise GoneError(self.gone)
         self._shim.persist(lambda: self._launcher.push(entries))
+        self._service.waiting_jobs = entries[first:]
+        self._service.await_return()
         reboots, index = self._shim.connection.reboots, first
         held: list[_Try] = []
-        open_since, is_cut = None, False
+        is_open = is_cut = False
         try:
-            with closing(self._launcher.stream(entries, first)) as events:
+            with closing(self._launcher.stream(entries, first, self._hold_seconds)) as events:
                 for outcome in events:
                     if outcome:
                         held.append(_Try(entries[index], outcome, index - first))
                         self._service.note(entries[index], outcome)
                         index += 1
-                        if open_since and time.monotonic() - open_since > self._hold_seconds:
-                            break
-                        if not open_since and held[-1].is_open:
-                            open_since = time.monotonic()
+                        is_open |= held[-1].is_open
                     elif held:
                         held[-1].is_survived = True
                         self._service.note_survival(held[-1].entry, held[-1].outcome)
-                        if not open_since:
+                        if not is_open:
                             yield from (each.outcome for each in held)
                             held.clear()
         except CutError:
             is_cut = True
             with suppress(LinkError):  # What is held may need no phone.
                 self._shim.restore()
+        self._service.waiting_jobs = entries[index:]
         yield from self._settled(held, reboots)
         if is_cut and index < len(entries):
-            yield self._past_transients(entries[index], self._alone(entries[index], reboots))
+            yield self._past_transients(entries[index], self._afresh(entries[index], reboots))
 
     def _settled(self, held: list[_Try], reboots: int) -> Iterator[Outcome]:
-        trouble, has_died = None, False
+        trouble, has_died, has_culprit = None, False, False
         try:
             has_died = bool(held) and self._has_died_quietly(held)
         except LinkError as error:
             trouble = error
+        # A support query may only be the first call to find the service dead.
+        has_found_it_dead = any(is_service_death(each.outcome) for each in held[-1:])
         for each in held:
+            is_suspect = (has_died and (each.is_declined or not each.is_survived)) or (
+                has_found_it_dead and held[-1].others == each.others + 1 and not each.is_survived
+            )
             try:
                 if trouble:
                     raise trouble
-                yield self._past_transients(each.entry, self._final(each, has_died, reboots))
+                outcome = self._final(each, is_suspect, has_culprit, reboots)
+                has_culprit |= outcome.status is Status.CRASHED
+                yield self._past_transients(each.entry, outcome)
             except LinkError as error:
                 is_unsure = each.is_open and each.outcome.status in (Status.DECLINED, Status.FAILED)
                 yield lost(error) if is_unsure else each.outcome
 
     def _has_died_quietly(self, held: list[_Try]) -> bool:
-        tombstones, last = self._shim.tombstones(), held[-1]
+        tombstones, last = self._service.tombstones(), held[-1]
         if last.outcome.status in DEATHS:
             last.outcome = with_tombstones(last.outcome, tombstones)
-        has_died = last.outcome.status not in DEATHS and names_a_driver(tombstones)
+        has_died = last.outcome.status not in DEATHS and bool(services_in(tombstones))
         if declined := [each.entry for each in held if each.is_declined]:
             self._service.await_return()
             began = time.monotonic()
@@ -125,27 +172,43 @@ class Recovery:
                 seconds = _HOLD_PER_CHECK * (time.monotonic() - began)
                 self._hold_seconds = max(_HOLD_SECONDS, seconds)
         if has_died:
-            self._service.note_death()
+            self._service.note_quiet_death()
         return has_died
 
-    def _final(self, first: _Try, has_died: bool, reboots: int) -> Outcome:
+    def _final(self, first: _Try, is_suspect: bool, has_culprit: bool, reboots: int) -> Outcome:
         status = first.outcome.status
-        if status is Status.CRASHED and first.others:
-            return self._retry_crash(first, reboots)
-        is_suspect = status not in DEATHS and (first.is_declined or not first.is_survived)
-        if status is Status.LOST or (has_died and is_suspect):
-            return self._alone(first.entry, self._shim.connection.reboots)
+        if status is Status.CRASHED and not (has_culprit and is_service_death(first.outcome)):
+            return self._confirm(first, reboots)
+        if status is Status.TIMED_OUT and first.others:
+            return self._confirm(first, reboots)
+        if status in (Status.LOST, Status.CRASHED) or (is_suspect and status not in DEATHS):
+            return self._afresh(first.entry, self._shim.connection.reboots)
         return first.outcome
 
-    def _retry_crash(self, first: _Try, reboots: int) -> Outcome:
+    def _afresh(self, entry: Entry, reboots: int, may_excuse: bool = True) -> Outcome:
+        """Runs a job alone as if for the first time, so a crash has yet to be confirmed."""
+        outcome = self._alone(entry, reboots)
+        if outcome.status is Status.CRASHED and outcome.message not in (QUIET_DEATH, _REBOOTED):
+            return self._confirm(_Try(entry, outcome), reboots, may_excuse)
+        return outcome
+
+    def _confirm(self, first: _Try, reboots: int, may_excuse: bool = True) -> Outcome:
+        """Runs a job that crashed or hung again, alone."""
+        if may_excuse and is_service_death(first.outcome) and self._shim.take_interruption():
+            outcome = self._afresh(first.entry, self._shim.connection.reboots, may_excuse=False)
+            if outcome.status is not Status.CRASHED:
+                _logger.warning(_EXCUSED, self._shim.connection.serial)
+            return outcome
         second = self._alone(first.entry, self._shim.connection.reboots)
         if second.status is Status.LOST:
             return first.outcome
         # A phone that shuts down stops its services first.
-        if second.status is Status.CRASHED or self._shim.connection.reboots != reboots:
-            return second
-        others = "1 other case" if first.others == 1 else f"{first.others:,} other cases"
-        story = f"at {first.outcome.stage}, after {others}: {first.outcome.message}"
+        if second.status in DEATHS or self._shim.connection.reboots != reboots:
+            return replace(second, log=second.log or first.outcome.log)
+        place = {0: "first in its process", 1: "after 1 other case"}.get(
+            first.others, f"after {first.others:,} other cases"
+        )
+        story = f"at {first.outcome.stage}, {place}: {first.outcome.message}"
         return with_log(replace(second, first_try=story), first.outcome.log)
 
     def _past_transients(self, entry: Entry, outcome: Outcome) -> Outcome:
@@ -156,8 +219,8 @@ class Recovery:
             if not error or (may_be_endless and retries):
                 break
             self._shim.connection.pause(seconds)
-            again = self._alone(entry, self._shim.connection.reboots)
-            outcome = replace(again, first_try=outcome.first_try)
+            again = self._afresh(entry, self._shim.connection.reboots)
+            outcome = replace(again, first_try=outcome.first_try or again.first_try)
         return outcome
 
     def _alone(self, entry: Entry, reboots: int) -> Outcome:
@@ -171,8 +234,7 @@ class Recovery:
             if self._shim.connection.reboots - reboots > 1:
                 # Its last records may have gone down with the phone.
                 stage = stage if stage and stage is not Stage.BUILD else Stage.SUPPORT
-                message = "the phone rebooted, and did so again when this case ran alone"
-                return Outcome(Status.CRASHED, stage, message=message)
+                return Outcome(Status.CRASHED, stage, message=_REBOOTED)
         outcome = lost(f"the link to the phone dropped each time that this case ran: {cut}")
         self._service.note(entry, outcome)  # The next job waits until the shim runs at all.
         return outcome

@@ -1,18 +1,20 @@
 """The shim on one phone: its files and its process."""
 
 import shlex
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from conformance.errors import DeviceError
 from conformance.resources import SHIMS
 from conformance.targets.android import tombstones
-from conformance.targets.android.connection import Connection
+from conformance.targets.android.connection import WAIT_SECONDS, Connection
 from conformance.targets.android.folders import PARENT, Folder, sweep
 from conformance.targets.android.link import CutError, Link, LinkError
 from conformance.targets.android.reply import Reply
+from conformance.targets.android.turns import Turn
 
 ABIS = ("arm64-v8a", "armeabi-v7a", "x86_64", "x86")
 ATTEMPTS = 5
@@ -28,6 +30,8 @@ class Shim:
         self.connection = Connection(link)
         self._library = library
         self._folder = Folder()
+        self.turn = Turn(self.connection, self._folder)
+        self._interrupted_until = 0.0
         self._program: Path | None = None
         self._is_stale = False
         self._running: Reply | None = None
@@ -40,7 +44,8 @@ class Shim:
             raise DeviceError(
                 f"{self._program} is missing. Install nnapi-conformance again to build it."
             )
-        self.persist(lambda: sweep(self.connection))
+        if self.persist(lambda: sweep(self.connection)):
+            self.note_interruption()
         self._folder.claim()
         self._is_stale = True
         self.persist(self._make_ready)
@@ -53,14 +58,35 @@ class Shim:
         self._make_ready()
         return self._copy(local, name)
 
+    def take_turn(self) -> bool:
+        """Waits for this run's turn, and tells whether another run has had the phone meanwhile."""
+        self._make_ready()
+        if was_used := self.turn.take():
+            self.note_interruption()
+        return was_used
+
+    def note_interruption(self) -> None:
+        """Notes that a service may have lost a client in the middle of a job."""
+        self._interrupted_until = time.monotonic() + WAIT_SECONDS.value
+
+    def take_interruption(self) -> bool:
+        """Whether there was a recent interruption. Each explains only one death of a service."""
+        until, self._interrupted_until = self._interrupted_until, 0.0
+        return time.monotonic() < until
+
+    def launch_in_turn(self, *arguments: str | bytes) -> AbstractContextManager[Reply]:
+        """Raises CutError if another run has taken this one for dead, and ended its turn."""
+        self.take_turn()
+        return self.launch(*arguments, check=f"[ -e {self.turn.ticket_path} ] || exit; ")
+
     @contextmanager
-    def launch(self, *arguments: str | bytes) -> Iterator[Reply]:
+    def launch(self, *arguments: str | bytes, check: str = "") -> Iterator[Reply]:
         """Leaving before the END record hangs up on the process, and the next call kills it."""
         self._make_ready()
         command = [self.path_of("shim"), self.path_of("log"), self._library, *arguments]
         # A file has the process id even if we are interrupted before any reply.
         note = f"echo $$ $EPOCHREALTIME >{self.path_of('pid')}"
-        chunks = self.connection.stream(f"{note}; exec {' '.join(map(_quoted, command))}")
+        chunks = self.connection.stream(f"{check}{note}; exec {' '.join(map(_quoted, command))}")
         self._running = reply = Reply(chunks)
         with closing(chunks):
             reply.read_greeting()
@@ -78,7 +104,7 @@ class Shim:
     def restore(self) -> None:
         """A reboot can lose or truncate files, so all are pushed again."""
         self.contents.clear()
-        self._is_stale = True
+        self._is_stale, self.turn.is_held = True, False
         self.connection.restore()
 
     def persist(self, step: Callable[[], _T]) -> _T:
@@ -98,6 +124,7 @@ class Shim:
 
     def _make_ready(self) -> None:
         if self._running and not self._running.ended:
+            self.note_interruption()
             self.connection.run(self._folder.kill_command)
         self._running = None
         if self._is_stale and self._program:

@@ -7,28 +7,36 @@ from typing import NamedTuple
 COMMAND = (
     "timeout 10 logcat -b crash -v threadtime -t $since -s libc:F DEBUG:F 2>&1 | tail -c 200000"
 )
-_MAX_COUNT, _MAX_CHARACTERS = 3, 8192  # The signal and the backtrace come first.
+_MAX_COUNT, _MAX_CHARACTERS = 5, 8192  # The signal and the backtrace come first.
 _VENDORS = ("/vendor/", "/odm/")
 
 
 class Tombstone(NamedTuple):
     program: str
     text: str
+    is_of_the_shim: bool
 
     @property
-    def is_of_a_driver(self) -> bool:
-        return "neuralnetworks" in self.program
+    def is_of_a_service(self) -> bool:
+        """Whether its program is an NNAPI service, of whichever accelerator."""
+        return self.program.startswith("/") and "neuralnetworks" in self.program
 
 
 def read_tombstones(log: str, folder: str) -> list[Tombstone]:
-    """Leaves out apps, which are nobody's business, and the shims of other runs."""
-    every = [
-        Tombstone(program[1], text.strip()[:_MAX_CHARACTERS])
+    """Gives the last of each program, so that a crash loop crowds out no other.
+
+    It leaves out apps, which are nobody's business, and the shims of other runs.
+    """
+    last = {
+        found[1]: Tombstone(found[1], text.strip()[:_MAX_CHARACTERS], found[1].startswith(folder))
         for text in _split(log)
-        if (program := re.search(r">>> (.{1,500}?) <<<", text))
-    ]
-    ours = [t for t in every if t.is_of_a_driver or t.program.startswith((folder, *_VENDORS))]
-    return ours[-_MAX_COUNT:]
+        if (found := re.search(r">>> (.{1,500}?) <<<", text))
+    }
+    return [
+        each
+        for each in last.values()
+        if each.is_of_the_shim or each.is_of_a_service or each.program.startswith(_VENDORS)
+    ][-_MAX_COUNT:]
 
 
 def _split(log: str) -> list[str]:

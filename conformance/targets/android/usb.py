@@ -35,7 +35,7 @@ def phones() -> list[tuple[str, Any]]:
             f"Phones on USB need the adb program or libusb, and libusb failed: {error}. "
             f"{INSTALL_ADB}, or install libusb 1.0."
         ) from None
-    return [(_serial(transport), transport) for transport in transports]
+    return [(_serial(transport), _with_zero_length_packets(transport)) for transport in transports]
 
 
 def find(serial: str) -> Any:
@@ -50,6 +50,32 @@ def find(serial: str) -> Any:
 def state_after(error: Exception) -> str | None:
     """The phone's state, if this is an error of libusb's that tells it."""
     return _STATES.get(type(error).__name__)  # By name, since importing them needs libusb.
+
+
+def _with_zero_length_packets(transport: Any) -> Any:
+    """Makes a transport end each write as adb does, which adb-shell leaves out.
+
+    adbd's read ends only at a short packet. So a write that fills its last packet needs an empty
+    one after it, or adbd waits for more.
+    """
+    import usb1
+
+    write = transport.bulk_write
+    packet_sizes = [
+        endpoint.getMaxPacketSize()
+        for endpoint in transport._setting.iterEndpoints()
+        if not endpoint.getAddress() & usb1.ENDPOINT_DIR_MASK
+    ]
+
+    def bulk_write(data: bytes, transport_timeout_s: float) -> int:
+        if write(data, transport_timeout_s) != len(data):
+            raise ConnectionError("the phone took only part of a write")
+        if len(data) % packet_sizes[0] == 0:
+            write(b"", transport_timeout_s)
+        return len(data)
+
+    transport.bulk_write = bulk_write
+    return transport
 
 
 def _serial(transport: Any) -> str:

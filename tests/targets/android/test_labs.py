@@ -81,8 +81,8 @@ def test_a_second_run_sweeps_up_after_dead_runs_and_leaves_a_live_one_alone(star
             os.utime(parent / name, long_ago)
         for host in ("this", "another"):  # Another computer's temporary folder has no locks.
             temporary = phone.folder if host == "this" else tempfile.mkdtemp(dir=phone.folder)
-            (outcomes,) = phone.call(run_batches, ["ABS NEG"], TMPDIR=str(temporary))
-            assert told(outcomes) == "computed computed"
+            done = phone.run(*CONFORMANCE, "devices", TMPDIR=str(temporary))
+            assert ACCELERATOR in done.stdout
             assert (set(phone.files()), phone.shims()) == ({live, recent, not_ours}, shims)
     assert process.returncode == 0
 
@@ -144,7 +144,7 @@ def test_check_tries_each_mode_on_each_accelerator(start_phone):
 
 
 def test_check_keeps_what_went_wrong(start_phone):
-    plants = (Plant("abort", function="Compilation_finish", times=1),)
+    plants = (Plant("abort", function="Compilation_finish", times=2),)
     phone = start_phone(devices=(ACCELERATOR,), plants=plants)
     done, saved = check(phone)
     assert "test-npu (sync): at compile: the process was killed by SIGABRT" in done.stdout

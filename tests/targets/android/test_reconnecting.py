@@ -66,7 +66,7 @@ def test_a_phone_that_stays_away_loses_the_rest(start_phone, transport):
     during, after = phone.call(run_batches, ["ABS NEG ABS", "ABS"], transport, **IMPATIENT)
     assert told(during[1:] + after) == "lost lost lost"
     assert "lost the connection" in after[0].message
-    assert "--resume" in after[0].message
+    assert "Attach it again" in after[0].message
 
 
 def close_during_a_hang(transport, journal):

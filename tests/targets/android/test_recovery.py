@@ -31,11 +31,11 @@ def test_a_crash_a_hang_and_a_dead_service_each_fall_on_their_own_case(start_pho
     assert (phone.files(), phone.shims()) == ([], [])
 
 
-def test_a_crash_is_tried_again_alone_unless_it_was_alone(start_phone):
+def test_a_crash_is_tried_again_alone(start_phone):
     plants = (Plant("abort", "NEG", after="EXP"), Plant("abort", "LOG"))
     phone = start_phone(plants=plants, has_logcat=False)
     alone, among = phone.call(run_batches, ["LOG", "EXP ABS NEG ABS"])
-    assert (told(alone), executed(phone).count("LOG")) == ("crashed", 1)
+    assert (told(alone), executed(phone).count("LOG")) == ("crashed", 2)
     assert "logcat" not in alone[0].log
     assert told(among) == "computed computed computed computed"
     assert [bool(outcome.first_try) for outcome in among] == [False, False, True, False]
@@ -125,7 +125,7 @@ def test_a_service_that_stays_dead_loses_the_rest(start_phone, action, function,
     assert (told(outcomes), told(on_cpu)) == (f"computed {second} lost lost", "computed")
     assert outcomes[2].message == outcomes[3].message == gone
     assert "service died" in gone
-    assert "--resume" in gone
+    assert "--resume" not in gone
 
 
 def test_a_service_with_any_name_is_waited_for(start_phone):

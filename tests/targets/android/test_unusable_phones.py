@@ -59,7 +59,7 @@ def locked_refusals():
 
 
 def test_unauthorized_and_offline_phones(phone):
-    advice = {"unauthorized": "Allow USB debugging?", "offline": "Plug the phone in again"}
+    advice = {"unauthorized": "Always allow", "offline": "Plug the phone in again"}
     for (state, _), message in phone.call(locked_refusals, **fake_usb("empty")).items():
         assert state in message
         assert advice[state] in message
