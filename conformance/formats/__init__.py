@@ -1,1 +1,1 @@
-"""Imports and exports other formats. Their libraries are optional, so import each on use."""
+"""Imports and exports other formats. Each is loaded only on use, as its library is optional."""

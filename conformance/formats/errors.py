@@ -11,6 +11,15 @@ class FormatError(UsageError):
 
 
 @contextmanager
+def as_format_error(*kinds: type[Exception], prefix: str = "") -> Iterator[None]:
+    """Turns an error of one of these kinds into a FormatError, with `prefix` before its message."""
+    try:
+        yield
+    except kinds as error:
+        raise FormatError(f"{prefix}{error}") from None
+
+
+@contextmanager
 def requires_extra(extra: str) -> Iterator[None]:
     """Turns a failed import of an optional library into advice on installing its extra."""
     try:

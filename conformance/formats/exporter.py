@@ -9,7 +9,7 @@ from pathlib import Path
 from conformance.cases import Case, CaseFile, Selection, load_file
 from conformance.cases.dump.writer import CaseWriter
 from conformance.cases.naming import Names, file_name
-from conformance.formats.errors import FormatError
+from conformance.formats.errors import FormatError, as_format_error
 from conformance.formats.output import WriteResult, atomic_write, collect_errors
 from conformance.limits import LimitError
 from conformance.ops import InvalidModelError
@@ -43,7 +43,7 @@ class Exporter:
             yield WriteResult(path, int(not problems), problems)
 
     def frozen_yaml(self) -> Iterator[WriteResult]:
-        """Writes a frozen copy of each case file, in the same layout, so that ids stay the same."""
+        """Writes each case file with its data and answers spelled out. The ids stay the same."""
         sources = {os.path.realpath(file.path) for file in self._files}
         for file in self._files:
             cases = self._cases(file)
@@ -78,15 +78,11 @@ def frozen(case: Case) -> Case:
     if case.expect_error:
         return case
     executor = Executor()
-    try:
+    with as_format_error(InvalidModelError, LimitError, prefix="the reference gives no answer: "):
         outputs = executor.execute(case.model, case.inputs)
-    except (InvalidModelError, LimitError) as error:
-        raise FormatError(f"the reference gives no answer: {error}") from None
     expected = list(case.expected)
     for position, output in enumerate(outputs):
-        is_open = position in case.ignored or isinstance(
-            executor.nondeterminism_of(output), Samples
-        )
-        if expected[position] is None and not is_open:
+        is_random = isinstance(executor.nondeterminism_of(output), Samples)
+        if expected[position] is None and position not in case.ignored and not is_random:
             expected[position] = output
     return replace(case, expected=tuple(expected))

@@ -18,14 +18,14 @@ READERS = {".mod.py": "aosp", ".tflite": "tflite", ".onnx": "onnx", ".prototxt":
 
 
 class Source(NamedTuple):
-    """A file to import. `target` is the path of its case file inside the --out folder."""
+    """A Source is a file to import. `target` is the path of its case file inside --out."""
 
     path: Path
     target: Path
 
 
 def find_sources(paths: Iterable[Path]) -> list[Source]:
-    """Searches folders, and keeps their layout. A path with nothing to import fails in its turn."""
+    """Lists the files to import. A path with none is listed itself, and its import says why."""
     sources: dict[str, Source] = {}
     names = Names(for_files=True)
     for path in paths:

@@ -1,25 +1,17 @@
 """Describes a user's model as a list of layers, whatever format it came in."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.cases.case import case_of
-from conformance.model import (
-    Array,
-    Graph,
-    Model,
-    Operand,
-    OperandType,
-    Operation,
-    Shape,
-    format_shape,
-)
+from conformance.model import Array, Graph, Model, Operand, Operation, Shape, format_shape
+from conformance.ops.framework.types import INT32
 
 
 class Layer(NamedTuple):
-    """One node of a model, with the model's own name for it and for its kind, such as Conv.
+    """A Layer is one node of a model, with the model's own name and kind, such as Conv.
 
     `graph` computes it in NNAPI, with inputs and outputs named as in `Network.values`. If NNAPI
     can't, `unsupported_reason` says why. `not_delegated_reason` says why an app's runtime would
@@ -33,6 +25,8 @@ class Layer(NamedTuple):
     not_delegated_reason: str = ""
     is_reached: bool = True
     """Whether its inputs could be computed. If not, NNAPI may or may not support it."""
+    position: int = 0
+    """The index of the node in a TFLite model, where nodes have no names of their own."""
 
     @property
     def problem(self) -> str:
@@ -42,7 +36,7 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
-    """A model's layers in execution order, and the values that their graphs read and write.
+    """A Network has a model's layers in execution order, and the values that they read and write.
 
     A layer has no graph if it depends on a value that nothing on the host can compute.
     """
@@ -50,13 +44,18 @@ class Network:
     layers: Sequence[Layer]
     outputs: Sequence[str]
     values: Mapping[str, Array]
+    inputs: Sequence[str] = field(default=(), kw_only=True)
     assumed: Mapping[str, Shape] = field(default_factory=dict, kw_only=True)
     """The shapes of random inputs that have open dimensions besides the batch."""
+    folded: Collection[str] = field(default=(), kw_only=True)
+    """The outputs that follow from constants and shapes alone. Cases expect their values."""
 
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
         """Returns a case that runs one layer's graph, or several joined, on their real inputs."""
         inputs = [self.values[operand.name] for operand in graph.input_operands]
-        return case_of(name, Model(graph, relaxed), inputs)
+        outputs = [operand.name for operand in graph.output_operands]
+        expected = [self.values[each] if each in self.folded else None for each in outputs]
+        return case_of(name, Model(graph, relaxed), inputs, expected)
 
     def described(self, case: Case, description: str = "") -> Case:
         """Gives an imported case its description, followed by the shapes that were assumed."""
@@ -64,34 +63,31 @@ class Network:
         warning = shapes and f"The model leaves input sizes open. This case assumes {shapes}."
         return replace(case, description=f"{description} {warning}".strip())
 
+    def distinct_layers(self) -> Iterator[Layer]:
+        """Yields the layers, except those that differ from an earlier one only in weights."""
+        seen = set()
+        for layer in self.layers:
+            key = layer.graph and (layer.graph.operations, *map(_traits, layer.graph.operands))
+            if key is None or key not in seen:
+                seen.add(key)
+                yield layer
 
-def distinct_layers(layers: Iterable[tuple[int, Layer]]) -> Iterator[tuple[int, Layer]]:
-    """Passes on numbered layers, except those that differ from an earlier one only in weights."""
-
-    def traits(operand: Operand) -> object:
-        value = operand.value
-        is_index = operand.type is OperandType.TENSOR_INT32 and not any(operand.quantization)
-        parameter = value is not None and (is_index or value.size == 1) and value.tobytes()
-        return operand._replace(name="", value=None), operand.is_constant, parameter
-
-    seen = set()
-    for index, layer in layers:
-        key = (layer.graph.operations, *map(traits, layer.graph.operands)) if layer.graph else index
-        if key not in seen:
-            seen.add(key)
-            yield index, layer
+    def whole_graph(self) -> Graph:
+        """Joins all layers, with the model's inputs and outputs in order. Other inputs follow."""
+        graph = join_graphs([layer.graph for layer in self.layers if layer.graph], self.outputs)
+        reads = {graph.operands[index].name: index for index in graph.inputs}
+        writes = {graph.operands[index].name: index for index in graph.outputs}
+        inputs = (reads[name] for name in dict.fromkeys([*self.inputs, *reads]) if name in reads)
+        outputs = (writes[name] for name in dict.fromkeys(self.outputs) if name in writes)
+        return replace(graph, inputs=tuple(inputs), outputs=tuple(outputs))
 
 
-def whole_graph(graphs: Sequence[Graph], inputs: Sequence[str], outputs: Sequence[str]) -> Graph:
-    """Joins all layers, with the model's inputs and outputs in order. Other inputs come last."""
-    graph = join_graphs(graphs, outputs)
-    reads = {graph.operands[index].name: index for index in graph.inputs}
-    writes = {graph.operands[index].name: index for index in graph.outputs}
-    return replace(
-        graph,
-        inputs=tuple(reads[name] for name in dict.fromkeys([*inputs, *reads]) if name in reads),
-        outputs=tuple(writes[name] for name in dict.fromkeys(outputs) if name in writes),
-    )
+def _traits(operand: Operand) -> object:
+    """Returns all that tells an operand from another, apart from its name and any weights."""
+    value = operand.value
+    is_index = operand.type is INT32 and not any(operand.quantization)
+    parameter = value is not None and (is_index or value.size == 1) and value.tobytes()
+    return operand._replace(name="", value=None), operand.is_constant, parameter
 
 
 def join_graphs(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
@@ -99,19 +95,16 @@ def join_graphs(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
     operands: list[Operand] = []
     operations: list[Operation] = []
     shared: dict[str, int] = {}
-
-    def placed(graph: Graph) -> Iterator[int]:
-        ends = {*graph.inputs, *graph.outputs}
-        for index, operand in enumerate(graph.operands):
-            place = shared.setdefault(operand.name, len(operands)) if index in ends else None
-            if place in (None, len(operands)):
-                operands.append(operand)
-            yield len(operands) - 1 if place is None else place
-
     for graph in graphs:
-        moved = list(placed(graph)).__getitem__
+        places: list[int] = []
+        for index, operand in enumerate(graph.operands):
+            is_end = index in graph.inputs or index in graph.outputs
+            place = shared.setdefault(operand.name, len(operands)) if is_end else len(operands)
+            if place == len(operands):
+                operands.append(operand)
+            places.append(place)
         operations += [
-            Operation(name, tuple(map(moved, inputs)), tuple(map(moved, outputs)))
+            Operation(name, tuple(places[i] for i in inputs), tuple(places[i] for i in outputs))
             for name, inputs, outputs in graph.operations
         ]
     read = dict.fromkeys(operand.name for graph in graphs for operand in graph.input_operands)

@@ -12,7 +12,7 @@ from conformance.formats.errors import FormatError
 
 
 class WriteResult(NamedTuple):
-    """The number of cases written to `path`, and a message for each thing that was left out."""
+    """A WriteResult counts the cases written to `path`, and says what was left out."""
 
     path: Path
     cases: int

@@ -26,7 +26,7 @@ def _word(text: str, options: Collection[str]) -> str:
 
 
 class Converter:
-    """A variation, as the spec language calls it. This base class changes nothing."""
+    """A Converter is what the spec language calls a variation. This base class changes nothing."""
 
     default_label = ""
 

@@ -98,7 +98,10 @@ def expand(spec: Spec, stem: str) -> Iterator[Case | SpecError]:
             name = "_".join(str(part) for part in parts if part not in (None, ""))
             try:
                 with np.errstate(all="ignore"):
-                    graph = _varied(graph_with_data(example.model, feed), choice, spec)
+                    graph: SpecGraph | None = graph_with_data(example.model, feed)
+                    variations = Variations(is_shared=spec.is_shared)
+                    for converter in choice:
+                        graph = graph and variations.apply(graph, converter)
                     case = graph and _case(names.unique(name), graph, example)
             except _SPEC_ERRORS as error:
                 line = getattr(error, "line", 0) or example.line
@@ -125,28 +128,16 @@ def _groups(example: Example) -> list[list[Converter]]:
     return [*example.groups, *([Converter(), kind()] for kind in added)]
 
 
-def _varied(graph: SpecGraph | None, choice: Sequence[Converter], spec: Spec) -> SpecGraph | None:
-    variations = Variations(is_shared=spec.is_shared)
-    for converter in choice:
-        graph = graph and variations.apply(graph, converter)
-    return graph
-
-
 def _case(name: str, graph: SpecGraph, example: Example) -> Case:
-    inputs, outputs = (
-        [(operand, tensor) for operand, tensor in graph.tensors.items() if tensor.role is role]
-        for role in (Role.INPUT, Role.OUTPUT)
-    )
+    inputs, outputs = graph.with_role(Role.INPUT), graph.with_role(Role.OUTPUT)
     has_answer = not (example.must_fail or example.is_random)
     # CTS judges a sampler's output by its distribution, though a spec calls it ignored.
-    ignored = [
-        i for i, (each, _) in enumerate(outputs) if each.is_ignored and not example.is_random
-    ]
+    ignored = [i for i, each in enumerate(outputs) if each.is_ignored and not example.is_random]
     return case_of(
         name,
         Model(_model_graph(graph, {}), graph.is_relaxed),
-        [_values(*each) for each in inputs],
-        [_expected(*each) if has_answer else None for each in outputs],
+        [_values(*each) for each in inputs.items()],
+        [_expected(*each) if has_answer else None for each in outputs.items()],
         ignored=frozenset(ignored),
         expect_error=example.must_fail,
         tolerance="cts",
@@ -163,10 +154,8 @@ def _model_graph(graph: SpecGraph, done: dict[SpecGraph, Graph]) -> Graph:
             raise SpecError(unknown("operation", str(name), OPERATIONS), line)
         inputs, outputs = (tuple(map(places.__getitem__, each)) for each in (reads, writes))
         operations.append(Operation(name, inputs, outputs))
-    inputs, outputs = (
-        tuple(places[key] for key, tensor in graph.tensors.items() if tensor.role is role)
-        for role in (Role.INPUT, Role.OUTPUT)
-    )
+    inputs = tuple(places[each] for each in graph.with_role(Role.INPUT))
+    outputs = tuple(places[each] for each in graph.with_role(Role.OUTPUT))
     declared = tuple(_operand(key, tensor, done) for key, tensor in graph.tensors.items())
     done[graph] = Graph(graph.name, declared, tuple(operations), inputs, outputs)
     return done[graph]

@@ -24,7 +24,7 @@ class SpecOperation(NamedTuple):
 
 
 class Model:
-    """A spec's model. Its inputs and outputs are in the order in which it first uses them."""
+    """A Model records operations. Its inputs and outputs are in the order of their first use."""
 
     latest: ClassVar["Model | None"] = None
 
@@ -36,9 +36,8 @@ class Model:
         Model.latest = self
 
     def Operation(self, op_name: str, *args: object) -> Self:
-        self.operations.append(
-            SpecOperation(op_name, self._register(map(_as_operand, args)), (), spec_line())
-        )
+        inputs = self._register(map(_as_operand, args))
+        self.operations.append(SpecOperation(op_name, inputs, (), spec_line()))
         return self
 
     def To(self, *args: Any) -> Self:
@@ -95,7 +94,7 @@ def _as_operand(value: object) -> Any:
 
 
 class Example:
-    """The data for a model. Each of its cases takes one converter from each of `groups`."""
+    """An Example has data for a model. Each of its cases takes a converter from each group."""
 
     instances: ClassVar[list["Example"]] = []
 
@@ -173,7 +172,7 @@ class Example:
 
 
 class Spec(NamedTuple):
-    """What a spec declared. `is_shared` puts the constants that variations add in shared memory."""
+    """A Spec has a file's examples. With `is_shared`, added constants go in shared memory."""
 
     examples: list[Example]
     is_shared: bool

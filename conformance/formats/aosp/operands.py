@@ -27,7 +27,7 @@ class Configuration:
 
 @dataclass
 class SymmPerChannelQuantParams:
-    """Per-channel scales. With `hide` they only convert a bias, and NNAPI isn't given them."""
+    """Holds per-channel scales. With `hide` they only convert a bias, and NNAPI gets none."""
 
     channelDim: int
     scales: Sequence[float]
@@ -50,7 +50,7 @@ class Role(Enum):
 
 
 class Operand:
-    """An operand of a spec. Its type is a tuple, or a name and text like "{2, 3}, 0.5f, 128"."""
+    """Records an operand. Its type is a tuple, or a name and text like "{2, 3}, 0.5f, 128"."""
 
     role = Role.INTERNAL
     is_ignored = False
@@ -120,7 +120,7 @@ class Parameter(Operand):
 
 
 class TypedConstant(Parameter):
-    """A constant whose class tells its type. No variation makes it an input."""
+    """A TypedConstant takes its type from its class. No variation makes it an input."""
 
     kind: str
 

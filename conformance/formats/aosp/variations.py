@@ -37,7 +37,7 @@ class SpecError(FormatError):
 
 
 class Tensor(NamedTuple):
-    """An operand's role, type and data. `values` is flat and in float64, or None."""
+    """A Tensor holds an operand's role, type and data. `values` is flat and float64, or None."""
 
     role: Role
     type: Type
@@ -60,12 +60,15 @@ class Tensor(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SpecGraph:
-    """A spec's model with one example's data. It is immutable, so variations copy it."""
+    """A SpecGraph is a spec's model with one example's data. Variations make changed copies."""
 
     name: str
     tensors: Mapping[Operand, Tensor]
     operations: Sequence[SpecOperation]
     is_relaxed: bool
+
+    def with_role(self, role: Role) -> dict[Operand, Tensor]:
+        return {operand: tensor for operand, tensor in self.tensors.items() if tensor.role is role}
 
 
 def graph_with_data(model: language.Model, feed: Sequence[Mapping[Operand, Any]]) -> SpecGraph:
@@ -78,7 +81,7 @@ def graph_with_data(model: language.Model, feed: Sequence[Mapping[Operand, Any]]
             if operand not in given:
                 raise ValueError(f"the example gives no value for {operand}")
             tensors[operand] = tensor._replace(values=_numbers(operand, given[operand]))
-    return SpecGraph(graph.name, tensors, graph.operations, graph.is_relaxed)
+    return replace(graph, tensors=tensors)
 
 
 def _without_data(
@@ -132,10 +135,13 @@ class Variations:
                 return self._with_copies(graph, Role.INPUT)
             case converters.AllOutputsAsInternalCoverter():
                 return self._with_copies(graph, Role.OUTPUT)
-        change = _CHANGES.get(type(converter))
-        if change is None:
-            return graph
-        return _changed(graph, converter, converter.targets, lambda t, _: change(t, converter))
+            case converters.DataLayoutConverter():
+                return _changed(graph, converter, lambda tensor, _: _in_layout(tensor, converter))
+            case converters.AxisConverter():
+                return _changed(graph, converter, lambda tensor, _: _on_axis(tensor, converter))
+            case converters.ActivationConverter():
+                return _changed(graph, converter, lambda tensor, _: _activated(tensor, converter))
+        return graph
 
     def _with_types(self, graph: SpecGraph, converter: converters.DataTypeConverter) -> SpecGraph:
         def change(tensor: Tensor, target: Any) -> Tensor:
@@ -145,14 +151,14 @@ class Variations:
 
         if (converter, graph) not in self._retyped:  # A subgraph that is named twice stays one.
             targets = converter.targets or _floats(graph, converter)
-            self._retyped[converter, graph] = _changed(graph, converter, targets, change)
+            self._retyped[converter, graph] = _changed(graph, converter, change, targets)
         return self._retyped[converter, graph]
 
     def _with_copies(self, graph: SpecGraph, role: Role) -> SpecGraph | None:
         """Makes each input or output a temporary, joined to a new one by an ADD of zero."""
         tensors, added = dict(graph.tensors), []
-        for operand, tensor in graph.tensors.items():
-            if tensor.role is not role or not _is_addable(operand, tensor):
+        for operand, tensor in graph.with_role(role).items():
+            if not _is_addable(operand, tensor):
                 continue
             outer = Operand(f"{operand}_new", tensor.type)
             outer.is_ignored = operand.is_ignored
@@ -166,20 +172,19 @@ class Variations:
             added.append(SpecOperation("ADD", [source, zero, activation], [result], 0))
         if len(graph.operations) != 1 or not added:
             return None
-        operations = (
-            [*added, *graph.operations] if role is Role.INPUT else [*graph.operations, *added]
-        )
-        return replace(graph, tensors=tensors, operations=operations)
+        first, last = (added, graph.operations) if role is Role.INPUT else (graph.operations, added)
+        return replace(graph, tensors=tensors, operations=[*first, *last])
 
 
 def _changed(
     graph: SpecGraph,
     converter: Converter,
-    targets: Mapping[Operand, Any],
     change: Callable[[Tensor, Any], Tensor],
+    targets: Mapping[Operand, Any] | None = None,
 ) -> SpecGraph:
+    """Changes each of the `targets`, which by default are the operands that the converter names."""
     tensors = dict(graph.tensors)
-    for operand, target in targets.items():
+    for operand, target in (targets or converter.targets).items():
         try:
             if operand not in tensors:
                 raise ValueError("it is no operand of the model")
@@ -270,18 +275,11 @@ def _activated(tensor: Tensor, converter: converters.ActivationConverter) -> Ten
     return tensor if tensor.values is None else tensor.with_values(tensor.values.clip(low, high))
 
 
-_CHANGES: dict[type, Callable[[Tensor, Any], Tensor]] = {
-    converters.DataLayoutConverter: _in_layout,
-    converters.AxisConverter: _on_axis,
-    converters.ActivationConverter: _activated,
-}
-
-
 def _with_constants_as_inputs(graph: SpecGraph) -> SpecGraph | None:
     inputs = {
         operand: tensor._replace(role=Role.INPUT)
-        for operand, tensor in graph.tensors.items()
-        if tensor.role is Role.CONSTANT and not isinstance(operand, TypedConstant)
+        for operand, tensor in graph.with_role(Role.CONSTANT).items()
+        if not isinstance(operand, TypedConstant)
         if tensor.type.type.startswith("TENSOR_") and tensor.values is not None
     }
     if len(graph.operations) != 1 or not inputs:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.cases import Case
+from conformance.cases.edit import without_expected
 from conformance.formats.c_program.syntax import Definitions, call, listed, literals
-from conformance.formats.errors import FormatError
+from conformance.formats.errors import FormatError, as_format_error
 from conformance.judge import Tolerance, compare, cts_tolerances, statistics
 from conformance.judge.bounds import NOTHING_TO_COMPARE, ExpectedOutput, too_wide
 from conformance.judge.bounds_executor import BoundsExecutor
@@ -22,10 +23,12 @@ from conformance.ops.intervals.bounds import Bounds, Picks
 from conformance.reference import Executor, check_model
 
 NOTHING_TO_JUDGE = "every value is ignored or unspecified, so no program could judge them"
+FAILS_ON_REFERENCE = "it fails on the reference, so mend the case: "
+INHERITED = "some values were computed from unspecified ones"
 
 
 class AllowedValues(NamedTuple):
-    """The limits for each element of one output. Limits of NaN allow anything.
+    """AllowedValues has the limits for each element of one output. Limits of NaN allow anything.
 
     `bounds` adds what is known of ties and statistics, if the case is judged by bounds.
     """
@@ -40,7 +43,7 @@ class AllowedValues(NamedTuple):
 
 
 class ExpectedOutputs(NamedTuple):
-    """The reference's outputs, and the values that are allowed in those that are compared.
+    """ExpectedOutputs has the reference's outputs, and the allowed values of the judged ones.
 
     `inconclusive_reason` says why allowed outputs would still prove little, if that is so.
     """
@@ -63,10 +66,8 @@ def require_invalid(case: Case) -> None:
 def expected_outputs(case: Case) -> ExpectedOutputs:
     """Runs the reference. Raises FormatError if no program could judge the case fairly."""
     executor = BoundsExecutor(case.model, math.inf)
-    try:
+    with as_format_error(InvalidModelError, prefix=FAILS_ON_REFERENCE):
         outputs = executor.execute(case.model, case.inputs)
-    except InvalidModelError as error:
-        raise FormatError(f"it fails on the reference, so mend the case: {error}") from None
     has_certain_shapes = not any(executor.bounds(each).any_shape for each in outputs)
     if case.tolerance == "bounds" and not has_certain_shapes:
         raise FormatError("a decision lies within rounding error, so any result may be right")
@@ -85,12 +86,8 @@ def expected_outputs(case: Case) -> ExpectedOutputs:
         else:
             nondeterminism = [each.nondeterminism for each in expectations.values()]
             is_inherited = any(getattr(each, "inherited", False) for each in nondeterminism)
-            inconclusive_reason = (
-                "some values were computed from unspecified ones" if is_inherited else ""
-            )
-    is_open = all(
-        each.low.size and np.isnan(each.low).all() and not each.samples for each in allowed
-    )
+            inconclusive_reason = INHERITED if is_inherited else ""
+    is_open = all(it.low.size and np.isnan(it.low).all() and not it.samples for it in allowed)
     if is_open or inconclusive_reason == NOTHING_TO_COMPARE:
         raise FormatError(NOTHING_TO_JUDGE)
     return ExpectedOutputs(outputs, allowed, inconclusive_reason, has_certain_shapes)
@@ -98,7 +95,7 @@ def expected_outputs(case: Case) -> ExpectedOutputs:
 
 def allowed_on_other_inputs(case: Case, inputs: Sequence[Array | None]) -> Sequence[AllowedValues]:
     """Returns the bounds on other inputs. The case's own tolerance may only widen them."""
-    other = replace(case, inputs=tuple(inputs), expected=(None,) * len(case.expected))
+    other = without_expected(replace(case, inputs=tuple(inputs)))
     bounded = expected_outputs(replace(other, tolerance="bounds")).allowed
     if case.tolerance == "bounds":
         return bounded
@@ -117,20 +114,13 @@ def _allowed(case: Case, position: int, expectation: ExpectedOutput) -> AllowedV
         expected = computed
     elif expected.ndim <= 1 and expected.size == computed.size:
         expected = expected.reshape(computed.shape)
-    if not samples and (
-        wrong := compare(operand.name, expected, computed, tolerance, nondeterminism)
-    ):
-        raise FormatError(f"it fails on the reference, so mend the case: {wrong}")
+    wrong = not samples and compare(operand.name, expected, computed, tolerance, nondeterminism)
+    if wrong:
+        raise FormatError(f"{FAILS_ON_REFERENCE}{wrong}")
     if case.tolerance == "bounds":
         return AllowedValues(position, operand, computed, *expectation.limits(), samples, bounds)
-    return AllowedValues(
-        position,
-        operand,
-        expected,
-        *_limits_around(expected, tolerance, nondeterminism),
-        samples,
-        None,
-    )
+    low, high = _limits_around(expected, tolerance, nondeterminism)
+    return AllowedValues(position, operand, expected, low, high, samples, None)
 
 
 def _limits_around(
@@ -143,16 +133,14 @@ def _limits_around(
     wanted = expected.astype(np.float64)
     allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
     is_open = isinstance(nondeterminism, Unspecified) and nondeterminism.where
-    low, high = (
-        np.where(
-            is_open, np.nan, np.where(np.isnan(wanted), -sign * np.inf, wanted + sign * allowed)
-        )
-        for sign in (-1, 1)
-    )
-    return low, high
+    low = np.where(np.isnan(wanted), np.inf, wanted - allowed)
+    high = np.where(np.isnan(wanted), -np.inf, wanted + allowed)
+    return np.where(is_open, np.nan, low), np.where(is_open, np.nan, high)
 
 
 class CheckSource:
+    """Writes the C function that judges the outputs of one execution."""
+
     def __init__(self, allowed: Sequence[AllowedValues], definitions: Definitions) -> None:
         self._allowed = allowed
         self._definitions = definitions
@@ -165,9 +153,8 @@ class CheckSource:
         elements = [self._elements(each) for each in filled]
         shuffles = list(self._shuffles(filled))
         with np.errstate(all="ignore"):
-            statistical = [
-                line for each in filled if with_statistics for line in self._statistics(each)
-            ]
+            measured = filled if with_statistics else []
+            statistical = [line for each in measured for line in self._statistics(each)]
         steps = ("".join(step) for step in (shapes, shuffles + elements, statistical) if step)
         body = "    if (!is_right) return false;\n".join(steps)
         return self._definitions.with_arrays(

@@ -23,6 +23,8 @@ def type_fields(operand: Operand, shape: Shape | None) -> list[str]:
 
 
 class ModelSource:
+    """Writes the C functions that build one model and its subgraphs."""
+
     def __init__(self, model: Model, definitions: Definitions) -> None:
         self._model = model
         self._definitions = definitions
@@ -33,17 +35,17 @@ class ModelSource:
         """Returns a C function for each subgraph, and then `build_model`."""
         functions, opening = [], ""
         for graph, name in self._subgraphs.items():
-            code = _function(f"build_{name}", self._body(graph))
-            functions.append(
-                self._definitions.with_arrays(f"static ANeuralNetworksModel *{name};\n\n{code}")
-            )
+            declaration = f"static ANeuralNetworksModel *{name};\n\n"
+            functions.append(self._function(f"build_{name}", self._body(graph), declaration))
             opening += f"    {name} = build_{name}();\n"
         body = self._body(self._model.main)
         if "SHARED_CONSTANTS" in self._definitions.parts:
             opening = f"    open_constants({self._shared_bytes or 1});\n{opening}"
-        return "".join(functions) + self._definitions.with_arrays(
-            _function("build_model", opening + body)
-        )
+        return "".join(functions) + self._function("build_model", opening + body)
+
+    def _function(self, name: str, body: str, before: str = "") -> str:
+        code = f"{before}static ANeuralNetworksModel *{name}(void) {{\n{body}}}\n"
+        return self._definitions.with_arrays(code)
 
     def _body(self, graph: Graph) -> str:
         names = [self._definitions.name("t", operand.name) for operand in graph.operands]
@@ -64,10 +66,8 @@ class ModelSource:
             if params := named_parameters(graph, operation):
                 text = ", ".join(f"{key}: {value}" for key, value in params.items())
                 lines.append(comment(text.replace("'", ""), "    "))
-            code = f"ANEURALNETWORKS_{operation.name}"
-            lines.append(
-                _checked("addOperation", code, *lists(operation.inputs, operation.outputs))
-            )
+            operands = lists(operation.inputs, operation.outputs)
+            lines.append(_checked("addOperation", f"ANEURALNETWORKS_{operation.name}", *operands))
         lines.append(_checked("identifyInputsAndOutputs", *lists(graph.inputs, graph.outputs)))
         if self._model.relaxed and graph is self._model.main:
             lines.append(_checked("relaxComputationFloat32toFloat16", "true"))
@@ -77,9 +77,8 @@ class ModelSource:
         _, _, scales, dimension = operand.quantization
         if not scales:
             return ""
-        array = self._definitions.array(
-            "float", "scales", operand.name, [*map(float_literal, scales)]
-        )
+        items = list(map(float_literal, scales))
+        array = self._definitions.array("float", "scales", operand.name, items)
         fields = f"{{{dimension}, COUNT({array}), {array}}}"
         params = f"&(ANeuralNetworksSymmPerChannelQuantParams){fields}"
         return _checked("setOperandSymmPerChannelQuantParams", name, params)
@@ -105,10 +104,6 @@ class ModelSource:
         self._shared_bytes = offset + value.nbytes
         array = self._definitions.data(operand.name, value)
         return call("share_value(model, ", [name, str(offset), array, str(value.nbytes)], ");")
-
-
-def _function(name: str, body: str) -> str:
-    return f"static ANeuralNetworksModel *{name}(void) {{\n{body}}}\n"
 
 
 def _checked(function: str, *arguments: str) -> str:

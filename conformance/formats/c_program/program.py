@@ -37,9 +37,10 @@ MODES = {
     "dynamic": _SYNC,
 }
 """The optional parts that each mode needs."""
+API_LEVELS = {"fenced": 30, "reusable": 31}
 
 SPARE_OUTPUT_BYTES = 2**20
-"""The buffer for an invalid model's unsized output. Too small a one would look like a refusal."""
+"""An invalid model's unsized output gets this room, as too little would look like a refusal."""
 
 HEADER = """\
 // Build it with the Android NDK, r26 or later, and run it on the phone:
@@ -133,9 +134,7 @@ def _allowed_failures(model: Model) -> set[str]:
 def _header(case: Case, mode: str) -> str:
     aim = "The model is invalid, and must be refused." if case.expect_error else ""
     about = [f"NNAPI case {case.id}", case.description, aim, f"Mode: {mode}"]
-    api = max(
-        29, 30 if len(case.model.graphs) > 1 else 0, {"fenced": 30, "reusable": 31}.get(mode, 0)
-    )
+    api = max(30 if len(case.model.graphs) > 1 else 29, API_LEVELS.get(mode, 0))
     text = comment("\n".join(filter(None, about)) + "\n")
     return text + HEADER.format(api=api, version=__version__)
 
@@ -179,9 +178,8 @@ def _executions(
     source, own = "", f"{{{inputs('', case.inputs)}, {'is_right_answer' if expected else 'NULL'}}}"
     rows = [own] * (2 if expected else 1)
     if expected:
-        source = CheckSource(expected.allowed, definitions).function(
-            "is_right_answer", with_statistics=True
-        )
+        checks = CheckSource(expected.allowed, definitions)
+        source = checks.function("is_right_answer", with_statistics=True)
     if expected and other_inputs is not None:
         judge, given = "NULL", inputs("other", other_inputs)
         with suppress(FormatError):  # Even unjudged, this run can expose a stale answer.

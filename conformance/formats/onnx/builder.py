@@ -18,7 +18,8 @@ from conformance.formats.onnx.values import (
     type_of,
 )
 from conformance.graphs.builder import DeclaredOutput, GraphBuilder
-from conformance.model import UNQUANTIZED, Graph, Model, Operation, Quantization
+from conformance.graphs.edit import producers_of, pruned
+from conformance.model import UNQUANTIZED, Graph, Model, Quantization
 from conformance.reference import Executor
 
 VALUE_PRESERVING = {
@@ -33,7 +34,7 @@ INDEX_OUTPUTS = {"ARGMAX": 0, "ARGMIN": 0, "TOPK_V2": 1}
 
 
 class ResultType(NamedTuple):
-    """The type of an operation's result, for when it doesn't follow from the inputs."""
+    """A ResultType gives the type of a result, where that doesn't follow from the inputs."""
 
     dtype: np.dtype[Any]
     quantization: Quantization | None = None
@@ -52,7 +53,7 @@ class NodeBuilder:
         self.output_count = 0
         self._name = name
         self._known = known
-        self._draft = GraphBuilder()
+        self._graph = GraphBuilder()
         self._inputs: dict[str, int] = {}
 
     def op(
@@ -80,7 +81,7 @@ class NodeBuilder:
         if inputs and all(value.is_constant for value in inputs):
             scratch = NodeBuilder(self._name, {}, self.feature_level)
             results = scratch._add(name, inputs, count, into, params)
-            graph = scratch._draft.graph([scratch._operand(each) for each in results])
+            graph = scratch._graph.graph([scratch._operand(each) for each in results])
             computed = Executor().execute(Model(graph), [])
             return [each.like(data) for each, data in zip(results, computed, strict=True)]
         return self._add(name, inputs, count, into, params)
@@ -97,12 +98,12 @@ class NodeBuilder:
         indexes: list[int] = []
         for value in outputs.values():
             index = self._operand(value.reshaped(*nnapi_shape(value.shape)))
-            if index in (*indexes, *self._draft.inputs) or value.is_constant:
+            if index in (*indexes, *self._graph.inputs) or value.is_constant:
                 index = self._operand(self._copy(self._result(index, value.dtype)))
             indexes.append(index)
         for name, index in zip(outputs, indexes, strict=True):
-            self._draft.operands[index] = self._draft.operands[index]._replace(name=name)
-        return pruned(self._draft.graph(indexes))
+            self._graph.operands[index] = self._graph.operands[index]._replace(name=name)
+        return without_unused(self._graph.graph(indexes))
 
     def _add(
         self,
@@ -112,14 +113,10 @@ class NodeBuilder:
         into: ResultType | None,
         params: Mapping[str, object],
     ) -> list[Value]:
-        for value in (each for each in inputs if not each.size):
-            raise UnsupportedError(
-                f"{value.name or 'a tensor'} is empty, and NNAPI takes no empty input"
-            )
+        for empty in (each.name or "a tensor" for each in inputs if not each.size):
+            raise UnsupportedError(f"{empty} is empty, and NNAPI takes no empty input")
         data = inputs[1:] if name == "SELECT" else inputs
-        if (
-            name in VALUE_PRESERVING and data[0].dtype == bool
-        ):  # NNAPI has no data movement for bool tensors.
+        if name in VALUE_PRESERVING and data[0].dtype == bool:  # NNAPI can't move bool data.
             numbers = [self.from_bool(each) if each.dtype == bool else each for each in data]
             carried = [*inputs[: len(inputs) - len(data)], *numbers]
             return list(map(self.to_bool, self._add(name, carried, count, None, params)))
@@ -131,7 +128,7 @@ class NodeBuilder:
             else DeclaredOutput(f"{self._name}.{name.lower()}")
             for position in range(count)
         ]
-        indexes = self._draft.add(name, list(map(self._operand, inputs)), wanted, params)
+        indexes = self._graph.add(name, list(map(self._operand, inputs)), wanted, params)
         integer = into.dtype if into else data[0].dtype
         return [
             self._result(index, np.dtype(np.int64) if at == INDEX_OUTPUTS.get(name) else integer)
@@ -150,7 +147,7 @@ class NodeBuilder:
 
     def _result(self, index: int, integer: np.dtype[Any]) -> Value:
         """Returns an operand as a value. `integer` says whether its int32 stands for int64."""
-        operand = self._draft.operands[index]
+        operand = self._graph.operands[index]
         assert operand.shape is not None
         is_wide = operand.type.dtype == np.int32 and integer == np.int64
         dtype = integer if is_wide else operand.type.dtype
@@ -163,7 +160,7 @@ class NodeBuilder:
             raise UnsupportedError(f"NNAPI can't do this to a tensor of rank {value.rank}")
         if value.is_constant:
             name = value.name or f"{self._name}.constant"
-            return self._draft.constant(name, value.type, value.nnapi_data(), _quantization(value))
+            return self._graph.constant(name, value.type, value.nnapi_data(), _quantization(value))
         index = self._input(value) if value.index is None else value.index
         real = self._result(index, value.dtype)
         if value.is_8_bit and value.quantization not in (None, real.quantization):
@@ -179,7 +176,7 @@ class NodeBuilder:
             whole = self._known[view.name]
             quantization = whole.quantization or _quantization(view)
             shape = whole.nnapi_data().shape
-            self._inputs[view.name] = self._draft.input(view.name, whole.type, shape, quantization)
+            self._inputs[view.name] = self._graph.input(view.name, whole.type, shape, quantization)
         return self._inputs[view.name]
 
     def _copy(self, value: Value) -> Value:
@@ -206,22 +203,7 @@ def _merged(values: Sequence[Value], shape: Sequence[int]) -> list[Value]:
     ]
 
 
-def pruned(graph: Graph) -> Graph:
-    """Removes what the outputs don't need. The operations must be in execution order."""
-    needed, operations = set(graph.outputs), []
-    for operation in reversed(graph.operations):
-        if not needed.isdisjoint(operation.outputs):
-            needed.update(operation.inputs, operation.outputs)
-            operations.append(operation)
-    places = {index: place for place, index in enumerate(sorted(needed))}
-
-    def moved(indexes: Sequence[int]) -> tuple[int, ...]:
-        return tuple(places[index] for index in indexes if index in places)
-
-    return Graph(
-        graph.name,
-        tuple(graph.operands[index] for index in places),
-        tuple(Operation(name, moved(i), moved(o)) for name, i, o in reversed(operations)),
-        moved(graph.inputs),
-        moved(graph.outputs),
-    )
+def without_unused(graph: Graph) -> Graph:
+    """Removes the operations and operands that the outputs don't need, and even such inputs."""
+    read = {index for each in producers_of(graph, graph.outputs) for index in each.inputs}
+    return pruned(replace(graph, inputs=tuple(index for index in graph.inputs if index in read)))

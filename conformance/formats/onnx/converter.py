@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from onnx import FunctionProto, GraphProto, NodeProto
+from onnx import FunctionProto, NodeProto
 
 from conformance import limits
 from conformance.formats.onnx import nodes
@@ -37,9 +37,8 @@ class NodeConverter:
         """Returns the node's needed outputs. Raises UnsupportedError or LimitError."""
         with _as_unsupported():
             read = {name: scope[name] for name in nodes.reads(node)}
-            if all(value.is_constant for value in read.values()) and not _is_random(node):
-                results = self._folded(node, read, opsets, needed)
-            else:
+            results = self._folded(node, read, opsets)
+            if results is None:
                 results = self._converted(node, read, opsets, needed)
         named = dict(zip(node.output, results, strict=False))
         wanted = {}
@@ -50,15 +49,17 @@ class NodeConverter:
         return wanted
 
     def _folded(
-        self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets, needed: Collection[str]
-    ) -> Sequence[Value | None]:
+        self, node: NodeProto, read: Mapping[str, Value], opsets: Opsets
+    ) -> Sequence[Value | None] | None:
+        """Returns the results of a node that reads only constants, or None for any other node."""
+        if not all(value.is_constant for value in read.values()) or _is_random(node):
+            return None
         try:
             computed = evaluate(node, read, opsets, self._functions)
         except UnsupportedError:
             if kind_of(node) not in RULES:
                 raise
-            # The evaluator lacks some old versions, and a rule computes constants too.
-            return self._converted(node, read, opsets, needed)
+            return None  # The evaluator lacks some old versions, and a rule computes constants too.
         return list(map(Value.of, computed, node.output))
 
     def _converted(
@@ -77,7 +78,8 @@ class NodeConverter:
             return apply_rule(rule, self._builder, inputs, stated, usual)
         if kind_of(node) == "If" and read[node.input[0]].is_constant:
             branch = given["then_branch" if read[node.input[0]].data else "else_branch"].g
-            return self._branch(branch, read, opsets)
+            scope = {**read, **nodes.constants_of(branch)}
+            return self._inlined(branch.node, scope, opsets, nodes.output_names(branch))
         function = _own_function(node, self._functions)
         if schema and not function:
             function = nodes.standard_function(node, schema, version, inputs)
@@ -85,20 +87,13 @@ class NodeConverter:
             raise UnsupportedError(NO_COUNTERPART)
         scope = {name: it for name, it in zip(function.input, inputs, strict=False) if it}
         body = nodes.with_attributes(function, defaults | given)
-        for inner in body:  # What the caller omits is omitted inside too.
-            inner.input[:] = [
-                "" if i in function.input and i not in scope else i for i in inner.input
-            ]
+        omitted = {*function.input} - scope.keys()  # What the caller omits is omitted inside too.
+        for inner in body:
+            inner.input[:] = ["" if name in omitted else name for name in inner.input]
         pairs = zip(function.output, node.output, strict=False)
         outputs = [inner if outer in needed else "" for inner, outer in pairs]
         own_opsets = {**opsets, **nodes.opsets_of(function.opset_import)}
         return self._inlined(body, scope, own_opsets, outputs)
-
-    def _branch(
-        self, graph: GraphProto, read: Mapping[str, Value], opsets: Opsets
-    ) -> list[Value | None]:
-        scope = {**read, **nodes.constants_of(graph)}
-        return self._inlined(graph.node, scope, opsets, nodes.output_names(graph))
 
     def _inlined(
         self, body: Sequence[NodeProto], scope: dict[str, Value], opsets: Opsets, outputs: list[str]

@@ -8,14 +8,11 @@ from typing import NamedTuple
 
 from google.protobuf import text_format  # type: ignore[import-untyped]
 from google.protobuf.message import DecodeError, Message  # type: ignore[import-untyped]
-from onnx import (
-    GraphProto,
-    ModelProto,
-    TensorProto,
-    checker,
-    defs,
-    external_data_helper,
-    numpy_helper,
+from onnx import GraphProto, ModelProto, TensorProto, checker, defs, numpy_helper
+from onnx.external_data_helper import (
+    ExternalDataInfo,
+    load_external_data_for_tensor,
+    uses_external_data,
 )
 
 from conformance import limits
@@ -93,9 +90,8 @@ def _tensors(folder: Path, side: str, names: list[str]) -> dict[str, Array]:
     files = _numbered(folder, rf"{side}_(\d+)\.pb")
     if list(files) != list(range(len(names))):
         found = ", ".join(each.name for each in files.values()) or f"no {side}_0.pb"
-        raise FormatError(
-            f"the model has {counted(len(names), side)}, but {folder.name} has {found}"
-        )
+        wanted = counted(len(names), side)
+        raise FormatError(f"the model has {wanted}, but {folder.name} has {found}")
     own_names, arrays = [], []
     for path in files.values():
         with reading(f"{folder.name}/{path.name}"):
@@ -142,16 +138,13 @@ def _check_dataflow(graph: GraphProto) -> None:
 
 def _load_external_data(message: Message, folder: Path) -> None:
     folder, total = folder.resolve(), 0
-    for tensor in filter(
-        external_data_helper.uses_external_data, nodes.find_all(message, TensorProto)
-    ):
-        where = external_data_helper.ExternalDataInfo(tensor)
+    for tensor in filter(uses_external_data, nodes.find_all(message, TensorProto)):
+        where = ExternalDataInfo(tensor)
         file, what = (folder / where.location).resolve(), f"{tensor.name}'s data, {where.location}"
         if not file.is_relative_to(folder):
             raise FormatError(f"{what}, lies outside the model's folder; move it inside")
         with reading(what):
-            total += (
-                file.stat().st_size - (where.offset or 0) if where.length is None else where.length
-            )
+            start, length = where.offset or 0, where.length
+            total += file.stat().st_size - start if length is None else length
             limits.CASE_BYTES.check(total, "the external data")
-            external_data_helper.load_external_data_for_tensor(tensor, str(folder))
+            load_external_data_for_tensor(tensor, str(folder))

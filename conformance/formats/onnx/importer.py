@@ -6,16 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from onnx import ModelProto
 
 from conformance import limits
 from conformance.cases import Case
-from conformance.formats.errors import FormatError
-from conformance.formats.network import Network, distinct_layers, whole_graph
+from conformance.formats.errors import FormatError, as_format_error
+from conformance.formats.network import Network
 from conformance.formats.onnx import files
-from conformance.formats.onnx.builder import pruned
+from conformance.formats.onnx.builder import without_unused
 from conformance.formats.onnx.nodes import output_names
-from conformance.formats.onnx.trace import FoldedNetwork, network_of
+from conformance.formats.onnx.trace import network_of
 from conformance.formats.onnx.values import Value
 from conformance.judge import compare, cts_tolerances
 from conformance.model import Array, format_shape
@@ -33,15 +32,15 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
     if per_op or not folders:
         inputs = files.load_data_set(folders[0], model).inputs if folders else {}
         network = network_of(model, inputs, ANY_FEATURE_LEVEL, seed=0)
-        yield from _layer_cases(network) if per_op else [_whole_case(name, network, model)]
+        yield from _layer_cases(network) if per_op else [_whole_case(name, network)]
         return
     for folder in folders:
         data = files.load_data_set(folder, model)
         network = network_of(model, data.inputs, ANY_FEATURE_LEVEL, seed=0)
         number = f"_{folder.name.rpartition('_')[2]}" if len(folders) > 1 else ""
-        case = _whole_case(name + number, network, model)
+        case = _whole_case(name + number, network)
         try:
-            yield from _with_expected(case, network, data, model)
+            yield from _with_expected(case, network, data, output_names(model.graph))
         except FormatError as error:
             if len(folders) == 1:
                 raise
@@ -52,24 +51,20 @@ def _case_name(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*", name)) or "model"
 
 
-def _whole_case(name: str, network: FoldedNetwork, model: ModelProto) -> Case:
-    graphs = [layer.graph for layer in network.layers if layer.graph]
-    if len(graphs) < len(network.layers):
+def _whole_case(name: str, network: Network) -> Case:
+    if not all(layer.graph for layer in network.layers):
         unsupported = [it.problem for it in network.layers if it.is_reached and not it.graph]
         lines = [f"NNAPI can't express {counted(len(unsupported), 'node')}:", *unsupported]
         raise FormatError("\n  ".join(lines))
-    graph = whole_graph(graphs, [each.name for each in model.graph.input], network.outputs)
-    try:
-        case = network.case(name, pruned(graph))
-    except limits.LimitError as error:
-        raise FormatError(str(error)) from None
+    with as_format_error(limits.LimitError):
+        case = network.case(name, without_unused(network.whole_graph()))
     folded = ", ".join(each for each in network.outputs if each in network.folded)
     return network.described(case, folded and f"Folded to a constant, and only copied: {folded}.")
 
 
 def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
     names: set[str] = set()
-    for _, layer in distinct_layers(enumerate(network.layers)):
+    for layer in network.distinct_layers():
         if not layer.graph:
             yield FormatError(layer.problem)
             continue
@@ -81,13 +76,13 @@ def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
 
 
 def _with_expected(
-    case: Case, network: Network, data: files.DataSet, model: ModelProto
+    case: Case, network: Network, data: files.DataSet, outputs: list[str]
 ) -> Iterator[Case | FormatError]:
     """Yields the case with the data set's outputs as `expect`, and an error for each left out."""
     for name, values in (data.inputs | data.outputs).items():
         if values.dtype.kind == "f" and np.isnan(values).any():
             raise FormatError(f"{name} holds NaN, for which NNAPI specifies nothing")
-    names = dict.fromkeys(output_names(model.graph))
+    names = dict.fromkeys(outputs)
     expected = [Value.of(data.outputs[name], name).nnapi_data() for name in names]
     computed = [network.values[name] for name in network.outputs]
     tolerances = cts_tolerances(case.model, case.name)

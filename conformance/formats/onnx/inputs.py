@@ -41,7 +41,8 @@ def input_values(graph: GraphProto, given: Mapping[str, Array], seed: int) -> di
     for name, data in given.items():
         if name not in declared:
             raise FormatError(unknown("input", name, [each.name for each in open_inputs(graph)]))
-        values[name] = Value.of(_checked(declared[name], data, sizes), name, Origin.GIVEN)
+        values[name] = Value.of(_checked(declared[name], data), name, Origin.GIVEN)
+        sizes |= _named_sizes(declared[name], data.shape)
     missing = [each for each in open_inputs(graph) if each.name not in given]
     return values | _random_values(graph, missing, sizes, values, seed)
 
@@ -66,8 +67,7 @@ def random_results(
     sizes: dict[str, int] = {}
     for each in (*graph.input, *graph.value_info):
         if each.name in known:
-            pairs = zip(_dimensions(each) or (), known[each.name].shape, strict=False)
-            sizes |= {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
+            sizes |= _named_sizes(each, known[each.name].shape)
     declared = [
         each
         for each in graph.value_info
@@ -119,10 +119,16 @@ def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
     ]
 
 
-def _checked(declared: ValueInfoProto, data: Array, sizes: dict[str, int]) -> Array:
-    """Checks given data against its declaration, and adds its named dimensions to `sizes`."""
+def _named_sizes(declared: ValueInfoProto, shape: Shape) -> dict[str, int]:
+    """Returns the size that this shape gives each named dimension, such as "batch"."""
+    pairs = zip(_dimensions(declared) or (), shape, strict=False)
+    return {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
+
+
+def _checked(declared: ValueInfoProto, data: Array) -> Array:
+    """Returns given data, after checking it against its declaration."""
     dtype, dimensions = _dtype(declared), _dimensions(declared)
-    pairs = list(zip(dimensions or (), data.shape, strict=False))
+    pairs = zip(dimensions or (), data.shape, strict=False)
     fits = dimensions is None or (
         len(dimensions) == data.ndim and all(isinstance(d, str) or d == size for d, size in pairs)
     )
@@ -130,7 +136,6 @@ def _checked(declared: ValueInfoProto, data: Array, sizes: dict[str, int]) -> Ar
         shape = "of any shape" if dimensions is None else f"[{', '.join(map(str, dimensions))}]"
         actual = f"{data.dtype.name} {format_shape(data.shape)}"
         raise FormatError(f"the input {declared.name} must be {dtype} {shape}, not {actual}")
-    sizes |= {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
     return data.astype(dtype, copy=False)
 
 

@@ -59,16 +59,13 @@ class QdqGroups:
 
     def _is_plain(self, node: NodeProto, kind: str, pending: str = "") -> bool:
         """Whether the node is of this kind, with a constant float32 scale and usual options."""
+        parameters = [self._known.get(name) for name in node.input[1:] if name]
         return (
             nodes.kind_of(node) == kind
             and len(node.input) > 1
             and all(each.name in ("axis", "saturate") for each in node.attribute)
             and (node.input[0] == pending or node.input[0] in self._known)
-            and all(
-                name in self._known and self._known[name].is_constant
-                for name in node.input[1:]
-                if name
-            )
+            and all(each and each.is_constant for each in parameters)
             and self._known[node.input[1]].dtype == FLOAT32
         )
 

@@ -1,16 +1,15 @@
 """Runs an ONNX model node by node, to find each layer's NNAPI graph and its activations."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from onnx import ModelProto, NodeProto
 
 from conformance import limits
-from conformance.cases import Case
-from conformance.formats.errors import FormatError
+from conformance.formats.errors import FormatError, as_format_error
 from conformance.formats.network import Layer, Network
 from conformance.formats.onnx import nodes
 from conformance.formats.onnx.builder import NodeBuilder
@@ -28,19 +27,6 @@ from conformance.reference import Executor, check_model
 RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
 
 
-@dataclass(frozen=True)
-class FoldedNetwork(Network):
-    """A network whose cases expect the values of the outputs that were folded to constants."""
-
-    folded: Collection[str]
-    """The outputs that follow from constants and shapes alone."""
-
-    def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
-        names = [operand.name for operand in graph.output_operands]
-        expected = tuple(self.values[each] if each in self.folded else None for each in names)
-        return replace(super().case(name, graph, relaxed=relaxed), expected=expected)
-
-
 def read_network(
     path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
 ) -> Network:
@@ -48,30 +34,25 @@ def read_network(
     return network_of(load_model(path), inputs, feature_level, seed)
 
 
-def network_of(
-    model: ModelProto, inputs: Mapping[str, Array], feature_level: int, seed: int
-) -> FoldedNetwork:
+def network_of(model: ModelProto, inputs: Mapping[str, Array], level: int, seed: int) -> Network:
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
-        network = _Trace(model, known, feature_level, seed).network()
-        return replace(network, assumed=assumed_shapes(model.graph, inputs, known))
-    except limits.LimitError as error:
-        raise FormatError(str(error)) from None
+        with as_format_error(limits.LimitError):
+            network = _Trace(model, known, level, seed).network()
     except MemoryError:
         raise FormatError("the model's tensors don't fit in memory") from None
+    return replace(network, assumed=assumed_shapes(model.graph, inputs, known))
 
 
 class _Trace:
     """Runs each node on our reference or, if NNAPI can't express it, on ONNX's evaluator."""
 
-    def __init__(
-        self, model: ModelProto, known: dict[str, Value], feature_level: int, seed: int
-    ) -> None:
+    def __init__(self, model: ModelProto, known: dict[str, Value], level: int, seed: int) -> None:
         self._model = model
         self._seed = seed
         self._opsets = nodes.opsets_of(model.opset_import)
-        self._feature_level = feature_level
+        self._feature_level = level
         self._outputs = list(dict.fromkeys(nodes.output_names(model.graph)))
         self._steps, self._needed = nodes.needed_for(model.graph.node, self._outputs)
         self._known = known
@@ -81,20 +62,18 @@ class _Trace:
         self._nnapi_values: dict[str, Array] = {}
         self._bytes = 0
 
-    def network(self) -> FoldedNetwork:
+    def network(self) -> Network:
         groups = QdqGroups(self._steps, self._outputs, self._known)
         for node in self._steps:
             if self._known.keys().isdisjoint(node.output):  # Else it was part of a QDQ group.
-                try:
+                prefix = f"{nodes.name_of(node)} ({node.op_type}): "
+                with as_format_error(limits.LimitError, prefix=prefix):
                     self._step(node, groups.fused(node))
-                except limits.LimitError as error:
-                    raise FormatError(f"{nodes.name_of(node)} ({node.op_type}): {error}") from None
-        folded = {
-            name for name in self._outputs if name in self._known and self._known[name].is_constant
-        }
+        folded = {it for it in self._outputs if it in self._known and self._known[it].is_constant}
         writers = {name: node for node in self._steps for name in node.output}
-        names = [self._output(name, writers.get(name)) for name in self._outputs]
-        return FoldedNetwork(self._layers, names, self._nnapi_values, folded)
+        outputs = [self._output(name, writers.get(name)) for name in self._outputs]
+        inputs = [each.name for each in self._model.graph.input]
+        return Network(self._layers, outputs, self._nnapi_values, inputs=inputs, folded=folded)
 
     def _step(self, node: NodeProto, fused: NodeProto | None) -> None:
         layer = Layer(nodes.name_of(node), nodes.kind_of(node), None)
@@ -113,9 +92,8 @@ class _Trace:
         try:
             self._convert(layer, node)
         except UnsupportedError as reason:
-            self._layers.append(
-                layer._replace(unsupported_reason=f"{reason}{self._evaluate(node)}")
-            )
+            note = self._evaluate(node)
+            self._layers.append(layer._replace(unsupported_reason=f"{reason}{note}"))
 
     def _convert(self, layer: Layer, node: NodeProto) -> None:
         builder = NodeBuilder(next(filter(None, node.output)), self._known, self._feature_level)
@@ -194,7 +172,7 @@ class _Trace:
         return name
 
     def _as_input(self, builder: NodeBuilder, value: Value, name: str) -> Value:
-        """Makes a value an input, so that the driver has work to do. An empty one is a SLICE."""
+        """Makes a value an input, so that a driver has work to do. SLICE makes an empty value."""
         if value.size:
             self._known[name] = replace(value, name=name, origin=Origin.VARIABLE)
             return self._known[name]

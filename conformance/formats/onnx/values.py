@@ -40,7 +40,7 @@ class Origin(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """A tensor with ONNX's shape and type.
+    """A Value is a tensor with ONNX's shape and type.
 
     A result inside a layer has its operand's `index`, and every other value has `data`. A copy with
     another shape or quantization is a view, which adds an operation only once it is read.
@@ -119,9 +119,8 @@ class Value:
             low, high = self.type.integer_range
             for extreme in (data.min(initial=0), data.max(initial=0)):
                 if not low <= extreme <= high:
-                    raise UnsupportedError(
-                        f"{self.name or 'a constant'} holds {extreme}, beyond int32"
-                    )
+                    name = self.name or "a constant"
+                    raise UnsupportedError(f"{name} holds {extreme}, beyond int32")
         return np.asarray(data, self.type.dtype).reshape(nnapi_shape(self.shape))
 
 

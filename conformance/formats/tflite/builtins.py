@@ -1,19 +1,19 @@
 """Pairs TFLite's builtins and tensor types with NNAPI's operations and operand types."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.flatbuffer import Node, Scales, Tensor, kind_of, make_table
+from conformance.formats.tflite.flatbuffer import Scales, Tensor
 from conformance.model import UNQUANTIZED, Array, Operand, Quantization, Shape
 from conformance.ops import OPERATIONS
 from conformance.ops.framework import types
 
 
 class Builtin(NamedTuple):
-    """The TFLite builtin that corresponds to one NNAPI operation.
+    """A Builtin is the TFLite operator that corresponds to one NNAPI operation.
 
     `inputs` names the NNAPI slot for each of the builtin's inputs. `options` names the builtin's
     options table, and `fields` names the NNAPI parameter for each field of that table.
@@ -30,16 +30,11 @@ def _slots(name: str) -> list[str]:
     return [slot.name for slot in OPERATIONS[name].input_slots if slot.takes_tensor]
 
 
-def _row(name: str, kind: str = "", options: str = "", **fields: str) -> tuple[str, Builtin]:
-    """Returns a row of `BUILTINS` for a builtin that takes its tensors in NNAPI's order."""
-    return name, Builtin(kind or name, _slots(name), options and f"{options}Options", fields)
-
-
-def _row_with_inputs(
-    name: str, inputs: str, kind: str = "", options: str = "", **fields: str
+def _row(
+    name: str, kind: str = "", options: str = "", inputs: str = "", **fields: str
 ) -> tuple[str, Builtin]:
-    """Returns a row of `BUILTINS` for a builtin that takes other inputs, or in another order."""
-    return name, _row(name, kind, options, **fields)[1]._replace(inputs=inputs.split())
+    """Returns a row of `BUILTINS`. By default, the builtin has NNAPI's name and order of inputs."""
+    return name, Builtin(kind or name, inputs.split() or _slots(name), options, fields)
 
 
 FUSED = {"fusedActivationFunction": "activation"}
@@ -61,6 +56,7 @@ WITHOUT_OPTIONS = """
 REDUCTIONS = ("MEAN", "REDUCE_ALL", "REDUCE_ANY", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
 POOLS = ("AVERAGE_POOL_2D", "L2_POOL_2D", "MAX_POOL_2D")
 BI_LSTM, BI_RNN = "BIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_RNN"
+BI_LSTM_INPUTS = " ".join(slot for slot in _slots(BI_LSTM) if not slot.endswith("_norm"))
 
 BUILTINS: dict[str, Builtin] = dict(
     [
@@ -98,28 +94,21 @@ BUILTINS: dict[str, Builtin] = dict(
         _row("UNIDIRECTIONAL_SEQUENCE_RNN", "", "SequenceRNN", **FUSED, **TIMED),
         _row("UNIDIRECTIONAL_SEQUENCE_LSTM", "", "UnidirectionalSequenceLSTM", **CLIPPED, **TIMED),
         _row(BI_RNN, "", "BidirectionalSequenceRNN", **FUSED, **MERGED),
-        _row_with_inputs(
-            BI_LSTM,
-            " ".join(slot for slot in _slots(BI_LSTM) if not slot.endswith("_norm")),
-            options="BidirectionalSequenceLSTM",
-            **CLIPPED | MERGED,
-        ),
-        _row_with_inputs("ARGMAX", "input axis", "ARG_MAX", "ArgMax"),
-        _row_with_inputs("ARGMIN", "input axis", "ARG_MIN", "ArgMin"),
-        _row_with_inputs("BATCH_TO_SPACE_ND", "input block_shape crops"),
-        _row_with_inputs("TOPK_V2", "input k"),
-        _row_with_inputs("EXPAND_DIMS", "input axis"),
-        _row_with_inputs("SQUEEZE", "input", "", "Squeeze", squeezeDims="axes"),
-        _row_with_inputs("SPLIT", "axis input", "", "Split", numSplits="splits"),
-        _row_with_inputs("RESIZE_BILINEAR", "input size", "", "ResizeBilinear", **RESIZED),
-        _row_with_inputs(
-            "RESIZE_NEAREST_NEIGHBOR", "input size", "", "ResizeNearestNeighbor", **RESIZED
-        ),
-        _row_with_inputs(
+        _row(BI_LSTM, "", "BidirectionalSequenceLSTM", BI_LSTM_INPUTS, **CLIPPED, **MERGED),
+        _row("ARGMAX", "ARG_MAX", "ArgMax", inputs="input axis"),
+        _row("ARGMIN", "ARG_MIN", "ArgMin", inputs="input axis"),
+        _row("BATCH_TO_SPACE_ND", inputs="input block_shape crops"),
+        _row("TOPK_V2", inputs="input k"),
+        _row("EXPAND_DIMS", inputs="input axis"),
+        _row("SQUEEZE", "", "Squeeze", inputs="input", squeezeDims="axes"),
+        _row("SPLIT", "", "Split", inputs="axis input", numSplits="splits"),
+        _row("RESIZE_BILINEAR", "", "ResizeBilinear", inputs="input size", **RESIZED),
+        _row("RESIZE_NEAREST_NEIGHBOR", "", "ResizeNearestNeighbor", "input size", **RESIZED),
+        _row(
             "TRANSPOSE_CONV_2D",
-            "output_shape filter input bias",
             "TRANSPOSE_CONV",
             "TransposeConv",
+            inputs="output_shape filter input bias",
             **STRIDED,
         ),
     ]
@@ -150,11 +139,6 @@ WEIGHTS = {
     "FULLY_CONNECTED": "weights",
 }
 """The operations that have a bias, and the slot whose scale goes into the bias's."""
-
-
-def options_of(node: Node, kind: str) -> Any:
-    """Returns a node's options. As in LiteRT, a node without this table has the defaults."""
-    return node.options if kind_of(node.options) == kind else make_table(kind)
 
 
 SIGNED_LEVEL = types.QUANT8_SIGNED.feature_level

@@ -53,7 +53,7 @@ NUMBER_TYPES = (
 
 
 class Scales(NamedTuple):
-    """A tensor's quantization: one scale and zero point, or one of each along `dimension`."""
+    """Scales hold a tensor's one scale and zero point, or one of each along `dimension`."""
 
     scales: tuple[float, ...] = ()
     zero_points: tuple[int, ...] = ()
@@ -61,7 +61,7 @@ class Scales(NamedTuple):
 
 
 class Tensor(NamedTuple):
-    """A tensor of a subgraph. It has a `value` if it is a constant.
+    """A Tensor belongs to a subgraph. It has a `value` if it is a constant.
 
     `type` is TFLite's name in lower case, which is also numpy's where numpy has the type.
     `signature` is the shape with -1 for each dimension that may change. The value of a constant
@@ -85,7 +85,7 @@ class Tensor(NamedTuple):
 
 
 class Node(NamedTuple):
-    """An operator of a subgraph, which refers to tensors by their indexes.
+    """A Node is an operator of a subgraph, which refers to tensors by their indexes.
 
     `kind` is a builtin's name, such as CONV_2D, and `options` is a table of the schema. A custom
     operator's kind is CUSTOM, and `custom` is its name.
@@ -105,6 +105,11 @@ class Node(NamedTuple):
         """The inputs that aren't omitted."""
         return [index for index in self.inputs if index != OMITTED]
 
+    def options_as(self, kind: str) -> Any:
+        """Returns its options, such as Conv2D's. As in LiteRT, without them it has the defaults."""
+        table = f"{kind}Options"
+        return self.options if kind_of(self.options) == table else make_table(table)
+
 
 class Subgraph(NamedTuple):
     name: str
@@ -113,12 +118,14 @@ class Subgraph(NamedTuple):
     inputs: tuple[int, ...]
     outputs: tuple[int, ...]
 
+    @property
+    def used_tensors(self) -> list[int]:
+        by_nodes = (i for it in self.nodes for i in (*it.given, *it.outputs, *it.intermediates))
+        return [*self.inputs, *by_nodes, *self.outputs]
+
     def pruned(self) -> "Subgraph":
         """Returns a copy without the tensors that nothing refers to."""
-        named = (
-            i for node in self.nodes for i in (*node.given, *node.outputs, *node.intermediates)
-        )
-        kept = dict.fromkeys([*self.inputs, *named, *self.outputs])
+        kept = dict.fromkeys(self.used_tensors)
         places = {old: new for new, old in enumerate(kept)} | {OMITTED: OMITTED}
 
         def moved(indexes: Iterable[int]) -> tuple[int, ...]:
@@ -166,6 +173,8 @@ def read_subgraphs(path: Path) -> list[Subgraph]:
 
 
 class _Decoder:
+    """Reads a file's tables, and charges each list that it reads to a budget of bytes."""
+
     def __init__(self, content: bytes) -> None:
         self._content = content
         # Lists may share their entries, so without a budget a small file could decode to any size.
@@ -281,9 +290,8 @@ def _with_unique_names(tensors: list[Tensor]) -> list[Tensor]:
 
 def _check_dataflow(subgraph: Subgraph) -> None:
     """Checks that each tensor exists, is written once, and is written before it is read."""
-    tensors, nodes = subgraph.tensors, subgraph.nodes
-    named = [index for node in nodes for index in (*node.given, *node.outputs, *node.intermediates)]
-    if not all(0 <= i < len(tensors) for i in (*subgraph.inputs, *named, *subgraph.outputs)):
+    tensors = subgraph.tensors
+    if not all(0 <= index < len(tensors) for index in subgraph.used_tensors):
         raise DamagedModelError("it names a tensor that it doesn't have")
     written = {i for i, tensor in enumerate(tensors) if tensor.value is not None}
     written |= {*subgraph.inputs, OMITTED}
@@ -293,7 +301,7 @@ def _check_dataflow(subgraph: Subgraph) -> None:
             if not tensors[index].is_variable and 0 not in tensors[index].shape:
                 raise DamagedModelError(f"{tensors[index].name} is read before anything writes it")
 
-    for node in nodes:
+    for node in subgraph.nodes:
         require_written(node.inputs)
         for index in node.outputs:
             if index in written:
@@ -312,9 +320,8 @@ class _Buffer(NamedTuple):
 
     def Pack(self, builder: Any) -> Any:
         builder.Prep(ALIGNMENT, self.value.nbytes)
-        return make_table("Buffer", data=np.frombuffer(self.value.tobytes(), np.uint8)).Pack(
-            builder
-        )
+        data = np.frombuffer(self.value.tobytes(), np.uint8)
+        return make_table("Buffer", data=data).Pack(builder)
 
 
 def encode_model(subgraphs: Sequence[Subgraph]) -> bytes:

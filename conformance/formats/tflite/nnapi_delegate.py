@@ -1,13 +1,14 @@
 """Says which nodes TFLite's NNAPI delegate leaves to the CPU, though NNAPI could run them.
 
-The rules are those of the delegate's `Validate`, for an app that names its accelerator. Those that
-only repeat NNAPI's own limits are left out, as such a node can't be converted in the first place.
+The delegate takes a node only if it knows the builtin, its version and the type of its data, and no
+rule below refuses it. The rules are those of the delegate's `Validate` function, for an app that
+names its accelerator. NNAPI's own limits are left out, as a node past them doesn't convert at all.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from conformance.formats.tflite.builtins import SIGNED_LEVEL, options_of
+from conformance.formats.tflite.builtins import SIGNED_LEVEL
 from conformance.formats.tflite.flatbuffer import Node, Tensor
 
 _BY_VERSION = {
@@ -33,7 +34,7 @@ _BY_VERSION = {
     2**31: "DEPTH_TO_SPACE HARD_SWISH",
 }
 _NEWEST_VERSIONS = {kind: last for last, kinds in _BY_VERSION.items() for kind in kinds.split()}
-"""Every builtin that the delegate takes, and up to which of its versions."""
+"""For every builtin that the delegate takes, the newest version of it that it takes."""
 
 _BY_TYPES = {
     "float32": """
@@ -59,7 +60,8 @@ _TYPES = {kind: types.split() for types, kinds in _BY_TYPES.items() for kind in 
 """The types that the delegate takes for a builtin's data, where it limits them."""
 
 _DATA_POSITIONS = {"EMBEDDING_LOOKUP": 1, "FILL": 1, "HASHTABLE_LOOKUP": 2, "SELECT": 1, "SPLIT": 1}
-_DEQUANTIZES_WEIGHTS = ("CONV_2D", "FULLY_CONNECTED", "LSTM")
+"""For the builtins whose data is not their first input, the position of that data."""
+_TAKE_DYNAMIC_RANGE_WEIGHTS = ("CONV_2D", "FULLY_CONNECTED", "LSTM")
 
 
 class _Call(NamedTuple):
@@ -75,17 +77,20 @@ class _Call(NamedTuple):
         return self.inputs[_DATA_POSITIONS.get(self.node.kind, 0)]
 
     def options(self, kind: str) -> Any:
-        return options_of(self.node, f"{kind}Options")
+        return self.node.options_as(kind)
 
     def has_constant(self, position: int) -> bool:
         return position < len(self.inputs) and self.inputs[position].value is not None
 
 
 class _Rule(NamedTuple):
-    """A Rule refuses the builtins in `kinds` where it `applies`. `{}` in `what` is the builtin."""
+    """A Rule refuses a node of one of these `kinds` if it `applies` to that node.
+
+    `feature` completes the message "the delegate doesn't take". A `{}` in it stands for the kind.
+    """
 
     kinds: str
-    what: str
+    feature: str
     applies: Callable[[_Call], object]
 
 
@@ -187,6 +192,7 @@ _RULES_BELOW_LEVEL = {
         )
     ],
 }
+"""These rules refuse a node only on a driver whose feature level is below their key."""
 
 
 def refusal(node: Node, tensors: Sequence[Tensor], level: int) -> str:
@@ -195,35 +201,35 @@ def refusal(node: Node, tensors: Sequence[Tensor], level: int) -> str:
     The node must be one that converts to NNAPI at this feature level.
     """
     call = _Call(node, [tensors[index] for index in node.given], tensors[node.outputs[0]])
-    what = next(_refused_features(call, level), "")
-    return what and f"TFLite's NNAPI delegate doesn't take {what}"
+    feature = _refused_feature(call, level)
+    return feature and f"TFLite's NNAPI delegate doesn't take {feature}"
 
 
-def _refused_features(call: _Call, level: int) -> Iterator[str]:
-    """Yields each thing that the delegate refuses in this node, the most general first."""
+def _refused_feature(call: _Call, level: int) -> str:
+    """Returns the most general thing that the delegate refuses in this node, or ""."""
     (node, inputs, result), kind = call, call.node.kind
     if kind not in _NEWEST_VERSIONS:
-        yield kind
-    widens_float16 = kind == "DEQUANTIZE" and call.data.type == "float16"  # Of any version.
+        return kind
+    widens_float16 = kind == "DEQUANTIZE" and call.data.type == "float16"  # Any version is taken.
     if node.version > _NEWEST_VERSIONS[kind] and not widens_float16:
-        yield f"version {node.version} of {kind}"
+        return f"version {node.version} of {kind}"
     if any(each.type == "int64" and each.value is None for each in (*inputs, result)):
-        yield "int64 tensors"
+        return "int64 tensors"
     has_byte_weights = any(each.type in ("int8", "uint8") for each in inputs[1:])
-    if has_byte_weights and result.type == "float32" and kind not in _DEQUANTIZES_WEIGHTS:
-        yield f"{kind} with dynamic-range weights"
+    if has_byte_weights and result.type == "float32" and kind not in _TAKE_DYNAMIC_RANGE_WEIGHTS:
+        return f"{kind} with dynamic-range weights"
     if kind in _TYPES and call.data.type not in _TYPES[kind]:
-        yield f"{kind} on {call.data.type}"
-    yield from _broken(_RULES, call)
+        return f"{kind} on {call.data.type}"
+    if feature := _refused_by(_RULES, call):
+        return feature
     for needed, rules in _RULES_BELOW_LEVEL.items():
-        for what in _broken(rules, call) if level < needed else ():
-            yield f"this form of {kind} at feature level {level} ({what} needs {needed})"
+        if level < needed and (feature := _refused_by(rules, call)):
+            return f"this form of {kind} at feature level {level} ({feature} needs {needed})"
+    return ""
 
 
-def _broken(rules: Sequence[_Rule], call: _Call) -> list[str]:
-    kind = call.node.kind
-    return [
-        rule.what.format(kind)
-        for rule in rules
-        if kind in rule.kinds.split() and rule.applies(call)
-    ]
+def _refused_by(rules: Sequence[_Rule], call: _Call) -> str:
+    for kinds, feature, applies in rules:
+        if call.node.kind in kinds.split() and applies(call):
+            return feature.format(call.node.kind)
+    return ""

@@ -17,11 +17,11 @@ REFUSAL = "TFLite's NNAPI delegate doesn't take "
 def fed(shape=IMAGE, type_="float32", scale=None, zero_point=0):
     """An input of the model. A quantized one has the scale 0.5 unless it is told another."""
     scale = 0.5 if scale is None and type_ in ("uint8", "int8") else scale
-    return lambda sketch: sketch.input(shape, type_, scale, zero_point)
+    return lambda model: model.input(shape, type_, scale, zero_point)
 
 
 def fixed(value, type_="int32", scale=None):
-    return lambda sketch: sketch.constant(value, type_, scale)
+    return lambda model: model.constant(value, type_, scale)
 
 
 def ones(*shape, type_="float32", scale=None):
@@ -29,7 +29,7 @@ def ones(*shape, type_="float32", scale=None):
 
 
 def state(*shape):
-    return lambda sketch: sketch.tensor(shape, is_variable=True)
+    return lambda model: model.tensor(shape, is_variable=True)
 
 
 def omitted(_):
@@ -39,9 +39,9 @@ def omitted(_):
 def node(kind, inputs, shape=IMAGE, type_="float32", scale=None, options="", **fields):
     scale = 0.5 if scale is None and type_ in ("uint8", "int8") else scale
 
-    def build(sketch):
-        outputs = [sketch.tensor(shape, type_, scale)]
-        sketch.node(kind, [each(sketch) for each in inputs], outputs, options, **fields)
+    def build(model):
+        outputs = [model.tensor(shape, type_, scale)]
+        model.node(kind, [each(model) for each in inputs], outputs, options, **fields)
 
     return pytest.param(build, id=f"{kind}-{type_}")
 
@@ -65,8 +65,8 @@ def table(*rows):
 @pytest.fixture
 def layer(tmp_path):
     def read(build, level):
-        build(sketch := ModelBuilder())
-        (layer,) = read_network(sketch.save(tmp_path), {}, feature_level=level, seed=0).layers
+        build(model := ModelBuilder())
+        (layer,) = read_network(model.save(tmp_path), {}, feature_level=level, seed=0).layers
         return layer
 
     return read

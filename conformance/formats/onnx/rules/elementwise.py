@@ -99,19 +99,16 @@ def reciprocal(g: NodeBuilder, x: Value) -> Value:
 
 @converts("Sign")
 def sign(g: NodeBuilder, x: Value) -> Value:
-    sides = (
-        g.from_bool(g.elementwise(name, x, x.like(0)), x.dtype) for name in ("GREATER", "LESS")
-    )
-    return g.elementwise("SUB", *sides)
+    sides = (g.elementwise(name, x, x.like(0)) for name in ("GREATER", "LESS"))
+    return g.elementwise("SUB", *(g.from_bool(side, x.dtype) for side in sides))
 
 
 @converts("Cos")
 def cos(g: NodeBuilder, x: Value) -> Value:
     """Computes 1 - 2 sin²(x / 2), since adding π / 2 to a large angle would round it."""
     sine = g.elementwise("SIN", g.elementwise("MUL", x, x.like(0.5)))
-    return g.elementwise(
-        "SUB", x.like(1), g.elementwise("MUL", g.elementwise("ADD", sine, sine), sine)
-    )
+    twice = g.elementwise("ADD", sine, sine)
+    return g.elementwise("SUB", x.like(1), g.elementwise("MUL", twice, sine))
 
 
 @converts("Relu")
@@ -128,10 +125,8 @@ def clip(
         ends = low.data.item() if low else -np.inf, high.data.item() if high else np.inf
         if ends in CLAMPS:
             return g.elementwise(CLAMPS[ends], x)
-    for name, end in (("MAXIMUM", low), ("MINIMUM", high)):
-        if end and not (
-            end.is_constant and end.data.item() == (np.inf if end is high else -np.inf)
-        ):
+    for name, end, no_limit in (("MAXIMUM", low, -np.inf), ("MINIMUM", high, np.inf)):
+        if end and not (end.is_constant and end.data.item() == no_limit):
             x = g.elementwise(name, x, end.reshaped())
     return x
 
@@ -178,14 +173,13 @@ def hard_swish(g: NodeBuilder, x: Value) -> Value:
 def softplus(g: NodeBuilder, x: Value) -> Value:
     """Computes max(x, 0) + log(1 + exp(-|x|)), which can't overflow."""
     small = g.elementwise("EXP", g.elementwise("NEG", g.elementwise("ABS", x)))
-    return g.elementwise(
-        "ADD", relu(g, x), g.elementwise("LOG", g.elementwise("ADD", small, x.like(1)))
-    )
+    positive, rest = relu(g, x), g.elementwise("LOG", g.elementwise("ADD", small, x.like(1)))
+    return g.elementwise("ADD", positive, rest)
 
 
 @converts("Cast")
 def cast(g: NodeBuilder, x: Value, to: int, saturate: int = 1, round_mode: str = "") -> Value:
-    """Ignores its last two attributes, which matter only to types that NNAPI lacks."""
+    """Converts a Cast. Its last two attributes matter only to types that NNAPI lacks."""
     return converted(g, x, helper.tensor_dtype_to_np_dtype(to))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from math import prod
 from typing import Any
 
@@ -86,9 +87,7 @@ def sliced(g: NodeBuilder, x: Value, spans: dict[int, range]) -> Value:
         return g.op("SLICE", x, begin=begin, size=list(map(len, every)))
     if x.rank and suits_older_ops(x):
         strides = [span.step if len(span) > 1 else 1 for span in every]
-        ends = [
-            span[-1] + (1 if step > 0 else -1) for span, step in zip(every, strides, strict=True)
-        ]
+        ends = [it[-1] + (1 if step > 0 else -1) for it, step in zip(every, strides, strict=True)]
         open_ends = sum(1 << axis for axis, end in enumerate(ends) if end < 0)
         return g.op("STRIDED_SLICE", x, begin=begin, end=ends, strides=strides, end_mask=open_ends)
     for axis, span in spans.items():
@@ -228,23 +227,18 @@ def split(
         view, along = x.view_for_axis(axis)
         parts = g.multi_output_op("SPLIT", [view], count, None, axis=along, splits=count)
         return [each.reshaped(*resized(x.shape, axis, part)) for each in parts]
-    stops = np.cumsum(sizes).tolist()
-    return [
-        sliced(g, x, {axis: range(stop - size, stop)})
-        for size, stop in zip(sizes, stops, strict=True)
-    ]
+    edges = pairwise(accumulate(sizes, initial=0))
+    return [sliced(g, x, {axis: range(start, stop)}) for start, stop in edges]
 
 
 @converts("Slice")
 def slice_(
     g: NodeBuilder, x: Value, starts: Any, ends: Any, axes: Any = None, steps: Any = None
 ) -> Value:
-    count = len(integers(starts))
-    chosen, strides = integers(axes) or range(count), integers(steps) or [1] * count
+    starts, ends = integers(starts), integers(ends)
+    axes, steps = integers(axes) or range(len(starts)), integers(steps) or [1] * len(starts)
     spans = {}
-    for axis, start, end, step in zip(
-        chosen, integers(starts), integers(ends), strides, strict=True
-    ):
+    for axis, start, end, step in zip(axes, starts, ends, steps, strict=True):
         size = x.shape[x.axis(axis)]
         # Unlike Python, ONNX takes a start before the first cell as that cell when going back.
         spans[x.axis(axis)] = range(size)[max(start, -size) : end : step]

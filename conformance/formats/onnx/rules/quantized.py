@@ -139,11 +139,8 @@ def _dense(g: NodeBuilder, a: Value, rows: Value, bias: Value | None, into: Resu
 
 @converts("QLinearMatMul")
 def qlinear_matmul(g: NodeBuilder, *inputs: Value) -> Value:
-    a, b, into = (
-        _scaled(*inputs[:3]),
-        inputs[3],
-        _result_type(inputs[6], inputs[7], inputs[0].dtype),
-    )
+    a, b = _scaled(*inputs[:3]), inputs[3]
+    into = _result_type(inputs[6], inputs[7], a.dtype)
     if b.rank == 2 and b.is_constant:
         weights = _weights(Value.of(b.data.T, b.name), inputs[4], inputs[5], a)
         return _dense(g, a, weights, None, into)

@@ -37,10 +37,8 @@ def reduced(g: NodeBuilder, name: str, x: Value, axes: Collection[int], keep: bo
     if not axes:
         return x
     if x.rank > HIGHEST_RANK:
-        runs = [
-            (it, prod(size for _, size in run))
-            for it, run in groupby(sizes, lambda a: a[0] in axes)
-        ]
+        groups = groupby(sizes, lambda pair: pair[0] in axes)
+        runs = [(is_reduced, prod(size for _, size in run)) for is_reduced, run in groups]
         x = x.reshaped(*(size for _, size in runs))
         axes = [axis for axis, (is_reduced, _) in enumerate(runs) if is_reduced]
     name = ON_BOOLS.get(name, name) if x.dtype == bool else name
@@ -109,13 +107,10 @@ def top_k(
     perm[axis], perm[-1] = perm[-1], perm[axis]
     rows = transposed(g, x if largest else g.elementwise("NEG", x), *perm)
     view = rows if x.rank <= HIGHEST_RANK else rows.reshaped(-1, x.shape[axis])
-    values, indices = g.multi_output_op(
-        "TOPK_V2", [flipped(g, view, view.rank - 1)], 2, None, k=count
-    )
-    results = (
-        values if largest else g.elementwise("NEG", values),
-        _from_the_end(g, indices, x.shape[axis]),
-    )
+    backwards = flipped(g, view, view.rank - 1)
+    values, indices = g.multi_output_op("TOPK_V2", [backwards], 2, None, k=count)
+    values = values if largest else g.elementwise("NEG", values)
+    results = values, _from_the_end(g, indices, x.shape[axis])
     return [transposed(g, each.reshaped(*rows.shape[:-1], count), *perm) for each in results]
 
 
@@ -175,9 +170,8 @@ def batch_normalization(
     if g.output_count > 1:
         raise UnsupportedError("in training it takes its statistics from the batch")
     scale, bias, mean, variance = (_by_channel(g, each, x) for each in parameters)
-    factor = g.elementwise(
-        "DIV", scale, g.elementwise("SQRT", g.elementwise("ADD", variance, x.like(epsilon)))
-    )
+    deviation = g.elementwise("SQRT", g.elementwise("ADD", variance, x.like(epsilon)))
+    factor = g.elementwise("DIV", scale, deviation)
     offset = g.elementwise("SUB", bias, g.elementwise("MUL", mean, factor))
     return g.elementwise("ADD", g.elementwise("MUL", x, factor), offset)
 

@@ -13,7 +13,7 @@ from conformance.model import Array
 
 
 class Axis(NamedTuple):
-    """The sizes of one axis. `exact` is the old size times the scale, before it is rounded."""
+    """An Axis has an old and a new size. `exact` is the old size times the scale, unrounded."""
 
     old: int
     new: int
@@ -85,7 +85,7 @@ def resize(
     extrapolation_value: float = 0,
     exclude_outside: int = 0,
 ) -> Value:
-    """Ignores its last three attributes, which change nothing in the modes that NNAPI has."""
+    """Converts a Resize. Its last three attributes change nothing in the modes that NNAPI has."""
     transformation = coordinate_transformation_mode
     rounding = nearest_mode if mode == "nearest" else None
     if mode not in ("nearest", "linear", "bilinear") or transformation not in POSITIONS:

@@ -143,9 +143,8 @@ def conv_transpose(
     zeros = [[0, max(0, -sweep.after)] for sweep in sweeps]
     filter = padded(g, transposed(g, _image(w), 1, 2, 3, 0), [[0, 0], *zeros, [0, 0]])
     sweeps = [sweep._replace(after=max(0, sweep.after)) for sweep in sweeps]
-    return _windowed(
-        g, "TRANSPOSE_CONV_2D", x, sweeps, filter, bias or x.like(np.zeros(w.shape[1]))
-    )
+    bias = bias or x.like(np.zeros(w.shape[1]))
+    return _windowed(g, "TRANSPOSE_CONV_2D", x, sweeps, filter, bias)
 
 
 @converts_each({"MaxPool": "MAX_POOL_2D", "AveragePool": "AVERAGE_POOL_2D", "LpPool": "L2_POOL_2D"})

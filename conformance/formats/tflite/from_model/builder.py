@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.builtins import BUILTINS, CODES
-from conformance.formats.tflite.flatbuffer import OMITTED, Node, Scales, Tensor, make_table
+from conformance.formats.tflite.flatbuffer import OMITTED, Node, Tensor, make_table
 from conformance.model import Array, Operation, Shape
 from conformance.ops import NotKnownYet, Op
 
@@ -28,7 +28,7 @@ class BuiltinBuilder:
         self.name = op.name
         """The operation whose builtin is written."""
         self.kind = ""
-        """Another builtin with the same inputs and no options, to write in its place."""
+        """If set, this builtin is written instead. It has the same inputs, and no options."""
         self.tensors = tensors
         self.params: dict[str, object] = {}
         self.options: dict[str, object] = {}
@@ -69,7 +69,7 @@ class BuiltinBuilder:
         return self.new(like, stored.shape, value=stored, is_variable=False)
 
     def integers(self, values: Sequence[Any]) -> int:
-        return self.constant(Tensor(self.name.lower(), "int32", (), Scales()), np.array(values))
+        return self.constant(Tensor(self.name.lower(), "int32", ()), np.array(values))
 
     def before(self, role: str, kind: str, *others: int, shape: Shape | None = None) -> None:
         """Passes an input through a node of this kind before the builtin reads it."""
@@ -92,10 +92,10 @@ class BuiltinBuilder:
         inputs = [index for role in builtin.inputs for index in self.roles.get(role, [OMITTED])]
         outputs = [index for role in self.results for index in self.roles[role]]
         fields = {field: self._field(path) for field, path in builtin.fields.items()}
-        options = make_table(builtin.options, **fields | self.options) if builtin.options else None
-        node = Node(
-            self.kind or builtin.kind, (*inputs,), (*outputs,), None if self.kind else options
-        )
+        options = None
+        if builtin.options and not self.kind:
+            options = make_table(f"{builtin.options}Options", **fields | self.options)
+        node = Node(self.kind or builtin.kind, (*inputs,), (*outputs,), options)
         return [*self.earlier, node, *self.later]
 
     def _field(self, path: str) -> object:

@@ -25,7 +25,7 @@ EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
 
 
 class ExportedModel(NamedTuple):
-    """A .tflite file, and which of the NNAPI model's inputs it takes.
+    """An ExportedModel is a .tflite file, with a list of the NNAPI model's inputs that it takes.
 
     `inputs` has the position in the model of each input of the file. The model's other inputs are
     omitted, unread, or `parameters`, whose values are written into the file.
@@ -50,11 +50,9 @@ def export_model(model: Model, inputs: Sequence[Array | None]) -> ExportedModel:
     writer = _SubgraphWriter()
     main = writer.subgraph(model.main, inputs)
     read = {index for node in main.nodes for index in node.given}
-    taken = [place for place, index in enumerate(model.main.inputs) if index in read]
-    main = main._replace(inputs=tuple(model.main.inputs[place] for place in taken))
-    parameters = [
-        place for place, index in enumerate(model.main.inputs) if index in writer.parameters
-    ]
+    taken = [at for at, index in enumerate(model.main.inputs) if index in read]
+    parameters = [at for at, index in enumerate(model.main.inputs) if index in writer.parameters]
+    main = main._replace(inputs=tuple(model.main.inputs[at] for at in taken))
     content = encode_model([each.pruned() for each in (main, *writer.subgraphs)])
     return ExportedModel(content, taken, parameters)
 

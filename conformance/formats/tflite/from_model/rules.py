@@ -16,9 +16,8 @@ from conformance.formats.tflite.flatbuffer import OMITTED, Scales, generated
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.model import Shape
 from conformance.ops import OPERATIONS, Op
-from conformance.ops.framework import types
 from conformance.ops.framework.slots import NCHW_TO_NHWC
-from conformance.ops.framework.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
+from conformance.ops.framework.types import FLOAT16, INT32, PER_CHANNEL, QUANT8, QUANT8_SIGNED
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.moving import resized
 
@@ -86,9 +85,8 @@ def _scaled_bias(b: BuiltinBuilder) -> None:
     """States the bias's scales, which NNAPI leaves implied."""
     if b.op.main_type.is_quantized:
         scales = tuple(np.atleast_1d(b.op.products.scales(b.op)).tolist())
-        b.tensors[b["bias"]] = b.tensor("bias")._replace(
-            quantization=Scales(scales, (0,) * len(scales))
-        )
+        quantization = Scales(scales, (0,) * len(scales))
+        b.tensors[b["bias"]] = b.tensor("bias")._replace(quantization=quantization)
 
 
 def _implicit_padding(b: BuiltinBuilder) -> PaddingCode | None:
@@ -118,10 +116,8 @@ def _pad_first(b: BuiltinBuilder) -> None:
     b.params["padding"] = scheme or PaddingCode.VALID
     if scheme:
         return
-    paddings, shape = (
-        b.integers(_paddings(b.op.padding)),
-        _padded_shape(b.shape("input"), b.op.padding),
-    )
+    paddings = b.integers(_paddings(b.op.padding))
+    shape = _padded_shape(b.shape("input"), b.op.padding)
     if b.name in CONVOLUTIONS:
         b.before("input", "PAD", paddings, shape=shape)
     elif b.name == "MAX_POOL_2D":
@@ -210,7 +206,7 @@ def _never_scalar(b: BuiltinBuilder, is_scalar: bool) -> None:
 
 @rewrites("DIV")
 def _rounded_down(b: BuiltinBuilder) -> None:
-    if b.op.main_type is types.INT32:
+    if b.op.main_type is INT32:
         b.kind = "FLOOR_DIV"
 
 
@@ -251,7 +247,7 @@ def _states_in_variables(b: BuiltinBuilder) -> None:
 
 
 class Difference(NamedTuple):
-    """A use of an operation that TFLite defines otherwise, so that the results can't be compared.
+    """A Difference is a use of an operation that TFLite defines otherwise, so it isn't exported.
 
     `applies` reads only the operation, never its result.
     """

@@ -11,7 +11,6 @@ from conformance.formats.tflite.builtins import (
     CODES,
     SIGNED_LEVEL,
     WEIGHTS,
-    options_of,
     to_nnapi_data,
     to_operand,
 )
@@ -40,9 +39,8 @@ class SubgraphBuilder(GraphBuilder):
 
     def add_input(self, index: int, shape: Shape) -> None:
         if 0 in shape:
-            raise FormatError(
-                f"{self.tensors[index].name} is empty, and NNAPI takes no empty input"
-            )
+            name = self.tensors[index].name
+            raise FormatError(f"{name} is empty, and NNAPI takes no empty input")
         self.inputs.append(self.operand(self.declared(index, shape)))
         self.operand_indexes[index], self.shapes[index] = self.inputs[-1], shape
 
@@ -53,9 +51,8 @@ class SubgraphBuilder(GraphBuilder):
             if tensor.value is None:
                 raise FormatError(f"{tensor.name} is empty, or a state inside control flow")
             operand = self.declared(index, tensor.shape)
-            self.operand_indexes[index] = self.operand(
-                operand._replace(value=to_nnapi_data(operand, tensor.value))
-            )
+            value = to_nnapi_data(operand, tensor.value)
+            self.operand_indexes[index] = self.operand(operand._replace(value=value))
         return self.operand_indexes[index]
 
 
@@ -72,7 +69,7 @@ class NodeBuilder:
         self.output = graph.declared(node.outputs[0])
 
     def options(self, kind: str) -> Any:
-        return options_of(self.node, f"{kind}Options")
+        return self.node.options_as(kind)
 
     def has(self, position: int) -> bool:
         return position < len(self.node.inputs) and self.node.inputs[position] != OMITTED
@@ -98,6 +95,9 @@ class NodeBuilder:
         if is_bytes and self.output.type.is_float and self.node.kind not in ("CAST", "DEQUANTIZE"):
             return self._dynamic_range_weights(tensor, self.value(position))
         return self.graph.operand_index(self.node.inputs[position])
+
+    def every_input(self) -> list[int]:
+        return list(map(self.input, range(len(self.node.inputs))))
 
     def _dynamic_range_weights(self, tensor: Tensor, value: Array) -> int:
         """Dequantizes symmetric int8 weights, which old converters labelled uint8."""
@@ -159,16 +159,14 @@ class NodeBuilder:
             if shape is None or 0 in shape:
                 raise FormatError("its result is empty, or its shape is known only at run time")
             is_scalar = shape == (1,) and self.graph.tensors[index].shape == ()
-            self.graph.operand_indexes[index], self.graph.shapes[index] = (
-                place,
-                () if is_scalar else shape,
-            )
+            self.graph.operand_indexes[index] = place
+            self.graph.shapes[index] = () if is_scalar else shape
 
     def arguments(self, name: str) -> tuple[dict[str, int], dict[str, Any]]:
         """Returns the operation's tensors and parameters by name, as `BUILTINS` maps them."""
         builtin, op = BUILTINS[name], OPERATIONS[name]
         roles: dict[str, int] = {}
-        params = self.fields(name)
+        params = self._fields(name)
         for position, role in enumerate(builtin.inputs):
             if not (self.has(position) and hasattr(op, role)):
                 continue
@@ -180,11 +178,11 @@ class NodeBuilder:
             roles["bias"] = self._bias(name, roles)
         return roles, params
 
-    def fields(self, name: str) -> dict[str, Any]:
+    def _fields(self, name: str) -> dict[str, Any]:
         """Returns the parameters that come from the node's options table."""
         builtin, params = BUILTINS[name], dict[str, Any]()
         for field, path in builtin.fields.items():
-            value = getattr(options_of(self.node, builtin.options), field)
+            value = getattr(self.options(builtin.options), field)
             param, _, part = path.partition(".")
             if param in CODES:
                 choices = {code: choice for choice, code in CODES[param].items()}

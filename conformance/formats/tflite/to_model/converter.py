@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance import limits
-from conformance.formats.errors import FormatError
+from conformance.formats.errors import FormatError, as_format_error
 from conformance.formats.tflite.builtins import CONTROL_FLOW, NNAPI_NAMES
 from conformance.formats.tflite.flatbuffer import DamagedModelError, Node, Subgraph, Tensor
 from conformance.formats.tflite.to_model.builder import NodeBuilder, SubgraphBuilder
@@ -34,10 +34,11 @@ def widen_weights(node: Node, tensors: list[Tensor]) -> bool:
 
 
 class NodeConverter:
+    """Converts the nodes of one model, and each subgraph once for each set of input shapes."""
+
     def __init__(self, subgraphs: Sequence[Subgraph], feature_level: int) -> None:
         self._subgraphs = subgraphs
         self._level = feature_level
-        self._call_stack = [0]
         self._graphs: dict[tuple[int, tuple[Shape, ...]], Graph] = {}
 
     def layer(
@@ -49,64 +50,57 @@ class NodeConverter:
         """
         builder = SubgraphBuilder(tensors, self._level)
         _require_supported(node)
-        try:
+        with as_format_error(InvalidModelError, prefix="NNAPI doesn't allow it: "):
             for index, shape in inputs.items():
                 builder.add_input(index, shape)
-            self._add(builder, node)
+            self._add(builder, node, callers=(0,))
             graph = builder.graph([builder.operand_indexes[index] for index in node.outputs])
             level = check_model(Model(graph)).feature_level
-        except InvalidModelError as error:
-            raise FormatError(f"NNAPI doesn't allow it: {error}") from None
         if level > self._level:
             raise FormatError(f"it needs feature level {level}, not {self._level}")
         return graph, [builder.shapes[index] for index in node.outputs]
 
-    def _add(self, builder: SubgraphBuilder, node: Node) -> None:
-        rule = self._control_flow if node.kind in CONTROL_FLOW else RULES.get(node.kind)
+    def _add(self, builder: SubgraphBuilder, node: Node, callers: tuple[int, ...]) -> None:
+        """Adds a node's operations. `callers` lists the subgraphs that lead to the node."""
         try:
             with np.errstate(all="ignore"):
-                (rule or convert_by_table)(NodeBuilder(builder, node))
+                if node.kind in CONTROL_FLOW:
+                    self._control_flow(NodeBuilder(builder, node), callers)
+                else:
+                    RULES.get(node.kind, convert_by_table)(NodeBuilder(builder, node))
         except (LookupError, ValueError, TypeError, ArithmeticError):
             raise FormatError(f"its tensors aren't those that {node.kind} takes") from None
 
-    def _control_flow(self, node: NodeBuilder) -> None:
-        kind, positions = node.node.kind, range(len(node.node.inputs))
+    def _control_flow(self, node: NodeBuilder, callers: tuple[int, ...]) -> None:
+        kind, inputs = node.node.kind, node.every_input()
         options, fields = CONTROL_FLOW[kind]
-        inputs, shapes = list(map(node.input, positions)), tuple(map(node.shape, positions))
         start = int(kind == "IF")  # Its condition comes before the subgraphs.
-        graphs = [
-            self._graph(getattr(node.options(options), field), shapes[start:]) for field in fields
-        ]
+        shapes = tuple(map(node.shape, range(start, len(inputs))))
+        graphs = [self._graph(getattr(node.options(options), it), shapes, callers) for it in fields]
         operands = (Operand(graph.name, OperandType.MODEL, (), subgraph=graph) for graph in graphs)
         node.finish(kind, [*inputs[:start], *map(node.graph.operand, operands), *inputs[start:]])
 
-    def _graph(self, number: int, shapes: tuple[Shape, ...]) -> Graph:
-        if number in self._call_stack or not 0 <= number < len(self._subgraphs):
+    def _graph(self, number: int, shapes: tuple[Shape, ...], callers: tuple[int, ...]) -> Graph:
+        if number in callers or not 0 <= number < len(self._subgraphs):
             raise DamagedModelError(f"subgraph {number} is missing, or runs itself")
-        limits.NESTING.check(len(self._call_stack), "the nesting of subgraphs")
+        limits.NESTING.check(len(callers), "the nesting of subgraphs")
         if (number, shapes) not in self._graphs:
-            self._call_stack.append(number)
-            try:
-                self._graphs[number, shapes] = self._convert_subgraph(
-                    self._subgraphs[number], shapes
-                )
-            finally:
-                self._call_stack.pop()
+            self._graphs[number, shapes] = self._converted(number, shapes, callers)
         return self._graphs[number, shapes]
 
-    def _convert_subgraph(self, subgraph: Subgraph, shapes: Sequence[Shape]) -> Graph:
+    def _converted(self, number: int, shapes: Sequence[Shape], callers: tuple[int, ...]) -> Graph:
+        subgraph = self._subgraphs[number]
         tensors = list(subgraph.tensors)
         builder = SubgraphBuilder(tensors, self._level)
         for index, shape in zip(subgraph.inputs, shapes, strict=True):
             builder.add_input(index, shape)
         for position, node in enumerate(subgraph.nodes):
-            try:
+            layer = f"{layer_name(node, position, tensors)} ({node.custom or node.kind})"
+            prefix = f"in its subgraph, {layer}: "
+            with as_format_error(FormatError, InvalidModelError, prefix=prefix):
                 if not widen_weights(node, tensors):
                     _require_supported(node)
-                    self._add(builder, node)
-            except (FormatError, InvalidModelError) as error:
-                where = f"{layer_name(node, position, tensors)} ({node.custom or node.kind})"
-                raise FormatError(f"in its subgraph, {where}: {error}") from None
+                    self._add(builder, node, (*callers, number))
         outputs: list[int] = []
         for place in map(builder.operand_index, subgraph.outputs):
             operand = builder.operands[place]

@@ -1,16 +1,16 @@
 """Reads a .tflite file as a network of layers, or as cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from conformance.cases import Case
-from conformance.formats.errors import FormatError
-from conformance.formats.network import Layer, Network, distinct_layers, whole_graph
+from conformance.formats.errors import FormatError, as_format_error
+from conformance.formats.network import Network
 from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
 from conformance.formats.tflite.to_model.trace import FOLDED, Trace
 from conformance.limits import LimitError
-from conformance.litert_process.client import Worker
 from conformance.model import Array
 from conformance.ops import OPERATIONS, InvalidModelError
 
@@ -21,7 +21,8 @@ def read_network(
     path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
 ) -> Network:
     """Converts each node as TFLite's NNAPI delegate does. Inputs that aren't given are random."""
-    return _trace(path, inputs, feature_level, seed)[0]
+    with as_format_error(LimitError):
+        return Trace(read_subgraphs(path), inputs, feature_level, seed).network()
 
 
 def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
@@ -29,49 +30,29 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
 
     An error follows for each layer, output or subgraph of the model that the cases leave out.
     """
-    network, layers, subgraphs = _trace(path, {}, ANY_LEVEL, seed=0)
-    layers = {at: layer for at, layer in layers.items() if layer.unsupported_reason != FOLDED}
-    cases = _layer_cases(network, layers) if per_op else _whole(path, network, layers, subgraphs[0])
+    with as_format_error(LimitError):
+        subgraphs = read_subgraphs(path)
+        network = Trace(subgraphs, {}, ANY_LEVEL, seed=0).network()
+    layers = [layer for layer in network.layers if layer.unsupported_reason != FOLDED]
+    network = replace(network, layers=layers)
+    cases = _layer_cases(network) if per_op else _whole(path.stem, network)
     return chain(cases, _unused_subgraphs(subgraphs))
 
 
-def _trace(
-    path: Path, inputs: Mapping[str, Array], level: int, seed: int
-) -> tuple[Network, dict[int, Layer], list[Subgraph]]:
-    try:
-        subgraphs = read_subgraphs(path)
-        trace = Trace(subgraphs, inputs, level, seed)
-        with Worker() as worker:
-            layers = dict(trace.layers(worker))
-    except LimitError as error:
-        raise FormatError(str(error)) from None
-    outputs = [subgraphs[0].tensors[index].name for index in subgraphs[0].outputs]
-    return (
-        Network([*layers.values()], outputs, trace.values, assumed=trace.assumed),
-        layers,
-        subgraphs,
-    )
-
-
-def _whole(
-    path: Path, network: Network, layers: Mapping[int, Layer], main: Subgraph
-) -> list[Case | FormatError]:
-    if problems := [layer.problem for layer in layers.values() if not layer.graph]:
+def _whole(name: str, network: Network) -> list[Case | FormatError]:
+    if problems := [layer.problem for layer in network.layers if not layer.graph]:
         raise FormatError("\n".join(problems))
-    inputs = [main.tensors[index].name for index in main.inputs]
-    graph = whole_graph([it.graph for it in layers.values() if it.graph], inputs, network.outputs)
-    try:
-        case = network.described(network.case(path.stem, graph))
-    except (InvalidModelError, LimitError) as error:
-        raise FormatError(f"NNAPI doesn't allow the model as a whole: {error}") from None
+    graph, prefix = network.whole_graph(), "NNAPI doesn't allow the model as a whole: "
+    with as_format_error(InvalidModelError, LimitError, prefix=prefix):
+        case = network.described(network.case(name, graph))
     lost = sorted({*network.outputs} - {operand.name for operand in graph.output_operands})
     return [case, *(FormatError(f"the output {it} is left out: no node writes it") for it in lost)]
 
 
-def _layer_cases(network: Network, layers: Mapping[int, Layer]) -> Iterator[Case | FormatError]:
-    for position, layer in distinct_layers(layers.items()):
+def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
+    for layer in network.distinct_layers():
         if layer.graph:
-            case = network.case(f"{position:03}_{layer.kind.lower()}", layer.graph)
+            case = network.case(f"{layer.position:03}_{layer.kind.lower()}", layer.graph)
             yield network.described(case, f"The layer {layer.name}.")
         else:
             yield FormatError(layer.problem)

@@ -23,7 +23,7 @@ RULES: dict[str, Rule] = {}
 """The rule for each builtin, by its name. Any other builtin is converted by the table."""
 
 STATES_FIRST = {"RNN": 1, "SVDF": 1, "LSTM": 3}
-"""How many of NNAPI's outputs come before the one that TFLite has."""
+"""For these operations, the number of NNAPI's outputs before the one that TFLite has."""
 
 
 def converts(*kinds: str) -> Callable[[Rule], None]:
@@ -46,10 +46,6 @@ def _reshaped(node: NodeBuilder, source: int, shape: Shape) -> int:
 
 def _finish_as(node: NodeBuilder, source: int, shape: Shape) -> None:
     node.finish("RESHAPE", [source], {"shape": list(shape) or [1]})
-
-
-def _every_input(node: NodeBuilder) -> list[int]:
-    return list(map(node.input, range(len(node.node.inputs))))
 
 
 def _axis(axis: int, rank: int) -> int:
@@ -124,8 +120,8 @@ def _divide(node: NodeBuilder) -> None:
 @converts("FLOOR_DIV")
 def _floor_divide(node: NodeBuilder) -> None:
     if node.output.type is types.INT32:
-        return node.finish("DIV", _every_input(node))
-    return node.finish("FLOOR", [node.step("DIV", _every_input(node))])
+        return node.finish("DIV", node.every_input())
+    return node.finish("FLOOR", [node.step("DIV", node.every_input())])
 
 
 @converts("SQUARE")
@@ -141,7 +137,7 @@ def _squared_difference(node: NodeBuilder) -> None:
         scale, zero_point, _, _ = node.output.quantization
         step = float(np.float32(math.sqrt((high - zero_point) * scale) / 127))
         quantization = Quantization(step, low + 128)
-    node.finish("MUL", [node.step("SUB", _every_input(node), quantization=quantization)] * 2)
+    node.finish("MUL", [node.step("SUB", node.every_input(), quantization=quantization)] * 2)
 
 
 @converts("COS")
@@ -216,7 +212,7 @@ def _normalize(node: NodeBuilder) -> None:
 
 @converts("SELECT_V2")
 def _select(node: NodeBuilder) -> None:
-    node.finish("SELECT", _every_input(node))
+    node.finish("SELECT", node.every_input())
 
 
 @converts("PADV2", "PAD")
@@ -295,21 +291,20 @@ def _concatenate(node: NodeBuilder) -> None:
     options = node.options("Concatenation")
     _refuse_if(options.fusedActivationFunction, "an activation")
     axis = _axis(options.axis, len(node.shape(0)) or 1)
-    node.finish("CONCATENATION", _every_input(node), {"axis": axis})
+    node.finish("CONCATENATION", node.every_input(), {"axis": axis})
 
 
 @converts("PACK")
 def _pack(node: NodeBuilder) -> None:
-    shape, parts = node.shape(0), _every_input(node)
+    shape, parts = node.shape(0), node.every_input()
     axis = _axis(node.options("Pack").axis, len(shape) + 1)
     if not shape:
         return node.finish("CONCATENATION", parts)
     if node.level >= OPERATIONS["PACK"].since:
         return node.finish("PACK", parts, {"axis": axis})
     _refuse_if(axis == len(shape), f"a new last axis at feature level {node.level}")
-    joined = node.step(
-        "CONCATENATION", parts, {"axis": axis}, quantization=node.output.quantization
-    )
+    quantization = node.output.quantization
+    joined = node.step("CONCATENATION", parts, {"axis": axis}, quantization=quantization)
     return _finish_as(node, joined, (*shape[:axis], len(parts), *shape[axis:]))
 
 

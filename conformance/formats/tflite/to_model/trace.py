@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from conformance import limits
-from conformance.formats.errors import FormatError
-from conformance.formats.network import Layer
+from conformance.formats.errors import FormatError, as_format_error
+from conformance.formats.network import Layer, Network
 from conformance.formats.tflite.builtins import to_nnapi_data, to_tflite_data
 from conformance.formats.tflite.flatbuffer import (
     NUMBER_TYPES,
@@ -39,46 +39,45 @@ FOLDED = "its result follows from constants and shapes, so later layers take it 
 
 
 class Trace:
-    """Runs each node on our reference or, if NNAPI can't express it, on LiteRT.
-
-    `values` collects what the layers' NNAPI graphs read and write, by name.
-    """
+    """Runs each node on our reference or, if NNAPI can't express it, on LiteRT."""
 
     def __init__(
         self, subgraphs: Sequence[Subgraph], inputs: Mapping[str, Array], level: int, seed: int
     ) -> None:
-        self.values: dict[str, Array] = {}
+        self._nnapi_values: dict[str, Array] = {}
         self._subgraphs, self._main = subgraphs, subgraphs[0]
         self._tensors = list(self._main.tensors)
         self._converter = NodeConverter(subgraphs, level)
         self._level, self._seed = level, seed
         self._activations = input_values(self._main, inputs, seed)
-        self._is_resized = any(
-            v.shape != self._tensors[i].shape for i, v in self._activations.items()
-        )
-        self.assumed = {
-            each.name: each.shape
-            for each in map(self._tensors.__getitem__, self._activations)
-            if each.name not in inputs and -1 in (each.signature or ())[1:]
+        fed = [(self._tensors[index], value) for index, value in self._activations.items()]
+        self._is_resized = any(tensor.shape != value.shape for tensor, value in fed)
+        self._assumed = {
+            tensor.name: tensor.shape
+            for tensor, _ in fed
+            if tensor.name not in inputs and -1 in (tensor.signature or ())[1:]
         }
         self._bytes = 0
         self._changed_states: set[int] = set()
         for index in self._activations:
             self._tensors[index] = self._tensors[index]._replace(value=None)
 
-    def layers(self, worker: Worker) -> Iterator[tuple[int, Layer]]:
-        """Runs the main subgraph, and yields each layer with its node's position."""
+    def network(self) -> Network:
+        with Worker() as worker:
+            layers = list(self._layers(worker))
+        inputs = [self._tensors[index].name for index in self._main.inputs]
+        outputs = [self._tensors[index].name for index in self._main.outputs]
+        return Network(layers, outputs, self._nnapi_values, inputs=inputs, assumed=self._assumed)
+
+    def _layers(self, worker: Worker) -> Iterator[Layer]:
         for position, node in enumerate(self._main.nodes):
             if {*node.outputs} & {*self._main.outputs} or not widen_weights(node, self._tensors):
                 graph, reason = self._run(node, worker)
-                name = layer_name(node, position, self._tensors)
+                name, kind = layer_name(node, position, self._tensors), node.custom or node.kind
                 not_delegated = refusal(node, self._tensors, self._level) if graph else ""
                 # A builtin may have failed only because an assumed input shape is too small.
-                is_reached = not (
-                    self.assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
-                )
-                kind = node.custom or node.kind
-                yield position, Layer(name, kind, graph, reason, not_delegated, is_reached)
+                is_in_doubt = self._assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
+                yield Layer(name, kind, graph, reason, not_delegated, not is_in_doubt, position)
 
     def _run(self, node: Node, worker: Worker) -> tuple[Graph | None, str]:
         """Computes a node's outputs, and returns its graph or else the reason that it has none."""
@@ -109,35 +108,27 @@ class Trace:
 
     def _value(self, index: int) -> Array:
         if index not in self._activations:
-            tensor = self._tensors[index]
-            self._activations[index] = (
-                initial_state(tensor) if tensor.type in NUMBER_TYPES else np.zeros(0)
-            )
+            self._activations[index] = initial_state(self._tensors[index])
         return self._activations[index]
 
     def _on_reference(self, node: Node, inputs: Mapping[int, Array]) -> tuple[Graph, list[Array]]:
         for index in self._changed_states.intersection(inputs):
-            raise FormatError(
-                f"it reads {self._tensors[index].name}, which an earlier layer changes"
-            )
-        graph, shapes = self._converter.layer(
-            node, self._tensors, {index: value.shape for index, value in inputs.items()}
-        )
+            name = self._tensors[index].name
+            raise FormatError(f"it reads {name}, which an earlier layer changes")
+        input_shapes = {index: value.shape for index, value in inputs.items()}
+        graph, shapes = self._converter.layer(node, self._tensors, input_shapes)
         arguments = list(map(to_nnapi_data, graph.input_operands, inputs.values()))
         self._require_plausible(node, shapes)
         executor = Executor(timeout=TIMEOUT)
-        try:
+        with as_format_error(InvalidModelError, prefix="NNAPI doesn't allow it on these inputs: "):
             results = executor.execute(Model(graph), arguments)
-        except InvalidModelError as error:
-            raise FormatError(f"NNAPI doesn't allow it on these inputs: {error}") from None
         tensors = [self._tensors[index] for index in node.outputs]
         for tensor, result in zip(tensors, results, strict=True):
-            if tensor.type == "int64" and isinstance(
-                executor.nondeterminism_of(result), Unspecified
-            ):
+            is_unspecified = isinstance(executor.nondeterminism_of(result), Unspecified)
+            if tensor.type == "int64" and is_unspecified:
                 raise FormatError("its int64 result overflows NNAPI's int32 on these data")
         names = (operand.name for operand in (*graph.input_operands, *graph.output_operands))
-        self.values.update(zip(names, (*arguments, *results), strict=True))
+        self._nnapi_values.update(zip(names, (*arguments, *results), strict=True))
         return graph, list(map(to_tflite_data, tensors, results, shapes))
 
     def _require_plausible(self, node: Node, shapes: Sequence[Shape]) -> None:
@@ -213,6 +204,8 @@ def random_value(tensor: Tensor, seed: int) -> Array:
 
 def initial_state(tensor: Tensor) -> Array:
     """Returns the value that a variable tensor has before the first run, which stands for zero."""
+    if tensor.type not in NUMBER_TYPES:
+        return np.zeros(0)
     zero_point = np.array(tensor.quantization.zero_points[:1] or 0).astype(tensor.dtype)
     return np.resize(zero_point, _size(tensor)).reshape(tensor.shape)
 
