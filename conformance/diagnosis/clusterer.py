@@ -59,7 +59,7 @@ class FailureClusterer:
         return groups + unplaced
 
     def across_operations(self, failures: Sequence[Observation]) -> list[Group]:
-        """Like `groups`, but blames no operation if many fail, as when a whole mode is broken."""
+        """Groups as `groups` does, but blames no operation if many fail, as in a broken mode."""
         failing = {self._tables[o.op].family for o in failures if not o.is_graph}
         if len(failing) < regroup.MANY_FAMILIES:
             return self.groups(failures)

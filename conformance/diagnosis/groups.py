@@ -86,7 +86,7 @@ class Group:
 
     @cached_property
     def members(self) -> list[Observation]:
-        return list({t: None for part in self.parts for t in part.table.members(part.failures)})
+        return list({o: None for part in self.parts for o in part.table.members(part.failures)})
 
     @cached_property
     def families(self) -> set[str]:

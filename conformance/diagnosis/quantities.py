@@ -5,6 +5,7 @@ Some follow from one feature: "nhwc 2 5 5 3" has 2 batches and 3 channels. Other
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -55,18 +56,18 @@ _COUNTS = {
 }
 
 
-def derive(key: str, value: Feature) -> Derived:
-    """Yields each quantity that follows from one stored feature, with its value."""
+def derive(key: str, value: Feature) -> list[tuple[Quantity, Feature]]:
+    """Returns each quantity that follows from one stored feature, with its value."""
     if isinstance(value, str):
         kind, *words = value.split() or [""]
         if kind in _KINDS and (words or kind == "shape"):
             try:
-                return iter(list(_KINDS[kind](key, list(map(float, words)))))
+                return list(_KINDS[kind](key, list(map(float, words))))
             except (ValueError, ZeroDivisionError):  # From another release, or damaged.
-                return iter(())
+                return []
     # Prefer "is not given" to "is not constant", which is also true of an omitted tensor.
     cost = PLAIN - 0.1 * key.endswith(" is given")
-    return iter([(_COUNTS.get(key) or Quantity(key, cost), value)])
+    return [(_COUNTS.get(key) or Quantity(key, cost), value)]
 
 
 def _shape(name: str, shape: Sequence[float]) -> Derived:
@@ -83,16 +84,13 @@ def _shape(name: str, shape: Sequence[float]) -> Derived:
         yield Quantity(f"{name} dimension {axis}", RARE if axis else USUAL, SIZE_TESTS), size
 
 
-def _image(layout: str) -> Callable[[str, Sequence[float]], Derived]:
-    def derived(name: str, shape: Sequence[float]) -> Derived:
-        sizes = dict(zip(IMAGE_AXES[layout], shape, strict=True))
-        yield from (each for each in _shape(name, shape) if " dimension " not in each[0].name[4:])
-        yield Quantity(f"the last dimension of {name}", RARE, SIZE_TESTS), shape[-1]
-        for axis, size in sizes.items():
-            yield Quantity(f"{name} {axis}", USUAL - (axis == "batches"), SIZE_TESTS), size
-        yield from _sides(name, sizes["height"], sizes["width"])
-
-    return derived
+def _image(layout: str, name: str, shape: Sequence[float]) -> Derived:
+    sizes = dict(zip(IMAGE_AXES[layout], shape, strict=True))
+    yield from (each for each in _shape(name, shape) if " dimension " not in each[0].name[4:])
+    yield Quantity(f"the last dimension of {name}", RARE, SIZE_TESTS), shape[-1]
+    for axis, size in sizes.items():
+        yield Quantity(f"{name} {axis}", USUAL - (axis == "batches"), SIZE_TESTS), size
+    yield from _sides(name, sizes["height"], sizes["width"])
 
 
 def _sides(name: str, height: float, width: float) -> Derived:
@@ -162,11 +160,11 @@ def _range(key: str, ends: Sequence[float]) -> Derived:
     yield Quantity(f"{name} is all negative", USUAL + extra), greatest < 0
 
 
-_KINDS = {
+_KINDS: dict[str, Callable[[str, Sequence[float]], Derived]] = {
     "range": _range,
     "shape": _shape,
-    "nhwc": _image("nhwc"),
-    "nchw": _image("nchw"),
+    "nhwc": partial(_image, "nhwc"),
+    "nchw": partial(_image, "nchw"),
     "pair": _pair,
     "pads": _pads,
     "axis": _axis,
@@ -211,16 +209,12 @@ def relations(
         in_bytes = known[f"{name} size"] * known["element bytes"]
         yield Quantity(f"{name} size in bytes", USUAL + 1.5, ">%"), in_bytes
     yield from _of_windows(known)
-    steps = np.where(
-        known["time_major"] > 0, known["input dimension 0"], known["input dimension 1"]
-    )
-    yield Quantity("the number of time steps", PLAIN, ">"), steps + 0 * known["time_major"]
     dimensions = [known[f"input dimension {axis}"] for axis in range(MAX_POSITIONS)]
+    steps = np.where(known["time_major"] > 0, dimensions[0], dimensions[1])
+    yield Quantity("the number of time steps", PLAIN, ">"), steps + 0 * known["time_major"]
     chosen = [known["axis from the front"] == axis for axis in range(MAX_POSITIONS)]
-    yield (
-        Quantity("the length of the axis", USUAL - 1, SIZE_TESTS),
-        np.select(chosen, dimensions, np.nan),
-    )
+    length = np.select(chosen, dimensions, np.nan)
+    yield Quantity("the length of the axis", USUAL - 1, SIZE_TESTS), length
 
 
 def _compared(known: _Numbers, left: str, right: str, cost: float) -> Columns:

@@ -20,6 +20,7 @@ from conformance.ops import OPERATIONS
 from conformance.ops.framework.slots import TensorSlot
 
 Rows: TypeAlias = int
+Choices: TypeAlias = dict[Quantity, dict[str, Array]]
 
 ANY_OPERATION = ""
 """This stands for the operation's name in a table whose rows are whole models."""
@@ -61,12 +62,9 @@ class Table:
     @cached_property
     def terms(self) -> dict[Term, Rows]:
         """The rows of each term that holds of at least one failure."""
-        found: dict[Term, Rows] = {}
         with np.errstate(all="ignore"):
-            for term, holds in self._terms():
-                if (rows := _packed(holds)) & ~self.passes:
-                    found[term] = rows
-        return found
+            every = ((term, _packed(holds)) for term, holds in self._terms())
+            return {term: rows for term, rows in every if rows & ~self.passes}
 
     def _terms(self) -> Terms:
         flags, choices, numbers = self._columns()
@@ -90,7 +88,7 @@ class Table:
                 of_column = terms.of_flag if column.dtype == bool else terms.of_number
                 yield from of_column(quantity, column)
 
-    def _element_bytes(self, choices: dict[Quantity, dict[str, Array]]) -> Array:
+    def _element_bytes(self, choices: Choices) -> Array:
         """Returns each row's element size, or NaN unless its input and outputs share one type."""
         sizes = self._column(np.nan)
         types = next((each for quantity, each in choices.items() if quantity.name == "type"), {})
@@ -101,12 +99,10 @@ class Table:
                 sizes[types.get(str(main), [])] = main.dtype.itemsize
         return sizes
 
-    def _columns(
-        self,
-    ) -> tuple[dict[Quantity, Array], dict[Quantity, dict[str, Array]], dict[Quantity, Array]]:
+    def _columns(self) -> tuple[dict[Quantity, Array], Choices, dict[Quantity, Array]]:
         """Returns the quantities' columns in three kinds: flags, choices and numbers."""
         flags: dict[Quantity, Array] = defaultdict(lambda: self._column(False))
-        choices: dict[Quantity, dict[str, Array]] = defaultdict(dict)
+        choices: Choices = defaultdict(dict)
         numbers: dict[Quantity, Array] = defaultdict(lambda: self._column(np.nan))
         for (key, stored), rows in self._facts():
             for quantity, value in derive(key, stored):
@@ -142,9 +138,8 @@ class Table:
         """Returns the names of the operation's input tensors, and that of its main output."""
         if self._kind is None:
             return ["input"], "output"
-        inputs = [
-            _display_name(s.name) for s in self._kind.input_slots if isinstance(s, TensorSlot)
-        ]
+        slots = self._kind.input_slots
+        inputs = [_display_name(slot.name) for slot in slots if isinstance(slot, TensorSlot)]
         outputs = [slot.name for slot in self._kind.output_slots]
         return inputs or ["input"], "output" if "output" in outputs else outputs[0]
 
@@ -173,7 +168,7 @@ def tables_of(observations: Iterable[Observation]) -> dict[str, Table]:
     for observation in observations:
         for op, use in observation.uses:
             rows[op].append((observation, use))
-    return {op: Table(op, each) for op, each in rows.items() if any(t.failure for t, _ in each)}
+    return {op: Table(op, each) for op, each in rows.items() if any(o.failure for o, _ in each)}
 
 
 def table_of_models(observations: Iterable[Observation]) -> Table:

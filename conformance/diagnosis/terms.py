@@ -78,10 +78,8 @@ def of_choice(quantity: Quantity, values: dict[str, Array]) -> Terms:
         if name in PREFIXES:
             continue
         if value in ("none", "1x1") or (2 < len(values) <= 6 and quantity.tests):
-            yield (
-                Term(cost + 2 * (value != "none") - TIE_BREAK, f"{name} ≠ {value}"),
-                given & ~holds,
-            )
+            extra = 2 * (value != "none")
+            yield Term(cost + extra - TIE_BREAK, f"{name} ≠ {value}"), given & ~holds
 
 
 def of_type(types: dict[str, Array], relaxed: Array) -> Terms:
@@ -90,10 +88,8 @@ def of_type(types: dict[str, Array], relaxed: Array) -> Terms:
         yield Term(TYPE, name, is_type=True), holds
     for rank, (name, prefix) in enumerate(TYPE_FAMILIES.items()):
         members = [holds for each, holds in types.items() if each.startswith(prefix)]
-        yield (
-            Term(TYPE + (3 - rank) * TIE_BREAK, name, is_type=True),
-            np.any([nowhere, *members], axis=0),
-        )
+        cost = TYPE + (3 - rank) * TIE_BREAK
+        yield Term(cost, name, is_type=True), np.any([nowhere, *members], axis=0)
     float32, float16 = types.get("float32", nowhere), types.get("float16", nowhere)
     yield Term(TYPE + TIE_BREAK, "float32 that is not relaxed", is_type=True), float32 & ~relaxed
     yield Term(TYPE + TIE_BREAK, "relaxed float32", is_type=True), float32 & relaxed
@@ -115,10 +111,8 @@ def of_number(quantity: Quantity, values: Array) -> Terms:
             text = f"{name} ≥ {_number(step + 1)}" if is_round else f"{name} > {_number(step)}"
             yield Term(cost + (step not in (0, 1)) - rank * TIE_BREAK, text), values > step
         if "<" in tests and least < step <= (SMALL if is_integer else greatest):
-            yield (
-                Term(cost + 2 * (step > 0) + rank * TIE_BREAK, f"{name} < {_number(step)}"),
-                values < step,
-            )
+            text = f"{name} < {_number(step)}"
+            yield Term(cost + 2 * (step > 0) + rank * TIE_BREAK, text), values < step
     if "=" in tests:
         for value in distinct[np.argsort(-counts, kind="stable")[:MAX_VALUES]]:
             extra = 0.5 if value in (0, 1) else 6 if "%" in tests or value > SMALL else 1.5
@@ -128,12 +122,11 @@ def of_number(quantity: Quantity, values: Array) -> Terms:
             yield Term(cost + extra, f"{name} ≠ {_number(value)}"), abs(values - value) > 0
     if "%" in tests:
         for lanes in LANES:
-            yield from _of_remainder(
-                name, cost + 1 + (lanes == 2) + lanes * TIE_BREAK, values, lanes
-            )
+            yield from _of_remainder(quantity, values, lanes)
 
 
-def _of_remainder(name: str, cost: float, values: Array, lanes: int) -> Terms:
+def _of_remainder(quantity: Quantity, values: Array, lanes: int) -> Terms:
+    name, cost = quantity.name, quantity.cost + 1 + (lanes == 2) + lanes * TIE_BREAK
     remainders = values % lanes
     is_past = values > lanes
     yield Term(cost, f"{name} % {lanes} ≠ 0"), remainders > 0

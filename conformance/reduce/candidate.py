@@ -74,7 +74,7 @@ class Candidate:
 
     @cached_property
     def complexity(self) -> tuple[int, int]:
-        """How much a reader must take in, of settings and of data. It breaks ties of `size`."""
+        """Scores for how intricate the settings and the data are. They break ties of `size`."""
         settings = sum(map(_graph_complexity, Model(self.graph).graphs)) + self.relaxed
         operands = self.graph.operands
         return settings, sum(_data_complexity(t, operands[i]) for i, t in self.tensors.items())
@@ -144,13 +144,13 @@ class Candidate:
 
     def case(self, like: Case) -> Case:
         """Returns it as a case with the name and tolerance of `like`, or raises if invalid."""
-        graph = self.with_inferred_shapes().graph
+        graph = _named_by_role(self.with_inferred_shapes()).graph
         variables = [i for i in self.leaves if not graph.operands[i].is_constant]
         inputs = dict.fromkeys(i for i in (*graph.inputs, *variables) if i in variables)
         if not inputs:
             raise InvalidModelError("Android 13's runtime can't build a model with no input")
         ignored = frozenset(n for n, index in enumerate(graph.outputs) if index in self.ignored)
-        main = pruned(replace(_named_by_role(self, graph), inputs=tuple(inputs)))
+        main = pruned(replace(graph, inputs=tuple(inputs)))
         arguments = [self.values[index] for index in inputs]
         model = Model(main, self.relaxed)
         if any(each is None for each in arguments):
@@ -169,20 +169,16 @@ def _with_shape(operand: Operand, shape: Shape) -> Operand:
     return operand._replace(shape=tuple(max(size, 0) if known else 0 for known, size in sizes))
 
 
-def _named_by_role(candidate: Candidate, graph: Graph) -> Graph:
+def _named_by_role(candidate: Candidate) -> Candidate:
     """Names the tensors after their slots if only one operation is left."""
-    operation, *others = graph.operations
+    operation, *others = candidate.graph.operations
     if others:
-        return graph
+        return candidate
     signatures, count = OPERATIONS[operation.name].signatures, len(operation.outputs)
-    names = {i: slot.name for slot, i in candidate.slots(operation) if not slot.variadic}
-    for position, index in enumerate(operation.outputs):
-        if not (slot := signatures.output_slot(position, count)).variadic:
-            names[index] = slot.name
-    operands = (
-        each._replace(name=names.get(i, each.name)) for i, each in enumerate(graph.operands)
-    )
-    return replace(graph, operands=tuple(operands))
+    results = ((signatures.output_slot(at, count), i) for at, i in enumerate(operation.outputs))
+    names = {i: it.name for it, i in (*candidate.slots(operation), *results) if not it.variadic}
+    operands = candidate.graph.operands
+    return candidate.with_operands({i: operands[i]._replace(name=names[i]) for i in names})
 
 
 def numbers_in(value: object, path: ParamPath = ()) -> Iterator[tuple[ParamPath, float]]:

@@ -14,6 +14,7 @@ from conformance.graphs.edit import producers_of
 from conformance.model import Array, Operand
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.params import Axis, Choice, Flag, Param
+from conformance.ops.moving import resized
 from conformance.reduce.candidate import Candidate
 
 Place: TypeAlias = tuple[int, int]
@@ -61,8 +62,7 @@ class Cut(NamedTuple):
         if operand.value is not None:
             operand = operand._replace(value=operand.value.take(kept, axis))
         if operand.shape and operand.shape[axis]:
-            shape = (*operand.shape[:axis], self.new, *operand.shape[axis + 1 :])
-            operand = operand._replace(shape=shape)
+            operand = operand._replace(shape=resized(operand.shape, axis, self.new))
         return operand
 
     def _kept(self, size: int) -> Array:
@@ -71,6 +71,8 @@ class Cut(NamedTuple):
 
 
 class _Attempt(NamedTuple):
+    """An _Attempt is a partly repaired candidate, with the places that must not change again."""
+
     candidate: Candidate
     fixed: Set[Place]
 

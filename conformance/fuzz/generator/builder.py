@@ -17,7 +17,7 @@ MAX_DEPTH = 2
 
 
 class CaseSettings(NamedTuple):
-    """These choices are drawn once, and then hold throughout one case."""
+    """CaseSettings are the choices that are drawn once, and then hold throughout one case."""
 
     config: GeneratorConfig
     data: DataGenerator

@@ -14,7 +14,7 @@ from conformance.ops.random.rng import stream_key
 from conformance.targets.protocol import NEWEST_FEATURE_LEVEL
 
 OpType: TypeAlias = tuple[str, OperandType]
-"""An operation's name and its main type. IF and WHILE always count as float32."""
+"""An OpType is an operation's name and its main type. IF and WHILE always count as float32."""
 
 FAVOURED_FACTOR = 4
 CONTROL_FLOW_WEIGHT = 4
@@ -63,16 +63,15 @@ class GeneratorConfig:
         return wanted
 
     def _weights(self, names: list[str]) -> dict[OpType, float]:
-        weights = {
-            (name, main): _base_weight(op)
-            * (FAVOURED_FACTOR if (name, main) in self.favoured else 1)
-            for name, op in ((name, OPERATIONS[name]) for name in sorted(names))
-            for main in op.types or (FLOAT32,)
-            if op.type_level(main) <= self.feature_level
-        }
-        return {
-            op_type: w for op_type, w in weights.items() if op_type not in self.avoided
-        } or weights
+        weights = {}
+        for name in sorted(names):
+            op = OPERATIONS[name]
+            for main in op.types or (FLOAT32,):
+                factor = FAVOURED_FACTOR if (name, main) in self.favoured else 1
+                if op.type_level(main) <= self.feature_level:
+                    weights[name, main] = _base_weight(op) * factor
+        preferred = {key: weight for key, weight in weights.items() if key not in self.avoided}
+        return preferred or weights
 
 
 DEFAULT_CONFIG = GeneratorConfig()

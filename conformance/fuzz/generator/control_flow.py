@@ -11,6 +11,7 @@ import numpy as np
 from conformance.fuzz.generator.builder import RandomGraphBuilder, Value
 from conformance.fuzz.generator.error_estimate import MAX_ERROR, amplified_error
 from conformance.fuzz.generator.tensor_data import quantization_for
+from conformance.graphs.edit import reads, writes
 from conformance.model import Operand, OperandType
 from conformance.ops import OPERATIONS
 from conformance.ops.framework.types import BOOL, FLOAT16, FLOAT32, INT32, QUANT8S
@@ -62,7 +63,7 @@ def add_while(
     body.may_nest &= not is_long
     results = [_transformed(body, value, transform) for value in values]
     one = body.constant("one", INT32, np.ones(1))
-    next_count = body.add("ADD", [counter.index, one], ["next_count"])
+    count = body.add("ADD", [counter.index, one], ["next_count"])
 
     errors = []
     for before, after in zip(carried, results, strict=True):
@@ -70,12 +71,9 @@ def add_while(
         for _ in range(iterations if after.error > before.error else 0):
             grown = min(amplified_error(grown, 1) + after.error, 1)
         errors.append(grown)
-    condition_operand = _subgraph_operand(condition, [], *goes_on)
-    body_operand = _subgraph_operand(body, results, *next_count)
+    graphs = _subgraph_operand(condition, [], *goes_on), _subgraph_operand(body, results, *count)
     kept = state[: len(carried) + rng.between(0, 1)]
-    return _add_and_run(
-        builder, "WHILE", [condition_operand, body_operand, *state], kept, [*errors, 0]
-    )
+    return _add_and_run(builder, "WHILE", [*graphs, *state], kept, [*errors, 0])
 
 
 CONTROL_FLOW = {"IF": add_if, "WHILE": add_while}
@@ -138,10 +136,9 @@ def _transformed(inner: RandomGraphBuilder, value: Value, transform: Transform) 
 def _subgraph_operand(inner: RandomGraphBuilder, results: Sequence[Value], *others: int) -> Value:
     """Finishes a subgraph with these outputs, and returns the operand that refers to it."""
     outputs = [*(inner.add_value(value, "") for value in results), *others]
-    read = {index for operation in inner.operations for index in operation.inputs}
-    if any(i not in read and i not in outputs for step in inner.operations for i in step.outputs):
-        raise RejectedDraw  # Android refuses a result that goes nowhere.
     graph = inner.graph(outputs, inner.name)
+    if set(writes(graph)) - {*reads(graph), *outputs}:
+        raise RejectedDraw  # Android refuses a result that goes nowhere.
     return Value(Operand(inner.name, OperandType.MODEL, (), subgraph=graph), ())
 
 

@@ -29,9 +29,9 @@ def amplified_error(error: float, terms: int) -> float:
 def max_terms(error: float, *, is_half: bool) -> int:
     """Returns how many terms a sum may have, leaving some error for the operations after it."""
     most = 12 if is_half else 2**31
-    return (
-        max(1, min(most, int((MAX_ERROR / 3 / amplified_error(error, 1)) ** 2))) if error else most
-    )
+    if not error:
+        return most
+    return max(1, min(most, int((MAX_ERROR / 3 / amplified_error(error, 1)) ** 2)))
 
 
 def set_errors(
@@ -42,9 +42,8 @@ def set_errors(
     for value in outputs:
         value.error = inherited
         if not is_exact:
-            value.error = amplified_error(inherited, terms) + _rounding_error(
-                value, terms, relaxed=relaxed
-            )
+            own = _rounding_error(value, terms, relaxed=relaxed)
+            value.error = amplified_error(inherited, terms) + own
 
 
 def _rounding_error(value: Value, terms: int, *, relaxed: bool) -> float:

@@ -6,6 +6,7 @@ that the operation's rules then refuse.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
@@ -56,12 +57,10 @@ class InputOperands:
         if parent:
             plan.require(self._is_in_domain(parent, plan.lead))
         elif plan.lead:
-            self.lead = self._tensor(
-                getattr(plan.op, plan.lead), TensorRequest(plan.shape), plan.lead
-            )
-        self.inputs = [
-            value for name in plan.forms for value in self._values(getattr(plan.op, name))
-        ]
+            slot = getattr(plan.op, plan.lead)
+            self.lead = self._tensor(slot, TensorRequest(plan.shape), plan.lead)
+        slots = (getattr(plan.op, name) for name in plan.forms)
+        self.inputs = [value for slot in slots for value in self._values(slot)]
 
     def _values(self, slot: Slot[Any]) -> Iterator[Value]:
         plan = self._plan
@@ -103,52 +102,48 @@ class InputOperands:
         return value.known_data is not None and low <= value.extent[0] <= value.extent[1] <= high
 
 
+@dataclass
 class TensorFiller:
     """Gives empty tensors data and a quantization, in order, as a rule may read earlier ones."""
 
-    def __init__(
-        self, builder: RandomGraphBuilder, plan: RandomPlan, op: Op, lead: Value | None
-    ) -> None:
-        self._builder = builder
-        self._plan = plan
-        self._op = op
-        self._lead = lead
-        self.terms = 1
-        """The number of terms in the longest sum so far, not counting weights of zero."""
+    builder: RandomGraphBuilder
+    plan: RandomPlan
+    op: Op
+    lead: Value | None
+    terms: int = 1
+    """The number of terms in the longest sum so far, not counting weights of zero."""
 
     def fill(self, tensor: EmptyTensor, *, is_input: bool) -> None:
-        plan, settings, (value, slot, _) = self._plan, self._builder.settings, tensor
+        plan, settings, (value, slot, _) = self.plan, self.builder.settings, tensor
         reals = self._reals(tensor)
         if settings.relaxed and value.type.is_float and plan.chance(0.8):
             reals = reals.astype(np.float16)  # Then no driver has to round them.
-        required = plan.quantizations.get(slot.name) or slot.required_quantization(
-            self._op, value.type
-        )
-        quantization = required or UNQUANTIZED
+        planned = plan.quantizations.get(slot.name)
+        quantization = planned or slot.required_quantization(self.op, value.type) or UNQUANTIZED
         if value.type.is_quantized and not quantization.scale:
             quantization = self._free_quantization(value.type, slot, reals)
         elif self._is_bias(tensor):
             rule = slot.quantization
-            step = rule.scales(self._op) if isinstance(rule, ProductOf) else quantization.scale
+            step = rule.scales(self.op) if isinstance(rule, ProductOf) else quantization.scale
             reals = np.rint(reals / np.where(step, step, DEFAULT_BIAS_SCALE))
             plan.require(abs(reals).max() < LARGEST_BIAS)
         operand = value.operand._replace(quantization=quantization)
         value.set_data(operand, REFERENCE.store(reals, operand))
         input_share = 0.4 if self._is_peer(slot) else settings.input_share
-        if self._builder.depth or not (is_input or plan.chance(input_share)):
+        if self.builder.depth or not (is_input or plan.chance(input_share)):
             value.operand = operand._replace(value=value.data)
 
     def _is_bias(self, tensor: EmptyTensor) -> bool:
         value, _, need = tensor
-        return value.type is INT32 and self._plan.main.is_quantized and need.values is None
+        return value.type is INT32 and self.plan.main.is_quantized and need.values is None
 
     def _is_peer(self, slot: TensorSlot[Any]) -> bool:
         """Whether the slot holds data as the lead does, rather than weights."""
-        return self._op.elementwise or slot.variadic
+        return self.op.elementwise or slot.variadic
 
     def _reals(self, tensor: EmptyTensor) -> Array:
-        plan, lead, (value, slot, need) = self._plan, self._lead, tensor
-        settings, data = self._builder.settings, self._builder.settings.data
+        plan, lead, (value, slot, need) = self.plan, self.lead, tensor
+        settings, data = self.builder.settings, self.builder.settings.data
         if need.values is not None:
             reals = np.resize(np.array(need.values, np.float64), need.shape)
             return reals.transpose(NHWC_TO_NCHW).copy() if plan.is_nchw(slot) else reals
@@ -173,12 +168,12 @@ class TensorFiller:
     @property
     def _isolates_outliers(self) -> bool:
         """Whether one extreme input value leaves the bounds of the other results as they are."""
-        return self._op.elementwise or self._op.monotone
+        return self.op.elementwise or self.op.monotone
 
     def _free_quantization(
         self, type_: OperandType, slot: TensorSlot[Any], reals: Array
     ) -> Quantization:
-        plan, lead = self._plan, self._lead
+        plan, lead = self.plan, self.lead
         if type_ is PER_CHANNEL:
             dim = plan.between(0, reals.ndim - 1) if slot.channel_dim is None else slot.channel_dim
             return per_channel_quantization(plan, type_, reals, dim)

@@ -5,11 +5,9 @@ together more often than chance would have it.
 """
 
 import random
-from bisect import bisect
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import accumulate
-from typing import NamedTuple, Self, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -117,10 +115,8 @@ def _finished_model(builder: RandomGraphBuilder) -> Model:
         builder.operands = list(map(_in_shared_memory, builder.operands))
     if _allows_unknown_shapes(builder) and rng.chance(0.08):
         for index in rng.pick((outputs, outputs, results, builder.inputs + results)):
-            is_input = index in builder.inputs
-            builder.operands[index] = _with_unknown_shape(
-                rng, builder.operands[index], is_input=is_input
-            )
+            operand, is_input = builder.operands[index], index in builder.inputs
+            builder.operands[index] = _with_unknown_shape(rng, operand, is_input=is_input)
     if rng.chance(0.1):
         builder.operations = rng.shuffled(builder.operations)
     has_float32 = any(operand.type is FLOAT32 for operand in builder.operands)
@@ -147,35 +143,16 @@ def _with_unknown_shape(rng: Rng, operand: Operand, *, is_input: bool) -> Operan
     return operand._replace(shape=tuple(size * rng.chance(0.3) for size in operand.shape))
 
 
-class _WeightedOpTypes(NamedTuple):
-    op_types: list[OpType]
-    totals: list[float]
-
-    @classmethod
-    def of(cls, weights: dict[OpType, float]) -> Self:
-        return cls(list(weights), list(accumulate(weights.values())))
-
-    def draw(self, rng: Rng) -> OpType:
-        if not self.op_types:
-            raise RejectedDraw
-        return self.op_types[bisect(self.totals, rng.unit() * self.totals[-1])]
-
-
-@lru_cache(maxsize=16)
-def _all_choices(config: GeneratorConfig, is_wanted: bool) -> _WeightedOpTypes:
-    return _WeightedOpTypes.of(config.wanted if is_wanted else config.offered)
-
-
 @lru_cache(maxsize=4096)
-def _choices_reading(
+def _readers(
     config: GeneratorConfig,
     is_wanted: bool,
     type_: OperandType,
     rank: int,
     is_empty: bool,
     kinds: Kinds,
-) -> _WeightedOpTypes:
-    """Returns the operations of these kinds that can read a tensor of this type and rank."""
+) -> dict[OpType, float]:
+    """Returns the weights of the operations of these kinds that can read such a tensor."""
 
     def can_read(name: str, main: OperandType) -> bool:
         op = OPERATIONS[name]
@@ -188,12 +165,13 @@ def _choices_reading(
         return fits and not (is_empty and slot.empty is Empty.NEVER)
 
     weights = config.wanted if is_wanted else config.offered
-    return _WeightedOpTypes.of({key: weight for key, weight in weights.items() if can_read(*key)})
+    return {key: weight for key, weight in weights.items() if can_read(*key)}
 
 
 def _grow(builder: RandomGraphBuilder, *, is_wanted: bool = False) -> None:
     """Adds one operation. With `is_wanted`, it is one of those that the config names."""
-    rng, choices = builder.rng, _all_choices(builder.settings.config, is_wanted)
+    rng, config = builder.rng, builder.settings.config
+    weights = config.wanted if is_wanted else config.offered
     for _ in range(CONNECTED_TRIES if builder.readable else 0):
         parent = builder.readable[-1] if rng.chance(0.7) else rng.pick(builder.readable)
         with suppress(*UNFIT_DRAW):
@@ -202,7 +180,7 @@ def _grow(builder: RandomGraphBuilder, *, is_wanted: bool = False) -> None:
     # Each OpType gets several tries, or those that are hard to draw would be rare.
     for attempt in range(MAX_TRIES):
         if attempt % CONNECTED_TRIES == 0:
-            op_type = choices.draw(rng)
+            op_type = rng.weighted(weights)
         with suppress(*UNFIT_DRAW):
             _add(builder, op_type, None)
             return
@@ -213,18 +191,18 @@ def _transform(builder: RandomGraphBuilder, value: Value) -> Value:
     """Adds an operation that reads `value`, and returns a result that could take its place."""
     for _ in range(CONNECTED_TRIES):
         with suppress(*UNFIT_DRAW):
-            result = _add(builder, _draw_reader(builder, value), value, like_parent=True)
-            return result[0]
+            return _add(builder, _draw_reader(builder, value), value, like_parent=True)[0]
     raise RejectedDraw
 
 
 def _draw_reader(builder: RandomGraphBuilder, parent: Value, *, is_wanted: bool = False) -> OpType:
-    is_fusing = parent.writer and builder.rng.chance(FUSION_CHANCE)
-    kinds = builder.rng.pick(_fusable_after(parent.writer)) if is_fusing else (Op,)
-    choices = _choices_reading(
-        builder.settings.config, is_wanted, parent.type, parent.rank, not parent.size, kinds
-    )
-    return choices.draw(builder.rng)
+    rng, config = builder.rng, builder.settings.config
+    is_fusing = parent.writer and rng.chance(FUSION_CHANCE)
+    kinds = rng.pick(_fusable_after(parent.writer)) if is_fusing else (Op,)
+    weights = _readers(config, is_wanted, parent.type, parent.rank, not parent.size, kinds)
+    if not weights:
+        raise RejectedDraw
+    return rng.weighted(weights)
 
 
 def _add(

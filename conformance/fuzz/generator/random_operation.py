@@ -99,20 +99,18 @@ def _compute(
         plan.require(np.isfinite(reals).all())
         _, quantization = op.usual_output(position, len(outputs), value.type)
         if value.type.is_quantized and not quantization:
-            quantization = (
-                like.quantization if like else _free_quantization(plan, op, value.type, reals)
-            )
+            quantization = like.quantization if like else _any_quantization(plan, op, value, reals)
         declared = declared_shape(shapes[position])
         operand = value.operand._replace(shape=declared, quantization=quantization or UNQUANTIZED)
         value.set_data(operand, REFERENCE.store(reals, operand))
         plan.require(np.isfinite(value.data).all())
 
 
-def _free_quantization(plan: RandomPlan, op: Op, type_: OperandType, reals: Array) -> Quantization:
-    peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is type_]
+def _any_quantization(plan: RandomPlan, op: Op, output: Value, reals: Array) -> Quantization:
+    peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is output.type]
     if peers and not op.is_dot_product and plan.chance(0.3):
-        return similar_quantization(plan, type_, peers[0])
-    return quantization_for(plan, type_, reals, above=op.lowest_output_scale())
+        return similar_quantization(plan, output.type, peers[0])
+    return quantization_for(plan, output.type, reals, above=op.lowest_output_scale())
 
 
 def _is_uniform(values: Array) -> bool:

@@ -1,1 +1,1 @@
-"""Each pass proposes edits of one kind, which reducer.py then tries on the target."""
+"""Holds the passes. Each proposes edits of one kind, which reducer.py tries on the target."""

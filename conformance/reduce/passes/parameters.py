@@ -19,7 +19,7 @@ from conformance.graphs.params import (
     encode_param,
     named_parameters,
 )
-from conformance.model import Operand, Operation, Quantization, Storage
+from conformance.model import Operation, Quantization, Storage
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.slots import NCHW_TO_NHWC, TensorSlot
@@ -36,7 +36,7 @@ LARGEST_OPTIONAL_PART = 4
 def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
     graph = candidate.graph
     yield Edit("relaxed", partial(replace, relaxed=False))
-    yield Edit("storage", partial(_each_operand, lambda o: o._replace(storage=Storage.COPY)))
+    yield Edit("storage", _with_copied_constants)
     yield Edit("shapes", _with_known_shapes)
     for operation in graph.operations:
         yield from _for_operation(candidate, operation)
@@ -55,25 +55,25 @@ def _for_operation(candidate: Candidate, operation: Operation) -> Iterator[Edit]
     for slot, index in candidate.slots(operation):
         if isinstance(slot, Param) and not candidate.graph.operands[index].is_constant:
             yield Edit(index, partial(_made_constant, index))
-    if not (form := decode_params(candidate.graph, operation)):
+    if not (named := decode_params(candidate.graph, operation)):
         return
     yield edit("signature", lambda _: None)
-    for name in form.params:
+    for name in named.params:
         yield edit(name, partial(_drop_parameter, name))
-    if "layout" in form.params:
+    if "layout" in named.params:
         yield Edit((result, "layout"), partial(_in_nhwc, result))
-    for path, number in numbers_in(form.params):
+    for path, number in numbers_in(named.params):
         for new in _simpler_numbers(number):
             yield Edit((result, path), partial(_with_number, result, path, number, new))
-    yield from (edit(*each) for each in _fewer_tensors(operation, form))
+    yield from (edit(*each) for each in _fewer_tensors(operation, named))
 
 
-def _fewer_tensors(operation: Operation, form: NamedArguments) -> Iterator[tuple[object, Change]]:
+def _fewer_tensors(operation: Operation, named: NamedArguments) -> Iterator[tuple[object, Change]]:
     slots = OPERATIONS[operation.name].input_slots
     for slot in (each for each in slots if each.variadic and not each.omittable):
-        for position, index in enumerate(form.roles.get(slot.name, ())):
+        for position, index in enumerate(named.roles.get(slot.name, ())):
             yield position, partial(_leave_out, slot.name, index)
-    optional = [s.name for s in slots if s.omittable and form.roles.get(s.name, [None]) != [None]]
+    optional = [s.name for s in slots if s.omittable and named.roles.get(s.name, [None]) != [None]]
     for start in range(len(optional)):
         for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
             yield optional[start], partial(_omit, optional[start:stop])
@@ -95,23 +95,23 @@ def _with_number(
     return changed
 
 
-def _drop_parameter(name: str, form: NamedArguments) -> None:
-    form.params.pop(name, None)
+def _drop_parameter(name: str, named: NamedArguments) -> None:
+    named.params.pop(name, None)
 
 
-def _set(path: ParamPath, number: float, form: NamedArguments) -> None:
-    params: Any = form.params
+def _set(path: ParamPath, number: float, named: NamedArguments) -> None:
+    params: Any = named.params
     if path in dict(numbers_in(params)):
         reduce(getitem, path[:-1], params)[path[-1]] = number
 
 
-def _leave_out(role: str, index: int | None, form: NamedArguments) -> None:
-    if index in form.roles[role] and len(form.roles[role]) > 1:
-        form.roles[role].remove(index)
+def _leave_out(role: str, index: int | None, named: NamedArguments) -> None:
+    if index in named.roles[role] and len(named.roles[role]) > 1:
+        named.roles[role].remove(index)
 
 
-def _omit(roles: list[str], form: NamedArguments) -> None:
-    form.roles.update({role: [None] for role in roles})
+def _omit(roles: list[str], named: NamedArguments) -> None:
+    named.roles.update({role: [None] for role in roles})
 
 
 def _writer(candidate: Candidate, result: int) -> Operation:
@@ -124,23 +124,22 @@ def _writer(candidate: Candidate, result: int) -> Operation:
 def _rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
     """Changes an operation's named parameters, and writes it in the oldest signature that fits."""
     old, operands = _writer(candidate, result), list(candidate.graph.operands)
-    form, kind = deepcopy(decode_params(candidate.graph, old)), OPERATIONS[old.name]
-    if not form:
-        raise InvalidModelError("this operation has no form with named parameters")
+    named, kind = deepcopy(decode_params(candidate.graph, old)), OPERATIONS[old.name]
+    if not named:
+        raise InvalidModelError("this operation's parameters can't be named")
     # A default value that stayed an operand would rule out the older signatures.
     spelled = named_parameters(candidate.graph, old, defaults=True)
     for slot in (each for each in kind.input_slots if not each.takes_tensor):
-        if slot.name in form.roles and slot.name in spelled:
-            form.params[slot.name] = spelled[slot.name]
-            del form.roles[slot.name]
-    change(form)
+        if slot.name in named.roles and slot.name in spelled:
+            named.params[slot.name] = spelled[slot.name]
+            del named.roles[slot.name]
+    change(named)
     try:
-        params = {name: encode_param(kind, name, value) for name, value in form.params.items()}
-        new = old._replace(
-            inputs=OperandEncoder(kind, form.roles, params, operands, old.outputs).inputs()
-        )
+        params = {name: encode_param(kind, name, value) for name, value in named.params.items()}
+        inputs = OperandEncoder(kind, named.roles, params, operands, old.outputs).inputs()
     except FieldError as problem:
         raise InvalidModelError(str(problem)) from None
+    new = old._replace(inputs=inputs)
     operations = tuple(new if each is old else each for each in candidate.graph.operations)
     return candidate.with_graph(operands=tuple(operands), operations=operations)
 
@@ -160,8 +159,9 @@ def _made_constant(index: int, candidate: Candidate) -> Candidate:
     return candidate.with_operands({index: operand._replace(shape=values.shape, value=values)})
 
 
-def _each_operand(change: Callable[[Operand], Operand], candidate: Candidate) -> Candidate:
-    return candidate.with_graph(operands=tuple(map(change, candidate.graph.operands)))
+def _with_copied_constants(candidate: Candidate) -> Candidate:
+    operands = (each._replace(storage=Storage.COPY) for each in candidate.graph.operands)
+    return candidate.with_graph(operands=tuple(operands))
 
 
 def _with_known_shapes(candidate: Candidate) -> Candidate:

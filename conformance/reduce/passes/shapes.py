@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from conformance.judge import Difference
-from conformance.model import Graph, Operand
+from conformance.model import Operand
 from conformance.ops import InvalidModelError
 from conformance.reduce.candidate import Candidate, Edit
 from conformance.reduce.resize import SMALL_SIZES, Cut, repaired, smaller_numbers
@@ -74,13 +74,10 @@ def _shrunk_everywhere(cut: Cut, candidate: Candidate) -> Candidate:
     return repaired(candidate.with_operands(inner), cut, places)
 
 
-def _shrunk_graph(cut: Cut, graph: Graph) -> Graph:
-    return replace(graph, operands=tuple(_shrunk_operand(cut, each) for each in graph.operands))
-
-
 def _shrunk_operand(cut: Cut, operand: Operand) -> Operand:
     if operand.subgraph:
-        return operand._replace(subgraph=_shrunk_graph(cut, operand.subgraph))
+        operands = tuple(_shrunk_operand(cut, each) for each in operand.subgraph.operands)
+        return operand._replace(subgraph=replace(operand.subgraph, operands=operands))
     for axis, size in enumerate(operand.shape or ()):
         if size == cut.old:
             operand = cut.of_operand(operand, axis, size)

@@ -3,15 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from conformance.graphs.edit import bypassed, bypasses, producers_of, pruned, reads, writes
 from conformance.model import Array, Graph, Operation
 from conformance.ops import InvalidModelError
 from conformance.reduce.candidate import Candidate, Edit
 from conformance.reference.schedule import run_order
-
-T = TypeVar("T")
 
 
 def isolated_operations(candidate: Candidate) -> Iterator[Edit]:
@@ -98,28 +95,30 @@ def _as_main_graph(
 def _simpler_graphs(graph: Graph) -> Iterator[Graph]:
     """Yields the graph with one operation or one argument less in a subgraph, at any depth."""
     for operation in graph.operations:
-        for index, subgraph in _subgraphs(graph, operation).items():
+        subgraphs = _subgraphs(graph, operation)
+        for index, subgraph in subgraphs.items():
             shorter = (bypassed(subgraph, *pair) for pair in bypasses(subgraph))
             for changed in (*shorter, *_simpler_graphs(subgraph)):
                 yield _with_subgraphs(graph, {index: pruned(changed)})
-        if subgraphs := _subgraphs(graph, operation):
-            for position in range(len(next(iter(subgraphs.values())).inputs)):
-                yield _without_value(graph, operation, position)
+        for position in range(_argument_count(subgraphs)):
+            yield _without_value(graph, operation, position)
+
+
+def _argument_count(subgraphs: dict[int, Graph]) -> int:
+    return next((len(each.inputs) for each in subgraphs.values()), 0)
 
 
 def _without_value(graph: Graph, operation: Operation, position: int) -> Graph:
     """Removes the argument at this position of an IF or WHILE, and the matching result."""
     subgraphs = _subgraphs(graph, operation)
-    first_argument = len(operation.inputs) - len(next(iter(subgraphs.values())).inputs)
+    first_argument = len(operation.inputs) - _argument_count(subgraphs)
     condition = operation.inputs[0]  # For WHILE this is a subgraph, whose output must stay.
     for index, subgraph in subgraphs.items():
-        outputs = (
-            subgraph.outputs if index == condition else _without_item(subgraph.outputs, position)
-        )
-        inputs = _without_item(subgraph.inputs, position)
+        outputs = subgraph.outputs if index == condition else _without(subgraph.outputs, position)
+        inputs = _without(subgraph.inputs, position)
         subgraphs[index] = pruned(replace(subgraph, inputs=inputs, outputs=outputs))
-    inputs = _without_item(operation.inputs, first_argument + position)
-    shorter = Operation(operation.name, inputs, _without_item(operation.outputs, position))
+    inputs = _without(operation.inputs, first_argument + position)
+    shorter = Operation(operation.name, inputs, _without(operation.outputs, position))
     lost = operation.outputs[position : position + 1]
     return replace(
         _with_subgraphs(graph, subgraphs),
@@ -135,5 +134,5 @@ def _with_subgraphs(graph: Graph, subgraphs: dict[int, Graph]) -> Graph:
     return replace(graph, operands=tuple(operands))
 
 
-def _without_item(items: tuple[T, ...], position: int) -> tuple[T, ...]:
+def _without(items: tuple[int, ...], position: int) -> tuple[int, ...]:
     return items[:position] + items[position + 1 :]
