@@ -80,6 +80,31 @@ static void share_value(ANeuralNetworksModel *model, uint32_t operand, size_t of
 }
 
 #endif // SHARED_CONSTANTS
+#if LARGE_CONSTANTS
+// NNAPI keeps only a pointer to a constant of over 128 bytes. It gets a copy, to be checked later.
+typedef struct LargeConstant {
+    const char *name;
+    const void *value;
+    void *copy;
+    size_t size;
+    struct LargeConstant *next;
+} LargeConstant;
+
+static LargeConstant *large_constants;
+
+#define SET_LARGE_VALUE(operand, value) \
+    set_large_value(model, operand, #operand, value, sizeof(value))
+
+static void set_large_value(ANeuralNetworksModel *model, uint32_t operand, const char *name,
+                            const void *value, size_t size) {
+    void *copy = memcpy(allocate(size), value, size);
+    LargeConstant *added = allocate(sizeof *added);
+    *added = (LargeConstant){name, value, copy, size, large_constants};
+    large_constants = added;
+    CHECK(ANeuralNetworksModel_setOperandValue(model, operand, copy, size));
+}
+
+#endif // LARGE_CONSTANTS
 static uint32_t operand_count;
 
 static ANeuralNetworksModel *create_model(void) {

@@ -250,6 +250,14 @@ static void require_intact_memory(const void *const *inputs) {
         is_intact = false;
     }
 #endif // SHARED_CONSTANTS
+#if LARGE_CONSTANTS
+    for (const LargeConstant *each = large_constants; each; each = each->next) {
+        if (memcmp(each->copy, each->value, each->size)) {
+            printf("%s: this constant was changed\n", each->name);
+            is_intact = false;
+        }
+    }
+#endif // LARGE_CONSTANTS
     if (!is_intact) end(FAILED, "the accelerator wrote outside its outputs");
 }
 

@@ -13,6 +13,8 @@ from conformance.graphs.params import named_parameters
 from conformance.model import Array, Graph, Model, Operand, Shape, Storage
 
 CONSTANT_ALIGNMENT = 64
+MOST_BYTES_COPIED = 128
+"""Of a larger constant, NNAPI keeps only a pointer, through which a driver could change it."""
 
 
 def type_fields(operand: Operand, shape: Shape | None) -> list[str]:
@@ -96,7 +98,11 @@ class ModelSource:
         if not operand.type.is_tensor and value.size == 1:
             c_type, (literal,) = stored_literals(value)
             return f"    SET_VALUE({name}, ({c_type}){{{literal}}});\n"
-        return f"    SET_VALUE({name}, {self._definitions.data(operand.name, value)});\n"
+        array = self._definitions.data(operand.name, value)
+        if value.nbytes <= MOST_BYTES_COPIED:
+            return f"    SET_VALUE({name}, {array});\n"
+        self._definitions.parts.add("LARGE_CONSTANTS")
+        return f"    SET_LARGE_VALUE({name}, {array});\n"
 
     def _shared(self, operand: Operand, name: str, value: Array) -> str:
         self._definitions.parts |= {"SHARED_CONSTANTS", "SHARED_MEMORY"}

@@ -120,6 +120,19 @@ def test_a_fault_fails_and_what_nnapi_allows_is_not_tested(start_phone, load, bu
 
 
 @pytest.mark.parametrize(
+    ("storage", "words"),
+    [("copy", "t_b: this constant was changed"), ("shared", "shared memory was changed")],
+)
+def test_a_changed_constant_fails(start_phone, load, build, storage, words):
+    constants = f"constants: {{b: {{shape: [33], storage: {storage}}}}}"
+    (case,) = load(f"- {{name: t, op: SUB, inputs: {{a: {{shape: [33]}}}}, {constants}}}")
+    program = build(case)
+    done = start_phone(plants=(Plant("changes_constant"),)).run(program)
+    assert (done.returncode, words in done.stdout) == (FAILED, True), done.stdout
+    assert start_phone().run(program).returncode == PASSED
+
+
+@pytest.mark.parametrize(
     ("form", "type_"), [("matmul_in_tf32", ""), ("requantization_truncates", "[quant8]")]
 )
 def test_imprecision_within_the_bounds_fails(start_phone, load, build, form, type_):
