@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops import Arithmetic, Reals
 from conformance.ops.framework.params import FuseCode, Number
 from conformance.ops.framework.quantization import Like, fixed
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output

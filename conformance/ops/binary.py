@@ -1,20 +1,17 @@
 """Defines element-wise arithmetic on two tensors that broadcast."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Reals
 from conformance.ops.framework.broadcasting import broadcast, randomize_broadcast
-from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
-from conformance.ops.framework.op import Op
 from conformance.ops.framework.params import Activation, FuseCode
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, INT32, QUANT8, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.random.plan import POSITIVE, RandomPlan
+from conformance.ops.framework.types import FLOATS, INT32, NUMBERS, QUANT8, QUANT8S
+from conformance.ops.random.plan import POSITIVE
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
 
 
@@ -34,7 +31,7 @@ class Binary(Op):
 
 
 class FusedBinary(Binary, MayOverflow):
-    types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S, INT32)
+    types: ClassVar[Sequence[OperandType]] = NUMBERS
     late_types = {INT32: 4}
 
     a = Input(rank=UP_TO_4, empty=Empty.ANY)
@@ -50,11 +47,7 @@ class FusedBinary(Binary, MayOverflow):
             self.refuse("activation", "must be none for int32", self.activation.name.lower())
         return super().shapes()
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
-        where = self.undefined()
-        return {} if where is None else unspecified(where)
-
-    def undefined(self) -> Array | None:
+    def where_unspecified(self, result: Array) -> Array | None:
         if self.main_type is not INT32:
             return None
         return overflows_int32(np.asarray(self.compute(Arithmetic())))
@@ -113,8 +106,8 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         is_open = overflows_int32(corners).any(0) | (b.low * b.high <= 0)
         return math.between(corners.min(0), corners.max(0)).unspecified(is_open)
 
-    def undefined(self) -> Array:
-        by_zero, overflows = np.asarray(self.b.data == 0), super().undefined()
+    def where_unspecified(self, result: Array) -> Array:
+        by_zero, overflows = np.asarray(self.b.data == 0), super().where_unspecified(result)
         return by_zero if overflows is None else by_zero | overflows
 
     @classmethod
@@ -125,13 +118,12 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
 
 
 class Extreme(Binary):
-    types = (*FLOATS, *QUANT8S, INT32)
+    types = NUMBERS
     monotone = True
 
     @property
     def is_exact(self) -> bool:
-        scales = {tensor.quantization for tensor in (self.a, self.b, self.output)}
-        return not self.main_type.is_quantized or len(scales) == 1
+        return self.has_one_scale(self.a, self.b, self.output)
 
 
 class Maximum(Extreme, name="MAXIMUM", code=65, since=3):

@@ -6,13 +6,12 @@ Each kernel splits dimensions in two, transposes, and merges them again.
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.framework.params import Axis, HeightWidth, Integer, Integers, Layout
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
 from conformance.ops.moving import Move, resized
 from conformance.ops.padding import Paddings, level_for_zero_padding
-from conformance.ops.random.plan import RandomPlan
 
 
 class ImageMove(Move):

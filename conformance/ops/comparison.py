@@ -5,11 +5,10 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic
 from conformance.ops.binary import Binary
-from conformance.ops.framework.arithmetic import Arithmetic
 from conformance.ops.framework.slots import Output
 from conformance.ops.framework.types import BOOL, FLOATS, INT32, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.intervals.bounds import Bounds
 
 RESCALING_STEPS = 1 / 256
@@ -18,13 +17,10 @@ RESCALING_STEPS = 1 / 256
 
 class Comparison(Binary):
     types = (*FLOATS, *QUANT8S, INT32, BOOL)
+    is_exact = True
     relation: ClassVar[np.ufunc]
 
     output = Output(BOOL)
-
-    @property
-    def is_exact(self) -> bool:
-        return True
 
     def compute(self, math: Arithmetic) -> Array:
         return np.asarray(self.relation(math.real(self.a), math.real(self.b)))

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.model import Array, Graph, Operand, OperandType, Quantization, Shape, format_shape
-from conformance.ops.framework.arithmetic import Context
-from conformance.ops.framework.errors import NotKnownYet
-from conformance.ops.framework.op import Op
+from conformance.ops import DYNAMIC, Context, NotKnownYet, Op, Tensor
 from conformance.ops.framework.slots import Empty, Input, Inputs, Outputs, Subgraph
-from conformance.ops.framework.tensor import DYNAMIC, Tensor
 from conformance.ops.framework.types import BOOL, any_value
 
 
@@ -61,9 +58,7 @@ def common_shape(a: Operand, b: Operand) -> Shape:
 
 
 class ControlFlow(Op):
-    @property
-    def is_exact(self) -> bool:
-        return True
+    is_exact = True
 
     def source_of_outputs(self) -> Graph:
         raise NotImplementedError

@@ -1,12 +1,9 @@
 """Defines the operations that convert one element type to another."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Reals
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import (
     BOOL,
@@ -21,7 +18,6 @@ from conformance.ops.framework.types import (
     QUANT16_SYMM,
     only,
 )
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.unary import Unary, overflows_int32
 
@@ -83,10 +79,10 @@ class Cast(Unary, name="CAST", code=45, since=3):
         low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
         return Bounds(self.truncated(low), self.truncated(high))
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
+    def where_unspecified(self, result: Array) -> Array | None:
         if not self.main_type.is_float or self.output.type.is_float:
-            return {}
-        return unspecified(self.undefined(self.input.data.astype(np.float64)))
+            return None
+        return self.undefined(self.input.data.astype(np.float64))
 
 
 class Quantize(Unary, name="QUANTIZE", code=72, since=3):
@@ -106,8 +102,8 @@ class Quantize(Unary, name="QUANTIZE", code=72, since=3):
     def bound_results(self, math: IntervalArithmetic) -> Reals:
         return math.real(self.input)
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
-        return unspecified(np.isnan(self.input.data))
+    def where_unspecified(self, result: Array) -> Array | None:
+        return np.asarray(np.isnan(self.input.data))
 
 
 class Dequantize(Unary, name="DEQUANTIZE", code=6):

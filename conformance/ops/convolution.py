@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape, format_shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
+from conformance.ops import Arithmetic, RandomPlan, Reals
 from conformance.ops.framework.params import (
     Activation,
     HeightWidth,
@@ -21,7 +21,6 @@ from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, I
 from conformance.ops.framework.types import INT32, PER_CHANNEL, when_quantized
 from conformance.ops.framework.window import UNDILATED, Padding, Pads, Window, randomize_window
 from conformance.ops.matrix import WeightedSums
-from conformance.ops.random.plan import RandomPlan
 
 
 def filter_types(main: OperandType) -> tuple[OperandType, ...]:
@@ -199,11 +198,10 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
 
     def cut_size(self, pads: Pads) -> Shape:
         size = []
-        for axis, cut in enumerate((pads.top + pads.bottom, pads.left + pads.right)):
+        cuts = {"height": pads.top + pads.bottom, "width": pads.left + pads.right}
+        for axis, (side, cut) in enumerate(cuts.items()):
             full = (self.input.shape[axis + 1] - 1) * self.stride[axis] + self.filter_size[axis]
-            rule = (
-                f"must sum to less than the unpadded output's {HeightWidth._fields[axis]}, {full}"
-            )
+            rule = f"must sum to less than the unpadded output's {side}, {full}"
             self.require(cut < full, "padding", rule, cut)
             size.append(full - cut)
         return tuple(size)
@@ -216,10 +214,9 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
         rule = f"must have {batches} batches and a depth of {depth_out}"
         self.require((shape[0], shape[3]) == (batches, depth_out), "output_shape", rule, given)
         steps = Window.over(shape, self.filter_size, self.stride, self.padding).steps
-        rule = (
-            f"must convolve to the input's height and width, {format_shape(self.input.shape[1:3])}"
-        )
-        self.require(steps == self.input.shape[1:3], "output_shape", rule, format_shape(steps))
+        sides = self.input.shape[1:3]
+        rule = f"must convolve to the input's height and width, {format_shape(sides)}"
+        self.require(steps == sides, "output_shape", rule, format_shape(steps))
         return shape[1:3]
 
     def sums(self, image: Array, filter: Array, math: Arithmetic) -> Array:

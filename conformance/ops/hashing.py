@@ -6,18 +6,15 @@ import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
+from conformance.ops import Arithmetic, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.farmhash import fingerprint64
-from conformance.ops.framework.arithmetic import Arithmetic
 from conformance.ops.framework.params import Choice
 from conformance.ops.framework.slots import Input, OptionalInput, Output
-from conformance.ops.framework.tensor import Tensor
 from conformance.ops.framework.types import FLOATS, INT32, QUANT8, only
-from conformance.ops.intervals.arithmetic import IntervalArithmetic
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.intervals.precision import SINGLE
 from conformance.ops.moving import Exact
-from conformance.ops.random.plan import RandomPlan
 
 SEED_BYTES = 4
 HASH_STATE_BYTES = 128

@@ -3,15 +3,12 @@
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Axis, Integer, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
-from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import FLOATS, QUANT8S
-from conformance.ops.moving import NUMBERS, Exact, MoveAny, resized
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.framework.types import FLOATS, NUMBERS, QUANT8S
+from conformance.ops.moving import Exact, MoveAny, resized
 
 
 def _with_shape(tensor: Tensor) -> str:
@@ -34,9 +31,7 @@ class Concatenation(Op, name="CONCATENATION", code=2):
 
     @property
     def is_exact(self) -> bool:
-        return not self.main_type.is_quantized or all(
-            tensor.quantization == self.output.quantization for tensor in self.inputs
-        )
+        return self.has_one_scale(*self.inputs, self.output)
 
     def level_for_arguments(self) -> int:
         return 1 if self.is_exact and all(tensor.size for tensor in self.inputs) else 3

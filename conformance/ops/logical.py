@@ -5,12 +5,10 @@ from typing import cast
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op
 from conformance.ops.binary import Binary
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import BOOL, FLOATS, INT32, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.framework.types import BOOL, NUMBERS
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.unary import Unary
@@ -18,10 +16,7 @@ from conformance.ops.unary import Unary
 
 class Logical(Op):
     types = (BOOL,)
-
-    @property
-    def is_exact(self) -> bool:
-        return True
+    is_exact = True
 
 
 class LogicalAnd(Logical, Binary, name="LOGICAL_AND", code=61, since=3):
@@ -59,7 +54,7 @@ class Select(Op, name="SELECT", code=84, since=3):
     Nothing is broadcast. Each quantized tensor may have its own scale.
     """
 
-    types = (*FLOATS, *QUANT8S, INT32)
+    types = NUMBERS
     elementwise = True
 
     condition = Input(BOOL)
@@ -69,8 +64,7 @@ class Select(Op, name="SELECT", code=84, since=3):
 
     @property
     def is_exact(self) -> bool:
-        scales = {tensor.quantization for tensor in (self.a, self.b, self.output)}
-        return not self.main_type.is_quantized or len(scales) == 1
+        return self.has_one_scale(self.a, self.b, self.output)
 
     def shapes(self) -> Shape:
         self.require_shape("a", self.condition.shape)

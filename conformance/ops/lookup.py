@@ -1,18 +1,13 @@
 """Defines the operations that look up rows of a table."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from conformance.model import Array, Quantization, Shape, format_shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
+from conformance.ops import Arithmetic, RandomPlan, Tensor
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, QUANT8
-from conformance.ops.moving import NUMBERS, Exact
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, NUMBERS, QUANT8
+from conformance.ops.moving import Exact
 
 
 class Lookup(Exact):
@@ -80,11 +75,10 @@ class HashtableLookup(Lookup, name="HASHTABLE_LOOKUP", code=10):
         rows[counts == 0] = self.values.zero_point
         return [rows, np.minimum(counts, 1)]
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
+    def where_unspecified(self, result: Array) -> Array:
         _, counts = self._matches()
         is_open = counts != 1 if self.values.zero_point else counts > 1
-        by_row = is_open.reshape(-1, *[1] * (self.values.rank - 1))
-        return {0: Unspecified(by_row)} if is_open.any() else {}
+        return is_open.reshape(-1, *[1] * (self.values.rank - 1))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:

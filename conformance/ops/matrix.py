@@ -1,6 +1,6 @@
 """Defines the matrix products, and the base class that convolutions share with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from math import prod
 from typing import Any, ClassVar
@@ -8,9 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
 from conformance.ops.framework.params import Activation, Flag
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import Empty, Input, Output
@@ -22,8 +20,7 @@ from conformance.ops.framework.types import (
     QUANT8S,
     when_quantized,
 )
-from conformance.ops.intervals.arithmetic import REFERENCE, IntervalArithmetic
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.unary import MayOverflow, overflows_int32
 
 
@@ -147,11 +144,11 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
         a = a.swapaxes(-1, -2) if self.transpose_a else a
         return math.matmul(a, b.swapaxes(-1, -2) if self.transpose_b else b)
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
+    def where_unspecified(self, result: Array) -> Array | None:
         if self.main_type is not INT32:
-            return {}
+            return None
         a, b = (tensor.data.astype(np.float64) for tensor in (self.a, self.b))
-        return unspecified(overflows_int32(self.product(a, b, REFERENCE)))
+        return overflows_int32(self.product(a, b, REFERENCE))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:

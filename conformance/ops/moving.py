@@ -1,34 +1,14 @@
 """Provides the base classes and slots of the operations that only move values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.framework.op import Op
+from conformance.ops import Op, RandomPlan
 from conformance.ops.framework.params import Param, number
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Input, Output, Part
-from conformance.ops.framework.types import (
-    FLOAT16,
-    FLOAT32,
-    FLOATS,
-    INT32,
-    QUANT8,
-    QUANT8_SIGNED,
-    QUANT8S,
-    by_main_type,
-)
-from conformance.ops.random.plan import RandomPlan
-
-NUMBERS = (*FLOATS, *QUANT8S, INT32)
-
-ELEMENT_TYPES: Mapping[OperandType, OperandType] = {
-    FLOAT32: OperandType.FLOAT32,
-    FLOAT16: OperandType.FLOAT16,
-    INT32: OperandType.INT32,
-    QUANT8: OperandType.INT32,
-    QUANT8_SIGNED: OperandType.INT32,
-}
+from conformance.ops.framework.types import FLOATS, NUMBERS, QUANT8S, element_scalar
 
 
 class Element(Param[float]):
@@ -38,8 +18,8 @@ class Element(Param[float]):
     spelling = "a number"
 
     def __init__(self, sets_main_type: Sequence[OperandType] = ()) -> None:
-        super().__init__((Part(by_main_type(ELEMENT_TYPES)),))
-        self.main_types = {ELEMENT_TYPES[main]: main for main in sets_main_type}
+        super().__init__((Part(element_scalar),))
+        self.main_types = {element_scalar(main)[0]: main for main in sets_main_type}
 
     def encode(self, value: object) -> list[Any]:
         return [number(value)]
@@ -66,10 +46,7 @@ class Exact(Op):
     """This is the base of the operations that round nothing."""
 
     monotone = True
-
-    @property
-    def is_exact(self) -> bool:
-        return True
+    is_exact = True
 
     def require_indices(self, slot: str, indices: Array, size: int) -> None:
         for index in (indices.min(), indices.max()):

@@ -5,15 +5,13 @@ from functools import partial
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
 from conformance.ops.framework.params import Axis, Integer, Layout, Number
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.intervals import reductions
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.intervals.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
-from conformance.ops.random.plan import RandomPlan
 from conformance.ops.unary import PartialFunction
 
 

@@ -5,12 +5,11 @@ from enum import IntEnum
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, RandomPlan, Tensor
 from conformance.ops.framework.params import Choice, Integers
 from conformance.ops.framework.slots import Input
-from conformance.ops.framework.tensor import Tensor
-from conformance.ops.moving import NUMBERS, Element, Exact, Move
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.framework.types import NUMBERS
+from conformance.ops.moving import Element, Exact, Move
 
 
 class Paddings(Integers):

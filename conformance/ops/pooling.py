@@ -7,16 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
 from conformance.ops.framework.params import Activation, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8S
 from conformance.ops.framework.window import Padding, Window, randomize_window
-from conformance.ops.intervals.arithmetic import IntervalArithmetic
 from conformance.ops.intervals.coordinates import means
-from conformance.ops.random.plan import RandomPlan
 
 
 class Pool(Op):

@@ -5,15 +5,12 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Axis, Integer
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
+from conformance.ops.framework.types import INT32, NUMBERS
 from conformance.ops.intervals.bounds import Bounds, Picks
-from conformance.ops.random.plan import RandomPlan
 
 
 def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
@@ -27,13 +24,10 @@ def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
 
 
 class Ranking(Op):
-    types = (*FLOATS, *QUANT8S, INT32)
+    types = NUMBERS
+    is_exact = True
 
     input = Input()
-
-    @property
-    def is_exact(self) -> bool:
-        return True
 
     def picks(self, count: int, axis: int = -1, sign: int = 1) -> Picks:
         """Returns the right choices of the best `count`. An unspecified element frees its row."""

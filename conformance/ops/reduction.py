@@ -5,16 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.params import INT_SCALAR, Flag, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Input, Output
-from conformance.ops.framework.tensor import Tensor
 from conformance.ops.framework.types import BOOL, FLOATS, QUANT8S
 from conformance.ops.intervals import reductions
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.moving import Exact
 
 
 class Axes(Integers):
@@ -97,17 +94,7 @@ class ReduceProd(Reduction, name="REDUCE_PROD", code=79, since=3):
         return reductions.product(math.real(self.input), self.axes).reshape(self.shapes())
 
 
-class ExactReduction(Reduction):
-    """This is the base of the reductions whose result is one of the elements, as it is stored."""
-
-    monotone = True
-
-    @property
-    def is_exact(self) -> bool:
-        return True
-
-
-class ReduceMax(ExactReduction, name="REDUCE_MAX", code=77, since=3):
+class ReduceMax(Exact, Reduction, name="REDUCE_MAX", code=77, since=3):
     """The greatest value along some axes."""
 
     types = (*FLOATS, *QUANT8S)
@@ -116,7 +103,7 @@ class ReduceMax(ExactReduction, name="REDUCE_MAX", code=77, since=3):
         return self.input.data.max(self.axes)
 
 
-class ReduceMin(ExactReduction, name="REDUCE_MIN", code=78, since=3):
+class ReduceMin(Exact, Reduction, name="REDUCE_MIN", code=78, since=3):
     """The least value along some axes."""
 
     types = (*FLOATS, *QUANT8S)
@@ -125,7 +112,7 @@ class ReduceMin(ExactReduction, name="REDUCE_MIN", code=78, since=3):
         return self.input.data.min(self.axes)
 
 
-class ReduceAll(ExactReduction, name="REDUCE_ALL", code=75, since=3):
+class ReduceAll(Exact, Reduction, name="REDUCE_ALL", code=75, since=3):
     """Whether every element along some axes is true."""
 
     types = (BOOL,)
@@ -134,7 +121,7 @@ class ReduceAll(ExactReduction, name="REDUCE_ALL", code=75, since=3):
         return self.input.data.all(self.axes)
 
 
-class ReduceAny(ExactReduction, name="REDUCE_ANY", code=76, since=3):
+class ReduceAny(Exact, Reduction, name="REDUCE_ANY", code=76, since=3):
     """Whether any element along some axes is true."""
 
     types = (BOOL,)

@@ -5,17 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Flag, HeightWidth, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.framework.window import interpolate
-from conformance.ops.intervals.arithmetic import IntervalArithmetic
-from conformance.ops.intervals.coordinates import Coordinates, any_cell, in_floats, interpolated
+from conformance.ops.intervals.coordinates import Coordinates, any_cell, interpolated
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import RandomPlan
 
 LARGEST_SIZE = 2**31 - 1
 
@@ -66,7 +63,7 @@ class Resize(Op):
         positions, offset = self.positions(axis), self.half_pixel_centers / 2
         cells = np.arange(len(positions)) + offset
         steps = old / max(new, 1), cells, cells * old, positions + offset
-        return Coordinates(positions, positions).with_rounding(in_floats(math).precision, *steps)
+        return Coordinates(positions, positions).with_rounding(math.in_floats().precision, *steps)
 
     @property
     def axes(self) -> list[int]:
@@ -76,11 +73,8 @@ class Resize(Op):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         sides = zip(HeightWidth._fields, p.shape[1:3], strict=True)
-        p.set(
-            size={
-                side: p.pick((p.size(), p.size(), old, 2 * old, 2 * old - 1)) for side, old in sides
-            }
-        )
+        size = {side: p.pick((p.size(), p.size(), n, 2 * n, 2 * n - 1)) for side, n in sides}
+        p.set(size=size)
 
 
 class ResizeBilinear(Resize, name="RESIZE_BILINEAR", code=23):

@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from conformance.model import Array, Shape
+from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.farmhash import fingerprint64
-from conformance.ops.framework.arithmetic import Arithmetic
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 from conformance.ops.framework.params import Integer, Integers
 from conformance.ops.framework.slots import Input, Output
 from conformance.ops.framework.types import FLOATS, INT32
 from conformance.ops.moving import Exact
-from conformance.ops.random.plan import RandomPlan
 
 DRAW_BITS = 32
 CHUNK = 2**16

@@ -6,15 +6,12 @@ from math import prod
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.framework.params import Axis, Integers
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import FLOATS, INT32
-from conformance.ops.intervals.arithmetic import IntervalArithmetic
+from conformance.ops.framework.types import FLOATS, INT32, NUMBERS
 from conformance.ops.intervals.bounds import Bounds
-from conformance.ops.moving import NUMBERS, Element, Exact, Move, MoveAny
-from conformance.ops.random.plan import RandomPlan
+from conformance.ops.moving import Element, Exact, Move, MoveAny
 
 INFERRED = -1
 

@@ -5,12 +5,11 @@ from math import prod
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.framework.params import Axis, EachDimension, Integer, Integers
 from conformance.ops.framework.slots import Empty, Input
 from conformance.ops.framework.types import INT32
 from conformance.ops.moving import Move, MoveAny, resized
-from conformance.ops.random.plan import RandomPlan
 
 TO_THE_END = -1
 

@@ -1,16 +1,11 @@
 """Defines the element-wise functions of one tensor."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.nondeterminism import Nondeterminism, unspecified
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, Reals
 from conformance.ops.framework.slots import UP_TO_4, Input, Output
 from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.random.plan import POSITIVE
 
@@ -33,8 +28,8 @@ class MayOverflow(Op):
 class PartialFunction(Op):
     """Gives IEEE's infinity or NaN outside its domain, where NNAPI leaves it unspecified."""
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
-        return unspecified(~np.isfinite(results[0]))
+    def where_unspecified(self, result: Array) -> Array | None:
+        return ~np.isfinite(result)
 
 
 class Unary(Op):
@@ -49,13 +44,10 @@ class Unary(Op):
 
 class SignChange(Unary, MayOverflow):
     types = (*FLOATS, INT32)
+    is_exact = True
 
-    @property
-    def is_exact(self) -> bool:
-        return True
-
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
-        return unspecified(results[0] == INT32.integer_range[0]) if self.main_type is INT32 else {}
+    def where_unspecified(self, result: Array) -> Array | None:
+        return result == INT32.integer_range[0] if self.main_type is INT32 else None
 
 
 class Abs(SignChange, name="ABS", code=38, since=3):
@@ -79,12 +71,9 @@ class Floor(Unary, name="FLOOR", code=8):
 
     types = FLOATS
     monotone = True
+    is_exact = True
 
     input = Input(rank=UP_TO_4)
-
-    @property
-    def is_exact(self) -> bool:
-        return True
 
     def compute(self, math: Arithmetic) -> Reals:
         return np.floor(math.real(self.input))
@@ -140,5 +129,5 @@ class Rsqrt(Unary, name="RSQRT", code=83, since=3):
         # No quantized value stands for NaN, so negative inputs saturate as zero does.
         return 1 / np.sqrt(np.clip(x, 0, None) if self.main_type.is_quantized else x)
 
-    def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
-        return unspecified(self.input.data <= self.input.zero_point)
+    def where_unspecified(self, result: Array) -> Array | None:
+        return self.input.data <= self.input.zero_point

@@ -5,16 +5,12 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape, format_shape
-from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, draw_boxes, valid_boxes
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
+from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, BoxOp, draw_boxes
 from conformance.ops.framework.params import Layout
 from conformance.ops.framework.slots import Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8S
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.intervals.coordinates import in_floats
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import RandomPlan
 
 LONGEST_STEP = 1.5
 """A peak may lie this many cells from the greatest cell, along either axis."""
@@ -41,7 +37,7 @@ def quadratic_peak(near: Reals) -> tuple[Any, Any, Any]:
     return center + rise, np.stack([x, y]), abs(determinant) - FLATNESS * (1 + dxx * dyy)
 
 
-class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
+class HeatmapMaxKeypoint(BoxOp, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
     """Finds each heatmap's peak between its cells, and gives its score and its place [x, y].
 
     The peak is that of the quadratic through the greatest cell and its neighbors. As in Google's
@@ -82,12 +78,12 @@ class HeatmapMaxKeypoint(Op, name="HEATMAP_MAX_KEYPOINT", code=56, since=3):
 
     def in_boxes(self, cells: Reals, math: Arithmetic) -> Reals:
         share = (cells.transpose(1, 2, 0) + 0.5) / self.heatmaps.shape[1]
-        boxes = valid_boxes(self, "boxes", math)[:, np.newaxis]
+        boxes = self.valid_boxes("boxes", math)[:, np.newaxis]
         return boxes[..., :2] + share * (boxes[..., 2:] - boxes[..., :2])
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
         """Leaves a keypoint unspecified if another cell may be its heatmap's greatest."""
-        math = in_floats(math)
+        math = math.in_floats()
         cell, near = self.around_greatest(math)
         scores, step, curvature = quadratic_peak(near)
         heatmaps, center = math.real(self.heatmaps), near[1, 1]

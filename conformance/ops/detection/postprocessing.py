@@ -6,32 +6,17 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.detection.boxes import (
-    IOU_THRESHOLDS,
-    best_first,
-    draw_scores,
-    hard_nms,
-    moved,
-    require_each,
-)
-from conformance.ops.detection.decisions import (
-    Pending,
-    Pick,
-    are_sure,
-    hard_picks,
-    in_any_order,
-    leading,
-)
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan
+from conformance.ops.detection import nms
+from conformance.ops.detection.boxes import BoxOp, moved
 from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
-from conformance.ops.framework.op import Op
 from conformance.ops.framework.params import Flag, Integer, Number
 from conformance.ops.framework.slots import Input, Output
 from conformance.ops.framework.types import FLOATS, INT32
-from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import UNIT, RandomPlan
+from conformance.ops.random.plan import UNIT
 
 
 def spread(values: Array, is_used: Array) -> Array:
@@ -41,7 +26,7 @@ def spread(values: Array, is_used: Array) -> Array:
     return places
 
 
-class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, since=3):
+class DetectionPostprocessing(BoxOp, name="DETECTION_POSTPROCESSING", code=47, since=3):
     """Moves anchors [y, x, height, width] by deltas, and gives the best boxes [y1, x1, y2, x2].
 
     `regular_nms` suppresses each class alone. Otherwise a box competes by its best score, and
@@ -83,8 +68,8 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
     def candidates(self, math: Arithmetic) -> tuple[Any, Any]:
         """Returns each image's boxes, and their scores without the background's."""
         anchors = REFERENCE.real(self.anchors)
-        require_each(self, np.isfinite(anchors), "anchors", "must be finite", anchors)
-        require_each(self, anchors[:, 2:] >= 0, "anchors", "must have no negative size", anchors)
+        self.require_each(np.isfinite(anchors), "anchors", "must be finite", anchors)
+        self.require_each(anchors[:, 2:] >= 0, "anchors", "must have no negative size", anchors)
         scales = self.scale_y, self.scale_x, self.scale_height, self.scale_width
         anchors, deltas = math.real(self.anchors), math.real(self.deltas)[..., :4] / scales
         return moved(anchors[:, :2], anchors[:, 2:], deltas, math), math.real(self.scores)[..., 1:]
@@ -106,7 +91,7 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         for image, (boxes, scores) in enumerate(zip(all_boxes, all_scores, strict=True)):
             if scores.size:
                 rows, classes = detect(boxes, scores)
-                best = best_first(scores[rows, classes])[: self.max_detections]
+                best = nms.best_first(scores[rows, classes])[: self.max_detections]
                 found.append(np.stack([np.full_like(best, image), rows[best], classes[best]]))
         images, rows, classes = np.hstack(found)
         return images, rows, classes, np.bincount(images, minlength=len(all_boxes))
@@ -117,18 +102,18 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
 
     def detect_by_box(self, boxes: Array, scores: Array) -> tuple[Array, Array]:
         rows = self.survivors(boxes, scores.max(axis=1), self.max_detections)
-        classes = best_first(scores[rows])[:, : self.max_classes_per_detection]
+        classes = nms.best_first(scores[rows])[:, : self.max_classes_per_detection]
         return rows.repeat(classes.shape[1]), classes.ravel()
 
     def survivors(self, boxes: Array, scores: Array, limit: int) -> Array:
-        ranking = best_first(scores)
+        ranking = nms.best_first(scores)
         ranking = ranking[scores[ranking] >= self.score_threshold]
-        return hard_nms(boxes, ranking, self.iou_threshold, limit)
+        return nms.hard_nms(boxes, ranking, self.iou_threshold, limit)
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
         boxes, scores = self.candidates(math)
         picks = (self.possible_picks(boxes[image], scores[image]) for image in range(len(boxes)))
-        if scores.size and not all(are_sure(each, self.max_detections) for each in picks):
+        if scores.size and not all(nms.are_sure(each, self.max_detections) for each in picks):
             return math.anything(any_shape=True)
         images, rows, classes, counts = self.detect(*self.candidates(REFERENCE))
         is_used = np.arange(self.max_detections) < counts[:, np.newaxis]
@@ -140,9 +125,9 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
         starts_group[:, 1:] = ~is_used[:, 1:] | (best_scores.high[:, 1:] < best_scores.low[:, :-1])
         outputs = best_scores, best_boxes, spread(self.labels(classes), is_used)
         groups = starts_group.cumsum().reshape(is_used.shape)
-        return [*in_any_order(self, outputs, groups), Bounds.exactly(math.results[3])]
+        return [*nms.in_any_order(self, outputs, groups), Bounds.exactly(math.results[3])]
 
-    def possible_picks(self, boxes: Interval, scores: Interval) -> Iterator[Pick]:
+    def possible_picks(self, boxes: Interval, scores: Interval) -> Iterator[nms.Pick]:
         if self.regular_nms:
             limit = min(self.max_detections_per_class, self.max_detections)
             for class_ in range(scores.shape[1]):
@@ -150,29 +135,29 @@ class DetectionPostprocessing(Op, name="DETECTION_POSTPROCESSING", code=47, sinc
             return
         for box in self.possible_survivors(boxes, scores.max(axis=1), self.max_detections):
             low, high = scores.low[box.row], scores.high[box.row]
-            classes = (box._replace(low=low[each], high=high[each]) for each in best_first(high))
-            yield from leading(classes, self.max_classes_per_detection) if box.is_sure else [box]
+            classes = (box._replace(low=low[i], high=high[i]) for i in nms.best_first(high))
+            limit = self.max_classes_per_detection
+            yield from nms.leading(classes, limit) if box.is_sure else [box]
 
-    def possible_survivors(self, boxes: Interval, scores: Interval, limit: int) -> list[Pick]:
-        pending = Pending.of(np.arange(len(scores)))
+    def possible_survivors(self, boxes: Interval, scores: Interval, limit: int) -> list[nms.Pick]:
+        pending = nms.Pending.of(np.arange(len(scores)))
         pending = pending.at_least(scores, scores.lift(self.score_threshold))
-        return leading(hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold)), limit)
+        picks = nms.hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold))
+        return nms.leading(picks, limit)
 
     def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         scores, _, _, counts = results
         unused = np.arange(scores.shape[1]) >= counts[:, np.newaxis]
-        if (
-            not unused.any()
-        ):  # Marking these as Unspecified would spread to everything computed from them.
-            return {}
+        if not unused.any():
+            return {}  # Even an empty mark would spread to everything computed from the outputs.
         return dict(enumerate(map(Unspecified, (unused, unused[..., np.newaxis], unused))))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         batches, anchors, classes = p.between(1, 2), p.size(10), p.between(2, 4)
-        p.need("scores", batches, anchors, classes, values=draw_scores(p, anchors * classes))
+        p.need("scores", batches, anchors, classes, values=nms.draw_scores(p, anchors * classes))
         p.need("deltas", batches, anchors, p.pick((4, 4, 6)))
         p.need("anchors", anchors, 4)
         p.set(**{f"scale_{name}": p.pick((1, 2, 5, 10)) for name in ("y", "x", "height", "width")})
         p.set(max_classes_per_detection=p.pick((1, 1, 2)), max_detections_per_class=p.small())
-        p.set(score_threshold=p.pick((0, 0.31, 0.62)), iou_threshold=p.pick(IOU_THRESHOLDS))
+        p.set(score_threshold=p.pick((0, 0.31, 0.62)), iou_threshold=p.pick(nms.IOU_THRESHOLDS))

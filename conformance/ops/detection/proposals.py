@@ -3,27 +3,12 @@
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.detection.boxes import (
-    COORDINATES,
-    EIGHTHS,
-    IOU_THRESHOLDS,
-    best_first,
-    draw_boxes,
-    draw_scores,
-    hard_nms,
-    moved,
-    randomize_batch_index,
-    require_each,
-    valid_batch_index,
-    valid_boxes,
-)
-from conformance.ops.detection.decisions import Pending, are_sure, hard_picks, in_any_order, leading
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import DYNAMIC, Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
+from conformance.ops.detection import nms
+from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, BoxOp, draw_boxes, moved
 from conformance.ops.framework.params import Integer, Layout, Number, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
-from conformance.ops.framework.tensor import DYNAMIC
 from conformance.ops.framework.types import (
     FLOATS,
     INT32,
@@ -32,15 +17,14 @@ from conformance.ops.framework.types import (
     QUANT16_SYMM,
     when_quantized,
 )
-from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
-from conformance.ops.intervals.coordinates import in_floats
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import UNIT, RandomPlan
+from conformance.ops.random.plan import UNIT
 
 
-def valid_image_sizes(op: Op, math: Arithmetic) -> Reals:
+def valid_image_sizes(op: BoxOp, math: Arithmetic) -> Reals:
     sizes = REFERENCE.real(op.operands["image_sizes"][0])
-    require_each(op, sizes >= 0, "image_sizes", "must be at least 0", sizes)
+    op.require_each(sizes >= 0, "image_sizes", "must be at least 0", sizes)
     return math.real(op.operands["image_sizes"][0])
 
 
@@ -51,7 +35,7 @@ def refined(boxes: Reals, deltas: Reals, image_sizes: Reals, math: Arithmetic) -
     return np.minimum(np.maximum(boxes, 0), image_sizes[..., [1, 0, 1, 0]])
 
 
-class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, since=3):
+class AxisAlignedBboxTransform(BoxOp, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, since=3):
     """Moves each box by the deltas [dx, dy, dw, dh] of each class, and clips it to its image."""
 
     types = (*FLOATS, QUANT16)
@@ -73,8 +57,8 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
         return count, columns
 
     def compute(self, math: Arithmetic) -> Reals:
-        boxes, sizes = valid_boxes(self, "boxes", math), valid_image_sizes(self, math)
-        sizes = sizes[valid_batch_index(self, len(sizes))]
+        boxes, sizes = self.valid_boxes("boxes", math), valid_image_sizes(self, math)
+        sizes = sizes[self.valid_batch_index(len(sizes))]
         deltas = math.real(self.deltas).reshape(len(boxes), self.deltas.shape[1] // 4, 4)
         by_class = refined(boxes[:, np.newaxis], deltas, sizes[:, np.newaxis], math)
         return by_class.reshape(self.deltas.shape)
@@ -88,10 +72,10 @@ class AxisAlignedBboxTransform(Op, name="AXIS_ALIGNED_BBOX_TRANSFORM", code=41, 
         p.need("boxes", count, 4, values=draw_boxes(p, count))
         p.need("deltas", count, 4 * p.small())
         p.need("image_sizes", batches, 2)
-        randomize_batch_index(p, count, batches)
+        cls.randomize_batch_index(p, count, batches)
 
 
-class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
+class GenerateProposals(BoxOp, name="GENERATE_PROPOSALS", code=52, since=3):
     """Lays the anchors on every cell, moves them by their deltas, and keeps the best by hard NMS.
 
     `stride` is the image's pixels for each cell, and a limit of 0 or less is none. `pre_nms_limit`
@@ -128,7 +112,7 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
         batches, height, width, _ = self.scores.shape
         y, x = np.indices((height, width)).reshape(2, -1, 1)
         shifts = np.stack([x * self.stride.width, y * self.stride.height] * 2, axis=-1)
-        anchors = (valid_boxes(self, "anchors", math) + shifts).reshape(-1, 4)
+        anchors = (self.valid_boxes("anchors", math) + shifts).reshape(-1, 4)
         deltas = math.real(self.deltas).reshape(batches, -1, 4)
         boxes = refined(anchors, deltas, valid_image_sizes(self, math)[:, np.newaxis], math)
         return boxes, math.real(self.scores).reshape(batches, -1)
@@ -149,32 +133,32 @@ class GenerateProposals(Op, name="GENERATE_PROPOSALS", code=52, since=3):
 
     def survivors(self, boxes: Array, scores: Array) -> Array:
         before, after = self.nms_limits
-        ranking = best_first(scores)[:before]
+        ranking = nms.best_first(scores)[:before]
         is_large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= self.min_size
-        return hard_nms(boxes, ranking[is_large[ranking]], self.iou_threshold, after)
+        return nms.hard_nms(boxes, ranking[is_large[ranking]], self.iou_threshold, after)
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
-        boxes, scores = self.candidates(in_floats(math))
+        boxes, scores = self.candidates(math.in_floats())
         if not all(self.is_decided(boxes[image], scores[image]) for image in range(len(boxes))):
             return math.anything(any_shape=True)
         index, rows = self.kept(*self.candidates(REFERENCE))
-        return in_any_order(self, [scores[index, rows], boxes[index, rows], index], index)
+        return nms.in_any_order(self, [scores[index, rows], boxes[index, rows], index], index)
 
     def is_decided(self, boxes: Interval, scores: Interval) -> bool:
         before, after = self.nms_limits
         sides = np.maximum((boxes[:, 2:] - boxes[:, :2]).min(axis=1), 0)
-        pending = Pending.of(np.arange(len(scores))).best(scores, before)
+        pending = nms.Pending.of(np.arange(len(scores))).best(scores, before)
         pending = pending.at_least(sides, boxes.lift(self.min_size))
-        picks = hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold))
-        return not np.isnan(scores.low).any() and are_sure(leading(picks, after))
+        picks = nms.hard_picks(boxes, scores, pending, boxes.lift(self.iou_threshold))
+        return not np.isnan(scores.low).any() and nms.are_sure(nms.leading(picks, after))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         batches, height, width, anchors = (p.between(1, most) for most in (2, 3, 3, 2))
-        scores = draw_scores(p, height * width * anchors)
+        scores = nms.draw_scores(p, height * width * anchors)
         p.need("scores", batches, height, width, anchors, values=scores)
         p.need("deltas", batches, height, width, 4 * anchors)
         p.need("anchors", anchors, 4, values=[p.between(0, 5) + 6 * (i // 2 % 2) for i in range(8)])
         p.need("image_sizes", batches, 2)
         p.set(pre_nms_limit=p.between(-1, 9), post_nms_limit=p.between(-1, 5))
-        p.set(iou_threshold=p.pick(IOU_THRESHOLDS), min_size=p.pick((0, 1.1, 4.3)))
+        p.set(iou_threshold=p.pick(nms.IOU_THRESHOLDS), min_size=p.pick((0, 1.1, 4.3)))

@@ -8,33 +8,15 @@ import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops.detection.boxes import (
-    COORDINATES,
-    EIGHTHS,
-    draw_boxes,
-    randomize_batch_index,
-    require_each,
-    valid_batch_index,
-    valid_boxes,
-)
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
+from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, BoxOp, draw_boxes
 from conformance.ops.framework.params import Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
 from conformance.ops.framework.window import interpolate, reduce_spans
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.intervals.coordinates import (
-    Coordinates,
-    along,
-    any_cell,
-    in_floats,
-    interpolated,
-    means,
-)
+from conformance.ops.intervals.coordinates import Coordinates, along, any_cell, interpolated, means
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import RandomPlan
 
 EDGE_TOLERANCE = 2**-10
 """A box that ends on the image's edge may pass it by this share, once rounded to float16."""
@@ -43,7 +25,7 @@ ARRAYS_TO_INTERPOLATE = 8
 """`interpolate` holds about this many arrays of its result's size at once."""
 
 
-class Regions(Op):
+class Regions(BoxOp):
     types = (*FLOATS, *QUANT8S)
 
     input = Input(image=True)
@@ -60,7 +42,7 @@ class Regions(Op):
 
     def compute(self, math: Arithmetic) -> Array:
         images = math.real(self.input)
-        index = valid_batch_index(self, len(images))
+        index = self.valid_batch_index(len(images))
         results = np.empty(self.shapes(), images.dtype)
         for result, batch, box in zip(results, index, self.boxes_in_cells(math), strict=True):
             region = images[batch]
@@ -70,13 +52,13 @@ class Regions(Op):
         return results
 
     def boxes_in_cells(self, math: Arithmetic) -> Array:
-        boxes = valid_boxes(self, "boxes", math)
+        boxes = self.valid_boxes("boxes", math)
         _, height, width, _ = self.input.shape
         stride = np.tile(self.stride[::-1], 2)
         edges = np.tile([width, height], 2) * stride
         inside = (boxes >= 0) & (boxes <= edges * (1 + EDGE_TOLERANCE))
         rule = f"must lie in the image, which is {edges[0]:g} wide and {edges[1]:g} high"
-        require_each(self, inside, "boxes", rule, boxes)
+        self.require_each(inside, "boxes", rule, boxes)
         return np.asarray(boxes / stride)
 
     def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
@@ -84,7 +66,7 @@ class Regions(Op):
         raise NotImplementedError
 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
-        boxes = valid_boxes(self, "boxes", in_floats(math))
+        boxes = self.valid_boxes("boxes", math.in_floats())
         if not self.batch_index.is_certain or np.isnan(boxes.low).any():
             return math.anything()
         if not len(boxes):
@@ -110,7 +92,7 @@ class Regions(Op):
         down, across = p.pick((0.5, 1, 2, 3, 4)), p.pick((0.5, 1, 2, 3, 4))
         p.set(stride={"height": down, "width": across})
         p.need("boxes", count, 4, values=draw_boxes(p, count, height * down, width * across))
-        randomize_batch_index(p, count, batches)
+        cls.randomize_batch_index(p, count, batches)
 
 
 class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
@@ -141,12 +123,12 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
         counts = product(*(self.sample_counts(box[axis], axis) for axis in (0, 1)))
         return reduce(Interval.hull, (self.sampled(image, box, each, math) for each in counts))
 
-    def sample_counts(self, stretch: Interval, axis: int) -> Sequence[int]:
+    def sample_counts(self, span: Interval, axis: int) -> Sequence[int]:
         if self.samples[axis]:
             return [self.samples[axis]]
-        length = np.maximum(stretch[1] - stretch[0], 1)
+        length = np.maximum(span[1] - span[0], 1)
         step = Coordinates(length.low / self.size[axis], length.high / self.size[axis])
-        fewest, most = (max(int(np.ceil(end)), 1) for end in step.with_rounding(stretch.precision))
+        fewest, most = (max(int(np.ceil(end)), 1) for end in step.with_rounding(span.precision))
         return range(fewest, most + 1)
 
     def sampled(
@@ -178,9 +160,8 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
 
     def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
         first, last, bins = int(start + 0.5), int(end + 0.5), self.size[axis]
-        limits.CASE_BYTES.check(
-            bins * image.nbytes // image.shape[axis], f"the size of {self.name}'s bins"
-        )
+        needed = bins * image.nbytes // image.shape[axis]
+        limits.CASE_BYTES.check(needed, f"the size of {self.name}'s bins")
         edges = first + np.arange(bins + 1) * (last - first + 1) / bins
         edges = edges.clip(max=image.shape[axis])
         starts, stops = np.floor(edges[:-1]).astype(np.intp), np.ceil(edges[1:]).astype(np.intp)
@@ -199,9 +180,9 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
             image = image.lift(np.where(may_be_empty, image.hull(0), image))
         return image
 
-    def edges(self, stretch: Interval, bins: int) -> Coordinates:
-        ends = np.floor(stretch.low + 0.5), np.floor(stretch.high + 0.5)
+    def edges(self, span: Interval, bins: int) -> Coordinates:
+        ends = np.floor(span.low + 0.5), np.floor(span.high + 0.5)
         counts = np.arange(bins + 1)
         edges = Coordinates(*(first + counts * (last - first + 1) / bins for first, last in ends))
         step = (ends[0][1] - ends[0][0] + 1) / bins
-        return edges.with_rounding(stretch.precision, np.sign(counts) * step)
+        return edges.with_rounding(span.precision, np.sign(counts) * step)

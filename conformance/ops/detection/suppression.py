@@ -8,37 +8,15 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.detection.boxes import (
-    COORDINATES,
-    EIGHTHS,
-    IOU_THRESHOLDS,
-    draw_boxes,
-    draw_scores,
-    overlaps,
-    randomize_batch_index,
-    valid_batch_index,
-    valid_boxes,
-)
-from conformance.ops.detection.decisions import (
-    Pending,
-    Pick,
-    are_sure,
-    in_any_order,
-    leading,
-    soft_picks,
-    stepped,
-)
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import DYNAMIC, Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
+from conformance.ops.detection import nms
+from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, BoxOp, draw_boxes
 from conformance.ops.framework.params import Choice, Integer, Number
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
-from conformance.ops.framework.tensor import DYNAMIC
 from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
-from conformance.ops.intervals.arithmetic import REFERENCE, Bound, IntervalArithmetic
-from conformance.ops.intervals.coordinates import in_floats
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.random.plan import RandomPlan
 
 
 class NmsKernel(IntEnum):
@@ -47,7 +25,7 @@ class NmsKernel(IntEnum):
     GAUSSIAN = 2
 
 
-class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
+class BoxWithNmsLimit(BoxOp, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
     """Picks boxes by score for each image and class. A pick lowers the scores of those it overlaps.
 
     A negative `max_detections` is no limit. As in CTS, class 0 is the background and is left out,
@@ -84,10 +62,10 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         return [scores[rows, classes], boxes[rows, classes], classes, self.batch_index.data[rows]]
 
     def boxes_by_class(self, math: Arithmetic) -> Any:
-        return valid_boxes(self, "boxes", math).reshape(*self.scores.shape, 4)
+        return self.valid_boxes("boxes", math).reshape(*self.scores.shape, 4)
 
     def rows_by_image(self) -> list[Array]:
-        index = valid_batch_index(self)
+        index = self.valid_batch_index()
         return np.split(np.arange(len(index)), np.flatnonzero(np.diff(index)) + 1)
 
     @property
@@ -115,7 +93,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
             best = pending[scores[pending].argmax()]
             yield best
             pending = pending[pending != best]
-            scores[pending] *= self.decay(overlaps(boxes[best], boxes[pending]), math)
+            scores[pending] *= self.decay(nms.overlaps(boxes[best], boxes[pending]), math)
             pending = pending[scores[pending] >= self.nms_score_threshold]
 
     def decay(self, iou: Array, math: Arithmetic) -> Array:
@@ -126,7 +104,7 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
         if not self.batch_index.is_certain:
             return math.anything(any_shape=True)
-        scores, boxes = in_floats(math).real(self.scores), self.boxes_by_class(in_floats(math))
+        scores, boxes = math.in_floats().real(self.scores), self.boxes_by_class(math.in_floats())
         lowered = scores.each_end(np.copy)
         for rows in self.rows_by_image():
             picks = []
@@ -135,33 +113,34 @@ class BoxWithNmsLimit(Op, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
                     lowered.low[pick.row, class_] = pick.low
                     lowered.high[pick.row, class_] = pick.high
                     picks.append(pick)
-            if not are_sure(picks, self.limit):
+            if not nms.are_sure(picks, self.limit):
                 return math.anything(any_shape=True)
         exact = self.boxes_by_class(REFERENCE), REFERENCE.real(self.scores).copy()
         rows, classes = self.detect(*exact, REFERENCE)
         index = self.batch_index.data[rows]
         outputs = lowered[rows, classes], boxes[rows, classes], classes, index
-        return in_any_order(self, outputs, index)
+        return nms.in_any_order(self, outputs, index)
 
-    def possible_picks(self, rows: Array, boxes: Interval, scores: Interval) -> list[Pick]:
-        pending = Pending.of(rows).at_least(scores, scores.lift(self.score_threshold))
+    def possible_picks(self, rows: Array, boxes: Interval, scores: Interval) -> list[nms.Pick]:
+        pending = nms.Pending.of(rows).at_least(scores, scores.lift(self.score_threshold))
         floor = scores.lift(self.nms_score_threshold)
-        return leading(soft_picks(boxes, scores, pending, self.decay_range, floor), self.limit)
+        picks = nms.soft_picks(boxes, scores, pending, self.decay_range, floor)
+        return nms.leading(picks, self.limit)
 
     def decay_range(self, iou: Interval) -> Interval:
         if self.kernel is NmsKernel.GAUSSIAN:
             factors: Reals = np.where(iou.high == 0, 1, np.exp(-(iou**2) / self.sigma))
             return iou.lift(factors)
-        return stepped(iou, iou.lift(self.iou_threshold), iou.lift(1 - iou if self.kernel else 0))
+        beyond = iou.lift(1 - iou if self.kernel else 0)
+        return nms.stepped(iou, iou.lift(self.iou_threshold), beyond)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         count, classes = p.size(8), p.between(2, 4)
-        p.need("scores", count, classes, values=draw_scores(p, count * classes))
+        p.need("scores", count, classes, values=nms.draw_scores(p, count * classes))
         p.need("boxes", count, 4 * classes, values=draw_boxes(p, count * classes))
-        randomize_batch_index(p, count, p.small())
-        p.set(
-            score_threshold=p.pick((0, 0.13, 0.41, 1.5)), max_detections=p.pick((-1, -1, 1, 2, 5))
-        )
-        p.set(iou_threshold=p.pick(IOU_THRESHOLDS), sigma=p.pick((0.3, 0.5, 1)))
+        cls.randomize_batch_index(p, count, p.small())
+        p.set(score_threshold=p.pick((0, 0.13, 0.41, 1.5)))
+        p.set(max_detections=p.pick((-1, -1, 1, 2, 5)))
+        p.set(iou_threshold=p.pick(nms.IOU_THRESHOLDS), sigma=p.pick((0.3, 0.5, 1)))
         p.set(nms_score_threshold=p.pick((0.01, 0.11)))

@@ -1,6 +1,5 @@
 """Describes the outputs that NNAPI's documentation doesn't fix value by value."""
 
-from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from conformance.model import Array
@@ -21,8 +20,3 @@ class Samples(NamedTuple):
 
 
 Nondeterminism: TypeAlias = Unspecified | Samples
-
-
-def unspecified(where: Array) -> Mapping[int, Nondeterminism]:
-    """Marks the elements at which an operation's only output has no right value."""
-    return {0: Unspecified(where)} if where.any() else {}

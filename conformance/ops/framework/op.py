@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
-from typing import Any, ClassVar, NoReturn, TypeAlias
+from typing import Any, ClassVar, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from conformance.model import (
 )
 from conformance.ops.framework.arithmetic import Arithmetic, Context
 from conformance.ops.framework.errors import InvalidModelError, NotKnownYet
-from conformance.ops.framework.nondeterminism import Nondeterminism
+from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
 from conformance.ops.framework.params import DataLayout
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.signature import Signatures
@@ -29,11 +29,15 @@ from conformance.ops.framework.types import same
 from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.random.plan import Domain, RandomPlan
 
-Shapes: TypeAlias = Shape | list[Shape]
-Results: TypeAlias = Array | list[Array]
+T = TypeVar("T")
 
 OPERATIONS: dict[str, type["Op"]] = {}
 """Holds every operation by NNAPI's name. Defining a class with a name and a code adds it."""
+
+
+def for_each_output(returned: T | list[T]) -> list[T]:
+    """Returns what an Op's method gave as a list, which it isn't for an only output."""
+    return returned if isinstance(returned, list) else [returned]
 
 
 class Op:
@@ -85,11 +89,11 @@ class Op:
 
     # A definition overrides these.
 
-    def shapes(self) -> Shapes:
+    def shapes(self) -> Shape | list[Shape]:
         """Checks the operation's rules, and returns each output's shape. Images are NHWC here."""
         raise NotImplementedError
 
-    def compute(self, math: Arithmetic) -> Results:
+    def compute(self, math: Arithmetic) -> Array | list[Array]:
         """Computes the results. This kernel isn't called if every output is empty.
 
         Floats in a result are real numbers, which are then rounded to the output's type. Integers
@@ -109,9 +113,14 @@ class Op:
         """Says whether nothing is rounded, because the operation moves, selects or counts."""
         return False
 
+    def where_unspecified(self, result: Array) -> Array | None:
+        """Marks the elements of the first output that have no right value, if any can lack one."""
+        return None
+
     def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         """Returns, by position, the outputs that NNAPI doesn't fix value by value."""
-        return {}
+        where = self.where_unspecified(results[0])
+        return {0: Unspecified(where)} if where is not None and where.any() else {}
 
     def level_for_arguments(self) -> int:
         """Returns the feature level that this use needs for its ranks or its quantization."""
@@ -177,6 +186,10 @@ class Op:
         """Says whether the signature in use has this slot."""
         return slot in self.operands
 
+    def has_one_scale(self, *tensors: Tensor) -> bool:
+        """Says whether values can move between these tensors without being requantized."""
+        return not self.main_type.is_quantized or len({t.quantization for t in tensors}) == 1
+
     # The reference calls these.
 
     def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor] | None = None) -> None:
@@ -195,6 +208,10 @@ class Op:
             for slot, _, start, stop in match.spans:
                 self.operands[slot.name] = outputs[start:stop]
                 self.results += [(slot, tensor) for tensor in outputs[start:stop]]
+
+    def with_inputs(self, inputs: Sequence[Tensor]) -> Self:
+        """Returns the same use of the operation with other tensors as its inputs."""
+        return type(self)(inputs, [output for _, output in self.results])
 
     @classmethod
     def type_level(cls, main: OperandType) -> int:
@@ -232,10 +249,9 @@ class Op:
                 slot.check(self, self.operands[slot.name])
             except NotKnownYet:
                 deferred = True
-        shapes = self.shapes()
+        shapes: list[Shape] = for_each_output(self.shapes())
         if deferred:
             raise NotKnownYet
-        shapes = shapes if isinstance(shapes, list) else [shapes]
         if len(shapes) != len(self.results):
             rule = f"the number of outputs must be {len(shapes)} with these parameters"
             raise InvalidModelError(f"{self.name}: {rule}, not {len(self.results)}")
@@ -270,11 +286,9 @@ class Op:
         return self.stored_results(context.math)
 
     def stored_results(self, math: Arithmetic) -> list[Array]:
-        computed = self.compute(math)
+        computed: list[Array] = for_each_output(self.compute(math))
         stored = []
-        for (slot, output), values in zip(
-            self.results, computed if isinstance(computed, list) else [computed], strict=True
-        ):
+        for (slot, output), values in zip(self.results, computed, strict=True):
             if slot.image and self.is_nchw:
                 values = values.transpose(NHWC_TO_NCHW)
             stored.append(math.store(np.asarray(values), output.operand))

@@ -94,7 +94,7 @@ class Param(Slot[V]):
 
     def draw(self, p: RandomPlan) -> object:
         """Returns a random value, spelled as in a case."""
-        raise NotImplementedError(f"{p.op.name}'s `sketch` must set {self.name}")
+        raise NotImplementedError(f"{p.op.name}'s `randomize` must set {self.name}")
 
 
 class Integer(Param[int]):

@@ -15,16 +15,6 @@ class Tensor:
     Reading a shape or data that isn't known yet raises NotKnownYet, which defers the rule.
     """
 
-    __slots__ = (
-        "known_data",
-        "known_shape",
-        "limits",
-        "omitted",
-        "operand",
-        "quantization",
-        "type",
-    )
-
     def __init__(
         self,
         operand: Operand,

@@ -1,6 +1,6 @@
 """Gives operand types short names, and defines the rules that derive them from the main type."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TypeAlias
 
 from conformance.model import OperandType
@@ -18,6 +18,7 @@ QUANT16_SYMM = OperandType.TENSOR_QUANT16_SYMM
 
 FLOATS = (FLOAT32, FLOAT16)
 QUANT8S = (QUANT8, QUANT8_SIGNED)
+NUMBERS = (*FLOATS, *QUANT8S, INT32)
 
 TypeRule: TypeAlias = Callable[[OperandType], tuple[OperandType, ...]]
 """Maps the operation's main type to the types that an operand may have, the usual one first."""
@@ -37,12 +38,13 @@ def when_quantized(*types: OperandType) -> TypeRule:
     return lambda main: types if main.is_quantized else (main,)
 
 
-def by_main_type(table: Mapping[OperandType, OperandType]) -> TypeRule:
-    return lambda main: (table[main],)
-
-
 def float_scalar(main: OperandType) -> tuple[OperandType, ...]:
     return (OperandType.FLOAT16 if main is FLOAT16 else OperandType.FLOAT32,)
+
+
+def element_scalar(main: OperandType) -> tuple[OperandType, ...]:
+    """Requires the scalar type that holds one stored value of the main type."""
+    return float_scalar(main) if main.is_float else (OperandType.INT32,)
 
 
 any_value = only(*(type_ for type_ in OperandType if type_ is not OperandType.MODEL))

@@ -1,4 +1,4 @@
-"""Slides windows over images for convolutions, pools and resizes, without storing any padding."""
+"""Slides windows over images for convolutions, pools and resizes, and defines their padding."""
 
 from __future__ import annotations
 
@@ -137,7 +137,7 @@ class Sweep(NamedTuple):
 
 
 class Window(NamedTuple):
-    """A Window is a filter's travel over the rows and the columns of an image."""
+    """A Window is a filter's travel over an image's rows and columns. It stores no padding."""
 
     rows: Sweep
     columns: Sweep

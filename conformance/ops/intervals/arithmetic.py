@@ -14,7 +14,7 @@ from conformance.ops.framework.tensor import Tensor
 from conformance.ops.framework.types import same
 from conformance.ops.intervals.bounds import Bounds, DotErrors
 from conformance.ops.intervals.interval import TANH_UNITS, UNITS_PER_TERM, Interval, is_exact_sum
-from conformance.ops.intervals.precision import HALF, Precision
+from conformance.ops.intervals.precision import HALF, INTEGER, SINGLE, Precision
 
 if TYPE_CHECKING:
     from conformance.ops.framework.op import Op
@@ -45,6 +45,10 @@ class IntervalArithmetic(Arithmetic):
         self.results = results
         self.dot_errors: DotErrors | None = None
 
+    def in_floats(self) -> IntervalArithmetic:
+        """Returns the arithmetic for coordinates, which is float32 in a quantized operation."""
+        return IntervalArithmetic(SINGLE, self.results) if self.precision is INTEGER else self
+
     def lift(self, numbers: Any) -> Interval:
         """Returns the narrowest Interval of this precision that holds the numbers."""
         return self.between(numbers, numbers)
@@ -64,12 +68,6 @@ class IntervalArithmetic(Arithmetic):
 
     def sum(self, terms: Any, axis: int | tuple[int, ...], *, keepdims: bool = False) -> Any:
         return terms.summed(lambda end: np.asarray(end.sum(axis, keepdims=keepdims)))
-
-    def exp(self, x: Any) -> Any:
-        return np.exp(x)
-
-    def tanh(self, x: Any) -> Any:
-        return np.tanh(x)
 
     def sigmoid(self, x: Any) -> Any:
         return x.step(REFERENCE.sigmoid(x.low), REFERENCE.sigmoid(x.high), absolute=TANH_UNITS)
@@ -119,9 +117,8 @@ class IntervalArithmetic(Arithmetic):
             is_data = isinstance(slot, TensorSlot) and slot.types is same
             if not is_data and not all(tensor.is_certain for tensor in op.operands[slot.name]):
                 return self.anything()
-        outputs = [output for _, output in op.results]
         sides = zip(*(tensor.ends() for tensor in op.input_tensors), strict=True)
-        ends = (type(op)(side, outputs).stored_results(REFERENCE) for side in sides)
+        ends = (op.with_inputs(side).stored_results(REFERENCE) for side in sides)
         return list(map(Bounds, *ends))
 
     def anything(self, *, any_shape: bool = False) -> list[Bound]:

@@ -12,17 +12,12 @@ from conformance.model import Array
 from conformance.ops.framework.window import interpolate, reduce_spans
 from conformance.ops.intervals.arithmetic import IntervalArithmetic
 from conformance.ops.intervals.interval import Interval
-from conformance.ops.intervals.precision import INTEGER, SINGLE, Precision
+from conformance.ops.intervals.precision import Precision
 
 COORDINATE_UNITS = 6
 """This error covers a ratio, its product with an index, and an offset."""
 BLEND_UNITS = 6
 """This error covers the weighted sum of two cells, in units of the greater."""
-
-
-def in_floats(math: IntervalArithmetic) -> IntervalArithmetic:
-    """Returns the arithmetic for coordinates, which is float32 in a quantized operation."""
-    return IntervalArithmetic(SINGLE, math.results) if math.precision is INTEGER else math
 
 
 class Coordinates(NamedTuple):
@@ -50,6 +45,7 @@ def any_cell(image: Interval, starts: Array, stops: Array, axis: int) -> Interva
 
 
 def along(values: Array, axis: int, image: Interval) -> Array:
+    """Shapes one value for each cell of an axis, so that they broadcast over the image."""
     return values.reshape((-1,) + (1,) * (image.ndim - axis - 1))
 
 

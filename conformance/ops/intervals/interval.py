@@ -130,7 +130,7 @@ class Interval(NDArrayOperatorsMixin):
     ) -> Any:
         if function not in MONOTONE_FUNCTIONS:
             return NotImplemented
-        ends = (function(*_ends(args, side), **keys) for side in ("low", "high"))
+        ends = (function(*_end(list(args), side), **keys) for side in ("low", "high"))
         return self.step(*ends)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keys: Any) -> Any:
@@ -150,15 +150,11 @@ def is_exact_sum(magnitude: Array, grain: float, precision: Precision) -> Array:
     return (magnitude <= grain / precision.unit) & (grain >= precision.smallest_normal)
 
 
-def _ends(arguments: Iterable[Any], side: str) -> list[Any]:
-    return [
-        getattr(item, side)
-        if isinstance(item, Interval)
-        else _ends(item, side)
-        if isinstance(item, list)
-        else item
-        for item in arguments
-    ]
+def _end(argument: Any, side: str) -> Any:
+    """Returns an argument with each Interval in it replaced by its "low" or "high" end."""
+    if isinstance(argument, list):
+        return [_end(item, side) for item in argument]
+    return getattr(argument, side) if isinstance(argument, Interval) else argument
 
 
 def _corners(ufunc: np.ufunc, a: Interval, b: Interval) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """Bounds means, variances, products and softmaxes, for which drivers use different formulas."""
 
+from functools import partial
+
 import numpy as np
 
 from conformance.model import Array, Shape
@@ -16,10 +18,7 @@ UNITS_PER_GAP = EXP_UNITS_PER_ARGUMENT + 2 * UNITS_PER_TERM
 
 def mean(x: Interval, axes: Shape) -> Interval:
     """Bounds a mean, whether the sum is divided or each term is."""
-
-    def add_up(terms: Array) -> Array:
-        return np.asarray(terms.sum(axes, keepdims=True))
-
+    add_up = partial(np.sum, axis=axes, keepdims=True)
     total = x.summed(add_up)
     count = x.size // total.size
     hull: Interval = (total / count).hull((x * (1 / count)).summed(add_up))
@@ -57,10 +56,7 @@ def log_shares(logits: Interval, axis: int) -> tuple[Array, Array, Array]:
     The ends include the denominator's error. A logit is in its own denominator too, so each end
     takes the opposite ends of the other logits only.
     """
-
-    def add_up(terms: Array) -> Array:
-        return np.asarray(terms.sum(axis, keepdims=True))
-
+    add_up = partial(np.sum, axis=axis, keepdims=True)
     unit, smallest = logits.precision.unit, logits.precision.smallest_normal
     top = logits.high.max(axis, keepdims=True)
     low, high = logits.low - top, logits.high - top

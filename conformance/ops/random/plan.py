@@ -87,7 +87,7 @@ class RandomPlan(Rng):
         return slot in self.forms
 
     def need(self, slot: str, *shape: int, **details: Any) -> None:
-        """Requests a Need for a slot. For a variadic one, call it for each tensor but the lead."""
+        """Requests a slot's tensor. For a variadic slot, call it for each tensor but the lead."""
         if slot == self.lead and not getattr(self.op, slot).variadic:
             self.require(self.given is None)
             self.shape, self.lead = shape, ""

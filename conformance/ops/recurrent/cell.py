@@ -6,12 +6,8 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.slots import TensorSlot
-from conformance.ops.framework.tensor import Tensor
-from conformance.ops.intervals.arithmetic import IntervalArithmetic
-from conformance.ops.random.plan import RandomPlan
 
 Sources: TypeAlias = Mapping[str, Array]
 """Holds what weights multiply, by the word that starts their names: input, aux or recurrent."""

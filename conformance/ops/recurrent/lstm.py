@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
+from conformance.ops import Arithmetic, Op, RandomPlan
 from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
-from conformance.ops.framework.op import Op
 from conformance.ops.framework.params import Choice, Flag, Number
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS
-from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Roles
 from conformance.ops.recurrent.lstm_cell import LstmActivation, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional

@@ -6,12 +6,12 @@ from enum import IntEnum
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops.framework.arithmetic import Reals
+from conformance.ops import RandomPlan, Reals
 from conformance.ops.framework.params import FuseCode
 from conformance.ops.framework.slots import Input, OptionalInput
 from conformance.ops.framework.types import TypeRule, same
 from conformance.ops.intervals.interval import UNITS_PER_TERM, Interval
-from conformance.ops.random.plan import UNIT, RandomPlan
+from conformance.ops.random.plan import UNIT
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 
 GATES = ("input", "forget", "cell", "output")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.framework.arithmetic import Reals
+from conformance.ops import Reals
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.recurrent import fixed_point
 from conformance.ops.recurrent.cell import Sources

@@ -6,15 +6,11 @@ from math import inf, isclose
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization, Shape
-from conformance.ops.framework.arithmetic import Arithmetic, Reals
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.params import Integer, Number
 from conformance.ops.framework.quantization import Like, ProductOf, QuantizationRule, fixed
 from conformance.ops.framework.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
-from conformance.ops.framework.tensor import Tensor
 from conformance.ops.framework.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
-from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
-from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Roles
 from conformance.ops.recurrent.lstm_cell import GATES, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.quantized_cells import (
@@ -165,9 +161,8 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         if self.projection and self.projection_bias and (scale := self.projection_bias.scale):
             product = self.hidden_scale * self.projection.scale
             agrees = isclose(scale, product, rel_tol=BIAS_SCALE_TOLERANCE)
-            self.require(
-                agrees, "projection_bias", f"must have scale {product:.8g}", f"{scale:.8g}"
-            )
+            rule = f"must have scale {product:.8g}"
+            self.require(agrees, "projection_bias", rule, f"{scale:.8g}")
         return [output, cell, output]
 
     def compute(self, math: Arithmetic) -> list[Array]:

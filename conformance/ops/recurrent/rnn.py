@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Op, RandomPlan
 from conformance.ops.framework.params import INT_SCALAR, Activation, Flag, FuseCode
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS
-from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 

@@ -6,13 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Flag
 from conformance.ops.framework.slots import Input, OptionalInput, Output
-from conformance.ops.framework.tensor import Tensor
 from conformance.ops.framework.types import FLOATS
-from conformance.ops.random.plan import RandomPlan
 from conformance.ops.recurrent.cell import Cell, Roles
 
 

@@ -3,12 +3,10 @@
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops.framework.arithmetic import Arithmetic
-from conformance.ops.framework.op import Op
+from conformance.ops import Arithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Activation, Integer
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS
-from conformance.ops.random.plan import RandomPlan
 
 
 class Svdf(Op, name="SVDF", code=27):

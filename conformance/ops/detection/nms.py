@@ -1,4 +1,8 @@
-"""Decides whether rounding or a tie can change which boxes non-maximum suppression keeps."""
+"""Implements non-maximum suppression (NMS), and finds where rounding or a tie can change it.
+
+`hard_nms` keeps boxes as the reference does. The functions on Intervals follow every correct driver
+at once, and mark each pick that one of them could make differently as unsure.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
@@ -6,16 +10,47 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops.framework.op import Op
-from conformance.ops.intervals.arithmetic import REFERENCE, Bound
+from conformance.ops import Bound, Op, RandomPlan
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.intervals.bounds import Bounds, Shuffle
 from conformance.ops.intervals.interval import Interval
+
+IOU_THRESHOLDS = (0.11, 0.31, 0.53, 0.83)
+"""Random cases use these thresholds, which the overlap of boxes on a grid seldom equals."""
 
 IOU_UNITS = 24
 """This error covers three areas, their union and the quotient."""
 
 Decay: TypeAlias = Callable[[Interval], Interval]
 """Maps the overlap with a picked box to the factor for a score."""
+
+
+def overlaps(box: Array, others: Array) -> Array:
+    """Returns the intersection over union. A box with no area overlaps nothing."""
+    sides = np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])
+    intersection = sides.clip(min=0).prod(axis=1)
+    areas = (box[2:] - box[:2]).prod() + (others[:, 2:] - others[:, :2]).prod(axis=1)
+    return np.where(intersection > 0, intersection / (areas - intersection), 0)
+
+
+def best_first(scores: Array) -> Array:
+    """Returns the indexes that sort the last axis, best first. Equal scores keep their order."""
+    return np.argsort(-scores, kind="stable")
+
+
+def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | None) -> Array:
+    """Goes down a ranking of boxes, and keeps those that overlap no kept one by the threshold."""
+    kept: list[int] = []
+    while ranking.size and len(kept) != limit:
+        best, rest = ranking[0], ranking[1:]
+        kept.append(best)
+        ranking = rest[overlaps(boxes[best], boxes[rest]) < iou_threshold]
+    return np.array(kept, np.intp)
+
+
+def draw_scores(p: RandomPlan, count: int) -> list[float]:
+    """Draws scores that lie far enough apart for rounding to keep their order."""
+    return p.shuffled((rank + 1) / (count + 1) for rank in range(count))
 
 
 class Pick(NamedTuple):
@@ -63,10 +98,8 @@ def overlap_range(boxes: Interval, row: int, others: Array) -> Interval:
         sides = np.minimum(greater[0], greater[1:]) - np.maximum(lesser[0], lesser[1:])
         return sides.clip(min=0).prod(axis=1), own[0] + own[1:]
 
-    (least, least_sum), (most, most_sum) = (
-        areas(boxes.high, boxes.low),
-        areas(boxes.low, boxes.high),
-    )
+    least, least_sum = areas(boxes.high, boxes.low)
+    most, most_sum = areas(boxes.low, boxes.high)
     least, most = precision.outward(least, most)
     is_known = (least_sum - most > precision.smallest_normal) & (most_sum <= precision.largest)
     low = np.where(is_known, least / (most_sum - least), 0)
