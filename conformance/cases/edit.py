@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from conformance.cases.case import Case
+from conformance.graphs.edit import reads, with_only
 from conformance.graphs.params import OperandEncoder, encode_param
 from conformance.model import Array, Graph, Model, Operand, OperandType, Operation
 from conformance.ops import OPERATIONS, Op
@@ -28,6 +29,12 @@ def op_instance(operands: Sequence[Operand], operation: Operation) -> Op:
     return OPERATIONS[operation.name](inputs, outputs)
 
 
+def main_ops(case: Case) -> list[Op]:
+    """Returns the Op for each operation of the main graph, in the order written."""
+    main = case.model.main
+    return [op_instance(main.operands, operation) for operation in main.operations]
+
+
 def op_instances(model: Model) -> Iterator[tuple[Graph, Operation, Op]]:
     """Yields every operation of every graph with its Op, in running order."""
     for graph in model.graphs:
@@ -43,14 +50,6 @@ def slot_operands(op: Op) -> Iterator[tuple[Slot[Any], Part, Operand]]:
         form = next((form for form in slot.forms if len(form) == len(tensors)), None)
         for part, tensor in zip(form or slot.forms[0] * len(tensors), tensors, strict=False):
             yield slot, part, tensor.operand
-
-
-def parameter_ids(graph: Graph) -> set[int]:
-    """Returns the `id` of each operand that some operation reads as a parameter."""
-    ops = (op_instance(graph.operands, operation) for operation in graph.operations)
-    return {
-        id(each) for op in ops for slot, _, each in slot_operands(op) if isinstance(slot, Param)
-    }
 
 
 def converted(
@@ -118,22 +117,11 @@ def with_param(case: Case, name: str, value: object, *, sent: bool = False) -> C
             operations[position] = operation._replace(inputs=inputs)
     if len(operands) == len(case.model.main.operands):
         raise CannotApplyError(f"no operation of the main graph can be given {name}: {value}")
-    return _without_unused_constants(with_main(case, operands=operands, operations=operations))
+    main = replace(case.model.main, operands=tuple(operands), operations=tuple(operations))
+    return replace(case, model=replace(case.model, main=_without_unused_constants(main)))
 
 
-def _without_unused_constants(case: Case) -> Case:
-    main = case.model.main
-    used = {index for operation in main.operations for index in operation.inputs}
-    kept = [i for i, operand in enumerate(main.operands) if i in used or not operand.is_constant]
-    moved = {old: new for new, old in enumerate(kept)}
-
-    def renumbered(indexes: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(moved[index] for index in indexes)
-
-    return with_main(
-        case,
-        operands=tuple(main.operands[index] for index in kept),
-        operations=tuple(Operation(n, renumbered(i), renumbered(o)) for n, i, o in main.operations),
-        inputs=renumbered(main.inputs),
-        outputs=renumbered(main.outputs),
-    )
+def _without_unused_constants(graph: Graph) -> Graph:
+    used = set(reads(graph))
+    kept = [i for i, operand in enumerate(graph.operands) if i in used or not operand.is_constant]
+    return with_only(graph, kept)

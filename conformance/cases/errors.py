@@ -1,11 +1,12 @@
 """Collects the mistakes in case files, so that a user sees all of them at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from conformance.cases.case import Location
 from conformance.errors import UsageError
-from conformance.graphs.errors import FieldError, KeyPath
+from conformance.graphs.errors import FieldError
 from conformance.limits import LimitError
 
 
@@ -31,22 +32,13 @@ class CaseError(UsageError):
 class ErrorCollector(list[FieldError]):
     """Gathers the FieldErrors of one case, so that loading can go on after the first."""
 
-    def under(self, *path: str | int) -> "_CollectingBlock":
+    @contextmanager
+    def under(self, *path: str | int) -> Iterator[None]:
         """Collects what a `with` block raises, and puts `path` in front of its own path."""
-        return _CollectingBlock(self, path)
-
-
-class _CollectingBlock(NamedTuple):
-    errors: ErrorCollector
-    path: KeyPath
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
-        if isinstance(error, LimitError):
-            error = FieldError(str(error))
-        if isinstance(error, FieldError):
-            error.path = self.path + error.path
-            self.errors.append(error)
-        return isinstance(error, FieldError)
+        try:
+            yield
+        except LimitError as error:
+            self.append(FieldError(str(error), *path))
+        except FieldError as error:
+            error.path = path + error.path
+            self.append(error)

@@ -56,9 +56,9 @@ def _loose_keys() -> Json:
     variation = _or_reference(_words(VARIATIONS))
     types = [*map(str, TENSOR_TYPES.values()), *map(str, SCALAR_TYPES.values())]
     size = _or_reference({"type": "integer", "minimum": 0})
-    bound = _or_reference({"type": "number", "minimum": 0})
+    limit = _or_reference({"type": "number", "minimum": 0})
     data = {"propertyNames": {"enum": list(SOURCES)}, "minProperties": 1, "maxProperties": 1}
-    tolerance = {"properties": {"atol": bound, "rtol": bound}, "additionalProperties": False}
+    tolerance = {"properties": {"atol": limit, "rtol": limit}, "additionalProperties": False}
     return {
         "name": NAME,
         "tags": _one_or_more(NAME),

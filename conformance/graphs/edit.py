@@ -1,6 +1,6 @@
 """Rewires a graph, and removes what its outputs don't need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from conformance.model import Graph, Operation
@@ -27,16 +27,25 @@ def producers_of(graph: Graph, operands: Iterable[int]) -> list[Operation]:
 
 def pruned(graph: Graph) -> Graph:
     """Returns the graph without unused operations and operands, renumbered. Every input stays."""
-    operations = producers_of(graph, graph.outputs)
+    operations = tuple(producers_of(graph, graph.outputs))
     touched = (index for each in operations for index in each.inputs + each.outputs)
     kept = sorted({*graph.inputs, *graph.outputs, *touched})
-    number = {index: position for position, index in enumerate(kept)}.__getitem__
+    return with_only(replace(graph, operations=operations), kept)
+
+
+def with_only(graph: Graph, kept: Sequence[int]) -> Graph:
+    """Returns the graph with just these operands, renumbered. Nothing may use the others."""
+    numbers = {index: position for position, index in enumerate(kept)}
+
+    def renumbered(indexes: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(numbers[index] for index in indexes)
+
     return Graph(
         graph.name,
         tuple(graph.operands[index] for index in kept),
-        tuple(Operation(n, (*map(number, i),), (*map(number, o),)) for n, i, o in operations),
-        tuple(map(number, graph.inputs)),
-        tuple(map(number, graph.outputs)),
+        tuple(Operation(name, renumbered(i), renumbered(o)) for name, i, o in graph.operations),
+        renumbered(graph.inputs),
+        renumbered(graph.outputs),
     )
 
 

@@ -32,6 +32,9 @@ from conformance.phrases import counted, one_of
 Roles: TypeAlias = Mapping[str, Sequence[int | None]]
 """Maps each slot's name to the indexes of its operands. None is an omitted operand."""
 
+SIDE_ORDER = ("height", "width", "top", "bottom", "left", "right")
+"""Cases spell the parts of a pair or a padding in this order."""
+
 
 def encode_params(
     op: type[Op],
@@ -42,9 +45,8 @@ def encode_params(
 ) -> Operation:
     """Returns the operation in NNAPI's form, and appends its parameters to `operands`."""
     encoded = {name: encode_param(op, name, value) for name, value in params.items()}
-    return Operation(
-        op.name, OperandEncoder(op, roles, encoded, operands, outputs).inputs(), (*outputs,)
-    )
+    inputs = OperandEncoder(op, roles, encoded, operands, outputs).inputs()
+    return Operation(op.name, inputs, tuple(outputs))
 
 
 def roles_in_order(
@@ -199,9 +201,6 @@ def omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
     return Operand(name, type_, (0,) * rank, quantization, omitted=True)
 
 
-SIDE_ORDER = ("height", "width", "top", "bottom", "left", "right")
-
-
 class NamedArguments(NamedTuple):
     """Holds an operation's tensors by role, in NNAPI's order, and its parameters by name."""
 
@@ -214,8 +213,8 @@ def named_parameters(
 ) -> dict[str, object]:
     """Returns the constant parameters as a case spells them, or none if no signature fits."""
     params = {}
-    for slot, parts, start, stop in spans_of(graph, operation):
-        value = _param_value(slot, parts, [graph.operands[i] for i in operation.inputs[start:stop]])
+    for slot, form, start, stop in spans_of(graph, operation):
+        value = _param_value(slot, form, [graph.operands[i] for i in operation.inputs[start:stop]])
         if value is not None and (defaults or not _is_default(slot, value)):
             params[slot.name] = value
     return params
@@ -231,9 +230,9 @@ def decode_params(
     if match := _match(graph, operation):
         # If its defaults would allow a shorter signature, the last operand must stay a tensor.
         for keep_last in (False, True):
-            form = _decoded(graph, operation, match, kept, keep_last)
-            if form and _encodes_back(graph, operation, form):
-                return form
+            named = _decoded(graph, operation, match, kept, keep_last)
+            if named and _encodes_back(graph, operation, named):
+                return named
     return None
 
 
@@ -253,39 +252,39 @@ def _match(graph: Graph, operation: Operation) -> Match | None:
 def _decoded(
     graph: Graph, operation: Operation, match: Match, kept: Collection[int], keep_last: bool
 ) -> NamedArguments | None:
-    form = NamedArguments({}, {})
+    named = NamedArguments({}, {})
     has_roles = not any(slot.variadic for slot, *_ in match.spans)
-    for slot, parts, start, stop in match.spans:
+    for slot, form, start, stop in match.spans:
         indexes = operation.inputs[start:stop]
         operands = [graph.operands[index] for index in indexes]
         stays = any(i in kept for i in indexes) or (keep_last and stop == len(operation.inputs))
         is_plain = all(each.storage is Storage.COPY for each in operands)
-        value = _param_value(slot, parts, operands) if is_plain and not stays else None
+        value = _param_value(slot, form, operands) if is_plain and not stays else None
         if value is not None:
             if not _is_default(slot, value):
-                form.params[slot.name] = value
+                named.params[slot.name] = value
         elif not (slot.takes_tensor or (has_roles and len(indexes) == 1)):
             return None
         else:
-            absent = [omitted("", slot, part.types(match.main_type)[0]) for part in parts]
-            form.roles[slot.name] = [
+            absent = [omitted("", slot, part.types(match.main_type)[0]) for part in form]
+            named.roles[slot.name] = [
                 None if slot.omittable and not stays and same_operand(operand, other) else index
                 for index, operand, other in zip(indexes, operands, absent, strict=True)
             ]
-    return form
+    return named
 
 
-def _encodes_back(graph: Graph, operation: Operation, form: NamedArguments) -> bool:
+def _encodes_back(graph: Graph, operation: Operation, named: NamedArguments) -> bool:
     op = OPERATIONS[operation.name]
     places = {index: n for n, index in enumerate({*operation.inputs, *operation.outputs})}
     operands = [graph.operands[index] for index in places]
     roles = {
         role: [None if index is None else places[index] for index in indexes]
-        for role, indexes in form.roles.items()
+        for role, indexes in named.roles.items()
     }
     try:
         outputs = [places[index] for index in operation.outputs]
-        encoded = encode_params(op, roles, form.params, operands, outputs).inputs
+        encoded = encode_params(op, roles, named.params, operands, outputs).inputs
     except FieldError:
         return False
     return len(encoded) == len(operation.inputs) and all(
@@ -294,7 +293,7 @@ def _encodes_back(graph: Graph, operation: Operation, form: NamedArguments) -> b
     )
 
 
-def _param_value(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> object:
+def _param_value(slot: Slot[Any], form: Form, operands: Sequence[Operand]) -> object:
     """Returns a parameter's value as a case spells it, or None if it isn't a constant one."""
     values = [
         as_lists(o.value) for o in operands if o.value is not None and o.value.shape == o.shape
@@ -304,7 +303,7 @@ def _param_value(slot: Slot[Any], parts: Form, operands: Sequence[Operand]) -> o
     if isinstance(slot, Padding) and len(values) == 1:
         return PaddingCode(values[0]).name.lower() if values[0] in (1, 2) else None
     if isinstance(slot, Padding | Pair) and len(set(values)) > 1:
-        sides = {part.label: value for part, value in zip(parts, values, strict=True)}
+        sides = {part.label: value for part, value in zip(form, values, strict=True)}
         return {side: sides[side] for side in SIDE_ORDER if side in sides}
     if isinstance(slot, Choice) and values[0] in slot.options:
         return slot.options[values[0]].name.lower()

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,20 +17,17 @@ BYTES_PER_ITERATION = 2**18
 """An iteration counts once more for each time it computes this much, so no loop runs long."""
 
 
-class _Plan(NamedTuple):
-    """Lists each operation's position in running order, with the results to free after it."""
-
-    tensors: list[Tensor]
-    steps: list[tuple[int, list[int]]]
-
-
-def _plan(graph: Graph) -> _Plan:
-    order, last_use = schedule(graph)
-    steps: list[tuple[int, list[int]]] = [(position, []) for position in order]
+def _steps(graph: Graph) -> dict[int, list[int]]:
+    """Maps each operation's position, in running order, to the results to free after it."""
+    steps: dict[int, list[int]] = {position: [] for position in schedule(graph)}
+    last_use = {}
+    for position in steps:
+        _, reads, writes = graph.operations[position]
+        last_use.update(dict.fromkeys(reads + writes, position))
     results = {index for operation in graph.operations for index in operation.outputs}
     for index in results.difference(graph.outputs):
-        steps[last_use[index]][1].append(index)
-    return _Plan(initial_tensors(graph), steps)
+        steps[last_use[index]].append(index)
+    return steps
 
 
 class Executor:
@@ -50,7 +46,7 @@ class Executor:
         self._byte_limit = limits.CASE_BYTES.value
         self._live_bytes = 0
         self._computed_bytes = 0
-        self._plans: dict[Graph, _Plan] = {}
+        self._plans: dict[Graph, tuple[list[Tensor], dict[int, list[int]]]] = {}
         # The key is the array's `id`, which subgraphs pass on. Holding the array keeps it unique.
         self._nondeterminism: dict[int, tuple[Array, Nondeterminism]] = {}
 
@@ -81,11 +77,11 @@ class Executor:
     def run(self, graph: Graph, inputs: Sequence[Array | None]) -> list[Array]:
         """Runs one graph. IF and WHILE call this for their subgraphs."""
         if graph not in self._plans:
-            self._plans[graph] = _plan(graph)
+            self._plans[graph] = initial_tensors(graph), _steps(graph)
         declared, steps = self._plans[graph]
         tensors = with_inputs(declared, graph, inputs)
         bytes_before = self._live_bytes
-        for position, finished in steps:
+        for position, finished in steps.items():
             name, reads, writes = graph.operations[position]
             try:
                 op = OPERATIONS[name]([tensors[i] for i in reads], [declared[i] for i in writes])

@@ -3,17 +3,9 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from conformance.model import Graph, Operation
 from conformance.ops import InvalidModelError
-
-
-class Schedule(NamedTuple):
-    """Holds the operations' positions in running order, and each operand's last step of use."""
-
-    order: list[int]
-    last_use: dict[int, int]
 
 
 def run_order(operations: Sequence[Operation]) -> list[int]:
@@ -41,8 +33,8 @@ def full_order(operations: Sequence[Operation]) -> list[int]:
     return order + sorted(set(range(len(operations))) - set(order))
 
 
-def schedule(graph: Graph) -> Schedule:
-    """Returns a graph's Schedule, or raises InvalidModelError if the graph is wired wrongly."""
+def schedule(graph: Graph) -> list[int]:
+    """Returns a graph's `run_order`, or raises InvalidModelError if it is wired wrongly."""
     _check_writers(graph)
     order = run_order(graph.operations)
     if len(order) < len(graph.operations):
@@ -53,11 +45,7 @@ def schedule(graph: Graph) -> Schedule:
         raise error
     if not graph.operations or not graph.outputs:
         raise InvalidModelError("a graph needs at least one operation and one output")
-    last_use = {}
-    for step, index in enumerate(order):
-        operation = graph.operations[index]
-        last_use.update(dict.fromkeys(operation.inputs + operation.outputs, step))
-    return Schedule(order, last_use)
+    return order
 
 
 def _check_writers(graph: Graph) -> None:
@@ -76,11 +64,8 @@ def _check_writers(graph: Graph) -> None:
     for position, operation in enumerate(graph.operations):
         for index in operation.outputs:
             if index in given:
-                raise refuse(
-                    index,
-                    f"is an input or a constant, so {operation.name} can't write it",
-                    position,
-                )
+                rule = f"is an input or a constant, so {operation.name} can't write it"
+                raise refuse(index, rule, position)
             if index in written:
                 raise refuse(index, "is written twice; give each result its own name", position)
             written.add(index)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Flag, IntEnum, auto
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from conformance.cases.case import Case
@@ -50,12 +51,71 @@ class Detail(IntEnum):
     EXACT = 2
 
 
+class Field(Flag):
+    """Names the parts of an operand's declaration that loading may infer."""
+
+    NONE = 0
+    TYPE = auto()
+    SHAPE = auto()
+    QUANTIZATION = auto()
+
+
 class Style(NamedTuple):
     """Holds the choices that all the graphs of one written case share."""
 
     detail: Detail
     long_tensor: LongTensor
     subgraph_names: Mapping[Graph, str]
+
+
+class InferredFields:
+    """Finds the fields of each operand that loading would infer, and the shapes it would know.
+
+    `named` tells which operations have named arguments, as only those get a bias's scale filled in.
+    """
+
+    def __init__(
+        self, graph: Graph, inputs: Sequence[Array | None] | None, named: Sequence[object]
+    ) -> None:
+        self.fields: dict[int, Field] = defaultdict(lambda: Field.NONE)
+        self.tensors = initial_tensors(graph)
+        self._graph, self._named = graph, named
+        self._read: set[int] = set()
+        with suppress(InvalidModelError, LimitError):
+            self.tensors = initial_tensors(graph, inputs)
+            try:
+                for position, _, shapes in infer_graph(graph, self.tensors, check=False):
+                    self._note_operation(position, shapes)
+            except InvalidModelError as error:  # Its outputs' types may still be inferred.
+                self._note_operation(error.operation or 0, None)
+
+    def _note_operation(self, number: int, shapes: Sequence[Shape] | None) -> None:
+        name, reads, writes = self._graph.operations[number]
+        inputs = [self.tensors[index] for index in reads]
+        op, results = OPERATIONS[name](inputs), [self._graph.operands[index] for index in writes]
+        if self._named[number]:
+            self._note_biases(op, reads)
+        self._read.update(reads + writes)
+        for position, (index, result) in enumerate(zip(writes, results, strict=True)):
+            usual, _ = op.usual_output(position, len(writes), None)
+            _, required = op.usual_output(position, len(writes), result.type)
+            # Where no tensor sets the main type, as in FILL, the result's declaration does.
+            if usual is result.type and any(each.type is op.main_type for each in inputs):
+                self.fields[index] |= Field.TYPE
+            if (required or UNQUANTIZED) == result.quantization:
+                self.fields[index] |= Field.QUANTIZATION
+            if shapes and result.shape == declared_shape(shapes[position]):
+                self.fields[index] |= Field.SHAPE
+
+    def _note_biases(self, op: Op, reads: Sequence[int]) -> None:
+        slots = [slot for slot in op.given_inputs for _ in op.operands[slot.name]]
+        for slot, index in zip(slots, reads, strict=True):
+            operand = self._graph.operands[index]
+            if index in self._read or not isinstance(slot, TensorSlot):
+                continue
+            is_bias = operand.type is OperandType.TENSOR_INT32
+            if is_bias and slot.required_quantization(op, operand.type) == operand.quantization:
+                self.fields[index] |= Field.QUANTIZATION
 
 
 class GraphKeys:
@@ -66,14 +126,13 @@ class GraphKeys:
         self._is_main = graph is case.model.main
         self._is_exact = style.detail is Detail.EXACT
         self._reads = Counter(index for each in graph.operations for index in each.inputs)
-        self._forms = self._named_forms()
+        self._named = self._named_arguments()
         self._names = self._operand_names()
 
     @cached_property
-    def _inferred(self) -> "InferredFields":
-        return InferredFields(
-            self._graph, self._case.inputs if self._is_main else None, self._forms
-        )
+    def _inferred(self) -> InferredFields:
+        inputs = self._case.inputs if self._is_main else None
+        return InferredFields(self._graph, inputs, self._named)
 
     def keys(self) -> Keys:
         graph, operands = self._graph, self._graph.operands
@@ -96,7 +155,7 @@ class GraphKeys:
                 self._names[i]: self._input_keys(i, operands[i].value) for i in constants
             },
             "temporaries": temporaries,
-            "operations": list(map(self._operation, graph.operations, self._forms)),
+            "operations": list(map(self._operation, graph.operations, self._named)),
             "outputs": {self._names[i]: self._output(n, i) for n, i in enumerate(graph.outputs)},
         }
         keys = self._shortened(keys) if self._style.detail is Detail.BRIEF else keys
@@ -104,7 +163,8 @@ class GraphKeys:
             keys["outputs"] = list(keys.get("outputs", ()))
         return non_empty(keys) | {key: keys[key] for key in keys.keys() & {"expect"}}
 
-    def _named_forms(self) -> list[NamedArguments | None]:
+    def _named_arguments(self) -> list[NamedArguments | None]:
+        """Returns each operation's named arguments, or None where its operands must be listed."""
         graph = self._graph
         if self._is_exact:
             return [None] * len(graph.operations)
@@ -132,8 +192,8 @@ class GraphKeys:
         """Names the operands that aren't written as `params`, in the order of their first use."""
         graph = self._graph
         wanted = {index: graph.operands[index].name for index in graph.inputs + graph.outputs}
-        for operation, form in zip(graph.operations, self._forms, strict=True):
-            shown = [i for each in form.roles.values() for i in each] if form else operation.inputs
+        for operation, named in zip(graph.operations, self._named, strict=True):
+            shown = chain(*named.roles.values()) if named else operation.inputs
             labels = self._parameter_names(operation)
             for index in (*shown, *operation.outputs):
                 if index is not None:
@@ -152,23 +212,24 @@ class GraphKeys:
             if self._graph.operands[index].is_constant
         }
 
-    def _operation(self, operation: Operation, form: NamedArguments | None) -> Keys:
+    def _operation(self, operation: Operation, named: NamedArguments | None) -> Keys:
         keys: Keys = {"op": operation.name}
-        if form is None:
+        if named is None:
             keys["operands"] = [self._names[index] for index in operation.inputs]
         else:
-            keys |= non_empty({"inputs": self._arguments(operation, form), "params": form.params})
+            inputs = self._arguments(operation, named)
+            keys |= non_empty({"inputs": inputs, "params": named.params})
         return keys | {"outputs": [self._names[index] for index in operation.outputs]}
 
-    def _arguments(self, operation: Operation, form: NamedArguments) -> object:
+    def _arguments(self, operation: Operation, named: NamedArguments) -> object:
         """Lists the tensors in order if they are few and none is skipped, or else by role."""
         slots = OPERATIONS[operation.name].input_slots
         roles = {
             role: [self._names[index] for index in indexes if index is not None]
-            for role, indexes in form.roles.items()
+            for role, indexes in named.roles.items()
             if indexes != [None]
         }
-        in_order = [s.name for s in slots if s.takes_tensor and s.name not in form.params]
+        in_order = [s.name for s in slots if s.takes_tensor and s.name not in named.params]
         is_plain = (
             list(roles) == in_order[: len(roles)] and len(roles) <= MOST_TENSORS_WITHOUT_ROLES
         )
@@ -253,60 +314,3 @@ def _quantization(operand: Operand) -> Keys:
 
 def non_empty(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
-
-
-class Field(Flag):
-    NONE = 0
-    TYPE = auto()
-    SHAPE = auto()
-    QUANTIZATION = auto()
-
-
-class InferredFields:
-    """Finds the fields of each operand that loading would infer, and the shapes it would know.
-
-    `named` tells which operations have named arguments, as only those get a bias's scale filled in.
-    """
-
-    def __init__(
-        self, graph: Graph, inputs: Sequence[Array | None] | None, named: Sequence[object]
-    ) -> None:
-        self.fields: dict[int, Field] = defaultdict(lambda: Field.NONE)
-        self.tensors = initial_tensors(graph)
-        self._graph, self._named = graph, named
-        self._read: set[int] = set()
-        with suppress(InvalidModelError, LimitError):
-            self.tensors = initial_tensors(graph, inputs)
-            try:
-                for position, _, shapes in infer_graph(graph, self.tensors, check=False):
-                    self._note_operation(position, shapes)
-            except InvalidModelError as error:  # Its outputs' types may still be inferred.
-                self._note_operation(error.operation or 0, None)
-
-    def _note_operation(self, number: int, shapes: Sequence[Shape] | None) -> None:
-        name, reads, writes = self._graph.operations[number]
-        inputs = [self.tensors[index] for index in reads]
-        op, results = OPERATIONS[name](inputs), [self._graph.operands[index] for index in writes]
-        if self._named[number]:
-            self._note_biases(op, reads)
-        self._read.update(reads + writes)
-        for position, (index, result) in enumerate(zip(writes, results, strict=True)):
-            usual, _ = op.usual_output(position, len(writes), None)
-            _, required = op.usual_output(position, len(writes), result.type)
-            # Where no tensor sets the main type, as in FILL, the result's declaration does.
-            if usual is result.type and any(each.type is op.main_type for each in inputs):
-                self.fields[index] |= Field.TYPE
-            if (required or UNQUANTIZED) == result.quantization:
-                self.fields[index] |= Field.QUANTIZATION
-            if shapes and result.shape == declared_shape(shapes[position]):
-                self.fields[index] |= Field.SHAPE
-
-    def _note_biases(self, op: Op, reads: Sequence[int]) -> None:
-        slots = [slot for slot in op.given_inputs for _ in op.operands[slot.name]]
-        for slot, index in zip(slots, reads, strict=True):
-            operand = self._graph.operands[index]
-            if index in self._read or not isinstance(slot, TensorSlot):
-                continue
-            is_bias = operand.type is OperandType.TENSOR_INT32
-            if is_bias and slot.required_quantization(op, operand.type) == operand.quantization:
-                self.fields[index] |= Field.QUANTIZATION

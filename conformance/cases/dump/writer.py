@@ -35,18 +35,27 @@ def write_readable(cases: Iterable[Case], path: Path) -> None:
         writer.add(case)
 
 
+def write_case(case: Case, path: Path) -> None:
+    """Writes one case in the exact form, with its long tensors in .npy files beside it.
+
+    A run calls this for every failure, so it infers nothing and doesn't load the case back.
+    """
+    numbers = count(1)
+
+    def save(_name: str, values: Array) -> Keys:
+        np.save(path.with_name(file := f"tensor_{next(numbers)}.npy"), values)
+        return {"file": file}
+
+    path.write_text(_case_text(case, case.name, Detail.EXACT, save), encoding="utf-8")
+
+
 def readable_text(case: Case) -> str:
     """Returns a case's YAML for display, with each long tensor replaced by its size."""
 
     def summary(_name: str, values: Array) -> str:
         return f"<{values.size} values>"
 
-    return case_text(case, _full_name(case), Detail.BRIEF, summary)
-
-
-def case_text(case: Case, name: str, detail: Detail, long_tensor: LongTensor) -> str:
-    """Returns the text of a file with this one case. Nothing checks that it loads as the same."""
-    return "cases:\n" + _text(_keys(case, name, detail, long_tensor))
+    return _case_text(case, _full_name(case), Detail.BRIEF, summary)
 
 
 class CaseWriter:
@@ -145,6 +154,11 @@ _Dumper.add_representer(dict, _Dumper.represent_dict)
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
+def _case_text(case: Case, name: str, detail: Detail, long_tensor: LongTensor) -> str:
+    """Returns the text of a file with this one case. Nothing checks that it loads as the same."""
+    return "cases:\n" + _text(_keys(case, name, detail, long_tensor))
+
+
 def _text(keys: Keys) -> str:
     text = yaml.dump([keys], Dumper=_Dumper, sort_keys=False, width=WIDTH, allow_unicode=True)
     return re.sub(r"(?m)^(?=.)", "  ", text)
@@ -200,17 +214,3 @@ def _same_graph(ours: Graph, theirs: Graph, compared: set[tuple[Graph, Graph]]) 
             for this, that in zip(ours.operations, theirs.operations, strict=True)
         )
     )
-
-
-def write_case(case: Case, path: Path) -> None:
-    """Writes one case in the exact form, with its long tensors in .npy files beside it.
-
-    A run calls this for every failure, so it infers nothing and doesn't load the case back.
-    """
-    numbers = count(1)
-
-    def save(_name: str, values: Array) -> Keys:
-        np.save(path.with_name(file := f"tensor_{next(numbers)}.npy"), values)
-        return {"file": file}
-
-    path.write_text(case_text(case, case.name, Detail.EXACT, save), encoding="utf-8")

@@ -11,14 +11,7 @@ from conformance import limits
 from conformance.cases.case import Case, Location
 from conformance.cases.errors import ErrorCollector
 from conformance.cases.load.data import DataSource
-from conformance.cases.load.tensors import (
-    MAIN,
-    TensorTable,
-    add_unnamed_outputs,
-    copy_first_input_type,
-    infer_operation,
-    is_fully_declared,
-)
+from conformance.cases.load.tensors import MAIN, TensorTable
 from conformance.cases.syntax.schema import (
     TENSOR_SECTIONS,
     CaseSpec,
@@ -46,7 +39,7 @@ class CaseBuilder:
     def __init__(self, spec: CaseSpec, source: DataSource, errors: ErrorCollector) -> None:
         self._spec = spec
         self.subgraph_specs: dict[str, tuple[GraphSpec, KeyPath]] = {}
-        self._builders: dict[str, SpecGraphBuilder] = {}
+        self._builders: dict[str, _GraphLoader] = {}
         self._graphs: dict[str, Graph | None] = {}
         self._depths: dict[str, int] = {}
         self.source = source
@@ -109,12 +102,10 @@ class CaseBuilder:
             self._collect_subgraphs(subgraph, inner)
 
     def _graph(self, name: str, spec: GraphSpec, path: KeyPath) -> Graph | None:
-        self._builders[name] = builder = SpecGraphBuilder(self, name, spec, path)
+        self._builders[name] = builder = _GraphLoader(self, name, spec, path)
         self._graphs[name] = graph = builder.build()
-        named = (
-            [operand.subgraph for operand in graph.operands if operand.subgraph] if graph else []
-        )
-        self._depths[name] = max((1 + self._depths[each.name] for each in named), default=0)
+        inner = [each.subgraph.name for each in graph.operands if each.subgraph] if graph else []
+        self._depths[name] = max((1 + self._depths[each] for each in inner), default=0)
         limits.NESTING.check(self._depths[name], "the nesting of subgraphs")
         return graph
 
@@ -124,9 +115,8 @@ class CaseBuilder:
         except InvalidModelError as error:
             if self.expect_error:
                 return Analysis(feature_level=1, is_exact=False)
-            raise FieldError(
-                str(error), *self._builders[error.graph or MAIN].path_to(error)
-            ) from None
+            path = self._builders[error.graph or MAIN].path_to(error)
+            raise FieldError(str(error), *path) from None
 
     def _expectations(self, main: Graph, table: TensorTable) -> list[Array | None]:
         written: dict[int, tuple[object, KeyPath]] = {
@@ -161,7 +151,7 @@ class _Step(NamedTuple):
         return ("params", error.slot) if error.slot in self.params else ("op",)
 
 
-class SpecGraphBuilder:
+class _GraphLoader:
     """Builds one graph of a case: the main one or a subgraph."""
 
     def __init__(self, case: CaseBuilder, name: str, spec: GraphSpec, path: KeyPath) -> None:
@@ -273,7 +263,7 @@ class SpecGraphBuilder:
         """Encodes parameters and infers outputs in running order, so that inputs are known."""
         errors, operations = self._case.errors, [step.operation for step in self._steps]
         if all(step.roles is None for step in self._steps) and all(
-            is_fully_declared(self.table, i) for each in operations for i in each.outputs
+            self.table.is_fully_declared(i) for each in operations for i in each.outputs
         ):
             return operations
         failed: set[int] = set()
@@ -294,13 +284,13 @@ class SpecGraphBuilder:
             encoder = OperandEncoder(op, step.roles, step.params, operands, operation.outputs)
             operation = operation._replace(inputs=encoder.inputs())
         if self._spec.op and not operation.outputs:
-            operation = operation._replace(outputs=add_unnamed_outputs(self.table, operation))
+            operation = operation._replace(outputs=self.table.add_unnamed_outputs(operation))
         try:
-            infer_operation(self.table, operation, step.roles or {})
+            self.table.infer_operation(operation, step.roles or {})
         except FieldError:  # The file itself is wrong, even if it expects an invalid model.
             raise
         except InvalidModelError as error:
             if not self._case.expect_error:
                 raise FieldError(str(error), *step.path_to(error)) from None
-            copy_first_input_type(self.table, operation)
+            self.table.copy_first_input_type(operation)
         return operation

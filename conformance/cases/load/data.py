@@ -157,10 +157,10 @@ def _parse_literal(value: object, type_: OperandType) -> Array:
     return numbers
 
 
-def _numbers(argument: object, type_: OperandType, counts: tuple[int, ...], form: str) -> Array:
+def _numbers(argument: object, type_: OperandType, counts: tuple[int, ...], usage: str) -> Array:
     numbers = _parse_literal(argument, type_)
     if numbers.ndim != 1 or not numbers.size or (counts and numbers.size not in counts):
-        raise FieldError(f"expected {form}, not {quoted(argument)}")
+        raise FieldError(f"expected {usage}, not {quoted(argument)}")
     if counts and not np.isfinite(numbers).all():
         raise FieldError(f"expected finite numbers, not {quoted(argument)}")
     return numbers
@@ -182,8 +182,8 @@ def fill(argument: object, type_: OperandType, _key: int) -> Series:
 
 
 def range_(argument: object, type_: OperandType, _key: int) -> Series:
-    form = "[START, STOP] or [START, STOP, STEP]"
-    start, stop, step = (*_numbers(argument, type_, (2, 3), form).tolist(), 1)[:3]
+    usage = "[START, STOP] or [START, STOP, STEP]"
+    start, stop, step = (*_numbers(argument, type_, (2, 3), usage).tolist(), 1)[:3]
     steps = (stop - start) / step if step else 0
     # (1.3 - 1) / 0.1 is a hair over 3, but STOP is left out.
     length = math.ceil(min(max(steps, 0), 2**62) - 1e-9)

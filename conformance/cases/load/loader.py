@@ -1,4 +1,4 @@
-"""Loads case files into Cases, and reports every mistake that it finds on the way."""
+"""Finds case files and loads them into Cases, and reports every mistake on the way."""
 
 import itertools
 import json
@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,29 +26,30 @@ from conformance.cases.variations import EVERY_AXIS, VariantMaker
 from conformance.errors import UsageError
 from conformance.graphs.errors import FieldError, unknown
 
+EVERYTHING = Selection()
 SUFFIXES = (".yaml", ".yml")
 RUN_FILE = "run.json"
 """Marks a run folder, whose saved failures are cases only when they are asked for."""
 
 
 class CaseFile(NamedTuple):
-    """`prefix` starts its cases' ids: its path below the folder given, or its stem."""
+    """A CaseFile has a `prefix` for its cases' ids: its path below a given folder, or its stem."""
 
     path: Path
     prefix: str
 
 
 def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
-    """With no paths, the bundled suites. A file that is reached twice counts once."""
+    """Lists the case files under these paths, or the bundled ones, each only once."""
     files: dict[str, CaseFile] = {}
     for path in [*map(Path, paths)] or [resources.SUITES]:
         if path.is_dir():
             found = [
-                CaseFile(file, _text(file.relative_to(path).with_suffix("").as_posix()))
-                for file in _below(path)
+                CaseFile(file, _valid_utf8(file.relative_to(path).with_suffix("").as_posix()))
+                for file in _files_below(path)
             ]
         elif path.exists():
-            found = [CaseFile(path, _text(path.stem))]
+            found = [CaseFile(path, _valid_utf8(path.stem))]
         else:
             raise UsageError(f"{path}: no such file or folder")
         if not found:
@@ -59,7 +60,7 @@ def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
 
 
 def is_run_folder(folder: Path) -> bool:
-    """Whether this program wrote the folder. Another program may have a run.json too."""
+    """Says whether this program wrote the folder. Another program may have a run.json too."""
     try:
         header = json.loads((folder / RUN_FILE).read_bytes())
     except (OSError, ValueError, RecursionError):
@@ -67,22 +68,19 @@ def is_run_folder(folder: Path) -> bool:
     return isinstance(header, dict) and {"format_version", "tool_version", "cases"} <= header.keys()
 
 
-def _text(name: str) -> str:
+def _valid_utf8(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _below(folder: Path) -> Iterator[Path]:
+def _files_below(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
         if path.name.startswith("."):
             continue
         if path.is_dir():
             if not path.is_symlink() and not is_run_folder(path):
-                yield from _below(path)
+                yield from _files_below(path)
         elif path.suffix.lower() in SUFFIXES:
             yield path
-
-
-EVERYTHING = Selection()
 
 
 def load_cases(
@@ -133,45 +131,37 @@ class _Variant(NamedTuple):
     variations: list[str]
 
 
+@dataclass
 class _EntryLoader:
     """Expands one entry of a file into its cases, or into the mistakes that prevent them."""
 
-    def __init__(
-        self,
-        file: CaseFile,
-        parser: CaseFileParser,
-        entry: YamlEntry,
-        seed: int,
-        selection: Selection,
-    ) -> None:
-        self._file = file
-        self._parser = parser
-        self._entry = entry
-        self._seed = seed
-        self._selection = selection
-        self._size = 1
-        self._tagged_labels: set[str] = set()
-        self._seen_labels: set[str] = set()
+    file: CaseFile
+    parser: CaseFileParser
+    entry: YamlEntry
+    seed: int
+    selection: Selection
+    matrix_size: int = 1
+    tagged_labels: set[str] = field(default_factory=set)
+    seen_labels: set[str] = field(default_factory=set)
 
     def items(self) -> Iterator[Case | Mistake]:
-        node, errors = self._entry.value, ErrorCollector()
+        node, errors = self.entry.value, ErrorCollector()
         if isinstance(node, YamlMapping) and "matrix" in node:
             with errors.under("matrix"):
                 yield from self._matrix_items(node)
         else:
             with errors.under():
                 yield from self._cases(node, [], errors)
-        for labels in sorted(self._tagged_labels - self._seen_labels):
-            errors.append(FieldError(unknown("labels", labels, self._seen_labels), "tagged"))
+        for labels in sorted(self.tagged_labels - self.seen_labels):
+            errors.append(FieldError(unknown("labels", labels, self.seen_labels), "tagged"))
         yield from self._mistakes(errors, node, [])
 
     def _matrix_items(self, node: YamlMapping) -> Iterator[Case | Mistake]:
         combinations = matrix.combinations(node["matrix"])
-        self._size = math.prod(map(len, node["matrix"].values()))
+        self.matrix_size = math.prod(map(len, node["matrix"].values()))
         for labels, values in combinations:
             errors = ErrorCollector()
-            substitution = matrix.Substitution(values, errors)
-            expanded = substitution.case(node)
+            expanded = matrix.substituted(node, values, errors)
             if not errors:
                 with errors.under():
                     yield from self._cases(expanded, labels, errors)
@@ -182,7 +172,7 @@ class _EntryLoader:
             spec = CaseSpec.model_validate(node)
         except ValidationError as error:
             errors += schema_errors(error, node)
-            errors += _tensor_errors(node, DataSource(self._file.path.parent, self._seed))
+            errors += _tensor_errors(node, DataSource(self.file.path.parent, self.seed))
             return
         names = [name for group in spec.variations for name in group]
         if len(set(names)) < len(names):
@@ -193,9 +183,9 @@ class _EntryLoader:
             variants = list(self._selected_variants(spec, labels, spec.variations))
             if not variants:
                 return
-        path = self._file.path
-        source = DataSource(path.parent, self._seed, path.stem, spec.name, labels)
-        location = self._parser.location(self._entry.mark)
+        path = self.file.path
+        source = DataSource(path.parent, self.seed, path.stem, spec.name, labels)
+        location = self.parser.location(self.entry.mark)
         base = CaseBuilder(spec, source, errors).build(self._id(spec, labels), location)
         if base is None:
             return
@@ -205,38 +195,38 @@ class _EntryLoader:
                 [*itertools.chain(*map(variant_maker.labels, group))] for group in spec.variations
             ]
             variants = list(self._selected_variants(spec, labels, groups))
-        if not self._selection.takes_ops(base.model.operation_names):
+        if not self.selection.takes_ops(base.model.operation_names):
             return
         for case_id, tags, names in variants:
             with errors.under():
                 yield replace(variant_maker.vary(names), id=case_id, tags=tags)
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
-        return f"{self._file.prefix}/{_labelled(spec.name, labels)}"
+        return f"{self.file.prefix}/{_labelled(spec.name, labels)}"
 
     def _selected_variants(
         self, spec: CaseSpec, labels: list[str], variations: Sequence[Sequence[str]]
     ) -> Iterator[_Variant]:
         groups = [[[], *([name] for name in group)] for group in variations]
         if groups:
-            count = self._size * math.prod(map(len, groups))
+            count = self.matrix_size * math.prod(map(len, groups))
             limits.MATRIX_CASES.check(count, "the matrix with its variations")
-        self._tagged_labels.update(*spec.tagged.values())
+        self.tagged_labels.update(*spec.tagged.values())
         for choices in itertools.product(*groups):
             names = list(itertools.chain(*choices))
-            self._seen_labels.add(text := ",".join(labels + names))
+            self.seen_labels.add(text := ",".join(labels + names))
             tags = (*spec.tags, *(tag for tag, picks in spec.tagged.items() if text in picks))
             case_id = self._id(spec, labels + names)
-            if self._selection.takes_tags(tags) and self._selection.takes_id(case_id):
+            if self.selection.takes_tags(tags) and self.selection.takes_id(case_id):
                 yield _Variant(case_id, tags, names)
 
     def _mistakes(
         self, errors: ErrorCollector, node: object, labels: list[str]
     ) -> Iterator[Mistake]:
         for error in errors:
-            mark = find_mark(node, self._entry.mark, error.path, at_key=error.at_key)
+            mark = find_mark(node, self.entry.mark, error.path, at_key=error.at_key)
             name = matrix.label(node.get("name", "")) if isinstance(node, dict) else ""
-            yield Mistake(self._parser.location(mark), _labelled(name, labels), str(error))
+            yield Mistake(self.parser.location(mark), _labelled(name, labels), str(error))
 
 
 def _tensor_errors(entry: object, source: DataSource) -> ErrorCollector:

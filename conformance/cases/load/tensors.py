@@ -1,9 +1,10 @@
 """Turns a graph's declared tensors into operands, and infers what the declarations leave out."""
 
 import math
-import struct
 from collections.abc import Iterable
 from contextlib import suppress
+
+import numpy as np
 
 from conformance.cases.load.data import DataSource
 from conformance.cases.syntax.schema import (
@@ -20,6 +21,7 @@ from conformance.graphs.params import Roles
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Operation, Quantization
 from conformance.ops import OPERATIONS, InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.intervals.precision import SINGLE
 from conformance.reference.inference import declared_tensor, infer_outputs, inferred_tensor
 
 MAIN = ""
@@ -28,8 +30,6 @@ MAIN = ""
 MOST_UNNAMED_OUTPUTS = 1000
 
 _UNDECLARED = OutputSpec.model_construct()
-_FLOAT32 = struct.Struct("f")
-_LARGEST_FLOAT32 = 3.4028234663852886e38
 
 
 class TensorTable:
@@ -70,9 +70,8 @@ class TensorTable:
         if name in self.indexes:
             if self.expect_error and isinstance(spec, OutputSpec):
                 return  # NNAPI's C API can list one operand as both an input and an output.
-            raise FieldError(
-                f"{name} is already declared under {self.paths[name][-2]}", at_key=True
-            )
+            section = self.paths[name][-2]
+            raise FieldError(f"{name} is already declared under {section}", at_key=True)
         index = self.add_undeclared(name)
         self._specs[index], self.paths[name] = spec, path
         value = spec.expect if isinstance(spec, OutputSpec) else getattr(spec, "data", None)
@@ -81,6 +80,58 @@ class TensorTable:
             self._give_value(index, spec)
         elif self._graph != MAIN and (value is not None or getattr(spec, "omitted", False)):
             raise FieldError("a subgraph's inputs and outputs take their values from its caller")
+
+    def is_fully_declared(self, index: int) -> bool:
+        spec, type_ = self.spec(index), self.operands[index].type
+        return (
+            spec.type is not None
+            and spec.shape is not None
+            and (_states_quantization(spec) or not type_.is_quantized)
+        )
+
+    def add_unnamed_outputs(self, operation: Operation) -> tuple[int, ...]:
+        """Adds the usual outputs of an operation for which the case names none."""
+        op, count = OPERATIONS[operation.name], 1
+        with suppress(InvalidModelError, NotKnownYet):
+            count = min(
+                op(self.tensors(operation.inputs)).usual_output_count(), MOST_UNNAMED_OUTPUTS
+            )
+        names = [slot.name for slot in op.output_slots][:count]
+        if op.output_slots[-1].variadic:
+            names = [f"output_{number}" for number in range(count)]
+        return tuple(self.add_undeclared(f"{n}_out" if n in self.indexes else n) for n in names)
+
+    def infer_operation(self, operation: Operation, roles: Roles) -> None:
+        """Fills in the types, scales and shapes that a case leaves out of one operation.
+
+        Only inputs in `roles` get a scale, so the exact form keeps its inputs as they are written.
+        """
+        op, (_, inputs, outputs) = OPERATIONS[operation.name], operation
+        self._fill_in_input_scales(op(self.tensors(inputs)), roles)
+        untyped = op(self.tensors(inputs))
+        for position, index in enumerate(outputs):
+            if not isinstance(self.spec(index), InputSpec):
+                self.operands[index] = self._typed_output(index, untyped, position, len(outputs))
+        with suppress(NotKnownYet):
+            inferred = infer_outputs(op(self.tensors(inputs), self.tensors(outputs)))
+            for index, (operand, shape) in zip(outputs, inferred, strict=True):
+                if self.spec(index).shape is None:
+                    self.operands[index] = operand
+                self.known[index] = inferred_tensor(self.operands[index], shape)
+
+    def copy_first_input_type(self, operation: Operation) -> None:
+        """Types an invalid operation's outputs like its first input, to add no second mistake."""
+        inputs = (self.operands[index] for index in operation.inputs)
+        first = next((operand for operand in inputs if operand.type.is_tensor), None)
+        for index in operation.outputs:
+            operand, spec = self.operands[index], self.spec(index)
+            if first is None or isinstance(spec, InputSpec):
+                continue
+            if spec.type is None and operand.type is OperandType.TENSOR_FLOAT32:
+                operand = operand._replace(type=first.type)
+            if operand.type is first.type and spec.scale is None and not any(operand.quantization):
+                operand = operand._replace(quantization=first.quantization)
+            self.operands[index] = operand
 
     def _give_value(self, index: int, spec: InputSpec) -> None:
         operand = self.operands[index]
@@ -106,6 +157,34 @@ class TensorTable:
         except FieldError as error:
             error.path = ("data", *error.path)
             raise
+
+    def _fill_in_input_scales(self, op: Op, roles: Roles) -> None:
+        """Gives each input without a scale the one that a rule fixes, as for a bias."""
+        for slot in op.given_inputs:
+            for index in roles.get(slot.name, ()):
+                if index is None or not isinstance(slot, TensorSlot):
+                    continue
+                operand, spec = self.operands[index], self.spec(index)
+                is_open = not (_states_quantization(spec) or any(operand.quantization))
+                if is_open and isinstance(spec, InputSpec):
+                    required = slot.required_quantization(op, operand.type)
+                    if required is not None:
+                        self.operands[index] = operand._replace(quantization=required)
+
+    def _typed_output(self, index: int, op: Op, position: int, count: int) -> Operand:
+        operand, spec = self.operands[index], self.spec(index)
+        usual_type, _ = op.usual_output(position, count, None)
+        type_ = _declared_type(spec, None, usual_type)
+        _, required = op.usual_output(position, count, type_)
+        quantization = operand.quantization
+        if required is not None and not _states_quantization(spec):
+            zero_point = required.zero_point if spec.zero_point is None else spec.zero_point
+            quantization = required._replace(zero_point=zero_point)
+        elif type_.is_quantized and not _states_quantization(spec):
+            message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
+            raise FieldError(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
+        shape = (operand.shape or None) if type_.is_tensor else ()
+        return Operand(operand.name, type_, shape, quantization)
 
 
 def _declared_operand(name: str, spec: TemporarySpec, value: object) -> Operand:
@@ -151,92 +230,5 @@ def _quantization(spec: TemporarySpec) -> Quantization:
 
 
 def _single_precision(value: float) -> float:
-    if abs(value) > _LARGEST_FLOAT32:
-        return math.copysign(math.inf, value)
-    return float(_FLOAT32.unpack(_FLOAT32.pack(value))[0])
-
-
-def is_fully_declared(table: TensorTable, index: int) -> bool:
-    spec, type_ = table.spec(index), table.operands[index].type
-    return (
-        spec.type is not None
-        and spec.shape is not None
-        and (_states_quantization(spec) or not type_.is_quantized)
-    )
-
-
-def add_unnamed_outputs(table: TensorTable, operation: Operation) -> tuple[int, ...]:
-    """Adds the usual outputs of an operation for which the case names none."""
-    op, count = OPERATIONS[operation.name], 1
-    with suppress(InvalidModelError, NotKnownYet):
-        count = min(op(table.tensors(operation.inputs)).usual_output_count(), MOST_UNNAMED_OUTPUTS)
-    names = [slot.name for slot in op.output_slots][:count]
-    if op.output_slots[-1].variadic:
-        names = [f"output_{number}" for number in range(count)]
-    return tuple(table.add_undeclared(f"{n}_out" if n in table.indexes else n) for n in names)
-
-
-def infer_operation(table: TensorTable, operation: Operation, roles: Roles) -> None:
-    """Fills in the types, scales and shapes that a case leaves out of one operation.
-
-    Only inputs in `roles` get a scale, so the exact form keeps its inputs as they are written.
-    """
-    op, (_, inputs, outputs) = OPERATIONS[operation.name], operation
-    _fill_in_input_scales(table, op(table.tensors(inputs)), roles)
-    without_outputs = op(table.tensors(inputs))
-    for position, index in enumerate(outputs):
-        if not isinstance(table.spec(index), InputSpec):
-            table.operands[index] = _typed_output(
-                table, index, without_outputs, position, len(outputs)
-            )
-    with suppress(NotKnownYet):
-        inferred = infer_outputs(op(table.tensors(inputs), table.tensors(outputs)))
-        for index, (operand, shape) in zip(outputs, inferred, strict=True):
-            if table.spec(index).shape is None:
-                table.operands[index] = operand
-            table.known[index] = inferred_tensor(table.operands[index], shape)
-
-
-def _fill_in_input_scales(table: TensorTable, op: Op, roles: Roles) -> None:
-    """Gives each input without a scale the one that a rule fixes, as for a bias."""
-    for slot in op.given_inputs:
-        for index in roles.get(slot.name, ()):
-            if index is None or not isinstance(slot, TensorSlot):
-                continue
-            operand, spec = table.operands[index], table.spec(index)
-            is_open = not (_states_quantization(spec) or any(operand.quantization))
-            if is_open and isinstance(spec, InputSpec):
-                required = slot.required_quantization(op, operand.type)
-                if required is not None:
-                    table.operands[index] = operand._replace(quantization=required)
-
-
-def _typed_output(table: TensorTable, index: int, op: Op, position: int, count: int) -> Operand:
-    operand, spec = table.operands[index], table.spec(index)
-    usual_type, _ = op.usual_output(position, count, None)
-    type_ = _declared_type(spec, None, usual_type)
-    _, required = op.usual_output(position, count, type_)
-    quantization = operand.quantization
-    if required is not None and not _states_quantization(spec):
-        zero_point = required.zero_point if spec.zero_point is None else spec.zero_point
-        quantization = required._replace(zero_point=zero_point)
-    elif type_.is_quantized and not _states_quantization(spec):
-        message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
-        raise FieldError(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
-    shape = (operand.shape or None) if type_.is_tensor else ()
-    return Operand(operand.name, type_, shape, quantization)
-
-
-def copy_first_input_type(table: TensorTable, operation: Operation) -> None:
-    """Types an invalid operation's outputs like its first input, to add no second mistake."""
-    inputs = (table.operands[index] for index in operation.inputs)
-    first = next((operand for operand in inputs if operand.type.is_tensor), None)
-    for index in operation.outputs:
-        operand, spec = table.operands[index], table.spec(index)
-        if first is None or isinstance(spec, InputSpec):
-            continue
-        if spec.type is None and operand.type is OperandType.TENSOR_FLOAT32:
-            operand = operand._replace(type=first.type)
-        if operand.type is first.type and spec.scale is None and not any(operand.quantization):
-            operand = operand._replace(quantization=first.quantization)
-        table.operands[index] = operand
+    is_too_large = abs(value) > SINGLE.largest
+    return math.copysign(math.inf, value) if is_too_large else float(np.float32(value))

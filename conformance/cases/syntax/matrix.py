@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from conformance import limits
 from conformance.cases.errors import ErrorCollector
@@ -13,14 +13,8 @@ from conformance.graphs.errors import FieldError, KeyPath, unknown
 UNEXPANDED_KEYS = ("matrix", "description")
 
 
-class Combination(NamedTuple):
-    """A Combination is one value from each list, with the labels that go into the case's id."""
-
-    labels: list[str]
-    values: dict[str, Any]
-
-
-def combinations(matrix: object) -> Iterator[Combination]:
+def combinations(matrix: object) -> Iterator[tuple[list[str], dict[str, Any]]]:
+    """Gives each choice of one value from every list: its labels for the id, and its values."""
     if not isinstance(matrix, dict):
         raise FieldError("matrix must hold lists by name, such as {stride: [1, 2]}")
     labelled = []
@@ -34,7 +28,7 @@ def combinations(matrix: object) -> Iterator[Combination]:
         labelled.append(list(zip(labels, values, strict=True)))
     limits.MATRIX_CASES.check(math.prod(map(len, labelled)), "the matrix")
     return (
-        Combination([text for text, _ in row], dict(zip(matrix, (v for _, v in row), strict=True)))
+        ([text for text, _ in row], dict(zip(matrix, (v for _, v in row), strict=True)))
         for row in itertools.product(*labelled)
     )
 
@@ -50,48 +44,35 @@ def label(value: object) -> str:
     return str(value)
 
 
-class Substitution:
-    """Copies an entry with its references replaced by the values of one combination."""
-
-    def __init__(self, values: dict[str, Any], errors: ErrorCollector) -> None:
-        self._values = values
-        self._errors = errors
-
-    def case(self, entry: YamlMapping) -> YamlMapping:
-        copy = YamlMapping(entry)
-        copy.marks = entry.marks
-        for key, value in entry.items():
-            if key not in UNEXPANDED_KEYS:
-                copy[key] = self._expand(value, (key,))
-        return copy
-
-    def _expand(self, node: object, path: KeyPath) -> object:
-        if isinstance(node, YamlMapping):
-            mapping = YamlMapping({k: self._expand(v, (*path, k)) for k, v in node.items()})
-            mapping.marks = node.marks
-            return mapping
-        if isinstance(node, YamlList) and node.marks:
-            items = YamlList(node)
-            items.marks = node.marks
-            for index in node.marks:
-                items[index] = self._expand(node[index], (*path, index))
-            return items
-        if isinstance(node, str) and node.startswith("$"):
-            with self._errors.under(*path):
-                return self._look_up(node)
+def substituted(
+    node: object, values: dict[str, Any], errors: ErrorCollector, path: KeyPath = ()
+) -> object:
+    """Copies an entry, or its part at `path`, with each reference replaced by its value."""
+    if path and path[0] in UNEXPANDED_KEYS:
         return node
+    if isinstance(node, YamlMapping):
+        items = {key: substituted(item, values, errors, (*path, key)) for key, item in node.items()}
+        return YamlMapping(items, node.marks)
+    if isinstance(node, YamlList) and node.marks:
+        copy = YamlList(node, node.marks)
+        for index in node.marks:
+            copy[index] = substituted(node[index], values, errors, (*path, index))
+        return copy
+    if isinstance(node, str) and node.startswith("$"):
+        with errors.under(*path):
+            return _look_up(node, values)
+    return node
 
-    def _look_up(self, reference: str) -> object:
-        name, *keys = reference[1:].split(".")
-        if name not in self._values:
-            raise FieldError(unknown("matrix list", f"${name}", (f"${n}" for n in self._values)))
-        value = self._values[name]
-        for key in keys:
-            if not isinstance(value, dict) or key not in value:
-                raise FieldError(f"{reference}: the matrix value {label(value)} has no key {key}")
-            value = value[key]
-        if isinstance(value, YamlMapping) and not keys and "name" in value:
-            unlabelled = YamlMapping({k: v for k, v in value.items() if k != "name"})
-            unlabelled.marks = value.marks
-            return unlabelled
-        return value
+
+def _look_up(reference: str, values: dict[str, Any]) -> object:
+    name, *keys = reference[1:].split(".")
+    if name not in values:
+        raise FieldError(unknown("matrix list", f"${name}", (f"${n}" for n in values)))
+    value = values[name]
+    for key in keys:
+        if not isinstance(value, dict) or key not in value:
+            raise FieldError(f"{reference}: the matrix value {label(value)} has no key {key}")
+        value = value[key]
+    if isinstance(value, YamlMapping) and not keys and "name" in value:
+        return YamlMapping({k: v for k, v in value.items() if k != "name"}, value.marks)
+    return value

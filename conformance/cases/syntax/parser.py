@@ -46,15 +46,17 @@ class Mark(Protocol):
 class YamlMapping(dict[str, Any]):
     """A YamlMapping is a dict that keeps the position of each key and of its value."""
 
-    __slots__ = ("marks",)
-    marks: dict[str, tuple[Mark, Mark]]
+    def __init__(self, items: dict[str, Any], marks: dict[str, tuple[Mark, Mark]]) -> None:
+        super().__init__(items)
+        self.marks = marks
 
 
 class YamlList(list[Any]):
     """A YamlList keeps its items' positions, except for numbers, which may be millions."""
 
-    __slots__ = ("marks",)
-    marks: dict[int, Mark]
+    def __init__(self, items: list[Any], marks: dict[int, Mark]) -> None:
+        super().__init__(items)
+        self.marks = marks
 
 
 def find_mark(node: object, mark: Mark, path: KeyPath, *, at_key: bool = False) -> Mark:
@@ -205,8 +207,7 @@ class CaseFileParser:
         return value
 
     def _list(self, depth: int) -> YamlList:
-        items, next_event = YamlList(), self._next
-        items.marks = {}
+        items, next_event = YamlList([], {}), self._next
         while type(event := next_event()) is not events.SequenceEndEvent:
             value = self._value(event, depth + 1)
             if type(value) is not float and type(value) is not int:
@@ -215,33 +216,28 @@ class CaseFileParser:
         return items
 
     def _mapping(self, depth: int) -> YamlMapping:
-        mapping, next_event = YamlMapping(), self._next
-        marks: dict[str, tuple[Mark, Mark]] = {}
-        mapping.marks = marks
+        mapping, next_event = YamlMapping({}, {}), self._next
         while type(key := next_event()) is not events.MappingEndEvent:
             name, event = self._key(key), next_event()
-            if name in marks:
-                line = marks[name][0].line + 1
+            if name in mapping.marks:
+                line = mapping.marks[name][0].line + 1
                 self._note(f"duplicate key {name}; it is already on line {line}", key.start_mark)
             mapping[name] = self._value(event, depth + 1)
             if name == "name" and isinstance(mapping[name], int | float):
                 mapping[name] = vars(event).get("value", mapping[name])  # 1.10 isn't 1.1.
-            marks[name] = key.start_mark, event.start_mark
+            mapping.marks[name] = key.start_mark, event.start_mark
         return self._merged(mapping) if "<<" in mapping else mapping
 
     def _merged(self, own: YamlMapping) -> YamlMapping:
         """Applies a `<<` key. Merged keys come first, because the order of tensors matters."""
         sources, (_, mark) = own.pop("<<"), own.marks.pop("<<")
-        merged = YamlMapping()
-        merged.marks = {}
+        merged = YamlMapping({}, {})
         for source in sources if isinstance(sources, list) else [sources]:
             if not isinstance(source, YamlMapping):
                 raise _UnreadableError("`<<` merges a mapping, or a list of them", mark)
             merged.update({key: value for key, value in source.items() if key not in merged})
             merged.marks = source.marks | merged.marks
-        merged.update(own)
-        merged.marks |= own.marks
-        return merged
+        return YamlMapping(merged | own, merged.marks | own.marks)
 
     def _alias(self, event: Any, depth: int) -> object:
         if event.anchor not in self._anchors:

@@ -118,9 +118,9 @@ def _tolerance(value: object) -> Literal["bounds", "cts"] | Tolerance:
     if _lower_case(value) == "cts":
         return "cts"
     if isinstance(value, dict) and value and value.keys() <= set(Tolerance._fields):
-        bounds = [value.get(key, 0) for key in Tolerance._fields]
-        if all(type(bound) in (int, float) and 0 <= bound < float("inf") for bound in bounds):
-            return Tolerance(*bounds)
+        limits = [value.get(key, 0) for key in Tolerance._fields]
+        if all(type(limit) in (int, float) and 0 <= limit < float("inf") for limit in limits):
+            return Tolerance(*limits)
     raise ValueError(f"expected bounds, cts or {{atol, rtol}} of at least 0, not {quoted(value)}")
 
 

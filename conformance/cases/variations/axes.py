@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.cases.case import Case
-from conformance.cases.edit import (
-    CannotApplyError,
-    converted,
-    op_instance,
-    slot_operands,
-    with_param,
-)
+from conformance.cases.edit import CannotApplyError, converted, main_ops, slot_operands, with_param
 from conformance.model import Array, Operand, Shape
 from conformance.ops import NotKnownYet, Op
 from conformance.ops.framework.params import Axis, Integers, Param
@@ -67,10 +61,10 @@ def with_axis(case: Case, value: int) -> Case:
 
 
 def _find(case: Case) -> tuple[Op, _Axis]:
-    main = case.model.main
-    if len(main.operations) != 1:
+    """Returns the case's only operation and its axis, or raises CannotApplyError."""
+    if len(case.model.main.operations) != 1:
         raise CannotApplyError("the case must have just one operation")
-    op = op_instance(main.operands, main.operations[0])
+    (op,) = main_ops(case)
     slot = next((each for each in op.input_slots if _names_axes(each)), None)
     if not isinstance(slot, Param):
         raise CannotApplyError(f"{op.name} has no axis")

@@ -7,15 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from conformance.cases import edit
 from conformance.cases.case import Case
-from conformance.cases.edit import (
-    CannotApplyError,
-    converted,
-    op_instance,
-    op_instances,
-    slot_operands,
-    without_expected,
-)
+from conformance.cases.edit import CannotApplyError, slot_operands
 from conformance.cases.variations.retype import retyped
 from conformance.model import Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import Arithmetic, Op, Tensor
@@ -34,7 +28,7 @@ _ranges_by_case: WeakKeyDictionary[Case, Ranges] = WeakKeyDictionary()
 
 def quantized(case: Case, target: OperandType) -> Case:
     """Quantizes a float case, or changes the sign of one that is quantized already."""
-    ops = [op for _, _, op in op_instances(case.model)]
+    ops = [op for _, _, op in edit.op_instances(case.model)]
     if any(_is_quantized_otherwise(op, target) for op in ops):
         return _with_other_sign(case, ops, target)
     operands, ranges = retyped(case.model, target), _calibrated_ranges(case)
@@ -76,16 +70,16 @@ def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
     def shifted(data: Array, _old: Operand, new: Operand) -> Array:
         return np.asarray(data.astype(np.int64) + shift).astype(new.type.dtype)
 
-    return converted(without_expected(case), operands, shifted)
+    return edit.converted(edit.without_expected(case), operands, shifted)
 
 
 def per_channel(case: Case) -> Case:
     """Gives weights one scale for each channel. A float case becomes quant8 first."""
-    if not any(op.main_type in QUANT8S for _, _, op in op_instances(case.model)):
+    if not any(op.main_type in QUANT8S for _, _, op in edit.op_instances(case.model)):
         case = quantized(case, QUANT8)
     inputs = dict(zip(map(id, case.model.main.input_operands), case.inputs, strict=True))
     operands = {}
-    for _, _, op in op_instances(case.model):
+    for _, _, op in edit.op_instances(case.model):
         for slot, part, operand in slot_operands(op):
             data = inputs.get(id(operand), operand.value)
             dim = slot.channel_dim if isinstance(slot, TensorSlot) else None
@@ -145,21 +139,17 @@ def _with_rules_applied(
             if key in operands:
                 operands[key] = operands[key]._replace(quantization=quantization)
 
-    for graph, operation, before in op_instances(case.model):
-        op = op_instance([operands.get(id(old), old) for old in graph.operands], operation)
-        for (slot, _, old), (_, _, new) in zip(
-            slot_operands(before), slot_operands(op), strict=True
-        ):
+    for graph, operation, before in edit.op_instances(case.model):
+        op = edit.op_instance([operands.get(id(old), old) for old in graph.operands], operation)
+        pairs = zip(slot_operands(before), slot_operands(op), strict=True)
+        for (slot, _, old), (_, _, new) in pairs:
             if not isinstance(slot, TensorSlot):
                 continue
             required = slot.required_quantization(op, new.type)
             if required is not None and required != new.quantization:
                 impose(old, required)
-            if (
-                new.type is INT32
-                and id(old) in operands
-                and isinstance(slot.quantization, ProductOf)
-            ):
+            is_changed_bias = new.type is INT32 and id(old) in operands
+            if is_changed_bias and isinstance(slot.quantization, ProductOf):
                 bias_scales[id(old)] = slot.quantization.scales(op)
         (_, old_output), (_, output) = before.results[0], op.results[0]
         if output.type.is_quantized and output.scale <= (lowest := op.lowest_output_scale()):
@@ -171,7 +161,7 @@ def _with_rules_applied(
 def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int, Array]) -> Case:
     elements = {
         id(operand): op.results[0][1].operand
-        for _, _, op in op_instances(case.model)
+        for _, _, op in edit.op_instances(case.model)
         for slot, _, operand in slot_operands(op)
         if isinstance(slot, Element)
     }
@@ -187,7 +177,7 @@ def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int
             return math.store(np.clip(steps, *INT32.integer_range), new)
         return math.store(real, new)
 
-    return converted(without_expected(case), operands, requantized)
+    return edit.converted(edit.without_expected(case), operands, requantized)
 
 
 def _calibrated_ranges(case: Case) -> Ranges:
@@ -200,6 +190,8 @@ def _calibrated_ranges(case: Case) -> Ranges:
 
 
 class _RangeRecorder(Executor):
+    """Executes a model, and notes the range of each float operand on the way."""
+
     def __init__(self) -> None:
         super().__init__()
         self.ranges: dict[int, tuple[float, float]] = defaultdict(lambda: (0.0, 0.0))

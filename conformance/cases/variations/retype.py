@@ -4,14 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.cases import edit
 from conformance.cases.case import Case
-from conformance.cases.edit import (
-    CannotApplyError,
-    converted,
-    op_instances,
-    slot_operands,
-    without_expected,
-)
+from conformance.cases.edit import CannotApplyError, slot_operands
 from conformance.graphs.values import checked_cast
 from conformance.model import Array, Model, Operand, OperandType
 from conformance.ops import Op
@@ -35,7 +30,7 @@ def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
         for operand in graph.operands
         if operand.type is FLOAT32
     }
-    for _, _, op in op_instances(model):
+    for _, _, op in edit.op_instances(model):
         main = _main_type(op, target) if op.main_type is FLOAT32 else op.main_type
         for _, part, operand in slot_operands(op):
             allowed = part.types(main)
@@ -65,7 +60,8 @@ def relaxed(case: Case) -> Case:
 
 def float16(case: Case) -> Case:
     operands = retyped(case.model, FLOAT16)
-    return converted(without_expected(case), operands, lambda x, _, new: checked_cast(x, new.type))
+    case = edit.without_expected(case)
+    return edit.converted(case, operands, lambda values, _, new: checked_cast(values, new.type))
 
 
 def int32(case: Case) -> Case:
@@ -74,4 +70,4 @@ def int32(case: Case) -> Case:
             values = np.asarray(np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max())))
         return checked_cast(values, new.type)
 
-    return converted(without_expected(case), retyped(case.model, INT32), whole)
+    return edit.converted(edit.without_expected(case), retyped(case.model, INT32), whole)

@@ -1,38 +1,31 @@
 """Implements the variations that change a case's layout, activation, storage or wiring."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
+from conformance.cases import edit
 from conformance.cases.case import Case
-from conformance.cases.edit import (
-    CannotApplyError,
-    converted,
-    op_instance,
-    parameter_ids,
-    slot_operands,
-    with_main,
-    with_param,
-    without_expected,
-)
+from conformance.cases.edit import CannotApplyError, slot_operands
 from conformance.graphs.params import encode_params
 from conformance.model import Array, Operand, Operation, Storage
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.control_flow import ControlFlow
-from conformance.ops.framework.slots import NHWC_TO_NCHW, TensorSlot
+from conformance.ops.framework.params import Param
+from conformance.ops.framework.slots import NHWC_TO_NCHW, Slot, TensorSlot
 from conformance.ops.framework.types import BOOL, FLOATS, QUANT8S
 
 
 def activated(case: Case, activation: str) -> Case:
-    return without_expected(with_param(case, "activation", activation))
+    return edit.without_expected(edit.with_param(case, "activation", activation))
 
 
 def nchw(case: Case) -> Case:
     """Transposes the images to NCHW, along with what element-wise operations join to them."""
-    main = case.model.main
-    ops = [op_instance(main.operands, operation) for operation in main.operations]
+    ops = edit.main_ops(case)
     if any(op.is_nchw for op in ops):
         raise CannotApplyError("the case is NCHW already")
-    images = {id(each): each for op in ops for slot, _, each in slot_operands(op) if slot.image}
+    images = _operands_where(case, lambda _, slot: slot.image)
     pending = [op for op in ops if op.elementwise]
     while joined := [op for op in pending if any(id(each) in images for each in _tensors(op))]:
         images.update((id(each), each) for op in joined for each in _tensors(op))
@@ -42,18 +35,13 @@ def nchw(case: Case) -> Case:
             if id(operand) in images and not (slot.image or op.elementwise):
                 raise CannotApplyError(f"{op.name} would read {operand.name} in the wrong layout")
     operands = {key: _transposed(operand) for key, operand in images.items()}
-    shapes = {
-        id(each): each
-        for op in ops
-        for slot, _, each in slot_operands(op)
-        if slot.name == "output_shape"
-    }
+    shapes = _operands_where(case, lambda _, slot: slot.name == "output_shape")
 
     def rearranged(values: Array, old: Operand, _new: Operand) -> Array:
         return values[list(NHWC_TO_NCHW)] if id(old) in shapes else _transposed_values(values, old)
 
-    case = converted(case, operands | shapes, rearranged)
-    return with_param(case, "layout", "nchw")
+    case = edit.converted(case, operands | shapes, rearranged)
+    return edit.with_param(case, "layout", "nchw")
 
 
 def _tensors(op: Op) -> list[Operand]:
@@ -76,7 +64,7 @@ def _transposed_values(values: Array, old: Operand) -> Array:
 def constants_as_inputs(case: Case) -> Case:
     """Turns constant tensors into inputs. Parameters stay constant, as drivers need."""
     main = case.model.main
-    params = parameter_ids(main)
+    params = _operands_where(case, lambda _, slot: isinstance(slot, Param))
     moved = [
         index
         for index, operand in enumerate(main.operands)
@@ -88,7 +76,7 @@ def constants_as_inputs(case: Case) -> Case:
     for index in moved:
         operands[index] = operands[index]._replace(value=None, storage=Storage.COPY)
     case = replace(case, inputs=(*case.inputs, *(main.operands[index].value for index in moved)))
-    return with_main(case, operands=tuple(operands), inputs=(*main.inputs, *moved))
+    return edit.with_main(case, operands=tuple(operands), inputs=(*main.inputs, *moved))
 
 
 def shared_constants(case: Case) -> Case:
@@ -100,13 +88,13 @@ def shared_constants(case: Case) -> Case:
     }
     if not operands:
         raise CannotApplyError("the case has no constant that is copied")
-    return converted(case, operands, lambda values, _old, _new: values)
+    return edit.converted(case, operands, lambda values, _old, _new: values)
 
 
 def internal_inputs(case: Case) -> Case:
     """Puts an exact copy after each input tensor, so that operations read temporaries."""
     main = case.model.main
-    params = parameter_ids(main)
+    params = _operands_where(case, lambda _, slot: isinstance(slot, Param))
     operands, inputs, copies = list(main.operands), list(main.inputs), []
     for position, (index, value) in enumerate(zip(main.inputs, case.inputs, strict=True)):
         operand = operands[index]
@@ -115,8 +103,8 @@ def internal_inputs(case: Case) -> Case:
             copies.append(_copy(operands, inputs[position], index))
     if not copies:
         raise CannotApplyError("the case has no input that an operation can copy")
-    operations = (*copies, *main.operations)
-    return with_main(case, operands=tuple(operands), operations=operations, inputs=tuple(inputs))
+    case = edit.with_main(case, operations=(*copies, *main.operations))
+    return edit.with_main(case, operands=tuple(operands), inputs=tuple(inputs))
 
 
 def internal_outputs(case: Case) -> Case:
@@ -129,8 +117,8 @@ def internal_outputs(case: Case) -> Case:
             copies.append(_copy(operands, index, outputs[position]))
     if not copies:
         raise CannotApplyError("the case has no output that an operation can copy")
-    operations = (*main.operations, *copies)
-    return with_main(case, operands=tuple(operands), operations=operations, outputs=tuple(outputs))
+    case = edit.with_main(case, operations=(*main.operations, *copies))
+    return edit.with_main(case, operands=tuple(operands), outputs=tuple(outputs))
 
 
 def unknown_shapes(case: Case) -> Case:
@@ -139,10 +127,7 @@ def unknown_shapes(case: Case) -> Case:
     Android gives no driver an IF or WHILE with an unknown shape.
     """
     main = case.model.main
-    ops = (op_instance(main.operands, operation) for operation in main.operations)
-    needed = {
-        id(each) for op in ops if isinstance(op, ControlFlow) for _, _, each in slot_operands(op)
-    }
+    needed = _operands_where(case, lambda op, _: isinstance(op, ControlFlow))
     operands, changed = list(main.operands), False
     for operation in main.operations:
         for index in operation.outputs:
@@ -151,7 +136,13 @@ def unknown_shapes(case: Case) -> Case:
                 operands[index], changed = operand._replace(shape=(0,) * len(operand.shape)), True
     if not changed:
         raise CannotApplyError("no result's dimensions are needed")
-    return with_main(case, operands=tuple(operands))
+    return edit.with_main(case, operands=tuple(operands))
+
+
+def _operands_where(case: Case, test: Callable[[Op, Slot[Any]], bool]) -> dict[int, Operand]:
+    """Returns, by `id`, the main graph's operands in the slots that pass the test."""
+    ops = edit.main_ops(case)
+    return {id(each): each for op in ops for slot, _, each in slot_operands(op) if test(op, slot)}
 
 
 def _add_outer_operand(operands: list[Operand], index: int) -> int:
