@@ -1,4 +1,4 @@
-"""Tolerances, and the comparison of one answer with another."""
+"""Compares a target's outputs with the reference's, within error bounds or a fixed tolerance."""
 
 from conformance.judge.difference import Difference, Element, compare
 from conformance.judge.tolerance import EXACT, Tolerance, cts_tolerances

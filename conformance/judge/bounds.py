@@ -1,4 +1,8 @@
-"""The default judge: a driver's outputs against the bounds of the reference's."""
+"""Judges a driver's outputs against the error bounds of the reference's. This is the default.
+
+A value outside its bounds is a mismatch, and a failed statistic is imprecise. Outputs pass only if
+their bounds are tight enough to have caught a wrong answer; otherwise they are inconclusive.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.judge import statistics
-from conformance.judge.difference import Difference, compare, outside
+from conformance.judge.difference import Difference, compare, compare_with_limits
 from conformance.judge.ties import in_expected_order, right_picks
 from conformance.judge.tolerance import EXACT, Tolerance
 from conformance.judge.verdict import Verdict
@@ -16,15 +20,16 @@ from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.precision import HALF
 
 SCALED_ANSWER = 0.75
+"""Bounds that accept this multiple of the right value are too wide to show anything."""
 FAR_SHARE, FEWEST_FAR = 0.1, 8
-"""With this share and this number of its values over 25% off, an output in bounds is no pass."""
+"""An output doesn't pass if at least this share and this number of values are over 25% off."""
 MOST_QUOTED_VALUES = 8
 NOTHING_TO_COMPARE = "it ran, but every value is ignored or unspecified"
 TIGHTEN = "To get a verdict, use shorter sums, fewer operations, small integers as data, or float32"
 
 
 class ExpectedOutput(NamedTuple):
-    """What the reference knows of one output."""
+    """An ExpectedOutput holds what the reference knows of one output."""
 
     operand: Operand
     values: Array
@@ -32,20 +37,27 @@ class ExpectedOutput(NamedTuple):
     cts: Tolerance
     nondeterminism: Nondeterminism | None
 
+    @property
+    def holds_reals(self) -> bool:
+        """Says that it holds no indices or counts, which are exact whatever they come from."""
+        return self.operand.type.is_float or self.operand.type.is_quantized
+
     def limits(self) -> tuple[Array, Array]:
-        """In float64, with CTS's tolerance as their floor. Both are NaN where unspecified."""
+        """Returns each element's least and greatest right value in float64, NaN if unspecified.
+
+        Wherever arithmetic rounds, the limits are at least as wide as CTS's tolerance.
+        """
         values = self.values.astype(np.float64)
         low, high = self.bounds.low.astype(np.float64), self.bounds.high.astype(np.float64)
-        # Indices and counts are exact, whatever they were computed from.
-        if self.bounds.is_rounded and (
-            self.operand.type.is_float or self.operand.type.is_quantized
-        ):
+        if self.bounds.is_rounded and self.holds_reals:
             floor = self.cts.atol + self.cts.rtol * abs(values)
             low, high = np.minimum(low, values - floor), np.maximum(high, values + floor)
         return low, high
 
 
 class Comparison(NamedTuple):
+    """A Comparison is the verdict on all of a case's outputs, with its reasons."""
+
     verdict: Verdict
     message: str = ""
     differences: tuple[Difference, ...] = ()
@@ -71,28 +83,29 @@ def compare_with_bounds(
             if overflow and (shown := _overflowed(expectation, actual)) and (worst := shown.worst):
                 element = f"{shown.output}{list(worst.index)}"
                 gave = f"{element}: expected {worst.expected}, got {worst.actual}"
-                return Comparison(Verdict.INCONCLUSIVE, f"{gave}. {_excuse(overflow)}", (shown,))
+                message = f"{gave}. {_overflow_message(overflow)}"
+                return Comparison(Verdict.INCONCLUSIVE, message, (shown,))
+        note = _non_finite_note(expectations, outputs)
         far_off = filter(None, map(_far_off, expectations, outputs))
         if reason := too_wide(expectations) or next(far_off, ""):
             if reason == NOTHING_TO_COMPARE:
-                reason = next(map(_excuse, filter(None, overflows)), reason)
-            return Comparison(Verdict.INCONCLUSIVE, reason + _probed(expectations, outputs))
-        return Comparison(Verdict.PASS, _probed(expectations, outputs).removeprefix("; "))
+                reason = next(map(_overflow_message, filter(None, overflows)), reason)
+            return Comparison(Verdict.INCONCLUSIVE, f"{reason}; {note}" if note else reason)
+        return Comparison(Verdict.PASS, note)
 
 
 def too_wide(expectations: Sequence[ExpectedOutput]) -> str:
-    """Why a result inside these bounds would show little, or nothing if it shows enough."""
+    """Says why a result within these bounds would show little, or "" if it would show enough."""
     if any(expectation.bounds.any_shape for expectation in expectations):
         return "a decision lies within rounding error, so any result may be right"
-    by_bounds = [each for each in expectations if _is_judged_by_bounds(each)]
-    if len(by_bounds) == len(expectations) and all(
-        each.bounds.is_unspecified.all() for each in by_bounds
-    ):
+    if all(_is_judged_by_bounds(e) and e.bounds.is_unspecified.all() for e in expectations):
         return NOTHING_TO_COMPARE
-    return next(filter(None, map(_too_wide, by_bounds)), "")
+    by_bounds = filter(_is_judged_by_bounds, expectations)
+    return next(filter(None, map(_output_too_wide, by_bounds)), "")
 
 
 def _is_judged_by_bounds(expectation: ExpectedOutput) -> bool:
+    """Says whether the bounds' width matters. It doesn't for exact ties, samples or no values."""
     has_true_ties = expectation.bounds.picks and not expectation.bounds.is_rounded
     is_sampled = isinstance(expectation.nondeterminism, Samples)
     return bool(expectation.values.size) and not (has_true_ties or is_sampled)
@@ -101,18 +114,14 @@ def _is_judged_by_bounds(expectation: ExpectedOutput) -> bool:
 def _specified(expectation: ExpectedOutput) -> Array:
     """Returns where the operation defines a finite value, however wide its bounds are."""
     nondeterminism = expectation.nondeterminism
-    is_free = (
-        isinstance(nondeterminism, Unspecified)
-        and not nondeterminism.inherited
-        and nondeterminism.where
-    )
-    return np.asarray(
-        np.isfinite(expectation.values) & ~(expectation.bounds.is_unspecified & is_free)
-    )
+    specified: Array = np.isfinite(expectation.values)
+    if isinstance(nondeterminism, Unspecified) and not nondeterminism.inherited:
+        return specified & ~(expectation.bounds.is_unspecified & nondeterminism.where)
+    return specified
 
 
-def _too_wide(expectation: ExpectedOutput) -> str:
-    """Each output is judged on its own, so that a large and tight one hides no other."""
+def _output_too_wide(expectation: ExpectedOutput) -> str:
+    """Checks one output's width alone, so that a large output with tight bounds hides no other."""
     zero = expectation.operand.quantization.zero_point
     real = expectation.values.astype(np.float64) - zero
     with np.errstate(all="ignore"):
@@ -129,9 +138,9 @@ def _too_wide(expectation: ExpectedOutput) -> str:
 
 
 def _far_off(expectation: ExpectedOutput, actual: Array) -> str:
-    """Finds a part of an output that is far off inside wide bounds, while the rest is tight."""
+    """Describes a part of an output that is far off within wide bounds, if it is large enough."""
     type_ = expectation.operand.type
-    if not (_is_judged_by_bounds(expectation) and (type_.is_float or type_.is_quantized)):
+    if not (_is_judged_by_bounds(expectation) and expectation.holds_reals):
         return ""
     values = expectation.values.astype(np.float64)
     size, error = abs(values - expectation.operand.quantization.zero_point), abs(actual - values)
@@ -145,7 +154,7 @@ def _far_off(expectation: ExpectedOutput, actual: Array) -> str:
 
 
 def _overflowed(expectation: ExpectedOutput, actual: Array) -> Difference | None:
-    """Returns the values that float16 could hold, and that an overflow on the way has spoilt."""
+    """Returns the far-off values that fit float16, but that an overflow on the way left open."""
     values, is_open = expectation.values, expectation.bounds.is_unspecified
     if values.shape != actual.shape:
         return None
@@ -154,7 +163,7 @@ def _overflowed(expectation: ExpectedOutput, actual: Array) -> Difference | None
     return compare(name, values, actual, far, Unspecified(spared))
 
 
-def _excuse(overflow: str) -> str:
+def _overflow_message(overflow: str) -> str:
     cause = f"{overflow}, and float16's range ends at 65,504"
     return f"Any value is allowed, because {cause}. Scale the values down, or use float32"
 
@@ -162,17 +171,18 @@ def _excuse(overflow: str) -> str:
 def _difference(
     expectation: ExpectedOutput, limits: tuple[Array, Array], actual: Array
 ) -> Difference | None:
+    """Returns how an output passes its limits, or None if a correct driver may give it."""
     name, values, bounds = expectation.operand.name, expectation.values, expectation.bounds
     if bounds.any_shape:
         return None
     if isinstance(expectation.nondeterminism, Samples) or values.shape != actual.shape:
         return compare(name, values, actual, EXACT, expectation.nondeterminism)
-    if bounds.picks:
-        return outside(name, values, actual, *limits, right=right_picks(bounds.picks, actual))
-    return outside(name, values, actual, *limits)
+    right = right_picks(bounds.picks, actual) if bounds.picks else None
+    return compare_with_limits(name, values, actual, *limits, right=right)
 
 
 def _imprecision(expectation: ExpectedOutput, actual: Array) -> str:
+    """Applies the statistic that suits an output, and returns its finding or ""."""
     bounds, values = expectation.bounds, expectation.values
     if not values.size:
         return ""
@@ -183,8 +193,8 @@ def _imprecision(expectation: ExpectedOutput, actual: Array) -> str:
     return ""
 
 
-def _probed(expectations: Sequence[ExpectedOutput], outputs: Sequence[Array]) -> str:
-    """What the driver gave where the reference has a NaN or an infinity. It fails nothing."""
+def _non_finite_note(expectations: Sequence[ExpectedOutput], outputs: Sequence[Array]) -> str:
+    """Says what the driver gave where the reference has a NaN or an infinity. It fails nothing."""
     for expectation, actual in zip(expectations, outputs, strict=True):
         values = expectation.values
         if values.shape == actual.shape and not (is_finite := np.isfinite(values)).all():
@@ -192,5 +202,5 @@ def _probed(expectations: Sequence[ExpectedOutput], outputs: Sequence[Array]) ->
                 ", ".join(map(str, each[~is_finite][:MOST_QUOTED_VALUES]))
                 for each in (values, actual)
             )
-            return f"; where IEEE gives {ours}, which NNAPI leaves open, it gave {theirs}"
+            return f"where IEEE gives {ours}, which NNAPI leaves open, it gave {theirs}"
     return ""

@@ -15,7 +15,10 @@ SHOWN_ELEMENTS = 48
 
 @dataclass(frozen=True)
 class Element:
-    """Values are text, in the fewest digits that tell them apart, because JSON has no NaN."""
+    """An Element is one value of an output, as reports show it.
+
+    Its numbers are text, in the fewest digits that tell them apart, because JSON has no NaN.
+    """
 
     index: Shape
     expected: str
@@ -26,6 +29,8 @@ class Element:
 
 @dataclass(frozen=True)
 class Difference:
+    """A Difference says how one output is wrong. It has no `worst` if the shape is wrong."""
+
     output: str
     expected_shape: Shape
     actual_shape: Shape
@@ -33,7 +38,7 @@ class Difference:
     worst: Element | None = None
     elements: tuple[Element, ...] = ()
     pattern: str = ""
-    """How the wrong values relate to the right ones, such as "a constant offset"."""
+    """Says how the wrong values relate to the right ones, such as "a constant offset"."""
     regions: tuple[Region, ...] = ()
 
     def __str__(self) -> str:
@@ -54,6 +59,7 @@ def compare(
     tolerance: Tolerance,
     nondeterminism: Nondeterminism | None = None,
 ) -> Difference | None:
+    """Returns how an output differs beyond a fixed tolerance, or None if it doesn't."""
     if expected.shape != actual.shape:
         is_transposed = sorted(expected.shape) == sorted(actual.shape)
         pattern = Values.TRANSPOSED if is_transposed else ""
@@ -68,10 +74,12 @@ def compare(
     right |= np.isnan(actual) & np.isnan(wanted)
     if nondeterminism is not None:
         right |= nondeterminism.where
-    return outside(output, expected, actual, wanted - allowed, wanted + allowed, right=right)
+    return compare_with_limits(
+        output, expected, actual, wanted - allowed, wanted + allowed, right=right
+    )
 
 
-def outside(
+def compare_with_limits(
     output: str,
     expected: Array,
     actual: Array,
@@ -80,7 +88,10 @@ def outside(
     *,
     right: Array | None = None,
 ) -> Difference | None:
-    """The elements beyond their limits, unless `right` says which. A NaN limit allows anything."""
+    """Returns how an output passes its elements' limits, or None if it doesn't.
+
+    A NaN limit allows anything. If `right` is given, it decides which elements are right.
+    """
     if right is None:
         right = ((actual >= low) & (actual <= high)) | np.isnan(low) | np.isnan(high)
     if right.all():
@@ -116,7 +127,7 @@ def outside(
 
 
 def _allowed(expected: float, low: float, high: float) -> str:
-    """As errors, which need fewer digits than the limits would."""
+    """Writes the limits as distances from the expected value, which need fewer digits."""
     if not np.isfinite(high - low):
         return "any"
     below, above = f"{expected - low:.2g}", f"{high - expected:.2g}"
@@ -124,7 +135,7 @@ def _allowed(expected: float, low: float, high: float) -> str:
 
 
 def _compare_frequencies(output: str, probabilities: Array, samples: Array) -> Difference | None:
-    """A last column counts the samples that are no class at all."""
+    """Compares how often each class was drawn. A last column counts samples of no class at all."""
     (rows, classes), count = probabilities.shape, samples.shape[1]
     columns = np.where((samples >= 0) & (samples < classes), samples, classes)
     cells = columns + np.arange(rows)[:, np.newaxis] * (classes + 1)

@@ -1,4 +1,4 @@
-"""What the wrong elements of one output have in common, where that can't be chance."""
+"""Finds what the wrong elements of one output have in common, where that can't be chance."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -11,11 +11,11 @@ from conformance.model import Array
 
 FEWEST_WRONG = 4
 FEWEST_VALUES = 3
-"""Different expected values. With fewer, any error is an offset, a factor and a constant."""
+"""With fewer different expected values, any error is an offset, a factor and a constant."""
 CHANCE = 1e-4
 """A pattern is named where random errors would show it no more often than this."""
-FAR = 0.25
-"""The width of an element's limits, as a share of its error."""
+WIDEST_LIMITS = 0.25
+"""An error is well beyond its limits if their width is at most this share of it."""
 NEARLY_ALL = 0.9
 SLIGHT_SHARE = 2**-7
 SLIGHT_STEPS = 2
@@ -23,7 +23,7 @@ LARGEST_SORTED = 2**20
 
 
 class Values(StrEnum):
-    """How the wrong values relate to the right ones."""
+    """Names the ways in which the wrong values may relate to the right ones."""
 
     NAN = "NaN"
     TRANSPOSED = "transposed"
@@ -38,6 +38,8 @@ class Values(StrEnum):
 
 
 class Part(StrEnum):
+    """Names the parts of an output to which its errors may be confined."""
+
     LAST = "last"  # At most the last half of an axis.
     LATER = "later"  # All of an axis but its start.
     TAIL = "tail"  # At most the last half of all the elements.
@@ -45,16 +47,16 @@ class Part(StrEnum):
 
 
 class Region(NamedTuple):
-    """Holds every wrong element. What its axis means depends on the layout."""
+    """A Region holds every wrong element. What its axis means depends on the layout."""
 
     part: Part
     axis: int
     is_sure: bool
-    """Whether that can't be chance. A small output may have nothing but border."""
+    """Says that this can't be chance. A small output may have nothing but border."""
 
 
 def value_pattern(expected: Array, actual: Array, low: Array, high: Array, wrong: Array) -> str:
-    """A member of `Values`, or nothing. `wrong` is a mask."""
+    """Returns the member of `Values` that best describes the elements marked `wrong`, or ""."""
     with np.errstate(all="ignore"):
         return next(_value_patterns(expected, actual, low, high, wrong), "")
 
@@ -62,6 +64,7 @@ def value_pattern(expected: Array, actual: Array, low: Array, high: Array, wrong
 def _value_patterns(
     expected: Array, actual: Array, low: Array, high: Array, wrong: Array
 ) -> Iterator[str]:
+    """Yields the patterns that fit, the most specific first."""
     wanted, got = expected[wrong].astype(np.float64), actual[wrong].astype(np.float64)
     if np.isnan(got).all():
         yield Values.NAN
@@ -89,18 +92,18 @@ def _value_patterns(
 
 
 def _linear(
-    got: Array, low: Array, high: Array, dtype: np.dtype[np.generic], share: float
+    got: Array, low: Array, high: Array, dtype: np.dtype[np.generic], wrong_share: float
 ) -> Iterator[str]:
-    """One offset, or one factor, must bring every wrong element within its limits."""
+    """Yields OFFSET or FACTOR if a single one brings every wrong element within its limits."""
     if dtype.kind != "f":  # Saturation hides how far off a value was.
-        is_inside = ~np.isin(got, _ends(dtype))
+        is_inside = ~np.isin(got, _integer_range(dtype))
         got, low, high = got[is_inside], low[is_inside], high[is_inside]
     if got.size < FEWEST_WRONG:
         return
     width, error = high - low + (dtype.kind != "f"), abs(got - (low + high) / 2)
     agreement = float(np.median(width / error))  # How often two errors agree by chance.
-    # Of slight noise only the largest errors are wrong, and those are all alike.
-    if agreement > FAR and share < NEARLY_ALL:
+    # With slight noise, only the largest errors pass the limits, so they look alike.
+    if agreement > WIDEST_LIMITS and wrong_share < NEARLY_ALL:
         return
     if not _is_beyond_chance(min(agreement, 0.5), got.size - 1):
         return
@@ -111,10 +114,11 @@ def _linear(
 
 
 def _overlap(starts: Array, ends: Array) -> bool:
+    """Says whether some number lies in all of these ranges."""
     return bool(starts.max() <= ends.min())
 
 
-def _ends(dtype: Any) -> tuple[int, int]:
+def _integer_range(dtype: Any) -> tuple[int, int]:
     return np.iinfo(dtype).min, np.iinfo(dtype).max
 
 
@@ -123,6 +127,8 @@ def _is_beyond_chance(chance: float, times: int) -> bool:
 
 
 def _rearrangement(actual: Array, low: Array, high: Array) -> Iterator[str]:
+    """Yields TRANSPOSED or MISPLACED if the output holds the right values in another order."""
+
     def fits(values: Array, low: Array, high: Array) -> bool:
         return bool(((values >= low) & (values <= high)).all())
 
@@ -137,6 +143,7 @@ def _rearrangement(actual: Array, low: Array, high: Array) -> Iterator[str]:
 
 
 def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
+    """Yields UNCLAMPED or WRAPPED if only the least and greatest expected values are wrong."""
     least, greatest = expected.min(), expected.max()
     if least == greatest:
         return
@@ -145,16 +152,16 @@ def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
     if is_beyond.all() and _is_beyond_chance(is_extreme.mean() / 2, wanted.size):
         yield Values.UNCLAMPED
     if expected.dtype.kind in "iu":
-        ends = _ends(expected.dtype)
+        ends = _integer_range(expected.dtype)
         is_telling = _is_beyond_chance(np.isin(expected, ends).mean(), wanted.size)
         if is_telling and np.isin(wanted, ends).all() and np.ptp(got):
             yield Values.WRAPPED
 
 
 def regions(wrong: Array) -> tuple[Region, ...]:
-    """Those that hold all of a mask."""
+    """Returns the regions that hold every element of a mask."""
     count = int(np.count_nonzero(wrong))
-    shares = list(_shares(wrong))
+    shares = list(_enclosing(wrong))
     slabs = [s for part, _, s in shares if part in (Part.LAST, Part.LATER) and wrong.ndim > 1]
 
     def is_sure(part: Part, share: float) -> bool:
@@ -166,8 +173,8 @@ def regions(wrong: Array) -> tuple[Region, ...]:
     return tuple(Region(part, axis, is_sure(part, share)) for part, axis, share in shares)
 
 
-def _shares(wrong: Array) -> Iterator[tuple[Part, int, float]]:
-    """Each region that holds all of the mask, and its share of the elements."""
+def _enclosing(wrong: Array) -> Iterator[tuple[Part, int, float]]:
+    """Yields the part and axis of each region that holds the mask, and its share of the output."""
     if 2 * (start := int(wrong.argmax())) >= wrong.size:
         yield Part.TAIL, 0, 1 - start / wrong.size
     for axis, length in enumerate(wrong.shape):
@@ -186,4 +193,5 @@ def _shares(wrong: Array) -> Iterator[tuple[Part, int, float]]:
 
 
 def _projected(mask: Array, *axes: int) -> Array:
+    """Collapses a mask to these axes, marking each place where it has any element."""
     return np.asarray(mask.any(axis=tuple(set(range(mask.ndim)) - set(axes))))

@@ -1,4 +1,7 @@
-"""What single elements hide: lost precision and biased rounding. Thresholds are effect sizes."""
+"""Finds faults that only many elements together show: lost precision and biased rounding.
+
+The thresholds are effect sizes, not significance tests. `docs/judging.md` gives the reasons.
+"""
 
 import math
 from collections.abc import Iterator
@@ -22,6 +25,7 @@ FRACTION_BINS, FEWEST_BINS_USED = 8, 6
 
 
 def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified: Array) -> str:
+    """Says how many significant bits the sums kept if they kept too few, and otherwise ""."""
     used = telling_sums(expected, errors, specified)
     if not used.any():
         return ""
@@ -35,16 +39,18 @@ def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified:
 
 
 def telling_sums(expected: Array, errors: DotErrors, specified: Array) -> Array:
-    """Which results show a driver's precision. None do, unless there are enough."""
+    """Marks the results that show a driver's precision, or none if there are too few of them."""
     used = specified & _is_unclamped(expected) & (errors.units > 0)
     return np.asarray(used & (np.count_nonzero(used) >= FEWEST_SUMS))
 
 
 def largest_variance(errors: DotErrors) -> float:
+    """Returns the greatest mean squared error, in units, that a correct driver may have."""
     return TOSA_LIMIT_FACTOR * TOSA_VARIANCE_PER_TERM * (errors.terms + 1)
 
 
 def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
+    """Describes the bias of quantized results that are truncated, not rounded, or returns ""."""
     for side, chosen in telling_roundings(unrounded, output):
         errors = actual[chosen] - unrounded[chosen]
         bias = errors.mean()
@@ -55,7 +61,7 @@ def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
 
 
 def telling_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, Array]]:
-    """Which results show how a driver rounds, for each side of zero that has enough."""
+    """Yields each side of zero that has enough results to show the rounding, with their mask."""
     least, most = output.type.integer_range
     fractions = unrounded % 1
     used = (unrounded > least) & (unrounded < most) & (abs(fractions - 0.5) > NEAR_TIE)
@@ -68,13 +74,13 @@ def telling_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, 
 
 
 def _is_unclamped(values: Array) -> Array:
-    """An activation leaves many results at the very ends."""
+    """Marks all but the least and greatest values, where an activation leaves many results."""
     return np.asarray(
         (values > np.fmin.reduce(values, None)) & (values < np.fmax.reduce(values, None))
     )
 
 
 def _is_spread(fractions: Array) -> bool:
-    """Where the fractions are all alike, the errors of right rounding are too."""
+    """Says whether the fractions vary. If they are all alike, even correct rounding is biased."""
     shares = np.histogram(fractions, FRACTION_BINS, (0, 1))[0] / fractions.size
     return bool(np.count_nonzero(shares > 0.02) >= FEWEST_BINS_USED and shares.max() < 0.3)

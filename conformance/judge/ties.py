@@ -1,4 +1,4 @@
-"""Results that are right in more than one way: tied indices, and rows in any order."""
+"""Judges results that are right in more than one way: tied indices, and rows in any order."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from conformance.ops.intervals.bounds import Bounds, Picks
 
 
 def right_picks(picks: Picks, indices: Array) -> Array:
+    """Marks the indices that exist, can tie for their place, and aren't repeats in their row."""
     rows = indices.reshape(picks.wanted_low.shape).astype(np.int64)
     exists = (rows >= 0) & (rows < picks.low.shape[-1])
     low, high = (np.take_along_axis(end, rows * exists, -1) for end in (picks.low, picks.high))
@@ -23,7 +24,7 @@ def right_picks(picks: Picks, indices: Array) -> Array:
 def in_expected_order(
     bounds: Sequence[Bounds], limits: Sequence[tuple[Array, Array]], outputs: Sequence[Array]
 ) -> list[Array]:
-    """Each row that may be shuffled moves to the place whose limits it fits best."""
+    """Returns the outputs, with each row that may be shuffled moved to where it fits best."""
     ordered = list(outputs)
     for shuffle in {each.shuffle for each in bounds if each.shuffle}:
         members = [i for i, each in enumerate(bounds) if each.shuffle is shuffle]
@@ -41,6 +42,10 @@ def in_expected_order(
 
 
 def _matching(groups: Array, actual: Array, low: Array, high: Array) -> Array:
+    """Picks for each place the unused row of its group with the fewest values out of limits.
+
+    Among equally good rows it takes the one nearest to the middle of the limits.
+    """
     order = np.arange(groups.size)
     is_free = np.ones(groups.size, bool)
     for place, group in enumerate(groups):

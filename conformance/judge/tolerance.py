@@ -1,4 +1,4 @@
-"""How far an answer may lie from the expected one."""
+"""Defines fixed tolerances, among them those of Android's Compatibility Test Suite (CTS)."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from conformance.model import Model, OperandType
 
 
 class Tolerance(NamedTuple):
-    """An element is right where |error| <= atol + rtol * |expected|, in stored values."""
+    """A Tolerance accepts |error| <= atol + rtol * |expected|, in stored values."""
 
     atol: float
     rtol: float
@@ -22,15 +22,16 @@ CTS_FREQUENCY = 0.025
 
 
 def sampling_tolerance(samples: int) -> Tolerance:
-    """For a class's frequency: CTS's figure, or more where chance alone could pass that.
+    """Returns the tolerance for how often a class is drawn among this many samples.
 
-    By Hoeffding's inequality, a fair sampler is off by 3 / sqrt(n) once in 30 million times.
+    It is CTS's figure, or more where chance alone could exceed that. By Hoeffding's inequality, a
+    fair sampler is off by 3 / sqrt(n) once in 30 million times.
     """
     return Tolerance(max(CTS_FREQUENCY, 3 / math.sqrt(samples)), 0)
 
 
 def cts_tolerances(model: Model, case_name: str) -> list[Tolerance]:
-    """What AOSP's CTS allows each output. It too goes by the name for MobileNet."""
+    """Returns what CTS allows each output. Like CTS, it knows MobileNet by the case's name."""
     half_precision = model.relaxed or any(
         operand.type is OperandType.TENSOR_FLOAT16
         for graph in model.graphs

@@ -1,9 +1,11 @@
-"""What can be said of one case on one target."""
+"""Defines Verdict, the one word that sums up how a case went on a target."""
 
 from enum import StrEnum
 
 
 class Verdict(StrEnum):
+    """A Verdict is stored in results by its value. Those that count against a driver `fail`."""
+
     PASS = "pass"
     MISMATCH = "mismatch"
     IMPRECISE = "imprecise"

@@ -162,10 +162,8 @@ class Number(Param[float]):
         minimum: float = -math.inf,
         positive: bool = False,
         finite: bool = False,
-        type: TypeRule = float_scalar,
-        since: int = 1,
     ) -> None:
-        super().__init__((Part(type),), default=default, since=since)
+        super().__init__((Part(float_scalar),), default=default)
         self.minimum = minimum
         self.positive = positive
         self.finite = finite
