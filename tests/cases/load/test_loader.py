@@ -153,5 +153,8 @@ def test_a_broken_expression_is_refused(keywords):
 def test_a_run_folder_among_the_cases_is_passed_over(tmp_path):
     write_cases(tmp_path / "t.yaml", SWEEP)
     write_cases(tmp_path / "reports" / "1" / "failures" / "case.yaml", SWEEP)
-    (tmp_path / "reports" / "1" / "run.json").touch()
+    header = tmp_path / "reports" / "1" / "run.json"
+    header.write_text('{"format_version": 1, "tool_version": "1.0", "cases": 1}')
     assert {case.id.partition("/")[0] for case in load_cases(tmp_path)} == {"t"}
+    header.write_text('{"written by": "another program"}')
+    assert {case.id.partition("/")[0] for case in load_cases(tmp_path)} == {"t", "reports"}
