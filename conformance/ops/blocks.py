@@ -20,10 +20,6 @@ class ImageMove(Move):
     input = Input(image=True)
     output = Output(image=True, quantization=Like("input"))
 
-    def quotient(self, slot: str, size: int, divisor: int, what: str) -> int:
-        self.require(size % divisor == 0, slot, f"{what}, {size}", divisor)
-        return size // divisor
-
 
 class DepthBlocks(ImageMove):
     block_size = Integer(minimum=1)
@@ -147,8 +143,7 @@ class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):
 
     def shapes(self) -> Shape:
         size = self.input.shape[self.axis]
-        rule = f"must divide the axis's size, {size}"
-        self.require(size % self.groups == 0, "groups", rule, self.groups)
+        self.quotient("groups", size, self.groups, "must divide the axis's size")
         return self.input.shape
 
     def compute(self, math: Arithmetic) -> Array:

@@ -150,8 +150,7 @@ class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
         depth = self.groups * depth_group
         rule = f"must have the filter's depth times the groups, {depth}"
         self.require(self.input.shape[3] == depth, "input", rule, self.input.shape[3])
-        rule = f"must divide the number of filters, {depth_out}"
-        self.require(depth_out % self.groups == 0, "groups", rule, self.groups)
+        self.quotient("groups", depth_out, self.groups, "must divide the number of filters")
         return self.swept_shape(depth_out)
 
     def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Array:

@@ -99,11 +99,10 @@ class Split(Exact, name="SPLIT", code=87, since=3):
 
     def shapes(self) -> list[Shape]:
         size, count = self.input.shape[self.axis], len(self.outputs)
-        rule = f"must divide the axis's size, {size}"
-        self.require(size % self.splits == 0, "splits", rule, self.splits)
+        part = self.quotient("splits", size, self.splits, "must divide the axis's size")
         rule = f"must be the number of outputs, {count}"
         self.require(self.splits == count, "splits", rule, self.splits)
-        return [resized(self.input.shape, self.axis, size // count)] * count
+        return [resized(self.input.shape, self.axis, part)] * count
 
     def compute(self, math: Arithmetic) -> list[Array]:
         return np.split(self.input.data, self.splits, self.axis)

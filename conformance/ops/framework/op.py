@@ -182,6 +182,11 @@ class Op:
                 rule = f"must have shape {format_shape(shape)}"
                 self.refuse(slot, rule, format_shape(tensor.shape), () if is_image else shape)
 
+    def quotient(self, slot: str, size: int, divisor: int, rule: str) -> int:
+        """Divides a size exactly, or refuses the slot that gives the divisor."""
+        self.require(size % divisor == 0, slot, f"{rule}, {size}", divisor)
+        return size // divisor
+
     def has(self, slot: str) -> bool:
         """Says whether the signature in use has this slot."""
         return slot in self.operands

@@ -32,8 +32,7 @@ class Svdf(Op, name="SVDF", code=27):
     def shapes(self) -> list[Shape]:
         batches, width = self.input.shape
         filters, memory_size = self.feature_weights.shape[0], self.time_weights.shape[1]
-        units, spare = divmod(filters, self.rank)
-        self.require(not spare, "rank", f"must divide the number of filters, {filters}", self.rank)
+        units = self.quotient("rank", filters, self.rank, "must divide the number of filters")
         self.require_shape("feature_weights", (filters, width))
         self.require_shape("time_weights", (filters, memory_size))
         self.require_shape("bias", (units,))
