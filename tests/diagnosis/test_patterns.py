@@ -12,7 +12,7 @@ TO_NCHW = (0, 3, 1, 2)
 
 
 def pattern(*pairs, layout="nhwc"):
-    """Each pair is a case's expected and actual output."""
+    """Returns the pattern that is named for these pairs of expected and actual outputs."""
     results = []
     for number, (expected, actual) in enumerate(pairs):
         tolerance = Tolerance(1e-3 if expected.dtype.kind == "f" else 1, 0)

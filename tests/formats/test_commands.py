@@ -1,4 +1,4 @@
-"""`import` and `export`, as a user meets them."""
+"""Tests the commands `import` and `export`, as a user runs them."""
 
 import codecs
 import shutil

@@ -59,7 +59,7 @@ class NodeBuilder:
     def op(
         self, name: str, *inputs: Value, into: ResultType | None = None, **params: object
     ) -> Value:
-        return self.multi_output_op(name, inputs, 1, into, **params)[0]
+        return self.multi_output_op(name, 1, *inputs, into=into, **params)[0]
 
     def elementwise(
         self, name: str, *inputs: Value, into: ResultType | None = None, **params: object
@@ -70,21 +70,16 @@ class NodeBuilder:
         return self.op(name, *views, into=into, **params).reshaped(*shape)
 
     def multi_output_op(
-        self,
-        name: str,
-        inputs: Sequence[Value],
-        count: int,
-        into: ResultType | None,
-        **params: object,
+        self, name: str, count: int, *inputs: Value, into: ResultType | None = None, **params: Any
     ) -> list[Value]:
         """Adds an operation with `count` outputs, or computes it now if it reads constants only."""
         if inputs and all(value.is_constant for value in inputs):
             scratch = NodeBuilder(self._name, {}, self.feature_level)
-            results = scratch._add(name, inputs, count, into, params)
+            results = scratch._add(name, count, inputs, into, params)
             graph = scratch._graph.graph([scratch._operand(each) for each in results])
             computed = Executor().execute(Model(graph), [])
             return [each.like(data) for each, data in zip(results, computed, strict=True)]
-        return self._add(name, inputs, count, into, params)
+        return self._add(name, count, inputs, into, params)
 
     def from_bool(self, mask: Value, dtype: np.typing.DTypeLike = np.float32) -> Value:
         ones, zeros = (Value.of(np.full(mask.shape, each, dtype)) for each in (1, 0))
@@ -108,8 +103,8 @@ class NodeBuilder:
     def _add(
         self,
         name: str,
-        inputs: Sequence[Value],
         count: int,
+        inputs: Sequence[Value],
         into: ResultType | None,
         params: Mapping[str, object],
     ) -> list[Value]:
@@ -119,15 +114,13 @@ class NodeBuilder:
         if name in VALUE_PRESERVING and data[0].dtype == bool:  # NNAPI can't move bool data.
             numbers = [self.from_bool(each) if each.dtype == bool else each for each in data]
             carried = [*inputs[: len(inputs) - len(data)], *numbers]
-            return list(map(self.to_bool, self._add(name, carried, count, None, params)))
+            return list(map(self.to_bool, self._add(name, count, carried, None, params)))
         if into is None and any(value.is_8_bit for value in inputs):
             inputs, into = self._with_shared_scale(name, inputs, data[0])
-        wanted = [
-            DeclaredOutput(f"{self._name}.{name.lower()}", type_of(into.dtype), into.quantization)
-            if into and position != INDEX_OUTPUTS.get(name)
-            else DeclaredOutput(f"{self._name}.{name.lower()}")
-            for position in range(count)
-        ]
+        stated = inferred = DeclaredOutput(f"{self._name}.{name.lower()}")
+        if into:
+            stated = DeclaredOutput(inferred.name, type_of(into.dtype), into.quantization)
+        wanted = [inferred if at == INDEX_OUTPUTS.get(name) else stated for at in range(count)]
         indexes = self._graph.add(name, list(map(self._operand, inputs)), wanted, params)
         integer = into.dtype if into else data[0].dtype
         return [

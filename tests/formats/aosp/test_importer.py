@@ -1,4 +1,4 @@
-"""Importing specs in the language of AOSP's test generator. The specs here are our own."""
+"""Tests the import of specs in the language of AOSP's test generator. The specs are our own."""
 
 import textwrap
 
@@ -32,7 +32,7 @@ def read(tmp_path):
 
 @pytest.fixture
 def passing(read):
-    """The cases by name. The reference agrees with each."""
+    """Returns a spec's cases by name, after checking that the reference agrees with each."""
 
     def cases(*parts):
         found = read(*parts)

@@ -1,4 +1,4 @@
-"""Exported programs, compiled and run on the stand-in's NNAPI."""
+"""Compiles exported programs, and runs them on the stand-in phone's NNAPI."""
 
 import shutil
 
@@ -133,14 +133,14 @@ def test_a_changed_constant_fails(start_phone, load, build, storage, words):
 
 
 @pytest.mark.parametrize(
-    ("form", "type_"), [("matmul_in_tf32", ""), ("requantization_truncates", "[quant8]")]
+    ("fault", "type_"), [("matmul_in_tf32", ""), ("requantization_truncates", "[quant8]")]
 )
-def test_imprecision_within_the_bounds_fails(start_phone, load, build, form, type_):
+def test_imprecision_within_the_bounds_fails(start_phone, load, build, fault, type_):
     op = "FULLY_CONNECTED" if type_ else "BATCH_MATMUL"
     bias = ", bias: {shape: [48]}" if type_ else ""
     shapes = f"a: {{shape: [48, 512]}}, b: {{shape: {[48, 512] if type_ else [512, 48]}}}{bias}"
     *_, case = load(f"- {{name: t, op: {op}, inputs: {{{shapes}}}, variations: {type_ or []}}}")
-    program, phone = build(case), start_phone(form=form)
+    program, phone = build(case), start_phone(form=fault)
     done = phone.run(program)
     assert (done.returncode, "imprecise" in done.stdout) == (FAILED, True), done.stdout
     assert phone.run(program, ANDROID_CPU).returncode == PASSED

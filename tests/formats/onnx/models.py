@@ -11,7 +11,7 @@ from conformance.reference import Executor
 
 
 def node(kind, inputs, outputs="y", **attributes):
-    """Names are separated by spaces, and - is an omitted one."""
+    """Makes a node. Its tensors' names are separated by spaces, and - is an omitted one."""
     names = ["" if name == "-" else name for name in inputs.split()]
     return helper.make_node(kind, names, outputs.split(), **attributes)
 
@@ -41,7 +41,7 @@ def saved(model, folder, name="model.onnx"):
 
 
 def saved_test(model, folder, *data_sets):
-    """Each data set is a list of inputs and a list of outputs."""
+    """Writes an ONNX test folder. Each data set is a list of inputs and a list of outputs."""
     saved(model, folder)
     for number, sides in enumerate(data_sets):
         (data_set := folder / f"test_data_set_{number}").mkdir(exist_ok=True)

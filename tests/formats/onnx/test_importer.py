@@ -1,4 +1,4 @@
-"""Importing ONNX models, and reading them layer by layer."""
+"""Tests the import of ONNX models, both whole and layer by layer."""
 
 import numpy as np
 import onnx
@@ -39,7 +39,7 @@ def weights(*shape):
 
 
 def classifier():
-    """As PyTorch exports one, with an open batch that it flattens by arithmetic on the shape."""
+    """Builds a classifier as PyTorch exports it, which flattens an open batch by its shape."""
     nodes = [
         node("Conv", "x w1", "a", name="/stem/Conv", pads=[1] * 4),
         node("Relu", "a", "b", name="relu1"),

@@ -1,4 +1,4 @@
-"""ONNX's own node tests: each imports and passes, or is refused with a reason."""
+"""Checks that each of ONNX's own node tests imports and passes, or is refused with a reason."""
 
 import warnings
 
@@ -19,7 +19,7 @@ def reads_its_inputs(test, case):
 
 
 def test_node_tests_import_rightly_or_are_refused(tmp_path):
-    """One test, as collecting them takes seconds. Expanded ones only repeat a function."""
+    """Runs all in one test, as collecting them is slow. Expanded ones only repeat a function."""
     with warnings.catch_warnings(action="ignore"):
         tests = [each for each in collect_testcases(None) if "expanded" not in each.name]
     imported, coarse = [], []

@@ -35,7 +35,7 @@ class Draws:
         return self.ties(shape, self.pick("f4", "f2", "i4", "i8", "u1", "i1", "?"))
 
     def narrowed(self, shape):
-        """A shape that broadcasts to this one."""
+        """Returns a random shape that broadcasts to this one."""
         return [self.pick(1, size) for size in shape][self.pick(*range(len(shape) + 1)) :]
 
     def window(self, kernel):
@@ -233,7 +233,7 @@ def resize(d):
 
 
 def quantized_convolution(d):
-    """Powers of two as scales, and an odd output scale, keep the results away from ties."""
+    """Draws a QLinearConv. Scales that are powers of two, and an odd output scale, avoid ties."""
     x_type, w_type, groups = d.pick("u1", "i1"), d.pick("u1", "i1"), d.pick(1, 2, 4)
     middle = {"u1": 128, "i1": 0}
     scales = np.float32(d.pick(0.25, [0.25, 0.5, 1, 2]))
@@ -259,7 +259,7 @@ MAKERS = [
 
 
 def check(model, inputs, expected, folder, seed):
-    """At the newest feature level, and at an old one unless the graph needs more."""
+    """Checks a node at the newest feature level, and at an old one unless it needs more."""
     path = saved(model, folder)
     for level in (8, 2 + seed % 2):
         network = read_network(path, inputs, feature_level=level, seed=0)
@@ -281,7 +281,7 @@ def test_the_nnapi_graph_computes_what_onnx_does(make, tmp_path):
 
 
 def pooled(cells, kernel, stride, before, after, ceil_mode, combine):
-    """Along the last axis, window by window. Padding is NaN."""
+    """Pools along the last axis, window by window, with NaN as the padding."""
     size = cells.shape[-1]
     padded = np.pad(cells, [(0, 0)] * (cells.ndim - 1) + [(before, after)], constant_values=np.nan)
     steps = (np.ceil if ceil_mode else np.floor)((before + size + after - kernel) / stride) + 1

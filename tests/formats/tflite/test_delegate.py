@@ -15,7 +15,7 @@ REFUSAL = "TFLite's NNAPI delegate doesn't take "
 
 
 def fed(shape=IMAGE, type_="float32", scale=None, zero_point=0):
-    """An input of the model. A quantized one has the scale 0.5 unless it is told another."""
+    """Describes an input of the model. A quantized one has the scale 0.5 by default."""
     scale = 0.5 if scale is None and type_ in ("uint8", "int8") else scale
     return lambda model: model.input(shape, type_, scale, zero_point)
 

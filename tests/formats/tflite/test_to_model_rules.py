@@ -21,7 +21,7 @@ def unary(kind, type_=(), result=None, shape=(2, 3, 4), options="", **fields):
 
 
 def node(kind, inputs, outputs, type_=(), options="", **fields):
-    """An input is a shape, or a list that is an int32 constant."""
+    """Describes a one-node model. Each input is a shape, or a list for an int32 constant."""
 
     def build(m):
         reads = [m.input(x, *type_) if isinstance(x, tuple) else m.constant(x) for x in inputs]

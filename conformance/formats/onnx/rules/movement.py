@@ -225,7 +225,7 @@ def split(
         raise UnsupportedError(f"{sizes} doesn't split {whole} cells into {count} parts")
     if len(set(sizes)) == 1 and g.feature_level >= 3:
         view, along = x.view_for_axis(axis)
-        parts = g.multi_output_op("SPLIT", [view], count, None, axis=along, splits=count)
+        parts = g.multi_output_op("SPLIT", count, view, axis=along, splits=count)
         return [each.reshaped(*resized(x.shape, axis, part)) for each in parts]
     edges = pairwise(accumulate(sizes, initial=0))
     return [sliced(g, x, {axis: range(start, stop)}) for start, stop in edges]

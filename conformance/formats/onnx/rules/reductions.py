@@ -107,8 +107,7 @@ def top_k(
     perm[axis], perm[-1] = perm[-1], perm[axis]
     rows = transposed(g, x if largest else g.elementwise("NEG", x), *perm)
     view = rows if x.rank <= HIGHEST_RANK else rows.reshaped(-1, x.shape[axis])
-    backwards = flipped(g, view, view.rank - 1)
-    values, indices = g.multi_output_op("TOPK_V2", [backwards], 2, None, k=count)
+    values, indices = g.multi_output_op("TOPK_V2", 2, flipped(g, view, view.rank - 1), k=count)
     values = values if largest else g.elementwise("NEG", values)
     results = values, _from_the_end(g, indices, x.shape[axis])
     return [transposed(g, each.reshaped(*rows.shape[:-1], count), *perm) for each in results]
