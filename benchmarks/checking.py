@@ -20,11 +20,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance.check import CheckOptions, ModelFile, check_network
-from conformance.evaluate.preparation import PreparedCase, prepare
+from conformance.choices import Mode
+from conformance.evaluate import PreparedCase, Settings, prepare
 from conformance.formats.network import join_graphs
 from conformance.judge import compare, cts_tolerances
 from conformance.runner import RunOptions
-from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Mode, Outcome
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
+from conformance.targets.protocol import Outcome
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ExecutionFault, KernelFault, Step
 
@@ -70,7 +72,7 @@ class Truth:
 
         def exercise(start: int, last: int) -> PreparedCase:
             graph = join_graphs(graphs[start : last + 1])
-            return prepare(network.case("cut", graph, relaxed=subject.relaxed), TIMEOUT)
+            return prepare(network.case("cut", graph, relaxed=subject.relaxed), Settings(TIMEOUT))
 
         self._alone = [exercise(last, last) for last in range(len(graphs))]
         self._cuts = [exercise(0, last) for last in range(len(graphs))]
@@ -78,11 +80,11 @@ class Truth:
 
     @property
     def has_floats(self) -> bool:
-        return any(each.answer.case.type_name == "float32" for each in self._alone)
+        return any(each.case.type_name == "float32" for each in self._alone)
 
     def candidates(self) -> Iterator[tuple[str, Mode]]:
         """The faults that fire anywhere in the model."""
-        whole, fired = self._cuts[-1].answer, set[str]()
+        whole, fired = self._cuts[-1].expected, set[str]()
 
         def watch(step: Step) -> None:
             fired.update(
@@ -124,7 +126,7 @@ class Truth:
 
 
 def _conduct(outcome: Outcome) -> object:
-    return outcome.status, outcome.trespass, [repeat.error for repeat in outcome.repeats]
+    return outcome.status, outcome.memory_violation, [repeat.error for repeat in outcome.repeats]
 
 
 def grade(named: int | None, changes: dict[int, Change]) -> str:

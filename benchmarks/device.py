@@ -23,23 +23,32 @@ from pathlib import Path
 from adb_shell.adb_device import AdbDevice
 from measuring import conformance_run
 
+# ruff: noqa: E402
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))  # For the stand-in phone.
 
-from conformance.api import load_cases  # noqa: E402
-from conformance.cases import Case  # noqa: E402
-from conformance.cli import GC_THRESHOLD  # noqa: E402
-from conformance.evaluate.preparation import prepare  # noqa: E402
-from conformance.runner.plan import (
-    Task,
-    growing_batches,
+from conformance.api import load_cases
+from conformance.cases import Case
+from conformance.choices import Mode, Transport
+from conformance.cli import GC_THRESHOLD
+from conformance.evaluate import (
+    Settings,
+    prepare,
 )
-from conformance.runner.spool import CaseRef  # noqa: E402
-from conformance.targets.android import Transport, open_phone  # noqa: E402
-from conformance.targets.android.batch import encode_job, write_batch  # noqa: E402
-from conformance.targets.android.target import AndroidTarget  # noqa: E402
-from conformance.targets.android.tcp import TcpTransport  # noqa: E402
-from conformance.targets.protocol import Job, Mode, Status  # noqa: E402
+from conformance.runner import (
+    CaseRef,
+    Task,
+    task_batches,
+)
+from conformance.runner.dispatch import DEVICE_BATCH_JOBS
+from conformance.targets.android import open_phone
+from conformance.targets.android.batch import encode_job, write_batch
+from conformance.targets.android.target import AndroidTarget
+from conformance.targets.android.tcp import TcpTransport
+from conformance.targets.protocol import (
+    Job,
+    Status,
+)
 
 CASES, SAMPLE, REPEATS = 5000, 40, 3
 SLOW_CASES, SLOW_SECONDS = 500, 0.01
@@ -69,9 +78,9 @@ def write_suite(path: Path, count: int) -> Path:
 
 
 def batches_of(cases: Sequence[Case]) -> list[list[Job]]:
-    jobs = {case.id: prepare(case, 60).job(Mode.SYNC) for case in cases}
-    planned = growing_batches((Task(CaseRef.of(case)) for case in cases), takes_turns=False)
-    return [[jobs[task.entry.id] for task in batch] for batch in planned]
+    jobs = {case.id: prepare(case, Settings()).job(Mode.SYNC) for case in cases}
+    planned = task_batches((Task(CaseRef.of(case)) for case in cases), DEVICE_BATCH_JOBS)
+    return [[jobs[task.ref.id] for task in batch] for batch in planned]
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchmarks.planted_runs import EVERYWHERE, Key, PlantedRuns, planted_runs
-from conformance.diagnosis import Finding, diagnose
+from conformance.diagnosis import Finding
+from conformance.diagnosis.analysis import diagnose
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result

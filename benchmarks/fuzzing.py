@@ -11,18 +11,17 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from conformance.choices import DEFAULT_TIMEOUT
 from conformance.evaluate import verdict
 from conformance.evaluate.expected import Expected, run_reference
 from conformance.fuzz.generator import generate
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result
-from conformance.runner import RunOptions
-from conformance.runner.options import DEFAULT_TIMEOUT
-from conformance.runner.plan import Task
-from conformance.runner.spool import spool_cases
+from conformance.runner import RunOptions, Task, spool_cases
+from conformance.runtimes.base import Stage
 from conformance.strength.score import score_batch
-from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.correct import CorrectDriver
 
@@ -88,7 +87,7 @@ def faults(seed: int, indexes: range) -> None:
         cases = [generate(seed, index) for index in indexes[start : start + BATCH]]
         numbers = {case.id: number for number, case in enumerate(cases, start + 1)}
         with tempfile.TemporaryDirectory() as folder:
-            batch = list(map(Task, spool_cases(cases, Path(folder)).entries))
+            batch = list(map(Task, spool_cases(cases, Path(folder)).refs))
             score = score_batch((batch, frozenset(FAULTS.keys() - needed.keys())), RunOptions())
         needed |= {fault: numbers[case] for fault, case in score.caught.items()}
     print(f"found {len(needed)} of {len(FAULTS)} faults ({len(needed) / len(FAULTS):.0%})")

@@ -14,24 +14,31 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from conformance.cases import Case, Selection, find_case_files
-from conformance.evaluate.batch import run_batch
+from conformance.cases import Case, find_case_files
+from conformance.choices import Mode
+from conformance.evaluate import Settings, prepare, run_batch
 from conformance.evaluate.expected import run_reference
-from conformance.evaluate.preparation import prepare
 from conformance.evaluate.verdict import judge_outcome
 from conformance.judge import Verdict, difference
 from conformance.ops import Op
 from conformance.results import Result
-from conformance.runner import Workers
-from conformance.runner.plan import Task, batches, modes_on, sample
-from conformance.runner.spool import read_cases, spool_files
+from conformance.runner import (
+    RunOptions,
+    Task,
+    Workers,
+    modes_on,
+    read_cases,
+    sample,
+    spool_files,
+    task_batches,
+)
 from conformance.strength.score import (
     EXECUTION_FAULTS,
     VALIDATION_FAULTS,
     kernel_faults_of,
     same_outcome,
 )
-from conformance.targets.protocol import Mode, Outcome
+from conformance.targets.protocol import Outcome
 from conformance.targets.simulated import FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import Step
 
@@ -104,10 +111,10 @@ class PlantedRuns:
 def planted_runs(jobs: int) -> PlantedRuns:
     runs = PlantedRuns()
     with tempfile.TemporaryDirectory() as spool, Workers(jobs) as workers:
-        entries = spool_files(find_case_files([]), 0, Selection(), workers, Path(spool)).entries
+        entries = spool_files(find_case_files([]), RunOptions(), workers, Path(spool)).refs
         sampled, target = sample(entries), driver().identity
         tasks = [Task(e, (modes_on(target, (), is_sampled=e.id in sampled),)) for e in entries]
-        for part in workers.map(_of_batch, batches(tasks), ahead=4):
+        for part in workers.map(_of_batch, task_batches(tasks), ahead=4):
             runs.update(part)
     return runs
 
@@ -115,7 +122,7 @@ def planted_runs(jobs: int) -> PlantedRuns:
 def _of_batch(batch: Sequence[Task]) -> PlantedRuns:
     difference.SHOWN_ELEMENTS = 0  # Only the report reads them, and they cost more than the rest.
     runs = PlantedRuns()
-    for task, case in zip(batch, read_cases(task.entry for task in batch), strict=True):
+    for task, case in zip(batch, read_cases(task.ref for task in batch), strict=True):
         runs.add(case, task.modes[0])
     return runs
 
@@ -127,11 +134,13 @@ def _around_kernels(case: Case, modes: Sequence[Mode]) -> Iterator[tuple[str, Re
         if fault.fires(case.model) and (fault.name not in EVERYWHERE or _is_kept(case.id)):
             work[fault.name] = [mode for mode in modes if fault.mode in (None, mode)]
     if any(work.values()):
-        exercise = prepare(case, TIMEOUT)
+        exercise = prepare(case, Settings())
         for name, its_modes in work.items():
             target = driver(name) if name else driver()
-            for attempt in run_batch([(exercise, mode) for mode in its_modes], target, TIMEOUT):
-                yield name, attempt.judged().result
+            for attempt in run_batch(
+                [(exercise, mode) for mode in its_modes], target, Settings(TIMEOUT)
+            ):
+                yield name, attempt.judge().result
 
 
 def _is_kept(case_id: str) -> bool:

@@ -18,7 +18,8 @@ from itertools import combinations
 
 from conformance.cases import Case, load_cases
 from conformance.cases.case import case_of
-from conformance.evaluate.batch import evaluate_cases
+from conformance.choices import Mode
+from conformance.evaluate import evaluate_cases
 from conformance.formats.network import join_graphs
 from conformance.fuzz.generator import GeneratorConfig, generate
 from conformance.model import Graph, Model
@@ -28,7 +29,6 @@ from conformance.reduce.candidate import Candidate
 from conformance.reduce.passes.structure import without_operations
 from conformance.reduce.resize import Cut
 from conformance.strength.score import FaultProbe
-from conformance.targets.protocol import Mode
 from conformance.targets.simulated import FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ValidationFault
 

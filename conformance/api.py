@@ -8,8 +8,7 @@ from conformance import cases as loading
 from conformance.cases import Case
 from conformance.errors import UsageError
 from conformance.results import Run
-from conformance.runner import RunOptions, run_cases
-from conformance.runner.options import modes_named
+from conformance.runner import RunOptions, modes_named, run_cases
 
 
 def load_cases(*paths: str | PathLike[str], seed: int = 0) -> list[Case]:

@@ -1,5 +1,7 @@
 """The failures that reach a user as one message, never as a traceback."""
 
+NO_MEMORY = "this computer ran out of memory; free some, or try --jobs 1"
+
 
 class ConformanceError(Exception):
     """The base of every error that this package raises on purpose."""

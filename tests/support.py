@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 import pytest
 
+from conformance.runtimes.nnapi import error_of
+
+NNAPI_ERRORS = {error_of(code).name: error_of(code) for code in range(1, 15)}
 ROOT = Path(__file__).parent.parent
 
 

@@ -1,5 +1,7 @@
 """Defines Case, the unit that a run executes and judges."""
 
+import hashlib
+import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -75,3 +77,25 @@ def case_of(
     details = {"id": name, "location": Location(name)} | details
     outputs = tuple(expected or [None] * len(model.main.outputs))
     return Case(name=name, model=model, inputs=tuple(inputs), expected=outputs, **details)
+
+
+def content_digest(case: Case) -> bytes:
+    """Returns a digest of everything in a case that could change a verdict."""
+
+    def plain(values: Array | None) -> object:
+        return None if values is None else (values.shape, values.tobytes())
+
+    graphs = [
+        (
+            [
+                (int(o.type), o.shape, *o.quantization, plain(o.value), o.storage.value, o.omitted)
+                for o in graph.operands
+            ],
+            [*map(tuple, graph.operations), graph.inputs, graph.outputs],
+        )
+        for graph in case.model.graphs
+    ]
+    data = [*map(plain, case.inputs), *map(plain, case.expected), sorted(case.ignored)]
+    rules = case.id, case.model.relaxed, case.expect_error, str(case.tolerance)
+    # Version 2 of marshal is the last in which equal values give equal bytes.
+    return hashlib.sha256(marshal.dumps((rules, graphs, data), 2)).digest()

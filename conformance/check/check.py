@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance import limits
-from conformance.check.ledger import Ledger
 from conformance.check.search import LayerSearch
 from conformance.check.segment_runner import CheckOptions, SegmentRunner
 from conformance.check.segments import LayerGraph
@@ -18,10 +17,10 @@ from conformance.formats.errors import FormatError
 from conformance.formats.network import Network
 from conformance.model import Array
 from conformance.phrases import one_of
-from conformance.results import Run, RunWriter
-from conformance.runner import Interrupted, Progress
-from conformance.runner.run import finish, new_header
-from conformance.targets.protocol import NEWEST_FEATURE_LEVEL, Identity, Target
+from conformance.results import Run
+from conformance.runner import Interrupted, Progress, new_header, record_run
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
+from conformance.targets.protocol import Target
 
 READERS = {".tflite": "tflite", ".lite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
 """By a file's ending, the package in `formats` whose `read_network` reads it."""
@@ -78,11 +77,6 @@ class Check(NamedTuple):
     was_interrupted: bool
 
 
-def feature_level(target: Identity) -> int:
-    """The one that TFLite's delegate lowers for."""
-    return min(target.accelerator_level or NEWEST_FEATURE_LEVEL, target.runtime_level)
-
-
 def check_network(
     model: ModelFile,
     targets: Sequence[Target],
@@ -90,23 +84,18 @@ def check_network(
     out: Path | None,
     progress: Progress | None = None,
 ) -> Check:
-    wirings = [LayerGraph(model.lowered(feature_level(target.identity))) for target in targets]
-    header = new_header([target.identity for target in targets], options.run)
-    stored = header.options | {"command": "check", "relaxed": options.relaxed, "model": model.name}
-    header = replace(header, options=stored, cases=max(len(each.names) for each in wirings))
-    examinations, was_interrupted = {}, False
-    with RunWriter(out, header) as writer:
-        ledger = Ledger(writer, header, progress)
-        try:
-            for target, wiring in zip(targets, wirings, strict=True):
-                examination = LayerSearch(wiring, SegmentRunner(wiring, target, options, ledger))
-                examinations[target.identity.name] = examination
-                examination.run()
-                ledger.close(target.identity.name, SUSPECT if examination.suspects else "")
-        except KeyboardInterrupt:
-            was_interrupted = True
+    graphs = [LayerGraph(model.lowered(target.identity.feature_level)) for target in targets]
+    stored = {"command": "check", "relaxed": options.relaxed, "model": model.name}
+    header = new_header([target.identity for target in targets], options.run, **stored)
+    searches: dict[str, LayerSearch] = {}
     try:
-        run = finish(Run(writer.folder, ledger.header), is_interrupted=was_interrupted)
+        with record_run(out, replace(header, is_unfinished=True), progress) as recorder:
+            for target, graph in zip(targets, graphs, strict=True):
+                name = target.identity.name
+                searches[name] = LayerSearch(graph, SegmentRunner(graph, target, options, recorder))
+                searches[name].run()
+                if searches[name].suspects:
+                    recorder.change_header(doubts=recorder.run.header.doubts | {name: SUSPECT})
     except Interrupted as interruption:
-        run, was_interrupted = interruption.run, True
-    return Check(run, examinations, was_interrupted)
+        return Check(interruption.run, searches, was_interrupted=True)
+    return Check(recorder.run, searches, was_interrupted=False)

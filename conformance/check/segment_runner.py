@@ -7,19 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conformance.check.ledger import Ledger
 from conformance.check.segments import LayerGraph, Segment
-from conformance.evaluate.batch import Execution, run_batch
-from conformance.evaluate.preparation import PreparedCase, prepare
-from conformance.evaluate.verdict import ResultWithEvidence
+from conformance.choices import Mode
+from conformance.evaluate import Execution, PreparedCase, Settings, batched, prepare, run_batch
 from conformance.judge import Verdict
 from conformance.limits import LimitError
 from conformance.model import Array, Model, Operand, OperandType
 from conformance.ops import InvalidModelError
 from conformance.reference.validation import RELAXED_LEVEL
-from conformance.results import Result
-from conformance.runner import RunOptions
-from conformance.targets.protocol import Mode, Outcome, Target
+from conformance.results import Result, ResultWithEvidence
+from conformance.runner import Recorder, RunOptions
+from conformance.targets.protocol import Outcome, Target
 
 FAR_IN_FLOAT32, FAR_OTHERWISE = 0.01, 0.25
 
@@ -34,7 +32,7 @@ class Distance(NamedTuple):
 def distance(attempt: Execution) -> Distance:
     if not isinstance(attempt.outcome, Outcome):
         return Distance()
-    answer = attempt.exercise.answer
+    answer = attempt.prepared.expected
     model = answer.case.model
     operands = model.main.output_operands
     share = max(map(_share, operands, answer.outcome.outputs, attempt.outcome.outputs), default=0)
@@ -86,13 +84,13 @@ class SegmentResult(NamedTuple):
 
 class SegmentRunner:
     def __init__(
-        self, wiring: LayerGraph, target: Target, options: CheckOptions, ledger: Ledger
+        self, wiring: LayerGraph, target: Target, options: CheckOptions, recorder: Recorder
     ) -> None:
         self.done: dict[Segment, SegmentResult] = {}
         self._wiring = wiring
         self._target = target
         self._options = options
-        self._ledger = ledger
+        self._recorder = recorder
         self._unrecorded: dict[Segment, ResultWithEvidence] = {}
 
     def run(
@@ -102,68 +100,68 @@ class SegmentRunner:
         wanted = dict.fromkeys(stretches)
         new = [stretch for stretch in wanted if stretch not in self.done]
         yield from [(each, self.done[each]) for each in wanted if each in self.done]
-        self._ledger.expect(self._target.identity.name, len(new) * recorded)
+        self._recorder.expected += len(new) * recorded
         for stretch, judged, how_far in self._tried(new):
             if not recorded:
                 self._unrecorded[stretch] = judged
             self.done[stretch] = SegmentResult(
-                self._ledger.add(judged) if recorded else judged.result, how_far
+                self._recorder.add(judged) if recorded else judged.result, how_far
             )
             yield stretch, self.done[stretch]
 
     def record(self, stretch: Segment) -> None:
         """One that ran unrecorded, and has turned out to matter."""
         if judged := self._unrecorded.pop(stretch, None):
-            self._ledger.expect(self._target.identity.name, 1)
-            self.done[stretch] = self.done[stretch]._replace(result=self._ledger.add(judged))
+            self._recorder.expected += 1
+            self.done[stretch] = self.done[stretch]._replace(result=self._recorder.add(judged))
 
     def record_unoffered(self) -> None:
         """The layers that never reach the accelerator."""
         layers, names = self._wiring.network.layers, self._wiring.names
         positions = [at for at in range(len(layers)) if at not in self._wiring.graphs]
-        self._ledger.expect(self._target.identity.name, len(positions))
+        self._recorder.expected += len(positions)
         for position in positions:
             layer = layers[position]
             verdict = Verdict.SKIPPED if layer.is_reached else Verdict.NOT_RUN
             judged = self._unsent(
                 names[position], verdict, layer.unsupported_reason or layer.not_delegated_reason
             )
-            self.done[Segment((position,))] = SegmentResult(self._ledger.add(judged), Distance())
+            self.done[Segment((position,))] = SegmentResult(self._recorder.add(judged), Distance())
 
     def timeout(self, stretch: Segment) -> float:
         return self._options.run.timeout * math.ceil(len(stretch.layers) / LAYERS_PER_TIMEOUT)
 
     def _tried(
-        self, stretches: Sequence[Segment]
+        self, segments: Sequence[Segment]
     ) -> Iterator[tuple[Segment, ResultWithEvidence, Distance]]:
         # Android 8.1 has no relaxed mode, and apps go on without it.
-        relaxed = self._options.relaxed and self._target.identity.runtime_level >= RELAXED_LEVEL
-        batch: dict[Segment, PreparedCase] = {}
-        size = 0
-        for stretch in stretches:
-            try:
-                case = self._wiring.case(stretch, relaxed=relaxed)
-            except (InvalidModelError, LimitError) as error:
-                name = self._wiring.name(stretch)
-                yield stretch, self._unsent(name, Verdict.NOT_RUN, str(error)), Distance()
-                continue
-            if batch and size + case.byte_size > BATCH_BYTES:
-                yield from self._sent(batch)
-                batch, size = {}, 0
-            timeout = max(self.timeout(stretch), self._options.run.reference_timeout)
-            batch[stretch], size = prepare(case, timeout), size + case.byte_size
-        if batch:
-            yield from self._sent(batch)
+        level = self._target.identity.runtime_level or RELAXED_LEVEL
+        relaxed, unbuilt = self._options.relaxed and level >= RELAXED_LEVEL, {}
 
-    def _sent(
-        self, batch: dict[Segment, PreparedCase]
-    ) -> Iterator[tuple[Segment, ResultWithEvidence, Distance]]:
-        work = [(exercise, self._options.mode) for exercise in batch.values()]
-        made = run_batch(
-            work, self._target, max(map(self.timeout, batch)), self._options.run.preference
-        )
-        for stretch, attempt in zip(batch, made, strict=True):
-            yield stretch, attempt.judged(), distance(attempt)
+        def prepared() -> Iterator[tuple[Segment, PreparedCase]]:
+            for segment in segments:
+                try:
+                    case = self._wiring.case(segment, relaxed=relaxed)
+                except (InvalidModelError, LimitError) as error:
+                    unbuilt[segment] = str(error)
+                else:
+                    yield segment, prepare(case, self._settings([segment]))
+
+        for batch in batched(prepared(), lambda each: (1, each[1].case.byte_size), BATCH_BYTES):
+            sent = [segment for segment, _ in batch]
+            work = [(case, self._options.mode) for _, case in batch]
+            executions = run_batch(work, self._target, self._settings(sent))
+            for segment, execution in zip(sent, executions, strict=True):
+                yield segment, execution.judge(), distance(execution)
+        for segment, reason in unbuilt.items():
+            yield (
+                segment,
+                self._unsent(self._wiring.name(segment), Verdict.NOT_RUN, reason),
+                Distance(),
+            )
+
+    def _settings(self, segments: Sequence[Segment]) -> Settings:
+        return self._options.run.settings._replace(timeout=max(map(self.timeout, segments)))
 
     def _unsent(self, name: str, verdict: Verdict, message: str) -> ResultWithEvidence:
         target, mode = self._target.identity.name, self._options.mode.value

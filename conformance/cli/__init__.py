@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from conformance.errors import ConformanceError
+from conformance.errors import NO_MEMORY, ConformanceError
 
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 INTERRUPTED = 130
@@ -53,7 +53,7 @@ def _run() -> None:
     except OSError as error:
         message, code = f"{error.filename or 'error'}: {error.strerror or error}", 3
     except MemoryError:
-        message, code = "this computer ran out of memory; free some, or try --jobs 1", 3
+        message, code = NO_MEMORY, 3
     finally:
         gc.freeze()  # Or Python searches every module for garbage on its way out.
     complain(message)

@@ -81,8 +81,11 @@ def _ids(
     paths: options.Paths, keywords: str, ops: options.Ops, tags: options.Tags, jobs: options.Jobs
 ) -> list[str]:
     from conformance.cases import Selection, find_case_files
-    from conformance.runner import Workers, case_ids
+    from conformance.runner import RunOptions, Workers, spool_files
 
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
     with Workers(options.process_count(jobs)) as workers:
-        return case_ids(find_case_files(paths or ()), 0, selection, workers)
+        spooled = spool_files(
+            find_case_files(paths or ()), RunOptions(selection=selection), workers
+        )
+    return [ref.id for ref in spooled.refs]

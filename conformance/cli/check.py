@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
 from conformance.cli.terminal import complain, progress_bar
 from conformance.errors import DeviceError, UsageError
@@ -41,7 +42,7 @@ def check(
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="For every 30 layers of a case, compiling included.")
     ] = 60,
-    transport: options.TransportOption = options.Transport.AUTO,
+    transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
 ) -> None:
     """Find the layers of a model that an accelerator gets wrong.
@@ -52,9 +53,7 @@ def check(
     from conformance.check import CheckOptions, ModelFile, check_network
     from conformance.cli.check_output import print_ending, print_layers
     from conformance.results import require_free
-    from conformance.runner.dispatch import targets_of
-    from conformance.runner.options import RunOptions, modes_named
-    from conformance.targets.protocol import Preference
+    from conformance.runner import RunOptions, modes_named
 
     if len(modes := modes_named([mode])) > 1:
         raise UsageError("`check` runs in one --mode at a time; name the one that your app uses")
@@ -62,17 +61,17 @@ def check(
         devices=devices,
         accelerators=accelerators or (),
         modes=modes,
-        preference=Preference(preference) if preference else None,
+        preference=preference,
         seed=seed,
         timeout=timeout,
-        transport=transport.value,
+        transport=transport,
         nnapi_library=nnapi_library,
     )
     asked = CheckOptions(run_options, relaxed)
     require_free(out)
     files = _files(inputs or ())
     loaded = ModelFile(model, files, seed)
-    with targets_of(run_options) as targets:
+    with run_options.open_targets() as targets:
         with progress_bar() as progress:
             checked = check_network(loaded, targets, asked, out, progress)
         print_layers(checked, files)
@@ -87,7 +86,7 @@ def _reduce_first_faults(checked: "Check", targets: Sequence["Target"]) -> int:
     """Gives an exit code, which is 0 unless the work was cut off."""
     from conformance.cli.reduce import reduce_all
     from conformance.reduce.findings import Subject
-    from conformance.results import write_report
+    from conformance.report.html import write_report
 
     code = 0
     examinations = [checked.examinations[target.identity.name] for target in targets]

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from conformance.check import Check, LayerSearch
-from conformance.check.check import feature_level
 from conformance.check.search import ON_CPU
 from conformance.check.segments import Segment
 from conformance.cli.summary import print_conclusion
@@ -30,7 +29,7 @@ def print_layers(check: Check, given: Collection[str]) -> None:
     say(f"Inputs: {inputs} random, from --seed {run.header.seed}.")
     for target in run.header.targets:
         if examination := check.examinations.get(target.name):
-            say(f"\n{target.name}, at feature level {feature_level(target)}")
+            say(f"\n{target.name}, at feature level {target.feature_level}")
             _Account(examination).print()
     say()
 

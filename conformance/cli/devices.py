@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from conformance.choices import Transport
 from conformance.cli import options
 from conformance.cli.terminal import complain, say
 from conformance.errors import DeviceError, UsageError
@@ -18,7 +19,7 @@ def devices(
         list[str] | None,
         Option("--device", metavar="SERIAL", help="Only this serial or HOST:PORT. Repeatable."),
     ] = None,
-    transport: options.TransportOption = options.Transport.AUTO,
+    transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
     check: Annotated[
         bool,
@@ -39,20 +40,20 @@ def devices(
         raise UsageError("--out needs --check")
     if out and out.exists():
         raise UsageError(f"--out {out} exists; name a new file")
-    route, checkup = android.Transport(transport), None
+    checkup = None
     if check:
         from conformance.cli.devices_check import Checkup
 
-        checkup = Checkup(route, nnapi_library)
+        checkup = Checkup(transport, nnapi_library)
     unusable = checkup.unusable if checkup else {}
     try:
-        named = device_names(serials or ["all"], route)
+        named = device_names(serials or ["all"], transport)
     except DeviceError as error:
         complain(str(error))
         named, unusable["all"] = [], str(error)
     for serial in named:
         try:
-            with android.open_phone(serial, route, nnapi_library) as phone:
+            with android.open_phone(serial, transport, nnapi_library) as phone:
                 _describe(phone)
                 if checkup:
                     say("\n".join(["", *checkup.check(phone.targets), ""]))

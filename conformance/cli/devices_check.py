@@ -12,18 +12,18 @@ from pydantic_core import to_json
 
 from conformance.cases import Case
 from conformance.cases.case import case_of
+from conformance.choices import Mode
 from conformance.cli.terminal import columns
 from conformance.errors import UsageError
-from conformance.evaluate.batch import evaluate_cases
+from conformance.evaluate import evaluate_cases
 from conformance.graphs.builder import DeclaredOutput, GraphBuilder
 from conformance.judge import Verdict
 from conformance.model import UNQUANTIZED, Model, OperandType, Quantization
 from conformance.results import Result
 from conformance.results.conclusion import Tally, conclude
 from conformance.results.writer import DEFAULT_PARENT
-from conformance.runner import RunOptions
-from conformance.runner.run import new_header
-from conformance.targets.protocol import Identity, Mode, Target
+from conformance.runner import RunOptions, new_header
+from conformance.targets.protocol import Identity, Target
 from conformance.version import __version__
 
 

@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option
 from conformance.cli import options
 from conformance.cli.terminal import complain, say
 from conformance.errors import UsageError
+from conformance.evaluate import Settings
 from conformance.phrases import counted
 
 if TYPE_CHECKING:
@@ -95,13 +96,14 @@ def export(
     """Write cases as TFLite models, as frozen YAML or as C programs."""
     from conformance.cases import Selection, find_case_files
     from conformance.formats.exporter import Exporter
-    from conformance.runner import Workers, case_ids
+    from conformance.runner import RunOptions, Workers, spool_files
 
     if format_ is not Format.C and (accelerator or mode):
         raise UsageError("--accelerator and --mode go only with --format c")
     files = find_case_files(paths or ())
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
-    case_ids(files, seed, selection, Workers(1))  # Any mistake shows before a file is written.
+    # Any mistake shows before a file is written.
+    spool_files(files, RunOptions(seed=seed, selection=selection), Workers(1))
     job = Exporter(files, seed, selection, out, force=force)
     if format_ is Format.YAML:
         results = job.frozen_yaml()
@@ -116,17 +118,16 @@ def export(
 
 
 def _c_writer(accelerator: str, mode: str) -> Callable[["Case"], bytes]:
-    from conformance.evaluate.preparation import prepare
+    from conformance.evaluate import prepare
     from conformance.formats.c_program import MODES, c_program
     from conformance.graphs.errors import unknown
-    from conformance.runner.options import DEFAULT_TIMEOUT
 
     name = (mode or "sync").lower()
     if name not in MODES:
         raise UsageError(f"--mode: {unknown('mode', name, MODES)}")
 
     def content(case: "Case") -> bytes:
-        other = prepare(case, DEFAULT_TIMEOUT).other
+        other = prepare(case, Settings()).other
         inputs = other and other.inputs
         return c_program(case, accelerator=accelerator, mode=name, other_inputs=inputs).encode()
 

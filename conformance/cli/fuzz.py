@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
 from conformance.cli.reduce import reduce_all
 from conformance.cli.terminal import complain, progress_bar
@@ -35,7 +36,7 @@ def fuzz(
     ] = 60,
     jobs: options.Jobs = None,
     label: Annotated[str, Option(metavar="TEXT", help="A driver's build, say.")] = "",
-    transport: options.TransportOption = options.Transport.AUTO,
+    transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
 ) -> None:
     """Search for faults with random operations and graphs, and reduce what is found.
@@ -44,12 +45,11 @@ def fuzz(
     """
     from conformance.cases import Selection
     from conformance.cli.summary import print_summary
+    from conformance.fuzz import fuzz as search
     from conformance.reduce.findings import of_findings
-    from conformance.results import require_free, write_report
-    from conformance.runner import Interrupted, RunOptions
-    from conformance.runner.dispatch import targets_of
-    from conformance.runner.options import modes_named
-    from conformance.search import fuzzing
+    from conformance.report.html import write_report
+    from conformance.results import require_free
+    from conformance.runner import Interrupted, RunOptions, modes_named
 
     run_options = RunOptions(
         devices=devices,
@@ -61,16 +61,16 @@ def fuzz(
         minutes=minutes,
         jobs=options.process_count(jobs),
         label=label,
-        transport=transport.value,
+        transport=transport,
         nnapi_library=nnapi_library,
     )
     require_free(out)
     count = cases or (None if minutes else DEFAULT_CASES)
     left_out: dict[str, str] = {}
-    with targets_of(run_options, left_out) as targets:
+    with run_options.open_targets(left_out) as targets:
         try:
             with progress_bar() as progress:
-                run = fuzzing.fuzz(targets, run_options, count, out, progress, left_out)
+                run = search(targets, run_options, count, out, progress, left_out)
         except Interrupted as interruption:
             print_summary(interruption.run)
             raise Exit(INTERRUPTED) from None

@@ -1,24 +1,12 @@
 """The arguments and options that several commands share."""
 
 import os
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-
-class Transport(StrEnum):
-    AUTO = "auto"
-    SERVER = "server"
-    DIRECT = "direct"
-
-
-class PreferenceName(StrEnum):
-    LOW_POWER = "low_power"
-    FAST_SINGLE_ANSWER = "fast_single_answer"
-    SUSTAINED_SPEED = "sustained_speed"
-
+from conformance import choices
 
 Paths = Annotated[
     list[Path] | None,
@@ -68,7 +56,7 @@ Out = Annotated[
     Option(metavar="DIR", help="A new or empty folder.", show_default="a new one in reports/"),
 ]
 Preference = Annotated[
-    PreferenceName | None, Option(case_sensitive=False, help="What to compile for.")
+    choices.Preference | None, Option(case_sensitive=False, help="What to compile for.")
 ]
 Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[
@@ -80,7 +68,7 @@ TRANSPORT = Option(
     case_sensitive=False,
     help="server uses the adb program, direct needs none, and auto prefers the program.",
 )
-TransportOption = Annotated[Transport, TRANSPORT]
+TransportOption = Annotated[choices.Transport, TRANSPORT]
 Library = Annotated[
     str | None,
     Option(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from conformance.choices import Transport
 from conformance.cli import options
 from conformance.cli.terminal import say
 from conformance.errors import UsageError
@@ -36,7 +37,7 @@ def reduce(
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="For each case.", show_default="the run's own")
     ] = None,
-    transport: Annotated[options.Transport | None, options.TRANSPORT] = None,
+    transport: Annotated[Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
 ) -> None:
     """Shrink failures to the smallest cases that still fail, each as YAML and as a C program.
@@ -44,9 +45,9 @@ def reduce(
     Exits with 0 if each was reduced, 1 if one didn't fail again, and 3 if the phone was lost.
     """
     from conformance.reduce import findings
-    from conformance.results import open_run, require_free, write_report
+    from conformance.report.html import write_report
+    from conformance.results import open_run, require_free
     from conformance.runner import RunOptions
-    from conformance.runner.dispatch import targets_of
 
     run = open_run(folder)
     require_free(out)
@@ -59,13 +60,13 @@ def reduce(
         "accelerators": accelerators,
         "nnapi_library": nnapi_library,
         "timeout": timeout,
-        "transport": transport and transport.value,
+        "transport": transport,
     }
     if not typed["devices"]:
         raise UsageError(f"{folder} ran on the host alone; name a target with --device")
     run_options = RunOptions.of(run, **{k: v for k, v in typed.items() if v is not None})
     try:
-        with targets_of(run_options) as targets:
+        with run_options.open_targets() as targets:
             missed = reduce_all(run, subjects, targets, run_options.timeout, out)
     finally:
         if out is None:
@@ -99,9 +100,10 @@ def reduce_all(
 
 def _reduce_one(run: "Run", failure: "Result", target: "Target", timeout: float, out: Path) -> bool:
     """Whether it failed again."""
+    from conformance.choices import Mode
+    from conformance.evaluate import Settings
     from conformance.reduce import reduce_into
     from conformance.runner import RunOptions
-    from conformance.targets.protocol import Mode
 
     case = run.saved_case(failure)
     try:
@@ -112,8 +114,7 @@ def _reduce_one(run: "Run", failure: "Result", target: "Target", timeout: float,
             target,
             verdict=failure.verdict,
             mode=Mode(failure.mode),
-            timeout=timeout,
-            preference=RunOptions.of(run).preference,
+            settings=Settings(timeout, RunOptions.of(run).preference),
         )
     except KeyboardInterrupt:
         say(f"Interrupted. The smallest cases so far are in {out.absolute()}", "yellow")

@@ -140,8 +140,8 @@ def baseline(
     ] = None,
 ) -> None:
     """Write a baseline that expects each failure of a run."""
+    from conformance.report.baseline import baseline_text
     from conformance.results import open_run
-    from conformance.results.baseline import baseline_text
     from conformance.results.writer import write_whole
 
     text = baseline_text(open_run(folder))

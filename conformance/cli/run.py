@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
+from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
 from conformance.cli.terminal import progress_bar, say
 from conformance.errors import UsageError
@@ -66,7 +67,7 @@ def run(
         Option(metavar="TEXT", help="Part of the run's identity: a driver's build, say."),
     ] = None,
     junit: options.Junit = None,
-    transport: Annotated[options.Transport | None, options.TRANSPORT] = None,
+    transport: Annotated[Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
 ) -> None:
     """Run cases on the reference, and with --device on each accelerator of a phone.
@@ -76,8 +77,7 @@ def run(
     """
     from conformance.cases import Selection
     from conformance.results import open_run
-    from conformance.runner.options import modes_named
-    from conformance.targets.protocol import Preference
+    from conformance.runner import modes_named
 
     selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
     typed = {
@@ -86,14 +86,14 @@ def run(
         "accelerators": accelerators or None,
         "selection": None if selection == Selection() else selection,
         "modes": modes_named(modes or ()) or None,
-        "preference": preference and Preference(preference),
+        "preference": preference,
         "tolerance": tolerance and tolerance.value,
         "seed": seed,
         "timeout": timeout,
         "shard": None if shard is None else _shard(shard),
         "baseline": baseline and str(baseline),
         "label": label,
-        "transport": transport and transport.value,
+        "transport": transport,
         "nnapi_library": nnapi_library,
     }
     given: dict[str, Any] = {key: value for key, value in typed.items() if value is not None}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from conformance.cli.terminal import say
+from conformance.diagnosis import findings_of
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results import Result, Run
@@ -58,7 +59,7 @@ def result_name(result: Result, run: Run) -> str:
 
 
 def _print_findings(run: Run) -> None:
-    found = [each for each in run.findings if not each.known]
+    found = [each for each in findings_of(run) if not each.known]
     for finding in found[:MOST_FINDINGS]:
         where = f"{finding.target}: " if len(run.tallies) > 1 else ""
         pattern = f" ({finding.pattern})" if finding.pattern else ""

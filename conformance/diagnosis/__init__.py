@@ -1,28 +1,19 @@
 """Groups failures by the simplest condition that separates them from the cases that passed."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 from conformance.diagnosis.finding import Finding, findings_json
-from conformance.results.records import Result
+from conformance.results import Run
 
-if TYPE_CHECKING:
-    from conformance.results.reader import Run
-
-__all__ = ["Finding", "diagnose", "findings", "findings_json"]
+__all__ = ["Finding", "findings_json", "findings_of"]
 
 
-def findings(run: "Run") -> list[Finding]:
-    return run.findings
+@lru_cache(maxsize=4)  # The report, the summary and the reducer all ask about one run.
+def findings_of(run: Run) -> list[Finding]:
+    """Returns a run's findings, in the report's order. Every failure is in exactly one."""
+    failing = {name for name, tally in run.tallies.items() if tally.failed}
+    if not failing:  # Most runs have no failure, and start sooner without this import.
+        return []
+    from conformance.diagnosis.analysis import diagnose
 
-
-def diagnose(results: Iterable[Result]) -> list[Finding]:
-    """Every failure is in exactly one finding.
-
-    The largest come first; after them those about invalid models, and then the known ones.
-    """
-    # Most runs have no failure, and start sooner without it.
-    from conformance.diagnosis.analysis import all_findings
-
-    found = all_findings(results)
-    return sorted(found, key=lambda f: (f.known, f.expect_error, -f.count, f.target, f.title))
+    return diagnose(result for result in run.results() if result.target in failing)

@@ -26,18 +26,19 @@ These invariants hold:
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from conformance.choices import Mode
 from conformance.diagnosis.clusterer import FailureClusterer
 from conformance.diagnosis.finding import Finding
 from conformance.diagnosis.groups import Group
 from conformance.diagnosis.observations import Observation, observe
-from conformance.diagnosis.patterns import NEVER_WRITTEN, shared_pattern
+from conformance.diagnosis.patterns import shared_pattern
 from conformance.diagnosis.table import ANY_OPERATION
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.ops.framework.params import Param
 from conformance.phrases import one_of
+from conformance.results import Symptom
 from conformance.results.records import Result
-from conformance.targets.protocol import Mode
 
 QUANTIZATION_WORDS = ("scale", "zero point", "multiplier")
 MAX_NAMED = 5
@@ -45,7 +46,13 @@ OVERLAP = 0.5
 """Two modes share a fault if more of their failures than this are of the same cases."""
 
 
-def all_findings(results: Iterable[Result]) -> Iterator[Finding]:
+def diagnose(results: Iterable[Result]) -> list[Finding]:
+    """Returns the findings, the largest first; then those of invalid models, then known ones."""
+    found = _all_findings(results)
+    return sorted(found, key=lambda f: (f.known, f.expect_error, -f.count, f.target, f.title))
+
+
+def _all_findings(results: Iterable[Result]) -> Iterator[Finding]:
     for (_, expect_error), observations in observe(results).items():
         if expect_error:
             yield from _of_invalid_models(observations)
@@ -106,7 +113,7 @@ def _by_symptom(observations: Iterable[Observation]) -> list[list[Observation]]:
     kinds = defaultdict(list)
     for observation in observations:
         if result := observation.failure:
-            is_wrong = result.verdict is Verdict.IMPRECISE or NEVER_WRITTEN in result.message
+            is_wrong = result.verdict is Verdict.IMPRECISE or result.symptom is Symptom.UNWRITTEN
             kinds[Verdict.MISMATCH if is_wrong else result.verdict].append(observation)
     return list(kinds.values())
 

@@ -8,6 +8,7 @@ from conformance.diagnosis.observations import Observation
 from conformance.diagnosis.quantities import IMAGE_AXES
 from conformance.judge import Difference
 from conformance.judge.patterns import Part
+from conformance.results import Symptom
 
 NEVER_WRITTEN = "never written"
 FEWEST_ELEMENTS = 16
@@ -33,7 +34,7 @@ def _shared_values(failures: Sequence[Observation]) -> str:
     """Returns the pattern of wrong values that more than half of the failures show."""
     votes = Counter[str]()
     for observation in failures:
-        if NEVER_WRITTEN in observation.result.message:
+        if observation.result.symptom is Symptom.UNWRITTEN:
             votes[NEVER_WRITTEN] += 1
             continue
         for difference in observation.result.differences:

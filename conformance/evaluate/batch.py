@@ -1,168 +1,127 @@
-"""Puts exercises to one target, and judges all that comes back."""
+"""Sends prepared cases to one target as a batch, and judges what comes back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from conformance.cases import Case
-from conformance.evaluate import follow_ups
-from conformance.evaluate.expected import OUT_OF_MEMORY
-from conformance.evaluate.preparation import PreparedCase, prepare
-from conformance.evaluate.repeats import Conduct
-from conformance.evaluate.verdict import (
-    ResultWithEvidence,
-    is_excused,
-    judge_outcome,
-    judge_unsent,
-    out_of_memory,
-    with_verdict,
-)
+from conformance.choices import Mode
+from conformance.errors import NO_MEMORY
+from conformance.evaluate import follow_ups, verdict
+from conformance.evaluate.expected import OUT_OF_HOST_MEMORY
+from conformance.evaluate.preparation import PreparedCase, Settings, prepare
+from conformance.evaluate.repeats import RepeatChecker
 from conformance.judge import Verdict
-from conformance.runner.options import DEFAULT_TIMEOUT
-from conformance.targets.protocol import (
-    Identity,
-    Job,
-    Mode,
-    Outcome,
-    Preference,
-    Stage,
-    Status,
-    Target,
-)
+from conformance.judge.bounds import Comparison
+from conformance.results import ResultWithEvidence, Symptom
+from conformance.targets.protocol import Identity, Job, Outcome, Status, Target
+
+T = TypeVar("T")
+Work: TypeAlias = Sequence[tuple[PreparedCase, Mode]]
 
 
 class Execution(NamedTuple):
-    """`outcome` is already a verdict where the case wasn't worth sending."""
+    """An Execution is what became of one case in one mode, before it is judged.
 
-    exercise: PreparedCase
+    Judging is a step of its own, so that the thread that drives a phone need not wait for it. The
+    `outcome` of a case that wasn't sent is already a result.
+    """
+
+    prepared: PreparedCase
     mode: Mode
     target: Identity
     outcome: Outcome | ResultWithEvidence
     follow_up: "Execution | None" = None
 
-    def judged(self) -> ResultWithEvidence:
+    def judge(self) -> ResultWithEvidence:
         try:
             judged = (
-                self.outcome if isinstance(self.outcome, ResultWithEvidence) else self._judged()
+                self._judge(self.outcome) if isinstance(self.outcome, Outcome) else self.outcome
             )
         except MemoryError:
-            judged = out_of_memory(self.exercise.answer.case, self.target)
-        return ResultWithEvidence(replace(judged.result, mode=self.mode.value), judged.evidence)
+            judged = verdict.not_run(self.prepared.case, self.target, NO_MEMORY)
+        if self.follow_up:
+            judged = follow_ups.settle(judged, self.follow_up.judge())
+        return judged.changed(mode=self.mode.value)
 
-    def _judged(self) -> ResultWithEvidence:
-        result, evidence = self._judged_alone()
-        if evidence:  # The case as it was written, which replays every execution.
-            evidence = evidence._replace(case=self.exercise.answer.case)
-        if not self.follow_up:
-            return ResultWithEvidence(result, evidence)
-        second = self.follow_up.judged()
-        if second.result.verdict is Verdict.NOT_RUN:
-            return ResultWithEvidence(result, evidence) if result.verdict.fails else second
-        if result.verdict is Verdict.UNSUPPORTED and second.result.verdict.fails:
-            message = f"{second.result.message}. That is with its results' shapes given"
-            return second._replace(result=replace(second.result, message=message))
-        if result.verdict.fails and _is_same_failure(ResultWithEvidence(result, evidence), second):
-            return second._replace(result=replace(second.result, cts_verdict=result.cts_verdict))
-        return ResultWithEvidence(result, evidence)
-
-    def _judged_alone(self) -> ResultWithEvidence:
-        exercise, mode, target, outcome, _ = self
-        assert isinstance(outcome, Outcome)
-        answer = exercise.in_mode(mode)
-        judged = judge_outcome(answer, target, outcome)
-        if outcome.trespass:
-            return with_verdict(judged, answer, outcome, Verdict.UNSAFE, outcome.trespass)
-        if outcome.status is Status.COMPUTED and not answer.case.expect_error:
-            for fault in Conduct(exercise, mode, outcome, judged.result.verdict).faults():
-                shown = replace(outcome, outputs=fault.actual)
-                return with_verdict(judged, fault.answer, shown, *fault.judgement)
-        verdict = judged.result.verdict
-        if outcome.first_try and not verdict.fails and verdict is not Verdict.NOT_RUN:
-            message = f"{outcome.first_try}. Alone it gave {verdict}, so suspect what ran before"
-            return with_verdict(judged, answer, outcome, Verdict.UNSTABLE, message)
-        return judged
-
-    def follow_up_work(self) -> tuple[PreparedCase, Mode] | None:
-        """Returns what must be sent next to settle this outcome, which is seldom anything."""
-        exercise, mode, target, outcome, _ = self
-        if not isinstance(outcome, Outcome) or exercise.answer.case.expect_error:
-            return None
-        if is_excused(exercise.in_mode(mode).case, target, outcome):
-            shaped = follow_ups.with_shapes_given(exercise.answer.case)
-            return shaped and (shaped, Mode.SYNC if mode is Mode.DYNAMIC else mode)
-        if outcome.status is not Status.COMPUTED:
-            return None
-        other = Conduct(exercise, mode, outcome, Verdict.PASS).failed_other_inputs()
-        return other and (follow_ups.on_its_own(other), mode)
+    def _judge(self, outcome: Outcome) -> ResultWithEvidence:
+        """Judges the first outputs, and then what would overrule them, the gravest first."""
+        expected = self.prepared.in_mode(self.mode)
+        result, evidence = verdict.judge_outcome(expected, self.target, outcome)
+        first, failure = result.verdict, None
+        if outcome.status is Status.COMPUTED and not expected.case.expect_error:
+            checker = RepeatChecker(self.prepared, self.mode, outcome)
+            failure = next(checker.failures(first, self.target.runtime), None)
+        if outcome.memory_violation:
+            found = Comparison(Verdict.UNSAFE, outcome.memory_violation, result.differences)
+            result, evidence = verdict.with_verdict(
+                result, expected, outcome, found, Symptom.MEMORY
+            )
+        elif failure:
+            shown = replace(outcome, outputs=failure.actual)
+            result, evidence = verdict.with_verdict(
+                result, failure.expected, shown, failure.comparison, failure.symptom
+            )
+        elif outcome.first_try and not first.fails and first is not Verdict.NOT_RUN:
+            message = f"{outcome.first_try}. Alone it gave {first}, so suspect what ran before"
+            found = Comparison(Verdict.UNSTABLE, message, result.differences)
+            result, evidence = verdict.with_verdict(result, expected, outcome, found, Symptom.DIED)
+        # The evidence has the case as it was written, which replays every execution.
+        return ResultWithEvidence(result, evidence and evidence._replace(case=self.prepared.case))
 
 
-def _is_same_failure(first: ResultWithEvidence, second: ResultWithEvidence) -> bool:
-    if not (first.evidence and second.evidence) or first.result.verdict != second.result.verdict:
-        return False
-    return first.result.verdict is Verdict.ERROR or all(
-        a.tobytes() == b.tobytes()
-        for a, b in zip(first.evidence.actual, second.evidence.actual, strict=False)
-    )
+def evaluate_cases(
+    cases: Sequence[Case], target: Target, mode: Mode = Mode.SYNC, settings: Settings | None = None
+) -> Iterator[ResultWithEvidence]:
+    """Prepares cases, runs them as one batch, and yields their results in order."""
+    settings = settings or Settings()
+    work = [(prepare(case, settings), mode) for case in cases]
+    return map(Execution.judge, run_batch(work, target, settings))
 
 
-def attempts_as_they_end(
-    work: Sequence[tuple[PreparedCase, Mode]],
-    target: Target,
-    timeout: float,
-    preference: Preference | None = None,
-) -> Iterator[tuple[int, Execution]]:
-    """Yields each with its position. Those that need a follow-up come last, as a second batch."""
-    waiting = []
-    for position, attempt in enumerate(_sent(work, target, timeout, preference)):
-        try:
-            follow_up = attempt.follow_up_work()
-        except MemoryError:
-            lost = out_of_memory(attempt.exercise.answer.case, attempt.target)
-            follow_up, attempt = None, attempt._replace(outcome=lost)
-        if follow_up:
-            waiting.append((position, attempt, follow_up))
-        else:
-            yield position, attempt
-    seconds = _sent([follow_up for *_, follow_up in waiting], target, timeout, preference)
-    for (position, attempt, _), second in zip(waiting, seconds, strict=True):
-        yield position, attempt._replace(follow_up=second)
-
-
-def run_batch(
-    work: Sequence[tuple[PreparedCase, Mode]],
-    target: Target,
-    timeout: float,
-    preference: Preference | None = None,
-) -> Iterator[Execution]:
-    """As one batch, in order."""
+def run_batch(work: Work, target: Target, settings: Settings) -> Iterator[Execution]:
+    """Runs the work on a target, and yields an Execution for each piece of it, in order."""
     early: dict[int, Execution] = {}
     due = 0
-    for position, attempt in attempts_as_they_end(work, target, timeout, preference):
-        early[position] = attempt
+    for position, execution in run_batch_unordered(work, target, settings):
+        early[position] = execution
         while due in early:
             yield early.pop(due)
             due += 1
 
 
-def _sent(
-    work: Sequence[tuple[PreparedCase, Mode]],
-    target: Target,
-    timeout: float,
-    preference: Preference | None,
-) -> Iterable[Execution]:
+def run_batch_unordered(
+    work: Work, target: Target, settings: Settings
+) -> Iterator[tuple[int, Execution]]:
+    """Yields each Execution with its position. The few that need a follow-up come last."""
+    waiting = []
+    for position, execution in enumerate(_send(work, target, settings)):
+        prepared, mode, identity, outcome, _ = execution
+        try:
+            due = isinstance(outcome, Outcome) and follow_ups.due(prepared, mode, identity, outcome)
+        except MemoryError:
+            due, execution = None, execution._replace(outcome=OUT_OF_HOST_MEMORY)
+        if due:
+            waiting.append((position, execution, due))
+        else:
+            yield position, execution
+    follow_up_executions = _send([due for *_, due in waiting], target, settings)
+    for (position, execution, _), follow_up in zip(waiting, follow_up_executions, strict=True):
+        yield position, execution._replace(follow_up=follow_up)
+
+
+def _send(work: Work, target: Target, settings: Settings) -> Iterator[Execution]:
     identity = target.identity
-    unsent = [
-        judge_unsent(each.answer, each.reference, identity, each.obstacle(mode))
-        for each, mode in work
-    ]
+    unsent = [verdict.judge_unsent(p.case, p.reference, identity, mode) for p, mode in work]
     jobs = [
-        replace(exercise.job(mode), preference=preference)
-        for (exercise, mode), verdict in zip(work, unsent, strict=True)
-        if not verdict
+        prepared.job(mode, settings.preference)
+        for (prepared, mode), result in zip(work, unsent, strict=True)
+        if not result
     ]
-    outcomes = _outcomes(jobs, target, timeout)
-    for (exercise, mode), verdict in zip(work, unsent, strict=True):
-        yield Execution(exercise, mode, identity, verdict or next(outcomes))
+    outcomes = _outcomes(jobs, target, settings.timeout)
+    for (prepared, mode), result in zip(work, unsent, strict=True):
+        yield Execution(prepared, mode, identity, result or next(outcomes))
     next(outcomes, None)  # Lets the target finish the batch.
 
 
@@ -177,17 +136,29 @@ def _outcomes(jobs: Sequence[Job], target: Target, timeout: float) -> Iterator[O
             return
         except MemoryError:
             done += 1
-        yield Outcome(Status.LOST, Stage.BUILD, message=OUT_OF_MEMORY)
+        yield OUT_OF_HOST_MEMORY
 
 
-def evaluate_cases(
-    cases: Sequence[Case],
-    target: Target,
-    *,
-    mode: Mode = Mode.SYNC,
-    timeout: float = DEFAULT_TIMEOUT,
-    preference: Preference | None = None,
-) -> Iterator[ResultWithEvidence]:
-    """As one batch. One verdict for each case, in order."""
-    work = [(prepare(case, max(timeout, DEFAULT_TIMEOUT)), mode) for case in cases]
-    return (attempt.judged() for attempt in run_batch(work, target, timeout, preference))
+def batched(
+    items: Iterable[T],
+    size_of: Callable[[T], tuple[int, int]],
+    most_bytes: int,
+    most_jobs: Iterable[int] = (),
+) -> Iterator[list[T]]:
+    """Cuts items into batches. `size_of` gives an item's number of jobs and their bytes.
+
+    `most_jobs` has the limits of the first batches, and its last holds for all later ones. An item
+    that passes a limit by itself is a batch of its own.
+    """
+    limits = iter(most_jobs)
+    batch: list[T] = []
+    jobs, size, limit = 0, 0, next(limits, math.inf)
+    for item in items:
+        its_jobs, its_size = size_of(item)
+        if batch and (jobs + its_jobs > limit or size + its_size > most_bytes):
+            yield batch
+            batch, jobs, size, limit = [], 0, 0, next(limits, limit)
+        batch.append(item)
+        jobs, size = jobs + its_jobs, size + its_size
+    if batch:
+        yield batch

@@ -1,4 +1,4 @@
-"""What the reference makes of a case, and the job that puts the same case to a target."""
+"""Runs a case on the reference, and compares a target's outputs with the reference's."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.cases import Case
+from conformance.errors import NO_MEMORY
 from conformance.judge import EXACT, Tolerance, Verdict, compare, cts_tolerances
 from conformance.judge.bounds import (
     NOTHING_TO_COMPARE,
@@ -22,20 +23,31 @@ from conformance.ops.intervals.bounds import Bounds
 from conformance.reference import Executor, check_model
 from conformance.results.features import features_of
 from conformance.results.records import Feature
-from conformance.targets.protocol import Job, Outcome, OutputBuffer, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Job, Outcome, OutputBuffer, Status
 
-OUT_OF_MEMORY = "this computer ran out of memory; free some, or try --jobs 1"
 SPARE_OUTPUT_BYTES = 2**20
-"""For an invalid model's output of unknown size. Too small a buffer would pass for a refusal."""
+"""An invalid model's output of unknown size gets this much: too little would look refused."""
+OUT_OF_HOST_MEMORY = Outcome(Status.LOST, Stage.EXECUTE, message=NO_MEMORY)
+
+
+class ComparisonPair(NamedTuple):
+    """A ComparisonPair holds one execution's comparison by the case's tolerance, and by CTS's."""
+
+    ours: Comparison
+    by_cts: Comparison
+    expected: Sequence[Array]
 
 
 class Expected(NamedTuple):
+    """Expected is all that the reference knows of a case. The sequences follow the outputs."""
+
     case: Case
     outcome: Outcome
     nondeterminism: Sequence[Nondeterminism | None] = ()
     bounds: Sequence[Bounds] = ()
-    features: dict[str, Feature] = {}
     overflows: Sequence[str] = ()
+    features: dict[str, Feature] = {}
 
     @property
     def has_certain_shapes(self) -> bool:
@@ -49,41 +61,76 @@ class Expected(NamedTuple):
         """The positions of the outputs that aren't ignored."""
         return [i for i in range(len(self.outcome.outputs)) if i not in self.case.ignored]
 
-    def expectations(self) -> list[ExpectedOutput]:
-        """For the compared outputs, where bounds were derived."""
-        model = self.case.model
-        parts = model.main.output_operands, self.outcome.outputs, self.bounds
-        tolerances = cts_tolerances(model, self.case.name)
-        every = list(map(ExpectedOutput, *parts, tolerances, self.nondeterminism))
+    @property
+    def cts_tolerances(self) -> Sequence[Tolerance]:
+        return cts_tolerances(self.case.model, self.case.name)
+
+    def bounded_outputs(self) -> list[ExpectedOutput]:
+        """Returns the compared outputs with their bounds, which must have been derived."""
+        parts = self.case.model.main.output_operands, self.outcome.outputs, self.bounds
+        every = list(map(ExpectedOutput, *parts, self.cts_tolerances, self.nondeterminism))
         return [every[position] for position in self.compared]
 
     def buffers(self) -> list[OutputBuffer]:
         if self.case.expect_error:
             return list(map(_spare_buffer, self.case.model.main.output_operands))
-        return list(map(_buffer, self.outcome.outputs))
+        return list(map(_poisoned_buffer, self.outcome.outputs))
 
     def job(self) -> Job:
-        """One synchronous execution."""
+        """Returns the job that executes the case once, synchronously."""
         return Job(self.case.model, self.case.inputs, self.buffers())
+
+    def compare(self, actual: Sequence[Array], *, on_host: bool = False) -> ComparisonPair:
+        """Compares outputs with these. `on_host` they are the reference's, and `expect` decides."""
+        case, computed = self.case, self.outcome.outputs
+        expected = list(map(_stated_or_computed, case.expected, computed))
+        compared = [i for i in self.compared if not on_host or case.expected[i] is not None]
+        freedom = self.nondeterminism
+        if on_host:
+            freedom = list(map(_freedom_of_expect, freedom, computed))
+
+        def within(tolerances: Sequence[Tolerance]) -> Comparison:
+            outputs = case.model.main.output_operands
+            found = (
+                compare(outputs[i].name, expected[i], actual[i], tolerances[i], freedom[i])
+                for i in compared
+            )
+            if differences := tuple(filter(None, found)):
+                return Comparison(Verdict.MISMATCH, str(differences[0]), differences)
+            free = [each for i in compared if isinstance(each := freedom[i], Unspecified)]
+            if on_host:
+                return Comparison(Verdict.PASS, "unspecified values weren't compared" * bool(free))
+            is_all_free = sum(np.all(each.where) for each in free) == len(compared)
+            if is_all_free or any(each.inherited for each in free):
+                return Comparison(Verdict.INCONCLUSIVE, NOTHING_TO_COMPARE)
+            return Comparison(Verdict.PASS)
+
+        ours = by_cts = within(self.cts_tolerances)
+        if isinstance(case.tolerance, Tolerance):
+            ours = within([case.tolerance] * len(expected))
+        elif case.tolerance == "bounds" and not on_host:
+            overflows = [self.overflows[i] for i in compared]
+            ours = compare_with_bounds(
+                self.bounded_outputs(), [actual[i] for i in compared], overflows
+            )
+            return ComparisonPair(ours, by_cts, computed)
+        elif case.tolerance == "bounds" and case.is_exact:
+            ours = within([EXACT] * len(expected))
+        return ComparisonPair(ours, by_cts, expected)
 
 
 def run_reference(case: Case, timeout: float, *, for_target: bool = True) -> Expected:
-    """Bounds and features are derived only where they will judge a target."""
+    """Computes a case on the reference. Only `for_target` are its bounds and features derived."""
     with_bounds = for_target and not case.expect_error and case.tolerance == "bounds"
     try:
-        computed = _computed(case, timeout, with_bounds=with_bounds)
-        features = features_of(case, computed.outcome.outputs) if for_target else {}
+        expected = _compute(case, timeout, with_bounds=with_bounds)
+        features = features_of(case, expected.outcome.outputs) if for_target else {}
     except MemoryError:
-        return unanswered(case)
-    return computed._replace(features=features)
+        return Expected(case, OUT_OF_HOST_MEMORY)
+    return expected._replace(features=features)
 
 
-def unanswered(case: Case) -> Expected:
-    """Returns the answer to a case for which this computer has too little memory."""
-    return Expected(case, Outcome(Status.LOST, Stage.EXECUTE, message=OUT_OF_MEMORY))
-
-
-def _computed(case: Case, timeout: float, *, with_bounds: bool) -> Expected:
+def _compute(case: Case, timeout: float, *, with_bounds: bool) -> Expected:
     stage = Stage.BUILD
     try:
         if case.expect_error:  # Loading has checked every other model.
@@ -91,16 +138,15 @@ def _computed(case: Case, timeout: float, *, with_bounds: bool) -> Expected:
         stage = Stage.EXECUTE
         executor = BoundsExecutor(case.model, timeout) if with_bounds else Executor(None, timeout)
         outputs = executor.execute(case.model, case.inputs)
-    except InvalidModelError as error:
-        return Expected(case, Outcome(Status.FAILED, stage, message=str(error)))
-    except LimitError as error:
-        return Expected(case, Outcome(Status.LOST, stage, message=str(error)))
+    except (InvalidModelError, LimitError) as error:
+        status = Status.LOST if isinstance(error, LimitError) else Status.FAILED
+        return Expected(case, Outcome(status, stage, message=str(error)))
     nondeterminism = list(map(executor.nondeterminism_of, outputs))
-    computed = Expected(case, Outcome(Status.COMPUTED, stage, outputs), nondeterminism)
+    expected = Expected(case, Outcome(Status.COMPUTED, stage, outputs), nondeterminism)
     if not isinstance(executor, BoundsExecutor):
-        return computed
+        return expected
     bounds, overflows = list(map(executor.bounds, outputs)), list(map(executor.overflow, outputs))
-    return computed._replace(bounds=bounds, overflows=overflows)
+    return expected._replace(bounds=bounds, overflows=overflows)
 
 
 def _spare_buffer(output: Operand) -> OutputBuffer:
@@ -109,8 +155,8 @@ def _spare_buffer(output: Operand) -> OutputBuffer:
     return OutputBuffer(SPARE_OUTPUT_BYTES, poison=0)
 
 
-def _buffer(expected: Array) -> OutputBuffer:
-    """Poisoned so that an output that is never written can't pass: NaNs, or a far integer."""
+def _poisoned_buffer(expected: Array) -> OutputBuffer:
+    """Returns a buffer that can't pass unless it is written: it holds NaNs, or a far integer."""
     if expected.dtype.kind == "f" or not expected.size:
         return OutputBuffer(expected.nbytes, poison=0xFF)
     if expected.dtype.kind == "b":
@@ -119,62 +165,15 @@ def _buffer(expected: Array) -> OutputBuffer:
     return OutputBuffer(expected.nbytes, poison=highest_byte ^ 0x80)
 
 
-class ComparisonPair(NamedTuple):
-    ours: Comparison
-    by_cts: Comparison
-    expected: Sequence[Array]
-
-
-def compare_outputs(answer: Expected, actual: Sequence[Array], *, on_host: bool) -> ComparisonPair:
-    """On the host the outputs are the reference's own, and only `expect` judges them."""
-    case, computed = answer.case, answer.outcome.outputs
-    expected = list(map(_expectation, case.expected, computed))
-    compared = [i for i in answer.compared if not on_host or case.expected[i] is not None]
-    nondeterminism = (
-        list(map(_on_host, answer.nondeterminism, computed)) if on_host else answer.nondeterminism
-    )
-
-    def within(tolerances: Sequence[Tolerance]) -> Comparison:
-        outputs = case.model.main.output_operands
-        found = (
-            compare(outputs[i].name, expected[i], actual[i], tolerances[i], nondeterminism[i])
-            for i in compared
-        )
-        if differences := tuple(filter(None, found)):
-            return Comparison(Verdict.MISMATCH, str(differences[0]), differences)
-        free = [each for i in compared if isinstance(each := nondeterminism[i], Unspecified)]
-        if on_host:
-            return Comparison(Verdict.PASS, "unspecified values weren't compared" if free else "")
-        is_all_free = sum(np.all(each.where) for each in free) == len(compared)
-        if is_all_free or any(each.inherited for each in free):
-            return Comparison(Verdict.INCONCLUSIVE, NOTHING_TO_COMPARE)
-        return Comparison(Verdict.PASS)
-
-    ours = by_cts = within(cts_tolerances(case.model, case.name))
-    if isinstance(case.tolerance, Tolerance):
-        ours = within([case.tolerance] * len(expected))
-    elif case.tolerance == "bounds" and not on_host:
-        overflows = [answer.overflows[i] for i in compared]
-        ours = compare_with_bounds(answer.expectations(), [actual[i] for i in compared], overflows)
-        return ComparisonPair(ours, by_cts, computed)
-    elif case.tolerance == "bounds" and case.is_exact:
-        ours = within([EXACT] * len(expected))
-    return ComparisonPair(ours, by_cts, expected)
-
-
-def _expectation(written: Array | None, computed: Array) -> Array:
-    if written is None:
+def _stated_or_computed(stated: Array | None, computed: Array) -> Array:
+    if stated is None:
         return computed
-    is_flat = written.ndim <= 1 and written.size == computed.size
-    return written.reshape(computed.shape) if is_flat else written
+    is_flat = stated.ndim <= 1 and stated.size == computed.size
+    return stated.reshape(computed.shape) if is_flat else stated
 
 
-def _on_host(nondeterminism: Nondeterminism | None, computed: Array) -> Nondeterminism | None:
+def _freedom_of_expect(freedom: Nondeterminism | None, computed: Array) -> Nondeterminism | None:
     """An `expect` may not claim a number where there is none, nor hide behind an earlier NaN."""
-    if not isinstance(nondeterminism, Unspecified):
-        return nondeterminism
-    return (
-        None
-        if nondeterminism.inherited
-        else Unspecified(np.isfinite(computed) & nondeterminism.where)
-    )
+    if not isinstance(freedom, Unspecified):
+        return freedom
+    return None if freedom.inherited else Unspecified(np.isfinite(computed) & freedom.where)

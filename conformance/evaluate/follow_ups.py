@@ -1,8 +1,8 @@
-"""Makes the follow-up case for a first outcome that alone could put the blame in the wrong place.
+"""Settles, by a follow-up case, the two outcomes that alone could put the blame in the wrong place.
 
-NNAPI lets a driver fail on results of unknown shape, so after such a failure the same model is sent
-with the shapes given. A repeat with other inputs may go wrong through those inputs or through being
-a repeat, so those inputs are then sent to a fresh compilation.
+A runtime may allow a driver to fail on results of unknown shape, so after such a failure the same
+model is sent with the shapes given. A repeat with other inputs may go wrong through those inputs or
+through being a repeat, so those inputs are then sent to a fresh compilation.
 """
 
 from collections import defaultdict
@@ -10,36 +10,70 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from conformance.cases import Case
+from conformance.choices import DEFAULT_TIMEOUT, Mode
 from conformance.evaluate.expected import Expected, run_reference
 from conformance.evaluate.preparation import PreparedCase
-from conformance.evaluate.verdict import has_open_results, judge_reference
+from conformance.evaluate.repeats import RepeatChecker
+from conformance.evaluate.verdict import excuse, judge_reference
+from conformance.judge import Verdict
 from conformance.model import Array, Graph, Operand, Shape
 from conformance.ops import Op
 from conformance.reference import Executor
-from conformance.runner.options import DEFAULT_TIMEOUT
+from conformance.results import ResultWithEvidence
+from conformance.targets.protocol import Identity, Outcome, Status
 
 
-def on_its_own(answered: Expected) -> PreparedCase:
-    """Returns a case that is executed with its own inputs only."""
-    return PreparedCase(answered, judge_reference(answered).result, None)
+def due(
+    prepared: PreparedCase, mode: Mode, target: Identity, outcome: Outcome
+) -> tuple[PreparedCase, Mode] | None:
+    """Returns the follow-up that an outcome needs, with its mode. Few outcomes need one."""
+    if prepared.case.expect_error:
+        return None
+    if outcome.status is Status.COMPUTED:
+        checker = RepeatChecker(prepared, mode, outcome)
+        if not checker.is_doubtful_on_other_inputs():
+            return None
+        if prepared.expected.compare(outcome.outputs).ours.verdict.fails:
+            return None
+        failure = checker.failure_on_other_inputs()
+        return failure and (_without_other_inputs(failure.expected), mode)
+    if not excuse(prepared.in_mode(mode).case.model, target, outcome):
+        return None
+    case = _with_shapes_given(prepared.case)
+    bounded = run_reference(replace(case, tolerance="bounds"), DEFAULT_TIMEOUT)
+    if excuse(case.model, target, outcome) or not bounded.has_certain_shapes:
+        return None  # A result is empty, changes its shape in a loop, or may rightly have another.
+    mode = Mode.SYNC if mode is Mode.DYNAMIC else mode
+    return _without_other_inputs(bounded._replace(case=case)), mode
 
 
-def with_shapes_given(case: Case) -> PreparedCase | None:
-    """Returns the case with the shape of every result declared, where NNAPI can express that.
+def settle(first: ResultWithEvidence, follow_up: ResultWithEvidence) -> ResultWithEvidence:
+    """Returns a case's result, given its first one and that of its follow-up."""
+    before, after = first.result.verdict, follow_up.result.verdict
+    if before is Verdict.UNSUPPORTED and after.fails:
+        message = f"{follow_up.result.message}. That is with its results' shapes given"
+        return follow_up.changed(message=message)
+    if after is Verdict.NOT_RUN and not before.fails:
+        return follow_up
+    if first.evidence and follow_up.evidence and before is after:
+        outputs = zip(first.evidence.actual, follow_up.evidence.actual, strict=False)
+        if all(a.tobytes() == b.tobytes() for a, b in outputs):
+            return follow_up.changed(cts_verdict=first.result.cts_verdict)
+    return first
 
-    It can't where a result is empty, changes its shape in a loop, or may rightly have another.
-    """
+
+def _without_other_inputs(expected: Expected) -> PreparedCase:
+    return PreparedCase(expected, judge_reference(expected).result)
+
+
+def _with_shapes_given(case: Case) -> Case:
     recorder = _ShapeRecorder()
     recorder.execute(case.model, case.inputs)
     graphs: dict[Graph, Graph] = {}
     for graph in case.model.graphs:
         operands = (recorder.declared(operand, graphs) for operand in graph.operands)
         graphs[graph] = replace(graph, operands=tuple(operands))
-    case = replace(case, model=replace(case.model, main=graphs[case.model.main]))
-    if has_open_results(case.model):
-        return None
-    bounded = run_reference(replace(case, tolerance="bounds"), DEFAULT_TIMEOUT)
-    return on_its_own(bounded._replace(case=case)) if bounded.has_certain_shapes else None
+    return replace(case, model=replace(case.model, main=graphs[case.model.main]))
 
 
 class _ShapeRecorder(Executor):

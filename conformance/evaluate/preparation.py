@@ -1,38 +1,132 @@
-"""A case made ready for targets: the executions that it asks of a driver in each mode."""
+"""Prepares a case for targets: runs the reference, and plans the executions of each mode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from conformance.cases import Case
 from conformance.cases.edit import with_main
-from conformance.evaluate.expected import Expected, run_reference, unanswered
+from conformance.choices import DEFAULT_TIMEOUT, Mode, Preference
+from conformance.evaluate.expected import OUT_OF_HOST_MEMORY, Expected, run_reference
 from conformance.evaluate.verdict import judge_reference
 from conformance.limits import LimitError
 from conformance.model import Array, Operand
 from conformance.ops import InvalidModelError
 from conformance.reference import Executor
-from conformance.results import Result
-from conformance.targets.protocol import Job, Mode, OutputBuffer, Repeat, Status
+from conformance.results import Result, ResultWithEvidence
+from conformance.runtimes.nnapi import may_hit_loop_timeout
+from conformance.targets.protocol import Job, OutputBuffer, Repeat, Status
+
+
+class Settings(NamedTuple):
+    """Settings are the options that bear on evaluating a case. `tolerance` overrides its own."""
+
+    timeout: float = DEFAULT_TIMEOUT
+    preference: Preference | None = None
+    tolerance: Literal["bounds", "cts"] | None = None
+
+    def with_tolerance(self, case: Case) -> Case:
+        return replace(case, tolerance=self.tolerance) if self.tolerance else case
 
 
 class OtherInputs(NamedTuple):
+    """OtherInputs are valid inputs with another answer than a case's own, to show a stale one."""
+
     inputs: tuple[Array | None, ...]
     outputs: Sequence[Array]
 
 
-def other_inputs(answer: Expected, timeout: float) -> OtherInputs | None:
-    """Both changes keep values in their range, and the reference vouches for the result."""
-    case, own = answer.case, answer.outcome.outputs
-    if "WHILE" in case.model.operation_names:  # Its loop could outlast NNAPI's limit.
+class Repeats(NamedTuple):
+    """Repeats are the executions that follow the first on one compilation. Any may be absent."""
+
+    other: Repeat | None = None
+    undersized: Repeat | None = None
+    rerun: Repeat | None = None
+
+
+class PreparedCase(NamedTuple):
+    """A PreparedCase is ready for any target. `reference` is its own result on the reference."""
+
+    expected: Expected
+    reference: Result
+    other: OtherInputs | None = None
+
+    @property
+    def case(self) -> Case:
+        return self.expected.case
+
+    def in_mode(self, mode: Mode) -> Expected:
+        """Returns what is expected, with the model as this mode builds it."""
+        if mode is not Mode.DYNAMIC:
+            return self.expected
+        operands = list(self.case.model.main.operands)
+        for index in self.case.model.main.outputs:
+            if shape := operands[index].shape:
+                operands[index] = operands[index]._replace(shape=(0,) * len(shape))
+        return self.expected._replace(case=with_main(self.case, operands=tuple(operands)))
+
+    def repeats(self, mode: Mode) -> Repeats:
+        if self.case.expect_error:
+            return Repeats()
+        buffers, outputs = self.expected.buffers(), self.expected.outcome.outputs
+        return Repeats(
+            other=self.other and Repeat(self.other.inputs, buffers),
+            undersized=self._undersized(buffers) if mode is Mode.DYNAMIC else None,
+            rerun=Repeat(self.case.inputs, list(map(_repoisoned, buffers, outputs))),
+        )
+
+    def job(self, mode: Mode, preference: Preference | None = None) -> Job:
+        repeats = tuple(filter(None, self.repeats(mode)))
+        return replace(self.in_mode(mode).job(), mode=mode, repeats=repeats, preference=preference)
+
+    def _undersized(self, buffers: Sequence[OutputBuffer]) -> Repeat | None:
+        """Returns a repeat in which one output has room for one element too few."""
+        if not self.expected.has_certain_shapes:
+            return None
+        for position, output in enumerate(self.expected.outcome.outputs):
+            if output.size > 1:
+                short = buffers[position]._replace(size=output.nbytes - output.itemsize)
+                return Repeat(
+                    self.case.inputs, [*buffers[:position], short, *buffers[position + 1 :]]
+                )
+        return None
+
+
+def evaluate_on_reference(case: Case, settings: Settings) -> ResultWithEvidence:
+    """Checks a case against its own `expect`, as a run with no device does."""
+    case = settings.with_tolerance(case)
+    return judge_reference(run_reference(case, settings.timeout, for_target=False))
+
+
+def prepare(case: Case, settings: Settings) -> PreparedCase:
+    """Runs a case on the reference, and finds other inputs for its repeats."""
+    timeout = max(settings.timeout, DEFAULT_TIMEOUT)  # The reference is slower than a driver.
+    expected = run_reference(settings.with_tolerance(case), timeout)
+    is_computed = expected.outcome.status is Status.COMPUTED and not case.expect_error
+    try:
+        other = _other_inputs(expected, timeout) if is_computed else None
+    except MemoryError:
+        expected, other = Expected(case, OUT_OF_HOST_MEMORY), None
+    return PreparedCase(expected, judge_reference(expected).result, other)
+
+
+def _repoisoned(buffer: OutputBuffer, output: Array) -> OutputBuffer:
+    """Changes the poison: an element that holds each in turn was never written."""
+    return buffer._replace(poison=buffer.poison ^ (1 if output.dtype.kind == "b" else 0x55))
+
+
+def _other_inputs(expected: Expected, timeout: float) -> OtherInputs | None:
+    """Rotates or scales the inputs, within their range, until the reference's answer changes."""
+    case, own = expected.case, expected.outcome.outputs
+    if may_hit_loop_timeout(case.model):
         return None
     operands = case.model.main.input_operands
     tensors = [each for each in operands if each.type.is_tensor]
     numbers = [each for each in tensors if each.type.is_float or each.type.is_quantized]
     changed = set(map(id, numbers or tensors))  # Beside numbers, integers are indices or shapes.
-    for change in _CHANGES if changed else ():
+    for change in (_rotated, _scaled) if changed else ():
         inputs = tuple(
             change(values, operand) if values is not None and id(operand) in changed else values
             for values, operand in zip(case.inputs, operands, strict=True)
@@ -42,110 +136,27 @@ def other_inputs(answer: Expected, timeout: float) -> OtherInputs | None:
         except (InvalidModelError, LimitError):
             continue
         has_same_shapes = [each.shape for each in outputs] == [each.shape for each in own]
-        if has_same_shapes and not all(_is_near(outputs[i], own[i]) for i in answer.compared):
+        if has_same_shapes and not all(_is_near(outputs[i], own[i]) for i in expected.compared):
             return OtherInputs(inputs, outputs)
     return None
 
 
 def _is_near(a: Array, b: Array) -> bool:
-    """As the sums of the same numbers in two orders are."""
+    """Whether two results are as close as sums of the same numbers in two orders are."""
     if a.dtype.kind != "f":
         return a.tobytes() == b.tobytes()
     with np.errstate(all="ignore"):
         return not (abs(a - b) > abs(b) / 16).any()
 
 
-def _rolled(values: Array, _operand: Operand) -> Array:
+def _rotated(values: Array, operand: Operand) -> Array:
     flat = values.ravel()
     return np.concatenate([flat[-1:], flat[:-1]]).reshape(values.shape)
 
 
-def _shrunk(values: Array, operand: Operand) -> Array:
-    """Not by half, which would put round values exactly on round thresholds."""
+def _scaled(values: Array, operand: Operand) -> Array:
+    """Scales by 11/16. Halving would put round values exactly on round thresholds."""
     if values.dtype.kind == "b":
         return ~values
     zero = operand.quantization.zero_point
     return np.asarray(zero + (values.astype(np.float64) - zero) * 11 / 16).astype(values.dtype)
-
-
-_CHANGES: Sequence[Callable[[Array, Operand], Array]] = _rolled, _shrunk
-
-
-class Executions(NamedTuple):
-    """What follows the first execution on one compilation, in order. Any may be absent."""
-
-    other: Repeat | None = None
-    cramped: Repeat | None = None
-    again: Repeat | None = None
-
-
-class PreparedCase(NamedTuple):
-    """`reference` is the case's own result on the reference."""
-
-    answer: Expected
-    reference: Result
-    other: OtherInputs | None
-
-    def obstacle(self, mode: Mode) -> str:
-        """Why no driver could run it in this mode."""
-        case = self.answer.case
-        outputs = case.model.main.output_operands
-        if mode is Mode.DYNAMIC and case.expect_error:
-            return "with its output shapes hidden, an invalid model may be valid"
-        if mode is Mode.DYNAMIC and not any(each.type.is_tensor for each in outputs):
-            return "it has no output with a shape"
-        if mode is Mode.FENCED and not all(each.is_fully_specified for each in outputs):
-            return "fenced execution takes no output of unknown shape"
-        return ""
-
-    def in_mode(self, mode: Mode) -> Expected:
-        """With the model as that mode builds it."""
-        if mode is not Mode.DYNAMIC:
-            return self.answer
-        main = self.answer.case.model.main
-        operands = list(main.operands)
-        for index in main.outputs:
-            if shape := operands[index].shape:
-                operands[index] = operands[index]._replace(shape=(0,) * len(shape))
-        return self.answer._replace(case=with_main(self.answer.case, operands=tuple(operands)))
-
-    def executions(self, mode: Mode) -> Executions:
-        case, outputs = self.answer.case, self.answer.outcome.outputs
-        if case.expect_error:
-            return Executions()
-        buffers = self.answer.buffers()
-        return Executions(
-            other=self.other and Repeat(self.other.inputs, buffers),
-            cramped=self._cramped(buffers) if mode is Mode.DYNAMIC else None,
-            again=Repeat(case.inputs, list(map(_repoisoned, buffers, outputs))),
-        )
-
-    def job(self, mode: Mode) -> Job:
-        repeats = tuple(filter(None, self.executions(mode)))
-        return replace(self.in_mode(mode).job(), mode=mode, repeats=repeats)
-
-    def _cramped(self, buffers: Sequence[OutputBuffer]) -> Repeat | None:
-        """With room for one element too few."""
-        if not self.answer.has_certain_shapes:
-            return None
-        for position, output in enumerate(self.answer.outcome.outputs):
-            if output.size > 1:
-                short = buffers[position]._replace(size=output.nbytes - output.itemsize)
-                cramped = [*buffers[:position], short, *buffers[position + 1 :]]
-                return Repeat(self.answer.case.inputs, cramped)
-        return None
-
-
-def prepare(case: Case, timeout: float) -> PreparedCase:
-    answered = run_reference(case, timeout)
-    is_computed = answered.outcome.status is Status.COMPUTED and not case.expect_error
-    try:
-        other = other_inputs(answered, timeout) if is_computed else None
-    except MemoryError:
-        answered, other = unanswered(case), None
-    return PreparedCase(answered, judge_reference(answered).result, other)
-
-
-def _repoisoned(buffer: OutputBuffer, output: Array) -> OutputBuffer:
-    """An element that holds each poison in turn was never written, whatever its right value."""
-    return buffer._replace(poison=buffer.poison ^ (1 if output.dtype.kind == "b" else 0x55))

@@ -1,240 +1,189 @@
-"""From what happened to a case to its verdict, and so to whom the blame goes."""
+"""Decides the verdict on a case's first execution, and with it who is to blame.
+
+The driver is blamed only for what it did. A failure of the host, the cable, the case or Android's
+own runtime is `not_run`, and one that the runtime's rules allow is `unsupported`.
+"""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from conformance.cases import Case
-from conformance.evaluate.expected import OUT_OF_MEMORY, Expected, compare_outputs
-from conformance.judge import Difference, Verdict
+from conformance.choices import Mode
+from conformance.errors import NO_MEMORY
+from conformance.evaluate.expected import Expected
+from conformance.judge import Verdict
+from conformance.judge.bounds import Comparison
 from conformance.model import Array, Model
-from conformance.results import Evidence, Result
-from conformance.runner.spool import CaseRef
-from conformance.targets.protocol import (
-    NEWEST_FEATURE_LEVEL,
-    Identity,
-    Kind,
-    Mode,
-    Outcome,
-    Stage,
-    Status,
-)
+from conformance.results import Evidence, Result, ResultWithEvidence, Symptom
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
+from conformance.targets.protocol import Identity, Kind, Outcome, Status
 
-REFERENCE = Identity(
-    "reference", Kind.REFERENCE, device="reference", runtime_level=NEWEST_FEATURE_LEVEL
-)
-NO_REFUSALS = ("OUT_OF_MEMORY", "RESOURCE_EXHAUSTED", "UNAVAILABLE_DEVICE")
-"""Errors that say nothing about a model."""
-CONTROL_FLOW = {"IF", "WHILE"}
-CONTROL_FLOW_HINT = (
-    "declined. Apps then get IF and WHILE from Android's CPU; "
-    "test that with --accelerator nnapi-reference"
-)
+REFERENCE = Identity("reference", Kind.REFERENCE, "reference", NEWEST_FEATURE_LEVEL)
+NO_REFUSALS = ErrorKind.OUT_OF_RESOURCES, ErrorKind.BUSY, ErrorKind.DEVICE_UNAVAILABLE
+"""These errors say nothing about a model, so they don't count as refusing an invalid one."""
 
 
-class ResultWithEvidence(NamedTuple):
-    result: Result
-    evidence: Evidence | None
-
-
-def judge_reference(answer: Expected) -> ResultWithEvidence:
-    """Checks the reference against the case's `expect` and `expect_error`."""
-    case, outcome = answer.case, answer.outcome
+def judge_reference(expected: Expected) -> ResultWithEvidence:
+    """Checks the reference's outcome against the case's `expect` and `expect_error`."""
+    case, outcome = expected.case, expected.outcome
     if outcome.status is Status.LOST:
-        return _judged(case, REFERENCE, Verdict.NOT_RUN, outcome.message)
+        return not_run(case, REFERENCE, outcome.message)
     if case.expect_error:
         return _judge_refusal(case, REFERENCE, outcome)
     if outcome.status is not Status.COMPUTED:
-        return _judged(case, REFERENCE, Verdict.ERROR, outcome.message)
+        return _result(case, REFERENCE, Verdict.ERROR, outcome.message, symptom=Symptom.FAILED)
     try:
-        return _judge_outputs(answer, REFERENCE, outcome)
+        return _judge_outputs(expected, REFERENCE, outcome)
     except MemoryError:
-        return out_of_memory(case, REFERENCE)
-
-
-def out_of_memory(case: Case, target: Identity) -> ResultWithEvidence:
-    return _judged(case, target, Verdict.NOT_RUN, OUT_OF_MEMORY)
+        return not_run(case, REFERENCE, NO_MEMORY)
 
 
 def judge_unsent(
-    answer: Expected, reference: Result, target: Identity, obstacle: str = ""
+    case: Case, reference: Result, target: Identity, mode: Mode = Mode.SYNC
 ) -> ResultWithEvidence | None:
-    """The verdict on a case that isn't worth sending to this target."""
-    case = answer.case
+    """Returns the result of a case that can't be sent to this target, or None if it can."""
     if reference.verdict is Verdict.NOT_RUN:
-        return _judged(case, target, Verdict.NOT_RUN, reference.message)
+        return not_run(case, target, reference.message)
     if reference.verdict.fails:
         message = f"it fails on the reference, so mend the case: {reference.message}"
-        return _judged(case, target, Verdict.NOT_RUN, message)
-    if case.feature_level > target.runtime_level:
-        message = f"needs feature level {case.feature_level}; this NNAPI has {target.runtime_level}"
-        return _judged(case, target, Verdict.SKIPPED, message)
-    return _judged(case, target, Verdict.SKIPPED, obstacle) if obstacle else None
+        return not_run(case, target, message)
+    reason = target.runtime.why_not(case, mode, target.runtime_level)
+    return _result(case, target, Verdict.SKIPPED, reason) if reason else None
 
 
-def skipped(case: CaseRef, target: Identity, mode: Mode, rule: str) -> Result:
-    """By this line of a baseline."""
-    verdict, message = Verdict.SKIPPED, f"the baseline says: {rule}"
-    return Result(
-        case.id, target.name, mode.value, verdict, verdict, case.ops, case.type, message=message
-    )
-
-
-def judge_outcome(answer: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
-    result, evidence = _judge_outcome(answer, target, outcome)
-    features, size = answer.features, answer.case.byte_size
-    return ResultWithEvidence(
-        replace(result, features=features, size=size, times=outcome.times), evidence
-    )
+def judge_outcome(expected: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
+    """Judges a target's first execution of a case. repeats.py judges the later ones."""
+    judged = _judge_outcome(expected, target, outcome)
+    stage = None if outcome.status is Status.COMPUTED else outcome.stage
+    size = expected.case.byte_size
+    return judged.changed(stage=stage, features=expected.features, size=size, times=outcome.times)
 
 
 def with_verdict(
-    judged: ResultWithEvidence,
-    answer: Expected,
-    outcome: Outcome,
-    verdict: Verdict,
-    message: str,
-    differences: tuple[Difference, ...] | None = None,
+    result: Result, expected: Expected, outcome: Outcome, failure: Comparison, symptom: Symptom
 ) -> ResultWithEvidence:
-    """By a fault that the first execution's values don't show, and so neither does CTS."""
+    """Replaces a result's verdict with a failure that its first outputs don't show.
+
+    `cts_verdict` is kept, since CTS looks at those outputs only.
+    """
     result = replace(
-        judged.result,
-        verdict=verdict,
-        message=message,
-        description=answer.case.description,
-        differences=judged.result.differences if differences is None else differences,
+        result,
+        **failure._asdict(),
+        symptom=symptom,
+        description=expected.case.description,
         refused_at=None,
         log=outcome.log,
     )
-    expected = answer.outcome.outputs if outcome.outputs else ()
-    limits = _limits(answer, verdict) if outcome.outputs else {}
-    return ResultWithEvidence(result, Evidence(answer.case, expected, outcome.outputs, limits))
+    if not outcome.outputs:
+        return ResultWithEvidence(result, Evidence(expected.case))
+    evidence = Evidence(expected.case, expected.outcome.outputs, outcome.outputs, _limits(expected))
+    return ResultWithEvidence(result, evidence)
 
 
-def _judge_outcome(answer: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
-    case, status = answer.case, outcome.status
-    message = outcome.message or outcome.error
+def not_run(case: Case, target: Identity, message: str, log: str = "") -> ResultWithEvidence:
+    return _result(case, target, Verdict.NOT_RUN, message, log=log)
+
+
+def excuse(model: Model, target: Identity, outcome: Outcome) -> str:
+    """Returns why the runtime's rules allow this outcome's error, or "" if they don't."""
+    if outcome.status is not Status.FAILED or outcome.error is None:
+        return ""
+    is_pinned = target.kind is Kind.ACCELERATOR
+    return target.runtime.excuses(model, outcome.stage, outcome.error, is_pinned=is_pinned)
+
+
+def _judge_outcome(expected: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
+    case, status = expected.case, outcome.status
     if status is Status.LOST:
-        return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
+        return not_run(case, target, outcome.message, outcome.log)
     if status is Status.UNAVAILABLE:
-        return _judged(case, target, Verdict.SKIPPED, message)
+        return _result(case, target, Verdict.SKIPPED, outcome.message)
     if status in (Status.CRASHED, Status.TIMED_OUT):
         return _judge_death(case, target, outcome)
     if case.expect_error:
         return _judge_refusal(case, target, outcome)
     if status is Status.COMPUTED:
-        return _judge_outputs(answer, target, outcome)
+        return _judge_outputs(expected, target, outcome)
     if status is Status.DECLINED:
-        has_control_flow = not CONTROL_FLOW.isdisjoint(case.model.operation_names)
-        hint = has_control_flow and target.kind is Kind.ACCELERATOR
-        return _judged(case, target, Verdict.UNSUPPORTED, CONTROL_FLOW_HINT if hint else message)
-    return _judge_failure(case, target, outcome)
+        advice = target.runtime.decline_advice(
+            case.model, is_pinned=target.kind is Kind.ACCELERATOR
+        )
+        return _result(case, target, Verdict.UNSUPPORTED, advice or outcome.message)
+    return _judge_error(case, target, outcome)
 
 
 def _judge_death(case: Case, target: Identity, outcome: Outcome) -> ResultWithEvidence:
     verdict = Verdict.CRASH if outcome.status is Status.CRASHED else Verdict.TIMEOUT
-    message = f"at {outcome.stage}: {outcome.message}"
-    if outcome.stage is Stage.BUILD:
-        message = f"in the NNAPI runtime, before the driver was asked: {outcome.message}"
-        verdict = Verdict.NOT_RUN if case.expect_error else verdict
-        return _judged(case, target, verdict, message, log=outcome.log)
-    return _judged(case, target, verdict, message, log=outcome.log, executed=not case.expect_error)
+    is_drivers = outcome.stage is not Stage.BUILD
+    in_runtime = f"in the {target.runtime.name} runtime, before the driver was asked"
+    message = f"{f'at {outcome.stage}' if is_drivers else in_runtime}: {outcome.message}"
+    if case.expect_error and not is_drivers:
+        return not_run(case, target, message, outcome.log)
+    executed = is_drivers and not case.expect_error
+    return _result(case, target, verdict, message, Symptom.DIED, log=outcome.log, executed=executed)
 
 
 def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> ResultWithEvidence:
+    """Judges the outcome of an invalid model, which must be refused."""
     # An execution with times succeeded, even if its outputs then couldn't be read.
     if outcome.status is Status.COMPUTED or outcome.times:
         message = "accepted an invalid model"
         if target is REFERENCE:
             message = "the case says expect_error, but the reference finds the model valid"
-        return _judged(case, target, Verdict.ERROR, message, log=outcome.log)
-    if outcome.error.startswith(NO_REFUSALS):
-        return _judged(case, target, Verdict.NOT_RUN, outcome.message, log=outcome.log)
+        return _result(case, target, Verdict.ERROR, message, Symptom.ACCEPTED, log=outcome.log)
+    if outcome.error and outcome.error.kind in NO_REFUSALS:
+        return not_run(case, target, outcome.message, outcome.log)
     message = f"refused at {outcome.stage}: {outcome.message or outcome.error or 'declined'}"
-    return _judged(case, target, Verdict.PASS, message, refused_at=outcome.stage)
+    return _result(case, target, Verdict.PASS, message, refused_at=outcome.stage)
 
 
-def _judge_failure(case: Case, target: Identity, outcome: Outcome) -> ResultWithEvidence:
-    cause = outcome.message or outcome.error
-    failure = f"{outcome.error} at {outcome.stage}"
-    if target.kind is Kind.ACCELERATOR and _has_open_control_flow(case.model):
-        message = (
-            f"{failure}: Android gives no driver an IF or a WHILE with operands of unknown size"
-        )
-        return _judged(case, target, Verdict.UNSUPPORTED, message)
-    if outcome.stage is Stage.BUILD:
-        message = f"the NNAPI runtime refused this valid model before any driver saw it: {cause}"
-        return _judged(case, target, Verdict.NOT_RUN, message, log=outcome.log)
-    if outcome.stage is Stage.SUPPORT:
-        return _judged(case, target, Verdict.UNSUPPORTED, f"the support query failed: {cause}")
-    if is_excused(case, target, outcome):
-        message = f"{failure}, on results of unknown shape, as NNAPI allows a driver to fail"
-        return _judged(case, target, Verdict.UNSUPPORTED, message)
-    verdict, message = Verdict.ERROR, f"claimed support, then failed to {outcome.stage}: {cause}"
-    if outcome.error == "OUTPUT_INSUFFICIENT_SIZE":
+def _judge_error(case: Case, target: Identity, outcome: Outcome) -> ResultWithEvidence:
+    """Judges the error that a runtime returned for a valid model."""
+    cause, stage = outcome.message or outcome.error, outcome.stage
+    if reason := excuse(case.model, target, outcome):
+        return _result(case, target, Verdict.UNSUPPORTED, f"{outcome.error} at {stage}: {reason}")
+    if stage is Stage.BUILD:
+        refusal = f"the {target.runtime.name} runtime refused this valid model"
+        return not_run(case, target, f"{refusal} before any driver saw it: {cause}", outcome.log)
+    if stage is Stage.SUPPORT:
+        return _result(case, target, Verdict.UNSUPPORTED, f"the support query failed: {cause}")
+    claim = "claimed support, then " * (target.kind is not Kind.UNPINNED)
+    verdict, message = Verdict.ERROR, f"{claim}failed to {stage}: {cause}"
+    if outcome.error and outcome.error.kind is ErrorKind.BUFFER_TOO_SMALL:
         verdict, message = Verdict.MISMATCH, f"gave a larger output than is right: {cause}"
-    return _judged(case, target, verdict, message, log=outcome.log, executed=True)
+    return _result(case, target, verdict, message, Symptom.FAILED, log=outcome.log, executed=True)
 
 
-def is_excused(case: Case, target: Identity, outcome: Outcome) -> bool:
-    """Whether this is the failure that NNAPI allows a driver on results of unknown shape."""
-    is_late = outcome.status is Status.FAILED and outcome.stage in (Stage.COMPILE, Stage.EXECUTE)
-    is_allowed = outcome.error == "OP_FAILED" and target.kind is not Kind.LITERT
-    return is_late and is_allowed and has_open_results(case.model)
-
-
-def has_open_results(model: Model) -> bool:
-    return any(
-        not graph.operands[index].is_fully_specified
-        for graph in model.graphs
-        for operation in graph.operations
-        for index in operation.outputs
-    )
-
-
-def _has_open_control_flow(model: Model) -> bool:
-    passed = [
-        graph.operands[index]
-        for graph in model.graphs
-        for name, inputs, outputs in graph.operations
-        if name in CONTROL_FLOW
-        for index in inputs + outputs
-    ]
-    passed += [each for g in model.graphs[:-1] for each in g.input_operands + g.output_operands]
-    return not all(operand.is_fully_specified for operand in passed)
-
-
-def _judge_outputs(answer: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
-    ours, by_cts, expected = compare_outputs(answer, outcome.outputs, on_host=target is REFERENCE)
-    return _judged(
-        answer.case,
-        target,
-        ours.verdict,
-        ours.message,
-        Evidence(answer.case, expected, outcome.outputs, _limits(answer, ours.verdict)),
+def _judge_outputs(expected: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
+    ours, by_cts, right = expected.compare(outcome.outputs, on_host=target is REFERENCE)
+    judged = _result(expected.case, target, ours.verdict, ours.message, executed=True).changed(
         cts_verdict=Verdict.MISMATCH if by_cts.differences else Verdict.PASS,
-        executed=True,
         differences=ours.differences,
-        log=outcome.log if ours.verdict.fails else "",
     )
+    if not ours.verdict.fails:
+        return judged
+    result = replace(judged.result, symptom=Symptom.WRONG_OUTPUT, log=outcome.log)
+    evidence = Evidence(expected.case, right, outcome.outputs, _limits(expected))
+    return ResultWithEvidence(result, evidence)
 
 
-def _limits(answer: Expected, verdict: Verdict) -> dict[int, tuple[Array, Array]]:
-    if not (verdict.fails and answer.bounds):
+def _limits(expected: Expected) -> dict[int, tuple[Array, Array]]:
+    if not expected.bounds:
         return {}
     with np.errstate(all="ignore"):
-        limits = [expectation.limits() for expectation in answer.expectations()]
-    return dict(zip(answer.compared, limits, strict=True))
+        limits = [output.limits() for output in expected.bounded_outputs()]
+    return dict(zip(expected.compared, limits, strict=True))
 
 
-def _judged(
+def _result(
     case: Case,
     target: Identity,
     verdict: Verdict,
     message: str,
-    evidence: Evidence | None = None,
-    cts_verdict: Verdict | None = None,
+    symptom: Symptom | None = None,
     **details: Any,
 ) -> ResultWithEvidence:
     result = Result(
@@ -242,12 +191,13 @@ def _judged(
         target=target.name,
         mode=Mode.SYNC.value,
         verdict=verdict,
-        cts_verdict=cts_verdict or verdict,
+        cts_verdict=verdict,
         ops=tuple(case.model.operation_names),
         type=case.type_name,
         expect_error=case.expect_error,
         message=message,
+        symptom=symptom,
         description=case.description if verdict.fails else "",
         **details,
     )
-    return ResultWithEvidence(result, (evidence or Evidence(case)) if verdict.fails else None)
+    return ResultWithEvidence(result, Evidence(case) if verdict.fails else None)

@@ -12,18 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance.cases import Case
+from conformance.choices import Mode
 from conformance.errors import UsageError
-from conformance.evaluate.batch import run_batch
-from conformance.evaluate.preparation import PreparedCase, prepare
-from conformance.evaluate.verdict import ResultWithEvidence
+from conformance.evaluate import PreparedCase, Settings, prepare, run_batch
 from conformance.fuzz.generator import generate, op_types_of
-from conformance.fuzz.support import Menus, SupportTracker, level_of, too_new_for
+from conformance.fuzz.support import Menus, SupportTracker, too_new_for
 from conformance.judge import Verdict
-from conformance.results import Run, RunWriter
-from conformance.runner import Progress, RunOptions, Workers
-from conformance.runner.plan import modes_on
-from conformance.runner.run import finish, new_header
-from conformance.targets.protocol import Mode, Target
+from conformance.results import ResultWithEvidence, Run
+from conformance.runner import Progress, RunOptions, Workers, modes_on, new_header, record_run
+from conformance.targets.protocol import Target
 
 _logger = logging.getLogger(__name__)
 
@@ -53,28 +50,17 @@ def fuzz(
 ) -> Run:
     """Until each target has had `count` cases, or the minutes are spent. Raises Interrupted."""
     fuzzer = _Fuzzer(targets, options, count or sys.maxsize)
-    header = new_header([target.identity for target in targets], options)
-    stored = header.options | {"command": "fuzz", "cases": count}
-    header = replace(header, options=stored, left_out={**left_out}, is_unfinished=True)
-    done, ids, is_interrupted = Counter(dict.fromkeys(fuzzer.names, 0)), set(), False
-    with RunWriter(out, header) as writer, Workers(options.jobs) as workers:
-        try:
-            for result, evidence in fuzzer.verdicts(workers):
-                writer.add(result, evidence)
-                done[result.target] += 1
-                ids.add(result.id)
-                if progress:
-                    progress(result, fuzzer.expected_results(done.total()))
-        except KeyboardInterrupt:
-            is_interrupted = True
-        header = replace(header, cases=len(ids), results=dict(done), is_unfinished=is_interrupted)
-        writer.write_header(header)
-    return finish(Run(writer.folder, header), is_interrupted=is_interrupted)
+    header = new_header([each.identity for each in targets], options, command="fuzz", cases=count)
+    header = replace(header, left_out={**left_out}, is_unfinished=True)
+    with Workers(options.jobs) as workers, record_run(out, header, progress) as recorder:
+        for judged in fuzzer.verdicts(workers):
+            recorder.expected = fuzzer.expected_results(recorder.counts.total() + 1)
+            recorder.add(judged)
+    return recorder.run
 
 
 class _Fuzzer:
     def __init__(self, targets: Sequence[Target], options: RunOptions, count: int) -> None:
-        self.names = [target.identity.name for target in targets]
         self._targets, self._options, self._count = targets, options, count
         self._appetites = [SupportTracker(t.identity, options.selection.ops) for t in targets]
         self._seconds, self._started = 60 * (options.minutes or math.inf), time.monotonic()
@@ -89,7 +75,7 @@ class _Fuzzer:
 
     def verdicts(self, workers: Workers) -> Iterator[ResultWithEvidence]:
         """Targets take turns, a batch at a time."""
-        draw = partial(_drawn, seed=self._options.seed, timeout=self._options.reference_timeout)
+        draw = partial(_drawn, seed=self._options.seed, settings=self._options.settings)
         start = 0
         while start < self._count and len(self._ended) < len(self._targets):
             stop = min(start + min(max(start // 2, SHORTEST_ROUND), LONGEST_ROUND), self._count)
@@ -119,12 +105,12 @@ class _Fuzzer:
             for mode in modes_on(target.identity, named, is_sampled=index % CASES_PER_SAMPLED == 0)
         ]
         seen, first_mode = set(), named[0] if named else Mode.SYNC
-        for attempt in run_batch(work, target, self._options.timeout):
-            judged = attempt.judged()
+        for attempt in run_batch(work, target, self._options.settings):
+            judged = attempt.judge()
             seen.add(judged.result.verdict)
             if attempt.mode is first_mode:
                 self.cases_done[target.identity.name] += 1
-                pairs = op_types_of(attempt.exercise.answer.case.model)
+                pairs = op_types_of(attempt.prepared.case.model)
                 self._appetites[order.target].note(pairs, judged.result)
             yield judged
         if seen - {Verdict.NOT_RUN, Verdict.SKIPPED}:
@@ -138,7 +124,7 @@ def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
     numbers, remarks = set(), []
     for number, target in enumerate(each.identity for each in targets):
         if names := too_new_for(target, operations):
-            level = f"feature level {level_of(target)}"
+            level = f"feature level {target.feature_level}"
             remarks.append(f"{target.name} has {level}, which is too low for {', '.join(names)}")
             if len(names) == len(operations):
                 numbers.add(number)
@@ -149,8 +135,8 @@ def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
     return numbers
 
 
-def _drawn(order: _Order, seed: int, timeout: float) -> list[PreparedCase]:
-    return [prepare(_case(seed, index, order.menus), timeout) for index in order.indexes]
+def _drawn(order: _Order, seed: int, settings: Settings) -> list[PreparedCase]:
+    return [prepare(_case(seed, index, order.menus), settings) for index in order.indexes]
 
 
 def _case(seed: int, index: int, menus: Menus) -> Case:

@@ -27,18 +27,14 @@ class Menus(NamedTuple):
         return self.probes if is_probe else self.taken
 
 
-def level_of(target: Identity) -> int:
-    return min(target.runtime_level, target.accelerator_level or target.runtime_level)
-
-
 def too_new_for(target: Identity, operations: Collection[str]) -> list[str]:
-    offered = {name for name, _ in GeneratorConfig((), level_of(target)).offered}
+    offered = {name for name, _ in GeneratorConfig((), target.feature_level).offered}
     return [name for name in operations if name not in offered]
 
 
 class SupportTracker:
     def __init__(self, target: Identity, operations: tuple[str, ...]) -> None:
-        self._whole = GeneratorConfig(operations, level_of(target))
+        self._whole = GeneratorConfig(operations, target.feature_level)
         self._taken = Counter[OpType]()
         self._declined = Counter[OpType]()
 

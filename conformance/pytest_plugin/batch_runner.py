@@ -5,23 +5,18 @@ import warnings
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from conformance.cases import Case
+from conformance.choices import Mode
 from conformance.errors import DeviceError
-from conformance.evaluate import verdict
-from conformance.evaluate.batch import run_batch
-from conformance.evaluate.expected import run_reference
-from conformance.evaluate.preparation import prepare
+from conformance.evaluate import evaluate_on_reference, prepare, run_batch, verdict
 from conformance.results import Result
 from conformance.results.baseline import load_baseline
-from conformance.runner import RunOptions
-from conformance.runner.plan import Task, batches, modes_on, sample
-from conformance.runner.spool import CaseRef
+from conformance.runner import CaseRef, RunOptions, Task, modes_on, sample, task_batches
 from conformance.targets.open import device_names, open_targets
-from conformance.targets.protocol import Identity, Mode, Target
+from conformance.targets.protocol import Identity, Target
 
 
 class DevicePool:
@@ -46,7 +41,7 @@ class DevicePool:
         while self._ready or self._spares:
             if not self._ready:
                 self._open(self._spares.pop(0), is_vital=False)
-            elif gone := next(filter(None, map(_why_gone, self._ready[0])), ""):
+            elif gone := next(filter(None, (target.gone for target in self._ready[0])), ""):
                 self._leave_out(self._ready.popleft()[0].identity.device, gone)
             else:
                 self._ready.rotate(-1)
@@ -68,10 +63,6 @@ class DevicePool:
     def _leave_out(self, name: str, reason: str) -> None:
         self._troubles.append(f"{name} was left out: {reason}")
         warnings.warn(self._troubles[-1], stacklevel=1)
-
-
-def _why_gone(target: Target) -> str:
-    return getattr(target, "gone", "")  # Only a phone can go away.
 
 
 class BatchRunner:
@@ -107,26 +98,22 @@ class BatchRunner:
 
     def _on_host(self, case: Case) -> None:
         if self._due(case, verdict.REFERENCE):
-            answered = run_reference(self._overridden(case), self.options.timeout, for_target=False)
-            self._note(case, verdict.judge_reference(answered).result, verdict.REFERENCE)
+            judged = evaluate_on_reference(case, self.options.settings)
+            self._note(case, judged.result, verdict.REFERENCE)
 
     def _run(self, upcoming: Iterable[Case]) -> None:
         targets, (cases, sized) = self._pool.take_turn(), itertools.tee(upcoming)
         tasks = (
             Task(CaseRef.of(each), (self._modes(each, targets[0].identity),)) for each in sized
         )
-        batch = list(itertools.islice(cases, len(next(batches(tasks)))))
-        timeout = self.options.reference_timeout
-        exercises = {case: prepare(self._overridden(case), timeout) for case in batch}
+        batch = list(itertools.islice(cases, len(next(task_batches(tasks)))))
+        exercises = {case: prepare(case, self.options.settings) for case in batch}
         for target in targets:
             due = [(case, mode) for case in batch for mode in self._due(case, target.identity)]
             work = [(exercises[case], mode) for case, mode in due]
-            made = run_batch(work, target, self.options.timeout)
+            made = run_batch(work, target, self.options.settings)
             for (case, _), attempt in zip(due, made, strict=True):
-                self._note(case, attempt.judged().result, target.identity)
-
-    def _overridden(self, case: Case) -> Case:
-        return replace(case, tolerance=self.options.tolerance or case.tolerance)
+                self._note(case, attempt.judge().result, target.identity)
 
     def _modes(self, case: Case, target: Identity) -> tuple[Mode, ...]:
         return modes_on(target, self.options.modes, is_sampled=case.id in (self._sampled or ()))
@@ -136,7 +123,7 @@ class BatchRunner:
         self.targets[target.name], due = target, []
         for mode in self._modes(case, target):
             if rule := self.baseline.skip(case.id, target, mode):
-                self._ready[case].append(verdict.skipped(CaseRef.of(case), target, mode, rule))
+                self._ready[case].append(CaseRef.of(case).skipped(target, mode, rule))
             else:
                 due.append(mode)
         return due

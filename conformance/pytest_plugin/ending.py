@@ -12,8 +12,7 @@ from conformance.results import Result
 from conformance.results.baseline import Baseline
 from conformance.results.conclusion import Conclusion, Tally, conclude
 from conformance.results.reader import unmatched_notice
-from conformance.runner import RunOptions
-from conformance.runner.run import new_header
+from conformance.runner import RunOptions, new_header
 from conformance.targets.protocol import Identity
 
 _ATTRIBUTE = "conformance_results"

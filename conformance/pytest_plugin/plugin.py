@@ -16,8 +16,7 @@ from conformance.judge import Verdict
 from conformance.pytest_plugin.batch_runner import BatchRunner
 from conformance.pytest_plugin.ending import SessionEnding, attach
 from conformance.results import Result
-from conformance.runner import RunOptions
-from conformance.runner.options import modes_named
+from conformance.runner import RunOptions, modes_named
 
 BENCH = pytest.StashKey[BatchRunner]()
 

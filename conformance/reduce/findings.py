@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.diagnosis import findings
+from conformance.diagnosis import findings_of
 from conformance.errors import UsageError
 from conformance.results import Result, Run
 from conformance.targets.protocol import Identity, Kind, Target
@@ -24,7 +24,7 @@ def of_findings(run: Run) -> list[Subject]:
     failures = {(each.target, each.id, each.mode): each for each in run.failures()}
     return [
         Subject(each.title, [failures[each.target, *key] for key in each.members[:MOST_STARTS]])
-        for each in findings(run)
+        for each in findings_of(run)
     ]
 
 

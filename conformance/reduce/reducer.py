@@ -31,27 +31,24 @@ from itertools import chain
 from typing import NamedTuple
 
 from conformance.cases import Case
+from conformance.cases.case import content_digest
+from conformance.choices import DEFAULT_TIMEOUT, Mode, Preference
 from conformance.errors import DeviceError
-from conformance.evaluate.batch import run_batch
-from conformance.evaluate.expected import compare_outputs
-from conformance.evaluate.preparation import PreparedCase, prepare
-from conformance.evaluate.verdict import ResultWithEvidence
+from conformance.evaluate import PreparedCase, Settings, batched, prepare, run_batch
 from conformance.judge import Verdict
 from conformance.limits import LimitError
 from conformance.ops import InvalidModelError
 from conformance.reduce.candidate import Candidate, Edit
 from conformance.reduce.passes import data, parameters, shapes, structure
-from conformance.results import Result
-from conformance.runner.options import DEFAULT_TIMEOUT
-from conformance.runner.plan import BATCH_BYTES
-from conformance.runner.spool import content_digest
-from conformance.targets.protocol import Kind, Mode, Outcome, Preference, Status, Target
+from conformance.results import Result, ResultWithEvidence, Symptom
+from conformance.targets.protocol import Kind, Outcome, Status, Target
 
 CONFIRMATIONS = 3
 """The original case is run up to this many times, in case it fails only now and then."""
 LAST_STAGE = 3
 MAX_BATCHES = 100
 MAX_CANDIDATES = 400
+MAX_BATCH_BYTES = 32 * 2**20
 BATCH_SECONDS = 20
 """After this long a batch ends as soon as it has a failure, as some drivers compile slowly."""
 
@@ -86,8 +83,7 @@ def reduce_case(
     *,
     verdict: Verdict | None = None,
     mode: Mode = Mode.SYNC,
-    timeout: float = DEFAULT_TIMEOUT,
-    preference: Preference | None = None,
+    settings: Settings | None = None,
     progress: Callable[[Reduction], None] = lambda _: None,
 ) -> Reduction:
     """Returns the simplest case found that fails on the target in the same way as `case`.
@@ -96,7 +92,7 @@ def reduce_case(
     the original `verdict` is given, a failure of another kind doesn't count as reproduced. An
     invalid model is not reduced, as nothing could show that a smaller one breaks the same rule.
     """
-    search = _Search(target, mode, timeout, preference)
+    search = _Search(target, mode, settings or Settings())
     best = search.confirmed(case, verdict)
     progress(best)
     stage = 0
@@ -131,29 +127,28 @@ def _reproduces(verdict: Verdict | None, result: Result) -> bool:
 
 def _is_decidable(exercise: PreparedCase) -> bool:
     """Whether the right answer would pass, rather than be inconclusive."""
-    answer = exercise.answer
-    if answer.outcome.status is not Status.COMPUTED:
+    expected = exercise.expected
+    if expected.outcome.status is not Status.COMPUTED:
         return False
-    return (
-        compare_outputs(answer, answer.outcome.outputs, on_host=False).ours.verdict is Verdict.PASS
-    )
+    return expected.compare(expected.outcome.outputs).ours.verdict is Verdict.PASS
 
 
 def _fails_like(original: Result, result: Result) -> bool:
     """Whether a candidate fails in the same way as the original, and is no harder to observe."""
     is_as_direct = _shows_in_first_execution(result) >= _shows_in_first_execution(original)
-    return is_as_direct and _symptom(result) == _symptom(original)
+    return is_as_direct and _signature(result) == _signature(original)
 
 
 def _shows_in_first_execution(result: Result) -> bool:
     """Whether the failure is a wrong output of the first execution, rather than of a repeat."""
-    return any(result.message.startswith(each.output) for each in result.differences)
+    return result.symptom in (Symptom.WRONG_OUTPUT, Symptom.UNWRITTEN) and bool(result.differences)
 
 
-def _symptom(result: Result) -> tuple[object, ...]:
+def _signature(result: Result) -> tuple[object, ...]:
+    """Returns what two failures must share to count as one: for a crash or an error, also where."""
     has_wrong_shape = any(each.worst is None for each in result.differences)
     says_where = result.verdict in (Verdict.CRASH, Verdict.TIMEOUT, Verdict.ERROR)
-    return result.verdict, has_wrong_shape, says_where and result.message.partition(":")[0]
+    return result.verdict, has_wrong_shape, says_where and (result.stage, result.symptom)
 
 
 def _simpler(proposals: Iterable[_Proposal], limit: Candidate) -> list[_Proposal]:
@@ -192,15 +187,16 @@ def _applied(edits: Iterable[Edit], candidate: Candidate) -> Candidate:
     return candidate
 
 
+def _size_of(prepared: tuple[_Proposal, PreparedCase]) -> tuple[int, int]:
+    return 1, prepared[1].case.byte_size
+
+
 class _Search:
     """Runs the batches of one reduction, and remembers which candidates did not fail."""
 
-    def __init__(
-        self, target: Target, mode: Mode, timeout: float, preference: Preference | None
-    ) -> None:
+    def __init__(self, target: Target, mode: Mode, settings: Settings) -> None:
         self.batches = 0
-        self._target, self._mode, self._preference = target, mode, preference
-        self._timeout, self._reference_timeout = timeout, max(timeout, DEFAULT_TIMEOUT)
+        self._target, self._mode, self._settings = target, mode, settings
         self._tried: set[bytes] = set()
 
     def confirmed(self, case: Case, verdict: Verdict | None) -> Reduction:
@@ -217,11 +213,13 @@ class _Search:
             if is_wanted(second.result):
                 case, judged = bounded, second
         accelerator = self._target.identity.accelerator
-        return Reduction(case, judged, reproduced, self.batches, accelerator, self._preference)
+        return Reduction(
+            case, judged, reproduced, self.batches, accelerator, self._settings.preference
+        )
 
     def round(self, best: Reduction, stage: int) -> _Failure | None:
         """Tries each edit alone and then the good ones together, and returns the best failure."""
-        base = Candidate.of(best.case, self._reference_timeout)
+        base = Candidate.of(best.case, max(self._settings.timeout, DEFAULT_TIMEOUT))
         edits = _edits(base, best.judged.result, stage)
         alone = _simpler([_Proposal(_applied([edit], base), edit) for edit in edits], base)
         if self._is_costly(best):
@@ -246,24 +244,24 @@ class _Search:
         """Runs batches until one has failures like the best case's, and returns those in order."""
         is_wanted = partial(_fails_like, best.judged.result)
         seconds = 0 if self._is_costly(best) else BATCH_SECONDS
-        for batch in self._batches(proposals, base, best.case):
+        prepared = self._worth_sending(proposals, base, best.case)
+        for batch in batched(prepared, _size_of, MAX_BATCH_BYTES, [MAX_CANDIDATES]):
             verdicts, failures = self._verdicts([e for _, e in batch], is_wanted, seconds), []
             for (proposal, exercise), judged in zip(batch, verdicts, strict=False):
                 if is_wanted(judged.result) and judged.evidence:
                     # That is the candidate, unless only a follow-up's inputs or shapes show it.
                     failures.append(_Failure(proposal, judged.evidence.case, judged))
                 else:
-                    self._tried.add(content_digest(exercise.answer.case))
+                    self._tried.add(content_digest(exercise.case))
             if failures:
                 return failures
         return []
 
-    def _batches(
+    def _worth_sending(
         self, proposals: Iterable[_Proposal], base: Candidate, like: Case
-    ) -> Iterator[list[tuple[_Proposal, PreparedCase]]]:
-        """Yields the proposals in batches, without invalid, repeated or newly undecidable ones."""
-        batch: list[tuple[_Proposal, PreparedCase]] = []
-        size, seen = 0, set(self._tried)
+    ) -> Iterator[tuple[_Proposal, PreparedCase]]:
+        """Prepares the proposals, but for invalid, repeated or newly undecidable ones."""
+        seen = set(self._tried)
         was_decidable = cache(lambda: _is_decidable(self._prepared(like)))
         for proposal in proposals:
             try:
@@ -275,16 +273,10 @@ class _Search:
             seen.add(digest)
             exercise, is_smaller = self._prepared(case), proposal.candidate.size < base.size
             if is_smaller or _is_decidable(exercise) or not was_decidable():
-                batch.append((proposal, exercise))
-                size += case.byte_size
-            if size > 2 * BATCH_BYTES or len(batch) >= MAX_CANDIDATES:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+                yield proposal, exercise
 
     def _prepared(self, case: Case) -> PreparedCase:
-        return prepare(case, self._reference_timeout)
+        return prepare(case, self._settings)
 
     def _verdicts(
         self, exercises: Sequence[PreparedCase], is_wanted: Callable[[Result], bool], seconds: float
@@ -293,8 +285,8 @@ class _Search:
         self.batches += 1
         work = [(exercise, self._mode) for exercise in exercises]
         verdicts, deadline, has_failed, last = [], time.monotonic() + seconds, False, None
-        for attempt in run_batch(work, self._target, self._timeout, self._preference):
-            verdicts.append(judged := attempt.judged())
+        for attempt in run_batch(work, self._target, self._settings):
+            verdicts.append(judged := attempt.judge())
             has_failed |= is_wanted(judged.result)
             if has_failed and time.monotonic() >= deadline:
                 return verdicts

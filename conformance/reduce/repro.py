@@ -7,15 +7,15 @@ from pathlib import Path
 from conformance.cases import Case
 from conformance.cases.dump.graph import LONGEST_INLINE
 from conformance.cases.dump.writer import write_readable
-from conformance.evaluate.preparation import PreparedCase, prepare
+from conformance.choices import Mode
+from conformance.evaluate import PreparedCase, Settings, prepare
 from conformance.formats.c_program import c_program
 from conformance.formats.errors import FormatError
 from conformance.formats.output import atomic_write
 from conformance.judge import Verdict
 from conformance.reduce.reducer import Reduction, reduce_case
 from conformance.results.writer import write_whole
-from conformance.runner.options import DEFAULT_TIMEOUT
-from conformance.targets.protocol import Mode, Preference, Target
+from conformance.targets.protocol import Target
 
 MOST_OPERATIONS_NAMED = 3
 
@@ -28,8 +28,7 @@ def reduce_into(
     *,
     verdict: Verdict | None = None,
     mode: Mode = Mode.SYNC,
-    timeout: float = DEFAULT_TIMEOUT,
-    preference: Preference | None = None,
+    settings: Settings | None = None,
 ) -> tuple[Reduction, list[Path]]:
     """However the search ends, the smallest case so far is written, if it failed again."""
     gains: list[Reduction] = []
@@ -39,8 +38,7 @@ def reduce_into(
             target,
             verdict=verdict,
             mode=mode,
-            timeout=timeout,
-            preference=preference,
+            settings=settings,
             progress=gains.append,
         )
     finally:
@@ -50,7 +48,7 @@ def reduce_into(
 
 def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
     """There is no C program where it could blame a correct driver, or never fail."""
-    exercise = prepare(reduction.case, DEFAULT_TIMEOUT)
+    exercise = prepare(reduction.case, Settings())
     case, result = _presentable(reduction, exercise), reduction.judged.result
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{stem}.yaml"]
@@ -71,7 +69,7 @@ def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
 
 def _presentable(reduction: Reduction, exercise: PreparedCase) -> Case:
     """Named for what goes wrong, with the right answers where they are short and certain."""
-    case, result, answer = reduction.case, reduction.judged.result, exercise.answer
+    case, result, answer = reduction.case, reduction.judged.result, exercise.expected
     mode = "" if result.mode == Mode.SYNC else f" with --mode {result.mode}"
     description = f"{result.verdict} on {result.target}{mode}: {result.message}"
     if case.expect_error:

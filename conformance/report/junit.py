@@ -7,10 +7,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
+from conformance.errors import IncompleteError
 from conformance.judge import Verdict
 from conformance.results.reader import Run
 from conformance.results.records import Result
-from conformance.results.writer import WritingError
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -33,7 +33,7 @@ def _write(lines: Iterable[str], path: Path) -> None:
             file.write("</testsuites>\n")
     except OSError as error:
         advice = "write it elsewhere by `conformance report RUN --junit FILE`"
-        raise WritingError(f"can't write {path}: {error.strerror}; {advice}") from None
+        raise IncompleteError(f"can't write {path}: {error.strerror}; {advice}") from None
 
 
 def _escaped(match: re.Match[str]) -> str:

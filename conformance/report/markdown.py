@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from conformance.diagnosis import Finding
+from conformance.diagnosis import Finding, findings_of
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.results.conclusion import Ending
 from conformance.results.reader import Run
 from conformance.targets.protocol import Identity
 
@@ -14,6 +15,7 @@ MOST_FINDINGS = 50
 """For each target. A comment on GitHub holds 65,536 characters."""
 MOST_OVERFLOWS = 5
 LONGEST_TEXT = 500
+SCOPES = {Ending.CONFORMS: " in the cases that it ran", Ending.CASES_PASS: "; no driver was tested"}
 
 
 def markdown(runs: Sequence[Run]) -> str:
@@ -33,9 +35,10 @@ def _run(run: Run) -> Iterator[str]:
 
 
 def _target(run: Run, target: Identity) -> Iterator[str]:
-    found = [each for each in run.findings if each.target == target.name]
+    found = [each for each in findings_of(run) if each.target == target.name]
     verdicts = run.tallies[target.name].verdicts
-    headline = run.conclusion.targets[target.name].headline.lower()
+    ending = run.conclusion.targets[target.name]
+    headline = ending.headline.lower() + SCOPES.get(ending, "")
     yield f"## {_code(target.name)}: {headline}{_finding_counts(found)}"
     facts = {
         "Phone": target.model,

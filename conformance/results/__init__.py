@@ -1,18 +1,17 @@
-"""What a run leaves behind: the run folder, its findings and its report."""
+"""Writes and reads run folders, and decides from their results how a run ended."""
 
-from conformance.report.html import write_comparison, write_report
 from conformance.results.reader import Run, open_run
-from conformance.results.records import Header, Result
-from conformance.results.writer import Evidence, RunWriter, require_free
+from conformance.results.records import Header, Result, Symptom
+from conformance.results.writer import Evidence, ResultWithEvidence, RunWriter, require_free
 
 __all__ = [
     "Evidence",
     "Header",
     "Result",
+    "ResultWithEvidence",
     "Run",
     "RunWriter",
+    "Symptom",
     "open_run",
     "require_free",
-    "write_comparison",
-    "write_report",
 ]

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conformance import limits
+from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import one_of
-from conformance.results.reader import Run
 from conformance.results.records import Result
-from conformance.targets.protocol import Identity, Mode
+from conformance.targets.protocol import Identity
 
 SKIP, ANY_FAILURE = "skip", "fail"
 WORDS = (SKIP, ANY_FAILURE, *(verdict.value for verdict in Verdict if verdict.fails))
@@ -23,11 +23,6 @@ WORDS = (SKIP, ANY_FAILURE, *(verdict.value for verdict in Verdict if verdict.fa
 _PATTERN = r"""(?P<pattern>"(?:[^"\\]|\\.)*"|[^"#\s].*?)"""
 _SECTION = re.compile(rf"\[\s*{_PATTERN}\s*\](?:\s+#.*)?")
 _RULE = re.compile(rf"(?P<word>\w+)(?:@(?P<mode>\w+))?\s+{_PATTERN}(?:\s+#.*)?")
-_NEEDS_NO_QUOTES = re.compile(r"[^\s\"#*]+")
-_HEADING = """\
-# Known failures, for `conformance run --baseline`. Each line is a verdict, `fail` or `skip`,
-# optionally with @MODE, and the end of a case's id, in which * stands for anything.
-"""
 
 
 class Pattern(NamedTuple):
@@ -174,36 +169,3 @@ def _pattern(match: re.Match[str]) -> Pattern:
     if text.startswith('"'):
         return Pattern(json.loads(text).lower(), is_literal=True)
     return Pattern(text.lower(), is_literal="*" not in text)
-
-
-def baseline_text(run: Run) -> str:
-    """Expects each failure of the run, under the finding that it belongs to."""
-    from conformance.diagnosis import findings
-
-    verdicts: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
-    for result in run.results():
-        if result.verdict.fails or result.verdict is Verdict.PASS:
-            verdicts[result.target, result.id][result.mode] = result.verdict
-    lines, found = [_HEADING], findings(run)
-    for target in run.header.targets:
-        lines.append(f"[{_quoted(_section_name(target, run))}]")
-        for finding in (each for each in found if each.target == target.name):
-            rules = set()
-            for case_id, mode in finding.members:
-                by_mode = verdicts[target.name, case_id]
-                suffix = f"@{mode}" if len({*by_mode.values()}) > 1 or "sync" not in by_mode else ""
-                rules.add(f"{by_mode[mode]}{suffix} {_quoted(case_id)}")
-            lines += [f"# {' '.join(finding.title.split())}", *sorted(rules), ""]
-    return "\n".join(lines).rstrip() + "\n"
-
-
-def _section_name(target: Identity, run: Run) -> str:
-    """An accelerator's name holds for every phone of its kind, so it is used where it is clear."""
-    namesakes = [each for each in run.header.targets if each.accelerator == target.accelerator]
-    is_on_a_phone = target.name != target.device and bool(target.accelerator)
-    return target.accelerator if is_on_a_phone and len(namesakes) == 1 else target.name
-
-
-def _quoted(text: str) -> str:
-    is_plain = _NEEDS_NO_QUOTES.fullmatch(text) and text.isprintable()
-    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.records import Header, Result
-from conformance.targets.protocol import Identity, Kind, Stage
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Identity, Kind
 
 
 class Ending(Enum):

@@ -10,11 +10,11 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from conformance.cases import Case, load_cases
-from conformance.diagnosis import Finding, diagnose
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.conclusion import Conclusion, Tally, conclude
+from conformance.results.migration import migrate_header, migrate_result
 from conformance.results.records import (
     FAILURES_FOLDER,
     FORMAT_VERSION,
@@ -50,7 +50,7 @@ def open_run(folder: Path | str) -> "Run":
         if stored["format_version"] > FORMAT_VERSION:
             raise UsageError(f"{folder} is from a newer nnapi-conformance; upgrade to open it")
         TypeAdapter(list[str]).validate_python(dict(stored["options"]).get("accelerators", []))
-        return Run(folder, TypeAdapter(Header).validate_python(stored))
+        return Run(folder, migrate_header(TypeAdapter(Header).validate_python(stored)))
     except (ValueError, KeyError, TypeError):
         raise UsageError(f"{path} is damaged; restore it from a copy, or run again") from None
 
@@ -98,7 +98,7 @@ class Run:
                         return
                     raise UsageError(f"{path}:{number}: this line is damaged; remove it") from None
                 if result:
-                    yield result
+                    yield migrate_result(result)
 
     def overflows(self) -> Iterator[Result]:
         """Yields the inconclusive results in which float16's range let a driver give any value."""
@@ -126,11 +126,6 @@ class Run:
         for result in self.results():
             tallies[result.target].add(result)
         return tallies
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        failing = {name for name, tally in self.tallies.items() if tally.failed}
-        return diagnose(r for r in self.results() if r.target in failing) if failing else []
 
     @property
     def is_resumable(self) -> bool:

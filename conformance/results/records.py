@@ -1,11 +1,13 @@
 """The records of a run folder. Users store these, so every later release must read them."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, TypeAlias
 
 from conformance.cases.load.loader import RUN_FILE
 from conformance.judge import Difference, Verdict
-from conformance.targets.protocol import Identity, Stage, Times
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Identity, Times
 
 FORMAT_VERSION = 1
 
@@ -52,6 +54,19 @@ class Header:
         return self.results.get(target, self.cases)
 
 
+class Symptom(StrEnum):
+    """A Symptom says how a failure showed. Code reads it, as a result's `message` is for people."""
+
+    WRONG_OUTPUT = "wrong_output"  # In the first execution.
+    UNWRITTEN = "unwritten"
+    MEMORY = "memory"  # It wrote outside its outputs.
+    REPEAT = "repeat"  # Only a later execution went wrong.
+    SMALL_BUFFER = "small_buffer"
+    FAILED = "failed"  # It returned an error.
+    ACCEPTED = "accepted"  # It ran an invalid model.
+    DIED = "died"  # It crashed or hung.
+
+
 @dataclass(frozen=True)
 class Result:
     """One case on one target in one mode: a line of results.jsonl."""
@@ -81,3 +96,7 @@ class Result:
     """What findings are stated in: the case's parameters, types and shapes."""
     size: int = 0
     """The bytes of the case's tensors."""
+    stage: Stage | None = None
+    """The stage at which the case stopped, if it gave no outputs."""
+    symptom: Symptom | None = None
+    """Every failure has one."""

@@ -4,7 +4,6 @@ import hashlib
 import itertools
 import re
 import shlex
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,15 +11,15 @@ from dataclasses import replace
 from io import FileIO
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from filelock import FileLock, Timeout
 from pydantic_core import to_json
 
 from conformance.cases import Case
 from conformance.cases.dump.writer import write_case
-from conformance.errors import ConformanceError, UsageError
-from conformance.locks import lock
+from conformance.errors import IncompleteError, UsageError
 from conformance.model import Array
 from conformance.results.records import FAILURES_FOLDER, HEADER_FILE, RESULTS_FILE, Header, Result
 
@@ -39,8 +38,14 @@ class Evidence(NamedTuple):
     """By position, the lowest and highest right values, where bounds judged the output."""
 
 
-class WritingError(ConformanceError):
-    exit_code = 3
+class ResultWithEvidence(NamedTuple):
+    """A ResultWithEvidence is a result that is yet to be stored. Only a failure has evidence."""
+
+    result: Result
+    evidence: Evidence | None = None
+
+    def changed(self, **fields: Any) -> "ResultWithEvidence":
+        return ResultWithEvidence(replace(self.result, **fields), self.evidence)
 
 
 def require_free(folder: Path | None) -> None:
@@ -97,7 +102,7 @@ class RunWriter:
         except OSError as error:
             folder = shlex.quote(self.folder.as_posix())
             advice = f"mend that, and go on by `conformance run --resume {folder}`"
-            raise WritingError(
+            raise IncompleteError(
                 f"can't write a result: {error.strerror or error}; {advice}"
             ) from None
         return result
@@ -136,7 +141,7 @@ def write_whole(path: Path, parts: Iterable[bytes]) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise WritingError(f"can't write {path}: {error.strerror}") from None
+        raise IncompleteError(f"can't write {path}: {error.strerror}") from None
 
 
 def make_folder(folder: Path | None) -> Path:
@@ -151,16 +156,17 @@ def make_folder(folder: Path | None) -> Path:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / LOCK, timeout=0)
     try:
-        held = lock(folder / LOCK)
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise UsageError(f"another run is writing to {folder}; let it end") from None
-        raise UsageError(f"can't write to {folder}: {error}") from None
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"another run is writing to {folder}; let it end") from None
+    except OSError as error:
+        raise UsageError(f"can't write to {folder}: {error.strerror}") from None
     try:
         yield
     finally:
-        held.close()
+        lock.release()
         (folder / LOCK).unlink(missing_ok=True)
 
 

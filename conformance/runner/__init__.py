@@ -1,8 +1,28 @@
-"""Runs cases on the reference and on targets."""
+"""Runs many cases: plans them, spreads them over processes and phones, and records the results."""
 
-from conformance.runner.options import RunOptions
-from conformance.runner.run import Interrupted, Progress, run_cases
-from conformance.runner.spool import case_ids
+from conformance.runner.options import RunOptions, modes_named
+from conformance.runner.plan import Task, modes_on, sample, task_batches
+from conformance.runner.recorder import Interrupted, Progress, Recorder, new_header, record_run
+from conformance.runner.run import run_cases
+from conformance.runner.spool import CaseRef, read_cases, spool_cases, spool_files
 from conformance.runner.workers import Workers
 
-__all__ = ["Interrupted", "Progress", "RunOptions", "Workers", "case_ids", "run_cases"]
+__all__ = [
+    "CaseRef",
+    "Interrupted",
+    "Progress",
+    "Recorder",
+    "RunOptions",
+    "Task",
+    "Workers",
+    "modes_named",
+    "modes_on",
+    "new_header",
+    "read_cases",
+    "record_run",
+    "run_cases",
+    "sample",
+    "spool_cases",
+    "spool_files",
+    "task_batches",
+]

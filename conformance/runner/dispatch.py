@@ -1,4 +1,8 @@
-"""Takes planned tasks to the reference and the targets, by the quickest way that each allows."""
+"""Takes a run's tasks to the reference and the targets, in the quickest way that each allows.
+
+The reference and simulated drivers run whole in worker processes. For other devices, the workers
+prepare the cases, a thread for each device sends them, and the caller's thread judges the outcomes.
+"""
 
 import itertools
 import math
@@ -8,76 +12,166 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import TypeAlias
 
-from conformance.cases import Case
-from conformance.evaluate.batch import Execution, attempts_as_they_end
-from conformance.evaluate.expected import run_reference
-from conformance.evaluate.preparation import PreparedCase, prepare
-from conformance.evaluate.verdict import ResultWithEvidence, judge_reference
+from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare
+from conformance.evaluate.batch import run_batch_unordered
+from conformance.results import ResultWithEvidence
 from conformance.runner.options import RunOptions
-from conformance.runner.plan import Task, batches, growing_batches
+from conformance.runner.plan import Task, task_batches
 from conformance.runner.spool import read_cases
 from conformance.runner.workers import Workers
 from conformance.targets.protocol import Kind, Target
 
-T = TypeVar("T")
-
-Batch: TypeAlias = Sequence[Path]
-"""Files, each with a pickled list."""
+Prepared: TypeAlias = list[tuple[Task, PreparedCase]]
+Files: TypeAlias = Sequence[Path]
+"""One batch waits on disk as Files, each with a pickled part of it."""
 
 BATCHES_AHEAD = 2
-"""Batches that a lane is given beyond the one whose items the caller is taking."""
-GLANCE = 0.1
-"""Seconds between looks at the clock. Windows delivers Ctrl-C only then."""
+"""Each process and each device gets so many batches before their results are needed."""
+DEVICE_BATCH_JOBS = 200, 400, 800, 1000
+"""A batch costs a few round trips, and the host's memory. Small first ones start a device soon."""
+FIRST_TURN_JOBS = 25, 50, 100
+"""Where a phone's accelerators take turns, even smaller batches come first, so that each starts."""
+POLL_SECONDS = 0.1
+"""The clock is read this often while the devices work. Windows delivers Ctrl-C only then."""
 
 
-def side_by_side(
-    batches: Iterator[Batch], works: Sequence[Callable[[list[Any]], Iterable[T]]], deadline: float
-) -> Generator[T, None, None]:
-    """What each work makes of every batch, as it comes, until the deadline.
+def dispatch(
+    tasks: Iterable[Task],
+    targets: Sequence[Target],
+    options: RunOptions,
+    workers: Workers,
+    spool: Path,
+) -> Generator[ResultWithEvidence, None, None]:
+    """Yields results as they come, until the run's minutes are spent."""
+    deadline = time.time() + 60 * (options.minutes or math.inf)
+    if all(target.identity.kind is Kind.SIMULATED for target in targets):
+        work = partial(_on_host, options=options, deadline=deadline)
+        for judged in workers.map(work, task_batches(tasks), ahead=BATCHES_AHEAD):
+            yield from judged
+            if time.time() > deadline:
+                break
+        return
+    devices = dict.fromkeys(target.identity.device for target in targets)
+    sizes = FIRST_TURN_JOBS * (len(targets) > len(devices)) + DEVICE_BATCH_JOBS
+    prepared = _prepare_to_disk(task_batches(tasks, sizes), options, workers, spool)
+    works = [partial(_send, targets, options, device=device) for device in devices]
+    with closing(_run_on_devices(prepared, works, deadline)) as executions:
+        yield from map(Execution.judge, executions)
 
-    A batch is made once, in the caller's thread, while the devices are busy. It waits on disk for
-    the slowest lane. An error in a lane is raised here.
+
+def _on_host(
+    batch: Sequence[Task], options: RunOptions, deadline: float
+) -> list[ResultWithEvidence]:
+    judged: list[ResultWithEvidence] = []
+    with options.open_targets() as targets:
+        for task, case in zip(batch, read_cases(task.ref for task in batch), strict=True):
+            if judged and time.time() > deadline:
+                break
+            if targets:
+                prepared = [(task, prepare(case, options.settings))]
+                judged += map(Execution.judge, _send(targets, options, prepared))
+            else:
+                judged.append(evaluate_on_reference(case, options.settings))
+    return judged
+
+
+def _send(
+    targets: Sequence[Target], options: RunOptions, prepared: Prepared, device: str = ""
+) -> Iterator[Execution]:
+    """Runs a batch on each target in turn, or only on those of one device."""
+    for number, target in enumerate(targets):
+        if device in ("", target.identity.device):
+            work = [(case, mode) for task, case in prepared for mode in task.modes[number]]
+            yield from (each for _, each in run_batch_unordered(work, target, options.settings))
+
+
+def _prepare_to_disk(
+    batches: Iterable[list[Task]], options: RunOptions, workers: Workers, spool: Path
+) -> Iterator[Files]:
+    """Prepares each batch in parts, so that the workers share it."""
+    split, again = itertools.tee(list(task_batches(batch)) for batch in batches)
+    save = partial(_save_prepared, options=options, spool=spool)
+    files = workers.map(save, enumerate(itertools.chain.from_iterable(again)), ahead=BATCHES_AHEAD)
+    return (list(itertools.islice(files, len(parts))) for parts in split)
+
+
+def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool: Path) -> Path:
+    number, batch = numbered
+    prepared = (prepare(case, options.settings) for case in read_cases(t.ref for t in batch))
+    path = spool / f"prepared-{number}"
+    with path.open("wb") as file:
+        pickle.dump(list(zip(batch, prepared, strict=True)), file, pickle.HIGHEST_PROTOCOL)
+    return path
+
+
+def _load_prepared(path: Path) -> Prepared:
+    with path.open("rb") as file:
+        return list(pickle.load(file))
+
+
+@dataclass
+class _BatchBegun:
+    """A device has loaded the batch of this number, and can be given another."""
+
+    thread: "_DeviceThread"
+    number: int
+
+
+_Message: TypeAlias = Execution | _BatchBegun | BaseException | None
+"""A device's thread posts these, and None when it has ended."""
+_Work: TypeAlias = Callable[[Prepared], Iterator[Execution]]
+
+
+def _run_on_devices(
+    batches: Iterator[Files], works: Sequence[_Work], deadline: float
+) -> Generator[Execution, None, None]:
+    """Runs every batch on every device, each at its own pace, until the deadline.
+
+    A batch is made once, while the devices are busy, and waits on disk for the slowest of them. An
+    error in a device's thread is raised here.
     """
-    mail: queue.SimpleQueue[tuple[T] | _Begun | BaseException | None] = queue.SimpleQueue()
-    shelf, lanes = _Shelf(batches, len(works)), [_Lane(work, mail.put) for work in works]
-    running = len(lanes)
+    messages = queue.SimpleQueue[_Message]()
+    cache = _BatchCache(batches, len(works))
+    threads = [_DeviceThread(work, messages.put) for work in works]
+    running = len(threads)
     try:
-        for number in range(BATCHES_AHEAD):
-            for lane in lanes:
-                lane.inbox.put(shelf.batch(number))
-        while running and time.monotonic() < deadline:
+        for number, thread in itertools.product(range(BATCHES_AHEAD), threads):
+            thread.inbox.put(cache.batch(number))
+        while running and time.time() < deadline:
             with suppress(queue.Empty):
-                message = mail.get(timeout=GLANCE)
-                if isinstance(message, BaseException):
-                    raise message
-                if isinstance(message, _Begun):
-                    shelf.note_read(message.number)
-                    message.lane.inbox.put(shelf.batch(message.number + BATCHES_AHEAD))
-                elif message:
-                    yield message[0]
-                running -= message is None
-        for _ in range(mail.qsize()):  # What the devices did in time counts.
-            if isinstance(late := mail.get(), tuple):
-                yield late[0]
+                match message := messages.get(timeout=POLL_SECONDS):
+                    case Execution():
+                        yield message
+                    case _BatchBegun(thread, number):
+                        cache.note_read(number)
+                        thread.inbox.put(cache.batch(number + BATCHES_AHEAD))
+                    case BaseException():
+                        raise message
+                    case None:
+                        running -= 1
+        late = [messages.get() for _ in range(messages.qsize())]  # What was done in time counts.
+        yield from (each for each in late if isinstance(each, Execution))
     finally:
-        for lane in lanes:
-            lane.stop()
+        for thread in threads:
+            thread.stop()
 
 
-class _Shelf:
-    def __init__(self, batches: Iterator[Batch], readers: int) -> None:
+class _BatchCache:
+    """Makes each batch when it is first needed, and removes it once every device has read it."""
+
+    def __init__(self, batches: Iterator[Files], readers: int) -> None:
         self._batches, self._readers = batches, readers
-        self._made: list[Batch] = []
+        self._made: list[Files] = []
         self._reads = Counter[int]()
 
-    def batch(self, number: int) -> Batch:
-        """Empty past the last."""
+    def batch(self, number: int) -> Files:
+        """Returns a batch's files, or none past the last batch."""
         while len(self._made) <= number:
             self._made.append(next(self._batches, ()))
         return self._made[number]
@@ -89,156 +183,38 @@ class _Shelf:
                 path.unlink()
 
 
-class _Lane(Generic[T]):
-    def __init__(
-        self, work: Callable[[list[Any]], Iterable[T]], post: Callable[[Any], None]
-    ) -> None:
-        self.inbox: queue.SimpleQueue[Batch] = queue.SimpleQueue()
+class _DeviceThread:
+    """Runs the batches of its inbox on one device, until it gets an empty one."""
+
+    def __init__(self, work: _Work, post: Callable[[_Message], None]) -> None:
+        self.inbox = queue.SimpleQueue[Files]()
         self._work, self._post = work, post
         self._is_stopped = False
-        self._thread = threading.Thread(target=self._drive, daemon=True)
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        """One that waits for a hung phone is left behind, and ends when that is closed."""
+        """Ends the thread. One that waits for a hung phone ends only when that phone is closed."""
         self._is_stopped = True
         self.inbox.put(())
-        self._thread.join(2 * GLANCE)
+        self._thread.join(2 * POLL_SECONDS)
 
-    def _drive(self) -> None:
+    def _run(self) -> None:
         try:
             number = 0
-            while (batch := self.inbox.get()) and not self._is_stopped:
-                self._run(number, batch)
+            while (files := self.inbox.get()) and not self._is_stopped:
+                self._run_batch(number, files)
                 number += 1
             self._post(None)
         except BaseException as error:
             self._post(error)
 
-    def _run(self, number: int, batch: Batch) -> None:
-        items = iter(self._work([each for path in batch for each in _load(path)]))
-        # Making a batch any sooner would slow this one's way to an idle device.
-        first = list(itertools.islice(items, 1))
-        self._post(_Begun(self, number))
-        for item in itertools.chain(first, items):
-            self._post((item,))
+    def _run_batch(self, number: int, files: Files) -> None:
+        executions = self._work([each for path in files for each in _load_prepared(path)])
+        # Making the next batch any sooner would slow this one's way to an idle device.
+        first = list(itertools.islice(executions, 1))
+        self._post(_BatchBegun(self, number))
+        for execution in itertools.chain(first, executions):
+            self._post(execution)
             if self._is_stopped:
                 break
-
-
-@dataclass
-class _Begun:
-    lane: _Lane[Any]
-    number: int
-
-
-def _load(path: Path) -> Any:
-    with path.open("rb") as file:
-        return pickle.load(file)
-
-
-Prepared: TypeAlias = list[tuple[Task, PreparedCase]]
-
-AHEAD = 2
-"""Batches that each process may finish before they are needed."""
-
-
-@contextmanager
-def targets_of(
-    options: RunOptions, left_out: dict[str, str] | None = None
-) -> Iterator[Sequence[Target]]:
-    if not options.devices:
-        yield ()
-        return
-    from conformance.targets.open import open_targets  # A host-only run needs none of it.
-
-    with open_targets(
-        options.devices, options.accelerators, options.transport, options.nnapi_library, left_out
-    ) as targets:
-        yield targets
-
-
-def dispatch(
-    tasks: Iterable[Task],
-    targets: Sequence[Target],
-    options: RunOptions,
-    workers: Workers,
-    spool: Path,
-) -> Generator[ResultWithEvidence, None, None]:
-    """Verdicts as they come, until the run's minutes are spent."""
-    seconds = 60 * (options.minutes or math.inf)
-    if all(target.identity.kind is Kind.SIMULATED for target in targets):
-        deadline = time.time() + seconds
-        work = partial(_on_host, options=options, deadline=deadline)
-        for judged in workers.map(work, batches(tasks), ahead=AHEAD):
-            yield from judged
-            if time.time() > deadline:
-                break
-        return
-
-    devices = dict.fromkeys(target.identity.device for target in targets)
-    planned = growing_batches(tasks, takes_turns=len(targets) > len(devices))
-    prepared = _prepared(planned, options, workers, spool)
-    works = [partial(_on_device, device, targets, options) for device in devices]
-    with closing(side_by_side(prepared, works, time.monotonic() + seconds)) as made:
-        yield from map(Execution.judged, made)
-
-
-def _cases(batch: Sequence[Task], options: RunOptions) -> Iterator[Case]:
-    for case in read_cases(task.entry for task in batch):
-        yield replace(case, tolerance=options.tolerance) if options.tolerance else case
-
-
-def _on_host(
-    batch: Sequence[Task], options: RunOptions, deadline: float
-) -> list[ResultWithEvidence]:
-    """What needs no phone runs whole in a worker."""
-    judged: list[ResultWithEvidence] = []
-    timeout = options.reference_timeout
-    with targets_of(options) as targets:
-        for task, case in zip(batch, _cases(batch, options), strict=True):
-            if judged and time.time() > deadline:
-                break
-            if not targets:
-                judged.append(judge_reference(run_reference(case, timeout, for_target=False)))
-                continue
-            prepared = [(task, prepare(case, timeout))]
-            for number, target in enumerate(targets):
-                judged += map(Execution.judged, _attempts(prepared, number, target, options))
-    return judged
-
-
-def _prepared(
-    planned: Iterable[list[Task]], options: RunOptions, workers: Workers, spool: Path
-) -> Iterator[list[Path]]:
-    """The workers share each batch, in parts."""
-    split, again = itertools.tee(list(batches(batch)) for batch in planned)
-    save = partial(_save_prepared, options=options, spool=spool)
-    files = workers.map(save, enumerate(itertools.chain.from_iterable(again)), ahead=AHEAD)
-    return (list(itertools.islice(files, len(parts))) for parts in split)
-
-
-def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool: Path) -> Path:
-    number, batch = numbered
-    exercises = (prepare(case, options.reference_timeout) for case in _cases(batch, options))
-    path = spool / f"prepared-{number}"
-    with path.open("wb") as file:
-        pickle.dump(list(zip(batch, exercises, strict=True)), file, pickle.HIGHEST_PROTOCOL)
-    return path
-
-
-def _on_device(
-    device: str, targets: Sequence[Target], options: RunOptions, prepared: Prepared
-) -> Iterator[Execution]:
-    """A phone's accelerators take turns, a batch at a time."""
-    for number, target in enumerate(targets):
-        if target.identity.device == device:
-            yield from _attempts(prepared, number, target, options)
-
-
-def _attempts(
-    prepared: Prepared, number: int, target: Target, options: RunOptions
-) -> Iterator[Execution]:
-    work = [(exercise, mode) for task, exercise in prepared for mode in task.modes[number]]
-    ended = attempts_as_they_end(work, target, options.timeout, options.preference)
-    return (attempt for _, attempt in ended)

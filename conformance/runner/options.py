@@ -1,7 +1,8 @@
-"""What a run is asked to do. run.json keeps it, so that the run can be resumed."""
+"""Defines what a run is asked to do. run.json keeps it, so that the run can be resumed."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,12 +12,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from conformance import limits
 from conformance.cases import Selection
+from conformance.choices import DEFAULT_TIMEOUT, Mode, Preference, Transport
 from conformance.errors import UsageError
+from conformance.evaluate import Settings
 from conformance.phrases import one_of
 from conformance.results import Run
-from conformance.targets.protocol import Mode, Preference
+from conformance.targets.protocol import Target
 
-DEFAULT_TIMEOUT = 60
 ON_HOST = ("simulated", "litert")
 """The kinds of `--device` that are no phone."""
 _PATH_OPTIONS = ("paths", "baseline", "only_failed")
@@ -24,7 +26,7 @@ _PATH_OPTIONS = ("paths", "baseline", "only_failed")
 
 @dataclass(frozen=True)
 class RunOptions:
-    """With no `modes`, every case runs in sync and a sample in each other mode."""
+    """RunOptions hold the options of a run. With no `modes`, a sample runs in the other modes."""
 
     paths: Sequence[str] = ()
     devices: Sequence[str] = ()
@@ -41,7 +43,7 @@ class RunOptions:
     baseline: str | None = None
     only_failed: str | None = None
     label: str = ""
-    transport: Literal["auto", "server", "direct"] = "auto"
+    transport: Transport = Transport.AUTO
     nnapi_library: str | None = None
 
     def __post_init__(self) -> None:
@@ -58,7 +60,7 @@ class RunOptions:
 
     @classmethod
     def of(cls, run: Run, **changes: Any) -> Self:
-        """Those of a stored run. Its accelerators and its library hold for its own devices only."""
+        """Returns a stored run's options. Its accelerators and library stay with its devices."""
         stored, targets = dict(run.header.options), list(run.header.targets)
         if (devices := changes.get("devices")) and list(devices) != stored.get("devices"):
             targets = [target for target in targets if target.device in devices]
@@ -78,9 +80,19 @@ class RunOptions:
         return _with_paths(asdict(self), lambda path: _path_as_text(str(Path(path).absolute())))
 
     @property
-    def reference_timeout(self) -> float:
-        """A short limit for a driver mustn't fail the reference, which is slower."""
-        return max(self.timeout, DEFAULT_TIMEOUT) if self.devices else self.timeout
+    def settings(self) -> Settings:
+        return Settings(self.timeout, self.preference, self.tolerance)
+
+    def open_targets(
+        self, left_out: dict[str, str] | None = None
+    ) -> AbstractContextManager[Sequence[Target]]:
+        """Opens the targets of the devices. `left_out` is as in `targets.open.open_targets`."""
+        if not self.devices:
+            return nullcontext(())
+        from conformance.targets.open import open_targets  # A host-only run starts sooner without.
+
+        library = self.nnapi_library
+        return open_targets(self.devices, self.accelerators, self.transport, library, left_out)
 
 
 def check_device_options(
@@ -121,7 +133,7 @@ def _path_from_text(text: str) -> str:
 
 
 def modes_named(names: Iterable[str]) -> tuple[Mode, ...]:
-    """In any letter case, or `all`."""
+    """Returns the modes of these names, which may be in any letter case, or `all`."""
     wanted = {name.lower() for name in names}
     for unknown in sorted(wanted - {*Mode, "all"}):
         raise UsageError(f"a mode is {one_of([*Mode, 'all'])}, not {unknown!r}")

@@ -1,199 +1,174 @@
-"""What a run has to do, and what of that is still due."""
+"""Plans a run: which case runs in which modes on which target, in what order and batches."""
 
 import hashlib
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 from conformance.cases import Case, Selection
+from conformance.choices import Mode
 from conformance.errors import IncompleteError, UsageError
-from conformance.evaluate.verdict import skipped
+from conformance.evaluate import batched
 from conformance.ops import OPERATIONS
 from conformance.phrases import counted
-from conformance.results import Result, Run, open_run
+from conformance.results import Header, Result, Run, open_run
 from conformance.results.baseline import Baseline
 from conformance.results.conclusion import Ending
 from conformance.runner.options import RunOptions
 from conformance.runner.spool import CaseRef
-from conformance.targets.protocol import Identity, Kind, Mode
+from conformance.targets.protocol import Identity, Kind
 
 BATCH_JOBS = 200
-FIRST_TURN_JOBS, MOST_JOBS = 25, 1000
 BATCH_BYTES = 16 * 2**20
 SMALLEST_SAMPLE = 32
 CASES_PER_SAMPLED = 40
-"""So the other eight modes add a fifth to a long run."""
+"""With one case in so many sampled, the other eight modes add a fifth to a long run."""
+
+Keys: TypeAlias = Collection[tuple[str, str, str]]
+"""Keys name the results that a run already has, by target, id and mode."""
 
 
 class Task(NamedTuple):
-    """`modes` has those that are due on each target of the run."""
+    """A Task is one case, with the modes that are due on each target of the run."""
 
-    entry: CaseRef
+    ref: CaseRef
     modes: tuple[tuple[Mode, ...], ...] = ()
 
 
-def interleaved(entries: Iterable[CaseRef]) -> list[CaseRef]:
-    """Smoke first, and then operations take turns, so that a run cut short has seen them all."""
-    spread = _taking_turns(entries, lambda entry: entry.location)
-    mixed = _taking_turns(spread, lambda e: e.ops if len(e.ops) == 1 else e.location.file)
-    return sorted(mixed, key=lambda entry: not entry.is_smoke)
-
-
-def sample(entries: Sequence[CaseRef]) -> set[str]:
-    """The ids of a valid case for each operation and type, oldest operations first.
-
-    Those are the ones that every driver has, so even a small sample has cases that it takes.
-    """
-    valid = [entry for entry in interleaved(entries) if not entry.expect_error]
-    valid.sort(key=lambda entry: (len(entry.ops), [OPERATIONS[name].code for name in entry.ops]))
-    varied = _taking_turns(valid, lambda e: (e.ops if len(e.ops) == 1 else (), e.type))
-    size = max(SMALLEST_SAMPLE, len(entries) // CASES_PER_SAMPLED)
-    return {entry.id for entry in varied[:size]}
-
-
-def modes_on(target: Identity, named: Sequence[Mode], *, is_sampled: bool) -> tuple[Mode, ...]:
-    if named and target.kind is not Kind.REFERENCE:
-        return tuple(dict.fromkeys(named))
-    has_modes = target.kind not in (Kind.REFERENCE, Kind.LITERT)
-    return tuple(Mode) if has_modes and is_sampled else (Mode.SYNC,)
-
-
-def batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    return _cut(tasks, itertools.repeat(BATCH_JOBS))
-
-
-def growing_batches(tasks: Iterable[Task], *, takes_turns: bool) -> Iterator[list[Task]]:
-    """For a device. Each costs it a few round trips, and the host the memory for all of it.
-
-    The first are small, so that it starts soon, and so does each accelerator that takes turns.
-    """
-    first = FIRST_TURN_JOBS if takes_turns else BATCH_JOBS
-    sizes = itertools.accumulate(
-        itertools.count(), lambda n, _: min(2 * n, MOST_JOBS), initial=first
-    )
-    return _cut(tasks, sizes)
-
-
-def _cut(tasks: Iterable[Task], sizes: Iterator[int]) -> Iterator[list[Task]]:
-    batch: list[Task] = []
-    jobs, size, most = 0, 0, next(sizes)
-    for task in tasks:
-        count = max(map(len, task.modes), default=1)
-        if batch and (jobs + count > most or size + count * task.entry.size > BATCH_BYTES):
-            yield batch
-            batch, jobs, size, most = [], 0, 0, next(sizes)
-        batch.append(task)
-        jobs, size = jobs + count, size + count * task.entry.size
-    if batch:
-        yield batch
-
-
-def _taking_turns(
-    entries: Iterable[CaseRef], group: Callable[[CaseRef], Hashable]
-) -> list[CaseRef]:
-    """The first of each group, then the second of each, and so on."""
-    seen = Counter[Hashable]()
-
-    def turn(entry: CaseRef) -> int:
-        seen[group(entry)] += 1
-        return seen[group(entry)]
-
-    return sorted(entries, key=turn)
-
-
 class RunPlan:
-    """The sample and the order are settled before sharding, so shards add up to one whole run."""
+    """A RunPlan says what a run has to do, and what of that is still due.
+
+    The sample and the order are settled before sharding, so shards add up to one whole run.
+    """
 
     def __init__(
-        self, entries: Sequence[CaseRef], targets: Sequence[Identity], options: RunOptions
+        self, refs: Sequence[CaseRef], targets: Sequence[Identity], options: RunOptions
     ) -> None:
-        self._targets = targets
-        self._named = options.modes
+        self._targets, self._named = targets, options.modes
         self._failed: dict[str, list[Mode]] = defaultdict(list)
-        self.omissions: list[str] = []
+        self._omissions: list[str] = []
         if options.only_failed:
-            entries = self._failed_in(open_run(options.only_failed), entries, options.selection)
-        ids = "\n".join(sorted(entry.id for entry in entries))
-        self.ids_digest = hashlib.sha256(ids.encode()).hexdigest()
-        self._sampled = sample(entries) if options.devices and not options.modes else set()
+            refs = self._failed_in(open_run(options.only_failed), refs, options.selection)
+        ids = "\n".join(sorted(ref.id for ref in refs))
+        self._ids_digest = hashlib.sha256(ids.encode()).hexdigest()
+        self._sampled = sample(refs) if options.devices and not options.modes else set()
         index, count = options.shard or (1, 1)
-        self.entries = (interleaved(entries) if options.devices else entries)[index - 1 :: count]
+        self._refs = (_interleaved(refs) if options.devices else refs)[index - 1 :: count]
 
-    def _failed_in(
-        self, earlier: Run, entries: Sequence[CaseRef], wanted: Selection
-    ) -> list[CaseRef]:
-        """Returns the cases that failed earlier, and notes what can't be tried again."""
-        ids, gone = {entry.id for entry in entries}, set()
+    def fill_in(self, header: Header) -> Header:
+        """Returns the header with what this plan holds."""
+        results = {t.name: sum(len(self._due(r, t)) for r in self._refs) for t in self._targets}
+        return replace(
+            header,
+            cases=len(self._refs),
+            results=results,
+            ids_digest=self._ids_digest,
+            omissions=tuple(self._omissions),
+        )
+
+    def skips(self, baseline: Baseline, done: Keys) -> Iterator[Result]:
+        """Yields the results of the cases that the baseline skips."""
+        for ref in self._refs if baseline.has_skips else ():
+            for target in self._targets:
+                for mode in self._due(ref, target, done):
+                    if rule := baseline.skip(ref.id, target, mode):
+                        yield ref.skipped(target, mode, rule)
+
+    def tasks(self, done: Keys) -> Iterator[Task]:
+        for ref in self._refs:
+            modes = tuple(self._due(ref, target, done) for target in self._targets)
+            if any(modes):
+                yield Task(ref, modes)
+
+    def _due(self, ref: CaseRef, target: Identity, done: Keys = ()) -> tuple[Mode, ...]:
+        named = self._named or self._failed.get(ref.id, ())
+        modes = modes_on(target, named, is_sampled=ref.id in self._sampled)
+        return tuple(mode for mode in modes if (target.name, ref.id, mode) not in done)
+
+    def _failed_in(self, earlier: Run, refs: Sequence[CaseRef], wanted: Selection) -> list[CaseRef]:
+        """Returns the cases that failed in an earlier run, and notes what can't be tried again."""
+        ids, gone = {ref.id for ref in refs}, set()
         for failure in earlier.failures():
             self._failed[failure.id].append(Mode(failure.mode))
             if failure.id not in ids and _is_selected(failure, earlier, wanted):
                 gone.add(failure.id)
         if earlier.conclusion.ending is Ending.INCOMPLETE:
-            self.omissions.append("the earlier run is incomplete, so more cases may fail.")
+            self._omissions.append("the earlier run is incomplete, so more cases may fail.")
         if gone:
             some = f"{counted(len(gone), 'earlier failure')}, such as {min(gone)}"
-            self.omissions.append(f"not among these cases, so not tried again: {some}.")
+            self._omissions.append(f"not among these cases, so not tried again: {some}.")
         if ids.isdisjoint(self._failed):
             problem = f"none of these cases failed in {earlier.folder}"
             advice = "give the same paths as that run had, or none"
             raise (IncompleteError if gone else UsageError)(f"{problem}; {advice}")
-        return [entry for entry in entries if entry.id in self._failed]
-
-    def result_counts(self) -> dict[str, int]:
-        return {
-            target.name: sum(len(self._modes(entry, target)) for entry in self.entries)
-            for target in self._targets
-        }
-
-    def skips(self, baseline: Baseline, done: Collection[tuple[str, str, str]]) -> Iterator[Result]:
-        """`done` has the target, id and mode of each result that the run already has."""
-        for entry in self.entries if baseline.has_skips else ():
-            for target in self._targets:
-                for mode in self._due(entry, target, done):
-                    if rule := baseline.skip(entry.id, target, mode):
-                        yield skipped(entry, target, mode, rule)
-
-    def tasks(self, done: Collection[tuple[str, str, str]]) -> Iterator[Task]:
-        for entry in self.entries:
-            modes = tuple(self._due(entry, target, done) for target in self._targets)
-            if any(modes):
-                yield Task(entry, modes)
-
-    def _due(
-        self, entry: CaseRef, target: Identity, done: Collection[tuple[str, str, str]]
-    ) -> tuple[Mode, ...]:
-        return tuple(
-            m for m in self._modes(entry, target) if (target.name, entry.id, m) not in done
-        )
-
-    def _modes(self, entry: CaseRef, target: Identity) -> tuple[Mode, ...]:
-        named = self._named or (self._failed[entry.id] if self._failed else ())
-        return modes_on(target, named, is_sampled=entry.id in self._sampled)
+        return [ref for ref in refs if ref.id in self._failed]
 
 
-def cases_without_files(options: RunOptions) -> list[Case]:
-    """For `--only-failed`: the saved failures of a run that names no files, such as `fuzz`'s."""
+def saved_failures(options: RunOptions) -> list[Case]:
+    """Returns the cases for `--only-failed` of a run that names no files, such as one of `fuzz`."""
     if options.paths or not options.only_failed:
         return []
-    run, wanted = open_run(options.only_failed), options.selection
+    run = open_run(options.only_failed)
     if "paths" in run.header.options and "command" not in run.header.options:
         return []
-    failures = {
-        r.id: r for r in run.failures() if wanted.takes_id(r.id) and wanted.takes_ops(r.ops)
-    }
-    cases = [
-        case for case in map(run.saved_case, failures.values()) if wanted.takes_tags(case.tags)
-    ]
-    if not cases:
+    failures = {r.id: r for r in run.failures() if _is_selected(r, run, options.selection)}
+    if not failures:
         raise UsageError(f"no failure of {run.folder} is selected; check -k, --op and --tag")
-    return cases
+    return list(map(run.saved_case, failures.values()))
 
 
 def _is_selected(failure: Result, run: Run, wanted: Selection) -> bool:
     """Whether `-k`, `--op` and `--tag` take an earlier failure. Its saved case has its tags."""
     if not (wanted.takes_id(failure.id) and wanted.takes_ops(failure.ops)):
         return False
-    return wanted.tags == RunOptions.of(run).selection.tags or wanted.takes_tags(
-        run.saved_case(failure).tags
-    )
+    had_these_tags = wanted.tags == RunOptions.of(run).selection.tags
+    return had_these_tags or wanted.takes_tags(run.saved_case(failure).tags)
+
+
+def sample(refs: Sequence[CaseRef]) -> set[str]:
+    """Returns the ids of the cases that run in every mode: valid ones of each operation and type.
+
+    The oldest operations go first. Every driver has those, so it takes some of even a small sample.
+    """
+    valid = [ref for ref in _interleaved(refs) if not ref.expect_error]
+    valid.sort(key=lambda ref: (len(ref.ops), [OPERATIONS[name].code for name in ref.ops]))
+    varied = _round_robin(valid, lambda ref: (ref.ops if len(ref.ops) == 1 else (), ref.type))
+    return {ref.id for ref in varied[: max(SMALLEST_SAMPLE, len(refs) // CASES_PER_SAMPLED)]}
+
+
+def modes_on(target: Identity, named: Sequence[Mode], *, is_sampled: bool) -> tuple[Mode, ...]:
+    """Returns the modes in which one case runs on a target, given those that the user named."""
+    if target.kind is Kind.REFERENCE:
+        return (Mode.SYNC,)
+    return tuple(dict.fromkeys(named)) or (target.runtime.modes if is_sampled else (Mode.SYNC,))
+
+
+def task_batches(
+    tasks: Iterable[Task], most_jobs: Iterable[int] = (BATCH_JOBS,)
+) -> Iterator[list[Task]]:
+    """Cuts tasks into batches, in which each mode of a case counts as a job."""
+
+    def size_of(task: Task) -> tuple[int, int]:
+        jobs = max(map(len, task.modes), default=1)
+        return jobs, jobs * task.ref.size
+
+    return batched(tasks, size_of, BATCH_BYTES, most_jobs)
+
+
+def _interleaved(refs: Iterable[CaseRef]) -> list[CaseRef]:
+    """Puts `smoke` first and lets operations take turns, so that a short run has seen them all."""
+    spread = _round_robin(refs, lambda ref: ref.location)
+    mixed = _round_robin(spread, lambda ref: ref.ops if len(ref.ops) == 1 else ref.location.file)
+    return sorted(mixed, key=lambda ref: not ref.is_smoke)
+
+
+def _round_robin(refs: Iterable[CaseRef], group: Callable[[CaseRef], Hashable]) -> list[CaseRef]:
+    """Returns the first of each group, then the second of each, and so on."""
+    seen = Counter[Hashable]()
+
+    def turn(ref: CaseRef) -> int:
+        seen[group(ref)] += 1
+        return seen[group(ref)]
+
+    return sorted(refs, key=turn)

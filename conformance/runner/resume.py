@@ -1,4 +1,4 @@
-"""A run goes on only as the run that it was: its results must mean one thing."""
+"""Resumes a run, but only as the run that it was, so that all its results mean one thing."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -21,28 +21,26 @@ _DECISIVE_OPTIONS = {
 }
 
 
-def on_same_devices(stored: Run, options: RunOptions) -> RunOptions:
-    """`all` means the phones that it found then, whatever is attached now."""
+def options_for(stored: Run, options: RunOptions) -> RunOptions:
+    """Returns the options to resume with, where `all` means the phones that the run began with."""
+    if not stored.header.digest:
+        kinds = "`fuzz`, `check` and merged shards don't record their cases"
+        advice = "start a new run, or try its failures again by --only-failed"
+        raise UsageError(f"can't resume {stored.folder}: {kinds}; {advice}")
     if "all" not in map(str.lower, options.devices):
         return options
     return replace(options, devices=[*dict.fromkeys(t.device for t in stored.header.targets)])
 
 
-def require_resumable(stored: Run) -> None:
-    if not stored.header.digest:
-        kinds = "a search, a check, merged shards and the runs of earlier releases don't"
-        advice = "start a new run, or try its failures again by --only-failed"
-        raise UsageError(f"can't resume {stored.folder}: {kinds} record their cases; {advice}")
-
-
 def require_same_run(stored: Run, now: Header) -> None:
+    """Raises UsageError if the cases, the decisive options or the targets have changed."""
     for change in _changes(stored.header, now):
         advice = "start a new run, or put things back as they were"
         raise UsageError(f"can't resume {stored.folder}: {change}; {advice}")
 
 
 def completed_keys(run: Run, writer: RunWriter) -> set[tuple[str, str, str]]:
-    """The target, id and mode of each result that stays. Those that weren't run are due again."""
+    """Drops the `not_run` results, and returns the target, id and mode of each that stays."""
     done: set[tuple[str, str, str]] = set()
 
     def staying() -> Iterator[Result]:

@@ -8,11 +8,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from types import TracebackType
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from conformance import limits
-from conformance.errors import ConformanceError
+from conformance.errors import IncompleteError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
@@ -21,14 +20,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 WORTH_PROCESSES_AFTER = 0.4
-"""Seconds. Starting them costs about this much, so a short run never does."""
-
-
-class WorkerError(ConformanceError):
-    exit_code = 3
+"""Starting the processes costs about this many seconds, so a shorter run never does."""
 
 
 class Workers:
+    """Workers are a pool of processes, which starts only once the work has proved long enough."""
+
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._pool: ProcessPoolExecutor | None = None
@@ -37,12 +34,12 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[T], R], items: Iterable[T], *, ahead: int) -> Iterator[R]:
-        """At most `ahead` results for each process wait in memory."""
+        """Yields the function's results in order. At most `ahead` for each process wait."""
         remaining = iter(items)
         for item in remaining:
             if self._jobs > 1 and self._spent > WORTH_PROCESSES_AFTER:
@@ -72,11 +69,11 @@ class Workers:
                 yield result
         except BrokenExecutor:
             message = "a worker process died, perhaps for lack of memory; try --jobs 1"
-            raise WorkerError(message) from None
+            raise IncompleteError(message) from None
 
 
 def _submit(pool: "ProcessPoolExecutor", function: Callable[[T], R], item: T) -> "Future[R]":
-    """This may start a process, which Ctrl-C would end with a traceback while it imports."""
+    """Submits with Ctrl-C blocked, which would end a process that is starting with a traceback."""
     if sys.platform == "win32":
         return pool.submit(function, item)
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -87,7 +84,7 @@ def _submit(pool: "ProcessPoolExecutor", function: Callable[[T], R], item: T) ->
 
 
 def _serve_parent(gc_threshold: int) -> None:
-    """Collect garbage as the parent does, leave Ctrl-C to it, and don't outlive it."""
+    """Sets a worker up to collect garbage as its parent does, ignore Ctrl-C and die with it."""
     import multiprocessing
     import os
     import threading

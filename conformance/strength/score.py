@@ -2,21 +2,19 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from conformance.cases import Case, find_case_files
-from conformance.evaluate import verdict
-from conformance.evaluate.batch import evaluate_cases
+from conformance.choices import Mode
+from conformance.evaluate import evaluate_cases, verdict
 from conformance.evaluate.expected import Expected, run_reference
 from conformance.ops import OPERATIONS
-from conformance.runner import RunOptions, Workers
-from conformance.runner.plan import Task, batches
-from conformance.runner.spool import read_cases, spool_files
+from conformance.runner import RunOptions, Task, Workers, read_cases, spool_files, task_batches
 from conformance.strength.coverage import CoveragePoint, exercised, gaps
-from conformance.targets.protocol import Job, Mode, Outcome, Status
+from conformance.targets.protocol import Job, Outcome, Status
 from conformance.targets.simulated import FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import (
     ExecutionFault,
@@ -54,8 +52,8 @@ def measure_strength(
         tempfile.TemporaryDirectory(prefix="conformance-") as spool,
         Workers(options.jobs) as workers,
     ):
-        suite = spool_files(files, options.seed, options.selection, workers, Path(spool))
-        planned = list(batches(map(Task, suite.entries)))
+        suite = spool_files(files, options, workers, Path(spool))
+        planned = list(task_batches(map(Task, suite.refs)))
         # A batch skips only what an earlier one has caught, so the order of work changes nothing.
         work = ((batch, frozenset(FAULTS.keys() - first.keys())) for batch in planned)
         scores = workers.map(partial(score_batch, options=options), work, ahead=BATCHES_AHEAD)
@@ -64,10 +62,10 @@ def measure_strength(
             exercised |= score.exercised
             done += len(batch)
             if progress:
-                progress(done, len(suite.entries))
+                progress(done, len(suite.refs))
     caught = {name: first[name] for name in FAULTS if name in first}
     missed = [name for name in FAULTS if name not in first]
-    return Strength(len(suite.entries), caught, missed, gaps(exercised))
+    return Strength(len(suite.refs), caught, missed, gaps(exercised))
 
 
 @dataclass
@@ -82,8 +80,8 @@ def score_batch(work: tuple[Sequence[Task], frozenset[str]], options: RunOptions
     """Scores one batch. `work` is its cases, and the faults that are still uncaught."""
     batch, wanted = work
     score = BatchScore()
-    for case in read_cases(task.entry for task in batch):
-        overridden = replace(case, tolerance=options.tolerance or case.tolerance)
+    for case in read_cases(task.ref for task in batch):
+        overridden = options.settings.with_tolerance(case)
         probe = FaultProbe(overridden, wanted.difference(score.caught), options.timeout)
         score.caught |= dict.fromkeys(probe.caught(), case.id)
         if probe.correct.status is Status.COMPUTED:

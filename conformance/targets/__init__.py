@@ -1,1 +1,1 @@
-"""Where a model runs: one small protocol, with Android and a simulated driver behind it."""
+"""Runs jobs on targets: the accelerators of a phone, LiteRT on the host, and simulated drivers."""

@@ -15,25 +15,24 @@ from conformance.graphs.builder import GraphBuilder
 from conformance.limits import LimitError
 from conformance.litert_process.client import Died, Hung, Refused, Worker
 from conformance.model import Array, Model, OperandType
-from conformance.ops import InvalidModelError
 from conformance.phrases import one_of
-from conformance.reference import Executor, check_model
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import (
-    NEWEST_FEATURE_LEVEL,
     Identity,
     Job,
     Kind,
-    Mode,
     Outcome,
-    Repeated,
-    Stage,
+    RepeatOutcome,
     Status,
+    Target,
     Times,
 )
 
 BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 """The first is the default. The last leaves the GPU at LiteRT's own default precision."""
 
+FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
 NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
@@ -71,7 +70,9 @@ def _smallest_job() -> Job:
     return Job(Model(graph), [np.ones((1, 1, 1, 4), np.float32)], ())
 
 
-class LiteRtTarget:
+class LiteRtTarget(Target):
+    """Runs jobs on one of LiteRT's back ends. They are valid, and in the mode `sync`."""
+
     def __init__(self, worker: Worker, back_end: str, name: str) -> None:
         self._worker = worker
         self._back_end = back_end
@@ -79,28 +80,17 @@ class LiteRtTarget:
             name=name,
             kind=Kind.LITERT,
             device=name,
-            runtime_level=NEWEST_FEATURE_LEVEL,
             accelerator=back_end,
             accelerator_version=version("ai-edge-litert"),
-            accelerator_level=NEWEST_FEATURE_LEVEL,
         )
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
         return (self._outcome(job, timeout) for job in jobs)
 
     def _outcome(self, job: Job, timeout: float) -> Outcome:
-        if job.mode is not Mode.SYNC:
-            return Outcome(
-                Status.UNAVAILABLE, Stage.BUILD, message=f"LiteRT has no {job.mode} mode"
-            )
         try:
-            check_model(job.model, job.inputs)
-            Executor().execute(job.model, job.inputs)  # Some rules wait for computed values.
             file = export_model(job.model, job.inputs)
             _require_same_parameters(job, file)
-        except InvalidModelError:
-            message = "NNAPI must refuse this model, but its rules don't bind LiteRT"
-            return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
         except LimitError as error:
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
         except FormatError as error:
@@ -127,7 +117,7 @@ class LiteRtTarget:
             message = _reason(refusal, worker.log)
             log = worker.log
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
-                return Outcome(Status.FAILED, stage, error="OP_FAILED", message=message, log=log)
+                return Outcome(Status.FAILED, stage, error=FAILED, message=message, log=log)
             return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
         for operand, value in zip(job.model.main.output_operands, outputs, strict=True):
             if value.dtype != operand.type.dtype:
@@ -156,11 +146,11 @@ class LiteRtTarget:
             return False
         return True
 
-    def _repeated(self, inputs: Sequence[Array], timeout: float) -> Repeated:
+    def _repeated(self, inputs: Sequence[Array], timeout: float) -> RepeatOutcome:
         try:
-            return Repeated(self._worker.run(inputs, timeout))
+            return RepeatOutcome(self._worker.run(inputs, timeout))
         except Refused:
-            return Repeated(error="OP_FAILED")
+            return RepeatOutcome(error=FAILED)
 
 
 def _taken(file: ExportedModel, inputs: Sequence[Array | None]) -> list[Array]:

@@ -1,9 +1,10 @@
-"""From `--device` and `--accelerator` to the targets that they name."""
+"""Opens the targets that `--device` and `--accelerator` name."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from conformance.choices import Transport
 from conformance.errors import DeviceError
 from conformance.targets import android
 from conformance.targets.protocol import Kind, Target
@@ -16,17 +17,16 @@ _logger = logging.getLogger(__name__)
 def open_targets(
     devices: Sequence[str],
     accelerators: Sequence[str],
-    transport: str,
+    transport: Transport,
     library: str | None,
     left_out: dict[str, str] | None = None,
 ) -> Iterator[list[Target]]:
-    """Given `left_out`, `all` goes on without a phone that can't be used, and notes there why."""
-    route = android.Transport(transport)
+    """Opens every target. Given `left_out`, `all` skips an unusable phone and notes there why."""
     with ExitStack() as stack:
         targets: list[Target] = []
         for device in device_names(devices, transport):
             try:
-                targets += stack.enter_context(_opened(device, accelerators, route, library))
+                targets += stack.enter_context(_opened(device, accelerators, transport, library))
             except DeviceError as error:
                 if left_out is None or device in devices:
                     raise
@@ -42,28 +42,27 @@ def open_targets(
 
 @contextmanager
 def _opened(
-    device: str, accelerators: Sequence[str], route: android.Transport, library: str | None
+    device: str, accelerators: Sequence[str], transport: Transport, library: str | None
 ) -> Iterator[Sequence[Target]]:
-    kind, _, form = device.partition(":")
+    kind, _, name = device.partition(":")
     if kind.lower() == "simulated":
-        yield [SimulatedTarget(form.lower() or DEFAULT_DRIVER, device)]
+        yield [SimulatedTarget(name.lower() or DEFAULT_DRIVER, device)]
     elif kind.lower() == "litert":
         from conformance.targets.litert_host import open_litert  # It needs an extra.
 
-        with open_litert(form.lower(), device) as target:
+        with open_litert(name.lower(), device) as target:
             yield [target]
     else:
-        with android.open_phone(device, route, library) as phone:
+        with android.open_phone(device, transport, library) as phone:
             yield _chosen(phone.targets, accelerators)
 
 
-def device_names(devices: Sequence[str], transport: str) -> list[str]:
-    """Each once, with the attached phones in place of `all`."""
-    route = android.Transport(transport)
-    return list(dict.fromkeys(name for each in devices for name in _expanded(each, route)))
+def device_names(devices: Sequence[str], transport: Transport) -> list[str]:
+    """Returns each device once, with the attached phones in place of `all`."""
+    return list(dict.fromkeys(name for each in devices for name in _expanded(each, transport)))
 
 
-def _expanded(device: str, transport: android.Transport) -> list[str]:
+def _expanded(device: str, transport: Transport) -> list[str]:
     if device.lower() != "all":
         return [device]
     serials = [phone.serial for phone in android.attached(transport)]
@@ -73,7 +72,7 @@ def _expanded(device: str, transport: android.Transport) -> list[str]:
 
 
 def _chosen(available: Sequence[Target], accelerators: Sequence[str]) -> Sequence[Target]:
-    """Android's CPU runs only when it is named, or is all that the phone has."""
+    """Picks a phone's targets. Android's CPU runs only when named, or when it is the only one."""
     if not accelerators:
         return [t for t in available if t.identity.kind is not Kind.ANDROID_CPU] or available
     named = [target for target in available if target.identity.accelerator in accelerators]

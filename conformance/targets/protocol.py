@@ -1,48 +1,32 @@
-"""What every target takes and gives. A target reports what happened, and never judges it."""
+"""Defines what every target takes and gives: a `Job` goes in, and an `Outcome` comes out.
+
+A target is anything that runs models: one accelerator of a phone, a LiteRT back end or a simulated
+driver. It reports what happened, and never judges it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
+from conformance.choices import Mode, Preference
 from conformance.model import Array, Model, Shape
-
-NEWEST_FEATURE_LEVEL = 8
-
-
-class Mode(StrEnum):
-    """How a model is compiled and executed. docs/modes.md describes each."""
-
-    SYNC = "sync"
-    ASYNC = "async"
-    BURST = "burst"
-    FENCED = "fenced"
-    REUSABLE = "reusable"
-    CACHED = "cached"
-    OFFSETS = "offsets"
-    POINTERS = "pointers"
-    DYNAMIC = "dynamic"
-
-
-class Preference(StrEnum):
-    """NNAPI's PreferenceCode, in its order."""
-
-    LOW_POWER = "low_power"
-    FAST_SINGLE_ANSWER = "fast_single_answer"
-    SUSTAINED_SPEED = "sustained_speed"
+from conformance.runtimes.base import Error, Runtime, Stage
+from conformance.runtimes.litert import LITERT
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
 
 
 class OutputBuffer(NamedTuple):
-    """Room for one output, filled with the byte `poison` first so that no answer looks right."""
+    """An OutputBuffer is filled with the byte `poison` first, so that no answer looks right."""
 
     size: int
     poison: int
 
 
 class Repeat(NamedTuple):
-    """One more execution of a job's compilation. Its inputs have the shapes of the first's.
+    """A Repeat is one more execution of a job's compilation, with inputs of the same shapes.
 
-    Only in the mode DYNAMIC can its buffers differ in size from the first's.
+    Only in the mode DYNAMIC can its buffers differ in size from the first execution's.
     """
 
     inputs: Sequence[Array | None]
@@ -51,7 +35,7 @@ class Repeat(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """A model, which may be invalid, with its inputs. None is an omitted input.
+    """A Job is a model, which may be invalid, with its inputs. None is an omitted input.
 
     An input's array has its real shape, which the model may leave unknown.
     """
@@ -64,36 +48,29 @@ class Job:
     preference: Preference | None = None
 
 
-class Stage(StrEnum):
-    """The steps of a job, in order. The driver sees the model from SUPPORT on."""
-
-    BUILD = "build"
-    SUPPORT = "support"
-    COMPILE = "compile"
-    EXECUTE = "execute"
-
-
 class Status(Enum):
+    """A Status says how a job ended."""
+
     COMPUTED = auto()
     DECLINED = auto()  # The accelerator doesn't support every operation.
-    FAILED = auto()  # An NNAPI call returned an error.
+    FAILED = auto()  # The runtime returned an error.
     CRASHED = auto()
     TIMED_OUT = auto()
     UNAVAILABLE = auto()  # This Android, or this driver, lacks something that the job needs.
     LOST = auto()  # Our side or the cable failed, which says nothing about the driver.
 
 
-class Repeated(NamedTuple):
-    """What a repeat gave: outputs, or an error. `shapes` are told with too small a buffer."""
+class RepeatOutcome(NamedTuple):
+    """A RepeatOutcome holds outputs or an error. With too small a buffer, it holds `shapes`."""
 
     outputs: Sequence[Array] = ()
-    error: str = ""
+    error: Error | None = None
     shapes: Sequence[Shape] = ()
 
 
 @dataclass(frozen=True)
 class Times:
-    """In milliseconds, of the first execution. The driver itself tells the last two, if it will."""
+    """Times are the first execution's, in milliseconds. The driver itself reports the last two."""
 
     compile: float | None = None
     execute: float | None = None
@@ -103,35 +80,36 @@ class Times:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How far a job got. `outputs` have the shapes that the driver reported.
+    """An Outcome says how far a job got. `outputs` have the shapes that the driver reported.
 
-    `error` is the name of NNAPI's result code where the status is FAILED, such as OP_FAILED.
-    Where it is COMPUTED, `repeats` answers the job's one for one.
+    A FAILED one has an `error`. A COMPUTED one has an entry in `repeats` for each of the job's.
     """
 
     status: Status
     stage: Stage
     outputs: Sequence[Array] = ()
-    error: str = ""
+    error: Error | None = None
     message: str = ""
     log: str = ""
-    repeats: Sequence[Repeated] = ()
-    trespass: str = ""
-    """Where any execution wrote outside its outputs, such as "changed 4 bytes of input x"."""
+    repeats: Sequence[RepeatOutcome] = ()
+    memory_violation: str = ""
+    """Says where an execution wrote outside its outputs, as in "changed 4 bytes of input x"."""
     first_try: str = ""
-    """How the job died among others, where this outcome is of a second try on its own."""
+    """Says how the job died among others, where this outcome is of a second try on its own."""
     times: Times | None = None
 
 
 def in_role(role: str, name: str) -> str:
-    """A tensor as a trespass names it: "output z", but not "output output"."""
+    """Names a tensor for a message: "output z", but not "output output"."""
     return name if name.startswith(role) else f"{role} {name}"
 
 
 class Kind(StrEnum):
+    """A Kind says what sort of thing answers for a target."""
+
     REFERENCE = "reference"  # Our own, on the host.
     SIMULATED = "simulated"
-    LITERT = "litert"
+    LITERT = "litert"  # On the host.
     ACCELERATOR = "accelerator"
     ANDROID_CPU = "android_cpu"  # nnapi-reference
     UNPINNED = "unpinned"  # Below API 29, where the CPU may answer for the driver.
@@ -143,16 +121,16 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Identity:
-    """Who answered. `name` is SERIAL/ACCELERATOR, or the `--device` value on the host.
+    """An Identity says who answered. `name` is SERIAL/ACCELERATOR, or a host's `--device` value.
 
-    Feature levels count from 1, as NNAPI names them. `runtime_level` bounds the models that can
-    be built at all.
+    The levels are NNAPI's feature levels, which count from 1; LiteRT has none. `runtime_level`
+    limits the models that can be built at all.
     """
 
     name: str
     kind: Kind
     device: str
-    runtime_level: int
+    runtime_level: int | None = None
     accelerator: str = ""
     accelerator_version: str = ""
     accelerator_level: int | None = None
@@ -161,10 +139,25 @@ class Identity:
     fingerprint: str = ""
     abi: str = ""
 
+    @property
+    def runtime(self) -> Runtime:
+        return LITERT if self.kind is Kind.LITERT else NNAPI
+
+    @property
+    def feature_level(self) -> int:
+        """The newest level whose models both the runtime and the accelerator can take."""
+        return min(filter(None, (self.runtime_level, self.accelerator_level, NEWEST_FEATURE_LEVEL)))
+
 
 class Target(Protocol):
+    """A Target runs jobs on one driver."""
+
+    identity: Identity
+
     @property
-    def identity(self) -> Identity: ...
+    def gone(self) -> str:
+        """Why every job is LOST from now on, as when a phone stays away, or "" while it works."""
+        return ""
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
-        """One outcome for each job, in order, as they arrive. `timeout` is seconds for each."""
+        """Yields an outcome for each job, in order, as it arrives. Each has `timeout` seconds."""

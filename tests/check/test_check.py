@@ -10,14 +10,16 @@ import pytest
 from typer.testing import CliRunner
 
 from conformance.cases import load_cases
+from conformance.choices import Mode, Preference
 from conformance.cli.app import app
 from conformance.errors import UsageError
-from conformance.evaluate.batch import evaluate_cases
+from conformance.evaluate import evaluate_cases
 from conformance.formats.tflite import read_network
 from conformance.judge import Verdict
 from conformance.results import open_run
-from conformance.targets import open
-from conformance.targets.protocol import Mode, Outcome, Preference, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets import open as open_module
+from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
 from tests.formats.onnx.models import declared, model_of, node, saved
 from tests.formats.tflite.models import ModelBuilder
@@ -55,7 +57,7 @@ def check(tmp_path, monkeypatch):
 
     def run(model, driver="float32", *options, reduce=False):
         driver = Driver(driver) if isinstance(driver, str) else driver
-        monkeypatch.setattr(open, "SimulatedTarget", lambda *_: driver)
+        monkeypatch.setattr(open_module, "SimulatedTarget", lambda *_: driver)
         runs.append(out := tmp_path / f"run_{len(runs)}")
         arguments = ["check", model, "--device", "simulated", "--out", out, *options]
         arguments += [] if reduce else ["--no-reduce"]

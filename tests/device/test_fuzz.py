@@ -11,9 +11,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.choices import Mode, Preference
 from conformance.model import Operand, OperandType, Quantization, Storage
 from conformance.targets.android.batch import encode_job
-from conformance.targets.protocol import Mode, Preference
 from tests.device.launching import batch_of
 from tests.support import ROOT, unavailable
 from tests.targets.android.jobs import X, binary, repeated, with_constant_y, with_operand

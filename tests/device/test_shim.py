@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from conformance.choices import Transport
 from conformance.model import Storage
 from conformance.resources import SHIMS
-from conformance.targets.android import Transport, batch, open_phone
+from conformance.targets.android import batch, open_phone
 from conformance.targets.android.layout import GUARD_BYTES
 from conformance.targets.android.link import LinkError
 from conformance.targets.android.records import RecordKind

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 import conformance
-from conformance.diagnosis import diagnose
+from conformance.diagnosis import findings_of
+from conformance.diagnosis.analysis import diagnose
 from conformance.judge import Verdict
 from tests.support import ROOT, write_cases
 
@@ -156,7 +157,7 @@ def test_a_failing_graph_goes_under_the_operation_that_fails_alone(passes):
 def test_planted_faults_on_a_bundled_suite(tmp_path, fault, suite, title):
     cases = conformance.load_cases(ROOT / "suites" / suite)
     run = conformance.run(cases, device=f"simulated:{fault}", out=tmp_path / "out")
-    assert [finding.title.partition(":")[0] for finding in run.findings] == [title]
+    assert [finding.title.partition(":")[0] for finding in findings_of(run)] == [title]
 
 
 def test_one_graph_blames_none_of_its_operations_above_the_rest(passes):
@@ -219,7 +220,9 @@ def test_results_without_features_go_by_operation_and_type(passes):
 
 def test_a_stored_run_from_before_features():
     run = conformance.open_run(ROOT / "tests/results/stored/format_1")
-    assert [(f.title, f.case) for f in run.findings] == [("ADD, always: 1 of 1", "sample/clamped")]
+    assert [(f.title, f.case) for f in findings_of(run)] == [
+        ("ADD, always: 1 of 1", "sample/clamped")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_markdown_never_says_that_a_cut_run_conforms(faulty, tmp_path):
     lines = (folder / "results.jsonl").read_text().splitlines(keepends=True)
     (folder / "results.jsonl").write_text(next(each for each in lines if '"pass"' in each))
     text = markdown([api.open_run(folder)])
-    assert "no failure in an incomplete run" in text
+    assert "no verdict: the run is incomplete" in text
     assert "> **Incomplete:**" in text
 
 

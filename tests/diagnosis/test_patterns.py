@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from conformance.diagnosis import diagnose
+from conformance.diagnosis.analysis import diagnose
 from conformance.judge import Tolerance, Verdict, compare
 from conformance.results import Result
 

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 import conformance
-from conformance.evaluate.batch import evaluate_cases
-from conformance.targets.protocol import Mode, Outcome, Repeated, Stage, Status
+from conformance.choices import Mode
+from conformance.evaluate import evaluate_cases
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Outcome, RepeatOutcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ExecutionFault
-from tests.support import write_cases
+from tests.support import NNAPI_ERRORS, write_cases
 
 CASES = """
     - {name: add, op: ADD, inputs: {a: {shape: [2, 3]}, b: {shape: [3]}}}
@@ -116,7 +118,7 @@ def with_repeat(position, change):
 
 
 def plus(amount):
-    return lambda repeat: Repeated([repeat.outputs[0] + np.float32(amount)])
+    return lambda repeat: RepeatOutcome([repeat.outputs[0] + np.float32(amount)])
 
 
 def wrong_twice(first, last):
@@ -136,14 +138,26 @@ def wrong_twice(first, last):
         (wrong_twice(1, 1 + 1e-6), "sync", "mismatch"),
         (lambda o: replace(o, repeats=[o.repeats[0]] * 2), "sync", "mismatch"),
         (wrong_twice(1, 2), "sync", "unstable"),
-        (with_repeat(-1, lambda _: Repeated(error="OP_FAILED")), "sync", "unstable"),
-        (with_repeat(0, lambda _: Repeated(error="OP_FAILED")), "sync", "error"),
-        (with_repeat(-1, lambda _: Repeated(error="OUT_OF_MEMORY")), "sync", "pass"),
+        (
+            with_repeat(-1, lambda _: RepeatOutcome(error=NNAPI_ERRORS["OP_FAILED"])),
+            "sync",
+            "unstable",
+        ),
+        (with_repeat(0, lambda _: RepeatOutcome(error=NNAPI_ERRORS["OP_FAILED"])), "sync", "error"),
+        (
+            with_repeat(-1, lambda _: RepeatOutcome(error=NNAPI_ERRORS["OUT_OF_MEMORY"])),
+            "sync",
+            "pass",
+        ),
         (with_repeat(1, lambda r: r._replace(shapes=[(0, 3)])), "dynamic", "pass"),
         (with_repeat(1, lambda r: r._replace(shapes=[(3, 2)])), "dynamic", "mismatch"),
-        (with_repeat(1, lambda _: Repeated(error="OP_FAILED")), "dynamic", "pass"),
         (
-            lambda _: Outcome(Status.FAILED, Stage.EXECUTE, error="OP_FAILED"),
+            with_repeat(1, lambda _: RepeatOutcome(error=NNAPI_ERRORS["OP_FAILED"])),
+            "dynamic",
+            "pass",
+        ),
+        (
+            lambda _: Outcome(Status.FAILED, Stage.EXECUTE, error=NNAPI_ERRORS["OP_FAILED"]),
             "dynamic",
             "error",
         ),
@@ -160,7 +174,7 @@ def test_later_executions(load, change, mode, verdict):
 
 
 def test_a_failure_on_unknown_shapes_alone_is_excused_with_its_code_and_stage(load):
-    failures = [Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED")]
+    failures = [Outcome(Status.FAILED, Stage.COMPILE, error=NNAPI_ERRORS["OP_FAILED"])]
     target = Altered(lambda outcome: failures.pop() if failures else outcome)
     excused, after = evaluate_cases(load(CASES)[:1] * 2, target, mode=Mode.DYNAMIC)
     assert (excused.result.verdict, after.result.verdict) == ("unsupported", "pass")
@@ -176,6 +190,6 @@ def test_random_samples_may_differ_from_run_to_run(load):
           params: {samples: 4000}
     """
     )
-    reordered = with_repeat(-1, lambda repeat: Repeated([repeat.outputs[0][:, ::-1]]))
+    reordered = with_repeat(-1, lambda repeat: RepeatOutcome([repeat.outputs[0][:, ::-1]]))
     (judged,) = evaluate_cases(cases, Altered(reordered))
     assert judged.result.verdict == "pass"

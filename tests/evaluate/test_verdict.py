@@ -7,8 +7,10 @@ import pytest
 
 from conformance.evaluate.expected import run_reference
 from conformance.evaluate.verdict import judge_outcome, judge_reference, judge_unsent
-from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status, Times
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Identity, Kind, Outcome, Status, Times
 from tests.ops.support import load
+from tests.support import NNAPI_ERRORS
 
 NPU = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=3)
 INVALID = {"expect_error": True, "outputs": {"y": {"shape": [5]}}}
@@ -47,7 +49,7 @@ def test_outcomes(status, stage, valid, invalid):
 
 def test_an_accepted_invalid_model_is_an_error():
     assert on_npu(Status.COMPUTED, Stage.EXECUTE, INVALID).verdict == "error"
-    unreadable = {"error": "OUTPUT_INSUFFICIENT_SIZE", "times": Times(1, 1)}
+    unreadable = {"error": NNAPI_ERRORS["OUTPUT_INSUFFICIENT_SIZE"], "times": Times(1, 1)}
     assert on_npu(Status.FAILED, Stage.EXECUTE, INVALID, **unreadable).verdict == "error"
     assert judge_reference(answered(expect_error=True)).result.verdict == "error"
 
@@ -58,7 +60,10 @@ def test_an_answer_of_which_nothing_is_compared_is_no_pass():
 
 
 def test_running_out_of_memory_is_no_refusal():
-    assert on_npu(Status.FAILED, Stage.EXECUTE, INVALID, error="OUT_OF_MEMORY").verdict == "not_run"
+    assert (
+        on_npu(Status.FAILED, Stage.EXECUTE, INVALID, error=NNAPI_ERRORS["OUT_OF_MEMORY"]).verdict
+        == "not_run"
+    )
 
 
 def root_then_negation(**keys):
@@ -92,14 +97,17 @@ def test_no_driver_is_blamed_for_control_flow_on_unknown_sizes():
         subgraphs={"any": {"op": "ABS", "inputs": {"x": {"shape": [0]}}}},
         operations=[{"op": "IF", "inputs": ["c", "any", "any", "x"], "outputs": ["y"]}],
     )
-    outcome = Outcome(Status.FAILED, Stage.COMPILE, error="BAD_DATA")
+    outcome = Outcome(Status.FAILED, Stage.COMPILE, error=NNAPI_ERRORS["BAD_DATA"])
     assert judge_outcome(run_reference(case, 60), NPU, outcome).result.verdict == "unsupported"
 
 
 def test_a_driver_may_fail_on_unknown_shapes():
     keys = {"outputs": {"y": {"shape": [0]}}}
-    assert on_npu(Status.FAILED, Stage.EXECUTE, keys, error="OP_FAILED").verdict == "unsupported"
-    assert on_npu(Status.FAILED, Stage.EXECUTE, error="OP_FAILED").verdict == "error"
+    assert (
+        on_npu(Status.FAILED, Stage.EXECUTE, keys, error=NNAPI_ERRORS["OP_FAILED"]).verdict
+        == "unsupported"
+    )
+    assert on_npu(Status.FAILED, Stage.EXECUTE, error=NNAPI_ERRORS["OP_FAILED"]).verdict == "error"
 
 
 def test_a_case_s_own_tolerance_stands_beside_cts_s():
@@ -117,8 +125,8 @@ def test_expect_is_exact_for_an_exact_operation_unless_the_case_says_cts():
 def test_an_older_phone_skips_a_newer_model():
     newer = answered("int32")
     reference = judge_reference(newer).result
-    assert judge_unsent(newer, reference, NPU).result.verdict == "skipped"
-    assert judge_unsent(newer, reference, replace(NPU, runtime_level=4)) is None
+    assert judge_unsent(newer.case, reference, NPU).result.verdict == "skipped"
+    assert judge_unsent(newer.case, reference, replace(NPU, runtime_level=4)) is None
 
 
 @pytest.mark.parametrize("value", [0, -1, 127, -128])

@@ -12,11 +12,13 @@ import pytest
 
 from conformance import load_cases, open_run
 from conformance.cases import Selection
+from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.fuzz import fuzz
 from conformance.ops import OPERATIONS
 from conformance.runner import RunOptions
-from conformance.targets.protocol import Mode, Outcome, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import SimulatedTarget
 from tests.phone.config import SERIAL, Plant
 from tests.support import ROOT, conformance, results_in

@@ -12,7 +12,8 @@ from conformance.judge.tolerance import CTS_INTEGER
 from conformance.model import Operand, OperandType, Quantization
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.precision import HALF, SINGLE
-from conformance.targets.protocol import Identity, Kind, Outcome, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Identity, Kind, Outcome, Status
 from tests.ops.support import load, quantized
 
 NPU = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=8)

@@ -12,7 +12,7 @@ RANDOM = np.random.default_rng(0).uniform(-1, 1, (2, 3, 4, 5))
 
 
 def verdict(case, *outputs):
-    expectations = run_reference(case, 60).expectations()
+    expectations = run_reference(case, 60).bounded_outputs()
     pairs = zip(outputs, expectations, strict=True)
     actual = [np.asarray(output, each.values.dtype) for output, each in pairs]
     return compare_with_bounds(expectations, actual).verdict

@@ -13,7 +13,7 @@ FIRST_BOX = ([[0.0, 0, 6, 0]], [0])
 
 
 def verdict(case, *outputs):
-    expectations = run_reference(case, 60).expectations()
+    expectations = run_reference(case, 60).bounded_outputs()
     typed = [
         np.asarray(output, each.values.dtype)
         for output, each in zip(outputs, expectations, strict=True)

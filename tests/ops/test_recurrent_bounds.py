@@ -24,7 +24,7 @@ from tests.ops.test_recurrent_lstm import (
 def verdict(case, *outputs):
     known = run_reference(case, 60)
     stored = [np.asarray(x, y.dtype) for x, y in zip(outputs, known.outcome.outputs, strict=True)]
-    return compare_with_bounds(known.expectations(), stored).verdict
+    return compare_with_bounds(known.bounded_outputs(), stored).verdict
 
 
 def in_precision(roles, dtype):

@@ -1,6 +1,7 @@
 """The test runtime's compilations, with their caches and bursts."""
 
-from conformance.targets.protocol import Job, OutputBuffer, Preference, Status
+from conformance.choices import Preference
+from conformance.targets.protocol import Job, OutputBuffer, Status
 from tests.phone.rules import demand, require
 
 TOKEN_BYTES = 32
@@ -46,7 +47,7 @@ class Compilation:
             job = Job(self.model, inputs, [_AMPLE] * len(self.model.main.outputs))
             (outcome,) = self.device.driver.run([job], timeout=60)
             is_computed = outcome.status == Status.COMPUTED
-            require(is_computed, outcome.message, outcome.error or "OP_FAILED")
+            require(is_computed, outcome.message, str(outcome.error or "OP_FAILED"))
             self._answers[key] = outcome.outputs
         return self._answers[key]
 

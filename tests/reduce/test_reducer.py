@@ -6,10 +6,11 @@ import pytest
 
 from conformance import load_cases
 from conformance.errors import DeviceError
-from conformance.evaluate.batch import evaluate_cases
+from conformance.evaluate import evaluate_cases
 from conformance.judge import Verdict
 from conformance.reduce import reduce_case, reduce_into
-from conformance.targets.protocol import Kind, Outcome, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Kind, Outcome, Status
 from conformance.targets.simulated import SimulatedTarget
 from tests.support import conformance, results_in, write_cases
 

@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import urlencode
 
 import conformance as api
-from conformance.results import write_report
+from conformance.report.html import write_report
 from tests.support import results_in, write_cases
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--{{script}}"

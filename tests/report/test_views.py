@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import conformance as api
-from conformance.results import write_comparison, write_report
+from conformance.report.html import write_comparison, write_report
 from tests.report.runs import (
     CASES,
     FAULTS,

@@ -12,8 +12,7 @@ import pytest
 
 import conformance as api
 from conformance.results import Run
-from conformance.runner import RunOptions
-from conformance.runner.run import new_header
+from conformance.runner import RunOptions, new_header
 from conformance.targets.protocol import Identity, Kind
 from tests.support import ROOT, conformance, results_in, write_cases
 

@@ -1,9 +1,10 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from conformance.runner import RunOptions, plan, workers
-from conformance.strength import measure_strength
+from conformance.runner import RunOptions, task_batches, workers
+from conformance.strength import measure_strength, score
 from conformance.targets.simulated import DRIVER_NAMES, FAULTS
 from tests.support import ROOT, conformance, write_cases
 
@@ -36,7 +37,7 @@ def test_it_names_the_first_case_to_catch_a_fault(measure):
 
 
 def test_it_finds_every_fault_that_can_be_found_whatever_the_jobs(monkeypatch):
-    monkeypatch.setattr(plan, "BATCH_JOBS", 7)
+    monkeypatch.setattr(score, "task_batches", partial(task_batches, most_jobs=[7]))
     monkeypatch.setattr(workers, "WORTH_PROCESSES_AFTER", 0)
     alone = measure_strength([FAULT_EXAMPLES], RunOptions())
     assert alone.missed == []

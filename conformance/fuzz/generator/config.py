@@ -11,7 +11,7 @@ from conformance.ops import OPERATIONS, Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.types import FLOAT32
 from conformance.ops.random.rng import stream_key
-from conformance.targets.protocol import NEWEST_FEATURE_LEVEL
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
 
 OpType: TypeAlias = tuple[str, OperandType]
 """An OpType is an operation's name and its main type. IF and WHILE always count as float32."""

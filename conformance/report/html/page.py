@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conformance import resources
-from conformance.diagnosis import Finding, findings, findings_json
+from conformance.diagnosis import Finding, findings_json, findings_of
 from conformance.report.html.contents import blocks
 from conformance.results.reader import Run
 from conformance.results.records import FINDINGS_FILE
@@ -19,14 +19,14 @@ _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 
 def write_report(run: Run) -> None:
     """Writes the run's index.html and findings.json."""
-    found = findings(run)
+    found = findings_of(run)
     _write_page([run], [found], run.report)
     write_whole(run.folder / FINDINGS_FILE, [findings_json(found)])
 
 
 def write_comparison(runs: Sequence[Run], path: Path) -> None:
     """The runs side by side, the oldest first. Each is compared with the one before it."""
-    _write_page(runs, [findings(run) for run in runs], path)
+    _write_page(runs, [findings_of(run) for run in runs], path)
 
 
 def _write_page(runs: Sequence[Run], found: Sequence[Sequence[Finding]], path: Path) -> None:

@@ -7,10 +7,11 @@ from typing import BinaryIO
 
 import numpy as np
 
+from conformance.choices import Mode, Preference
 from conformance.model import Array, Graph, Operand, Shape
 from conformance.ops import OPERATIONS
 from conformance.targets.android.layout import Layout, Region, buffer_size, executions_of
-from conformance.targets.protocol import Job, Mode, Preference, Repeat
+from conformance.targets.protocol import Job, Repeat
 
 PROTOCOL_VERSION = 2  # Also in device/src/protocol.h.
 _MODES = {mode: number for number, mode in enumerate(Mode)}  # So are these, in the same order.

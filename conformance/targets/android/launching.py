@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.runtimes.base import Stage
 from conformance.targets.android.batch import write_batch
 from conformance.targets.android.ending import Ending
 from conformance.targets.android.link import CutError, GoneError, LinkError
@@ -14,7 +15,7 @@ from conformance.targets.android.outcome import OutcomeReader
 from conformance.targets.android.records import GarbledError, RecordKind
 from conformance.targets.android.reply import Reply
 from conformance.targets.android.shim import Shim
-from conformance.targets.protocol import Job, Outcome, Stage, Status
+from conformance.targets.protocol import Job, Outcome, Status
 
 _MAX_MILLISECONDS = 2**32 - 1
 _OK = 0  # A status in device/src/protocol.h.

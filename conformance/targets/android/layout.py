@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from conformance.choices import Mode
 from conformance.model import Array, Operand, Storage
-from conformance.targets.protocol import Job, Mode, OutputBuffer, Repeat
+from conformance.targets.protocol import Job, OutputBuffer, Repeat
 
 GUARD_BYTES = 4096  # A page: more than any vector or tile, and it keeps what follows aligned.
 _PACKED_GUARD_BYTES = 64

@@ -3,6 +3,9 @@
 import struct
 from dataclasses import replace
 
+from conformance.choices import Mode
+from conformance.runtimes.base import Error, ErrorKind, Stage
+from conformance.runtimes.nnapi import error_of
 from conformance.targets.android.ending import Ending
 from conformance.targets.android.received import TOO_SMALL, MisfitError, Received
 from conformance.targets.android.records import (
@@ -13,7 +16,7 @@ from conformance.targets.android.records import (
     RecordReader,
 )
 from conformance.targets.android.trespass import Trespass, describe
-from conformance.targets.protocol import Job, Mode, Outcome, Repeated, Stage, Status, Times
+from conformance.targets.protocol import Job, Outcome, RepeatOutcome, Status, Times
 
 # By their numbers in device/src/protocol.h.
 _STATUSES = dict(
@@ -30,22 +33,6 @@ _HIDDEN_FAILURE = "no output was written, which is how Android 8.1 shows a faile
 _TIMES = struct.Struct("<4Q")
 _UNKNOWN_TIME = 2**64 - 1
 _MAX_TRESPASSES = 3
-_RESULT_CODES = {
-    1: "OUT_OF_MEMORY",
-    2: "INCOMPLETE",
-    3: "UNEXPECTED_NULL",
-    4: "BAD_DATA",
-    5: "OP_FAILED",
-    6: "BAD_STATE",
-    7: "UNMAPPABLE",
-    8: "OUTPUT_INSUFFICIENT_SIZE",
-    9: "UNAVAILABLE_DEVICE",
-    10: "MISSED_DEADLINE_TRANSIENT",
-    11: "MISSED_DEADLINE_PERSISTENT",
-    12: "RESOURCE_EXHAUSTED_TRANSIENT",
-    13: "RESOURCE_EXHAUSTED_PERSISTENT",
-    14: "DEAD_OBJECT",
-}
 
 
 class OutcomeReader:
@@ -93,7 +80,7 @@ class OutcomeReader:
 
     def _begin_repeat(self, code: int) -> None:
         buffers = self._job.repeats[len(self._executions) - 1].outputs
-        error = _name_of(code) if code else ""
+        error = error_of(code) if code else None
         self._executions.append(Received(self._job.model.main.output_operands, buffers, error))
 
     def _note(self, trespass: Trespass) -> None:
@@ -111,7 +98,7 @@ class OutcomeReader:
             case Status.DECLINED:
                 return self._declined(code)
             case Status.FAILED:
-                return self._failed(_name_of(code), text)
+                return self._failed(error_of(code), text)
             case Status.UNAVAILABLE:
                 return self._outcome(Status.UNAVAILABLE, text)
             case _:
@@ -134,17 +121,17 @@ class OutcomeReader:
             raise GarbledError("there is no such operation")
         return self._outcome(Status.DECLINED, f"the accelerator declined {operations[index].name}")
 
-    def _failed(self, error: str, function: str) -> Outcome:
+    def _failed(self, error: Error, function: str) -> Outcome:
         message = f"{function} returned {error}" if function else _HIDDEN_FAILURE
-        if (function, error) == ("ANeuralNetworksModel_setOperandValue", "UNEXPECTED_NULL"):
+        if (function, error.name) == ("ANeuralNetworksModel_setOperandValue", "UNEXPECTED_NULL"):
             return self._outcome(Status.UNAVAILABLE, "an omitted operand needs Android 9")
-        if error == "DEAD_OBJECT":
+        if error.name == "DEAD_OBJECT":
             return self._outcome(Status.CRASHED, f"the driver's process died: {message}")
-        if error in ("OUT_OF_MEMORY", "UNMAPPABLE") and self._stage == Stage.BUILD:
+        if error.name in ("OUT_OF_MEMORY", "UNMAPPABLE") and self._stage == Stage.BUILD:
             return self.lost(f"the shim ran out of memory: {message}")
         if function.startswith(_RUNTIME_ONLY):
             return replace(self._outcome(Status.FAILED, message, error), stage=Stage.BUILD)
-        if (self._job.mode, self._stage, error) == (Mode.FENCED, Stage.EXECUTE, "OP_FAILED"):
+        if (self._job.mode, self._stage, error.name) == (Mode.FENCED, Stage.EXECUTE, "OP_FAILED"):
             return self._outcome(Status.DECLINED, f"refused fenced execution, as it may: {message}")
         return self._outcome(Status.FAILED, message, error)
 
@@ -157,29 +144,25 @@ class OutcomeReader:
             return self._outcome(Status.TIMED_OUT, f"no answer within {self._timeout:g} seconds")
         return self._outcome(Status.CRASHED, str(ending))
 
-    def _outcome(self, status: Status, message: str = "", error: str = "") -> Outcome:
+    def _outcome(self, status: Status, message: str = "", error: Error | None = None) -> Outcome:
         return Outcome(
             status,
             self._stage or Stage.BUILD,
             error=error,
             message=message,
             log=self._log,
-            trespass="; ".join(self._trespasses),
+            memory_violation="; ".join(self._trespasses),
             times=self._times,
         )
 
 
-def _repeated(execution: Received) -> Repeated:
+def _repeated(execution: Received) -> RepeatOutcome:
     if execution.error:
-        return Repeated(error=execution.error, shapes=execution.shapes)
+        return RepeatOutcome(error=execution.error, shapes=execution.shapes)
     try:
-        return Repeated(execution.arrays())
+        return RepeatOutcome(execution.arrays())
     except MisfitError:  # There is no output to give, and it must not pass for a right refusal.
-        return Repeated(error="NO_ERROR", shapes=execution.shapes)
-
-
-def _name_of(code: int) -> str:
-    return _RESULT_CODES.get(code, f"result code {code}")
+        return RepeatOutcome(error=Error(ErrorKind.OTHER, "NO_ERROR"), shapes=execution.shapes)
 
 
 def _milliseconds(nanoseconds: int) -> float | None:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+from conformance.choices import Transport
 from conformance.errors import DeviceError
 from conformance.targets.android.connection import FINGERPRINT, WAIT_SECONDS, Connection
 from conformance.targets.android.link import GoneError, LinkError
 from conformance.targets.android.runtime import FIRST_API_LEVEL, Runtime, read_runtime
 from conformance.targets.android.shim import ABIS, Shim
 from conformance.targets.android.target import AndroidTarget
-from conformance.targets.android.transport import Transport, connect
+from conformance.targets.android.transport import connect
 from conformance.targets.protocol import Identity, Kind, Target
 
 _ANDROID_CPU = "nnapi-reference"

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from conformance.model import Array, Operand, Shape
+from conformance.runtimes.base import Error, ErrorKind
+from conformance.runtimes.nnapi import NNAPI
 from conformance.targets.android.layout import buffer_size
 from conformance.targets.android.records import GarbledError, Record
 from conformance.targets.protocol import OutputBuffer
 
-TOO_SMALL = "OUTPUT_INSUFFICIENT_SIZE"
+TOO_SMALL = NNAPI.error(ErrorKind.BUFFER_TOO_SMALL)
 
 
 class MisfitError(Exception):
@@ -41,7 +43,10 @@ class Received:
     """Holds no more than the buffers that the execution was given. `error` is how it failed."""
 
     def __init__(
-        self, operands: Sequence[Operand], buffers: Sequence[OutputBuffer], error: str = ""
+        self,
+        operands: Sequence[Operand],
+        buffers: Sequence[OutputBuffer],
+        error: Error | None = None,
     ) -> None:
         self._operands, self._buffers, self.error = operands, buffers, error
         self._outputs: list[_Output] = []

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from conformance.runtimes.base import Stage
 from conformance.targets.android import batch
 from conformance.targets.android.link import LinkError, decode
-from conformance.targets.protocol import Stage
 
 STAGES = dict(enumerate(Stage))  # By their numbers in device/src/protocol.h.
 _GREETING = b"NNAPI-CONFORMANCE-SHIM\n"

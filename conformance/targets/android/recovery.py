@@ -25,6 +25,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
+from conformance.runtimes.base import Stage
 from conformance.targets.android.launching import Entry, Launcher, lost
 from conformance.targets.android.link import CutError, GoneError, LinkError
 from conformance.targets.android.service import (
@@ -37,7 +38,7 @@ from conformance.targets.android.service import (
     with_tombstones,
 )
 from conformance.targets.android.shim import ATTEMPTS
-from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.targets.protocol import Outcome, Status
 
 _HOLD_SECONDS = 5.0  # So long after an open outcome, the shim begins no more jobs.
 _HOLD_PER_CHECK = 10  # Or this many times as long as checking declines took, if that is longer.
@@ -242,4 +243,4 @@ class Recovery:
 
 def _transient_error(outcome: Outcome) -> str:
     errors = [outcome.error, *(repeat.error for repeat in outcome.repeats)]
-    return next((error for error in errors if error.endswith("_TRANSIENT")), "")
+    return next((error.name for error in errors if error and error.kind.is_transient), "")

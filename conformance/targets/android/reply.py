@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Iterator
 
+from conformance.runtimes.base import Stage
 from conformance.targets.android.link import CutError, LinkError
 from conformance.targets.android.records import STAGES, Record, RecordKind, RecordReader
-from conformance.targets.protocol import Stage
 
 
 class Reply(RecordReader):

@@ -28,11 +28,12 @@ from typing import NamedTuple
 from weakref import WeakSet
 
 from conformance.model import Graph
+from conformance.runtimes.base import Stage
 from conformance.targets.android.connection import WAIT_SECONDS
 from conformance.targets.android.launching import Entry, Launcher
 from conformance.targets.android.link import GoneError
 from conformance.targets.android.tombstones import Tombstone
-from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.targets.protocol import Outcome, Status
 
 DEATHS = (Status.CRASHED, Status.TIMED_OUT)
 QUIET_DEATH = "the driver's process died on this model, though no call failed"

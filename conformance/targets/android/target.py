@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
+from conformance.runtimes.base import Stage
 from conformance.targets.android.batch import encode_job
 from conformance.targets.android.launching import Entry, Launcher
 from conformance.targets.android.recovery import Recovery
 from conformance.targets.android.shim import Shim
-from conformance.targets.protocol import Identity, Job, Outcome, Stage, Status
+from conformance.targets.protocol import Identity, Job, Outcome, Status
 
 
 class AndroidTarget:
@@ -33,7 +34,7 @@ class AndroidTarget:
 
     def _prepare(self, job: Job, timeout: float) -> Entry | Outcome:
         """The encoded job, or the outcome of one that can't be put to this NNAPI."""
-        if reason := _why_unavailable(job, self.identity.runtime_level):
+        if reason := _why_unavailable(job, self.identity.runtime_level or 1):
             return _unsent(Status.UNAVAILABLE, reason)
         try:
             return Entry(job, encode_job(job), timeout)

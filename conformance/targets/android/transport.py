@@ -2,19 +2,13 @@
 
 import os
 import shutil
-from enum import StrEnum
 from typing import Protocol
 
+from conformance.choices import Transport
 from conformance.errors import DeviceError
 from conformance.targets.android.advice import INSTALL_ADB
 from conformance.targets.android.link import Attached, Link, network_address
 from conformance.targets.android.server import AdbServer, remote_server
-
-
-class Transport(StrEnum):
-    AUTO = "auto"
-    SERVER = "server"
-    DIRECT = "direct"
 
 
 class _Adb(Protocol):

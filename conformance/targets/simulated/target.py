@@ -12,16 +12,17 @@ from conformance.model import Model
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.ops.framework.slots import Slot
 from conformance.reference import check_model
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
 from conformance.targets.protocol import (
-    NEWEST_FEATURE_LEVEL,
     Identity,
     Job,
     Kind,
     Outcome,
     Repeat,
-    Repeated,
-    Stage,
+    RepeatOutcome,
     Status,
+    Target,
 )
 from conformance.targets.simulated.correct import CORRECT_DRIVERS, CorrectDriver
 from conformance.targets.simulated.faults import FAULTS
@@ -40,7 +41,7 @@ DEFAULT_DRIVER = "float32"
 DRIVER_NAMES = (*CORRECT_DRIVERS, *FAULTS)
 
 
-class SimulatedTarget:
+class SimulatedTarget(Target):
     """Runs jobs on a simulated driver. `driver` may join faults and a correct driver by +."""
 
     def __init__(self, driver: str = DEFAULT_DRIVER, name: str = "simulated") -> None:
@@ -79,34 +80,36 @@ class SimulatedTarget:
             yield outcome
 
     def run_one(self, job: Job, timeout: float, watch: Watcher | None = None) -> Outcome:
-        """Its first execution, by the kernels alone."""
-        stage, code = Stage.BUILD, "BAD_DATA"
+        """Runs a job's first execution, with the faults of kernels but not those of executions."""
+        stage, code = Stage.BUILD, ErrorKind.INVALID_MODEL
         try:
             check_model(job.model)
-            stage, code = Stage.EXECUTE, "OP_FAILED"
+            stage, code = Stage.EXECUTE, ErrorKind.FAILED
             check_model(job.model, job.inputs)
             outputs = self._driver(job.model, timeout, watch).execute(job.model, job.inputs)
         except InvalidModelError as error:
             if self._overlooks(_slot_at_fault(job.model, error)):
                 blanks = [np.zeros(1, each.type.dtype) for each in job.model.main.output_operands]
                 return Outcome(Status.COMPUTED, Stage.EXECUTE, blanks)
-            return Outcome(Status.FAILED, stage, error=code, message=str(error))
+            return Outcome(Status.FAILED, stage, error=NNAPI.error(code), message=str(error))
         except LimitError as error:
             return Outcome(Status.LOST, stage, message=str(error))
         except DriverFailure as failure:
             return failure.outcome
         return Outcome(Status.COMPUTED, stage, outputs)
 
-    def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> Repeated:
+    def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> RepeatOutcome:
         outputs = first.outputs
         if repeat.inputs is not job.inputs:
             later = self.run_one(replace(job, inputs=repeat.inputs), timeout)
             if later.status is not Status.COMPUTED:
-                return Repeated(error=later.error or "OP_FAILED")
+                return RepeatOutcome(error=later.error or NNAPI.error(ErrorKind.FAILED))
             outputs = later.outputs
         if any(room.size < each.nbytes for room, each in zip(repeat.outputs, outputs, strict=True)):
-            return Repeated(error="OUTPUT_INSUFFICIENT_SIZE", shapes=[o.shape for o in outputs])
-        return Repeated(outputs)
+            return RepeatOutcome(
+                error=NNAPI.error(ErrorKind.BUFFER_TOO_SMALL), shapes=[o.shape for o in outputs]
+            )
+        return RepeatOutcome(outputs)
 
     def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> CorrectDriver:
         if self._faults or watch:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from conformance.cases import load_cases
-from conformance.evaluate.preparation import prepare
+from conformance.evaluate import Settings, prepare
 from conformance.formats.c_program import MODES, c_program
 from conformance.formats.errors import FormatError
 from tests.formats.c_program.compiler import compiled
@@ -52,7 +52,7 @@ def build(tmp_path):
         unavailable("exported programs need a C compiler")
 
     def program(case, **options):
-        other = prepare(case, 60).other
+        other = prepare(case, Settings()).other
         source = tmp_path / f"program_{len(list(tmp_path.iterdir()))}.c"
         text = c_program(case, other_inputs=other and other.inputs, **options)
         source.write_text(text, encoding="utf-8")

@@ -9,7 +9,7 @@ import pytest
 from conformance.cases import load_cases
 from conformance.cases.dump.writer import write_case
 from conformance.errors import UsageError
-from conformance.evaluate.batch import evaluate_cases
+from conformance.evaluate import evaluate_cases
 from conformance.evaluate.expected import run_reference
 from conformance.evaluate.verdict import judge_outcome, judge_reference
 from conformance.fuzz.generator import GeneratorConfig, generate, op_types_of

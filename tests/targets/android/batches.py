@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from conformance.choices import Transport
 from conformance.model import Graph, Model, Operation
-from conformance.targets.android import Transport, open_phone
+from conformance.targets.android import open_phone
 from conformance.targets.protocol import Job, OutputBuffer
 from tests.phone.config import SERIAL
 from tests.targets.android.jobs import POISON, tensor

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.choices import Mode, Transport
 from conformance.model import Graph, Model, Operand, OperandType, Operation
-from conformance.targets.android import Transport, open_phone
-from conformance.targets.protocol import Job, Mode, OutputBuffer, Repeat
+from conformance.targets.android import open_phone
+from conformance.targets.protocol import Job, OutputBuffer, Repeat
 from tests.phone.config import SERIAL
 
 POISON = 0xAB

@@ -8,7 +8,8 @@ from threading import Event
 
 import pytest
 
-from conformance.targets.android import Transport, open_phone, turns
+from conformance.choices import Transport
+from conformance.targets.android import open_phone, turns
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, Plant
 from tests.phone.tombstones import SERVICE, write_tombstone
 from tests.support import results_in, write_cases

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from conformance.targets.protocol import Mode
+from conformance.choices import Mode
 from tests.phone.config import SERIAL, Plant
 from tests.support import results_in, write_cases
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from conformance.targets.android import Transport, attached, open_phone
-from conformance.targets.protocol import Mode
+from conformance.choices import Mode, Transport
+from conformance.targets.android import attached, open_phone
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, Plant
 from tests.support import results_in, write_cases
 from tests.targets.android.batches import jobs_of, run_batches, told

@@ -5,8 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from conformance.targets.android import Transport, open_phone
-from conformance.targets.protocol import Stage
+from conformance.choices import Transport
+from conformance.runtimes.base import Stage
+from conformance.targets.android import open_phone
 from tests.phone.config import SERIAL, Plant
 from tests.targets.android.jobs import X, Y, binary, run_jobs, statuses
 
@@ -54,7 +55,7 @@ def test_a_drivers_noise_goes_to_the_log_of_the_job_that_failed(start_phone, tra
     outcomes = phone.call(run_jobs, JOBS[::-1], transport)
     assert statuses(outcomes) == ["FAILED", "CRASHED", "COMPUTED"]
     failed, crashed, _ = outcomes
-    assert failed.error == "OP_FAILED"
+    assert failed.error.name == "OP_FAILED"
     assert "SIGABRT" in crashed.message
     assert "driver noise" in crashed.log
     assert "a planted abort" in crashed.log

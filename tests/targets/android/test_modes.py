@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from conformance.choices import Mode, Preference, Transport
 from conformance.model import Storage
-from conformance.targets.android import Transport, open_phone
+from conformance.targets.android import open_phone
 from conformance.targets.android.batch import encode_job
-from conformance.targets.protocol import Mode, OutputBuffer, Preference, Repeat, Repeated
+from conformance.targets.protocol import OutputBuffer, Repeat, RepeatOutcome
 from tests.phone.config import SERIAL, SUPPORT_LIBRARY, Plant
 from tests.targets.android.jobs import (
     POISON,
@@ -48,7 +49,7 @@ def test_every_mode_reaches_the_driver_with_its_repeats(start_phone):
     phone = start_phone()
     outcomes = phone.call(run_jobs, EVERY_MODE)
     assert list(map(answers, outcomes)) == [RIGHT] * len(Mode)
-    assert not any(outcome.trespass for outcome in outcomes)
+    assert not any(outcome.memory_violation for outcome in outcomes)
     executions = phone.executions()
     extra = {Mode.FENCED: 1}  # The one that the last waits for.
     assert [each["mode"] for each in executions] == [
@@ -90,9 +91,9 @@ def test_a_buffer_that_is_too_small_gives_what_the_driver_said(start_phone):
     plants = Plant("accepts_small_buffer", "SUB"), Plant("fills_anyway", "MUL")
     jobs = list(map(too_small, ["ADD", "SUB", "MUL"]))
     honest, accepting, overrunning = start_phone(plants=plants).call(run_jobs, jobs)
-    assert honest.repeats[0] == Repeated(error="OUTPUT_INSUFFICIENT_SIZE", shapes=[(3,)])
+    assert honest.repeats[0] == RepeatOutcome(error="OUTPUT_INSUFFICIENT_SIZE", shapes=[(3,)])
     assert [each.outputs[0].tolist() for each in honest.repeats[1:]] == RIGHT[1:]
-    assert accepting.repeats[0] == Repeated(error="NO_ERROR", shapes=[(3,)])
+    assert accepting.repeats[0] == RepeatOutcome(error="NO_ERROR", shapes=[(3,)])
     assert (honest.trespass, accepting.trespass) == ("", "")
     assert overrunning.trespass == "wrote 1 byte past the end of output z"
 
@@ -104,7 +105,7 @@ def test_a_failed_repeat_ends_the_job_only_if_the_driver_died(start_phone):
     )
     jobs = [repeated(binary()), repeated(binary("SUB"))]
     failed, died = start_phone(plants=plants).call(run_jobs, jobs)
-    assert [each.error for each in failed.repeats] == ["OP_FAILED", ""]
+    assert [each.error and each.error.name for each in failed.repeats] == ["OP_FAILED", None]
     assert "a planted error" in failed.log
     assert statuses([died]) == ["CRASHED"]
 
@@ -125,7 +126,7 @@ def test_a_driver_that_fails_only_when_timed_is_no_longer_timed(start_phone):
     plants = Plant("absurd_durations", "ADD"), Plant("OP_FAILED", "SUB", times=1)
     jobs = [binary("SUB"), repeated(binary(), Mode.REUSABLE)]
     flaky, untimed = start_phone(plants=plants).call(run_jobs, jobs)
-    assert flaky.error == "OP_FAILED"
+    assert flaky.error.name == "OP_FAILED"
     assert answers(untimed) == RIGHT
     assert untimed.times.in_driver is None
 

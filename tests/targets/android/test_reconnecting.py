@@ -3,7 +3,8 @@
 import threading
 import time
 
-from conformance.targets.android import Transport, open_phone
+from conformance.choices import Transport
+from conformance.targets.android import open_phone
 from tests.phone.config import SERIAL, Plant
 from tests.targets.android.batches import executed, jobs_of, run_batches, told, unary
 

@@ -4,8 +4,9 @@ import math
 
 import pytest
 
-from conformance.targets.android import Transport, open_phone
-from conformance.targets.protocol import Stage
+from conformance.choices import Transport
+from conformance.runtimes.base import Stage
+from conformance.targets.android import open_phone
 from tests.phone.config import SERIAL, Plant
 from tests.phone.tombstones import SERVICE, write_tombstone
 from tests.targets.android.batches import executed, jobs_of, run_batches, told
@@ -67,7 +68,7 @@ def test_transient_errors_are_tried_again_a_few_times(start_phone):
     phone = start_phone(plants=plants)
     (outcomes,) = phone.call(run_batches, ["ABS NEG EXP ABS"])
     assert told(outcomes) == "computed computed failed computed"
-    assert outcomes[2].error == "RESOURCE_EXHAUSTED_TRANSIENT"
+    assert outcomes[2].error.name == "RESOURCE_EXHAUSTED_TRANSIENT"
     assert not outcomes[1].first_try
     assert executed(phone).count("EXP") == 4
 

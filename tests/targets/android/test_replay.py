@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from conformance.model import Model, Operation, Quantization, Storage
-from conformance.targets.protocol import OutputBuffer, Stage
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import OutputBuffer
 from tests.targets.android.jobs import (
     POISON,
     X,
@@ -41,7 +42,7 @@ def test_unknown_shapes_are_told_and_reported(phone):
 def test_too_small_an_output_fails_by_name(phone, size):
     job = replace(with_operand(binary(), 3, shape=(0,)), outputs=[OutputBuffer(size, POISON)])
     (outcome,) = phone.call(run_jobs, [job])
-    assert (outcome.stage, outcome.error) == (Stage.EXECUTE, "OUTPUT_INSUFFICIENT_SIZE")
+    assert (outcome.stage, outcome.error.name) == (Stage.EXECUTE, "OUTPUT_INSUFFICIENT_SIZE")
 
 
 def test_invalid_models_are_left_for_nnapi_to_refuse(phone):
@@ -55,7 +56,7 @@ def test_invalid_models_are_left_for_nnapi_to_refuse(phone):
         with_operand(binary(), 0, quantization=Quantization(channel_scales=(0.0, 0.0, 0.0))),
     ]
     *refused, valid = phone.call(run_jobs, [*invalid, binary()])
-    assert [(outcome.stage, outcome.error) for outcome in refused] == [
+    assert [(outcome.stage, outcome.error.name) for outcome in refused] == [
         (Stage.BUILD, "BAD_DATA")
     ] * len(invalid)
     assert statuses([valid]) == ["COMPUTED"]

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.choices import Mode
 from conformance.model import Storage
-from conformance.targets.protocol import Mode, OutputBuffer
+from conformance.targets.protocol import OutputBuffer
 from tests.phone.config import Plant
 from tests.targets.android.jobs import (
     POISON,
@@ -31,7 +32,7 @@ def test_stray_writes_are_named_in_every_mode(start_phone):
     jobs = [repeated(binary(plant.operation), mode) for plant in expected for mode in SHARING]
     outcomes = start_phone(plants=tuple(expected)).call(run_jobs, jobs)
     assert set(statuses(outcomes)) == {"COMPUTED"}
-    assert [each.trespass for each in outcomes] == [
+    assert [each.memory_violation for each in outcomes] == [
         text for text in expected.values() for _ in SHARING
     ]
 
@@ -49,7 +50,7 @@ def test_the_execution_that_another_waits_for_is_guarded(start_phone):
     job = replace(binary(), mode=Mode.FENCED, repeats=repeated(binary()).repeats[1:])
     (outcome,) = phone.call(run_jobs, [job])
     assert [each["dependencies"] for each in phone.executions()] == [0, 0, 1]
-    assert outcome.trespass == "wrote 4 bytes past the end of output z"
+    assert outcome.memory_violation == "wrote 4 bytes past the end of output z"
 
 
 def test_changed_constants_are_named(start_phone):
@@ -60,13 +61,15 @@ def test_changed_constants_are_named(start_phone):
         for mode in (Mode.SYNC, Mode.OFFSETS)
     ]
     outcomes = start_phone(plants=(Plant("changes_constant"),)).call(run_jobs, jobs)
-    assert [outcome.trespass for outcome in outcomes] == ["changed 1 byte of constant y"] * 4
+    assert [outcome.memory_violation for outcome in outcomes] == [
+        "changed 1 byte of constant y"
+    ] * 4
 
 
 def test_a_driver_may_use_all_of_a_roomy_buffer(start_phone):
     job = replace(with_operand(binary(), 3, shape=(0,)), outputs=[OutputBuffer(10_001, POISON)])
     (outcome,) = start_phone(plants=(Plant("uses_all_room"),)).call(run_jobs, [job])
-    assert (outcome.outputs[0].tolist(), outcome.trespass) == ([11, 22, 33], "")
+    assert (outcome.outputs[0].tolist(), outcome.memory_violation) == ([11, 22, 33], "")
 
 
 def test_each_execution_has_its_own_poison(start_phone):

@@ -104,14 +104,14 @@ def test_a_repeat_that_is_missing_or_makes_no_sense_is_lost(repeat):
 @pytest.mark.parametrize("shape", [[4], [2**32 - 1] * 4, [0] + [2**32 - 1] * 3, [1] * 100])
 def test_a_shape_that_the_buffer_cant_hold_is_the_drivers_fault(shape):
     (outcome,) = outcomes_of(START + record(RecordKind.OUTPUT, len(shape), *shape) + DATA + DONE)
-    assert (outcome.status.name, outcome.error) == ("FAILED", "OUTPUT_INSUFFICIENT_SIZE")
+    assert (outcome.status.name, outcome.error.name) == ("FAILED", "OUTPUT_INSUFFICIENT_SIZE")
     assert "for output z, which its 12 bytes can't hold" in outcome.message
 
 
 def test_endless_trespasses_make_a_short_message():
     trespasses = record(RecordKind.TRESPASS, 0, 0, 0, 0, 1) * 1000
     (outcome,) = outcomes_of(START + SHAPE + DATA + trespasses + DONE)
-    assert outcome.trespass == "; ".join(["changed 1 byte of input x"] * 3)
+    assert outcome.memory_violation == "; ".join(["changed 1 byte of input x"] * 3)
 
 
 def test_any_nonzero_byte_is_true():

@@ -6,15 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from conformance.choices import Transport
 from conformance.errors import DeviceError
-from conformance.targets.android import (
-    NO_PHONE_ADVICE,
-    Attached,
-    Transport,
-    attached,
-    batch,
-    open_phone,
-)
+from conformance.targets.android import NO_PHONE_ADVICE, Attached, attached, batch, open_phone
 from tests.phone.config import SERIAL, Plant
 from tests.phone.locked import start_locked_phone
 from tests.support import ROOT

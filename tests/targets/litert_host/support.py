@@ -1,7 +1,7 @@
 """Cases from YAML text, put to an open target."""
 
 from conformance import load_cases
-from conformance.evaluate.batch import evaluate_cases
+from conformance.evaluate import evaluate_cases
 from tests.support import write_cases
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from conformance.choices import Mode
+from conformance.evaluate import Settings
 from conformance.evaluate.expected import run_reference
 from conformance.targets.litert_host import open_litert
-from conformance.targets.protocol import Mode, Repeat, Status
+from conformance.targets.protocol import Repeat, Status
 from tests.support import conformance, results_in, write_cases
 from tests.targets.litert_host.support import cases_of, results_on, verdicts
 
@@ -126,7 +128,7 @@ def test_a_hang_is_a_timeout_and_the_next_case_runs(reference, tmp_path):
         - {name: quick, op: ABS, inputs: {x: {shape: [2]}}}
         """,
     )
-    assert results_on(reference, [slow], timeout=0.05)["slow"].verdict == "timeout"
+    assert results_on(reference, [slow], settings=Settings(0.05))["slow"].verdict == "timeout"
     assert results_on(reference, [quick])["quick"].verdict == "pass"
 
 

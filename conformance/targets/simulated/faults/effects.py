@@ -8,7 +8,9 @@ import numpy as np
 
 from conformance.model import Array
 from conformance.ops import Tensor
-from conformance.targets.protocol import Outcome, Stage, Status
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.runtimes.nnapi import NNAPI
+from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated.faults.fault import DriverFailure, Effect, Step
 
 Change: TypeAlias = Callable[[Any, Any], Any]
@@ -127,7 +129,7 @@ def hangs(_step: Step) -> NoReturn:
 
 
 def fails_to_compile(_step: Step) -> NoReturn:
-    raise DriverFailure(Outcome(Status.FAILED, Stage.COMPILE, error="OP_FAILED"))
+    raise DriverFailure(Outcome(Status.FAILED, Stage.COMPILE, error=NNAPI.error(ErrorKind.FAILED)))
 
 
 def zeroed(values: Array, where: Any) -> Array:

@@ -5,18 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.choices import Mode
 from conformance.model import Array
 from conformance.ops import OPERATIONS, Op
-from conformance.targets.protocol import (
-    Job,
-    Mode,
-    Outcome,
-    OutputBuffer,
-    Repeated,
-    Stage,
-    Status,
-    in_role,
-)
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.runtimes.nnapi import NNAPI
+from conformance.targets.protocol import Job, Outcome, OutputBuffer, RepeatOutcome, Status, in_role
 from conformance.targets.simulated.faults.fault import ExecutionFault
 
 VECTOR_BYTES = 16
@@ -53,7 +47,7 @@ def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
     spilled = -outcome.outputs[0].nbytes % VECTOR_BYTES
     name = job.model.main.output_operands[0].name
     trespass = f"wrote {spilled} bytes past the end of {in_role('output', name)}"
-    return replace(outcome, trespass=trespass) if spilled else outcome
+    return replace(outcome, memory_violation=trespass) if spilled else outcome
 
 
 def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
@@ -61,7 +55,7 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
     result = outcome.outputs[0].tobytes()
     for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
         if values is not None and values.nbytes == len(result) and values.tobytes() != result:
-            return replace(outcome, trespass=f"changed {in_role('input', operand.name)}")
+            return replace(outcome, memory_violation=f"changed {in_role('input', operand.name)}")
     return outcome
 
 
@@ -87,12 +81,12 @@ def _noisy(number: int, values: Array, _buffer: OutputBuffer) -> Array:
 
 
 def _keeps_first_answer(_job: Job, outcome: Outcome) -> Outcome:
-    repeats = [each if each.error else Repeated(outcome.outputs) for each in outcome.repeats]
+    repeats = [each if each.error else RepeatOutcome(outcome.outputs) for each in outcome.repeats]
     return replace(outcome, repeats=repeats)
 
 
 def _lags(_job: Job, outcome: Outcome) -> Outcome:
-    answers = [Repeated(outcome.outputs), *outcome.repeats]
+    answers = [RepeatOutcome(outcome.outputs), *outcome.repeats]
     return replace(outcome, repeats=answers[:-1])
 
 
@@ -110,11 +104,11 @@ def _reports_shape_reversed(_job: Job, outcome: Outcome) -> Outcome:
 
 
 def _ignores_buffer_size(_job: Job, outcome: Outcome) -> Outcome:
-    return replace(outcome, repeats=[each._replace(error="") for each in outcome.repeats])
+    return replace(outcome, repeats=[each._replace(error=None) for each in outcome.repeats])
 
 
 def _fails(stage: Stage) -> Callable[[Job, Outcome], Outcome]:
-    return lambda _job, _outcome: Outcome(Status.FAILED, stage, error="OP_FAILED")
+    return lambda _job, _outcome: Outcome(Status.FAILED, stage, error=NNAPI.error(ErrorKind.FAILED))
 
 
 FAULTS = (

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from conformance.choices import Mode
 from conformance.model import Array, Graph, Model, Shape
 from conformance.ops import DYNAMIC, OPERATIONS, Op, Tensor
 from conformance.ops.control_flow import ControlFlow
 from conformance.ops.framework.slots import Slot
-from conformance.targets.protocol import Job, Mode, Outcome, Stage, Status
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Job, Outcome, Status
 from conformance.targets.simulated.arithmetic import Hardware
 from conformance.targets.simulated.correct import CorrectDriver
 

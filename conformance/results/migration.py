@@ -1,0 +1,41 @@
+"""Fills in what release 0.1.0 didn't store, so that its run folders read like today's."""
+
+import re
+from dataclasses import replace
+
+from conformance.results.records import Header, Result, Symptom
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import Kind
+
+_SYMPTOMS = {  # By the verdict and the message; the first that matches counts.
+    "crash|timeout|unstable .*Alone it gave": Symptom.DIED,
+    "unsafe .*never written": Symptom.UNWRITTEN,
+    "unsafe": Symptom.MEMORY,
+    r"\w+ (with )?too small a buffer": Symptom.SMALL_BUFFER,
+    "unstable|error it worked once|mismatch (a stale answer|wrong on a second)": Symptom.REPEAT,
+    "error (accepted an invalid|the case says expect_error)": Symptom.ACCEPTED,
+    "error|mismatch gave a larger output": Symptom.FAILED,
+    "": Symptom.WRONG_OUTPUT,
+}
+_STAGE = re.compile(r"(?:at|claimed support, then failed to) (support|compile|execute):")
+
+
+def migrate_header(header: Header) -> Header:
+    """Drops the NNAPI feature levels that LiteRT's targets were stored with."""
+    targets = (
+        replace(each, runtime_level=None, accelerator_level=None)
+        if each.kind is Kind.LITERT
+        else each
+        for each in header.targets
+    )
+    return replace(header, targets=tuple(targets))
+
+
+def migrate_result(result: Result) -> Result:
+    """Reads the symptom and the stage of a failure that has none from its message."""
+    if result.symptom or not result.verdict.fails:
+        return result
+    text = f"{result.verdict} {result.message}"
+    symptom = next(symptom for start, symptom in _SYMPTOMS.items() if re.match(start, text))
+    stage = Stage(match[1]) if (match := _STAGE.match(result.message)) else None
+    return replace(result, symptom=symptom, stage=stage)

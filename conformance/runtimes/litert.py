@@ -1,0 +1,27 @@
+"""States LiteRT's rules: it has one way to execute, and allows no failure on a model it took."""
+
+from conformance.choices import Mode
+from conformance.model import Model
+from conformance.runtimes.base import CaseFacts, Error, ErrorKind, Runtime, Stage
+
+
+class LiteRt(Runtime):
+    name = "LiteRT"
+    modes = (Mode.SYNC,)
+
+    def error(self, kind: ErrorKind) -> Error:
+        return Error(kind, "an error")  # LiteRT's Python API has messages, but no codes.
+
+    def why_not(self, case: CaseFacts, mode: Mode, level: int | None) -> str:
+        if mode not in self.modes:
+            return f"LiteRT has no {mode} mode"
+        return "NNAPI must refuse this model, but its rules don't bind LiteRT" * case.expect_error
+
+    def excuses(self, model: Model, stage: Stage, error: Error, *, is_pinned: bool) -> str:
+        return ""
+
+    def decline_advice(self, model: Model, *, is_pinned: bool) -> str:
+        return ""
+
+
+LITERT = LiteRt()
