@@ -44,8 +44,8 @@ def _shared_values(failures: Sequence[Observation]) -> str:
 
 
 def _shared_place(failures: Sequence[Observation]) -> str:
-    """Returns the narrowest region that holds most failures' errors, in many beyond chance."""
-    each = [dict(_places(t, d)) for t in failures for d in t.result.differences]
+    """Returns the narrowest region that holds the errors of most failures, and not by chance."""
+    each = [dict(_places(o, d)) for o in failures for d in o.result.differences]
     holding = Counter(name for places in each for name in places)
     sure = Counter(name for places in each for name, is_sure in places.items() if is_sure)
     shared = (name for name in PLACES.values() if holding[name] > MOST_SHARE * len(each))

@@ -1,4 +1,4 @@
-"""A simulated driver runs models on the host, either correctly or with planted faults."""
+"""Holds the simulated drivers, which run models on the host, correctly or with planted faults."""
 
 from conformance.targets.simulated.correct import CORRECT_DRIVERS
 from conformance.targets.simulated.faults import FAULTS

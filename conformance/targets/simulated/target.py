@@ -1,4 +1,4 @@
-"""The simulated driver as a target."""
+"""Defines the target that runs jobs on a simulated driver."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -81,17 +81,17 @@ class SimulatedTarget(Target):
 
     def run_one(self, job: Job, timeout: float, watch: Watcher | None = None) -> Outcome:
         """Runs a job's first execution, with the faults of kernels but not those of executions."""
-        stage, code = Stage.BUILD, ErrorKind.INVALID_MODEL
+        stage, kind = Stage.BUILD, ErrorKind.INVALID_MODEL
         try:
             check_model(job.model)
-            stage, code = Stage.EXECUTE, ErrorKind.FAILED
+            stage, kind = Stage.EXECUTE, ErrorKind.FAILED
             check_model(job.model, job.inputs)
             outputs = self._driver(job.model, timeout, watch).execute(job.model, job.inputs)
         except InvalidModelError as error:
             if self._overlooks(_slot_at_fault(job.model, error)):
                 blanks = [np.zeros(1, each.type.dtype) for each in job.model.main.output_operands]
                 return Outcome(Status.COMPUTED, Stage.EXECUTE, blanks)
-            return Outcome(Status.FAILED, stage, error=NNAPI.error(code), message=str(error))
+            return Outcome(Status.FAILED, stage, error=NNAPI.error(kind), message=str(error))
         except LimitError as error:
             return Outcome(Status.LOST, stage, message=str(error))
         except DriverFailure as failure:
@@ -106,9 +106,8 @@ class SimulatedTarget(Target):
                 return RepeatOutcome(error=later.error or NNAPI.error(ErrorKind.FAILED))
             outputs = later.outputs
         if any(room.size < each.nbytes for room, each in zip(repeat.outputs, outputs, strict=True)):
-            return RepeatOutcome(
-                error=NNAPI.error(ErrorKind.BUFFER_TOO_SMALL), shapes=[o.shape for o in outputs]
-            )
+            error = NNAPI.error(ErrorKind.BUFFER_TOO_SMALL)
+            return RepeatOutcome(error=error, shapes=[each.shape for each in outputs])
         return RepeatOutcome(outputs)
 
     def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> CorrectDriver:

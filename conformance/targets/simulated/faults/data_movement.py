@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.model import OperandType
+from conformance.model import Array, OperandType
 from conformance.ops import Tensor
 from conformance.ops.blocks import DepthToSpace
 from conformance.ops.hashing import LshProjection
@@ -18,13 +18,13 @@ from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.fault import KernelFault
 
 
-def _reverses_and_shrinks(op: Any) -> bool:
-    return bool(op.shrink_axis_mask and min(op.strides) < 0)
+def _with_channels_first(op: Any, image: Array) -> Array:
+    blocks = image.reshape(*image.shape[:3], -1, op.block_size**2)
+    return blocks.swapaxes(3, 4).reshape(image.shape)
 
 
-def _with_channels_first(op: Any) -> Tensor:
-    blocks = op.input.data.reshape(*op.input.shape[:3], -1, op.block_size**2)
-    return effects.holding(op.input, blocks.swapaxes(3, 4).reshape(op.input.shape))
+def _zeros(tensor: Tensor) -> Tensor:
+    return effects.holding(tensor, np.zeros(tensor.shape))
 
 
 FAULTS = (
@@ -33,7 +33,7 @@ FAULTS = (
         "With a shrink mask beside a negative stride, the results come in the wrong order.",
         StridedSlice,
         effects.gives(lambda _, y: np.flip(y)),
-        when=_reverses_and_shrinks,
+        when=lambda op: op.shrink_axis_mask and min(op.strides) < 0,
     ),
     KernelFault(
         "strided_slice_mask_with_reversal",
@@ -46,16 +46,14 @@ FAULTS = (
         "slice_ignores_batch_offset",
         "On tensors of rank 4, SLICE starts at the first batch.",
         Slice,
-        effects.misreads(
-            input=lambda op: effects.holding(op.input, np.roll(op.input.data, op.begin[0], 0))
-        ),
+        effects.misreads_data("input", lambda op, x: np.roll(x, op.begin[0], 0)),
         when=lambda op: op.input.rank == 4 and op.begin[0],
     ),
     KernelFault(
         "gather_index_16_bits",
         "Indices are held in 16 bits.",
         Gather,
-        effects.misreads(indices=lambda op: effects.holding(op.indices, op.indices.data % 2**16)),
+        effects.misreads_data("indices", lambda _, indices: indices % 2**16),
         when=lambda op: op.input.shape[op.axis] > 2**16,
     ),
     KernelFault(
@@ -89,19 +87,14 @@ FAULTS = (
         "depth_to_space_channel_order",
         "With blocks above 2, channels are read in ONNX's CRD order.",
         DepthToSpace,
-        effects.misreads(input=_with_channels_first),
+        effects.misreads_data("input", _with_channels_first),
         when=lambda op: op.block_size > 2,
     ),
     KernelFault(
         "concatenation_of_many",
         "Inputs after the eighth are taken for zeros.",
         (Concatenation, Pack),
-        effects.misreads(
-            inputs=lambda op: [
-                *op.inputs[:8],
-                *(effects.holding(t, np.zeros(t.shape)) for t in op.inputs[8:]),
-            ]
-        ),
+        effects.misreads(inputs=lambda op: [*op.inputs[:8], *map(_zeros, op.inputs[8:])]),
         when=lambda op: len(op.inputs) > 8,
     ),
     KernelFault(

@@ -13,9 +13,7 @@ FAULTS = (
         "roi_ignores_batch_index",
         "Every box is cut from the first image.",
         Regions,
-        effects.misreads(
-            input=lambda op: effects.holding(op.input, effects.wrapped(op.input.data, 1))
-        ),
+        effects.misreads_data("input", lambda _, x: effects.wrapped(x, 1)),
         when=lambda op: op.batch_index.data.any(),
     ),
     KernelFault(

@@ -27,6 +27,16 @@ def misreads(**slots: Callable[[Any], object]) -> Effect:
     return effect
 
 
+def misreads_data(slot: str, change: Change) -> Effect:
+    """Changes the data of the tensor in one slot, which is NHWC for an image."""
+
+    def changed(op: Any) -> Tensor:
+        tensor = getattr(op, slot)
+        return holding(tensor, change(op, tensor.data))
+
+    return misreads(**{slot: changed})
+
+
 def assumes(**slots: object) -> Effect:
     """Makes each named slot read as a fixed value."""
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops import Op, Tensor
+from conformance.ops import Op
 from conformance.ops.activation import Elu
 from conformance.ops.binary import Add, Binary, Div, FusedBinary, Mul, Pow, Prelu, Sub
 from conformance.ops.comparison import Equal, NotEqual
@@ -21,12 +21,8 @@ from conformance.targets.simulated.faults.conditions import is_int32, is_quantiz
 from conformance.targets.simulated.faults.fault import KernelFault
 
 
-def _broadcasts_both_ways(op: Any) -> bool:
-    return bool(np.prod(op.shapes()) > max(op.a.size, op.b.size))
-
-
-def _first_only(tensor: Tensor) -> Tensor:
-    return effects.holding(tensor, np.resize(tensor.data.flat[:1], tensor.shape))
+def _first_only(_op: Any, values: Array) -> Array:
+    return np.resize(values.flat[:1], values.shape)
 
 
 def _greater_of_both_slopes(op: Any, _right: Array) -> Array:
@@ -64,21 +60,21 @@ FAULTS = (
         "broadcast_one_way_only",
         "Where both operands must be broadcast, the second is taken for a scalar.",
         FusedBinary,
-        effects.misreads(b=lambda op: _first_only(op.b)),
-        when=_broadcasts_both_ways,
+        effects.misreads_data("b", _first_only),
+        when=lambda op: np.prod(op.shapes()) > max(op.a.size, op.b.size),
     ),
     KernelFault(
         "broadcast_skips_batches",
         "An operand of shape [N, 1, 1, C] gives every batch its first row.",
         (Add, Mul),
-        effects.misreads(b=lambda op: effects.holding(op.b, effects.wrapped(op.b.data, 1))),
+        effects.misreads_data("b", lambda _, b: effects.wrapped(b, 1)),
         when=lambda op: op.b.shape[1:3] == (1, 1) and op.b.rank == 4 and op.a.size > op.b.size > 0,
     ),
     KernelFault(
         "logical_broadcast_as_scalar",
         "A second operand of lower rank is taken for a scalar.",
         (LogicalAnd, LogicalOr),
-        effects.misreads(b=lambda op: _first_only(op.b)),
+        effects.misreads_data("b", _first_only),
         when=lambda op: op.b.rank < op.a.rank,
     ),
     KernelFault(

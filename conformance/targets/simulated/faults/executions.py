@@ -7,7 +7,10 @@ import numpy as np
 
 from conformance.choices import Mode
 from conformance.model import Array
-from conformance.ops import OPERATIONS, Op
+from conformance.ops import Op
+from conformance.ops.binary import Add, Mul, Sub
+from conformance.ops.matrix import FullyConnected
+from conformance.ops.normalization import Softmax
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.nnapi import NNAPI
 from conformance.targets.protocol import Job, Outcome, OutputBuffer, RepeatOutcome, Status, in_role
@@ -15,10 +18,6 @@ from conformance.targets.simulated.faults.fault import ExecutionFault
 
 VECTOR_BYTES = 16
 NOISE_PERIOD = 3
-
-
-def _named(*names: str) -> tuple[type[Op], ...]:
-    return tuple(OPERATIONS[name] for name in names)
 
 
 def _each_execution(
@@ -32,11 +31,10 @@ def _each_execution(
         return [change(number, *pair) for pair in zip(outputs, buffers, strict=False)]
 
     def effect(job: Job, outcome: Outcome) -> Outcome:
+        pairs = enumerate(zip(job.repeats, outcome.repeats, strict=True), 1)
         repeats = [
             given._replace(outputs=changed(number, given.outputs, asked.outputs))
-            for number, (asked, given) in enumerate(
-                zip(job.repeats, outcome.repeats, strict=True), 1
-            )
+            for number, (asked, given) in pairs
         ]
         return replace(outcome, outputs=changed(0, outcome.outputs, job.outputs), repeats=repeats)
 
@@ -46,8 +44,8 @@ def _each_execution(
 def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
     spilled = -outcome.outputs[0].nbytes % VECTOR_BYTES
     name = job.model.main.output_operands[0].name
-    trespass = f"wrote {spilled} bytes past the end of {in_role('output', name)}"
-    return replace(outcome, memory_violation=trespass) if spilled else outcome
+    violation = f"wrote {spilled} bytes past the end of {in_role('output', name)}"
+    return replace(outcome, memory_violation=violation) if spilled else outcome
 
 
 def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
@@ -59,17 +57,11 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _poisoned(values: Array, buffer: OutputBuffer, start: int) -> Array:
-    """Returns the values as if nothing was written from element `start` on."""
-    octets = bytearray(values.tobytes())
-    octets[start * values.itemsize :] = (
-        bytes([buffer.poison]) * (values.size - start) * values.itemsize
-    )
-    return np.frombuffer(octets, values.dtype).reshape(values.shape)
-
-
 def _skips_odd_element(_number: int, values: Array, buffer: OutputBuffer) -> Array:
-    return _poisoned(values, buffer, values.size // 2 * 2)
+    """Returns the values with the buffer's poison in place of an odd last element."""
+    written = values.tobytes()[: values.size // 2 * 2 * values.itemsize]
+    octets = bytearray(written.ljust(values.nbytes, bytes([buffer.poison])))
+    return np.frombuffer(octets, values.dtype).reshape(values.shape)
 
 
 def _noisy(number: int, values: Array, _buffer: OutputBuffer) -> Array:
@@ -94,40 +86,36 @@ def _misplaced(_number: int, values: Array, _buffer: OutputBuffer) -> Array:
     return np.roll(values, 1) if values.size > 1 else np.zeros_like(values)
 
 
-def _reports_shape_reversed(_job: Job, outcome: Outcome) -> Outcome:
-    """Reverses each output's dimensions. A shape of rank 1 gets a second dimension instead."""
-
-    def reversed_shape(values: Array) -> Array:
-        return values.reshape(values.shape[::-1] if values.ndim > 1 else (1, *values.shape))
-
-    return _each_execution(lambda _number, values, _buffer: reversed_shape(values))(_job, outcome)
+def _shape_reversed(_number: int, values: Array, _buffer: OutputBuffer) -> Array:
+    """Reverses an output's dimensions. A shape of rank 1 gets a second dimension instead."""
+    return values.reshape(values.shape[::-1] if values.ndim > 1 else (1, *values.shape))
 
 
 def _ignores_buffer_size(_job: Job, outcome: Outcome) -> Outcome:
     return replace(outcome, repeats=[each._replace(error=None) for each in outcome.repeats])
 
 
-def _fails(stage: Stage) -> Callable[[Job, Outcome], Outcome]:
-    return lambda _job, _outcome: Outcome(Status.FAILED, stage, error=NNAPI.error(ErrorKind.FAILED))
+def _fails_to_compile(_job: Job, _outcome: Outcome) -> Outcome:
+    return Outcome(Status.FAILED, Stage.COMPILE, error=NNAPI.error(ErrorKind.FAILED))
 
 
 FAULTS = (
     ExecutionFault(
         "output_overrun",
         "ADD and MUL store whole vectors, past the end of an output.",
-        _named("ADD", "MUL"),
+        (Add, Mul),
         _stores_whole_vectors,
     ),
     ExecutionFault(
         "input_overwritten",
         "SOFTMAX works in place, in the caller's input.",
-        _named("SOFTMAX"),
+        Softmax,
         _works_in_place,
     ),
     ExecutionFault(
         "output_tail_unwritten",
         "SUB works on pairs, and never writes an odd last element.",
-        _named("SUB"),
+        Sub,
         _each_execution(_skips_odd_element),
     ),
     ExecutionFault(
@@ -139,7 +127,7 @@ FAULTS = (
     ExecutionFault(
         "noise",
         "A race in FULLY_CONNECTED spoils some elements of later executions.",
-        _named("FULLY_CONNECTED"),
+        FullyConnected,
         _each_execution(_noisy),
     ),
     ExecutionFault(
@@ -160,7 +148,7 @@ FAULTS = (
         "dynamic_shape_wrong",
         "An output of unknown shape is reported with its dimensions in the driver's own order.",
         Op,
-        _reports_shape_reversed,
+        _each_execution(_shape_reversed),
         Mode.DYNAMIC,
     ),
     ExecutionFault(
@@ -174,7 +162,7 @@ FAULTS = (
         "cache_fails_to_load",
         "It claims support, and then can't compile from its own cache.",
         Op,
-        _fails(Stage.COMPILE),
+        _fails_to_compile,
         Mode.CACHED,
     ),
 )

@@ -41,9 +41,8 @@ def _clamps_twice(step: Step) -> bool:
 def _padded_with_zeros(step: Step) -> list[Array]:
     pad = _writer(step)
     data = np.pad(pad.input.data, pad.paddings, constant_values=pad.input.zero_point)
-    return effects.corrupts(lambda _: data, lambda _, tensor: tensor is step.op.input_tensors[0])(
-        step
-    )
+    effect = effects.corrupts(lambda _: data, lambda _, tensor: tensor is step.op.input_tensors[0])
+    return effect(step)
 
 
 def _folded_before_activation(step: Step) -> list[Array]:
@@ -66,16 +65,14 @@ def _deciding(decide: Callable[[int, bool], bool]) -> Effect:
     return effect
 
 
+def _is_result(step: Step, tensor: Tensor) -> bool:
+    return step.writer(tensor) is not None and holds_numbers(tensor)
+
+
 def _was_overwritten(step: Step, tensor: Tensor) -> bool:
     """Whether an earlier element-wise operation would have overwritten it by running in place."""
-    return (
-        step.writer(tensor) is not None
-        and holds_numbers(tensor)
-        and any(
-            isinstance(op, Unary) and op.input.operand is tensor.operand
-            for op in step.writers.values()
-        )
-    )
+    unary = (op for op in step.writers.values() if isinstance(op, Unary))
+    return _is_result(step, tensor) and any(op.input.operand is tensor.operand for op in unary)
 
 
 def _is_shared(_step: Step, tensor: Tensor) -> bool:
@@ -89,12 +86,11 @@ def _is_large_copy(_step: Step, tensor: Tensor) -> bool:
 
 
 def _is_unsized_result(step: Step, tensor: Tensor) -> bool:
-    is_result = step.writer(tensor) is not None and holds_numbers(tensor)
-    return is_result and not tensor.operand.is_fully_specified
+    return _is_result(step, tensor) and not tensor.operand.is_fully_specified
 
 
 def _is_read_output(step: Step, tensor: Tensor) -> bool:
-    return step.writer(tensor) is not None and holds_numbers(tensor) and step.is_output(tensor)
+    return _is_result(step, tensor) and step.is_output(tensor)
 
 
 def _on_inputs(
@@ -104,6 +100,8 @@ def _on_inputs(
     change: Callable[[Array], Array],
     which: Callable[[Step, Tensor], bool],
 ) -> KernelFault:
+    """Makes a fault that changes the inputs which `which` picks, and fires if there are any."""
+
     def where(step: Step) -> bool:
         return any(which(step, tensor) for tensor in step.op.input_tensors)
 
@@ -161,7 +159,7 @@ FAULTS = (
         "same_operand_twice",
         "An operation that reads one tensor twice gets zeros for the second.",
         Binary,
-        effects.misreads(b=lambda op: effects.holding(op.b, np.zeros(op.b.shape))),
+        effects.misreads_data("b", lambda _, b: np.zeros_like(b)),
         when=lambda op: op.a.operand is op.b.operand,
     ),
     KernelFault(

@@ -30,7 +30,7 @@ def _moved(sweep: Sweep, **changes: int) -> Sweep:
     return new._replace(after=needed - new.before - new.size)
 
 
-def sweeps(change: Callable[[Sweep, Sweep], Sweep]) -> Effect:
+def _sweeps(change: Callable[[Sweep, Sweep], Sweep]) -> Effect:
     """Changes each axis's sweep. `change` takes that sweep and the other axis's."""
     return effects.misreads(window=lambda op: Window(*map(change, op.window, op.window[::-1])))
 
@@ -82,7 +82,7 @@ FAULTS = (
         "padding_mirrored",
         "Uneven padding has its larger half on the wrong side.",
         (Conv2D, Pool),
-        sweeps(lambda s, _: s._replace(before=s.after, after=s.before)),
+        _sweeps(lambda s, _: s._replace(before=s.after, after=s.before)),
         when=lambda op: any(s.before != s.after for s in op.window),
     ),
     KernelFault(
@@ -110,42 +110,42 @@ FAULTS = (
         "wide_padding_clamped",
         "Padding that is as wide as the filter is cut to less than that.",
         (Conv2D, DepthwiseConv2D, GroupedConv2D),
-        sweeps(lambda s, _: _moved(s, before=min(s.before, s.reach - 1))),
+        _sweeps(lambda s, _: _moved(s, before=min(s.before, s.reach - 1))),
         when=lambda op: any(s.before >= s.reach for s in op.window),
     ),
     KernelFault(
         "same_padding_ignores_dilation",
         "SAME padding is worked out from the undilated filter.",
         (Conv2D, DepthwiseConv2D),
-        sweeps(lambda s, _: _moved(s, before=s._replace(dilation=1).padded_same().before)),
+        _sweeps(lambda s, _: _moved(s, before=s._replace(dilation=1).padded_same().before)),
         when=lambda op: op.padding is PaddingCode.SAME and op.dilation != (1, 1),
     ),
     KernelFault(
         "strides_swapped",
         "A convolution takes the height's stride for the width's.",
         Convolution,
-        sweeps(lambda s, other: _moved(s, stride=other.stride)),
+        _sweeps(lambda s, other: _moved(s, stride=other.stride)),
         when=lambda op: op.stride.height != op.stride.width,
     ),
     KernelFault(
         "dilations_swapped",
         "A convolution takes the height's dilation for the width's.",
         (Conv2D, DepthwiseConv2D),
-        sweeps(lambda s, other: _moved(s, dilation=other.dilation)),
+        _sweeps(lambda s, other: _moved(s, dilation=other.dilation)),
         when=lambda op: op.dilation.height != op.dilation.width,
     ),
     KernelFault(
         "pointwise_conv_ignores_stride",
         "The fast path for 1x1 filters takes the stride to be 1.",
         Conv2D,
-        sweeps(lambda s, _: _moved(s, stride=1)),
+        _sweeps(lambda s, _: _moved(s, stride=1)),
         when=lambda op: op.filter_size == (1, 1) and op.stride != (1, 1),
     ),
     KernelFault(
         "depthwise_stride_2_shifted",
         "The quantized 3x3 kernel for stride 2 starts a cell late where it should pad.",
         DepthwiseConv2D,
-        sweeps(lambda s, _: _moved(s, before=0)),
+        _sweeps(lambda s, _: _moved(s, before=0)),
         when=lambda op: is_quantized(op) and (op.stride, op.filter_size) == ((2, 2), (3, 3)),
     ),
     KernelFault(
@@ -166,11 +166,7 @@ FAULTS = (
         "grouped_conv_repeats_bias",
         "Every group after the second takes an earlier group's bias.",
         GroupedConv2D,
-        effects.misreads(
-            bias=lambda op: effects.holding(
-                op.bias, effects.wrapped(op.bias.data, 2 * op.bias.size // op.groups)
-            )
-        ),
+        effects.misreads_data("bias", lambda op, b: effects.wrapped(b, 2 * b.size // op.groups)),
         when=lambda op: op.groups > 2,
     ),
     KernelFault(

@@ -118,9 +118,7 @@ FAULTS = (
         "sin_without_range_reduction",
         "SIN is right only within 32 turns of zero.",
         Sin,
-        effects.misreads(
-            input=lambda op: effects.holding(op.input, op.input.data.clip(-64 * np.pi, 64 * np.pi))
-        ),
+        effects.misreads_data("input", lambda _, x: x.clip(-64 * np.pi, 64 * np.pi)),
     ),
     KernelFault(
         "softmax_overflows",

@@ -90,7 +90,7 @@ FAULTS = (
         "bias_16_bits",
         "A depthwise bias is held in 16 bits.",
         DepthwiseConv2D,
-        effects.misreads(bias=lambda op: effects.holding(op.bias, op.bias.data.astype(np.int16))),
+        effects.misreads_data("bias", lambda _, bias: bias.astype(np.int16)),
         when=is_quantized,
     ),
     KernelFault(

@@ -1,10 +1,7 @@
 """Defines faults of recurrent operations."""
 
-from typing import Any
-
 import numpy as np
 
-from conformance.ops import Tensor
 from conformance.ops.recurrent.lstm import BidirectionalLstm, Lstm, UnidirectionalLstm
 from conformance.ops.recurrent.lstm_cell import LstmActivation
 from conformance.ops.recurrent.quantized_lstm import QuantizedLstm
@@ -15,14 +12,6 @@ from conformance.targets.simulated.faults import effects
 from conformance.targets.simulated.faults.fault import KernelFault
 
 LSTMS = (Lstm, UnidirectionalLstm, BidirectionalLstm)
-
-
-def _zeros(tensor: Tensor) -> Tensor:
-    return effects.holding(tensor, np.zeros(tensor.shape))
-
-
-def _steps(op: Any) -> int:
-    return int(op.input.shape[0 if op.time_major else 1])
 
 
 FAULTS = (
@@ -65,7 +54,7 @@ FAULTS = (
         "sequence_ignores_initial_state",
         "A sequence starts from a state of zeros.",
         UnidirectionalRnn,
-        effects.misreads(state=lambda op: _zeros(op.state)),
+        effects.misreads_data("state", lambda _, state: np.zeros_like(state)),
     ),
     KernelFault(
         "backward_cell_shares_state",
@@ -79,7 +68,7 @@ FAULTS = (
         "Sequences are unrolled, and one of over 16 steps doesn't compile.",
         (Unidirectional, Bidirectional),
         effects.fails_to_compile,
-        when=lambda op: _steps(op) > 16,
+        when=lambda op: op.input.shape[0 if op.time_major else 1] > 16,
     ),
     KernelFault(
         "svdf_ignores_bias",

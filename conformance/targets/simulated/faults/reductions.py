@@ -130,9 +130,7 @@ FAULTS = (
         "reduce_sum_tail_dropped",
         "Elements of a long row past the last multiple of 32 aren't added.",
         (ReduceSum, Mean),
-        effects.misreads(
-            input=lambda op: effects.holding(op.input, effects.without_tail(op.input.data, 32))
-        ),
+        effects.misreads_data("input", lambda _, x: effects.without_tail(x, 32)),
         when=lambda op: op.input.rank - 1 in op.axes and has_tail(op.input.shape[-1], 32),
     ),
     KernelFault(

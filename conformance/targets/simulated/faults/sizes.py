@@ -68,9 +68,7 @@ FAULTS = (
         "many_channels_reuse_bias",
         "The bias table holds 256 entries.",
         WeightedSums,
-        effects.misreads(
-            bias=lambda op: effects.holding(op.bias, effects.wrapped(op.bias.data, 256))
-        ),
+        effects.misreads_data("bias", lambda _, bias: effects.wrapped(bias, 256)),
         when=lambda op: op.bias.size > 256,
     ),
     KernelFault(
