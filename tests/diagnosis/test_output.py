@@ -84,7 +84,7 @@ def test_markdown_never_says_that_a_cut_run_conforms(faulty, tmp_path):
     (folder / "results.jsonl").write_text(next(each for each in lines if '"pass"' in each))
     text = markdown([api.open_run(folder)])
     assert "no verdict: the run is incomplete" in text
-    assert "> **Incomplete:**" in text
+    assert "the run stopped with 24 cases to go" in text
 
 
 @pytest.mark.parametrize(
