@@ -64,7 +64,8 @@ class Execution(NamedTuple):
                 result, failure.expected, shown, failure.comparison, failure.symptom
             )
         elif outcome.first_try and not first.fails and first is not Verdict.NOT_RUN:
-            message = f"{outcome.first_try}. Alone it gave {first}, so suspect what ran before"
+            message = f"{outcome.first_try}. Alone it gave {first}"
+            message += ", so suspect a race, or what ran before"
             found = Comparison(Verdict.UNSTABLE, message, result.differences)
             result, evidence = verdict.with_verdict(result, expected, outcome, found, Symptom.DIED)
         # The evidence has the case as it was written, which replays every execution.
