@@ -2,7 +2,7 @@
 
     python -m benchmarks.diagnosis [--titles] [--jobs N]
 
-docs/failures.md says what counts as right.
+docs/benchmarks.md says what counts as right, and has the results.
 """
 
 import argparse

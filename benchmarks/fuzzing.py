@@ -1,31 +1,28 @@
 """Measures what random cases cost, whether they blame a correct driver, and the faults they find.
 
 usage: python -m benchmarks.fuzzing [cost|correct|faults] [--seed N] [--first INDEX] [--cases N]
+
+docs/benchmarks.md has the results.
 """
 
 import argparse
 import statistics
 import sys
-import tempfile
 import time
 from collections import Counter
-from pathlib import Path
 
 from conformance.choices import DEFAULT_TIMEOUT
-from conformance.evaluate import verdict
-from conformance.evaluate.expected import Expected, run_reference
+from conformance.evaluate import Expected, judge_outcome, judge_reference, run_reference
 from conformance.fuzz.generator import generate
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result
-from conformance.runner import RunOptions, Task, spool_cases
 from conformance.runtimes.base import Stage
-from conformance.strength.score import score_batch
+from conformance.strength.score import FaultProbe
 from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.correct import CorrectDriver
 
-BATCH = 100
 SIMULATED = SimulatedTarget().identity
 
 
@@ -36,8 +33,8 @@ def cost(seed: int, indexes: range) -> None:
         started = time.process_time()
         case = generate(seed, index)
         generated = time.process_time()
-        answered = run_reference(case, DEFAULT_TIMEOUT)
-        verdict.judge_outcome(answered, SIMULATED, answered.outcome)
+        expected = run_reference(case, DEFAULT_TIMEOUT)
+        judge_outcome(expected, SIMULATED, expected.outcome)
         generating += generated - started
         judging += time.process_time() - generated
     print(f"the reference and the judge  {1000 * judging / len(indexes):.2f} ms a case")
@@ -47,27 +44,27 @@ def cost(seed: int, indexes: range) -> None:
     )
 
 
-def on_correct_drivers(answered: Expected) -> dict[str, Result]:
+def on_correct_drivers(expected: Expected) -> dict[str, Result]:
     """Judges each correct driver. Those that give the same bytes appear once, by the first name."""
-    case, results, seen = answered.case, {}, set()
+    case, results, seen = expected.case, {}, set()
     for name, hardware in CORRECT_DRIVERS.items():
         driver = CorrectDriver(hardware, case.model, DEFAULT_TIMEOUT)
         outputs = driver.execute(case.model, case.inputs)
         if (content := tuple((each.shape, each.tobytes()) for each in outputs)) not in seen:
             seen.add(content)
             outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, outputs)
-            results[name] = verdict.judge_outcome(answered, SIMULATED, outcome).result
+            results[name] = judge_outcome(expected, SIMULATED, outcome).result
     return results
 
 
 def correct(seed: int, indexes: range) -> None:
     uses, too_wide, failures = Counter[str](), 0, 0
     for index in indexes:
-        answered = run_reference(generate(seed, index), DEFAULT_TIMEOUT)
-        uses.update(answered.case.model.operation_names)
-        results = {"reference": verdict.judge_reference(answered).result}
+        expected = run_reference(generate(seed, index), DEFAULT_TIMEOUT)
+        uses.update(expected.case.model.operation_names)
+        results = {"reference": judge_reference(expected).result}
         if not results["reference"].verdict.fails:
-            results |= on_correct_drivers(answered)
+            results |= on_correct_drivers(expected)
         too_wide += any(each.verdict is Verdict.INCONCLUSIVE for each in results.values())
         for name, result in results.items():
             if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
@@ -83,13 +80,9 @@ def correct(seed: int, indexes: range) -> None:
 def faults(seed: int, indexes: range) -> None:
     """Prints how many cases it takes to catch each fault for the first time."""
     needed: dict[str, int] = {}
-    for start in range(0, len(indexes), BATCH):
-        cases = [generate(seed, index) for index in indexes[start : start + BATCH]]
-        numbers = {case.id: number for number, case in enumerate(cases, start + 1)}
-        with tempfile.TemporaryDirectory() as folder:
-            batch = list(map(Task, spool_cases(cases, Path(folder)).refs))
-            score = score_batch((batch, frozenset(FAULTS.keys() - needed.keys())), RunOptions())
-        needed |= {fault: numbers[case] for fault, case in score.caught.items()}
+    for number, index in enumerate(indexes, 1):
+        probe = FaultProbe(generate(seed, index), FAULTS.keys() - needed.keys(), DEFAULT_TIMEOUT)
+        needed |= dict.fromkeys(probe.caught(), number)
     print(f"found {len(needed)} of {len(FAULTS)} faults ({len(needed) / len(FAULTS):.0%})")
     print(f"half of them within {statistics.median(needed.values()):,.0f} cases")
     print("last:", ", ".join(f"{name} ({n:,})" for name, n in Counter(needed).most_common(20)))

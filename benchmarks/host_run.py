@@ -1,6 +1,8 @@
-"""A whole host-only run of a folder, beside PyYAML's C loader just loading its files.
+"""Times a run of a folder on the reference, beside PyYAML's C loader only loading its files.
 
 usage: python benchmarks/host_run.py FOLDER
+
+docs/benchmarks.md has the results.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Times whole commands, side by side."""
+"""Times whole commands side by side, for the benchmarks of docs/benchmarks.md."""
 
 import os
 import statistics
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 
 class Cost(NamedTuple):
-    """`peak_bytes` is that of the command's largest process."""
+    """A Cost is a command's time, and the peak memory of its largest process."""
 
     seconds: float
     peak_bytes: float
@@ -22,7 +22,7 @@ def conformance_run(*arguments: object) -> list[str]:
 
 
 def cost_of(command: list[str]) -> Cost:
-    """It runs in a scratch folder, and must succeed."""
+    """Runs a command in a temporary folder, and exits if it fails."""
     checkout = {"PYTHONPATH": str(Path(__file__).resolve().parent.parent)}
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
@@ -38,7 +38,7 @@ def cost_of(command: list[str]) -> Cost:
 
 
 def median_costs(*commands: list[str], repeats: int) -> list[Cost]:
-    """The commands take turns, so that a busy moment falls on all of them."""
+    """Returns each command's median cost. They take turns, so a busy moment affects them all."""
     rounds = [[cost_of(command) for command in commands] for _ in range(repeats)]
     return [
         Cost(*map(statistics.median, zip(*costs, strict=True)))

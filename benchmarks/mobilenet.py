@@ -1,9 +1,10 @@
-"""MobileNetV1 on the reference and on LiteRT's reference kernels, side by side on one thread.
+"""Times MobileNetV1 on the reference and on LiteRT's reference kernels, each on one thread.
 
     python -m benchmarks.mobilenet
 
 It needs the `litert` extra. The model takes a 224x224 image, has random weights and ends at the
 logits, since a softmax would hide a disagreement. The exit code is 1 if a target is missed.
+docs/benchmarks.md has the results.
 """
 
 import os
@@ -45,24 +46,28 @@ LOGITS = Quantization(2**-4)
 
 
 class MobileNet:
+    """Builds MobileNetV1 in one type, as `case`."""
+
     def __init__(self, type_: OperandType) -> None:
         self.type = type_
         self.random = np.random.default_rng(0)
-        self.draft = GraphBuilder()
-        self.latest = self.draft.input("image", type_, (1, 224, 224, 3), self.quantized(IMAGE))
+        self.builder = GraphBuilder()
+        self.latest = self.builder.input("image", type_, (1, 224, 224, 3), self.quantized(IMAGE))
         image = Arithmetic().store(self.random.uniform(-1, 1, self.features.shape), self.features)
         self.convolve("CONV_2D", (32, 3, 3, 3), stride=2)
         for stride, depth in BLOCKS:
             self.convolve("DEPTHWISE_CONV_2D", (1, 3, 3, self.depth), stride)
             self.convolve("CONV_2D", (depth, 1, 1, self.depth))
-        (self.latest,) = self.draft.add("AVERAGE_POOL_2D", [self.latest], ["pooled"], {"filter": 7})
+        (self.latest,) = self.builder.add(
+            "AVERAGE_POOL_2D", [self.latest], ["pooled"], {"filter": 7}
+        )
         self.convolve("CONV_2D", (CLASSES, 1, 1, 1024), activation="none")
-        self.case = case_of("mobilenet", Model(self.draft.graph([self.latest])), [image])
+        self.case = case_of("mobilenet", Model(self.builder.graph([self.latest])), [image])
 
     @property
     def features(self) -> Operand:
         """The latest layer's output."""
-        return self.draft.operands[self.latest]
+        return self.builder.operands[self.latest]
 
     @property
     def depth(self) -> int:
@@ -72,12 +77,12 @@ class MobileNet:
         return quantization if self.type.is_quantized else UNQUANTIZED
 
     def constant(self, operand: Operand, values: Array) -> int:
-        return self.draft.operand(operand._replace(value=Arithmetic().store(values, operand)))
+        return self.builder.operand(operand._replace(value=Arithmetic().store(values, operand)))
 
     def convolve(
         self, op: str, shape: tuple[int, ...], stride: int = 1, activation: str = "relu6"
     ) -> None:
-        name = f"layer_{len(self.draft.operations)}"
+        name = f"layer_{len(self.builder.operations)}"
         channel_dim = 0 if op == "CONV_2D" else 3
         depth = shape[channel_dim]
         # He's variance keeps the signal alive to the last layer.
@@ -97,7 +102,7 @@ class MobileNet:
             name, self.type, self.quantized(LOGITS if activation == "none" else FEATURES)
         )
         params = {"padding": "same", "stride": stride, "activation": activation}
-        (self.latest,) = self.draft.add(op, inputs, [output], params)
+        (self.latest,) = self.builder.add(op, inputs, [output], params)
 
 
 def on_reference(case: Case) -> Callable[[], Array]:
@@ -122,7 +127,7 @@ def on_litert(case: Case) -> Callable[[], Array]:
 
 
 def milliseconds(run: Callable[[], Array]) -> float:
-    """Of CPU time, which other work on the machine disturbs less than it does the clock."""
+    """Returns a call's CPU time, which other work on the machine disturbs less than the clock."""
     start = time.process_time()
     run()
     return (time.process_time() - start) * 1000

@@ -3,6 +3,7 @@
 A faulty driver behaves like the correct one until it fires, so a fault is run only on the cases
 where it does. A fault in a kernel is executed once, and that result stands for each of the case's
 modes. All faults together then cost about as much as two runs.
+diagnosis.py uses it for the scores of findings in docs/benchmarks.md.
 """
 
 import tempfile
@@ -16,9 +17,7 @@ from typing import TypeAlias
 
 from conformance.cases import Case, find_case_files
 from conformance.choices import Mode
-from conformance.evaluate import Settings, prepare, run_batch
-from conformance.evaluate.expected import run_reference
-from conformance.evaluate.verdict import judge_outcome
+from conformance.evaluate import Settings, judge_outcome, prepare, run_batch, run_reference
 from conformance.judge import Verdict, difference
 from conformance.ops import Op
 from conformance.results import Result
@@ -70,8 +69,8 @@ class PlantedRuns:
         return [each for each in results.values() if not is_thinned or _is_kept(each.id)]
 
     def add(self, case: Case, modes: Sequence[Mode]) -> None:
-        answered = run_reference(case, TIMEOUT)
-        job, firing = answered.job(), set(VALIDATION_FAULTS if case.expect_error else ())
+        expected = run_reference(case, TIMEOUT)
+        job, firing = expected.job(), set(VALIDATION_FAULTS if case.expect_error else ())
 
         def watch(step: Step) -> None:
             firing.update(
@@ -79,7 +78,7 @@ class PlantedRuns:
             )
 
         def judged(outcome: Outcome) -> Result:
-            return judge_outcome(answered, driver().identity, outcome).result
+            return judge_outcome(expected, driver().identity, outcome).result
 
         correct = driver().run_one(job, TIMEOUT, None if case.expect_error else watch)
         self.correct[case.id, Mode.SYNC] = judged(correct)
@@ -111,9 +110,9 @@ class PlantedRuns:
 def planted_runs(jobs: int) -> PlantedRuns:
     runs = PlantedRuns()
     with tempfile.TemporaryDirectory() as spool, Workers(jobs) as workers:
-        entries = spool_files(find_case_files([]), RunOptions(), workers, Path(spool)).refs
-        sampled, target = sample(entries), driver().identity
-        tasks = [Task(e, (modes_on(target, (), is_sampled=e.id in sampled),)) for e in entries]
+        refs = spool_files(find_case_files([]), RunOptions(), workers, Path(spool)).refs
+        sampled, target = sample(refs), driver().identity
+        tasks = [Task(e, (modes_on(target, (), is_sampled=e.id in sampled),)) for e in refs]
         for part in workers.map(_of_batch, task_batches(tasks), ahead=4):
             runs.update(part)
     return runs
@@ -134,13 +133,12 @@ def _around_kernels(case: Case, modes: Sequence[Mode]) -> Iterator[tuple[str, Re
         if fault.fires(case.model) and (fault.name not in EVERYWHERE or _is_kept(case.id)):
             work[fault.name] = [mode for mode in modes if fault.mode in (None, mode)]
     if any(work.values()):
-        exercise = prepare(case, Settings())
+        prepared = prepare(case, Settings())
         for name, its_modes in work.items():
             target = driver(name) if name else driver()
-            for attempt in run_batch(
-                [(exercise, mode) for mode in its_modes], target, Settings(TIMEOUT)
-            ):
-                yield name, attempt.judge().result
+            batch = [(prepared, mode) for mode in its_modes]
+            for execution in run_batch(batch, target, Settings(TIMEOUT)):
+                yield name, execution.judge().result
 
 
 def _is_kept(case_id: str) -> bool:

@@ -6,6 +6,7 @@ The start is the first random graph of 20 operations that the fault fails. Such 
 tensors, so for the faults that none of them shows, it is the bundled case that does, joined to a
 random graph. The result is then checked apart from the reducer's search: no operation can go, and
 no dimension of an input or a constant can be halved, alone or with all others of its size.
+docs/benchmarks.md has the results.
 """
 
 import math
@@ -37,7 +38,7 @@ OPERATIONS, GRAPHS, MOST_BATCHES, TIMEOUT = 20, 500, 30, 60
 
 def first_failures(cases, wanted: set[str]) -> Iterator[tuple[str, Case]]:
     for case in cases:
-        for fault in FaultProbe(case, frozenset(wanted), TIMEOUT).caught():
+        for fault in FaultProbe(case, set(wanted), TIMEOUT).caught():
             wanted.remove(fault)
             yield fault, case
         if not wanted:

@@ -1,8 +1,8 @@
-"""The report of 100,000 results with 5,000 failures, beside pytest-html's of the same results.
+"""Measures the report of 100,000 results with 5,000 failures, beside pytest-html's of the same.
 
 The results are those of a real run on a faulty simulated driver, repeated under new ids, with
 times and logs such as a phone adds. An argument gives another number of results.
-It needs `pip install pytest-html`.
+It needs `pip install pytest-html`. docs/benchmarks.md has the results.
 """
 
 import itertools
@@ -29,8 +29,8 @@ SELECTION = ["--op", "CONV_2D", "--op", "MAX_POOL_2D", "--op", "SOFTMAX", "--mod
 SAMPLE = ["--shard", "1/5"]
 RESULTS_PER_FAILURE = 20
 LOG_LINES = 12
-PATIENCE = 45
-"""Seconds. Where the peer takes longer, the ratio is a lower bound."""
+MOST_SECONDS = 45
+"""If pytest-html's report takes longer than this to open, the ratio is a lower bound."""
 SEARCHES = ["conv", "quant8 stride", "expected", "no such case", "pool 7", ""]
 
 # Hands the results to the plugin as pytest would, which spares minutes of running empty tests.
@@ -48,7 +48,7 @@ def pytest_runtestloop(session):
     return True
 """
 
-# Until the frame that shows the answer has been drawn.
+# Times a search until the frame that shows its answer has been drawn.
 TIMED_SEARCH = """async (words) => {
     const field = document.querySelector("input[type=search]"), started = performance.now();
     field.value = words;
@@ -68,7 +68,7 @@ def logcat(chance: random.Random) -> str:
 
 
 def large_run(folder: Path, size: int) -> dict[str, str]:
-    """Each result's id, with the text of its failure."""
+    """Writes a large run, and returns each result's id with the text of its failure."""
     command = conformance_run("--device", DRIVER, *SELECTION, *SAMPLE, "--out", folder / "real")
     subprocess.run(command, capture_output=True)
     real = open_run(folder / "real")
@@ -97,9 +97,9 @@ def peer_report(folder: Path, rows: dict[str, str]) -> Path:
 
 
 def opened(browser: Browser, path: Path, content: str) -> tuple[Page, float]:
-    """With the seconds until `content` is drawn, and the page answers again."""
+    """Opens a page, and also returns the seconds until `content` is drawn and it responds."""
     page = browser.new_page()
-    page.set_default_timeout(PATIENCE * 1000)
+    page.set_default_timeout(MOST_SECONDS * 1000)
     started = time.perf_counter()
     page.goto(path.as_uri(), wait_until="commit")
     page.locator(content).first.wait_for()
@@ -128,7 +128,7 @@ def main() -> None:
         try:
             bound, (_, peer_seconds) = "", opened(browser, peer, ".results-table-row")
         except PageTimeout:
-            bound, peer_seconds = "over ", PATIENCE
+            bound, peer_seconds = "over ", MOST_SECONDS
         megabytes = peer.stat().st_size / 1e6
         print(f"pytest-html  {megabytes:6.1f} MB, usable after {bound}{peer_seconds:.2f} s")
         print(f"ours is usable {bound}{peer_seconds / seconds:.0f} times as soon")

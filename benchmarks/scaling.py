@@ -1,4 +1,7 @@
-"""The time and peak memory of ten times the cases: in more files, one longer file, or a matrix."""
+"""Measures the time and memory of ten times the cases: in more files, one file, or a matrix.
+
+docs/benchmarks.md has the results.
+"""
 
 import tempfile
 from pathlib import Path

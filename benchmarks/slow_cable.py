@@ -1,6 +1,8 @@
 """Relays one port of the loopback to another, with a delay each way. It prints when it listens.
 
 usage: python benchmarks/slow_cable.py FROM_PORT TO_PORT ROUND_TRIP_SECONDS
+
+device.py uses it for the device path in docs/benchmarks.md.
 """
 
 import queue

@@ -1,4 +1,7 @@
-"""Running one small case, beside importing the three libraries that any such tool needs."""
+"""Times a run of one small case, beside importing the three libraries that any such tool needs.
+
+docs/benchmarks.md has the results.
+"""
 
 import sys
 import tempfile

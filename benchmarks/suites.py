@@ -1,6 +1,8 @@
-"""A host-only run of the bundled suites, beside one of another folder of cases.
+"""Times a run of the bundled suites on the reference, beside one of another folder of cases.
 
 usage: python benchmarks/suites.py FOLDER
+
+docs/benchmarks.md has the results.
 """
 
 import sys

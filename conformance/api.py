@@ -1,4 +1,4 @@
-"""The functions of the public API. `conformance/__init__.py` names all of it."""
+"""Defines the functions of the public API, all of which `conformance/__init__.py` lists."""
 
 from collections.abc import Iterable
 from os import PathLike, fspath
@@ -12,7 +12,7 @@ from conformance.runner import RunOptions, modes_named, run_cases
 
 
 def load_cases(*paths: str | PathLike[str], seed: int = 0) -> list[Case]:
-    """The cases in these files and folders, or with no path the bundled ones.
+    """Returns the cases in these files and folders, or with no path the bundled ones.
 
     Raises CaseError, which lists every mistake.
     """
@@ -29,7 +29,7 @@ def run(
     modes: Iterable[str] = ("sync",),
     baseline: str | PathLike[str] | None = None,
 ) -> Run:
-    """Run cases on the reference, or on a device, and write a run folder with its report.
+    """Runs cases on the reference, or on a device, and writes a run folder with its report.
 
     The keywords mean what the options of `conformance run` do. `modes=()` is its default.
     """

@@ -1,10 +1,8 @@
 """Finds the layers of a user's model that an accelerator gets wrong. See docs/check.md.
 
-For each target, an `LayerSearch` picks `Stretch`es of the model, and `Trials` runs them.
+For each target, a `LayerSearch` picks `Segment`s of the model, and a `SegmentRunner` runs them.
 """
 
-from conformance.check.check import Check, ModelFile, check_network
-from conformance.check.search import LayerSearch
-from conformance.check.segment_runner import CheckOptions
+from conformance.check.check import Check, ModelFile, check_model_file
 
-__all__ = ["Check", "CheckOptions", "LayerSearch", "ModelFile", "check_network"]
+__all__ = ["Check", "ModelFile", "check_model_file"]

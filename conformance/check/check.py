@@ -1,8 +1,9 @@
-"""A check of one model on each target, from its layers to the report."""
+"""Reads a user's model, searches its layers on each target, and records that as a run."""
 
-import importlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,48 +11,54 @@ import numpy as np
 
 from conformance import limits
 from conformance.check.search import LayerSearch
-from conformance.check.segment_runner import CheckOptions, SegmentRunner
+from conformance.check.segment_runner import SegmentRunner
 from conformance.check.segments import LayerGraph
 from conformance.errors import UsageError
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Network
 from conformance.model import Array
 from conformance.phrases import one_of
+from conformance.reference.validation import RELAXED_LEVEL
 from conformance.results import Run
-from conformance.runner import Interrupted, Progress, new_header, record_run
+from conformance.runner import Interrupted, Progress, RunOptions, new_header, record_run
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
-from conformance.targets.protocol import Target
+from conformance.targets.protocol import Identity, Target
 
 READERS = {".tflite": "tflite", ".lite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
-"""By a file's ending, the package in `formats` whose `read_network` reads it."""
+"""This maps a file's ending to the package in `formats` whose `read_network` reads it."""
+SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
 
 
 class ModelFile:
-    """`inputs` has a .npy file by the input's name. Whatever can't be read is a UsageError."""
+    """A ModelFile is a user's model with its inputs, each given as the path of a .npy file.
 
-    def __init__(self, path: Path, inputs: Mapping[str, str], seed: int) -> None:
+    `relaxed` lets float32 be computed in float16. A file that can't be read raises UsageError.
+    """
+
+    def __init__(self, path: Path, inputs: Mapping[str, str], seed: int, *, relaxed: bool) -> None:
         if not path.exists():
             raise UsageError(f"{path}: no such file")
         if path.suffix.lower() not in READERS:
             raise UsageError(f"{path}: a model is a file that ends in {one_of(READERS)}")
         self.name = path.name.encode(errors="replace").decode()
-        self._path, self._seed = path, seed
+        self._path, self._seed, self.relaxed = path, seed, relaxed
         self._inputs = {name: _read_array(file) for name, file in inputs.items()}
-        self._networks: dict[int, Network] = {}
-        self.lowered(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
+        self.network = cache(self._read)
+        self.network(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
 
-    def lowered(self, level: int) -> Network:
-        reader = importlib.import_module(
-            f"conformance.formats.{READERS[self._path.suffix.lower()]}"
-        )
-        if level not in self._networks:
-            try:
-                self._networks[level] = reader.read_network(
-                    self._path, self._inputs, feature_level=level, seed=self._seed
-                )
-            except FormatError as error:
-                raise UsageError(f"{self._path}: {error}") from None
-        return self._networks[level]
+    def layer_graph(self, target: Identity) -> LayerGraph:
+        """Returns the layers as this target gets them."""
+        # Android 8.1 has no relaxed mode, and apps go on without it.
+        relaxed = self.relaxed and (target.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
+        return LayerGraph(self.network(target.feature_level), relaxed=relaxed)
+
+    def _read(self, level: int) -> Network:
+        reader = import_module(f"conformance.formats.{READERS[self._path.suffix.lower()]}")
+        read: Callable[..., Network] = reader.read_network
+        try:
+            return read(self._path, self._inputs, feature_level=level, seed=self._seed)
+        except FormatError as error:
+            raise UsageError(f"{self._path}: {error}") from None
 
 
 def _read_array(file: str) -> Array:
@@ -66,36 +73,36 @@ def _read_array(file: str) -> Array:
     return np.array(mapped, mapped.dtype.newbyteorder("="), order="C")
 
 
-SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
-
-
 class Check(NamedTuple):
-    """`examinations` are by the target's name. After Ctrl-C, some are missing or unfinished."""
+    """A Check has a search for each target. After Ctrl-C, some are missing or unfinished."""
 
     run: Run
-    examinations: dict[str, LayerSearch]
+    searches: list[LayerSearch]
     was_interrupted: bool
 
 
-def check_network(
+def check_model_file(
     model: ModelFile,
     targets: Sequence[Target],
-    options: CheckOptions,
+    options: RunOptions,
     out: Path | None,
     progress: Progress | None = None,
 ) -> Check:
-    graphs = [LayerGraph(model.lowered(target.identity.feature_level)) for target in targets]
-    stored = {"command": "check", "relaxed": options.relaxed, "model": model.name}
-    header = new_header([target.identity for target in targets], options.run, **stored)
-    searches: dict[str, LayerSearch] = {}
+    """Searches for wrong layers on each target in turn. The options must name one mode."""
+    identities, searches = [target.identity for target in targets], []
+    graphs = list(map(model.layer_graph, identities))
+    header = new_header(
+        identities, options, command="check", relaxed=model.relaxed, model=model.name
+    )
     try:
         with record_run(out, replace(header, is_unfinished=True), progress) as recorder:
             for target, graph in zip(targets, graphs, strict=True):
-                name = target.identity.name
-                searches[name] = LayerSearch(graph, SegmentRunner(graph, target, options, recorder))
-                searches[name].run()
-                if searches[name].suspects:
-                    recorder.change_header(doubts=recorder.run.header.doubts | {name: SUSPECT})
+                search = LayerSearch(graph, SegmentRunner(graph, target, options, recorder))
+                searches.append(search)
+                search.run()
+                if search.suspects:
+                    doubts = recorder.run.header.doubts | {target.identity.name: SUSPECT}
+                    recorder.change_header(doubts=doubts)
     except Interrupted as interruption:
         return Check(interruption.run, searches, was_interrupted=True)
     return Check(recorder.run, searches, was_interrupted=False)

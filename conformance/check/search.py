@@ -1,4 +1,8 @@
-"""Which stretches to try on an accelerator, in what order, and which of them to blame."""
+"""Decides which segments of a model to run on an accelerator, and which layers to blame.
+
+Layers run alone, then with the layers that feed them, and then all together, because bounds widen
+with every layer. A segment that fails is shortened, and its last layer is blamed.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -9,126 +13,127 @@ from conformance.judge import Verdict
 from conformance.results import Result
 
 DEPTHS = (1, 2)
-"""Bounds stay tight over two layers, and often over three."""
+"""A layer also runs with its feeders over this many steps. Bounds mostly stay tight that far."""
 ON_CPU = {Verdict.SKIPPED, Verdict.UNSUPPORTED}
 
 
 class LayerSearch:
-    """What has been found stays readable wherever `run` stops.
+    """A LayerSearch looks for one target's wrong layers. It can be read wherever `run` stops.
 
-    `faults` are the stretches that fail, by their last layers, which take the blame. `parts` are
-    what remains of the model without those and the CPU's layers. `suspects` are stretches that end
-    far from the reference, but within their bounds.
+    `faults` maps the position of each blamed layer to the failing segment that ends in it.
+    `partitions` are the segments that an app would compile without the wrong and the CPU's layers.
+    `suspects` are segments that end far from the reference, but within their bounds.
     """
 
-    def __init__(self, wiring: LayerGraph, trials: SegmentRunner) -> None:
-        self.wiring = wiring
-        self.trials = trials
+    def __init__(self, graph: LayerGraph, runner: SegmentRunner) -> None:
+        self.graph, self.runner = graph, runner
         self.faults: dict[int, Segment] = {}
-        self.parts: list[Segment] = []
+        self.partitions: list[Segment] = []
         self.suspects: list[Segment] = []
         self._is_finished = False
 
     def run(self) -> None:
-        self.trials.record_unoffered()
-        self._examine(Segment((position,)) for position in self.wiring.graphs)
+        self.runner.record_unsent_layers()
+        self._run_short([Segment((position,)) for position in self.graph.graphs])
         for depth in DEPTHS:
-            sound = self._sound()
-            self._examine(self.wiring.leading_to(last, depth, sound) for last in sorted(sound))
-        parts = [part for part in self.wiring.parts(self._sound()) if len(part.layers) > 1]
-        self._blame(parts)
-        self.parts = parts
-        self._pursue(parts)
+            usable = self._usable_layers()
+            self._run_short([self.graph.leading_to(last, depth, usable) for last in sorted(usable)])
+        partitions = [p for p in self.graph.partitions(self._usable_layers()) if len(p.layers) > 1]
+        self._run_and_blame(partitions)
+        self.partitions = partitions
+        self._investigate_partitions()
         self._is_finished = True
 
     @property
-    def first(self) -> Segment | None:
+    def first_fault(self) -> Segment | None:
         return self.faults[min(self.faults)] if self.faults else None
 
     @property
     def is_right(self) -> bool:
-        """Whether all that it takes has passed, alone and as an app would run it."""
-        verdicts = {result.verdict for result in self.alone().values()} - ON_CPU
-        verdicts |= {self.result(part).verdict for part in self.parts}
-        verdicts |= {each.result.verdict for each in self.trials.done.values()} & {Verdict.NOT_RUN}
+        """Whether every layer that the target takes has passed, alone and in its partition."""
+        verdicts = {result.verdict for result in self.layer_results().values()} - ON_CPU
+        verdicts |= {self.result(partition).verdict for partition in self.partitions}
+        verdicts |= {self.result(each).verdict for each in self.runner.results} & {Verdict.NOT_RUN}
         return (
             self._is_finished and verdicts == {Verdict.PASS} and not (self.faults or self.suspects)
         )
 
-    def result(self, stretch: Segment) -> Result:
-        return self.trials.done[stretch].result
+    def result(self, segment: Segment) -> Result:
+        return self.runner.results[segment].result
 
-    def alone(self) -> dict[int, Result]:
-        """Each layer's own result, by its position."""
-        layers = (Segment((position,)) for position in range(len(self.wiring.names)))
-        return {each.last: self.result(each) for each in layers if each in self.trials.done}
+    def layer_results(self) -> dict[int, Result]:
+        """Returns the result of each layer that has run alone, by its position."""
+        layers = (Segment((position,)) for position in range(len(self.graph.names)))
+        return {each.last: self.result(each) for each in layers if each in self.runner.results}
 
-    def _sound(self) -> set[int]:
-        """The layers that the accelerator takes, and that nothing has shown to be wrong."""
-        return {at for at, result in self.alone().items() if result.executed} - self.faults.keys()
+    def _usable_layers(self) -> set[int]:
+        """Returns the layers that the target takes, and that nothing has shown to be wrong."""
+        return {at for at, r in self.layer_results().items() if r.executed} - self.faults.keys()
 
-    def _is_blameless(self, stretch: Segment) -> bool:
-        return self.faults.keys().isdisjoint(stretch.layers)
+    def _is_blameless(self, segment: Segment) -> bool:
+        return self.faults.keys().isdisjoint(segment.layers)
 
-    def _examine(self, candidates: Iterable[Segment]) -> None:
-        stretches = list(candidates)
-        self._blame(stretches)
-        doubtful = filter(self._is_doubtful, stretches)
-        self._blame(stretch._replace(view=View.SPARSE) for stretch in doubtful)
+    def _fails_cts(self, segment: Segment) -> bool:
+        return self.result(segment).cts_verdict is Verdict.MISMATCH
 
-    def _is_doubtful(self, stretch: Segment) -> bool:
-        """Inside the bounds, but further off than CTS allows: long sums may hide a fault."""
-        return (
-            self._is_blameless(stretch)
-            and self.result(stretch).cts_verdict is Verdict.MISMATCH
-            and self.wiring.reads_floats(stretch)
+    def _run_short(self, segments: Sequence[Segment]) -> None:
+        """Runs segments, and again on sparse inputs where a long float sum may hide a fault."""
+        self._run_and_blame(segments)
+        self._run_and_blame(
+            each._replace(view=View.SPARSE)
+            for each in segments
+            if self._is_blameless(each) and self._fails_cts(each) and self.graph.reads_floats(each)
         )
 
-    def _pursue(self, parts: Sequence[Segment]) -> None:
-        """Seeks a proof: fewer layers have tighter bounds, as have a long stretch's first."""
-        far_off = [part for part in parts if self.trials.done[part].is_suspect]
-        suspects = self._narrowed(far_off)
+    def _investigate_partitions(self) -> None:
+        """Tries to prove doubtful partitions wrong, by shortening them or by seeing every result.
+
+        Both help because a result has tighter bounds the fewer layers lead to it.
+        """
+        far_off = [each for each in self.partitions if self.runner.results[each].is_suspect]
+        suspects = self._shortened(far_off)
         for suspect in suspects:
-            self.trials.record(suspect)
-        self._blame(suspects)
-        off = (part for part in parts if self.result(part).cts_verdict is Verdict.MISMATCH)
-        starts = (takewhile(lambda at: at not in self.faults, part.layers) for part in off)
-        self._blame(Segment(each, View.TAPPED) for each in map(tuple, starts) if len(each) > 1)
+            self.runner.record(suspect)
+        self._run_and_blame(suspects)
+        doubtful = filter(self._fails_cts, self.partitions)
+        starts = (tuple(takewhile(lambda at: at not in self.faults, p.layers)) for p in doubtful)
+        self._run_and_blame(Segment(each, View.ALL_OUTPUTS) for each in starts if len(each) > 1)
         pairs = zip(far_off, suspects, strict=True)
-        self.suspects = [suspect for part, suspect in pairs if self._is_blameless(part)]
+        self.suspects = [suspect for partition, suspect in pairs if self._is_blameless(partition)]
 
-    def _blame(self, stretches: Iterable[Segment]) -> None:
-        earlier, failing = dict(self.faults), []
-        for stretch, trial in self.trials.run(stretches):
-            if trial.result.verdict.fails:
-                self.faults.setdefault(stretch.last, stretch)
-                failing.append(stretch)
-        for stretch in sorted(self._narrowed(failing), key=_first_and_shortest):
-            if earlier.setdefault(stretch.last, stretch) == stretch:
-                self.trials.record(stretch)
-        self.faults = earlier
+    def _run_and_blame(self, segments: Iterable[Segment]) -> None:
+        """Runs segments, shortens those that fail, and adds them to `faults`."""
+        faults, failing = dict(self.faults), []
+        for segment in self.runner.run(segments):
+            if self.result(segment).verdict.fails:
+                self.faults.setdefault(segment.last, segment)  # This stands if Ctrl-C comes.
+                failing.append(segment)
+        for segment in sorted(self._shortened(failing), key=_first_and_shortest):
+            if faults.setdefault(segment.last, segment) == segment:
+                self.runner.record(segment)
+        self.faults = faults
 
-    def _narrowed(self, stretches: Sequence[Segment]) -> Sequence[Segment]:
-        """All in step, so that each round is one batch."""
+    def _shortened(self, segments: list[Segment]) -> list[Segment]:
+        """Shortens segments as far as they stay wrong, all in step so that a round is one batch."""
         while True:
-            shorter = (each for stretch in stretches for each in stretch.shorter())
-            list(self.trials.run(shorter, recorded=False))
-            narrower = list(map(self._narrower, stretches))
-            if narrower == list(stretches):
-                return stretches
-            stretches = narrower
+            candidates = (each for segment in segments for each in segment.shorter())
+            list(self.runner.run(candidates, recorded=False))
+            shorter = list(map(self._best_shorter, segments))
+            if shorter == segments:
+                return segments
+            segments = shorter
 
-    def _narrower(self, stretch: Segment) -> Segment:
-        """A suspect may become a failure, but no failure a mere suspect."""
-        trials = self.trials.done
+    def _best_shorter(self, segment: Segment) -> Segment:
+        """Picks a shorter segment that fails, or for a suspect one that is at least a suspect."""
+        results = self.runner.results
         as_bad = (
             each
-            for each in stretch.shorter()
-            if trials[each].result.verdict.fails
-            or (trials[each].is_suspect and trials[stretch].is_suspect)
+            for each in segment.shorter()
+            if results[each].result.verdict.fails
+            or (results[each].is_suspect and results[segment].is_suspect)
         )
-        return min(as_bad, key=_first_and_shortest, default=stretch)
+        return min(as_bad, key=_first_and_shortest, default=segment)
 
 
-def _first_and_shortest(stretch: Segment) -> tuple[int, int]:
-    return stretch.last, len(stretch.layers)
+def _first_and_shortest(segment: Segment) -> tuple[int, int]:
+    return segment.last, len(segment.layers)

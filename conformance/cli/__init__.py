@@ -1,4 +1,7 @@
-"""The `conformance` command. Each subcommand imports what it needs, so that start-up is short."""
+"""Starts the `conformance` command, and turns its errors into messages and exit codes.
+
+Each subcommand imports what it needs only when it runs, so that start-up is quick.
+"""
 
 import gc
 import io
@@ -15,7 +18,7 @@ from conformance.errors import NO_MEMORY, ConformanceError
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 INTERRUPTED = 130
 GC_THRESHOLD = 50_000
-"""Importing and loading make many small objects, and few cycles."""
+"""Garbage is collected rarely, as importing and loading make many objects and few cycles."""
 
 
 def main() -> None:

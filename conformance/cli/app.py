@@ -1,4 +1,4 @@
-"""The commands, in the order that `--help` shows them."""
+"""Lists the commands, in the order in which `--help` shows them."""
 
 from typing import Annotated
 

@@ -1,8 +1,8 @@
-"""The commands that look at cases and operations, and write no run."""
+"""Defines `validate`, `list`, `inspect`, `ops` and `schema`, none of which writes a run."""
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -13,7 +13,7 @@ from conformance.errors import UsageError
 
 def validate(paths: options.Paths = None, jobs: options.Jobs = None) -> None:
     """Check case files, and report every mistake with its line and column."""
-    count = len(_ids(paths, "", None, None, jobs))
+    count = len(_ids(options.for_run(locals())))
     say(f"{count} case{'s are' if count > 1 else ' is'} valid.")
 
 
@@ -25,13 +25,11 @@ def list_ids(
     jobs: options.Jobs = None,
 ) -> None:
     """List case ids, one a line."""
-    say("\n".join(_ids(paths, keywords, ops, tags, jobs)))
+    say("\n".join(_ids(options.for_run(locals()))))
 
 
 def inspect(
-    case: Annotated[
-        str, Argument(help="A case file, or the end of a case's id.", show_default=False)
-    ],
+    case: Annotated[str, Argument(help="A case file, or the end of a case's id.")],
     paths: options.Paths = None,
     keywords: options.Keywords = "",
 ) -> None:
@@ -50,7 +48,7 @@ def inspect(
 
 
 def ops(
-    name: Annotated[str | None, Argument(help="An operation.", show_default=False)] = None,
+    name: Annotated[str | None, Argument(help="An operation.")] = None,
     markdown: Annotated[
         bool, Option("--markdown", help="Print the table of all operations in Markdown.")
     ] = False,
@@ -77,15 +75,11 @@ def schema() -> None:
     say(json.dumps(json_schema(), indent=2))
 
 
-def _ids(
-    paths: options.Paths, keywords: str, ops: options.Ops, tags: options.Tags, jobs: options.Jobs
-) -> list[str]:
-    from conformance.cases import Selection, find_case_files
+def _ids(given: dict[str, Any]) -> list[str]:
+    """Loads the selected cases and returns their ids, or raises CaseError."""
+    from conformance.cases import find_case_files
     from conformance.runner import RunOptions, Workers, spool_files
 
-    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
-    with Workers(options.process_count(jobs)) as workers:
-        spooled = spool_files(
-            find_case_files(paths or ()), RunOptions(selection=selection), workers
-        )
-    return [ref.id for ref in spooled.refs]
+    asked = RunOptions(**given)
+    with Workers(asked.jobs) as workers:
+        return [ref.id for ref in spool_files(find_case_files(asked.paths), asked, workers).refs]

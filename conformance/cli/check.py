@@ -1,19 +1,15 @@
-"""`check`."""
+"""Defines the command `check`."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
-from conformance.cli.terminal import complain, progress_bar
-from conformance.errors import DeviceError, UsageError
-
-if TYPE_CHECKING:
-    from conformance.check import Check
-    from conformance.targets.protocol import Target
+from conformance.cli.terminal import say
+from conformance.errors import UsageError
 
 
 def check(
@@ -50,63 +46,37 @@ def check(
     Exits with 0 if none was shown to be wrong, 1 if one was, 2 on wrong usage or a file that can't
     be read, and 3 if the check is incomplete.
     """
-    from conformance.check import CheckOptions, ModelFile, check_network
-    from conformance.cli.check_output import print_ending, print_layers
+    from conformance.check import ModelFile, check_model_file
+    from conformance.cli.check_output import print_check
+    from conformance.cli.summary import print_conclusion, reduce_failures, run_progress
+    from conformance.reduce.findings import FailureGroup
     from conformance.results import require_free
-    from conformance.runner import RunOptions, modes_named
+    from conformance.runner import RunOptions
 
-    if len(modes := modes_named([mode])) > 1:
+    run_options = RunOptions(**options.for_run(locals() | {"modes": [mode]}))
+    if len(run_options.modes) > 1:
         raise UsageError("`check` runs in one --mode at a time; name the one that your app uses")
-    run_options = RunOptions(
-        devices=devices,
-        accelerators=accelerators or (),
-        modes=modes,
-        preference=preference,
-        seed=seed,
-        timeout=timeout,
-        transport=transport,
-        nnapi_library=nnapi_library,
-    )
-    asked = CheckOptions(run_options, relaxed)
     require_free(out)
-    files = _files(inputs or ())
-    loaded = ModelFile(model, files, seed)
+    files = _input_files(inputs or ())
+    model_file = ModelFile(model, files, seed, relaxed=relaxed)
     with run_options.open_targets() as targets:
-        with progress_bar() as progress:
-            checked = check_network(loaded, targets, asked, out, progress)
-        print_layers(checked, files)
-        code = INTERRUPTED if checked.was_interrupted else checked.run.exit_code
-        if reduce and not checked.was_interrupted:
-            code = max(code, _reduce_first_faults(checked, targets))
-    print_ending(checked.run)
+        with run_progress() as progress:
+            checked = check_model_file(model_file, targets, run_options, out, progress)
+        print_check(checked, files)
+        run = checked.run
+        code = INTERRUPTED if checked.was_interrupted else run.exit_code
+        for search in checked.searches:
+            if reduce and code != INTERRUPTED and (first := search.first_fault):
+                target, seconds = search.runner.target, search.runner.timeout(first)
+                where = f" on {target.identity.name}" * (len(targets) > 1)
+                group = FailureGroup(f"the first wrong layer{where}", [search.result(first)])
+                code = max(code, reduce_failures(run, [group], [target], seconds))
+    print_conclusion(run)
+    say(f"Report: {run.report.absolute()}")
     raise Exit(code)
 
 
-def _reduce_first_faults(checked: "Check", targets: Sequence["Target"]) -> int:
-    """Gives an exit code, which is 0 unless the work was cut off."""
-    from conformance.cli.reduce import reduce_all
-    from conformance.reduce.findings import Subject
-    from conformance.report.html import write_report
-
-    code = 0
-    examinations = [checked.examinations[target.identity.name] for target in targets]
-    for target, examination in zip(targets, examinations, strict=True):
-        if first := examination.first:
-            where = f" on {target.identity.name}" * (len(targets) > 1)
-            subject = Subject(f"the first wrong layer{where}", [examination.result(first)])
-            try:
-                reduce_all(checked.run, [subject], [target], examination.trials.timeout(first))
-            except KeyboardInterrupt:
-                return INTERRUPTED
-            except DeviceError as error:
-                complain(str(error))
-                code = error.exit_code
-            finally:
-                write_report(checked.run)
-    return code
-
-
-def _files(inputs: Sequence[str]) -> dict[str, str]:
+def _input_files(inputs: Sequence[str]) -> dict[str, str]:
     files: dict[str, str] = {}
     for text in inputs:
         name, _, file = text.partition("=")

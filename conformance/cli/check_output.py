@@ -1,16 +1,14 @@
-"""What `check` prints: for each accelerator, the layers by what became of them."""
+"""Prints what `check` found: for each accelerator, the layers under headings by their results."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from conformance.check import Check, LayerSearch
-from conformance.check.search import ON_CPU
+from conformance.check import Check
+from conformance.check.search import ON_CPU, LayerSearch
 from conformance.check.segments import Segment
-from conformance.cli.summary import print_conclusion
-from conformance.cli.terminal import say
+from conformance.cli.terminal import say, warn
 from conformance.judge import Verdict
 from conformance.phrases import counted
-from conformance.results import Run
 
 MOST_LISTED = 10
 MOST_COMPANIONS = 3
@@ -21,101 +19,81 @@ INPUT_ADVICE = "Give one of the size that your app uses, with --input."
 SHAPES_ADVICE = "Declare the shapes of a custom node's results in the model's value_info."
 
 
-def print_layers(check: Check, given: Collection[str]) -> None:
-    run = check.run
-    for notice in run.notices:
-        say(notice, "yellow")
-    inputs = f"{', '.join(given)} as given, and any other" if given else "all"
-    say(f"Inputs: {inputs} random, from --seed {run.header.seed}.")
-    for target in run.header.targets:
-        if examination := check.examinations.get(target.name):
-            say(f"\n{target.name}, at feature level {target.feature_level}")
-            _Account(examination).print()
+def print_check(check: Check, given_inputs: Collection[str]) -> None:
+    for notice in check.run.notices:
+        warn(notice)
+    inputs = f"{', '.join(given_inputs)} as given, and any other" if given_inputs else "all"
+    say(f"Inputs: {inputs} random, from --seed {check.run.header.seed}.")
+    for search in check.searches:
+        target = search.runner.target.identity
+        say(f"\n{target.name}, at feature level {target.feature_level}")
+        _print_search(search)
     say()
 
 
-def print_ending(run: Run) -> None:
-    print_conclusion(run)
-    say(f"Report: {run.report.absolute()}")
+def _print_search(search: LayerSearch) -> None:
+    network, results = search.graph.network, search.layer_results()
+    for name, shape in network.assumed.items():
+        warn(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}")
+    kinds = Counter(
+        network.layers[at].kind
+        for at, each in results.items()
+        if each.executed or each.verdict.fails
+    )
+    listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+    total = counted(len(network.layers), "layer")
+    say(f"  Takes {kinds.total():,} of {total}{listed and ': '}{listed}")
+    _section("Stay on the CPU", _layers_with(search, *ON_CPU))
+    _section("Not checked", _layers_with(search, Verdict.NOT_RUN), "yellow")
+    if not (network.assumed or all(layer.is_reached for layer in network.layers)):
+        warn(f"    {SHAPES_ADVICE}")
+    _section("Undecided", _layers_with(search, Verdict.INCONCLUSIVE), "yellow")
+    _section("Wrong", [_fault(search, search.faults[at]) for at in sorted(search.faults)], "red")
+    _section("Run together", [_segment(search, each) for each in search.partitions])
+    _section("Suspect", [_segment(search, each) for each in search.suspects], "yellow")
+    if first := search.first_fault:
+        say(f"  First wrong layer: {search.graph.titles[first.last]}", "red")
+    elif search.is_right:
+        say("  Every layer that it takes is right, alone and together.", "green")
+    elif right := sum(result.verdict is Verdict.PASS for result in results.values()):
+        say(f"  Right when run alone: {counted(right, 'layer')}. The rest is undecided.")
 
 
-class _Account:
-    def __init__(self, examination: LayerSearch) -> None:
-        self._examination = examination
-        self._layers = examination.wiring.network.layers
-        self._alone = examination.alone()
-        self._faults = examination.faults
-
-    def print(self) -> None:
-        examination = self._examination
-        assumed = examination.wiring.network.assumed
-        for name, shape in assumed.items():
-            say(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}", "yellow")
-        self._print_taken()
-        _section("Stay on the CPU", self._with_verdict(*ON_CPU), None)
-        _section("Not checked", self._with_verdict(Verdict.NOT_RUN), "yellow")
-        if not (assumed or all(layer.is_reached for layer in self._layers)):
-            say(f"    {SHAPES_ADVICE}", "yellow")
-        _section("Undecided", self._with_verdict(Verdict.INCONCLUSIVE), "yellow")
-        _section("Wrong", [self._fault(self._faults[at]) for at in sorted(self._faults)], "red")
-        _section("Run together", list(map(self._together, examination.parts)), None)
-        _section("Suspect", list(map(self._together, examination.suspects)), "yellow")
-        self._print_conclusion()
-
-    def _print_taken(self) -> None:
-        taken = [at for at, each in self._alone.items() if each.executed or each.verdict.fails]
-        kinds = Counter(self._layers[position].kind for position in taken)
-        listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-        total = counted(len(self._layers), "layer")
-        say(f"  Takes {len(taken):,} of {total}{listed and ': '}{listed}")
-
-    def _print_conclusion(self) -> None:
-        right = sum(result.verdict is Verdict.PASS for result in self._alone.values())
-        if first := self._examination.first:
-            say(f"  First wrong layer: {self._title(first.last)}", "red")
-        elif self._examination.is_right:
-            say("  Every layer that it takes is right, alone and together.", "green")
-        elif right:
-            say(f"  Right when run alone: {counted(right, 'layer')}. The rest is undecided.")
-
-    def _title(self, position: int) -> str:
-        return f"{self._examination.wiring.names[position]} ({self._layers[position].kind})"
-
-    def _with_verdict(self, *verdicts: Verdict) -> list[list[str]]:
-        return [
-            [self._title(position), result.message or DECLINED]
-            for position, result in self._alone.items()
-            if result.verdict in verdicts and position not in self._faults
-        ]
-
-    def _fault(self, stretch: Segment) -> list[str]:
-        result, others = self._examination.result(stretch), stretch.layers[:-1]
-        lines = [self._title(stretch.last)]
-        if len(others) > MOST_COMPANIONS:
-            start = self._title(others[0])
-            lines.append(f"only as the last of {len(stretch.layers)} layers, from {start}")
-        elif others:
-            lines.append(f"only together with {' and '.join(map(self._title, others))}")
-        condition = f", with {stretch.view}" if stretch.view else ""
-        return [*lines, f"{result.verdict}{condition}: {result.message}"]
-
-    def _together(self, stretch: Segment) -> list[str]:
-        result, distance = self._examination.trials.done[stretch]
-        names, count = self._examination.wiring.names, len(stretch.layers)
-        title = (
-            f"{counted(count, 'layer')}, from {names[stretch.layers[0]]} to {names[stretch.last]}"
-        )
-        if count == len(self._layers):
-            title = "the whole model"
-        if result.verdict is Verdict.PASS and not distance.is_far:
-            return [f"{title}: right"]
-        if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
-            return [f"{title}: {result.verdict}", result.message or DECLINED]
-        off = f"its result is {distance.share:.2%} off the reference's"
-        return [f"{title}: undecided", result.message or IN_BOUNDS, off + FAR * distance.is_far]
+def _layers_with(search: LayerSearch, *verdicts: Verdict) -> list[list[str]]:
+    return [
+        [search.graph.titles[position], result.message or DECLINED]
+        for position, result in search.layer_results().items()
+        if result.verdict in verdicts and position not in search.faults
+    ]
 
 
-def _section(heading: str, entries: Sequence[Sequence[str]], color: str | None) -> None:
+def _fault(search: LayerSearch, segment: Segment) -> list[str]:
+    *others, last = (search.graph.titles[position] for position in segment.layers)
+    result, lines = search.result(segment), [last]
+    if len(others) > MOST_COMPANIONS:
+        lines.append(f"only as the last of {len(segment.layers)} layers, from {others[0]}")
+    elif others:
+        lines.append(f"only together with {' and '.join(others)}")
+    condition = f", with {segment.view}" if segment.view else ""
+    return [*lines, f"{result.verdict}{condition}: {result.message}"]
+
+
+def _segment(search: LayerSearch, segment: Segment) -> list[str]:
+    result, error, is_far = search.runner.results[segment]
+    names, count = search.graph.names, len(segment.layers)
+    title = f"{counted(count, 'layer')}, from {names[segment.layers[0]]} to {names[segment.last]}"
+    if count == len(names):
+        title = "the whole model"
+    if result.verdict is Verdict.PASS and not is_far:
+        return [f"{title}: right"]
+    if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
+        return [f"{title}: {result.verdict}", result.message or DECLINED]
+    off = f"its result is {error:.2%} off the reference's"
+    return [f"{title}: undecided", result.message or IN_BOUNDS, off + FAR * is_far]
+
+
+def _section(heading: str, entries: Sequence[Sequence[str]], color: str | None = None) -> None:
+    """Prints a heading and its entries, each of which is a title followed by details."""
     if entries:
         say(f"  {heading}:", color)
     for title, *details in entries[:MOST_LISTED]:

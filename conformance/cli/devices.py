@@ -1,4 +1,4 @@
-"""`devices`."""
+"""Defines the command `devices`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from conformance.choices import Transport
 from conformance.cli import options
-from conformance.cli.terminal import complain, say
+from conformance.cli.terminal import complain, say, warn
 from conformance.errors import DeviceError, UsageError
 
 if TYPE_CHECKING:
@@ -31,39 +31,35 @@ def devices(
     ] = None,
 ) -> None:
     """List phones and their accelerators, and say what to do about one that is unusable."""
-    from conformance.runner.options import check_device_options
+    from conformance.cli.devices_check import DeviceCheck
+    from conformance.runner import RunOptions
     from conformance.targets import android
     from conformance.targets.open import device_names
 
-    check_device_options(serials or ["all"], (), nnapi_library)
+    asked = RunOptions(devices=serials or ["all"], nnapi_library=nnapi_library)
     if out and not check:
         raise UsageError("--out needs --check")
     if out and out.exists():
         raise UsageError(f"--out {out} exists; name a new file")
-    checkup = None
-    if check:
-        from conformance.cli.devices_check import Checkup
-
-        checkup = Checkup(transport, nnapi_library)
-    unusable = checkup.unusable if checkup else {}
+    record = DeviceCheck(transport, nnapi_library)
     try:
-        named = device_names(serials or ["all"], transport)
+        named = device_names(asked.devices, transport)
     except DeviceError as error:
         complain(str(error))
-        named, unusable["all"] = [], str(error)
+        named, record.unusable["all"] = [], str(error)
     for serial in named:
         try:
             with android.open_phone(serial, transport, nnapi_library) as phone:
                 _describe(phone)
-                if checkup:
-                    say("\n".join(["", *checkup.check(phone.targets), ""]))
+                if check:
+                    say("\n".join(["", *record.check(phone.targets), ""]))
         except DeviceError as error:
-            say(f"{serial}  unusable\n    {error}", "yellow")
-            unusable[serial] = str(error)
-    if checkup:
-        say(f"To report a bug in this program, attach {checkup.save(out)}")
-        raise Exit(checkup.exit_code)
-    raise Exit(DeviceError.exit_code if unusable else 0)
+            warn(f"{serial}  unusable\n    {error}")
+            record.unusable[serial] = str(error)
+    if check:
+        say(f"To report a bug in this program, attach {record.save(out)}")
+        raise Exit(record.exit_code)
+    raise Exit(DeviceError.exit_code if record.unusable else 0)
 
 
 def _describe(phone: "Phone") -> None:

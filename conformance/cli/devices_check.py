@@ -1,4 +1,4 @@
-"""`devices --check`: one tiny case in each mode, and the facts that a bug report needs."""
+"""Carries out `devices --check`: runs one tiny case in each mode, and saves what happened."""
 
 import platform
 import shutil
@@ -28,7 +28,9 @@ from conformance.version import __version__
 
 
 @dataclass
-class Checkup:
+class DeviceCheck:
+    """A DeviceCheck gathers the facts that a bug report needs. Its fields are saved as JSON."""
+
     transport: str
     nnapi_library: str | None
     tool_version: str = __version__
@@ -40,7 +42,7 @@ class Checkup:
     results: list[Result] = field(default_factory=list)
 
     def check(self, targets: Sequence[Target]) -> Iterator[str]:
-        """The lines of a table for one phone, and then of what didn't pass."""
+        """Checks one phone, and yields a table of verdicts and the reason for each but a pass."""
         names = [target.identity.accelerator or "unpinned" for target in targets]
         by_target = [_in_each_mode(target) for target in targets]
         self.targets += [target.identity for target in targets]
@@ -56,7 +58,7 @@ class Checkup:
 
     @property
     def exit_code(self) -> int:
-        """As a run's."""
+        """The exit code that a run with these results would have."""
         tallies = {target.name: Tally() for target in self.targets}
         for result in self.results:
             tallies[result.target].add(result)
@@ -77,8 +79,8 @@ class Checkup:
 
 
 def _in_each_mode(target: Target) -> list[Result]:
-    """Some accelerators take only quantized models, and some only floats, if relaxed."""
-    for case in (_convolution("quant8"), _convolution("float32"), _convolution("relaxed")):
+    """Runs the first type of convolution that the target takes, in every mode."""
+    for case in map(_convolution, ("quant8", "float32", "relaxed")):
         first = _result(case, target, Mode.SYNC)
         if first.verdict is not Verdict.UNSUPPORTED:
             break
@@ -86,25 +88,25 @@ def _in_each_mode(target: Target) -> list[Result]:
 
 
 def _result(case: Case, target: Target, mode: Mode) -> Result:
-    (judged,) = evaluate_cases([case], target, mode=mode)
+    (judged,) = evaluate_cases([case], target, mode)
     return judged.result
 
 
-def _convolution(form: str) -> Case:
-    """The one operation that every accelerator has, on small whole numbers."""
+def _convolution(variant: str) -> Case:
+    """Returns a CONV_2D on small whole numbers, since every accelerator has that operation."""
     type_ = bias_type = OperandType.TENSOR_FLOAT32
     scale = bias_scale = UNQUANTIZED
     result = DeclaredOutput("output")
-    if form == "quant8":
+    if variant == "quant8":
         type_, bias_type = OperandType.TENSOR_QUANT8_ASYMM, OperandType.TENSOR_INT32
         scale, bias_scale = Quantization(0.5), Quantization(0.25)
         result = DeclaredOutput("output", type_, scale)
     values = np.arange(2, 18, 2, dtype=type_.dtype).reshape(1, 2, 2, 2)
-    draft = GraphBuilder()
+    builder = GraphBuilder()
     tensors = [
-        draft.input("input", type_, values.shape, scale),
-        draft.constant("filter", type_, np.reshape([1, 2, 3, 1], (2, 1, 1, 2)), scale),
-        draft.constant("bias", bias_type, np.array([4, 8]), bias_scale),
+        builder.input("input", type_, values.shape, scale),
+        builder.constant("filter", type_, np.reshape([1, 2, 3, 1], (2, 1, 1, 2)), scale),
+        builder.constant("bias", bias_type, np.array([4, 8]), bias_scale),
     ]
-    graph = draft.graph(draft.add("CONV_2D", tensors, [result], {"padding": "valid"}))
-    return case_of(f"conv_2d[{form}]", Model(graph, relaxed=form == "relaxed"), [values])
+    graph = builder.graph(builder.add("CONV_2D", tensors, [result], {"padding": "valid"}))
+    return case_of(f"conv_2d[{variant}]", Model(graph, relaxed=variant == "relaxed"), [values])

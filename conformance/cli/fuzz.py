@@ -1,4 +1,4 @@
-"""`fuzz`."""
+"""Defines the command `fuzz`."""
 
 from typing import Annotated
 
@@ -6,9 +6,6 @@ from typer import Exit, Option
 
 from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
-from conformance.cli.reduce import reduce_all
-from conformance.cli.terminal import complain, progress_bar
-from conformance.errors import DeviceError
 
 DEFAULT_CASES = 2000
 
@@ -31,11 +28,9 @@ def fuzz(
     modes: options.Modes = None,
     out: options.Out = None,
     reduce: Annotated[bool, Option(help="Reduce one case of each finding.")] = True,
-    timeout: Annotated[
-        float, Option(metavar="SECONDS", help="For each case, compiling included.")
-    ] = 60,
+    timeout: Annotated[float, options.TIMEOUT] = 60,
     jobs: options.Jobs = None,
-    label: Annotated[str, Option(metavar="TEXT", help="A driver's build, say.")] = "",
+    label: Annotated[str, options.LABEL] = "",
     transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
 ) -> None:
@@ -43,46 +38,25 @@ def fuzz(
 
     Exits with 0 if nothing failed, 1 if a case did, 2 on wrong usage, and 3 if the phone was lost.
     """
-    from conformance.cases import Selection
-    from conformance.cli.summary import print_summary
+    from conformance.cli.summary import print_summary, reduce_failures, run_progress
     from conformance.fuzz import fuzz as search
-    from conformance.reduce.findings import of_findings
-    from conformance.report.html import write_report
+    from conformance.reduce.findings import groups_of_findings
     from conformance.results import require_free
-    from conformance.runner import Interrupted, RunOptions, modes_named
+    from conformance.runner import Interrupted, RunOptions
 
-    run_options = RunOptions(
-        devices=devices,
-        accelerators=accelerators or (),
-        selection=Selection(ops=tuple(ops or ())),
-        modes=modes_named(modes or ()),
-        seed=seed,
-        timeout=timeout,
-        minutes=minutes,
-        jobs=options.process_count(jobs),
-        label=label,
-        transport=transport,
-        nnapi_library=nnapi_library,
-    )
+    run_options = RunOptions(**options.for_run(locals()))
     require_free(out)
     count = cases or (None if minutes else DEFAULT_CASES)
     left_out: dict[str, str] = {}
     with run_options.open_targets(left_out) as targets:
         try:
-            with progress_bar() as progress:
+            with run_progress() as progress:
                 run = search(targets, run_options, count, out, progress, left_out)
         except Interrupted as interruption:
-            print_summary(interruption.run)
-            raise Exit(INTERRUPTED) from None
-        code, subjects = run.exit_code, of_findings(run) if reduce else []
-        try:
-            reduce_all(run, subjects, targets, timeout)
-        except KeyboardInterrupt:
-            code = INTERRUPTED
-        except DeviceError as error:
-            complain(str(error))
-            code = error.exit_code
-    if subjects:
-        write_report(run)
+            run, code = interruption.run, INTERRUPTED
+        else:
+            code = run.exit_code
+            if reduce and (groups := groups_of_findings(run)):
+                code = max(code, reduce_failures(run, groups, targets, timeout))
     print_summary(run)
     raise Exit(code)

@@ -1,4 +1,4 @@
-"""The text of `inspect`."""
+"""Writes the text that `inspect` shows: a case's operations, tensors and memory."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The text of `ops`, and the docs' table of operations. All of it comes from the definitions."""
+"""Writes the text of `ops` and the docs' table of operations, from the operations' classes."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,9 @@ def describe_operation(op: type[Op]) -> Iterator[str]:
     for title, slots in sections.items():
         if slots:
             yield f"\n{title}:"
-            yield from columns([(_marked(slot), _facts(op, slot)) for slot in slots], indent=2)
+            yield from columns(
+                [(_marked(slot), _describe_slot(op, slot)) for slot in slots], indent=2
+            )
     yield "\nSignatures, as NNAPI's operand lists:"
     levels = [
         (f"level {max(op.since, s.feature_level)}", _operands(s)) for s in op.signatures.inputs
@@ -78,6 +80,7 @@ def _types(op: type[Op]) -> str:
 
 
 def _marked(slot: Slot[Any]) -> str:
+    """Returns a slot's name, with ... if it repeats and ? if it is optional."""
     return slot.name + ("..." if slot.variadic else "?" if slot.omittable else "")
 
 
@@ -85,7 +88,7 @@ def _with_default(param: Param[Any]) -> str:
     return _marked(param) if param.default is None else f"{param.name}={param.default_text}"
 
 
-def _facts(op: type[Op], slot: Slot[Any]) -> str:
+def _describe_slot(op: type[Op], slot: Slot[Any]) -> str:
     facts = []
     if isinstance(slot, Param):
         facts.append(slot.help)
@@ -127,7 +130,7 @@ def _operands(signature: Signature) -> str:
 
 
 def _example(op: type[Op]) -> Iterator[str]:
-    """The case called `worked` in the operation's bundled suite."""
+    """Yields the case called `worked` in the operation's bundled suite."""
     for path in resources.SUITES.glob(f"*/{op.name.lower()}.yaml"):
         _, start, rest = path.read_text(encoding="utf-8").partition("  - name: worked\n")
         yield "\nExample:\n\ncases:\n" + start + rest.split("\n  - name:")[0].rstrip()

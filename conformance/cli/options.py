@@ -1,20 +1,24 @@
-"""The arguments and options that several commands share."""
+"""Declares the options that several commands share, and turns them into a run's options."""
 
 import os
+from dataclasses import fields
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from conformance import choices
 
+
+class ToleranceName(StrEnum):
+    BOUNDS = "bounds"
+    CTS = "cts"
+
+
 Paths = Annotated[
     list[Path] | None,
-    Argument(
-        metavar="PATH",
-        help="Case files and folders. With none, the bundled suites.",
-        show_default=False,
-    ),
+    Argument(metavar="PATH", help="Case files and folders. With none, the bundled suites."),
 ]
 Keywords = Annotated[
     str,
@@ -22,7 +26,6 @@ Keywords = Annotated[
         "-k",
         metavar="EXPRESSION",
         help="Only cases whose id matches, as in -k 'conv and not quant8'.",
-        show_default=False,
     ),
 ]
 Ops = Annotated[
@@ -58,6 +61,11 @@ Out = Annotated[
 Preference = Annotated[
     choices.Preference | None, Option(case_sensitive=False, help="What to compile for.")
 ]
+Tolerance = Annotated[
+    ToleranceName | None, Option(case_sensitive=False, help="Overrides each case's own tolerance.")
+]
+TIMEOUT = Option(metavar="SECONDS", help="For each case, compiling included.", show_default="60")
+LABEL = Option(metavar="TEXT", help="Part of the run's identity, such as a driver's build.")
 Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes on the host.", show_default="all cores")
@@ -81,3 +89,26 @@ Library = Annotated[
 
 def process_count(jobs: int | None) -> int:
     return jobs or min(os.cpu_count() or 1, 61)  # Windows allows a pool no more.
+
+
+def for_run(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Returns the keywords for RunOptions among a command's arguments, which are its `locals()`.
+
+    An argument counts if it was given, and is named as a field of RunOptions or is a selection.
+    """
+    from conformance.cases import Selection
+    from conformance.runner import RunOptions, modes_named
+
+    given = {name: value for name, value in arguments.items() if value is not None}
+    keywords, ops, tags = given.get("keywords", ""), given.get("ops", ()), given.get("tags", ())
+    if keywords or ops or tags:
+        given["selection"] = Selection(keywords, tuple(ops), tuple(tags))
+    if "jobs" in arguments:
+        given["jobs"] = process_count(arguments["jobs"])
+    for name in given.keys() & {"tolerance", "baseline", "only_failed"}:
+        given[name] = str(given[name])
+    if "paths" in given:
+        given["paths"] = list(map(str, given["paths"]))
+    if "modes" in given:
+        given["modes"] = modes_named(given["modes"])
+    return {field.name: given[field.name] for field in fields(RunOptions) if field.name in given}

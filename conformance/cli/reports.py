@@ -1,4 +1,4 @@
-"""`report`, `diff` and `baseline`: what is done with stored runs."""
+"""Defines `report`, `diff` and `baseline`, the commands that read stored runs."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import complain, say
+from conformance.cli.terminal import complain, say, warn
 from conformance.errors import IncompleteError, UsageError
 from conformance.phrases import counted
 
@@ -23,7 +23,7 @@ UNMERGED = (
 def report(
     folders: Annotated[
         list[Path],
-        Argument(metavar="RUN...", help="Runs' folders, oldest first.", show_default=False),
+        Argument(metavar="RUN...", help="Runs' folders, oldest first."),
     ],
     out: Annotated[
         Path | None,
@@ -75,8 +75,8 @@ def report(
 
 
 def diff(
-    old: Annotated[Path, Argument(metavar="OLD", help="The earlier run.", show_default=False)],
-    new: Annotated[Path, Argument(metavar="NEW", help="The later run.", show_default=False)],
+    old: Annotated[Path, Argument(metavar="OLD", help="The earlier run.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="The later run.")],
 ) -> None:
     """List the regressions and fixes between two runs.
 
@@ -92,14 +92,13 @@ def diff(
     counts = _print_changes(before, after)
     for run in (before, after):
         for gap in run.conclusion.gaps:
-            say(f"{run.folder} is incomplete. {gap}", "yellow")
+            warn(f"{run.folder} is incomplete. {gap}")
     if not counts["compared"]:
-        say("Incomplete. The runs share no result, so nothing was compared.", "yellow")
+        warn("Incomplete. The runs share no result, so nothing was compared.")
     for folder, count in ((old, counts["old"]), (new, counts["new"])):
         if count:
-            say(f"Not compared: {counted(count, 'result')} that only {folder} has.", "yellow")
-    fixes = f"{counts['fix']:,} fix" + "es" * (counts["fix"] != 1)
-    others = counted(counts["other"], "other change")
+            warn(f"Not compared: {counted(count, 'result')} that only {folder} has.")
+    fixes, others = counted(counts["fix"], "fix", "fixes"), counted(counts["other"], "other change")
     say(f"{counted(counts['regression'], 'regression')}, {fixes}, {others}.")
     may_hide_regressions = before.conclusion.gaps and counts["failure not compared"]
     if after.conclusion.gaps or may_hide_regressions or not counts["compared"]:
@@ -108,6 +107,7 @@ def diff(
 
 
 def _print_changes(before: "Run", after: "Run") -> Counter[str]:
+    """Prints each result that changed, and returns the counts that `diff` sums up."""
     from conformance.cli.summary import result_name
     from conformance.results.diff import are_comparable, change, paired_targets, pairs
 
@@ -134,7 +134,7 @@ def _print_changes(before: "Run", after: "Run") -> Counter[str]:
 
 
 def baseline(
-    folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)],
+    folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new file.", show_default="standard output")
     ] = None,
@@ -151,4 +151,4 @@ def baseline(
     if out.exists() or not out.parent.is_dir():
         raise UsageError(f"--out {out}: name a new file, in a folder that exists")
     write_whole(out, [text.encode()])
-    say(f"Wrote {out}. Use it by `conformance run --baseline {out}`.")
+    say(f"Wrote {out}. Use it with `conformance run --baseline {out}`.")

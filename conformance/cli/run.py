@@ -1,26 +1,17 @@
-"""`run`."""
+"""Defines the command `run`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Exit, Option
 
 from conformance.choices import Transport
 from conformance.cli import INTERRUPTED, options
-from conformance.cli.terminal import progress_bar, say
+from conformance.cli.terminal import say
 from conformance.errors import UsageError
 
-if TYPE_CHECKING:
-    from conformance.results import Run
-
 NOT_TAKEN_OVER = {"modes": (), "shard": None, "label": "", "baseline": None}
-"""By a run of earlier failures."""
-
-
-class ToleranceName(StrEnum):
-    BOUNDS = "bounds"
-    CTS = "cts"
+"""`--only-failed` resets these options, and takes all others from the earlier run."""
 
 
 def run(
@@ -36,16 +27,11 @@ def run(
     ] = False,
     modes: options.Modes = None,
     preference: options.Preference = None,
-    tolerance: Annotated[
-        ToleranceName | None, Option(case_sensitive=False, help="Overrides the cases' own.")
-    ] = None,
+    tolerance: options.Tolerance = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="Changes all random data.", show_default="0")
     ] = None,
-    timeout: Annotated[
-        float | None,
-        Option(metavar="SECONDS", help="For each case, compiling included.", show_default="60"),
-    ] = None,
+    timeout: Annotated[float | None, options.TIMEOUT] = None,
     minutes: Annotated[
         float | None, Option(metavar="M", help="Stop after this long, and report what was run.")
     ] = None,
@@ -57,15 +43,12 @@ def run(
         Path | None, Option(metavar="FILE", help="Known failures and skips.")
     ] = None,
     resume: Annotated[
-        Path | None, Option(metavar="RUN", help="Go on with this run, by its own options.")
+        Path | None, Option(metavar="RUN", help="Finish this run, with its own options.")
     ] = None,
     only_failed: Annotated[
-        Path | None, Option(metavar="RUN", help="A new run of what failed in this one.")
+        Path | None, Option(metavar="RUN", help="Run again what failed in this run.")
     ] = None,
-    label: Annotated[
-        str | None,
-        Option(metavar="TEXT", help="Part of the run's identity: a driver's build, say."),
-    ] = None,
+    label: Annotated[str | None, options.LABEL] = None,
     junit: options.Junit = None,
     transport: Annotated[Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
@@ -75,51 +58,37 @@ def run(
     Exits with 0 if nothing failed, 1 if a case did, 2 on wrong usage or a mistake in a case file,
     and 3 if the run is incomplete or showed nothing.
     """
-    from conformance.cases import Selection
+    from conformance.cli.summary import print_conclusion, print_summary, run_progress
+    from conformance.report.junit import write_junit
     from conformance.results import open_run
-    from conformance.runner import modes_named
+    from conformance.runner import Interrupted, RunOptions, run_cases
 
-    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
-    typed = {
-        "paths": [*map(str, paths)] if paths else None,
-        "devices": devices or None,
-        "accelerators": accelerators or None,
-        "selection": None if selection == Selection() else selection,
-        "modes": modes_named(modes or ()) or None,
-        "preference": preference,
-        "tolerance": tolerance and tolerance.value,
-        "seed": seed,
-        "timeout": timeout,
-        "shard": None if shard is None else _shard(shard),
-        "baseline": baseline and str(baseline),
-        "label": label,
-        "transport": transport,
-        "nnapi_library": nnapi_library,
-    }
-    given: dict[str, Any] = {key: value for key, value in typed.items() if value is not None}
-    given |= {"jobs": options.process_count(jobs), "minutes": minutes}
+    given = options.for_run(locals())
+    given["minutes"] = minutes  # An earlier run's time limit never carries over.
+    if shard is not None:
+        given["shard"] = _shard(shard)
     if dry_run:
         given |= {"devices": (), "accelerators": (), "nnapi_library": None}
     if resume and (only_failed or (out and out.resolve() != resume.resolve())):
         raise UsageError("--resume goes on in the run's own folder, without --out or --only-failed")
     earlier = open_run(folder) if (folder := resume or only_failed) else None
     if earlier and only_failed:
-        if not any(earlier.failures()):
-            raise Exit(_nothing_to_retry(earlier, junit))
-        given = NOT_TAKEN_OVER | given | {"only_failed": str(only_failed)}
-    raise Exit(_finish(earlier, given, earlier if resume else out, junit))
-
-
-def _nothing_to_retry(earlier: "Run", junit: Path | None) -> int:
-    """Ends as the earlier run did: one that showed too little doesn't become a success."""
-    from conformance.cli.summary import print_conclusion
-    from conformance.report.junit import write_junit
-
-    say(f"Nothing failed in {earlier.folder}, so there is nothing to run.")
-    print_conclusion(earlier)
-    if junit:
-        write_junit([earlier], junit)
-    return earlier.exit_code
+        if not any(earlier.failures()):  # It ends as that run did, which may have shown too little.
+            say(f"Nothing failed in {earlier.folder}, so there is nothing to run.")
+            print_conclusion(earlier)
+            if junit:
+                write_junit([earlier], junit)
+            raise Exit(earlier.exit_code)
+        given = NOT_TAKEN_OVER | given
+    run_options = RunOptions.of(earlier, **given) if earlier else RunOptions(**given)
+    try:
+        with run_progress() as progress:
+            finished = run_cases(run_options, earlier if resume else out, progress, junit=junit)
+        code = finished.exit_code
+    except Interrupted as interruption:
+        finished, code = interruption.run, INTERRUPTED
+    print_summary(finished)
+    raise Exit(code)
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -128,20 +97,3 @@ def _shard(text: str) -> tuple[int, int]:
     except ValueError:
         raise UsageError(f"--shard takes I/N, as in --shard 1/4, not {text!r}") from None
     return index, count
-
-
-def _finish(
-    earlier: "Run | None", given: dict[str, Any], out: "Path | Run | None", junit: Path | None
-) -> int:
-    from conformance.cli.summary import print_summary
-    from conformance.runner import Interrupted, RunOptions, run_cases
-
-    run_options = RunOptions.of(earlier, **given) if earlier else RunOptions(**given)
-    try:
-        with progress_bar() as progress:
-            finished = run_cases(run_options, out, progress, junit=junit)
-        code = finished.exit_code
-    except Interrupted as interruption:
-        finished, code = interruption.run, INTERRUPTED
-    print_summary(finished)
-    return code

@@ -1,20 +1,80 @@
-"""The few lines that end a run."""
+"""Shows a run in the terminal: its progress, the reducing of its failures, and its ending."""
 
 import shlex
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from datetime import timedelta
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from conformance.cli.terminal import say
+from conformance.cli import INTERRUPTED
+from conformance.cli.terminal import complain, progress_bar, say, warn
 from conformance.diagnosis import findings_of
+from conformance.errors import DeviceError
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.report.html import write_report
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending, Tally
+from conformance.results.records import REDUCED_FOLDER
+from conformance.runner import Progress
+from conformance.targets.protocol import Target
 
+if TYPE_CHECKING:
+    from conformance.reduce.findings import FailureGroup
+
+SECONDS_BETWEEN_LINES = 60
 MOST_FINDINGS = 15
 MOST_LISTED = 5
-COLORS = {0: "green", 1: "red", 3: "yellow"}
-"""By the exit code."""
+COLOR_OF_EXIT_CODE = {0: "green", 1: "red", 3: "yellow"}
+
+
+@contextmanager
+def run_progress() -> Iterator[Progress]:
+    """Yields a function that shows progress: as a bar, or in a log as a line now and then."""
+    done, failed, started, printed = 0, 0, 0.0, 0.0
+
+    def advance(result: Result, total: int) -> None:
+        nonlocal done, failed, started, printed
+        now = time.monotonic()
+        if not done:
+            started = printed = now
+        done, failed = done + 1, failed + result.verdict.fails
+        if update:
+            label = f"Running, {failed:,} failed" if failed else "Running"
+            update(completed=done, total=total, description=label)
+        elif now - printed >= SECONDS_BETWEEN_LINES:
+            printed, left = now, timedelta(seconds=round((now - started) / done * (total - done)))
+            complain(f"{done:,} of {total:,} done, {failed:,} failed; about {left} left")
+
+    with progress_bar("Loading") if sys.stderr.isatty() else nullcontext() as update:
+        yield advance
+
+
+def reduce_failures(
+    run: Run,
+    groups: Sequence["FailureGroup"],
+    targets: Sequence[Target],
+    timeout: float,
+    out: Path | None = None,
+) -> int:
+    """Reduces failures, by default into the run's folder and report, and returns an exit code."""
+    from conformance.reduce.findings import RunReducer
+
+    reducer = RunReducer(run, out or run.folder / REDUCED_FOLDER, timeout, say, warn)
+    try:
+        return 0 if reducer.reduce(groups, targets) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except DeviceError as error:
+        complain(str(error))
+        return error.exit_code
+    finally:
+        if out is None:
+            write_report(run)
 
 
 def print_summary(run: Run) -> None:
@@ -23,8 +83,9 @@ def print_summary(run: Run) -> None:
 
 
 def print_outcome(run: Run) -> None:
+    """Prints a run's findings, its counts for each target, and how it ended."""
     for notice in run.notices:
-        say(notice, "yellow")
+        warn(notice)
     tallies = run.tallies.values()
     _print_findings(run)
     if not_run := sum(tally.verdicts[Verdict.NOT_RUN] for tally in tallies):
@@ -49,8 +110,8 @@ def print_conclusion(run: Run) -> None:
     """Prints how the run ended, after what it failed to show."""
     ending, _, gaps = run.conclusion
     for gap in gaps:
-        say("Incomplete. " * (ending is Ending.INCOMPLETE) + gap, "yellow")
-    say(f"{ending.headline}.", COLORS[ending.exit_code])
+        warn("Incomplete. " * (ending is Ending.INCOMPLETE) + gap)
+    say(f"{ending.headline}.", COLOR_OF_EXIT_CODE[ending.exit_code])
 
 
 def result_name(result: Result, run: Run) -> str:
@@ -83,7 +144,7 @@ def _print_inconclusive(run: Run) -> None:
 
 def _print_some(lines: Iterator[str], total: int) -> None:
     for line in islice(lines, MOST_LISTED):
-        say(line, "yellow")
+        warn(line)
     if total > MOST_LISTED:
         say(f"... and {total - MOST_LISTED:,} more, in the report.")
 

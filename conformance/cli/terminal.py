@@ -1,22 +1,15 @@
-"""Text for a terminal. Names and logs come from users and phones, and stay text."""
+"""Prints text and progress. Control characters from users and phones are escaped."""
 
 import os
 import re
 import sys
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
-from typing import TYPE_CHECKING
+from functools import partial
 
 import typer
 
-if TYPE_CHECKING:
-    from conformance.results import Result
-    from conformance.runner import Progress
-
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-SECONDS_BETWEEN_LINES = 60
 
 
 def _printable(text: str) -> str:
@@ -30,7 +23,12 @@ def say(text: str = "", color: str | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def warn(text: str) -> None:
+    say(text, "yellow")
+
+
 def complain(text: str) -> None:
+    """Prints to standard error."""
     typer.echo(_printable(text), err=True)
 
 
@@ -39,46 +37,15 @@ def columns(rows: Sequence[Sequence[str]], indent: int = 0) -> Iterator[str]:
     return (" " * indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-class _ProgressLines:
-    def __init__(self) -> None:
-        self._started = self._printed = 0.0
-        self._done = self._failed = 0
-
-    def __call__(self, result: "Result", total: int) -> None:
-        now = time.monotonic()
-        if not self._done:
-            self._started = self._printed = now
-        self._done += 1
-        self._failed += result.verdict.fails
-        if now - self._printed >= SECONDS_BETWEEN_LINES:
-            self._printed = now
-            left = round((now - self._started) / self._done * (total - self._done))
-            counts = f"{self._done:,} of {total:,} done, {self._failed:,} failed"
-            complain(f"{counts}; about {timedelta(seconds=left)} left")
-
-
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
-    """A bar where someone is watching, and a line now and then in a log."""
-    if not sys.stderr.isatty():
-        yield _ProgressLines()
-        return
+def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+    """Shows a bar if someone is watching, and yields rich's `update` function for it."""
     from rich import progress
     from rich.console import Console
 
-    parts = (
-        progress.TextColumn("{task.description}"),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-    )
-    with progress.Progress(*parts, console=Console(stderr=True), transient=True) as bar:
-        task, failed = bar.add_task("Loading", total=None), 0
-
-        def advance(result: "Result", total: int) -> None:
-            nonlocal failed
-            failed += result.verdict.fails
-            label = f"Running, {failed:,} failed" if failed else "Running"
-            bar.update(task, advance=1, total=total, description=label)
-
-        yield advance
+    parts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    console, is_hidden = Console(stderr=True), not sys.stderr.isatty()
+    with progress.Progress(
+        "{task.description}", *parts, console=console, transient=True, disable=is_hidden
+    ) as bar:
+        yield partial(bar.update, bar.add_task(label, total=None))

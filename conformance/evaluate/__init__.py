@@ -5,15 +5,22 @@ cases to a target as Jobs, and yields an Execution for each, whose `judge` gives
 """
 
 from conformance.evaluate.batch import Execution, batched, evaluate_cases, run_batch
+from conformance.evaluate.expected import Expected, run_reference
 from conformance.evaluate.preparation import PreparedCase, Settings, evaluate_on_reference, prepare
+from conformance.evaluate.verdict import REFERENCE, judge_outcome, judge_reference
 
 __all__ = [
+    "REFERENCE",
     "Execution",
+    "Expected",
     "PreparedCase",
     "Settings",
     "batched",
     "evaluate_cases",
     "evaluate_on_reference",
+    "judge_outcome",
+    "judge_reference",
     "prepare",
     "run_batch",
+    "run_reference",
 ]

@@ -1,10 +1,13 @@
-"""A run whose cases are made as it goes."""
+"""Carries out `conformance fuzz`: a run whose cases are generated as it goes.
+
+Cases come in rounds. What a target has taken shapes its cases only from the next round on, so the
+number of processes changes no case.
+"""
 
 import logging
 import math
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,8 +18,8 @@ from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.evaluate import PreparedCase, Settings, prepare, run_batch
-from conformance.fuzz.generator import generate, op_types_of
-from conformance.fuzz.support import Menus, SupportTracker, too_new_for
+from conformance.fuzz.generator import GeneratorConfig, generate, op_types_of
+from conformance.fuzz.support import Configs, SupportTracker
 from conformance.judge import Verdict
 from conformance.results import ResultWithEvidence, Run
 from conformance.runner import Progress, RunOptions, Workers, modes_on, new_header, record_run
@@ -26,18 +29,17 @@ _logger = logging.getLogger(__name__)
 
 BATCH = 50
 SHORTEST_ROUND, LONGEST_ROUND = 100, 2000
-"""What is learnt counts from the next round on, so the number of processes changes no case."""
 CASES_PER_SAMPLED = 25
-"""This often, a case runs in every mode. An odd number keeps that apart from the probes."""
+"""One case in this many runs in every mode. The number is odd, so that not all are probes."""
 BATCHES_AHEAD = 2
 
 
-class _Order(NamedTuple):
-    """One batch, for the target of this number."""
+class _Batch(NamedTuple):
+    """A _Batch says which cases to generate for the target at this position."""
 
     target: int
     indexes: range
-    menus: Menus
+    configs: Configs
 
 
 def fuzz(
@@ -48,82 +50,86 @@ def fuzz(
     progress: Progress | None = None,
     left_out: Mapping[str, str] = {},
 ) -> Run:
-    """Until each target has had `count` cases, or the minutes are spent. Raises Interrupted."""
+    """Runs `count` cases on each target, or until the time is up. Ctrl-C raises Interrupted."""
     fuzzer = _Fuzzer(targets, options, count or sys.maxsize)
     header = new_header([each.identity for each in targets], options, command="fuzz", cases=count)
     header = replace(header, left_out={**left_out}, is_unfinished=True)
     with Workers(options.jobs) as workers, record_run(out, header, progress) as recorder:
-        for judged in fuzzer.verdicts(workers):
+        for judged in fuzzer.results(workers):
             recorder.expected = fuzzer.expected_results(recorder.counts.total() + 1)
             recorder.add(judged)
     return recorder.run
 
 
 class _Fuzzer:
+    """Generates batches for the targets in turn, and drops a target that can run none."""
+
     def __init__(self, targets: Sequence[Target], options: RunOptions, count: int) -> None:
         self._targets, self._options, self._count = targets, options, count
-        self._appetites = [SupportTracker(t.identity, options.selection.ops) for t in targets]
+        self._support = [SupportTracker(t.identity, options.selection.ops) for t in targets]
         self._seconds, self._started = 60 * (options.minutes or math.inf), time.monotonic()
-        self.cases_done = Counter[str]()
+        self._cases_done = 0
         self._ended = _too_old(targets, options.selection.ops)
-        self._has_tried: set[int] = set()
+        self._has_run: set[int] = set()
 
     def expected_results(self, so_far: int) -> int:
+        """Estimates the final number of results, from the share of time or cases used."""
         by_time = (time.monotonic() - self._started) / self._seconds
-        by_count = self.cases_done.total() / (self._count * len(self._targets))
+        by_count = self._cases_done / (self._count * len(self._targets))
         return round(so_far / min(max(by_time, by_count, 1e-6), 1))
 
-    def verdicts(self, workers: Workers) -> Iterator[ResultWithEvidence]:
-        """Targets take turns, a batch at a time."""
-        draw = partial(_drawn, seed=self._options.seed, settings=self._options.settings)
+    def results(self, workers: Workers) -> Iterator[ResultWithEvidence]:
+        make = partial(_prepared_cases, seed=self._options.seed, settings=self._options.settings)
         start = 0
         while start < self._count and len(self._ended) < len(self._targets):
             stop = min(start + min(max(start // 2, SHORTEST_ROUND), LONGEST_ROUND), self._count)
-            orders = self._orders(start, stop)
-            for order, drawn in zip(
-                orders, workers.map(draw, orders, ahead=BATCHES_AHEAD), strict=True
-            ):
-                for judged in () if order.target in self._ended else self._tried(order, drawn):
+            batches = self._round(start, stop)
+            made = workers.map(make, batches, ahead=BATCHES_AHEAD)
+            for batch, cases in zip(batches, made, strict=True):
+                for judged in () if batch.target in self._ended else self._run(batch, cases):
                     yield judged
                     if time.monotonic() - self._started > self._seconds:
                         return
             start = stop
 
-    def _orders(self, start: int, stop: int) -> list[_Order]:
-        menus = {n: each.menus() for n, each in enumerate(self._appetites) if n not in self._ended}
+    def _round(self, start: int, stop: int) -> list[_Batch]:
+        configs = {
+            n: each.configs() for n, each in enumerate(self._support) if n not in self._ended
+        }
         return [
-            _Order(number, range(first, min(first + BATCH, stop)), menus[number])
+            _Batch(number, range(first, min(first + BATCH, stop)), configs[number])
             for first in range(start, stop, BATCH)
-            for number in menus
+            for number in configs
         ]
 
-    def _tried(self, order: _Order, drawn: Sequence[PreparedCase]) -> Iterator[ResultWithEvidence]:
-        target, named = self._targets[order.target], self._options.modes
+    def _run(self, batch: _Batch, cases: Sequence[PreparedCase]) -> Iterator[ResultWithEvidence]:
+        target, named = self._targets[batch.target], self._options.modes
         work = [
-            (exercise, mode)
-            for index, exercise in zip(order.indexes, drawn, strict=True)
+            (case, mode)
+            for index, case in zip(batch.indexes, cases, strict=True)
             for mode in modes_on(target.identity, named, is_sampled=index % CASES_PER_SAMPLED == 0)
         ]
         seen, first_mode = set(), named[0] if named else Mode.SYNC
-        for attempt in run_batch(work, target, self._options.settings):
-            judged = attempt.judge()
+        for execution in run_batch(work, target, self._options.settings):
+            judged = execution.judge()
             seen.add(judged.result.verdict)
-            if attempt.mode is first_mode:
-                self.cases_done[target.identity.name] += 1
-                pairs = op_types_of(attempt.prepared.case.model)
-                self._appetites[order.target].note(pairs, judged.result)
+            if execution.mode is first_mode:
+                self._cases_done += 1
+                op_types = op_types_of(execution.prepared.case.model)
+                self._support[batch.target].add(op_types, judged.result)
             yield judged
         if seen - {Verdict.NOT_RUN, Verdict.SKIPPED}:
-            self._has_tried.add(order.target)
-        elif Verdict.NOT_RUN in seen or order.target not in self._has_tried:
-            self._ended.add(order.target)  # It is lost, or lacks the modes.
+            self._has_run.add(batch.target)
+        elif Verdict.NOT_RUN in seen or batch.target not in self._has_run:
+            self._ended.add(batch.target)  # It is lost, or lacks the modes.
 
 
 def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
-    """The numbers of those that can have none of the operations. Raises UsageError if all are."""
+    """Returns the positions of the targets that lack every operation, and raises if all do."""
     numbers, remarks = set(), []
     for number, target in enumerate(each.identity for each in targets):
-        if names := too_new_for(target, operations):
+        offered = {name for name, _ in GeneratorConfig((), target.feature_level).offered}
+        if names := [name for name in operations if name not in offered]:
             level = f"feature level {target.feature_level}"
             remarks.append(f"{target.name} has {level}, which is too low for {', '.join(names)}")
             if len(names) == len(operations):
@@ -135,12 +141,12 @@ def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
     return numbers
 
 
-def _drawn(order: _Order, seed: int, settings: Settings) -> list[PreparedCase]:
-    return [prepare(_case(seed, index, order.menus), settings) for index in order.indexes]
+def _prepared_cases(batch: _Batch, seed: int, settings: Settings) -> list[PreparedCase]:
+    return [prepare(_case(seed, index, batch.configs), settings) for index in batch.indexes]
 
 
-def _case(seed: int, index: int, menus: Menus) -> Case:
+def _case(seed: int, index: int, configs: Configs) -> Case:
     try:
-        return generate(seed, index, menus.at(index))
-    except UsageError:  # What it has taken so far may make no case.
-        return generate(seed, index, menus.whole)
+        return generate(seed, index, configs.at(index))
+    except UsageError:  # No case can be made of only what the target has taken so far.
+        return generate(seed, index, configs.full)

@@ -10,52 +10,52 @@ from conformance.judge import Verdict
 from conformance.results import Result
 from conformance.targets.protocol import Identity
 
-SURVEYED = 600
-"""Cases, after which every fourth is still a probe. At first every second is."""
+CASES_PER_STEP = 600
+"""At first every second case is a probe. After this many it is every fourth, and so on."""
 RAREST_PROBE = 16
 
 
-class Menus(NamedTuple):
-    """Probes are single operations that haven't been taken yet, as only some forms may be."""
+class Configs(NamedTuple):
+    """Configs tell the generator what to use: everything, what has been taken, or probes.
 
-    whole: GeneratorConfig
+    A probe is an operation that the target hasn't taken yet. It may do so with other parameters.
+    """
+
+    full: GeneratorConfig
     taken: GeneratorConfig
     probes: GeneratorConfig
 
     def at(self, index: int) -> GeneratorConfig:
-        is_probe = index % min(2 + 2 * index // SURVEYED, RAREST_PROBE) == 0
+        is_probe = index % min(2 + 2 * index // CASES_PER_STEP, RAREST_PROBE) == 0
         return self.probes if is_probe else self.taken
 
 
-def too_new_for(target: Identity, operations: Collection[str]) -> list[str]:
-    offered = {name for name, _ in GeneratorConfig((), target.feature_level).offered}
-    return [name for name in operations if name not in offered]
-
-
 class SupportTracker:
+    """A SupportTracker counts how often one target took or declined each operation and type."""
+
     def __init__(self, target: Identity, operations: tuple[str, ...]) -> None:
-        self._whole = GeneratorConfig(operations, target.feature_level)
+        self._full = GeneratorConfig(operations, target.feature_level)
         self._taken = Counter[OpType]()
         self._declined = Counter[OpType]()
 
-    def note(self, pairs: Collection[OpType], result: Result) -> None:
-        """A graph that is declined counts against those of its operations that never ran."""
+    def add(self, op_types: Collection[OpType], result: Result) -> None:
+        """Counts a result. A declined graph counts against its operations that have never run."""
         if result.executed:
-            self._taken.update(pairs)
+            self._taken.update(op_types)
         elif result.verdict is Verdict.UNSUPPORTED:
-            doubted = [pair for pair in pairs if pair not in self._taken]
-            self._declined.update(doubted or (pairs if len(pairs) == 1 else ()))
+            doubted = [each for each in op_types if each not in self._taken]
+            self._declined.update(doubted or (op_types if len(op_types) == 1 else ()))
 
-    def menus(self) -> Menus:
-        whole, taken, declined = self._whole, self._taken, self._declined
-        untaken = frozenset(whole.offered.keys() - taken.keys())
+    def configs(self) -> Configs:
+        full, taken, declined = self._full, self._taken, self._declined
+        untaken = frozenset(full.offered.keys() - taken.keys())
         if untaken.isdisjoint(declined):
-            return Menus(whole, whole, whole)
-        reliable = frozenset(pair for pair in taken if taken[pair] > declined[pair])
-        usual = replace(whole, avoided=untaken, favoured=reliable)
-        tries = sorted(declined[pair] for pair in untaken)
-        due = {pair for pair in untaken if declined[pair] <= tries[len(tries) // 2]}
-        probes = replace(whole, most_operations=1, avoided=frozenset(whole.offered.keys() - due))
-        if due.isdisjoint(whole.wanted):  # What is left to learn is which partners it takes.
-            probes = replace(whole, fewest_operations=2, most_operations=2)
-        return Menus(whole, usual if taken else probes, probes)
+            return Configs(full, full, full)
+        reliable = frozenset(each for each in taken if taken[each] > declined[each])
+        usual = replace(full, avoided=untaken, favoured=reliable)
+        tries = sorted(declined[each] for each in untaken)
+        due = {each for each in untaken if declined[each] <= tries[len(tries) // 2]}
+        probes = replace(full, most_operations=1, avoided=frozenset(full.offered.keys() - due))
+        if due.isdisjoint(full.wanted):  # What is left to learn is which partners it takes.
+            probes = replace(full, fewest_operations=2, most_operations=2)
+        return Configs(full, usual if taken else probes, probes)

@@ -1,4 +1,4 @@
-"""Case files as pytest items. Until an option asks for that, it imports and collects nothing."""
+"""Makes pytest run case files. It imports and collects nothing until an option asks for it."""
 
 import pytest
 
@@ -13,7 +13,7 @@ _OPTIONS = {
     "baseline": ("FILE", "store", "Known failures and skips."),
     "seed": ("N", "store", "Changes all random data."),
     "timeout": ("SECONDS", "store", "For each case, compiling included."),
-    "tolerance": ("bounds|cts", "store", "Overrides the cases' own."),
+    "tolerance": ("bounds|cts", "store", "Overrides each case's own tolerance."),
     "transport": ("auto|server|direct", "store", "How phones are reached."),
     "nnapi-library": ("PATH_ON_PHONE", "store", "A vendor's support library."),
 }

@@ -1,4 +1,4 @@
-"""Runs cases for pytest's items, a batch ahead of the one that asks."""
+"""Runs the cases of pytest's items in batches, on this process's share of the devices."""
 
 import itertools
 import warnings
@@ -11,7 +11,7 @@ from typing import Any
 from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import DeviceError
-from conformance.evaluate import evaluate_on_reference, prepare, run_batch, verdict
+from conformance.evaluate import REFERENCE, evaluate_on_reference, prepare, run_batch
 from conformance.results import Result
 from conformance.results.baseline import load_baseline
 from conformance.runner import CaseRef, RunOptions, Task, modes_on, sample, task_batches
@@ -20,35 +20,35 @@ from conformance.targets.protocol import Identity, Target
 
 
 class DevicePool:
-    """Worker `number` has its share of the devices, and borrows another's once it has none left.
+    """A DevicePool holds one worker's share of the devices, and borrows others once all are lost.
 
-    On a lost phone it would fail cases so fast that pytest-xdist dealt it all the rest.
+    On a lost phone, a worker would fail cases so fast that pytest-xdist gave it all the rest.
     """
 
     def __init__(self, options: RunOptions, number: int, workers: int, stack: ExitStack) -> None:
         self._options, self._stack = options, stack
         self._ready = deque[Sequence[Target]]()
-        self._troubles: list[str] = []
+        self._left_out: list[str] = []
         names = device_names(options.devices, options.transport)
         first = number % len(names)
         share = names[first::workers]
         self._spares = [name for name in names[first:] + names[:first] if name not in share]
         for name in share:
-            self._open(name, is_vital=name in options.devices)
+            self._open(name, is_required=name in options.devices)
 
-    def take_turn(self) -> Sequence[Target]:
-        """The targets of the next device."""
+    def next_targets(self) -> Sequence[Target]:
+        """Returns the targets of the next device in turn, or raises DeviceError if none works."""
         while self._ready or self._spares:
             if not self._ready:
-                self._open(self._spares.pop(0), is_vital=False)
+                self._open(self._spares.pop(0), is_required=False)
             elif gone := next(filter(None, (target.gone for target in self._ready[0])), ""):
                 self._leave_out(self._ready.popleft()[0].identity.device, gone)
             else:
                 self._ready.rotate(-1)
                 return self._ready[-1]
-        raise DeviceError("\n".join(self._troubles))
+        raise DeviceError("\n".join(self._left_out))
 
-    def _open(self, name: str, *, is_vital: bool) -> None:
+    def _open(self, name: str, *, is_required: bool) -> None:
         try:
             options = self._options
             opened = open_targets(
@@ -56,17 +56,20 @@ class DevicePool:
             )
             self._ready.append(self._stack.enter_context(opened))
         except DeviceError as error:
-            if is_vital:
+            if is_required:
                 raise
             self._leave_out(name, str(error))
 
     def _leave_out(self, name: str, reason: str) -> None:
-        self._troubles.append(f"{name} was left out: {reason}")
-        warnings.warn(self._troubles[-1], stacklevel=1)
+        self._left_out.append(f"{name} was left out: {reason}")
+        warnings.warn(self._left_out[-1], stacklevel=1)
 
 
 class BatchRunner:
-    """One process's. `worker` is what pytest-xdist tells it, by which it picks its devices."""
+    """A BatchRunner runs one process's cases in batches, and keeps the results for their items.
+
+    `worker` is what pytest-xdist says about this process, which decides its share of the devices.
+    """
 
     def __init__(self, options: RunOptions, worker: Mapping[str, Any]) -> None:
         self.options = options
@@ -74,52 +77,48 @@ class BatchRunner:
         self.baseline = load_baseline(options.baseline)
         self._number = int("".join(filter(str.isdigit, worker.get("workerid", ""))) or 0)
         self._workers = worker.get("workercount", 1)
-        self._stack = ExitStack()
+        self.cleanup = ExitStack()
         self._sampled: set[str] | None = None
         self._ready: dict[Case, list[Result]] = defaultdict(list)
-
-    def close(self) -> None:
-        self._stack.close()
 
     def results(
         self, case: Case, upcoming: Iterable[Case], selected: Iterable[Case]
     ) -> list[Result]:
-        if self.options.devices and self._sampled is None:
-            self._sampled = sample(list(map(CaseRef.of, selected)))
+        """Returns a case's results. If it hasn't run yet, it runs in a batch with `upcoming`."""
         if not self.options.devices:
-            self._on_host(case)
+            if self._modes_to_run(case, REFERENCE):
+                self._keep(case, evaluate_on_reference(case, self.options.settings).result)
         elif case not in self._ready:
+            if self._sampled is None:
+                self._sampled = sample(list(map(CaseRef.of, selected)))
             self._run(itertools.chain([case], (c for c in upcoming if c not in self._ready)))
         return self._ready.pop(case)
 
     @cached_property
     def _pool(self) -> DevicePool:
-        return DevicePool(self.options, self._number, self._workers, self._stack)
-
-    def _on_host(self, case: Case) -> None:
-        if self._due(case, verdict.REFERENCE):
-            judged = evaluate_on_reference(case, self.options.settings)
-            self._note(case, judged.result, verdict.REFERENCE)
+        return DevicePool(self.options, self._number, self._workers, self.cleanup)
 
     def _run(self, upcoming: Iterable[Case]) -> None:
-        targets, (cases, sized) = self._pool.take_turn(), itertools.tee(upcoming)
+        targets, (cases, sized) = self._pool.next_targets(), itertools.tee(upcoming)
         tasks = (
             Task(CaseRef.of(each), (self._modes(each, targets[0].identity),)) for each in sized
         )
         batch = list(itertools.islice(cases, len(next(task_batches(tasks)))))
-        exercises = {case: prepare(case, self.options.settings) for case in batch}
+        prepared = {case: prepare(case, self.options.settings) for case in batch}
         for target in targets:
-            due = [(case, mode) for case in batch for mode in self._due(case, target.identity)]
-            work = [(exercises[case], mode) for case, mode in due]
-            made = run_batch(work, target, self.options.settings)
-            for (case, _), attempt in zip(due, made, strict=True):
-                self._note(case, attempt.judge().result, target.identity)
+            due = [
+                (case, mode) for case in batch for mode in self._modes_to_run(case, target.identity)
+            ]
+            work = [(prepared[case], mode) for case, mode in due]
+            executions = run_batch(work, target, self.options.settings)
+            for (case, _), execution in zip(due, executions, strict=True):
+                self._keep(case, execution.judge().result)
 
     def _modes(self, case: Case, target: Identity) -> tuple[Mode, ...]:
         return modes_on(target, self.options.modes, is_sampled=case.id in (self._sampled or ()))
 
-    def _due(self, case: Case, target: Identity) -> list[Mode]:
-        """The modes that the baseline doesn't skip. The others get their results here."""
+    def _modes_to_run(self, case: Case, target: Identity) -> list[Mode]:
+        """Returns the modes that the baseline doesn't skip, and keeps a result for each other."""
         self.targets[target.name], due = target, []
         for mode in self._modes(case, target):
             if rule := self.baseline.skip(case.id, target, mode):
@@ -128,5 +127,5 @@ class BatchRunner:
                 due.append(mode)
         return due
 
-    def _note(self, case: Case, result: Result, target: Identity) -> None:
-        self._ready[case].append(self.baseline.marked(result, target))
+    def _keep(self, case: Case, result: Result) -> None:
+        self._ready[case].append(self.baseline.marked(result, self.targets[result.target]))

@@ -28,7 +28,7 @@ def attach(
 
 
 class SessionEnding:
-    """A plugin that adds up all results, and fails a session that showed nothing.
+    """SessionEnding adds up the results of all workers, and fails a session that showed nothing.
 
     The phones of a pool share the cases, so their accelerators of one name count as one target.
     """

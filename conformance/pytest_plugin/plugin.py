@@ -1,4 +1,4 @@
-"""A pytest item for each case."""
+"""Collects case files as pytest items, one for each case, and turns results into outcomes."""
 
 import os
 from collections.abc import Generator, Iterable, Iterator
@@ -18,21 +18,21 @@ from conformance.pytest_plugin.ending import SessionEnding, attach
 from conformance.results import Result
 from conformance.runner import RunOptions, modes_named
 
-BENCH = pytest.StashKey[BatchRunner]()
+RUNNER = pytest.StashKey[BatchRunner]()
 
 
 class ConformancePlugin:
+    """ConformancePlugin has the hooks that collect case files and pass their results on."""
+
     def __init__(self, config: pytest.Config) -> None:
+        worker = getattr(config, "workerinput", {})
         try:
-            config.stash[BENCH] = BatchRunner(
-                _run_options(config), getattr(config, "workerinput", {})
-            )
+            runner = config.stash[RUNNER] = BatchRunner(_run_options(config), worker)
         except ConformanceError as error:
             raise pytest.UsageError(str(error)) from None
-        config.add_cleanup(config.stash[BENCH].close)
-        if not hasattr(config, "workerinput"):
-            bench = config.stash[BENCH]
-            config.pluginmanager.register(SessionEnding(bench.options, bench.baseline))
+        config.add_cleanup(runner.cleanup.close)
+        if not worker:
+            config.pluginmanager.register(SessionEnding(runner.options, runner.baseline))
         self._patterns = config.getini("conformance_files")
         if config.getoption("--conformance-bundled"):
             is_typed = config.args_source is config.ArgsSource.ARGS
@@ -47,7 +47,7 @@ class ConformancePlugin:
         return CaseModule.from_parent(parent, path=file_path) if is_wanted else None
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """A run folder's saved failures are cases only when they are asked for."""
+        """Leaves out run folders, whose saved failures are collected only if they are named."""
         return is_run_folder(collection_path) or None
 
     @pytest.hookimpl(tryfirst=True)  # Before -k leaves any out.
@@ -60,7 +60,7 @@ class ConformancePlugin:
         roots = [os.path.normpath(path if path.is_dir() else path.parent) for path in given]
         if folders := [item.path.parent for item in items if isinstance(item, CaseItem)]:
             for root in (*roots, os.path.commonpath(folders)):
-                config.stash[BENCH].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
+                config.stash[RUNNER].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -68,7 +68,7 @@ class ConformancePlugin:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if isinstance(item, CaseItem) and report.when == "call":
-            attach(report, item.results, item.config.stash[BENCH].targets)
+            attach(report, item.results, item.config.stash[RUNNER].targets)
         return report
 
 
@@ -91,7 +91,7 @@ class CaseModule(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
         # Ids hold the whole path, so that a baseline's patterns match from whichever folder.
         file = CaseFile(self.path, self.path.with_suffix("").as_posix())
-        items = list(load_file(file, self.config.stash[BENCH].options.seed, Selection()))
+        items = list(load_file(file, self.config.stash[RUNNER].options.seed, Selection()))
         cases = [item for item in items if isinstance(item, Case)]
         mistakes = [item for item in items if isinstance(item, Mistake)]
         mistakes += duplicate_ids((case.id, case.location) for case in cases)
@@ -102,7 +102,7 @@ class CaseModule(pytest.File):
 
 
 class CaseItem(pytest.Item):
-    """It stands for the case on every accelerator of one device, in every mode that is due."""
+    """A CaseItem is one case, on every accelerator of one device and in each of its modes."""
 
     def __init__(self, *, case: Case, **keys: Any) -> None:
         super().__init__(**keys)
@@ -114,9 +114,11 @@ class CaseItem(pytest.Item):
         return self.path, self.case.location.line - 1, self.name
 
     def runtest(self) -> None:
-        bench = self.config.stash[BENCH]
+        runner = self.config.stash[RUNNER]
         try:
-            results = bench.results(self.case, _cases(self._upcoming()), _cases(self.session.items))
+            results = runner.results(
+                self.case, _cases(self._upcoming()), _cases(self.session.items)
+            )
         except ConformanceError as error:
             self.session.shouldfail = str(error)
             raise pytest.fail.Exception(str(error), pytrace=False) from None
@@ -136,11 +138,11 @@ class CaseItem(pytest.Item):
             pytest.xfail(failed[0].known)
         if all(each.verdict is not Verdict.PASS for each in results):
             pytest.skip(_line(results[0]))
-        if mended := next((each.known for each in results if each.known), ""):
-            self.add_marker(pytest.mark.xfail(reason=mended, strict=False))
+        if expected_failure := next((each.known for each in results if each.known), ""):
+            self.add_marker(pytest.mark.xfail(reason=expected_failure, strict=False))
 
     def _upcoming(self) -> Iterator[pytest.Item]:
-        """What this process will run after this item."""
+        """Yields the items that this process will run after this one."""
         items, plugins = self.session.items, self.config.pluginmanager.get_plugins()
         # pytest-xdist has no public way to ask what it has dealt to this worker.
         worker: Any = next((each for each in plugins if hasattr(each, "torun")), None)

@@ -1,6 +1,6 @@
 """Shrinks a failing case for as long as it fails in the same way. reducer.py explains how."""
 
-from conformance.reduce.reducer import Reduction, reduce_case
-from conformance.reduce.repro import reduce_into, write_repro
+from conformance.reduce.reducer import reduce_case
+from conformance.reduce.repro import write_repro
 
-__all__ = ["Reduction", "reduce_case", "reduce_into", "write_repro"]
+__all__ = ["reduce_case", "write_repro"]

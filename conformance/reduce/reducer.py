@@ -47,8 +47,8 @@ CONFIRMATIONS = 3
 """The original case is run up to this many times, in case it fails only now and then."""
 LAST_STAGE = 3
 MAX_BATCHES = 100
-MAX_CANDIDATES = 400
-MAX_BATCH_BYTES = 32 * 2**20
+MAX_CANDIDATES, MAX_BYTES = 400, 32 * 2**20
+"""These are the limits of one batch."""
 BATCH_SECONDS = 20
 """After this long a batch ends as soon as it has a failure, as some drivers compile slowly."""
 
@@ -80,7 +80,6 @@ class _Failure(NamedTuple):
 def reduce_case(
     case: Case,
     target: Target,
-    *,
     verdict: Verdict | None = None,
     mode: Mode = Mode.SYNC,
     settings: Settings | None = None,
@@ -88,17 +87,17 @@ def reduce_case(
 ) -> Reduction:
     """Returns the simplest case found that fails on the target in the same way as `case`.
 
-    `progress` gets each improvement, so that Ctrl-C or a lost phone (DeviceError) loses none. If
+    `progress` gets each failing case, so that Ctrl-C or a lost phone (DeviceError) loses none. If
     the original `verdict` is given, a failure of another kind doesn't count as reproduced. An
     invalid model is not reduced, as nothing could show that a smaller one breaks the same rule.
     """
     search = _Search(target, mode, settings or Settings())
-    best = search.confirmed(case, verdict)
+    best = search.confirm(case, verdict)
+    if not best.reproduced:
+        return best
     progress(best)
     stage = 0
-    while best.reproduced and not case.expect_error and stage <= LAST_STAGE:
-        if search.batches >= MAX_BATCHES:
-            break
+    while not case.expect_error and stage <= LAST_STAGE and search.batches < MAX_BATCHES:
         if failure := search.round(best, stage):
             best = best._replace(case=failure.case, judged=failure.judged, batches=search.batches)
             progress(best)
@@ -125,9 +124,9 @@ def _reproduces(verdict: Verdict | None, result: Result) -> bool:
     return result.verdict.fails and (is_alike or Verdict.UNSTABLE in both)
 
 
-def _is_decidable(exercise: PreparedCase) -> bool:
+def _is_decidable(prepared: PreparedCase) -> bool:
     """Whether the right answer would pass, rather than be inconclusive."""
-    expected = exercise.expected
+    expected = prepared.expected
     if expected.outcome.status is not Status.COMPUTED:
         return False
     return expected.compare(expected.outcome.outputs).ours.verdict is Verdict.PASS
@@ -187,29 +186,26 @@ def _applied(edits: Iterable[Edit], candidate: Candidate) -> Candidate:
     return candidate
 
 
-def _size_of(prepared: tuple[_Proposal, PreparedCase]) -> tuple[int, int]:
-    return 1, prepared[1].case.byte_size
-
-
 class _Search:
     """Runs the batches of one reduction, and remembers which candidates did not fail."""
 
     def __init__(self, target: Target, mode: Mode, settings: Settings) -> None:
         self.batches = 0
         self._target, self._mode, self._settings = target, mode, settings
+        self._prepare = partial(prepare, settings=settings)
         self._tried: set[bytes] = set()
 
-    def confirmed(self, case: Case, verdict: Verdict | None) -> Reduction:
+    def confirm(self, case: Case, verdict: Verdict | None) -> Reduction:
         """Runs the original case again, and judges it by error bounds if they show the failure.
 
         A case's own tolerance suits only its own data, and could blame a correct driver on others.
         """
         is_wanted = partial(_reproduces, verdict)
-        *_, judged = self._verdicts([self._prepared(case)] * CONFIRMATIONS, is_wanted, seconds=0)
+        *_, judged = self._run([self._prepare(case)] * CONFIRMATIONS, is_wanted, seconds=0)
         reproduced = is_wanted(judged.result)
         if reproduced and case.tolerance != "bounds" and judged.result.differences:
             bounded = replace(case, tolerance="bounds")
-            (second,) = self._verdicts([self._prepared(bounded)], is_wanted, seconds=0)
+            (second,) = self._run([self._prepare(bounded)], is_wanted, seconds=0)
             if is_wanted(second.result):
                 case, judged = bounded, second
         accelerator = self._target.identity.accelerator
@@ -244,15 +240,15 @@ class _Search:
         """Runs batches until one has failures like the best case's, and returns those in order."""
         is_wanted = partial(_fails_like, best.judged.result)
         seconds = 0 if self._is_costly(best) else BATCH_SECONDS
-        prepared = self._worth_sending(proposals, base, best.case)
-        for batch in batched(prepared, _size_of, MAX_BATCH_BYTES, [MAX_CANDIDATES]):
-            verdicts, failures = self._verdicts([e for _, e in batch], is_wanted, seconds), []
-            for (proposal, exercise), judged in zip(batch, verdicts, strict=False):
+        due = self._worth_sending(proposals, base, best.case)
+        for batch in batched(due, lambda p: (1, p[1].case.byte_size), MAX_BYTES, [MAX_CANDIDATES]):
+            results, failures = self._run([case for _, case in batch], is_wanted, seconds), []
+            for (proposal, prepared), judged in zip(batch, results, strict=False):
                 if is_wanted(judged.result) and judged.evidence:
                     # That is the candidate, unless only a follow-up's inputs or shapes show it.
                     failures.append(_Failure(proposal, judged.evidence.case, judged))
                 else:
-                    self._tried.add(content_digest(exercise.case))
+                    self._tried.add(content_digest(prepared.case))
             if failures:
                 return failures
         return []
@@ -262,7 +258,7 @@ class _Search:
     ) -> Iterator[tuple[_Proposal, PreparedCase]]:
         """Prepares the proposals, but for invalid, repeated or newly undecidable ones."""
         seen = set(self._tried)
-        was_decidable = cache(lambda: _is_decidable(self._prepared(like)))
+        was_decidable = cache(lambda: _is_decidable(self._prepare(like)))
         for proposal in proposals:
             try:
                 case = proposal.candidate.case(like)
@@ -271,26 +267,23 @@ class _Search:
             if (digest := content_digest(case)) in seen:
                 continue
             seen.add(digest)
-            exercise, is_smaller = self._prepared(case), proposal.candidate.size < base.size
-            if is_smaller or _is_decidable(exercise) or not was_decidable():
-                yield proposal, exercise
+            prepared, is_smaller = self._prepare(case), proposal.candidate.size < base.size
+            if is_smaller or _is_decidable(prepared) or not was_decidable():
+                yield proposal, prepared
 
-    def _prepared(self, case: Case) -> PreparedCase:
-        return prepare(case, self._settings)
-
-    def _verdicts(
-        self, exercises: Sequence[PreparedCase], is_wanted: Callable[[Result], bool], seconds: float
+    def _run(
+        self, cases: Sequence[PreparedCase], is_wanted: Callable[[Result], bool], seconds: float
     ) -> list[ResultWithEvidence]:
         """Runs one batch and judges it. Raises DeviceError if the last case got no answer."""
         self.batches += 1
-        work = [(exercise, self._mode) for exercise in exercises]
-        verdicts, deadline, has_failed, last = [], time.monotonic() + seconds, False, None
-        for attempt in run_batch(work, self._target, self._settings):
-            verdicts.append(judged := attempt.judge())
+        work = [(prepared, self._mode) for prepared in cases]
+        results, deadline, has_failed, last = [], time.monotonic() + seconds, False, None
+        for execution in run_batch(work, self._target, self._settings):
+            results.append(judged := execution.judge())
             has_failed |= is_wanted(judged.result)
             if has_failed and time.monotonic() >= deadline:
-                return verdicts
-            last = attempt.outcome if isinstance(attempt.outcome, Outcome) else last
+                return results
+            last = execution.outcome if isinstance(execution.outcome, Outcome) else last
         if last and last.status is Status.LOST:
             raise DeviceError(f"{self._target.identity.name} stopped answering: {last.message}")
-        return verdicts
+        return results

@@ -1,4 +1,4 @@
-"""Searches through cases: for the planted faults that they catch, and for what they leave out."""
+"""Measures a set of cases by the planted faults that they catch, and by what they never use."""
 
 from conformance.strength.score import Strength, measure_strength
 

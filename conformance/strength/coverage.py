@@ -1,4 +1,4 @@
-"""Lists what there is to exercise in each operation, and what one use of it does exercise."""
+"""Lists the types, signatures and settings of each operation, and which of them a use covers."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
@@ -25,7 +25,7 @@ class CoveragePoint(NamedTuple):
     detail: str = ""
 
 
-def exercised(op: Op) -> Iterator[CoveragePoint]:
+def points_of(op: Op) -> Iterator[CoveragePoint]:
     """Yields the points that one use of an operation covers."""
     yield CoveragePoint(op.name)
     yield CoveragePoint(op.name, f"type {op.main_type}")

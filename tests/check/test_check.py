@@ -1,4 +1,4 @@
-"""`check`: which layers it blames, on which it passes no judgement, and what it leaves behind."""
+"""Tests which layers `check` blames, which it leaves undecided, and what it writes."""
 
 import json
 import sys
@@ -33,17 +33,17 @@ def normal(*shape):
 
 
 class Driver(SimulatedTarget):
-    """Notes its batches. `meddle` may give another outcome, from the job and the batch's number."""
+    """Keeps its batches. `override` gets a job and its batch's number, and may give an outcome."""
 
-    def __init__(self, form="float32", meddle=None, **identity):
-        super().__init__(form)
+    def __init__(self, name="float32", override=None, **identity):
+        super().__init__(name)
         self.identity = replace(self.identity, **identity)
-        self.batches, self._meddle = [], meddle or (lambda *_: None)
+        self.batches, self._override = [], override or (lambda *_: None)
 
     def run(self, jobs, timeout):
         self.batches.append(jobs)
         for job, outcome in zip(jobs, super().run(jobs, timeout), strict=True):
-            yield self._meddle(job, len(self.batches)) or outcome
+            yield self._override(job, len(self.batches)) or outcome
 
     @property
     def jobs(self):
@@ -52,7 +52,7 @@ class Driver(SimulatedTarget):
 
 @pytest.fixture
 def check(tmp_path, monkeypatch):
-    """Runs the command in this process, on a Driver or the form of one."""
+    """Runs the command in this process, on a Driver or on the simulated driver of this name."""
     runs = []
 
     def run(model, driver="float32", *options, reduce=False):
@@ -70,47 +70,47 @@ def check(tmp_path, monkeypatch):
     return run
 
 
-def convolve(sketch, source, name, activation=RELU, depth=4, weights=None):
-    *image, channels = sketch.tensors[source].shape
-    weights = weights or sketch.weights((depth, 3, 3, channels))
-    result = sketch.tensor((*image, depth), name=name)
+def convolve(builder, source, name, activation=RELU, depth=4, weights=None):
+    *image, channels = builder.tensors[source].shape
+    weights = weights or builder.weights((depth, 3, 3, channels))
+    result = builder.tensor((*image, depth), name=name)
     fields = {"strideW": 1, "strideH": 1, "fusedActivationFunction": activation}
-    inputs = [source, weights, sketch.weights((depth,))]
-    return sketch.node("CONV_2D", inputs, [result], "Conv2D", **fields)
+    inputs = [source, weights, builder.weights((depth,))]
+    return builder.node("CONV_2D", inputs, [result], "Conv2D", **fields)
 
 
-def apply(sketch, kind, name, *sources, **more):
-    return sketch.node(
-        kind, sources, [sketch.tensor(sketch.tensors[sources[0]].shape, name=name)], **more
+def apply(builder, kind, name, *sources, **more):
+    return builder.node(
+        kind, sources, [builder.tensor(builder.tensors[sources[0]].shape, name=name)], **more
     )
 
 
-def begun(shape=(1, 6, 6, 4), **more):
-    sketch = ModelBuilder()
-    return sketch, sketch.input(shape, name="image", **more)
+def with_input(shape=(1, 6, 6, 4), **more):
+    builder = ModelBuilder()
+    return builder, builder.input(shape, name="image", **more)
 
 
 @pytest.fixture
 def residual(tmp_path):
-    sketch, image = begun()
-    stem = convolve(sketch, apply(sketch, "TANH", "squash", image), "stem", activation=0)
-    block = convolve(sketch, stem, "mobilenet/block")
-    apply(sketch, "LOGISTIC", "gate", apply(sketch, "ADD", "join", block, stem))
-    return sketch.save(tmp_path)
+    builder, image = with_input()
+    stem = convolve(builder, apply(builder, "TANH", "squash", image), "stem", activation=0)
+    block = convolve(builder, stem, "mobilenet/block")
+    apply(builder, "LOGISTIC", "gate", apply(builder, "ADD", "join", block, stem))
+    return builder.save(tmp_path)
 
 
 def chain(folder, kinds):
-    sketch, last = begun()
+    builder, last = with_input()
     for position, kind in enumerate(kinds):
         if kind == "CONV_2D":
-            last = convolve(sketch, last, f"n{position}", activation=0)
+            last = convolve(builder, last, f"n{position}", activation=0)
         else:
-            last = apply(sketch, kind, f"n{position}", last)
-    return sketch.save(folder)
+            last = apply(builder, kind, f"n{position}", last)
+    return builder.save(folder)
 
 
-def spoiled(job, change):
-    """The right outcome, with that change to every output of every execution."""
+def changed_outcome(job, change):
+    """Returns the right outcome, with this change to every output of every execution."""
     (right,) = SimulatedTarget().run([job], 60)
     repeats = [each._replace(outputs=[*map(change, each.outputs)]) for each in right.repeats]
     return replace(right, outputs=[*map(change, right.outputs)], repeats=repeats)
@@ -135,8 +135,8 @@ def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
     out, fault = tmp_path / "out", "simulated:activation_dropped"
     done = conformance("check", residual, "--device", "simulated", "--device", fault, "--out", out)
     assert done.code == 1
-    honest, faulty = done.stdout.split(f"\n{fault}, at feature level 8")
-    assert "wrong" not in honest
+    correct, faulty = done.stdout.split(f"\n{fault}, at feature level 8")
+    assert "wrong" not in correct
     assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in faulty
     (failure,) = open_run(out).failures()
     assert (failure.id, failure.target) == ("mobilenet/block #2", fault)
@@ -159,12 +159,12 @@ def test_a_fusion_fault_is_narrowed_to_its_two_layers(check, residual):
 
 
 def test_layers_that_share_a_tensor_run_together(check, tmp_path):
-    sketch, image = begun()
-    shared_tensor = convolve(sketch, image, "shared")
-    root = apply(sketch, "SQRT", "root", shared_tensor)
-    aside = apply(sketch, "TANH", "aside", image)
-    apply(sketch, "MUL", "end", apply(sketch, "ADD", "both", shared_tensor, root), aside)
-    done = check(sketch.save(tmp_path), "in_place_overwrites_shared_tensor")
+    builder, image = with_input()
+    shared_tensor = convolve(builder, image, "shared")
+    root = apply(builder, "SQRT", "root", shared_tensor)
+    aside = apply(builder, "TANH", "aside", image)
+    apply(builder, "MUL", "end", apply(builder, "ADD", "both", shared_tensor, root), aside)
+    done = check(builder.save(tmp_path), "in_place_overwrites_shared_tensor")
     assert done.first == "both #3 (ADD)"
     assert "only together with shared #0 (CONV_2D) and root #1 (SQRT)" in done.output
 
@@ -173,23 +173,23 @@ def test_a_fault_of_five_layers_is_found_inside_a_model_too_deep_to_decide(check
     needed = ["CONV_2D", "NEG", "ABS", "NEG", "TANH"]
     model = chain(tmp_path, ["CONV_2D"] * 5 + needed + ["CONV_2D"] * 12)
 
-    def meddle(job, _):
+    def override(job, _):
         is_fused = " ".join(needed) in " ".join(operations(job))
-        return spoiled(job, np.negative) if is_fused else None
+        return changed_outcome(job, np.negative) if is_fused else None
 
-    done = check(model, Driver(meddle=meddle))
+    done = check(model, Driver(override=override))
     assert done.verdicts["n0 #0 .. n21 #21"] == "inconclusive"
     assert done.first == "n9 #9 (TANH)"
     assert "only as the last of 5 layers, from n5 #5" in done.output
 
 
 def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path):
-    sketch, last = begun((4, 32), type_="int8", scale=0.1)
+    builder, last = with_input((4, 32), type_="int8", scale=0.1)
     for position in range(12):
-        result = sketch.tensor((4, 32), "int8", 0.1, name=f"n{position}")
-        weights = sketch.constant(np.linalg.qr(normal(32, 32))[0] * 127, "int8", 1 / 127)
-        last = sketch.node("FULLY_CONNECTED", [last, weights, -1], [result])
-    done = check(sketch.save(tmp_path), "long_model_gives_zeros")
+        result = builder.tensor((4, 32), "int8", 0.1, name=f"n{position}")
+        weights = builder.constant(np.linalg.qr(normal(32, 32))[0] * 127, "int8", 1 / 127)
+        last = builder.node("FULLY_CONNECTED", [last, weights, -1], [result])
+    done = check(builder.save(tmp_path), "long_model_gives_zeros")
     assert done.verdicts["n0 #0 .. n11 #11"] == "inconclusive"
     assert done.verdicts["n0 #0 .. n8 #8, with every result an output"] == "mismatch"
     assert (done.exit_code, done.first) == (1, "n8 #8 (FULLY_CONNECTED)")
@@ -203,21 +203,23 @@ def test_wide_bounds_are_no_pass(check, tmp_path):
     assert "together." not in done.output
     assert "Suspect" not in done.output
 
-    def meddle(job, _):
+    def override(job, _):
         is_long = len(operations(job)) > 13 and len(job.outputs) == 1
-        return spoiled(job, np.zeros_like) if is_long else None
+        return changed_outcome(job, np.zeros_like) if is_long else None
 
-    done = check(model, Driver(meddle=meddle))
+    done = check(model, Driver(override=override))
     assert (done.exit_code, done.first) == (3, "")
     assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
 
 
 def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
-    sketch, image = begun((1, 6, 6, 128))
-    convolve(sketch, image, "deep", activation=0)
-    model = sketch.save(tmp_path)
+    builder, image = with_input((1, 6, 6, 128))
+    convolve(builder, image, "deep", activation=0)
+    model = builder.save(tmp_path)
 
-    done = check(model, Driver(meddle=lambda job, _: spoiled(job, lambda y: y / 2)), "--relaxed")
+    done = check(
+        model, Driver(override=lambda job, _: changed_outcome(job, lambda y: y / 2)), "--relaxed"
+    )
     assert done.verdicts == {
         "deep #0": "inconclusive",
         "deep #0, with most activations set to 0": "mismatch",
@@ -228,28 +230,28 @@ def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
 
 
 def test_a_layers_name_does_not_widen_its_tolerance(check, tmp_path):
-    sketch, image = begun(type_="uint8", scale=0.5)
-    total = sketch.tensor((1, 6, 6, 4), "uint8", 1.7, name="mobilenet/sum")
-    sketch.node("ADD", [image, image], [total])
+    builder, image = with_input(type_="uint8", scale=0.5)
+    total = builder.tensor((1, 6, 6, 4), "uint8", 1.7, name="mobilenet/sum")
+    builder.node("ADD", [image, image], [total])
 
     def three_steps_off(job, _):
-        return spoiled(job, lambda y: y + np.array([3, 0, 0, 0], np.uint8))
+        return changed_outcome(job, lambda y: y + np.array([3, 0, 0, 0], np.uint8))
 
-    assert check(sketch.save(tmp_path), Driver(meddle=three_steps_off)).exit_code == 1
+    assert check(builder.save(tmp_path), Driver(override=three_steps_off)).exit_code == 1
 
 
-def test_declined_layers_stay_on_the_cpu_and_part_the_model(check, tmp_path):
+def test_declined_layers_stay_on_the_cpu_and_split_the_model(check, tmp_path):
     def decline(job, _):
         return Outcome(Status.DECLINED, Stage.SUPPORT) if "ABS" in operations(job) else None
 
     model = chain(tmp_path, ["NEG", "TANH", "ABS", "SQRT", "NEG"])
-    done = check(model, driver := Driver(meddle=decline))
+    done = check(model, driver := Driver(override=decline))
     assert done.exit_code == 0
     assert "Takes 4 of 5 layers" in done.output
     assert "Stay on the CPU:\n    n2 #2 (ABS)\n      the accelerator declines it" in done.output
     together = [operations(job) for job in driver.jobs if len(operations(job)) > 1]
     assert together == [["NEG", "TANH"], ["SQRT", "NEG"]]
-    assert check(chain(tmp_path, ["ABS"]), Driver(meddle=decline)).exit_code == 3
+    assert check(chain(tmp_path, ["ABS"]), Driver(override=decline)).exit_code == 3
 
 
 def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
@@ -265,9 +267,11 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
 
 def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
     def once(job, batch):
-        return spoiled(job, np.negative) if batch == 1 and operations(job) == ["ADD"] else None
+        return (
+            changed_outcome(job, np.negative) if batch == 1 and operations(job) == ["ADD"] else None
+        )
 
-    done = check(residual, Driver(meddle=once), reduce=True)
+    done = check(residual, Driver(override=once), reduce=True)
     assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
     assert "join #3 does not reproduce" in done.output
     assert not (done.folder / "reduced").exists()
@@ -290,11 +294,11 @@ def test_an_unfinished_check_is_not_called_right(check, residual):
         if batch == 2:
             raise KeyboardInterrupt
 
-    done = check(residual, Driver(meddle=interrupt))
+    done = check(residual, Driver(override=interrupt))
     assert done.exit_code == 130
     assert "together." not in done.output
     lost = Outcome(Status.LOST, Stage.BUILD, message="unplugged")
-    done = check(residual, Driver(meddle=lambda _, batch: lost if batch == 2 else None))
+    done = check(residual, Driver(override=lambda _, batch: lost if batch == 2 else None))
     assert done.exit_code == 3
     assert "together." not in done.output
 
@@ -310,28 +314,28 @@ def test_a_lost_phone_keeps_what_was_found(check, residual):
 
 
 def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
-    sketch, image = begun()
-    convolve(sketch, apply(sketch, "CUSTOM", "magic", image, custom="Magic"), "after")
-    done = check(sketch.save(tmp_path), "activation_dropped")
+    builder, image = with_input()
+    convolve(builder, apply(builder, "CUSTOM", "magic", image, custom="Magic"), "after")
+    done = check(builder.save(tmp_path), "activation_dropped")
     assert done.verdicts == {"magic #0": "skipped", "after #1": "mismatch"}
     assert "Stay on the CPU:\n    magic #0 (Magic)\n      NNAPI has no equivalent" in done.output
     assert "random stand-ins" in done.output
 
 
-def test_a_layer_with_no_form_hands_on_literts_activations(check, tmp_path):
-    sketch, image = begun()
-    convolve(sketch, apply(sketch, "CEIL", "up", image), "after")
+def test_a_layer_with_no_equivalent_hands_on_literts_activations(check, tmp_path):
+    builder, image = with_input()
+    convolve(builder, apply(builder, "CEIL", "up", image), "after")
     np.save(tmp_path / "x.npy", x := normal(1, 6, 6, 4).astype(np.float32))
-    done = check(sketch.save(tmp_path), driver := Driver(), "--input", f"image={tmp_path}/x.npy")
+    done = check(builder.save(tmp_path), driver := Driver(), "--input", f"image={tmp_path}/x.npy")
     assert done.verdicts == {"up #0": "skipped", "after #1": "pass"}
     np.testing.assert_array_equal(driver.jobs[0].inputs[0], np.ceil(x))
 
 
 def test_float16_weights_are_folded(check, tmp_path):
-    sketch, image = begun()
-    wide = apply(sketch, "DEQUANTIZE", "wide", sketch.weights((4, 3, 3, 4), "float16"))
-    convolve(sketch, image, "conv", weights=wide)
-    model, driver = sketch.save(tmp_path), Driver()
+    builder, image = with_input()
+    wide = apply(builder, "DEQUANTIZE", "wide", builder.weights((4, 3, 3, 4), "float16"))
+    convolve(builder, image, "conv", weights=wide)
+    model, driver = builder.save(tmp_path), Driver()
     assert check(model, driver).verdicts == {"conv #1": "pass"}
     (job,) = driver.jobs
     assert (operations(job), len(job.inputs)) == (["CONV_2D"], 1)
@@ -340,18 +344,18 @@ def test_float16_weights_are_folded(check, tmp_path):
 
 @pytest.mark.parametrize("scale", [0.01, [0.01, 0.02, 0.03, 0.04]])
 def test_dynamic_range_weights_are_dequantized_by_the_driver(check, tmp_path, scale):
-    sketch, image = begun()
-    convolve(sketch, image, "conv", weights=sketch.weights((4, 3, 3, 4), "int8", scale))
-    model, driver = sketch.save(tmp_path), Driver()
+    builder, image = with_input()
+    convolve(builder, image, "conv", weights=builder.weights((4, 3, 3, 4), "int8", scale))
+    model, driver = builder.save(tmp_path), Driver()
     assert check(model, driver).verdicts == {"conv #0": "pass"}
     assert operations(driver.jobs[0]) == ["DEQUANTIZE", "CONV_2D"]
     assert check(model, "activation_dropped").first == "conv #0 (CONV_2D)"
 
 
 def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
-    sketch, image = begun(signature=(-1, 6, 6, 4))
-    convolve(sketch, image, "conv")
-    model = sketch.save(tmp_path)
+    builder, image = with_input(signature=(-1, 6, 6, 4))
+    convolve(builder, image, "conv")
+    model = builder.save(tmp_path)
     np.save(tmp_path / "x.npy", np.asfortranarray(normal(5, 6, 6, 4).astype(">f4")))
     given = "--input", f"image={tmp_path}/x.npy"
     assert check(model, "batches_after_4_repeat").verdicts == {"conv #0": "pass"}
@@ -360,10 +364,10 @@ def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
 
 
 def test_an_image_of_open_size_is_asked_for(check, tmp_path):
-    sketch, image = begun((1, 1, 1, 4), signature=(-1, -1, -1, 4))
-    apply(sketch, "TANH", "after", convolve(sketch, image, "conv"))
-    sketch.nodes[0].options.padding = VALID
-    done = check(sketch.save(tmp_path))
+    builder, image = with_input((1, 1, 1, 4), signature=(-1, -1, -1, 4))
+    apply(builder, "TANH", "after", convolve(builder, image, "conv"))
+    builder.nodes[0].options.padding = VALID
+    done = check(builder.save(tmp_path))
     assert (done.exit_code, done.verdicts["conv #0"]) == (3, "not_run")
     assert "image has open dimensions, taken as [1, 1, 1, 4]. Give one" in done.output
     model = model_of([node("Tanh", "x")], {"x": np.zeros(1, "f4")}, shapes={"x": ["N", 3, "W"]})
@@ -371,11 +375,11 @@ def test_an_image_of_open_size_is_asked_for(check, tmp_path):
 
 
 def dense(folder, version):
-    sketch, row = begun((1, 8), type_="int8", scale=0.1, zero_point=-3)
-    inputs = [row, sketch.weights((4, 8), "int8", 0.01), -1]
-    sketch.node("FULLY_CONNECTED", inputs, [sketch.tensor((1, 4), "int8", 0.2, name="dense")])
-    sketch.nodes[0] = sketch.nodes[0]._replace(version=version)
-    return sketch.save(folder)
+    builder, row = with_input((1, 8), type_="int8", scale=0.1, zero_point=-3)
+    inputs = [row, builder.weights((4, 8), "int8", 0.01), -1]
+    builder.node("FULLY_CONNECTED", inputs, [builder.tensor((1, 4), "int8", 0.2, name="dense")])
+    builder.nodes[0] = builder.nodes[0]._replace(version=version)
+    return builder.save(folder)
 
 
 @pytest.mark.parametrize(("level", "dtype", "zero_point"), [(4, "int8", -3), (3, "uint8", 125)])
@@ -408,9 +412,9 @@ def test_what_the_delegate_keeps_from_a_driver_is_not_sent(check, tmp_path, vers
     ],
 )
 def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason):
-    sketch, image = begun((4, 2, 2, 1))
-    sketch.node(kind, [image, *map(sketch.constant, more)], [sketch.tensor(shape, type_)])
-    (layer,) = read_network(sketch.save(tmp_path), {}, feature_level=8, seed=0).layers
+    builder, image = with_input((4, 2, 2, 1))
+    builder.node(kind, [image, *map(builder.constant, more)], [builder.tensor(shape, type_)])
+    (layer,) = read_network(builder.save(tmp_path), {}, feature_level=8, seed=0).layers
     assert layer.graph
     assert (
         layer.not_delegated_reason.removeprefix("TFLite's NNAPI delegate doesn't take ") == reason
@@ -431,7 +435,7 @@ def onnx_with(middle, folder, *, is_declared=False):
 
 
 @pytest.mark.parametrize("middle", [node("Erf", "a", "b"), node("Magic", "a", "b", domain="mine")])
-def test_onnx_layers_after_one_with_no_form_are_checked(check, tmp_path, middle):
+def test_onnx_layers_after_one_with_no_equivalent_are_checked(check, tmp_path, middle):
     done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
     assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}
     assert done.first == "same_2 (Tanh)"
@@ -485,9 +489,9 @@ def test_a_full_size_mobilenet(check, tmp_path):
     assert list(done.verdicts.values())[:12] == ["pass"] * 12
 
 
-@pytest.mark.parametrize("form", CORRECT_DRIVERS)
-def test_a_real_model_is_clean_on_honest_drivers(check, form):
-    done = check(shared("data/models/tflite/kws_ref_model.tflite"), form)
+@pytest.mark.parametrize("name", CORRECT_DRIVERS)
+def test_a_real_model_is_clean_on_correct_drivers(check, name):
+    done = check(shared("data/models/tflite/kws_ref_model.tflite"), name)
     assert (done.exit_code, done.first) == (0, "")
 
 

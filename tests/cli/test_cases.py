@@ -1,4 +1,4 @@
-"""`validate`, `list`, `inspect` and `ops`."""
+"""Tests `validate`, `list`, `inspect` and `ops`."""
 
 import pytest
 

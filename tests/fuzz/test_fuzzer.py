@@ -1,4 +1,4 @@
-"""`fuzz`, on simulated drivers and through the real adbd."""
+"""Tests `fuzz` on simulated drivers, and through the real adbd."""
 
 import json
 import signal
@@ -30,7 +30,7 @@ def verdicts_in(folder):
     return [(each["id"], each["mode"], each["verdict"]) for each in results_in(folder)]
 
 
-def test_an_honest_driver_passes_the_same_cases_however_many_processes_make_them(tmp_path):
+def test_a_correct_driver_passes_the_same_cases_however_many_processes_make_them(tmp_path):
     for jobs in (1, 2):
         arguments = "--cases", 120, "--seed", 7, "--jobs", jobs, "--out", tmp_path / str(jobs)
         assert conformance("fuzz", "--device", "simulated:fused", *arguments).code == 0
@@ -55,7 +55,7 @@ def test_each_finding_gets_a_reduced_case(tmp_path):
     assert "by --only-failed" in conformance("run", "--resume", out).text
 
 
-class Choosy(SimulatedTarget):
+class PartialSupport(SimulatedTarget):
     def run(self, jobs, timeout):
         for job in jobs:
             if all(OPERATIONS[name].code < 20 for name in job.model.operation_names):
@@ -66,7 +66,7 @@ class Choosy(SimulatedTarget):
 
 def test_effort_goes_to_what_the_accelerator_takes(tmp_path):
     options = RunOptions(devices=["simulated"], modes=[Mode.SYNC])
-    results = list(fuzz([Choosy()], options, 600, tmp_path).results())
+    results = list(fuzz([PartialSupport()], options, 600, tmp_path).results())
     first, last = (Counter(r.verdict for r in part) for part in (results[:100], results[-100:]))
     assert first["unsupported"] > 75
     assert 0 < last["unsupported"] < 40
@@ -124,24 +124,24 @@ def test_an_accelerator_too_old_for_the_operation_holds_up_no_other(tmp_path, ca
     assert "too low for ELU" in caplog.text
 
 
-class Moody(SimulatedTarget):
-    """Has a mood for each batch."""
+class Scripted(SimulatedTarget):
+    """Ends every job of a batch with the next of these statuses."""
 
-    def __init__(self, *moods):
+    def __init__(self, *statuses):
         super().__init__()
-        self.moods = iter(moods)
+        self.statuses = iter(statuses)
 
     def run(self, jobs, timeout):
-        if (mood := next(self.moods)) is KeyboardInterrupt:
-            raise mood
-        return iter([Outcome(mood, Stage.SUPPORT)] * len(jobs))
+        if (status := next(self.statuses)) is KeyboardInterrupt:
+            raise status
+        return iter([Outcome(status, Stage.SUPPORT)] * len(jobs))
 
 
 def test_a_skipped_batch_ends_no_search_and_ctrl_c_leaves_it_incomplete(tmp_path):
     options = RunOptions(
         devices=["simulated"], selection=Selection(ops=("ABS",)), modes=[Mode.SYNC]
     )
-    target = Moody(Status.DECLINED, Status.UNAVAILABLE, KeyboardInterrupt)
+    target = Scripted(Status.DECLINED, Status.UNAVAILABLE, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         fuzz([target], options, 103, tmp_path)
     run = open_run(tmp_path)

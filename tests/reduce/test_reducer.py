@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from conformance import load_cases
+from conformance import load_cases, open_run
 from conformance.errors import DeviceError
 from conformance.evaluate import evaluate_cases
 from conformance.judge import Verdict
-from conformance.reduce import reduce_case, reduce_into
+from conformance.reduce import reduce_case, write_repro
+from conformance.reduce.findings import RunReducer, groups_of_findings
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Kind, Outcome, Status
 from conformance.targets.simulated import SimulatedTarget
@@ -172,8 +173,8 @@ def test_a_fault_of_one_mode_is_reduced_in_that_mode(tmp_path):
     assert "ANeuralNetworksBurst" in next(run.glob("reduced/*.c")).read_text()
 
 
-class Leaving(SimulatedTarget):
-    """A target that answers two batches and then stops."""
+class StopsAnswering(SimulatedTarget):
+    """Answers two batches, and then is lost or interrupted."""
 
     def __init__(self, is_interrupted):
         super().__init__("padding_fused_as_zeros")
@@ -190,9 +191,13 @@ class Leaving(SimulatedTarget):
 
 @pytest.mark.parametrize("ending", [KeyboardInterrupt, DeviceError])
 def test_what_was_gained_outlasts_ctrl_c_and_a_lost_phone(tmp_path, ending):
-    target = Leaving(ending is KeyboardInterrupt)
+    target = StopsAnswering(ending is KeyboardInterrupt)
+    options = "--device=simulated:padding_fused_as_zeros", "--mode=sync", "--out", tmp_path / "run"
+    conformance("run", write_cases(tmp_path / "t.yaml", LONG), *options)
+    run = open_run(tmp_path / "run")
+    reducer = RunReducer(run, tmp_path / "out", 60, print, print)
     with pytest.raises(ending):
-        reduce_into(tmp_path / "out", "small", case_of(tmp_path, LONG), target)
+        reducer.reduce(groups_of_findings(run), [target])
     assert load_cases(tmp_path / "out")[0].model.operation_names == ["CONV_2D", "PAD_V2"]
 
 
@@ -216,30 +221,31 @@ def test_a_tolerance_made_for_other_data_is_not_turned_on_a_correct_driver(tmp_p
     assert (reduction.case.tolerance, verdict(reduction.case, "float16")) == ("bounds", "pass")
 
 
-class Dying(SimulatedTarget):
-    """A phone's accelerator, which crashes on every model."""
+class AlwaysCrashes(SimulatedTarget):
+    """Poses as a phone's accelerator, and crashes on every model."""
 
     def __init__(self):
         super().__init__()
-        self.identity, self.deaths = replace(self.identity, kind=Kind.ACCELERATOR), 0
+        self.identity, self.crashes = replace(self.identity, kind=Kind.ACCELERATOR), 0
 
     def run(self, jobs, timeout):
         for _ in jobs:
-            self.deaths += 1
+            self.crashes += 1
             yield Outcome(Status.CRASHED, Stage.COMPILE)
 
 
 def test_a_phone_is_spared_most_crashes(tmp_path):
     text = "{x: {shape: [2, 9, 8, 3]}, w: {shape: [6, 3, 3, 3]}, b: {shape: [6]}}"
-    target = Dying()
+    target = AlwaysCrashes()
     case = case_of(tmp_path, f"- {{name: a, op: CONV_2D, inputs: {text}}}")
     assert shapes_of(reduce_case(case, target).case) == [[1, 1, 1, 1], [1, 1, 1, 1], [1]]
-    assert target.deaths <= 10
+    assert target.crashes <= 10
 
 
 def test_simpler_data_stay_in_the_domain_and_so_get_a_program(tmp_path):
     case = case_of(tmp_path, "- {name: a, op: LOG, inputs: {x: {data: [2.7, 3.1]}}}")
-    reduction, paths = reduce_into(tmp_path / "out", "small", case, Dying())
+    reduction = reduce_case(case, AlwaysCrashes())
+    paths = write_repro(reduction, tmp_path / "out", "small")
     assert reduction.case.inputs[0].tolist() == [1]
     assert [path.suffix for path in paths] == [".yaml", ".c"]
 
@@ -267,7 +273,7 @@ def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
             bias: {shape: [4], omitted: true}
             state: {shape: [2, 20]}
     """
-    reduce_into(tmp_path / "out", "small", case_of(tmp_path, text), Dying())
+    write_repro(reduce_case(case_of(tmp_path, text), AlwaysCrashes()), tmp_path / "out", "small")
     (case,) = load_cases(tmp_path / "out")
     assert (shapes_of(replace(case, inputs=case.inputs[:3])), verdict(case, "float32")) == (
         [[1, 1]] * 3,
@@ -278,5 +284,5 @@ def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
 def test_a_default_with_many_digits_is_not_traded_for_a_rounder_number(tmp_path):
     example = conformance("ops", "QUANTIZED_LSTM").text.partition("cases:\n")[2]
     case = case_of(tmp_path, example)
-    _, paths = reduce_into(tmp_path / "out", "small", case, Dying())
+    paths = write_repro(reduce_case(case, AlwaysCrashes()), tmp_path / "out", "small")
     assert "gate_scale" not in paths[0].read_text()

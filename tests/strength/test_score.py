@@ -94,5 +94,5 @@ def test_the_list_has_one_line_for_each_driver():
     lines = [line.split() for line in conformance("strength", "--list").stdout.splitlines()]
     assert [line[0] for line in lines] == [f"simulated:{name}" for name in DRIVER_NAMES]
     assert [line[1] for line in lines] == [
-        "faulty" if f in FAULTS else "honest" for f in DRIVER_NAMES
+        "faulty" if f in FAULTS else "correct" for f in DRIVER_NAMES
     ]
