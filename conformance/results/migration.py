@@ -7,7 +7,8 @@ from conformance.results.records import Header, Result, Symptom
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Kind
 
-_SYMPTOMS = {  # By the verdict and the message; the first that matches counts.
+# Each key matches the start of "VERDICT MESSAGE", and the first that matches counts.
+_SYMPTOMS = {
     "crash|timeout|unstable .*Alone it gave": Symptom.DIED,
     "unsafe .*never written": Symptom.UNWRITTEN,
     "unsafe": Symptom.MEMORY,
@@ -17,7 +18,12 @@ _SYMPTOMS = {  # By the verdict and the message; the first that matches counts.
     "error|mismatch gave a larger output": Symptom.FAILED,
     "": Symptom.WRONG_OUTPUT,
 }
-_STAGE = re.compile(r"(?:at|claimed support, then failed to) (support|compile|execute):")
+_STAGES = {
+    "(crash|timeout) in the NNAPI runtime": Stage.BUILD,
+    "(crash|timeout) at support": Stage.SUPPORT,
+    "(crash|timeout) at compile|error claimed support, then failed to compile": Stage.COMPILE,
+    "crash|timeout|error claimed support|mismatch gave a larger output": Stage.EXECUTE,
+}
 
 
 def migrate_header(header: Header) -> Header:
@@ -36,6 +42,6 @@ def migrate_result(result: Result) -> Result:
     if result.symptom or not result.verdict.fails:
         return result
     text = f"{result.verdict} {result.message}"
-    symptom = next(symptom for start, symptom in _SYMPTOMS.items() if re.match(start, text))
-    stage = Stage(match[1]) if (match := _STAGE.match(result.message)) else None
+    symptom = next(each for start, each in _SYMPTOMS.items() if re.match(start, text, re.S))
+    stage = next((each for start, each in _STAGES.items() if re.match(start, text)), None)
     return replace(result, symptom=symptom, stage=stage)

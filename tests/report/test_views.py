@@ -24,6 +24,7 @@ from tests.report.runs import (
     run_of,
 )
 
+STORED = Path(__file__).parent.parent / "results/stored/format_1"
 VIEWS = ["", "view=matrix", "view=results", "view=finding&finding=1", case("tail")]
 
 
@@ -217,10 +218,21 @@ def test_a_page_that_was_cut_off(visit, tab, faulty, tmp_path):
 
 
 def test_a_run_of_the_first_format(visit, tmp_path):
-    folder = shutil.copytree(Path(__file__).parent.parent / "stored/format_1", tmp_path / "run")
+    folder = shutil.copytree(STORED, tmp_path / "run")
     page = visit(rebuilt(folder).report, "view=case&id=sample/clamped")
     expect(page.locator("tr.wrong")).to_contain_text("-30.0")
     expect(region(page, "Graph")).to_contain_text("activation: relu")
+
+
+@pytest.mark.parametrize("command", ["run", "fuzz", "check"])
+def test_a_released_folder_shows_its_stored_findings(visit, tmp_path, command):
+    stored = json.loads((STORED / command / "findings.json").read_bytes())
+    report = rebuilt(shutil.copytree(STORED / command, tmp_path / "run")).report
+    titles = visit(report).locator(".finding .title").all_inner_texts()
+    assert titles == [f"{each['subject']}, {each['condition']}" for each in stored]
+    for reduced in (STORED / command).glob("reduced/*.yaml"):
+        page = visit(report, "view=finding&finding=1")
+        expect(region(page, "Reduced case")).to_contain_text(reduced.read_text("utf-8"))
 
 
 def test_filters_live_in_the_url_and_back_undoes_them(visit, faulty):

@@ -1,3 +1,5 @@
+"""Tests that a run folder reads back, whether it is whole, cut off or damaged."""
+
 import json
 import shutil
 from pathlib import Path
@@ -7,7 +9,6 @@ import pytest
 import conformance as api
 from tests.support import conformance, write_cases
 
-STORED = Path(__file__).parent / "stored"
 CASES = """
     - {name: right, op: ADD, inputs: &inputs {a: {data: [1]}, b: {data: [2]}}, expect: [3]}
     - {name: ../../wrong, op: ADD, inputs: *inputs, expect: [.nan]}
@@ -61,9 +62,8 @@ def test_another_folder_is_not_a_run(tmp_path):
     assert "is not a run folder" in conformance("report", tmp_path).text
 
 
-@pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)
-def test_a_folder_of_each_released_format_opens_and_replays(stored, tmp_path):
-    folder = shutil.copytree(stored, tmp_path / "old")
+def test_a_folder_with_only_the_required_fields_opens_and_replays(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "stored/format_1", tmp_path / "old")
     assert "2 pass, 1 mismatch" in conformance("report", folder).text
     (failure,) = api.open_run(folder).failures()
     cases = api.load_cases(folder / failure.evidence)
