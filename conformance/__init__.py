@@ -1,4 +1,4 @@
-"""Find the neural-network operations that an Android phone's accelerator gets wrong.
+"""Finds the neural-network operations that an Android phone's accelerator gets wrong.
 
 The names in `__all__` are the public API, as `docs/python.md` describes them. Every module of
 this package is internal, and may change in any release.
@@ -38,7 +38,7 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> object:
-    """Imports on first use, so that the command can set up numpy before it loads."""
+    """Imports a name on its first use, so that the command can set up numpy before it loads."""
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

@@ -1,10 +1,10 @@
-"""The failures that reach a user as one message, never as a traceback."""
+"""Defines the errors that reach a user as one message, never as a traceback."""
 
 NO_MEMORY = "this computer ran out of memory; free some, or try --jobs 1"
 
 
 class ConformanceError(Exception):
-    """The base of every error that this package raises on purpose."""
+    """This is the base of every error that this package raises on purpose."""
 
     exit_code = 2
 

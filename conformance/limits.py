@@ -1,4 +1,4 @@
-"""Limits on input, set above real use. An environment variable raises each."""
+"""Limits the size of input. Each limit is above real use, and an environment variable raises it."""
 
 import os
 import sys
@@ -13,6 +13,8 @@ class LimitError(ConformanceError):
 
 @dataclass(frozen=True)
 class Limit:
+    """A Limit is a default amount, with the environment variable that overrides it."""
+
     variable: str
     default: int
     unit: str
@@ -49,7 +51,7 @@ FRAMES_PER_LEVEL = 12
 
 
 def check_settings() -> None:
-    """Refuse a malformed variable now, and give Python the stack that the nesting limit needs."""
+    """Refuses a malformed variable now, and gives Python the stack that the nesting limit needs."""
     for limit in (FILE_BYTES, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, LOOP_ITERATIONS):
         limit.check(0, limit.variable)
     sys.setrecursionlimit(

@@ -1,4 +1,4 @@
-"""Small pieces of English for messages."""
+"""Builds the small phrases of messages, such as "2 cases" and "a, b or c"."""
 
 from collections.abc import Iterable
 

@@ -1,13 +1,12 @@
-"""Where the suites, the report viewer and the built shims are: in the wheel or in the checkout."""
+"""Locates the suites, the report viewer and the built shims, in the wheel or in the checkout."""
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+_BUNDLED = Path(__file__).with_name("bundled")
 
 
 def _locate(in_wheel: str, in_checkout: str) -> Path:
-    bundled = _PACKAGE / "bundled"
-    return bundled / in_wheel if bundled.is_dir() else _PACKAGE.parent / in_checkout
+    return _BUNDLED / in_wheel if _BUNDLED.is_dir() else _BUNDLED.parents[1] / in_checkout
 
 
 SUITES = _locate("suites", "suites")

@@ -1,4 +1,4 @@
-"""LiteRT in a process of its own, since it aborts on some models and could hang on others."""
+"""Starts server.py and sends it models, since LiteRT aborts on some and could hang on others."""
 
 import math
 import os
@@ -32,25 +32,25 @@ class Died(Exception):
 
 
 class Hung(Died):
-    """It was ended for taking too long."""
+    """The process was ended for taking too long."""
 
 
 class Worker:
-    """Holds one model at a time. The process starts with the first."""
+    """A Worker runs one model at a time in LiteRT's process, which starts with the first model."""
 
     def __init__(self) -> None:
         self.milliseconds = 0.0
-        """What LiteRT took over the latest call."""
+        """The time that LiteRT took for the latest call."""
         self._process: subprocess.Popen[bytes] | None = None
         self._deadline = math.inf
-        self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._log_file = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
-        self._printed.close()
+        self._log_file.close()
 
     @property
     def is_running(self) -> bool:
@@ -58,15 +58,15 @@ class Worker:
 
     @property
     def log(self) -> str:
-        """The end of what LiteRT has printed over this model."""
-        self._printed.seek(max(0, self._printed.seek(0, os.SEEK_END) - LONGEST_LOG))
-        return self._printed.read().decode(errors="replace")
+        """The end of what LiteRT has printed since this model was loaded."""
+        self._log_file.seek(max(0, self._log_file.seek(0, os.SEEK_END) - LONGEST_LOG))
+        return self._log_file.read().decode(errors="replace")
 
     def load(self, content: bytes, back_end: str, timeout: float) -> None:
         if not self._process:
             self._start()
-        self._printed.seek(0)
-        self._printed.truncate()
+        self._log_file.seek(0)
+        self._log_file.truncate()
         self._call(("load", back_end, content), timeout)
 
     def run(self, inputs: Sequence[Array], timeout: float) -> list[Array]:
@@ -82,15 +82,15 @@ class Worker:
     def _start(self) -> None:
         pipe = subprocess.PIPE
         command = [sys.executable, "-P", str(PROGRAM)]
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._printed)
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log_file)
         threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
         try:
-            self._call(("greet",), START_SECONDS)
+            self._call(("ping",), START_SECONDS)
         except Died as death:
             raise DeviceError(f"LiteRT doesn't start: {death}\n{self.log}") from None
 
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
-        """A timer for each call would cost more than most calls do."""
+        """Kills the process at a call's deadline. A timer for each call would cost too much."""
         while self._process is process:
             if time.monotonic() > self._deadline:
                 process.kill()

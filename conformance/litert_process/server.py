@@ -1,4 +1,4 @@
-"""The program that `Worker` runs. It imports nothing of ours, so that it starts again quickly."""
+"""Runs models on LiteRT for client.py. It imports nothing of ours, so that it restarts quickly."""
 
 import math
 import os
@@ -37,9 +37,10 @@ def on_cpu(resolver: Any, content: bytes) -> Run:
 
 
 def require_delegated(nodes: list[dict[str, Any]], outputs: list[int]) -> None:
-    """The list keeps the nodes that were replaced, so go back from the outputs.
+    """Raises an error if XNNPACK left a node to the CPU.
 
-    A delegate's nodes come last, and so count as the writers of what they share with those.
+    LiteRT still lists the nodes that a delegate replaced, so this walks back from the outputs. The
+    delegate's nodes come last in the list, and so count as the writers of those nodes' tensors.
     """
     writers = {index: node for node in nodes for index in node["outputs"]}
     left, waiting = set(), list(outputs)
@@ -93,15 +94,15 @@ BACK_ENDS: dict[str, Callable[[bytes], Run]] = {
 
 
 class Session:
-    """Each method is a request."""
+    """A Session holds the current model. Each request names one of its methods, or `run`."""
 
     run: Run
 
-    def greet(self) -> None:
+    def ping(self) -> None:
         pass
 
     def load(self, back_end: str, content: bytes) -> None:
-        vars(self).clear()
+        vars(self).clear()  # This frees the last model before the next is built.
         self.content = content  # LiteRT doesn't copy it.
         self.run = BACK_ENDS[back_end](content)
 

@@ -17,7 +17,7 @@ _HEADING = """\
 
 
 def baseline_text(run: Run) -> str:
-    """Expects each failure of the run, under the finding that it belongs to."""
+    """Returns a baseline with a line for each failure of the run, grouped by finding."""
     verdicts: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
     for result in run.results():
         if result.verdict.fails or result.verdict is Verdict.PASS:
@@ -36,7 +36,7 @@ def baseline_text(run: Run) -> str:
 
 
 def _section_name(target: Identity, run: Run) -> str:
-    """An accelerator's name holds for every phone of its kind, so it is used where it is clear."""
+    """Prefers the accelerator's name if it is unique, since that fits every phone of its kind."""
     namesakes = [each for each in run.header.targets if each.accelerator == target.accelerator]
     is_on_a_phone = target.name != target.device and bool(target.accelerator)
     return target.accelerator if is_on_a_phone and len(namesakes) == 1 else target.name

@@ -1,19 +1,19 @@
-"""Runs as Markdown, for a bug tracker or a CI summary."""
+"""Describes runs in Markdown, for a bug tracker or a CI summary."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from heapq import nsmallest
 
 from conformance.diagnosis import Finding, findings_of
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.report import ADVICE
+from conformance.results import Run
 from conformance.results.conclusion import Ending
-from conformance.results.reader import Run
 from conformance.targets.protocol import Identity
 
-MOST_FINDINGS = 50
-"""For each target. A comment on GitHub holds 65,536 characters."""
-MOST_OVERFLOWS = 5
+MOST_FINDINGS = 50  # This is for each target. A comment on GitHub holds 65,536 characters.
+MOST_EXAMPLES = 5  # Overflows of float16, which have differences, are shown first.
 LONGEST_TEXT = 500
 SCOPES = {Ending.CONFORMS: " in the cases that it ran", Ending.CASES_PASS: "; no driver was tested"}
 
@@ -49,14 +49,17 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
     counts = ", ".join(f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
     lines = [f"- {name}: {_code(value)}" for name, value in facts.items() if value]
     yield "\n".join([*lines, f"- Results: {counts or 'none'}"])
+    for verdict in filter(verdicts.get, map(Verdict, ADVICE)):
+        results = (r for r in run.results() if r.target == target.name and r.verdict is verdict)
+        shown = nsmallest(MOST_EXAMPLES, results, key=lambda r: not r.differences)
+        yield f"The verdict is `{verdict}` for {counted(verdicts[verdict], 'result')}, such as:"
+        yield "\n".join(f"- {_code(each.id)}: {_code(each.message)}" for each in shown)
+        yield ADVICE[verdict]
     for number, finding in enumerate(found[:MOST_FINDINGS], 1):
         yield f"### {number}. {_code(finding.title)}"
         yield "\n".join(f"- {line}" for line in _details(finding))
     if len(found) > MOST_FINDINGS:
         yield f"The report has {counted(len(found) - MOST_FINDINGS, 'more finding')}."
-    overflows = (each for each in run.overflows() if each.target == target.name)
-    for result in islice(overflows, MOST_OVERFLOWS):
-        yield f"Inconclusive: {_code(result.id)}. {_code(result.message)}"
 
 
 def _finding_counts(found: Sequence[Finding]) -> str:
@@ -77,7 +80,7 @@ def _details(finding: Finding) -> Iterator[str]:
 
 
 def _code(text: object) -> str:
-    """Only a code span keeps a tracker from making links, mentions and emoji of what it holds."""
+    """Returns text as a code span, in which a tracker makes no links, mentions or emoji."""
     line = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
     if len(line) > LONGEST_TEXT:
         line = line[:LONGEST_TEXT] + "…"

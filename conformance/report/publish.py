@@ -1,4 +1,4 @@
-"""One report for any stored runs: alone, merged from shards, or side by side."""
+"""Writes one report for any stored runs: a run alone, merged shards, or runs side by side."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from conformance.results.writer import make_folder, require_free
 
 
 def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
-    """The runs that the report shows, and its path. Merged shards are a run folder of their own."""
+    """Returns the report's runs and its path. Merged shards get a run folder of their own."""
     groups = group_shards(stored)
     if len(groups) == 1 and (len(stored) > 1 or out is None):
         run = merge(stored, out) if len(stored) > 1 else as_whole(stored[0])
@@ -25,7 +25,7 @@ def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
 
 
 def joined_runs(stored: Sequence[Run], folder: Path) -> list[Run]:
-    """With the shards of each merged, below this folder."""
+    """Returns the runs, after merging the shards of each into a new run below `folder`."""
     return [
         merge(group, folder / f"merged_{number}") if len(group) > 1 else as_whole(group[0])
         for number, group in enumerate(group_shards(stored), 1)

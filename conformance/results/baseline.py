@@ -1,4 +1,4 @@
-"""Known failures and skips, by pattern and by target. docs/ci.md has the format."""
+"""Reads a baseline, which expects failures and skips cases. docs/ci.md has the format."""
 
 import fnmatch
 import json
@@ -26,7 +26,7 @@ _RULE = re.compile(rf"(?P<word>\w+)(?:@(?P<mode>\w+))?\s+{_PATTERN}(?:\s+#.*)?")
 
 
 class Pattern(NamedTuple):
-    """In lower case. Quotes in the file make it literal."""
+    """A Pattern matches ids or targets, in lower case. Quotes in the file make it literal."""
 
     text: str
     is_literal: bool
@@ -38,7 +38,7 @@ class Pattern(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A heading, below which the rules are for the targets that it names."""
+    """A Section is a heading in a baseline. The rules below it are for the targets it names."""
 
     matches: Callable[[str], object]
     source: str
@@ -49,10 +49,11 @@ class Section(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """One line of a baseline. `line` is as it was written, and `source` also says where."""
+    """A Rule is one line of a baseline. `line` is as it was written, and `source` adds where."""
 
     word: str
     mode: str
+    pattern: Pattern
     section: Section | None
     line: str
     source: str
@@ -62,23 +63,16 @@ class Rule(NamedTuple):
 
 
 class Baseline:
-    """The rules of a baseline file, which expect failures of cases or skip them."""
+    """A Baseline holds the rules of one file, which expect failures of cases or skip them."""
 
-    def __init__(self) -> None:
-        self.sections: list[Section] = []
-        self.has_skips = False
-        self._rules: list[Rule] = []
+    def __init__(self, rules: Sequence[Rule], sections: Sequence[Section]) -> None:
+        self.has_skips = any(rule.word == SKIP for rule in rules)
+        self._rules, self._sections = rules, sections
+        self._wild = [(r.pattern.matcher(), r) for r in rules if not r.pattern.is_literal]
         self._literal: dict[str, list[Rule]] = defaultdict(list)
-        self._wild: list[tuple[Callable[[str], object], Rule]] = []
-        self._only_for: dict[str, str] = {}
-
-    def add(self, pattern: Pattern, rule: Rule) -> None:
-        self.has_skips |= rule.word == SKIP
-        self._rules.append(rule)
-        if pattern.is_literal:
-            self._literal[pattern.text].append(rule)
-        else:
-            self._wild.append((pattern.matcher(), rule))
+        for rule in (each for each in rules if each.pattern.is_literal):
+            self._literal[rule.pattern.text].append(rule)
+        self._whole_id_of: dict[str, str] = {}
 
     def anchor(self, ids: Iterable[str], root: str = "", files: Iterable[str] = ()) -> None:
         """Makes each line that is a whole id of the run match only that, and no id that ends so.
@@ -90,11 +84,11 @@ class Baseline:
         starts = tuple(f"{prefix.lower()}/" for prefix in files)
         for text in self._literal:
             if root + text in whole or text.startswith(starts):
-                self._only_for.setdefault(text, root + text)
+                self._whole_id_of.setdefault(text, root + text)
 
     def unmatched(self, ids: Iterable[str], targets: Sequence[Identity]) -> list[str]:
         """Returns the sections that name none of these targets, and the lines that fit no id."""
-        idle = [each.source for each in self.sections if not any(map(each.names, targets))]
+        idle = [each.source for each in self._sections if not any(map(each.names, targets))]
         rules = [rule for rule in self._rules if any(map(rule.is_for, targets))]
         used = {rule.source for case_id in ids for rule in self._for_id(case_id)} if rules else ()
         return idle + [rule.source for rule in rules if rule.source not in used]
@@ -104,7 +98,7 @@ class Baseline:
         return next((r.line for r in self._matching(case_id, target, mode) if r.word == SKIP), "")
 
     def marked(self, result: Result, target: Identity) -> Result:
-        """Returns the result with the line that expects its failure, or expected one in vain."""
+        """Returns the result with the line that expects it to fail, even if it now passes."""
         if result.verdict.fails or result.verdict is Verdict.PASS:
             for rule in self._matching(result.id, target, result.mode):
                 expects_it = rule.word in (ANY_FAILURE, result.verdict)
@@ -119,27 +113,27 @@ class Baseline:
         whole = case_id.lower()
         parts = whole.split("/")
         endings = ["/".join(parts[start:]) for start in range(len(parts))]
-        literal = (each for each in endings if self._only_for.get(each, whole) == whole)
+        literal = (each for each in endings if self._whole_id_of.get(each, whole) == whole)
         rules = [rule for ending in literal for rule in self._literal.get(ending, ())]
         return rules + [rule for matches, rule in self._wild if any(map(matches, endings))]
 
 
 def load_baseline(path: str | Path | None) -> Baseline:
     """Reads a baseline, or with no path makes an empty one. Every mistake is reported at once."""
-    baseline, section, mistakes = Baseline(), None, []
+    sections: list[Section] = []
+    rules, mistakes = [], []
     for number, line in enumerate(map(str.strip, _lines(Path(path)) if path else ()), 1):
         source = f"{' '.join(line.split())} (line {number})"
         try:
             if heading := _SECTION.fullmatch(line):
-                section = Section(_pattern(heading).matcher(), source)
-                baseline.sections.append(section)
+                sections.append(Section(_pattern(heading).matcher(), source))
             elif line and not line.startswith("#"):
-                baseline.add(*_rule(line, section, source))
+                rules.append(_rule(line, sections[-1] if sections else None, source))
         except ValueError as error:
             mistakes.append(f"{path}:{number}: {error}")
     if mistakes:
         raise UsageError("\n".join(mistakes))
-    return baseline
+    return Baseline(rules, sections)
 
 
 def _lines(path: Path) -> list[str]:
@@ -152,7 +146,7 @@ def _lines(path: Path) -> list[str]:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
 
 
-def _rule(line: str, section: Section | None, source: str) -> tuple[Pattern, Rule]:
+def _rule(line: str, section: Section | None, source: str) -> Rule:
     match = _RULE.fullmatch(line)
     if not match:
         raise ValueError("write [TARGET], or a verdict and an id, as in: mismatch add/broadcast*")
@@ -161,7 +155,7 @@ def _rule(line: str, section: Section | None, source: str) -> tuple[Pattern, Rul
         raise ValueError(f"a line starts with {one_of(WORDS)}, not {match['word']}")
     if mode and mode not in tuple(Mode):
         raise ValueError(f"a mode is {one_of(Mode)}, not {match['mode']}")
-    return _pattern(match), Rule(word, mode, section, " ".join(line.split()), source)
+    return Rule(word, mode, _pattern(match), section, " ".join(line.split()), source)
 
 
 def _pattern(match: re.Match[str]) -> Pattern:

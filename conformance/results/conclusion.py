@@ -14,7 +14,7 @@ from conformance.targets.protocol import Identity, Kind
 
 
 class Ending(Enum):
-    """The ways in which a run, or one target of it, can end. An earlier one outranks a later."""
+    """An Ending is the conclusion about a run or a target. An earlier one outranks a later."""
 
     INCOMPLETE = "No verdict: the run is incomplete", 3
     INCONCLUSIVE = "Inconclusive", 3
@@ -33,7 +33,7 @@ class Ending(Enum):
 
 @dataclass
 class Tally:
-    """The counts of one target's results."""
+    """A Tally counts one target's results."""
 
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     executed: int = 0
@@ -62,7 +62,7 @@ class Tally:
 
 
 class Conclusion(NamedTuple):
-    """How a run ended, as a whole and on each target."""
+    """A Conclusion says how a run ended, as a whole and on each target."""
 
     ending: Ending
     targets: dict[str, Ending]
@@ -80,7 +80,7 @@ def conclude(header: Header, tallies: Mapping[str, Tally]) -> Conclusion:
     missing = [
         *_missing_from_run(header),
         *(f"{serial} was left out. {why}" for serial, why in header.left_out.items()),
-        *(gap for name in targets for gap in _missing_from(name, tallies[name], header)),
+        *(gap for name in targets for gap in _missing_from_target(name, tallies[name], header)),
     ]
     undecided = [
         f"{name}: {header.doubts.get(name, 'nothing failed, but no answer was shown to be right.')}"
@@ -89,8 +89,7 @@ def conclude(header: Header, tallies: Mapping[str, Tally]) -> Conclusion:
     ]
     by_request: dict[str, set[Ending]] = {}
     for target in header.targets:
-        is_named = target.accelerator in header.options.get("accelerators", ())
-        request = target.name if is_named else target.device
+        request = target.name if header.is_named(target) else target.device
         by_request.setdefault(request, set()).add(targets[target.name])
     idle = [
         f"{request}: nothing was executed."
@@ -110,7 +109,7 @@ def _ending_of(target: Identity, tally: Tally, header: Header) -> Ending:
     is_reference = target.kind is Kind.REFERENCE
     if tally.failed > tally.known:
         return Ending.CASES_FAIL if is_reference else Ending.DOES_NOT_CONFORM
-    if _missing_from_run(header) or any(_missing_from(target.name, tally, header)):
+    if _missing_from_run(header) or any(_missing_from_target(target.name, tally, header)):
         return Ending.INCOMPLETE
     if header.options.get("shard") and not header.cases:
         return Ending.EMPTY_SHARD
@@ -129,7 +128,7 @@ def _missing_from_run(header: Header) -> list[str]:
     return [*shards, *header.omissions, *["the run was cut off."] * header.is_unfinished]
 
 
-def _missing_from(target: str, tally: Tally, header: Header) -> Iterator[str]:
+def _missing_from_target(target: str, tally: Tally, header: Header) -> Iterator[str]:
     if (due := header.planned(target) - tally.verdicts.total()) > 0:
         yield f"{target}: the run stopped with {counted(due, 'case')} to go."
     if not_run := tally.verdicts[Verdict.NOT_RUN]:

@@ -1,4 +1,4 @@
-"""What changed between two runs."""
+"""Pairs the results of two runs, and says which are regressions and which are fixes."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -8,7 +8,7 @@ from conformance.results.reader import Run
 from conformance.results.records import Result
 from conformance.targets.protocol import Identity
 
-_SAYS_NOTHING = (Verdict.NOT_RUN, Verdict.SKIPPED)
+_NOT_TESTED = (Verdict.NOT_RUN, Verdict.SKIPPED)
 
 
 class Change(NamedTuple):
@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
 
 def paired_targets(old: Run, new: Run) -> dict[str, str]:
-    """From each new target's name to its old one's: by name, by accelerator, or as the only one."""
+    """Maps new targets' names to old ones'. They pair by name, by accelerator or by being alone."""
 
     def predecessor(target: Identity) -> str | None:
         olds = old.header.targets
@@ -35,7 +35,7 @@ def paired_targets(old: Run, new: Run) -> dict[str, str]:
 
 
 def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
-    """Each result of either run, with its counterpart if it has one."""
+    """Yields the old and the new result of each case. One that a run lacks is None."""
     names = paired_targets(old, new)
     olds = {(each.target, each.id, each.mode): each for each in old.results()}
     unpaired = set(olds)
@@ -47,21 +47,15 @@ def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
 
 
 def are_comparable(old: Result | None, new: Result | None) -> bool:
-    """Whether both runs put the case to their target."""
-    return all(each and each.verdict not in _SAYS_NOTHING for each in (old, new))
+    """Whether both runs tested the case on their target."""
+    return all(each and each.verdict not in _NOT_TESTED for each in (old, new))
 
 
 def change(old: Result, new: Result) -> Change | None:
-    """A case that is now declined isn't fixed, and one that never ran hasn't regressed."""
+    """Classifies a change of verdict. A decline is no fix, and an untested case can't regress."""
     if old.verdict is new.verdict:
         return None
-    if new.verdict.fails and not (old.verdict.fails or old.verdict in _SAYS_NOTHING):
+    if new.verdict.fails and not (old.verdict.fails or old.verdict in _NOT_TESTED):
         return Change("regression", old, new)
     is_fixed = old.verdict.fails and new.verdict is Verdict.PASS
     return Change("fix" if is_fixed else "other", old, new)
-
-
-def changes(old: Run, new: Run) -> Iterator[Change]:
-    """The regressions and the fixes."""
-    found = (change(before, after) for before, after in pairs(old, new) if before and after)
-    return (each for each in found if each and each.kind != "other")

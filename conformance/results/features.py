@@ -75,7 +75,7 @@ def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[
         op = type(declared)(declared.input_tensors, [tensors[i] for i in writes])
         variables = [i for i in reads if not graph.operands[i].is_constant]
         sources = [writers[i] for i in variables if i in writers]
-        wiring: Features = {
+        connections: Features = {
             "follows": " ".join(sorted({source.name for source in sources})),
             "it follows a fused activation": any(map(_has_activation, sources)),
             "it is inside IF or WHILE": not is_main,
@@ -89,7 +89,7 @@ def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[
                 tensors[i].operand.is_fully_specified for i in (*variables, *writes)
             ),
         }
-        yield name, _operation(op) | {key: value for key, value in wiring.items() if value}
+        yield name, _operation(op) | {key: value for key, value in connections.items() if value}
         writers.update(dict.fromkeys(writes, op))
 
 
@@ -130,7 +130,7 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
         return
     value = getattr(op, name)
     if isinstance(slot, Axis):
-        # As it was written, so that a negative one shows.
+        # The axis is kept as it was written, so that a negative one shows.
         written = tensors[0].data.item() if tensors else value
         yield name, _numbers("axis", (written, op.operands[slot.of][0].rank + slot.extra))
     elif isinstance(value, Enum):
@@ -141,10 +141,8 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
         yield name, _numbers("pair", value)
     elif isinstance(value, list | tuple) and tensors and not tensors[0].omitted:
         data = tensors[0].data
-        yield (
-            name,
-            _numbers("list" if data.ndim < 2 else "rows", data.flat[:MAX_LIST_LENGTH].tolist()),
-        )
+        kind = "list" if data.ndim < 2 else "rows"
+        yield name, _numbers(kind, data.flat[:MAX_LIST_LENGTH].tolist())
     elif isinstance(value, float):
         yield name, float(f"{value:.4g}") if isfinite(value) else str(value)
     elif isinstance(value, int):

@@ -1,4 +1,4 @@
-"""A run folder, read back: its results, and what they add up to."""
+"""Reads a run folder back, with its results and the conclusion that they lead to."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ from conformance.results.records import (
     Header,
     Result,
 )
-from conformance.targets.protocol import Identity, Kind
+from conformance.targets.protocol import Kind
 
 NOTICES = {
     Kind.SIMULATED: "{name} is a simulated driver on the host. It says nothing about any phone.",
@@ -40,7 +40,7 @@ MOST_UNMATCHED = 20
 
 
 def open_run(folder: Path | str) -> "Run":
-    """Open a run folder, complete or not."""
+    """Opens a run folder, whether or not the run is complete."""
     folder = Path(folder)
     path = folder / HEADER_FILE
     if not path.is_file():
@@ -56,6 +56,8 @@ def open_run(folder: Path | str) -> "Run":
 
 
 class Run:
+    """A Run is an open run folder. Its results stay on disk until they are asked for."""
+
     def __init__(self, folder: Path, header: Header) -> None:
         self.folder = folder
         self.header = header
@@ -65,32 +67,30 @@ class Run:
         return self.folder / REPORT_FILE
 
     def evidence_folder(self, result: Result) -> Path | None:
-        """Where a failure's case and tensors are, if the run folder still has them."""
+        """Returns the folder of a failure's case and tensors, or None if it is gone."""
         folder = self.folder / FAILURES_FOLDER / Path(result.evidence).name
         return folder if result.evidence and (folder / "case.yaml").is_file() else None
 
     def saved_case(self, failure: Result) -> Case:
-        """With its data frozen, and its id as it was in the run."""
+        """Loads the case that was saved with a failure, under the id that it had in the run."""
         folder = self.evidence_folder(failure)
-        if folder is None:
-            raise UsageError(
-                f"{self.folder} no longer holds the case of {failure.id}; run it again"
-            )
-        cases = load_cases([folder / "case.yaml"])
+        cases = load_cases([folder / "case.yaml"]) if folder else []
         if not cases:
-            raise UsageError(f"{folder / 'case.yaml'} holds no case; run {failure.id} again")
+            problem = "holds no case" if folder else "no longer holds the case"
+            raise UsageError(f"{self.folder} {problem} of {failure.id}; run it again")
         return replace(cases[0], id=failure.id)
 
     def results(self) -> Iterator[Result]:
-        """Read from disk, one at a time. A last line that was cut off is left out."""
+        """Yields the results from disk, one at a time. A last line that was cut off is left out."""
         path, targets = self.folder / RESULTS_FILE, {each.name for each in self.header.targets}
         if not path.exists():  # The run was killed as it began.
             return
+        parse = TypeAdapter(Result).validate_json
         with path.open("rb") as lines:
             for number, text in enumerate(lines, 1):
-                line = text.removeprefix(BOM_UTF8)  # An editor's, after a damaged line was removed.
+                line = text.removeprefix(BOM_UTF8)  # An editor may have added one.
                 try:
-                    result = self._parser.validate_json(line) if line.strip() else None
+                    result = parse(line) if line.strip() else None
                     if result and result.target not in targets:
                         raise ValueError
                 except ValueError:
@@ -109,16 +109,12 @@ class Run:
 
     @property
     def exit_code(self) -> int:
-        """0 where nothing failed, 1 where a case did, and 3 where the run shows too little."""
+        """The exit code is 0 if nothing failed, 1 if a case did, and 3 if too little was shown."""
         return self.conclusion.ending.exit_code
 
     @cached_property
     def conclusion(self) -> Conclusion:
         return conclude(self.header, self.tallies)
-
-    @cached_property
-    def _parser(self) -> TypeAdapter[Result]:
-        return TypeAdapter(Result)
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
@@ -137,7 +133,7 @@ class Run:
 
     @property
     def shard(self) -> tuple[int, int] | None:
-        """Its number, and how many there are."""
+        """The number of this shard and the number of shards, or None for a whole run."""
         match self.header.options.get("shard"):
             case [int(index), int(count)]:
                 return index, count
@@ -145,14 +141,12 @@ class Run:
 
     @property
     def notices(self) -> list[str]:
-        """What a reader must know about who answered."""
-
-        def template(target: Identity) -> str:
-            is_named = target.accelerator in self.header.options.get("accelerators", ())
-            is_fallback = target.kind is Kind.ANDROID_CPU and not is_named
-            return NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind, "")
-
-        notices = [text.format(name=t.name) for t in self.header.targets if (text := template(t))]
+        """The sentences that qualify the verdicts, such as that a target is only simulated."""
+        notices = []
+        for target in self.header.targets:
+            is_fallback = target.kind is Kind.ANDROID_CPU and not self.header.is_named(target)
+            if text := NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind):
+                notices.append(text.format(name=target.name))
         if self.shard:
             notices.append(
                 "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)

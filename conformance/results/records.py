@@ -1,4 +1,4 @@
-"""The records of a run folder. Users store these, so every later release must read them."""
+"""Defines the records of a run folder. Users store these, so every later release must read them."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -23,7 +23,7 @@ Feature: TypeAlias = bool | int | float | str
 
 @dataclass(frozen=True)
 class Header:
-    """run.json."""
+    """A Header says what a run tests and how many results it must have. It is run.json."""
 
     format_version: int
     tool_version: str
@@ -33,31 +33,36 @@ class Header:
     targets: tuple[Identity, ...]
     cases: int
     results: dict[str, int] = field(default_factory=dict)
-    """How many each target has once the run is complete, where that isn't one for each case."""
+    """The number of results that are due from each target, if that isn't one for each case."""
     digest: str = ""
-    """Of the selected cases' contents, which must not change before a run is resumed."""
+    """The digest of the selected cases, which must not change before a run is resumed."""
     ids_digest: str = ""
-    """Of the cases' ids before sharding, by which the shards of one run know each other."""
+    """The digest of the cases' ids before sharding, which all shards of one run share."""
     missing_shards: tuple[int, ...] = ()
     left_out: dict[str, str] = field(default_factory=dict)
-    """By serial, why a phone that `--device all` found could not be used."""
+    """The reason why each phone that `--device all` found, by serial, could not be used."""
     omissions: tuple[str, ...] = ()
     """Sentences about cases that the run should have had, and was known to lack when it began."""
     doubts: dict[str, str] = field(default_factory=dict)
-    """By target, a sentence on why its passes don't show that it is right."""
+    """A sentence for each target whose passes don't show that it is right, saying why."""
     unmatched_baseline: tuple[str, ...] = ()
     """The baseline's lines and sections that match nothing in this run."""
     is_unfinished: bool = False
     """Marks a run whose number of results isn't known in advance, until it has ended."""
 
     def planned(self, target: str) -> int:
+        """Returns the number of results that a target has once the run is complete."""
         return self.results.get(target, self.cases)
+
+    def is_named(self, target: Identity) -> bool:
+        """Whether the user asked for this target by `--accelerator`."""
+        return target.accelerator in self.options.get("accelerators", ())
 
 
 class Symptom(StrEnum):
     """A Symptom says how a failure showed. Code reads it, as a result's `message` is for people."""
 
-    WRONG_OUTPUT = "wrong_output"  # In the first execution.
+    WRONG_OUTPUT = "wrong_output"  # The first execution gave it.
     UNWRITTEN = "unwritten"
     MEMORY = "memory"  # It wrote outside its outputs.
     REPEAT = "repeat"  # Only a later execution went wrong.
@@ -69,7 +74,7 @@ class Symptom(StrEnum):
 
 @dataclass(frozen=True)
 class Result:
-    """One case on one target in one mode: a line of results.jsonl."""
+    """A Result records one case on one target in one mode. It is a line of results.jsonl."""
 
     id: str
     target: str
@@ -88,15 +93,15 @@ class Result:
     differences: tuple[Difference, ...] = ()
     log: str = ""
     evidence: str = ""
-    """For a failure, its folder below the run's, with the case and the tensors."""
+    """The folder, below the run's, that holds a failure's case and tensors."""
     known: str = ""
     """The baseline's line that expects this to fail. Such a failure doesn't fail the run."""
     times: Times | None = None
     features: dict[str, Feature] = field(default_factory=dict)
-    """What findings are stated in: the case's parameters, types and shapes."""
+    """The case's parameters, types and shapes, in terms of which findings are stated."""
     size: int = 0
     """The bytes of the case's tensors."""
     stage: Stage | None = None
     """The stage at which the case stopped, if it gave no outputs."""
     symptom: Symptom | None = None
-    """Every failure has one."""
+    """How a failure showed. Every failure has a symptom, and no other result has."""

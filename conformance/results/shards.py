@@ -10,36 +10,32 @@ from conformance.errors import UsageError
 from conformance.results.reader import Run
 from conformance.results.records import FAILURES_FOLDER
 from conformance.results.writer import RunWriter
-from conformance.targets.protocol import Identity
 
 
 def group_shards(runs: Sequence[Run]) -> list[list[Run]]:
-    """The shards of each run together, and every other run alone, in the order given."""
+    """Groups the shards of each run, and leaves every other run alone, in the order given."""
     groups: dict[Hashable, list[Run]] = defaultdict(list)
     for number, run in enumerate(runs):
-        groups[_whole_of(run) if run.shard else number].append(run)
+        groups[_run_key(run) if run.shard else number].append(run)
     for group in groups.values():
         for shard, count in Counter(run.shard for run in group).items():
             if shard and count > 1:
-                twins = " and ".join(str(run.folder) for run in group if run.shard == shard)
-                raise UsageError(f"{twins} are the same shard; give each shard once")
+                folders = " and ".join(str(run.folder) for run in group if run.shard == shard)
+                raise UsageError(f"{folders} are the same shard; give each shard once")
     return list(groups.values())
 
 
-def _whole_of(run: Run) -> Hashable:
-    """What shards have in common. They may come from different phones of one build."""
+def _run_key(run: Run) -> Hashable:
+    """Returns what the shards of one run share. They may come from several phones of one build."""
     header = run.header
     options = [header.options.get(key) for key in ("label", "modes", "preference", "tolerance")]
     count = run.shard and run.shard[1]
     cases = header.ids_digest, header.digest, header.seed
-    return *cases, str(options), count, *map(_build, header.targets)
+    builds = (replace(target, name="", device="") for target in header.targets)
+    return *cases, str(options), count, *builds
 
 
-def _build(target: Identity) -> Identity:
-    return replace(target, name="", device="")
-
-
-def _missing(shards: Sequence[Run]) -> tuple[int, ...]:
+def _missing_shards(shards: Sequence[Run]) -> tuple[int, ...]:
     present = dict(run.shard for run in shards if run.shard)
     return tuple(n for n in range(1, max(present.values(), default=0) + 1) if n not in present)
 
@@ -48,11 +44,11 @@ def as_whole(run: Run) -> Run:
     """Returns a run that was given alone. A shard then stands for a run that lacks the others."""
     if not run.shard:
         return run
-    return Run(run.folder, replace(run.header, missing_shards=_missing([run])))
+    return Run(run.folder, replace(run.header, missing_shards=_missing_shards([run])))
 
 
 def merge(shards: Sequence[Run], folder: Path | None) -> Run:
-    """Targets take the first shard's names."""
+    """Writes the shards' results into a new run folder. Targets take the first shard's names."""
     first = shards[0].header
     names = [target.name for target in first.targets]
     planned = [[run.header.planned(t.name) for t in run.header.targets] for run in shards]
@@ -64,7 +60,7 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
         results=dict(zip(names, map(sum, zip(*planned, strict=True)), strict=True)),
         left_out={serial: why for run in shards for serial, why in run.header.left_out.items()},
         digest="",  # Each shard resumes on its own.
-        missing_shards=_missing(shards),
+        missing_shards=_missing_shards(shards),
     )
     with RunWriter(folder, header) as writer:
         for run in shards:

@@ -1,17 +1,14 @@
 """Writes a run folder, so that it opens wherever the writing stops."""
 
 import hashlib
-import itertools
 import re
 import shlex
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from io import FileIO
 from pathlib import Path
-from types import TracebackType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -25,17 +22,19 @@ from conformance.results.records import FAILURES_FOLDER, HEADER_FILE, RESULTS_FI
 
 DEFAULT_PARENT = Path("reports")
 LONGEST_SLUG = 60
-LOCK, DRAFT = ".lock", ".draft"
+LOCK = ".lock"
+LEFTOVERS = LOCK, f"{HEADER_FILE}.draft"
+"""A run that is killed before it has a header leaves only these, so its folder is still free."""
 
 
 class Evidence(NamedTuple):
-    """What it takes to see and replay a failure."""
+    """Evidence is what it takes to see and replay a failure."""
 
     case: Case
     expected: Sequence[Array] = ()
     actual: Sequence[Array] = ()
     limits: Mapping[int, tuple[Array, Array]] = {}
-    """By position, the lowest and highest right values, where bounds judged the output."""
+    """The lowest and highest right values of each output that bounds judged, by position."""
 
 
 class ResultWithEvidence(NamedTuple):
@@ -49,56 +48,55 @@ class ResultWithEvidence(NamedTuple):
 
 
 def require_free(folder: Path | None) -> None:
-    """A run that was killed before it had its header has left nothing of worth."""
+    """Raises a UsageError unless `--out` names a new or an empty folder."""
     if folder is None or not folder.exists():
         return
-    if not folder.is_dir() or any(path.name not in (LOCK, DRAFT) for path in folder.iterdir()):
+    if not folder.is_dir() or any(path.name not in LEFTOVERS for path in folder.iterdir()):
         advice = "name a new or an empty folder"
         if (folder / HEADER_FILE).exists():
             advice += ", or go on with that run by --resume"
         raise UsageError(f"--out {folder} already holds something; {advice}")
 
 
-class RunWriter:
-    """With no header, it goes on with the run that the folder holds."""
+class RunWriter(ExitStack):
+    """A RunWriter locks a run folder and adds to it. Without a header, it resumes the run there."""
 
     def __init__(self, folder: Path | None, header: Header | None) -> None:
+        super().__init__()
+        if header:
+            require_free(folder)
+        self.folder = make_folder(folder)
+        lock = FileLock(self.folder / LOCK, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UsageError(f"another run is writing to {self.folder}; let it end") from None
+        except OSError as error:
+            raise UsageError(f"can't write to {self.folder}: {error.strerror}") from None
         with ExitStack() as stack:
-            if header:
-                require_free(folder)
-            self.folder = make_folder(folder)
-            stack.enter_context(_locked(self.folder))
+            stack.callback((self.folder / LOCK).unlink, missing_ok=True)
+            stack.callback(lock.release)
             if header:
                 require_free(self.folder)  # Another run may have been quicker.
                 self.write_header(header)
-            self._stack = stack.pop_all()
-        self._results: FileIO | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
-        self._stack.close()
+            self.push(stack.pop_all())
 
     def write_header(self, header: Header) -> None:
-        self._replace(HEADER_FILE, [to_json(header, indent=2)])
+        write_whole(self.folder / HEADER_FILE, [to_json(header, indent=2), b"\n"])
         (self.folder / RESULTS_FILE).touch()
 
     def keep(self, results: Iterable[Result]) -> None:
-        """Only these, of the results so far. Call it before `add`."""
-        self._replace(RESULTS_FILE, map(to_json, results))
+        """Replaces the stored results with these."""
+        write_whole(self.folder / RESULTS_FILE, (to_json(each) + b"\n" for each in results))
 
     def add(self, result: Result, evidence: Evidence | None) -> Result:
-        """Gives the result as it was stored, which names its evidence."""
+        """Stores a result with its evidence, and returns it with the name of that folder."""
         try:
             if evidence is not None:
                 with suppress(MemoryError):  # The verdict stands without its evidence.
                     result = replace(result, evidence=self._save(result, evidence))
-            if self._results is None:
-                self._results = self._stack.enter_context(FileIO(self.folder / RESULTS_FILE, "a"))
-            line = to_json(result) + b"\n"
-            while line:
-                line = line[self._results.write(line) :]
+            with (self.folder / RESULTS_FILE).open("ab") as file:
+                file.write(to_json(result) + b"\n")
         except OSError as error:
             folder = shlex.quote(self.folder.as_posix())
             advice = f"mend that, and go on by `conformance run --resume {folder}`"
@@ -107,13 +105,8 @@ class RunWriter:
             ) from None
         return result
 
-    def _replace(self, name: str, lines: Iterable[bytes]) -> None:
-        with (self.folder / DRAFT).open("wb") as draft:
-            draft.writelines(line + b"\n" for line in lines)
-        (self.folder / DRAFT).replace(self.folder / name)
-
     def _save(self, result: Result, evidence: Evidence) -> str:
-        """Ids and serials aren't valid file names, so the name is a slug and a hash."""
+        """Writes evidence into a folder named by a slug and a hash, as ids aren't file names."""
         digest = hashlib.sha256(to_json([result.id, result.target, result.mode])).hexdigest()[:10]
         slug = re.sub(r"[^A-Za-z0-9]+", "_", result.id).strip("_")[-LONGEST_SLUG:]
         relative = f"{FAILURES_FOLDER}/{slug}-{digest}"
@@ -154,30 +147,13 @@ def make_folder(folder: Path | None) -> Path:
     return folder
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UsageError(f"another run is writing to {folder}; let it end") from None
-    except OSError as error:
-        raise UsageError(f"can't write to {folder}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-        (folder / LOCK).unlink(missing_ok=True)
-
-
 def _new_folder() -> Path:
+    """Makes a folder under reports/ that is named after the time, and that no other run has."""
     DEFAULT_PARENT.mkdir(exist_ok=True)
-    stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
-    for attempt in itertools.count(1):
+    stamp, attempt = time.strftime("%Y-%m-%d_%H-%M-%S"), 1
+    while True:
         folder = DEFAULT_PARENT / (stamp if attempt == 1 else f"{stamp}_{attempt}")
-        try:
+        with suppress(FileExistsError):
             folder.mkdir()
-        except FileExistsError:
-            continue
-        return folder
-    raise AssertionError("unreachable")
+            return folder
+        attempt += 1

@@ -1,4 +1,4 @@
-"""Builds each job as a .tflite file, and has a worker process run it."""
+"""Provides the `litert` targets, which export each job as a .tflite file and run it on the host."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -39,16 +39,17 @@ NO_GPU = (
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
 )
 LACKS_KERNEL = re.compile("support|not implemented|requires float|failed to prepare", re.I)
-"""Many kernels look at their types only when they run, as all do after a result of open shape."""
+"""These words at execution mean a decline, since many kernels check their types only then."""
 LACKS_TYPE = re.compile(r"\btype\b|->type|_type", re.I)
 DELEGATE_FAILED = re.compile(
     r"Failed to initialize kernel|\((?:\w*Delegate\w*|LITERT_\w+|ML_DRIFT\w*)\) failed to prepare"
 )
-"""LiteRT sets up a delegate's kernel only for the nodes that the delegate has claimed."""
+"""These words mean a failure, since LiteRT sets up a delegate only for nodes that it claimed."""
 
 
 @contextmanager
 def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
+    """Opens a back end as a target. A GPU back end must first run a small model."""
     back_end = back_end or BACK_ENDS[0]
     if back_end not in BACK_ENDS:
         choices = one_of(f"litert:{each}" for each in BACK_ENDS)
@@ -58,15 +59,15 @@ def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
         if back_end.startswith("gpu"):
             probe = next(target.run([_smallest_job()], PROBE_SECONDS))
             if probe.status is not Status.COMPUTED:
-                complaints = re.findall(r"(?m)^(?:Warning|ERROR): .*", probe.log)
-                raise DeviceError("\n".join([NO_GPU, *(complaints or [probe.message])]))
+                errors = re.findall(r"(?m)^(?:Warning|ERROR): .*", probe.log)
+                raise DeviceError("\n".join([NO_GPU, *(errors or [probe.message])]))
         yield target
 
 
 def _smallest_job() -> Job:
-    draft = GraphBuilder()
-    x = draft.input("x", OperandType.TENSOR_FLOAT32, (1, 1, 1, 4))
-    graph = draft.graph(draft.add("RELU", [x], ["y"]))
+    builder = GraphBuilder()
+    x = builder.input("x", OperandType.TENSOR_FLOAT32, (1, 1, 1, 4))
+    graph = builder.graph(builder.add("RELU", [x], ["y"]))
     return Job(Model(graph), [np.ones((1, 1, 1, 4), np.float32)], ())
 
 
@@ -96,20 +97,22 @@ class LiteRtTarget(Target):
         except FormatError as error:
             return Outcome(Status.DECLINED, Stage.SUPPORT, message=str(error))
         has_run_others = self._worker.is_running
-        outcome = self._attempt(job, file, timeout)
+        outcome = self._execute(job, file, timeout)
         if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
-            return replace(self._attempt(job, file, timeout), first_try=outcome.message)
+            return replace(self._execute(job, file, timeout), first_try=outcome.message)
         return outcome
 
-    def _attempt(self, job: Job, file: ExportedModel, timeout: float) -> Outcome:
+    def _execute(self, job: Job, file: ExportedModel, timeout: float) -> Outcome:
         worker, stage = self._worker, Stage.COMPILE
         in_float16 = self._back_end == "gpu" and job.model.relaxed
         try:
             worker.load(file.content, "gpu-float16" if in_float16 else self._back_end, timeout)
             stage, compiling = Stage.EXECUTE, worker.milliseconds
-            outputs = worker.run(_taken(file, job.inputs), timeout - compiling / 1000)
+            outputs = worker.run(_file_inputs(file, job.inputs), timeout - compiling / 1000)
             times = Times(compiling, worker.milliseconds)
-            repeats = [self._repeated(_taken(file, each.inputs), timeout) for each in job.repeats]
+            repeats = [
+                self._repeat(_file_inputs(file, each.inputs), timeout) for each in job.repeats
+            ]
         except Died as death:
             status = Status.TIMED_OUT if isinstance(death, Hung) else Status.CRASHED
             return Outcome(status, stage, message=str(death), log=worker.log)
@@ -128,15 +131,15 @@ class LiteRtTarget(Target):
         )
 
     def _had_claimed(
-        self, file: ExportedModel, stage: Stage, complaint: str, timeout: float
+        self, file: ExportedModel, stage: Stage, error_text: str, timeout: float
     ) -> bool:
         """Whether a refusal is the failure of a back end that had taken the model on.
 
         A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
         """
         if self._back_end == "reference":
-            return stage is Stage.EXECUTE and not LACKS_KERNEL.search(complaint)
-        if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(complaint):
+            return stage is Stage.EXECUTE and not LACKS_KERNEL.search(error_text)
+        if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(error_text):
             return stage is Stage.EXECUTE
         try:
             self._worker.load(file.content, "reference", timeout)
@@ -146,18 +149,19 @@ class LiteRtTarget(Target):
             return False
         return True
 
-    def _repeated(self, inputs: Sequence[Array], timeout: float) -> RepeatOutcome:
+    def _repeat(self, inputs: Sequence[Array], timeout: float) -> RepeatOutcome:
         try:
             return RepeatOutcome(self._worker.run(inputs, timeout))
         except Refused:
             return RepeatOutcome(error=FAILED)
 
 
-def _taken(file: ExportedModel, inputs: Sequence[Array | None]) -> list[Array]:
+def _file_inputs(file: ExportedModel, inputs: Sequence[Array | None]) -> list[Array]:
     return [np.asarray(inputs[position], order="C") for position in file.inputs]
 
 
 def _require_same_parameters(job: Job, file: ExportedModel) -> None:
+    """Refuses a job whose repeats change a parameter, since the file holds it as a constant."""
     runs = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
     for position in file.parameters:
         if len({np.asarray(inputs[position]).tobytes() for inputs in runs}) > 1:
@@ -166,12 +170,12 @@ def _require_same_parameters(job: Job, file: ExportedModel) -> None:
 
 
 def _reason(refusal: Refused, log: str) -> str:
-    """The GPU's error is only a trace through the source, and its log says why."""
+    """Returns why LiteRT refused. The GPU's error is only a trace, so its log is searched."""
     text = str(refusal)
     if DELEGATE_FAILED.search(log) and (cause := re.search(r"(?m)^E\d{4} .*?] (.+)", log)):
         text = cause[1]
     elif lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
         text = f"the GPU back end left it to the CPU: {lacking[1]}"
-    elif "ERROR: [" in text and (complaint := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
-        text = complaint[1]
+    elif "ERROR: [" in text and (error_text := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
+        text = error_text[1]
     return " ".join(text.replace(".Node number", ". Node number").split())

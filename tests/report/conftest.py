@@ -1,4 +1,4 @@
-"""A real browser, and runs for it to show."""
+"""Provides a real browser, and runs for it to show."""
 
 import shutil
 
@@ -32,7 +32,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    """One for a module, because a new one costs more than most tests."""
+    """Returns one tab for a whole module, because a new one costs more than most tests."""
     tab = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
     tab.set_default_timeout(PATIENCE_MS)
     return tab

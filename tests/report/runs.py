@@ -1,4 +1,4 @@
-"""Run folders for the report's tests, and ways to read its pages."""
+"""Makes run folders for the report's tests, and finds parts of its pages."""
 
 import json
 import shutil
@@ -57,7 +57,7 @@ def run_of(folder, cases, device, **options):
 
 
 def edited(run, folder, *, target=None, options=None, result=lambda _: {}):
-    """A copy of a run with one target, as another phone or other options would have left it."""
+    """Copies a run with one target, as another phone or other options would have left it."""
     shutil.copytree(run.folder, folder)
     header = json.loads((folder / "run.json").read_bytes())
     header["targets"][0] |= target or {}

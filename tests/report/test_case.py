@@ -1,4 +1,4 @@
-"""A case's page, and the command on it, in a real browser."""
+"""Tests a case's page, and the command on it, in a real browser."""
 
 import json
 import os
@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 import conformance as api
-from conformance.report.html import contents
+from conformance.report import html
 from conformance.results import RunWriter
 from tests.phone.config import SERIAL
 from tests.report.runs import MARKUP, PHONE, case, edited, fact, rebuilt, region, run_of
@@ -121,7 +121,7 @@ def test_one_wrong_element_survives_shrinking(visit, tmp_path):
     expect(page.locator(".readout")).to_contain_text(
         re.compile(r"598.599, 300.301\] wrong: too low")
     )
-    expect(page.locator(".heat")).to_contain_text("Shrunk")
+    expect(page.locator(".heat")).to_contain_text("The map is shrunk")
     expect(region(page, "YAML")).to_contain_text("Long tensors are left out")
 
 
@@ -147,7 +147,7 @@ def test_damaged_evidence(visit, faulty, tmp_path, name, content, text):
 
 def test_each_findings_smallest_case_is_served_first(visit, faulty, tmp_path, monkeypatch):
     """The run is longer than a block of notes, and its rarest failure comes last."""
-    monkeypatch.setattr(contents, "MOST_CASES", 4)
+    monkeypatch.setattr(html, "MOST_CASES", 4)
     failures = {each.id: each for each in faulty.failures()}
     with RunWriter(tmp_path / "run", faulty.header) as writer:
         for n in range(1100):

@@ -1,4 +1,4 @@
-"""The exit code, the terminal, HTML, Markdown, JUnit and pytest agree on how each run ended."""
+"""Tests that the exit code, the terminal, HTML, Markdown, JUnit and pytest show one ending."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.report.runs import run_of
 from tests.support import ROOT, conformance, write_cases
 
 RIGHT = "- {name: right, op: NEG, inputs: {x: {data: [1]}}, expect: [-1]}\n"
@@ -39,7 +40,7 @@ FAULTY = "simulated:activation_dropped"
     ],
     ids=lambda value: "" if "\n" in str(value) else None,
 )
-def test_all_six_fronts_show_one_ending(visit, tmp_path, cases, device, baseline, code, headline):
+def test_all_six_outputs_show_one_ending(visit, tmp_path, cases, device, baseline, code, headline):
     write_cases(tmp_path / "t.yaml", cases)
     (tmp_path / "known.txt").write_text(baseline)
     shared = ["baseline=known.txt", "mode=sync", *([f"device={device}"] if device else [])]
@@ -65,3 +66,21 @@ def test_all_six_fronts_show_one_ending(visit, tmp_path, cases, device, baseline
     tested = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (tested.returncode, f"conformance: {headline}." in tested.stdout) == (min(code, 1), True)
     assert (ElementTree.parse(tmp_path / "p.xml").find(".//failure") is not None) == bool(code)
+
+
+@pytest.mark.parametrize(
+    ("cases", "baseline", "caveat", "advice"),
+    [
+        (WIDE, "", "inconclusive", "use shorter sums, fewer operations or float32"),
+        (RIGHT + MISTAKEN, "", "incomplete", "Mend the cause"),
+        (RIGHT, "skip *", "nothing executed", "take it out of the baseline"),
+    ],
+    ids=["inconclusive", "not_run", "skipped"],
+)
+def test_a_run_without_a_verdict_says_what_to_do(visit, tmp_path, cases, baseline, caveat, advice):
+    (tmp_path / "known.txt").write_text(baseline)
+    run = run_of(tmp_path, cases, "simulated", baseline=tmp_path / "known.txt")
+    page = visit(run.report)
+    assert page.locator("#caveats .tag").all_inner_texts() == ["simulated", caveat]
+    assert advice in page.locator(".target").inner_text()
+    assert advice in conformance("report", run.folder, "--markdown").stdout

@@ -1,4 +1,4 @@
-"""The overview, the matrix, the results and a comparison, in a real browser."""
+"""Tests the overview, the matrix, the results and a comparison, in a real browser."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Baselines, `diff` and JUnit: what CI makes of a run."""
+"""Tests what CI makes of a run: baselines, `diff` and JUnit."""
 
 from xml.etree import ElementTree
 

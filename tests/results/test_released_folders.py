@@ -1,6 +1,6 @@
 """Tests that run folders written by release 0.1.0's `run`, `fuzz` and `check` open whole.
 
-The folders are stored without their tensors, C programs and reports. `old.yaml` has the run's cases.
+They are stored without their tensors, C programs and reports. `old.yaml` has the cases of `run`.
 """
 
 import json

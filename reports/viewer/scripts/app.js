@@ -55,12 +55,13 @@ function showTabs(name, route) {
   );
 }
 
-// On every view, because a link may lead past the overview.
+// Shows the caveats above every view, because a link may lead past the overview.
 function showCaveats() {
+  const endings = report.runs.filter(({ gaps }) => gaps.length).map(({ ending }) => ending);
   fill(
     byId("caveats"),
     report.targets.some(({ kind }) => kind === "simulated") && tag("simulated", "gap"),
-    report.runs.some(({ gaps }) => gaps.length) && tag("incomplete", "gap"),
+    [...new Set(endings)].map((ending) => tag(ending.replace("_", " "), "gap")),
   );
 }
 

@@ -1,4 +1,4 @@
-// One result, with all that the report has of it.
+// Draws the page of one result, with everything that the report holds about it.
 const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware"];
 
 async function caseView(route) {
@@ -16,6 +16,7 @@ async function caseView(route) {
       "panel",
       element("p", { className: "message" }, result.message || VERDICTS[verdict][1]),
       facts([
+        ["Meaning", report.advice[verdict] && explanation(verdict)],
         ["About", details.description],
         ["Target", targetWords(result.target)],
         ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`])],
@@ -105,7 +106,7 @@ function outputPanels({ differences, maps, trouble }, route) {
       map && errorCharts(map, route, `slice${position || ""}`),
       lacksMap &&
         quiet(
-          "It has no heat map. Those are for the first 8 outputs that are judged element by element, of up to 4 million elements.",
+          "This output has no heat map. Only the first 8 outputs that are judged element by element get one, if they have up to 4 million elements.",
         ),
       difference?.worst && elementTable(difference),
     );

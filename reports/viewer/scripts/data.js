@@ -1,4 +1,4 @@
-// Opens the blocks that conformance/results/html/ packs into the page. A result is known by its row.
+// Opens the blocks that conformance/report/html.py packs into the page. A result is known by its row.
 const INVALID = "invalid model";
 const GRAPHS = "Several operations";
 const CONTROL_FLOW = ["WHILE", "IF"];
@@ -32,7 +32,7 @@ async function loadReport() {
   return { ...summary, columns, rows: Array.from(columns.id.codes.keys()) };
 }
 
-// A case stands in one row of the matrix, so that a graph's failure doesn't stain every operation in it.
+// Returns a case's one row of the matrix, so that a graph's failure isn't counted against each of its operations.
 function subjectOf(ops) {
   return CONTROL_FLOW.find((name) => ops.includes(name)) ?? (ops.length === 1 ? ops[0] : GRAPHS);
 }
@@ -47,7 +47,7 @@ function resultAt(row) {
   return { ...result, row, target: report.targets[result.target], finding: report.findings[result.finding] };
 }
 
-// The notes that every result has, overlaid with the evidence that some failures have.
+// Returns the notes that every result has, overlaid with the evidence that some failures have.
 async function detailsAt(row) {
   const size = report.rows_in_notes;
   const [notes, evidence] = await Promise.all([unpack(`notes-${Math.floor(row / size)}`), unpack(`evidence-${row}`)]);

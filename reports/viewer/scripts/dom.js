@@ -1,4 +1,4 @@
-// Strings only ever become text nodes here, so no name or log can turn into markup.
+// Builds the page's elements. Strings only ever become text nodes here, so no name or log can turn into markup.
 function fill(node, ...children) {
   node.replaceChildren();
   for (const child of children.flat(Infinity)) if (child) node.append(child);
@@ -26,7 +26,7 @@ const scroller = (label, ...children) =>
   element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, children);
 const preformatted = (label, text) => scroller(label, element("pre", {}, text));
 const joined = (parts, mark = " · ") => parts.filter(Boolean).flatMap((part, at) => (at ? [mark, part] : [part]));
-// A long name may break after each of these marks.
+// Lets a long name break after each of these marks.
 const breakable = (name, marks = "+/") =>
   name.split(new RegExp(`(?<=[${marks}])`)).map((part) => [part, element("wbr", {})]);
 
@@ -38,7 +38,7 @@ function panel(title, ...children) {
   return element("section", { className: "panel", ariaLabel: title }, element("h2", {}, title), children);
 }
 
-// `pairs` are [name, value]. One with no value is left out.
+// Draws a list of [name, value] pairs, and leaves out those that have no value.
 function facts(pairs) {
   const stated = pairs.filter((pair) => pair?.[1]);
   return element(

@@ -1,4 +1,4 @@
-// From the URL's filters to rows. A test runs once for each distinct value, and not for each row.
+// Finds the rows that match the URL's filters. A test runs once for each distinct value, and not for each row.
 function where(name, accepts) {
   const { values, codes } = report.columns[name];
   const accepted = values.map(accepts);
@@ -51,7 +51,7 @@ function matchingRows(route, rows = report.rows) {
 
 const SEARCHED = ["id", "ops", "type", "mode", "verdict", "message"];
 
-// Each word must be in some searched column.
+// Returns a test that each word of the text is in some searched column.
 function searching(text) {
   const containing = (word) => {
     const tests = SEARCHED.map((name) => {
@@ -69,7 +69,7 @@ function comparedTargets(route) {
   return report.targets.filter(({ number }) => !hidden.includes(String(number + 1)));
 }
 
-// The rows of each case and mode to which two of these targets gave different verdicts.
+// Returns a test for the cases and modes to which two of these targets gave different verdicts.
 function differing(targets) {
   const { id, mode, verdict } = report.columns;
   const keyOf = (row) => id.codes[row] * mode.values.length + mode.codes[row];
@@ -79,7 +79,7 @@ function differing(targets) {
   return (row) => seen[keyOf(row)] & (seen[keyOf(row)] - 1);
 }
 
-// The worst verdicts first. Within one, the repeats of a case in other modes go last.
+// Sorts rows with the worst verdicts first. Within a verdict, modes other than sync go last.
 function worstFirst(rows) {
   const groups = Object.fromEntries(Object.keys(VERDICTS).map((verdict) => [verdict, [[], []]]));
   for (const row of rows) groups[valueAt("verdict", row)][Number(valueAt("mode", row) !== "sync")].push(row);

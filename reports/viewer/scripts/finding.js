@@ -1,11 +1,11 @@
-// One finding: what it is, its smallest case, and its members.
+// Draws the page of one finding, with its condition, its smallest case and its failures.
 async function findingView(route) {
   const finding = report.findings[route.finding - 1];
   if (!finding) return notFound("finding");
   const members = membersOf(finding);
   const smallest = resultAt(members[0]);
   const details = await detailsAt(smallest.row);
-  // Where the smallest didn't fail again, another was reduced.
+  // If the smallest case didn't fail again, another one was reduced.
   const reducedRow = members.find(where("reduced", Boolean)) ?? smallest.row;
   const { reduced } = await detailsAt(reducedRow);
   const list = resultList(members);
@@ -49,7 +49,26 @@ async function findingView(route) {
   return { title: finding.title, content };
 }
 
-// The smallest first.
+// Draws the case that `fuzz`, `check` or `reduce` made from a failure, if there is one.
+function reducedPanel(result, reduced) {
+  if (!reduced) return null;
+  const file = (path) => span("id", path);
+  return panel(
+    "Reduced case",
+    reduced.is_cut ? preformatted("Reduced YAML", reduced.text) : copyable("the reduced YAML", reduced.text),
+    reduced.is_cut && quiet("Only its start is shown here."),
+    box(
+      "files",
+      facts([
+        ["In the run's folder", file(reduced.yaml)],
+        ["As a C program", reduced.program && file(reduced.program)],
+      ]),
+    ),
+    replayCommands(result, reduced.yaml),
+  );
+}
+
+// Returns the rows of a finding's failures, with the smallest case first.
 function membersOf(finding) {
   const rows = matchingRows({ finding: finding.number + 1 });
   const [smallest = rows[0]] = matchingRows({ id: finding.case, mode: finding.mode }, rows);

@@ -1,4 +1,4 @@
-// A graph, drawn from left to right, and its tables. An invalid one may have cycles and tensors that nothing writes.
+// Draws a graph from left to right, and its tables. An invalid one may have cycles and tensors that nothing writes.
 const NODE = { letter: 7.25, line: 17, padding: 10, gapX: 64, gapY: 16, longest: 46 };
 
 const typeWords = ({ role, type, shape: sizes }) =>
@@ -26,7 +26,7 @@ function graphFigure(graph, position, graphs) {
   ];
 }
 
-// Constants and parameters stand inside their operation, and a temporary is an edge.
+// Returns the nodes to draw. Constants and parameters stand inside their operation, and a temporary is an edge.
 function graphNodes({ operations, tensors }) {
   const node = (kind, lines, reads, writes) => ({ kind, lines, reads, writes });
   const written = new Set(operations.flatMap(({ outputs }) => outputs));
@@ -68,7 +68,7 @@ function arrange(nodes) {
   }
   const columnOf = (node) => {
     if (node.column === undefined) {
-      node.column = 0; // Ends a cycle.
+      node.column = 0; // This ends a cycle.
       node.column = Math.max(-1, ...node.sources.map(columnOf)) + 1;
     }
     return node.column;
@@ -96,7 +96,7 @@ function arrange(nodes) {
   return { ...position(columns.filter(Boolean)), paths };
 }
 
-// Within a column, nodes follow the order of those that feed them.
+// Gives each node its coordinates. Within a column, nodes follow the order of those that feed them.
 function position(columns) {
   const heightOf = (column) => column.reduce((sum, node) => sum + node.height + NODE.gapY, 0);
   const height = Math.max(0, ...columns.map(heightOf));

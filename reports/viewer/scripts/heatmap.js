@@ -1,7 +1,7 @@
-// Where an output is wrong. A cell is a letter: see error_map.py.
+// Draws where an output is wrong. Each cell is a letter, as conformance/report/evidence.py defines them.
 const LETTERS = ".aAbBcCdDeEfFgGhH!";
 const NOT_FINITE = LETTERS.length - 1;
-// Blue and orange, which every kind of colour vision tells apart. Opacity carries the size, in either theme.
+// Every kind of colour vision tells blue from orange. Opacity shows the error's size, in either theme.
 const INKS = { low: "47 129 247", high: "240 120 20", odd: "205 110 225" };
 
 function inkOf(rank) {
@@ -14,6 +14,7 @@ function errorCharts(map, route, parameter) {
   return box("charts", heatMap(map, route, parameter), histogram(map));
 }
 
+// Draws a heat map with its controls.
 // The URL's `parameter` has an entry for each axis: "y" is down, "x" across, "*" the worst of all, or an index.
 function heatMap(map, route, parameter) {
   const grid = gridOf(map);
@@ -82,7 +83,7 @@ function gridOf(map) {
   };
 }
 
-// The image, or the last two axes. Where those are wrong all along, an axis that isn't goes across.
+// Chooses the image's axes, or else the last two. If those are wrong all along, an axis that isn't goes across.
 function usualSlice({ sizes, names, long, ranks, along }) {
   const image = long.filter((axis) => ["height", "width"].includes(names[axis]));
   const usual = (image.length === 2 ? image : long).toReversed().slice(0, 2);
@@ -100,14 +101,14 @@ function isSlice({ sizes, long }, slice) {
   return long.length > 1 && slice.length === sizes.length && slice.every(isEntry) && once("x") && once("y");
 }
 
-// The elements that an axis's cell stands for, as "5" or "8–11".
+// Returns the elements that an axis's cell stands for, as "5" or "8–11".
 function spanOf({ map }, axis, position) {
   const first = position * map.steps[axis];
   const last = Math.min(first + map.steps[axis], map.shape[axis]) - 1;
   return first === last ? String(first) : `${first}–${last}`;
 }
 
-// Above the slider, a strip shows how much is wrong at each index.
+// Draws an axis's slider. Above it, a strip shows how much is wrong at each index.
 function axisSlider(grid, axis, chosen, choose, save) {
   const [size, name] = [grid.sizes[axis], grid.names[axis]];
   const bars = new Array(Math.min(size, 128)).fill(0);
@@ -156,6 +157,6 @@ function heatLegend({ largest, not_finite, by_bounds, steps }) {
     ),
     !by_bounds && element("p", {}, "Bounds alone didn't decide this verdict, so every difference is marked."),
     product(steps) > 1 &&
-      element("p", {}, `Shrunk to keep this file small: a cell is the worst of ${steps.join(" × ")} elements.`),
+      element("p", {}, `The map is shrunk to keep this file small, so a cell is the worst of ${steps.join(" × ")} elements.`),
   );
 }

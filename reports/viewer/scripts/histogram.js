@@ -1,4 +1,4 @@
-// How the errors of one output are spread. The scale is logarithmic, so that a few wrong ones show among many.
+// Draws how one output's errors are spread. The scale is logarithmic, so that a few wrong ones show among many.
 function histogram({ histogram: { first, width, marked, unmarked }, not_finite, by_bounds }) {
   const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [440, 190, 52, 10, 24];
   const [right, wrong] = by_bounds ? ["in bounds", "wrong"] : ["equal", "different"];

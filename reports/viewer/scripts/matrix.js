@@ -1,4 +1,4 @@
-// Operations by types for one target, or several targets side by side.
+// Draws the matrix, which has operations by types for one target, or several targets side by side.
 const TYPE_ORDER = ["float32", "float32, relaxed", "float16", "quant8_asymm", "quant8_asymm_signed"];
 const OUTCOMES = { failed: ["bad", "✕"], passed: ["good", "✓"], declined: ["neutral", "○"], other: ["gap", "?"] };
 const LEGEND = { failed: "failed", passed: "passed", declined: "declined", other: "inconclusive, skipped or not run" };
@@ -68,7 +68,7 @@ function columnField(target, refresh) {
   return element("label", { className: "check" }, toggle, target.title);
 }
 
-// subject -> type -> target's number -> counts
+// Counts the outcomes by the matrix's row, then by type, and then by the target's number.
 function tallyCells(rows) {
   const subjects = new Map();
   const outcomes = report.columns.verdict.values.map(outcomeOf);

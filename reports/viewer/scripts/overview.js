@@ -1,4 +1,4 @@
-// The first screen: who answered, whether each conforms, and the findings.
+// Draws the first screen, which shows each target with its ending, and then the findings.
 function overviewView() {
   const { runs, targets, findings } = report;
   const content = [
@@ -54,8 +54,9 @@ function runNotices() {
   return [
     gaps.map((run) =>
       notice(`${report.runs.length > 1 ? `${run.name}: ` : ""}${run.ending === "incomplete" ? "Incomplete" : run.headline}.`, [
-        run.gaps.join(" "),
-        run.is_resumable && [" To go on: ", span("id", "conformance run --resume RUN")],
+        run.gaps.map((gap) => span("line", breakable(gap))),
+        run.is_resumable && ["To run the missing cases, use ", span("id", "conformance run --resume RUN"), "."],
+        run.ending === "incomplete" && run.command && `A ${run.command} run can't be resumed, so start it again.`,
       ]),
     ),
     notices.size > 0 &&
@@ -72,7 +73,7 @@ function findingSections(run, findings) {
   const sections = [
     [
       "Findings",
-      "Failures, grouped by what sets them apart from the cases that passed.",
+      "Each finding groups failures by what sets them apart from the cases that passed.",
       fresh.filter((each) => !each.expect_error),
     ],
     [

@@ -1,10 +1,10 @@
-// One slice of a heat map, drawn. The pointer or the arrow keys read a cell out.
+// Draws one slice of a heat map. The pointer or the arrow keys read a cell out.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const isWorse = ({ map, ranks }, cell, other) =>
   cell === map.worst || (other !== map.worst && ranks[cell] > ranks[other]);
 
-// For each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
+// Finds, for each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
 function planeOf(grid, slice) {
   const [across, down] = [slice.indexOf("x"), slice.indexOf("y")];
   const length = grid.sizes[across];

@@ -1,4 +1,4 @@
-// Commands to copy. A `path` is below the run's folder.
+// Writes the commands that replay or export a case, for the reader to copy. A `path` is below the run's folder.
 const savedCase = ({ folder }) => folder && `${folder}/case.yaml`;
 
 function replayCommands({ target, mode }, path) {
@@ -35,7 +35,7 @@ function commands(title, verb, target, path, options) {
 
 const isAbsolute = (path) => /^([A-Za-z]:)?\//.test(path);
 
-// Where this page is now, since a run's folder may be moved. Null where it was renamed or is served.
+// Returns the folder that holds this page now, or null if the page was renamed or comes from a server.
 function pageFolder() {
   if (location.protocol !== "file:") return null;
   try {
@@ -47,7 +47,7 @@ function pageFolder() {
   }
 }
 
-// One spelling for all three shells, where there is one. PowerShell takes curly quotes for straight ones.
+// Quotes a word for bash, zsh and PowerShell at once, or returns null. PowerShell takes curly quotes for straight ones.
 function portableWord(word) {
   if (/^[\w/][\w./:+-]*$/.test(word)) return word;
   if (!/['‘-‛]/.test(word)) return `'${word}'`;

@@ -1,5 +1,6 @@
-// The list of results, with its filters.
-// Those that only a link sets, each with the words of its chip.
+// Draws the list of results, with its filters.
+
+// Only a link sets these filters, so each is shown as a chip that removes it.
 const CHIPS = {
   subject: (name) => `Matrix row: ${name}`,
   flow: () => "Only IF and WHILE",

@@ -1,4 +1,4 @@
-// The URL holds the view and its filters. The history's state holds the reader's place in it.
+// Keeps the view and its filters in the URL, and the reader's place in the history's state.
 const currentRoute = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 function hrefOf(route) {
@@ -30,7 +30,7 @@ function restorePlace() {
   scrollTo(0, scroll);
 }
 
-// A form whose fields mirror the URL. Typing a word is one step of the history.
+// Draws a form whose fields mirror the URL. Typing a word is one step of the history.
 function filterForm(refresh, ...fields) {
   const form = element("form", { className: "filters", role: "search" }, fields);
   let typing = false;
@@ -63,7 +63,7 @@ function searchField(route, placeholder) {
   });
 }
 
-// `options` are values, or [value, text] pairs. One that only the URL has is shown too.
+// Draws a drop-down list. `options` are values, or [value, text] pairs. One that only the URL has is shown too.
 function selectField(route, name, label, anyText, options) {
   const pairs = [["", anyText], ...options.map((option) => (Array.isArray(option) ? option : [option, option]))];
   const chosen = route[name] ?? "";

@@ -1,4 +1,4 @@
-// One target's card on the first screen.
+// Draws one target's card on the first screen.
 const KINDS = {
   reference: "host only",
   simulated: "simulated",
@@ -31,7 +31,7 @@ function targetCard(target) {
   const route = (filters) => ({ view: "results", target: target.key, ...filters });
   const share = (verdict) =>
     element("span", { className: toneOf(verdict), style: { flexGrow: target.verdicts[verdict] } });
-  // A count as a link to its results, or nothing where it is zero.
+  // Returns a count as a link to its results, or nothing if it is zero.
   const linked = (filters, words) => {
     const number = tally(filters);
     return number > 0 && link(route(filters), {}, words(number));
@@ -46,6 +46,7 @@ function targetCard(target) {
         "verdict",
         element("p", { className: "standing" }, span("sign", SIGNS[tone]), target.headline),
         element("p", {}, reason),
+        nextStep(target, rows),
       ),
     ),
     box(
@@ -63,7 +64,16 @@ function targetCard(target) {
   );
 }
 
-// The tone of the target's ending, and the reason for it. The ending itself comes with the data.
+// If undecided cases kept a target from a verdict, this shows the first of them and what the reader can do.
+function nextStep(target, rows) {
+  const verdict = { incomplete: "not_run", inconclusive: "inconclusive", nothing_executed: "skipped" }[target.ending];
+  const [row] = verdict ? matchingRows({ verdict }, rows) : [];
+  if (row === undefined) return null;
+  const example = link(caseRoute(resultAt(row)), {}, breakable(valueAt("id", row)));
+  return quiet("For example, ", example, ` is ${verdict}. ${explanation(verdict)}`);
+}
+
+// Returns the tone of the target's ending, and the reason for it. The ending itself comes with the data.
 function standing(target, tally) {
   const right = counted(target.right, "right answer");
   const fresh = tally({ baseline: "new" });
@@ -71,13 +81,13 @@ function standing(target, tally) {
   const failures = `${counted(fresh, "failure")} in ${counted(found, "finding")}`;
   const where = tally({ baseline: "new", models: "valid" }) ? "" : ", all on invalid models";
   return {
-    incomplete: ["gap", `No ${target.known ? "new " : ""}failure so far, and ${right}.`],
+    incomplete: ["gap", `It has no ${target.known ? "new " : ""}failure so far, and ${right}.`],
     inconclusive: ["gap", target.doubt ?? "Nothing failed, but no answer could be shown to be right."],
     nothing_executed: ["gap", "It ran no valid model, so this run says nothing about its answers."],
-    does_not_conform: ["bad", `${failures}${where}.`],
-    cases_fail: ["bad", `${failures}. No driver was tested.`],
+    does_not_conform: ["bad", `It has ${failures}${where}.`],
+    cases_fail: ["bad", `The cases have ${failures}. No driver was tested.`],
     known_failures: ["gap", `It does not conform, but the baseline expects its ${counted(target.known, "failure")}.`],
-    conforms: ["good", `No failure, and ${right}${scopeOf(report.runs[target.run])}.`],
+    conforms: ["good", `It has no failure, and ${right}${scopeOf(report.runs[target.run])}.`],
     cases_pass: ["good", "No driver was tested."],
     empty_shard: ["gap", "There are more shards than cases."],
   }[target.ending];
@@ -101,7 +111,7 @@ function identity(target) {
   ];
 }
 
-// A mode in which the driver took on no valid model is named, so that it isn't taken for right.
+// Lists the modes, and names those in which the driver ran no valid model, so that they don't seem to pass.
 function modeFact(rows, route) {
   const modesOf = (some) => new Set(some.map((row) => valueAt("mode", row)));
   const valid = matchingRows({ models: "valid" }, rows);

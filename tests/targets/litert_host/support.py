@@ -1,4 +1,4 @@
-"""Cases from YAML text, put to an open target."""
+"""Runs cases from YAML text on an open target."""
 
 from conformance import load_cases
 from conformance.evaluate import evaluate_cases
@@ -10,7 +10,7 @@ def cases_of(folder, entries):
 
 
 def results_on(target, cases, **options):
-    """By the case's name and labels."""
+    """Returns the results by each case's name and labels."""
     results = (judged.result for judged in evaluate_cases(cases, target, **options))
     return {result.id.rpartition("/")[2]: result for result in results}
 

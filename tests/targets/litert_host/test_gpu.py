@@ -1,4 +1,4 @@
-"""LiteRT's GPU back end, on a real GPU or on lavapipe as docs/litert.md starts it."""
+"""Tests LiteRT's GPU back end, on a real GPU or on lavapipe as docs/litert.md starts it."""
 
 import sys
 from contextlib import ExitStack

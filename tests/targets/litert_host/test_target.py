@@ -1,4 +1,4 @@
-"""LiteRT's reference kernels and XNNPACK as devices."""
+"""Tests LiteRT's reference kernels and XNNPACK as devices."""
 
 from dataclasses import replace
 
