@@ -17,7 +17,7 @@ from conformance.errors import UsageError
 from conformance.formats.errors import FormatError
 from conformance.formats.network import Network
 from conformance.model import Array
-from conformance.phrases import one_of
+from conformance.phrases import counted, one_of
 from conformance.reference.validation import RELAXED_LEVEL
 from conformance.results import Run
 from conformance.runner import Interrupted, Progress, RunOptions, new_header, record_run
@@ -27,6 +27,8 @@ from conformance.targets.protocol import Identity, Target
 READERS = {".tflite": "tflite", ".lite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
 """This maps a file's ending to the package in `formats` whose `read_network` reads it."""
 SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
+VARIABLE_SETUP = {"VAR_HANDLE", "ASSIGN_VARIABLE"}
+"""A subgraph with only these builtins computes nothing, so there is nothing to check in it."""
 
 
 class ModelFile:
@@ -42,6 +44,7 @@ class ModelFile:
             raise UsageError(f"{path}: a model is a file that ends in {one_of(READERS)}")
         self.name = path.name.encode(errors="replace").decode()
         self._path, self._seed, self.relaxed = path, seed, relaxed
+        self._format = READERS[path.suffix.lower()]
         self._inputs = {name: _read_array(file) for name, file in inputs.items()}
         self.network = cache(self._read)
         self.network(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
@@ -52,8 +55,27 @@ class ModelFile:
         relaxed = self.relaxed and (target.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
         return LayerGraph(self.network(target.feature_level), relaxed=relaxed)
 
+    def omissions(self) -> tuple[str, ...]:
+        """Returns a sentence on the subgraphs that an app may delegate, and that aren't checked."""
+        if self._format != "tflite":
+            return ()
+        from conformance.formats.tflite.flatbuffer import read_subgraphs  # It needs an extra.
+
+        names = [
+            f"{index} ({subgraph.name or 'unnamed'})"
+            for index, subgraph in enumerate(read_subgraphs(self._path))
+            if index and {node.kind for node in subgraph.nodes} - VARIABLE_SETUP
+        ]
+        count = counted(len(names), "subgraph")
+        sentence = (
+            f"`check` left out {count} of {self.name}: {', '.join(names)}. "
+            "It checks only the first signature, and not the bodies of IF and WHILE. "
+            "To check such a part, convert it to a model of its own."
+        )
+        return (sentence,) if names else ()
+
     def _read(self, level: int) -> Network:
-        reader = import_module(f"conformance.formats.{READERS[self._path.suffix.lower()]}")
+        reader = import_module(f"conformance.formats.{self._format}")
         read: Callable[..., Network] = reader.read_network
         try:
             return read(self._path, self._inputs, feature_level=level, seed=self._seed)
@@ -94,8 +116,9 @@ def check_model_file(
     header = new_header(
         identities, options, command="check", relaxed=model.relaxed, model=model.name
     )
+    header = replace(header, omissions=model.omissions(), is_unfinished=True)
     try:
-        with record_run(out, replace(header, is_unfinished=True), progress) as recorder:
+        with record_run(out, header, progress) as recorder:
             for target, graph in zip(targets, graphs, strict=True):
                 search = LayerSearch(graph, SegmentRunner(graph, target, options, recorder))
                 searches.append(search)

@@ -27,11 +27,11 @@ def print_check(check: Check, given_inputs: Collection[str]) -> None:
     for search in check.searches:
         target = search.runner.target.identity
         say(f"\n{target.name}, at feature level {target.feature_level}")
-        _print_search(search)
+        _print_search(search, is_whole_model=not check.run.header.omissions)
     say()
 
 
-def _print_search(search: LayerSearch) -> None:
+def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
     network, results = search.graph.network, search.layer_results()
     for name, shape in network.assumed.items():
         warn(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}")
@@ -53,10 +53,10 @@ def _print_search(search: LayerSearch) -> None:
     _section("Suspect", [_segment(search, each) for each in search.suspects], "yellow")
     if first := search.first_fault:
         say(f"  First wrong layer: {search.graph.titles[first.last]}", "red")
-    elif search.is_right:
+    elif search.is_right and is_whole_model:
         say("  Every layer that it takes is right, alone and together.", "green")
     elif right := sum(result.verdict is Verdict.PASS for result in results.values()):
-        say(f"  Right when run alone: {counted(right, 'layer')}. The rest is undecided.")
+        say(f"  Right when run alone: {counted(right, 'layer')}. The rest is unverified.")
 
 
 def _layers_with(search: LayerSearch, *verdicts: Verdict) -> list[list[str]]:

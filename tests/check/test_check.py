@@ -421,6 +421,35 @@ def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason
     )
 
 
+def test_a_second_signature_leaves_the_check_incomplete(check, tmp_path):
+    (first, image), (second, other_image) = with_input(), with_input()
+    apply(first, "ABS", "size", image)
+    apply(second, "EXP", "power", other_image)
+    done = check(first.save(tmp_path, second.subgraph()._replace(name="decode")), "coarse_exp")
+    assert (done.exit_code, done.verdicts) == (3, {"size #0": "pass"})
+    assert "left out 1 subgraph of model.tflite: 1 (decode)." in done.output
+    assert "is right" not in done.output
+    assert open_run(done.folder).exit_code == 3
+
+
+def test_the_branches_of_an_if_leave_the_check_incomplete(check, tmp_path):
+    (main, image), (branch, argument) = with_input(), with_input()
+    apply(branch, "EXP", "power", argument)
+    inputs = [main.input((1,), "bool"), apply(main, "ABS", "size", image)]
+    main.node(
+        "IF", inputs, [main.tensor((1, 6, 6, 4))], "If", thenSubgraphIndex=1, elseSubgraphIndex=2
+    )
+    done = check(main.save(tmp_path, branch.subgraph(), branch.subgraph()))
+    assert (done.exit_code, "left out 2 subgraphs" in done.output) == (3, True)
+
+
+def test_a_subgraph_that_only_sets_up_variables_is_no_omission(check, tmp_path):
+    (main, image), setup = with_input(), ModelBuilder()
+    apply(main, "ABS", "size", image)
+    setup.node("VAR_HANDLE", [], [setup.tensor((), "resource")])
+    assert check(main.save(tmp_path, setup.subgraph([]))).exit_code == 0
+
+
 def onnx_with(middle, folder, *, is_declared=False):
     x, filter = np.zeros((1, 2, 5, 5), np.float32), normal(2, 2, 3, 3)
     nodes = [
