@@ -75,7 +75,9 @@ def large_run(folder: Path, size: int) -> dict[str, str]:
     failing = itertools.cycle(real.failures())
     others = itertools.cycle(each for each in real.results() if not each.verdict.fails)
     chance, rows = random.Random(0), {}
-    with RunWriter(folder / "run", replace(real.header, cases=size, results={})) as writer:
+    options = real.header.options | {"shard": None}  # The report of a lone shard is incomplete.
+    header = replace(real.header, cases=size, results={}, options=options)
+    with RunWriter(folder / "run", header) as writer:
         for number in range(size):
             result = next(others if number % RESULTS_PER_FAILURE else failing)
             times = Times(*(chance.lognormvariate(0, 1.5) for _ in range(4)))
