@@ -15,12 +15,14 @@ from conformance.check.segment_runner import SegmentRunner
 from conformance.check.segments import LayerGraph
 from conformance.errors import UsageError
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Network
+from conformance.formats.network import Layer, Network
 from conformance.model import Array
+from conformance.ops import InvalidModelError
 from conformance.phrases import counted, one_of
 from conformance.reference.validation import RELAXED_LEVEL
 from conformance.results import Run
 from conformance.runner import Interrupted, Progress, RunOptions, new_header, record_run
+from conformance.runtimes.litert import LITERT
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
 from conformance.targets.protocol import Identity, Target
 
@@ -53,7 +55,11 @@ class ModelFile:
         """Returns the layers as this target gets them."""
         # Android 8.1 has no relaxed mode, and apps go on without it.
         relaxed = self.relaxed and (target.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
-        return LayerGraph(self.network(target.feature_level), relaxed=relaxed)
+        network, unchecked = self.network(target.feature_level), {}
+        for position, layer in enumerate(network.layers) if target.runtime is LITERT else ():
+            if reason := self._why_not_on_litert(network, layer):
+                unchecked[position] = f"`check` converts the model for NNAPI first, and {reason}"
+        return LayerGraph(network, unchecked, relaxed=relaxed)
 
     def omissions(self) -> tuple[str, ...]:
         """Returns a sentence on the subgraphs that an app may delegate, and that aren't checked."""
@@ -73,6 +79,25 @@ class ModelFile:
             "To check such a part, convert it to a model of its own."
         )
         return (sentence,) if names else ()
+
+    def _why_not_on_litert(self, network: Network, layer: Layer) -> str:
+        """Returns why a layer wouldn't reach LiteRT as itself, or "" if it would."""
+        from conformance.formats.tflite import builtins, model_bytes  # They need an extra.
+
+        if not layer.graph or layer.not_delegated_reason:
+            return f"that leaves it out: {layer.unsupported_reason or layer.not_delegated_reason}"
+        try:
+            model_bytes(network.case("layer", layer.graph))
+        except FormatError as error:
+            return f"the result can't be converted to TFLite: {error}"
+        except (InvalidModelError, limits.LimitError):
+            return ""  # The layer is reported as not run, with that error, when its turn comes.
+        # The exporter writes a grouped convolution as CONV_2D, which is what it was read from.
+        names = (each.name.removeprefix("GROUPED_") for each in layer.graph.operations)
+        kinds = [builtins.BUILTINS[n].kind if n in builtins.BUILTINS else n for n in names]
+        if self._format == "tflite" and kinds != [layer.kind]:
+            return f"LiteRT would get {' and '.join(kinds)} in place of this {layer.kind}"
+        return ""
 
     def _read(self, level: int) -> Network:
         reader = import_module(f"conformance.formats.{self._format}")

@@ -1,6 +1,6 @@
 """Cuts a user's model into segments, and makes a case of each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -52,14 +52,17 @@ class LayerGraph:
     """A LayerGraph knows which layers feed which, among those that are sent to one target.
 
     By position, `graphs` has those layers, and `unsent` has a verdict and a reason for each other.
+    `unchecked` has the reasons for layers that the target may take in an app, but can't be given.
     """
 
-    def __init__(self, network: Network, *, relaxed: bool) -> None:
+    def __init__(self, network: Network, unchecked: Mapping[int, str], *, relaxed: bool) -> None:
         self.network, self._relaxed = network, relaxed
         self.graphs: dict[int, Graph] = {}
         self.unsent: dict[int, tuple[Verdict, str]] = {}
         for at, layer in enumerate(network.layers):
-            if layer.graph and not layer.not_delegated_reason:
+            if at in unchecked:
+                self.unsent[at] = Verdict.NOT_RUN, unchecked[at]
+            elif layer.graph and not layer.not_delegated_reason:
                 self.graphs[at] = layer.graph
             else:
                 verdict = Verdict.SKIPPED if layer.is_reached else Verdict.NOT_RUN

@@ -56,7 +56,8 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
     elif search.is_right and is_whole_model:
         say("  Every layer that it takes is right, alone and together.", "green")
     elif right := sum(result.verdict is Verdict.PASS for result in results.values()):
-        say(f"  Right when run alone: {counted(right, 'layer')}. The rest is unverified.")
+        count = counted(right, "layer")
+        say(f"  Right when run alone: {count}. The rest is undecided, or was not checked.")
 
 
 def _layers_with(search: LayerSearch, *verdicts: Verdict) -> list[list[str]]:
