@@ -11,7 +11,7 @@ import numpy as np
 from conformance.model import Array, Operand
 from conformance.ops.intervals.bounds import DotErrors
 
-FEWEST_SUMS = 1000
+FEWEST_SUMS = 64  # Correct drivers stay as far below the limit with so few as with thousands.
 TOSA_VARIANCE_PER_TERM = 1.6
 TOSA_LIMIT_FACTOR = 10  # Winograd's method alone passes TOSA's own limit 1.7 times.
 FORMATS_BY_BITS = {8: "bfloat16", 11: "float16"}

@@ -70,6 +70,18 @@ def test_a_large_tight_result_hides_no_wide_one(run, tmp_path, last):
     assert (done.code, "1 inconclusive" in done.text, "4,000 of" in done.text) == (3, True, True)
 
 
+def test_float16_arithmetic_shows_in_a_layer_of_few_results(run, tmp_path):
+    entry = """
+    - name: classifier
+      op: FULLY_CONNECTED
+      inputs: {input: {shape: [1, 1024]}}
+      constants: {weights: {shape: [100, 1024]}, bias: {shape: [100]}}
+    """
+    path = write_cases(tmp_path / "t.yaml", entry)
+    done = run("out", "simulated:float16_when_not_relaxed", path=path)
+    assert (done.code, "looks like float16" in done.text) == (1, True)
+
+
 def test_an_overflow_inside_an_operation_is_told_with_its_cause(run, command, tmp_path):
     entry = """
     - {name: mean, op: MEAN, relaxed: true, inputs: {x: {shape: [1, 64], data: {fill: 2000}}},
