@@ -4,13 +4,16 @@ BIN := .venv/bin
 # The shims are built when the package is installed.
 INSTALL_INPUTS := pyproject.toml $(wildcard device/*.py device/src/*)
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: .venv-demo/installed
 	.venv-demo/bin/conformance run --device simulated --tag smoke
 
 test: lint
 	$(BIN)/pytest -n auto --dist loadgroup
+
+quick: lint
+	$(BIN)/pytest -n auto -q -m 'not slow'
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import signal
 
+import pytest
 from hypothesis import settings
 
 pytest_plugins = ["tests.phone.fixtures"]
@@ -9,3 +10,11 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow the tests that need the stand-in phone, a browser or a GPU."""
+    for item in items:
+        if {"shims", "browser", "gpus"} & set(item.fixturenames):
+            item.add_marker("slow")

@@ -17,6 +17,7 @@ from tests.support import conformance, shared
         ("runtime/invalid*.xz", 800),
     ],
 )
+@pytest.mark.slow
 def test_the_reference_agrees(tmp_path, pattern, count):
     converter, vectors = shared("tools/vectors_to_yaml.py"), shared("data").glob(pattern)
     subprocess.run([sys.executable, converter, tmp_path / "cases", *vectors], check=True)

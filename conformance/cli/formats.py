@@ -11,7 +11,6 @@ from typer import Argument, Exit, Option
 from conformance.cli import options
 from conformance.cli.terminal import complain, say
 from conformance.errors import UsageError
-from conformance.evaluate import Settings
 from conformance.phrases import counted
 
 if TYPE_CHECKING:
@@ -118,7 +117,7 @@ def export(
 
 
 def _c_writer(accelerator: str, mode: str) -> Callable[["Case"], bytes]:
-    from conformance.evaluate import prepare
+    from conformance.evaluate import Settings, prepare
     from conformance.formats.c_program import MODES, c_program
     from conformance.graphs.errors import unknown
 

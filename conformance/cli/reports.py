@@ -48,9 +48,9 @@ def report(
 
     from conformance.cli.summary import print_outcome
     from conformance.interrupts import interrupts_deferred
+    from conformance.report.html import joined_runs, publish
     from conformance.report.junit import write_junit
     from conformance.report.markdown import markdown
-    from conformance.report.publish import joined_runs, publish
     from conformance.results import open_run
 
     stored = list(map(open_run, folders))
@@ -142,7 +142,7 @@ def baseline(
     """Write a baseline that expects each failure of a run."""
     from conformance.report.baseline import baseline_text
     from conformance.results import open_run
-    from conformance.results.writer import write_whole
+    from conformance.results.writer import write_atomically
 
     text = baseline_text(open_run(folder))
     if out is None:
@@ -150,5 +150,5 @@ def baseline(
         return
     if out.exists() or not out.parent.is_dir():
         raise UsageError(f"--out {out}: name a new file, in a folder that exists")
-    write_whole(out, [text.encode()])
+    write_atomically(out, [text.encode()])
     say(f"Wrote {out}. Use it with `conformance run --baseline {out}`.")

@@ -93,10 +93,10 @@ def print_outcome(run: Run) -> None:
         _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
     if any(tally.verdicts[Verdict.INCONCLUSIVE] for tally in tallies):
         _print_inconclusive(run)
-    if mended := sum(tally.mended for tally in tallies):
+    if now_passing := sum(tally.now_passing for tally in tallies):
         passed = (each for each in run.results() if each.known and not each.verdict.fails)
         _print_some(
-            (f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), mended
+            (f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), now_passing
         )
     for name, tally in run.tallies.items():
         is_clean = tally.verdicts.keys() == {Verdict.PASS}

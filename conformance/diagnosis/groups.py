@@ -17,7 +17,7 @@ from conformance.diagnosis.quantities import PLAIN
 from conformance.diagnosis.table import Rows, Table
 from conformance.diagnosis.terms import Term, one_of_term
 from conformance.judge import Verdict
-from conformance.judge.patterns import Values
+from conformance.judge.patterns import ValuePattern
 
 Condition: TypeAlias = frozenset[Term]
 
@@ -48,7 +48,7 @@ def is_slight(observation: Observation) -> bool:
     """Whether a failure's values are only slightly wrong."""
     result = observation.result
     patterns = [difference.pattern for difference in result.differences]
-    return result.verdict is Verdict.IMPRECISE or Values.SLIGHT in patterns
+    return result.verdict is Verdict.IMPRECISE or ValuePattern.SLIGHT in patterns
 
 
 class Part(NamedTuple):

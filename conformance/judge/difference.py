@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.judge.patterns import Region, Values, regions, value_pattern
+from conformance.judge.patterns import Region, ValuePattern, regions, value_pattern
 from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
 from conformance.model import Array, Shape, format_shape
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
@@ -62,7 +62,7 @@ def compare(
     """Returns how an output differs beyond a fixed tolerance, or None if it doesn't."""
     if expected.shape != actual.shape:
         is_transposed = sorted(expected.shape) == sorted(actual.shape)
-        pattern = Values.TRANSPOSED if is_transposed else ""
+        pattern = ValuePattern.TRANSPOSED if is_transposed else ""
         return Difference(output, expected.shape, actual.shape, pattern=pattern)
     if isinstance(nondeterminism, Samples):
         return _compare_frequencies(output, nondeterminism.probabilities, actual)

@@ -22,7 +22,7 @@ SLIGHT_STEPS = 2
 LARGEST_SORTED = 2**20
 
 
-class Values(StrEnum):
+class ValuePattern(StrEnum):
     """Names the ways in which the wrong values may relate to the right ones."""
 
     NAN = "NaN"
@@ -56,7 +56,7 @@ class Region(NamedTuple):
 
 
 def value_pattern(expected: Array, actual: Array, low: Array, high: Array, wrong: Array) -> str:
-    """Returns the member of `Values` that best describes the elements marked `wrong`, or ""."""
+    """Returns the `ValuePattern` that best describes the elements marked `wrong`, or ""."""
     with np.errstate(all="ignore"):
         return next(_value_patterns(expected, actual, low, high, wrong), "")
 
@@ -67,7 +67,7 @@ def _value_patterns(
     """Yields the patterns that fit, the most specific first."""
     wanted, got = expected[wrong].astype(np.float64), actual[wrong].astype(np.float64)
     if np.isnan(got).all():
-        yield Values.NAN
+        yield ValuePattern.NAN
     if expected.dtype.kind == "b":
         return
     errors = got - wanted
@@ -80,7 +80,7 @@ def _value_patterns(
     if wanted.size >= FEWEST_WRONG:
         is_varied = np.unique(wanted[:4096]).size >= FEWEST_VALUES
         if is_varied and (got == got[0]).all():
-            yield Values.STUCK if got[0] else Values.ZEROS
+            yield ValuePattern.STUCK if got[0] else ValuePattern.ZEROS
         if is_varied and not is_slight and expected.size <= LARGEST_SORTED:
             yield from _rearrangement(actual, low, high)
         if not is_slight:
@@ -88,7 +88,7 @@ def _value_patterns(
         if is_varied:
             yield from _linear(got, low[wrong], high[wrong], actual.dtype, wrong.mean())
     if is_slight and (is_float or np.ptp(expected.astype(np.int64)) > 8 * SLIGHT_STEPS):
-        yield Values.SLIGHT
+        yield ValuePattern.SLIGHT
 
 
 def _linear(
@@ -108,9 +108,9 @@ def _linear(
     if not _is_beyond_chance(min(agreement, 0.5), got.size - 1):
         return
     if _overlap(got - high, got - low):
-        yield Values.OFFSET
+        yield ValuePattern.OFFSET
     if dtype.kind == "f" and _overlap(*np.sort([low / got, high / got], axis=0)):
-        yield Values.FACTOR
+        yield ValuePattern.FACTOR
 
 
 def _overlap(starts: Array, ends: Array) -> bool:
@@ -138,8 +138,8 @@ def _rearrangement(actual: Array, low: Array, high: Array) -> Iterator[str]:
     swaps = [[{a: b, b: a}.get(i, i) for i in axes] for a, b in combinations(axes[-4:], 2)]
     for order in swaps + [[0, 3, 1, 2], [0, 2, 3, 1]] * (actual.ndim == 4):
         if fits(actual.ravel(), low.transpose(order).ravel(), high.transpose(order).ravel()):
-            yield Values.TRANSPOSED
-    yield Values.MISPLACED
+            yield ValuePattern.TRANSPOSED
+    yield ValuePattern.MISPLACED
 
 
 def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
@@ -150,12 +150,12 @@ def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
     is_beyond = ((wanted == least) & (got < least)) | ((wanted == greatest) & (got > greatest))
     is_extreme = (expected == least) | (expected == greatest)
     if is_beyond.all() and _is_beyond_chance(is_extreme.mean() / 2, wanted.size):
-        yield Values.UNCLAMPED
+        yield ValuePattern.UNCLAMPED
     if expected.dtype.kind in "iu":
         ends = _integer_range(expected.dtype)
         is_telling = _is_beyond_chance(np.isin(expected, ends).mean(), wanted.size)
         if is_telling and np.isin(wanted, ends).all() and np.ptp(got):
-            yield Values.WRAPPED
+            yield ValuePattern.WRAPPED
 
 
 def regions(wrong: Array) -> tuple[Region, ...]:

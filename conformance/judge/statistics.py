@@ -26,7 +26,7 @@ FRACTION_BINS, FEWEST_BINS_USED = 8, 6
 
 def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified: Array) -> str:
     """Says how many significant bits the sums kept if they kept too few, and otherwise ""."""
-    used = telling_sums(expected, errors, specified)
+    used = usable_sums(expected, errors, specified)
     if not used.any():
         return ""
     wanted = expected[used].astype(np.float64)
@@ -38,7 +38,7 @@ def lost_precision(expected: Array, actual: Array, errors: DotErrors, specified:
     return f"about {bits} significant bits" + "".join(f": looks like {name}" for name in known)
 
 
-def telling_sums(expected: Array, errors: DotErrors, specified: Array) -> Array:
+def usable_sums(expected: Array, errors: DotErrors, specified: Array) -> Array:
     """Marks the results that show a driver's precision, or none if there are too few of them."""
     used = specified & _is_unclamped(expected) & (errors.units > 0)
     return np.asarray(used & (np.count_nonzero(used) >= FEWEST_SUMS))
@@ -51,7 +51,7 @@ def largest_variance(errors: DotErrors) -> float:
 
 def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
     """Describes the bias of quantized results that are truncated, not rounded, or returns ""."""
-    for side, chosen in telling_roundings(unrounded, output):
+    for side, chosen in usable_roundings(unrounded, output):
         errors = actual[chosen] - unrounded[chosen]
         bias = errors.mean()
         far_share = np.mean(errors * np.sign(bias) > BEYOND_DOUBLE_ROUNDING)
@@ -60,7 +60,7 @@ def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
     return ""
 
 
-def telling_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, Array]]:
+def usable_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, Array]]:
     """Yields each side of zero that has enough results to show the rounding, with their mask."""
     least, most = output.type.integer_range
     fractions = unrounded % 1

@@ -23,20 +23,20 @@ WATCH_SECONDS = 0.05
 LONGEST_LOG = 16_000
 
 
-class Refused(Exception):
+class RefusedError(Exception):
     """LiteRT raised an error, or a delegate left a node to the CPU."""
 
 
-class Died(Exception):
+class ProcessDiedError(Exception):
     """The process is gone. The next model starts another."""
 
 
-class Hung(Died):
+class ProcessHungError(ProcessDiedError):
     """The process was ended for taking too long."""
 
 
-class Worker:
-    """A Worker runs one model at a time in LiteRT's process, which starts with the first model."""
+class LiteRtProcess:
+    """A LiteRtProcess runs one model at a time. The process starts with the first model."""
 
     def __init__(self) -> None:
         self.milliseconds = 0.0
@@ -86,7 +86,7 @@ class Worker:
         threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
         try:
             self._call(("ping",), START_SECONDS)
-        except Died as death:
+        except ProcessDiedError as death:
             raise DeviceError(f"LiteRT doesn't start: {death}\n{self.log}") from None
 
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
@@ -110,11 +110,11 @@ class Worker:
             self._deadline = math.inf
         if time.monotonic() > deadline:
             self.stop()
-            raise Hung(f"LiteRT was still busy after {timeout:.3g} s")
+            raise ProcessHungError(f"LiteRT was still busy after {timeout:.3g} s")
         if code is not None:
             self.stop()
             cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"
-            raise Died(f"LiteRT died with {cause}")
+            raise ProcessDiedError(f"LiteRT died with {cause}")
         if refusal:
-            raise Refused(refusal)
+            raise RefusedError(refusal)
         return answer

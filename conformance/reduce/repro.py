@@ -13,7 +13,7 @@ from conformance.formats.c_program import c_program
 from conformance.formats.errors import FormatError
 from conformance.formats.output import atomic_write
 from conformance.reduce.reducer import Reduction
-from conformance.results.writer import write_whole
+from conformance.results.writer import write_atomically
 
 MOST_OPERATIONS_NAMED = 3
 
@@ -35,7 +35,7 @@ def write_repro(reduction: Reduction, folder: Path, stem: str) -> list[Path]:
             other_inputs=prepared.other.inputs if prepared.other else None,
         )
         paths.append(folder / f"{stem}.c")
-        write_whole(paths[-1], [program.encode()])
+        write_atomically(paths[-1], [program.encode()])
     return paths
 
 

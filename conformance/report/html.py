@@ -25,8 +25,9 @@ from conformance.report.evidence import COARSE, FINE, clipped, difference_of, ev
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending
 from conformance.results.diff import change, pairs
-from conformance.results.records import FINDINGS_FILE, REDUCED_FOLDER
-from conformance.results.writer import write_whole
+from conformance.results.records import FINDINGS_FILE, REDUCED_FOLDER, REPORT_FILE
+from conformance.results.shards import as_whole, group_shards, merge
+from conformance.results.writer import make_folder, require_free, write_atomically
 from conformance.targets.protocol import Identity, Kind
 
 PAGE_BYTES = 9_000_000
@@ -60,13 +61,13 @@ Key: TypeAlias = tuple[int, str, str, str]
 def write_report(run: Run) -> None:
     """Writes the run's index.html and findings.json."""
     write_comparison([run], run.report)
-    write_whole(run.folder / FINDINGS_FILE, [findings_json(findings_of(run))])
+    write_atomically(run.folder / FINDINGS_FILE, [findings_json(findings_of(run))])
 
 
 def write_comparison(runs: Sequence[Run], path: Path) -> None:
     """Writes a page of runs, the oldest first. Each is compared with the one before it."""
     head, tail = _template().encode().split(b"<!--data-->")
-    write_whole(path, itertools.chain([head], _PageData(runs, path).blocks(), [tail]))
+    write_atomically(path, itertools.chain([head], _PageData(runs, path).blocks(), [tail]))
 
 
 def _template() -> str:
@@ -300,3 +301,25 @@ def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:
         if is_relevant and (value := run.header.options.get(name, default)) != default:
             options.append((f"--{name.replace('_', '-')}", str(value)))
     return options
+
+
+def publish(stored: Sequence[Run], out: Path | None) -> tuple[list[Run], Path]:
+    """Returns the report's runs and its path. Merged shards get a run folder of their own."""
+    groups = group_shards(stored)
+    if len(groups) == 1 and (len(stored) > 1 or out is None):
+        run = merge(stored, out) if len(stored) > 1 else as_whole(stored[0])
+        write_report(run)
+        return [run], run.report
+    require_free(out)
+    folder = make_folder(out)
+    runs = joined_runs(stored, folder)
+    write_comparison(runs, folder / REPORT_FILE)
+    return runs, folder / REPORT_FILE
+
+
+def joined_runs(stored: Sequence[Run], folder: Path) -> list[Run]:
+    """Returns the runs, after merging the shards of each into a new run below `folder`."""
+    return [
+        merge(group, folder / f"merged_{number}") if len(group) > 1 else as_whole(group[0])
+        for number, group in enumerate(group_shards(stored), 1)
+    ]

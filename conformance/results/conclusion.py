@@ -44,7 +44,7 @@ class Tally:
     """The invalid models that passed without reaching the driver."""
     known: int = 0
     """The failures that a baseline expects."""
-    mended: int = 0
+    now_passing: int = 0
     """The passes where a baseline expects a failure."""
 
     def add(self, result: Result) -> None:
@@ -53,7 +53,7 @@ class Tally:
         self.right += result.verdict is Verdict.PASS and not result.expect_error
         self.refused_by_runtime += result.refused_at is Stage.BUILD
         self.known += bool(result.known) and result.verdict.fails
-        self.mended += bool(result.known) and not result.verdict.fails
+        self.now_passing += bool(result.known) and not result.verdict.fails
 
     @property
     def failed(self) -> int:

@@ -82,12 +82,12 @@ class RunWriter(ExitStack):
             self.push(stack.pop_all())
 
     def write_header(self, header: Header) -> None:
-        write_whole(self.folder / HEADER_FILE, [to_json(header, indent=2), b"\n"])
+        write_atomically(self.folder / HEADER_FILE, [to_json(header, indent=2), b"\n"])
         (self.folder / RESULTS_FILE).touch()
 
     def keep(self, results: Iterable[Result]) -> None:
         """Replaces the stored results with these."""
-        write_whole(self.folder / RESULTS_FILE, (to_json(each) + b"\n" for each in results))
+        write_atomically(self.folder / RESULTS_FILE, (to_json(each) + b"\n" for each in results))
 
     def add(self, result: Result, evidence: Evidence | None) -> Result:
         """Stores a result with its evidence, and returns it with the name of that folder."""
@@ -123,7 +123,7 @@ class RunWriter(ExitStack):
         return relative
 
 
-def write_whole(path: Path, parts: Iterable[bytes]) -> None:
+def write_atomically(path: Path, parts: Iterable[bytes]) -> None:
     """Writes a file whole or not at all. An old one stays until the new one is complete."""
     draft = path.with_name(f"{path.name}.draft")
     try:

@@ -13,7 +13,12 @@ from conformance.formats.errors import FormatError
 from conformance.formats.tflite.from_model.exporter import ExportedModel, export_model
 from conformance.graphs.builder import GraphBuilder
 from conformance.limits import LimitError
-from conformance.litert_process.client import Died, Hung, Refused, Worker
+from conformance.litert_process.client import (
+    LiteRtProcess,
+    ProcessDiedError,
+    ProcessHungError,
+    RefusedError,
+)
 from conformance.model import Array, Model, OperandType
 from conformance.phrases import one_of
 from conformance.runtimes.base import ErrorKind, Stage
@@ -54,7 +59,7 @@ def open_litert(back_end: str, name: str) -> Iterator["LiteRtTarget"]:
     if back_end not in BACK_ENDS:
         choices = one_of(f"litert:{each}" for each in BACK_ENDS)
         raise UsageError(f"LiteRT has no back end called {back_end!r}; use {choices}")
-    with Worker() as worker:
+    with LiteRtProcess() as worker:
         target = LiteRtTarget(worker, back_end, name)
         if back_end.startswith("gpu"):
             probe = next(target.run([_smallest_job()], PROBE_SECONDS))
@@ -74,7 +79,7 @@ def _smallest_job() -> Job:
 class LiteRtTarget(Target):
     """Runs jobs on one of LiteRT's back ends. They are valid, and in the mode `sync`."""
 
-    def __init__(self, worker: Worker, back_end: str, name: str) -> None:
+    def __init__(self, worker: LiteRtProcess, back_end: str, name: str) -> None:
         self._worker = worker
         self._back_end = back_end
         self.identity = Identity(
@@ -113,10 +118,10 @@ class LiteRtTarget(Target):
             repeats = [
                 self._repeat(_file_inputs(file, each.inputs), timeout) for each in job.repeats
             ]
-        except Died as death:
-            status = Status.TIMED_OUT if isinstance(death, Hung) else Status.CRASHED
+        except ProcessDiedError as death:
+            status = Status.TIMED_OUT if isinstance(death, ProcessHungError) else Status.CRASHED
             return Outcome(status, stage, message=str(death), log=worker.log)
-        except Refused as refusal:
+        except RefusedError as refusal:
             message = _reason(refusal, worker.log)
             log = worker.log
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
@@ -143,16 +148,16 @@ class LiteRtTarget(Target):
             return stage is Stage.EXECUTE
         try:
             self._worker.load(file.content, "reference", timeout)
-        except Refused as refusal:
+        except RefusedError as refusal:
             return bool(LACKS_TYPE.search(str(refusal)))
-        except Died:
+        except ProcessDiedError:
             return False
         return True
 
     def _repeat(self, inputs: Sequence[Array], timeout: float) -> RepeatOutcome:
         try:
             return RepeatOutcome(self._worker.run(inputs, timeout))
-        except Refused:
+        except RefusedError:
             return RepeatOutcome(error=FAILED)
 
 
@@ -169,7 +174,7 @@ def _require_same_parameters(job: Job, file: ExportedModel) -> None:
             raise FormatError(f"TFLite fixes the parameter {name}, which changes between runs")
 
 
-def _reason(refusal: Refused, log: str) -> str:
+def _reason(refusal: RefusedError, log: str) -> str:
     """Returns why LiteRT refused. The GPU's error is only a trace, so its log is searched."""
     text = str(refusal)
     if DELEGATE_FAILED.search(log) and (cause := re.search(r"(?m)^E\d{4} .*?] (.+)", log)):

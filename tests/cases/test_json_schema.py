@@ -16,6 +16,7 @@ def validator():
     return Draft202012Validator(schema)
 
 
+@pytest.mark.slow
 def test_it_takes_the_bundled_suites(validator):
     for path in sorted((ROOT / "suites").rglob("*.yaml")):
         validator.validate({"cases": [entry.value for entry in CaseFileParser(path).entries()]})

@@ -319,7 +319,7 @@ def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
     done = check(builder.save(tmp_path), "activation_dropped")
     assert done.verdicts == {"magic #0": "skipped", "after #1": "mismatch"}
     assert "Stay on the CPU:\n    magic #0 (Magic)\n      NNAPI has no equivalent" in done.output
-    assert "random stand-ins" in done.output
+    assert "random values" in done.output
 
 
 def test_a_layer_with_no_equivalent_hands_on_literts_activations(check, tmp_path):
@@ -548,6 +548,7 @@ def test_a_bad_model_is_refused(check, residual, name, message):
         check(residual.with_name(name))
 
 
+@pytest.mark.slow
 def test_a_full_size_mobilenet(check, tmp_path):
     from benchmarks.mobilenet import QUANT8_SIGNED, MobileNet, model_bytes
 

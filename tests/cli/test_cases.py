@@ -64,3 +64,8 @@ def test_each_example_is_a_case_file_with_an_answer(tmp_path, name):
 
 def test_the_docs_table_is_current():
     assert (ROOT / "docs" / "operations.md").read_text() == conformance("ops", "--markdown").stdout
+
+
+def test_help_starts_without_numpy():
+    done = conformance("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ("typer" in done.text, "numpy" in done.text) == (True, False)

@@ -64,6 +64,7 @@ class PartialSupport(SimulatedTarget):
                 yield Outcome(Status.DECLINED, Stage.SUPPORT)
 
 
+@pytest.mark.slow
 def test_effort_goes_to_what_the_accelerator_takes(tmp_path):
     options = RunOptions(devices=["simulated"], modes=[Mode.SYNC])
     results = list(fuzz([PartialSupport()], options, 600, tmp_path).results())

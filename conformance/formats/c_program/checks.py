@@ -205,14 +205,14 @@ class CheckSource:
         bounds, name, count = each.bounds, each.operand.name, each.expected.size
         if bounds and bounds.dot_errors and each.operand.type.is_float:
             errors = bounds.dot_errors
-            used = statistics.telling_sums(each.expected, errors, ~bounds.is_unspecified)
+            used = statistics.usable_sums(each.expected, errors, ~bounds.is_unspecified)
             if used.any():
                 self._definitions.parts.add("PRECISION")
                 table = self._doubles("units", name, np.where(used, errors.units, 0))
                 limit = statistics.largest_variance(errors)
                 yield _check("is_precise", each, self._tables[each.position], table, count, limit)
         elif bounds and (unrounded := bounds.unrounded) is not None:
-            for _, used in statistics.telling_roundings(unrounded, each.operand):
+            for _, used in statistics.usable_roundings(unrounded, each.operand):
                 self._definitions.parts.add("ROUNDING")
                 table = self._doubles("unrounded", name, np.where(used, unrounded, np.nan))
                 far = statistics.BEYOND_DOUBLE_ROUNDING, statistics.LEAST_FAR_SHARE

@@ -24,7 +24,7 @@ from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.reference import Executor, check_model
 
-RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers see random stand-ins"
+RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers see random values"
 
 
 def read_network(

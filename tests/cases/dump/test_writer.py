@@ -19,6 +19,7 @@ def assert_round_trip(cases, folder):
         assert (loaded.description, loaded.tags) == (case.description, case.tags)
 
 
+@pytest.mark.slow
 def test_the_smoke_cases_load_as_they_were(tmp_path):
     assert_round_trip(load_cases(selection=Selection(tags=("smoke",))), tmp_path)
 

@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import pytest
 from onnx.backend.test.case.node import collect_testcases
 
 from conformance.evaluate.expected import run_reference
@@ -18,6 +19,7 @@ def reads_its_inputs(test, case):
     return any(operand.name in names for operand in case.model.main.input_operands)
 
 
+@pytest.mark.slow
 def test_node_tests_import_rightly_or_are_refused(tmp_path):
     """Runs all in one test, as collecting them is slow. Expanded ones only repeat a function."""
     with warnings.catch_warnings(action="ignore"):

@@ -82,6 +82,7 @@ def test_the_command_exports_what_it_can_and_overwrites_nothing(tmp_path):
     assert path.read_bytes() == b"mine"
 
 
+@pytest.mark.slow
 def test_the_smoke_cases_fail_only_on_the_faults_that_the_manual_lists(tmp_path):
     conformance("run", "--tag", "smoke", "--device", "litert", "--jobs", 1, "--out", tmp_path)
     results = results_in(tmp_path)

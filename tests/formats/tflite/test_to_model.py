@@ -43,7 +43,7 @@ def test_layers_after_a_custom_operator_see_seeded_stand_ins(tmp_path):
     path = chain(tmp_path, "Secret", "NEG")
     first, again, other = (network_of(path, seed=seed) for seed in (1, 1, 2))
     assert first.layers[0].kind == "Secret"
-    assert "random stand-ins" in first.layers[0].unsupported_reason
+    assert "random values" in first.layers[0].unsupported_reason
     np.testing.assert_array_equal(first.values["neg"], -again.values["secret"])
     assert (first.values["secret"] != other.values["secret"]).all()
 

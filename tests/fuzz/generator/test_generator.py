@@ -54,6 +54,7 @@ def verdicts_of_correct_drivers(case):
     return verdicts
 
 
+@pytest.mark.slow
 def test_no_correct_driver_is_blamed_and_few_cases_are_too_wide(cases):
     conclusive = sum(verdicts_of_correct_drivers(case) == {Verdict.PASS} for case in cases)
     assert conclusive > 0.95 * len(cases)

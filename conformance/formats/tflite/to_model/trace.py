@@ -20,7 +20,7 @@ from conformance.formats.tflite.flatbuffer import (
 )
 from conformance.formats.tflite.nnapi_delegate import refusal
 from conformance.formats.tflite.to_model.converter import NodeConverter, layer_name, widen_weights
-from conformance.litert_process.client import Died, Refused, Worker
+from conformance.litert_process.client import LiteRtProcess, ProcessDiedError, RefusedError
 from conformance.model import Array, Graph, Model, Shape, format_shape
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Unspecified
@@ -34,7 +34,7 @@ UNCHECKED_SIZE = 2**18
 
 SHAPE_QUERIES: Mapping[str, Callable[[Array], object]] = {"SHAPE": np.shape, "RANK": np.ndim}
 NEVER_FOLDED = ("CUSTOM", "RANDOM_UNIFORM", "RANDOM_STANDARD_NORMAL", "MULTINOMIAL")
-RANDOM_RESULTS_NOTE = "; LiteRT can't run it either, so later layers see random stand-ins"
+RANDOM_RESULTS_NOTE = "; LiteRT can't run it either, so later layers see random values"
 FOLDED = "its result follows from constants and shapes, so later layers take it as a constant"
 
 
@@ -63,13 +63,13 @@ class Trace:
             self._tensors[index] = self._tensors[index]._replace(value=None)
 
     def network(self) -> Network:
-        with Worker() as worker:
+        with LiteRtProcess() as worker:
             layers = list(self._layers(worker))
         inputs = [self._tensors[index].name for index in self._main.inputs]
         outputs = [self._tensors[index].name for index in self._main.outputs]
         return Network(layers, outputs, self._nnapi_values, inputs=inputs, assumed=self._assumed)
 
-    def _layers(self, worker: Worker) -> Iterator[Layer]:
+    def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
         for position, node in enumerate(self._main.nodes):
             if {*node.outputs} & {*self._main.outputs} or not widen_weights(node, self._tensors):
                 graph, reason = self._run(node, worker)
@@ -79,7 +79,7 @@ class Trace:
                 is_in_doubt = self._assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
                 yield Layer(name, kind, graph, reason, not_delegated, not is_in_doubt, position)
 
-    def _run(self, node: Node, worker: Worker) -> tuple[Graph | None, str]:
+    def _run(self, node: Node, worker: LiteRtProcess) -> tuple[Graph | None, str]:
         """Computes a node's outputs, and returns its graph or else the reason that it has none."""
         inputs = {i: self._value(i) for i in node.given if self._tensors[i].value is None}
         is_constant = bool(node.given) and (node.kind in SHAPE_QUERIES or not inputs)
@@ -93,7 +93,7 @@ class Trace:
             reason = str(error)
             try:
                 results = self._on_litert(node, inputs, worker)
-            except (Refused, Died):
+            except (RefusedError, ProcessDiedError):
                 reason += RANDOM_RESULTS_NOTE
                 results = [random_value(self._tensors[index], self._seed) for index in node.outputs]
                 is_constant = False
@@ -140,21 +140,23 @@ class Trace:
                 sizes = f"{format_shape(shape)}, but is declared as {format_shape(tensor.shape)}"
                 raise DamagedModelError(f"{tensor.name} comes out as {sizes}")
 
-    def _on_litert(self, node: Node, inputs: Mapping[int, Array], worker: Worker) -> list[Array]:
+    def _on_litert(
+        self, node: Node, inputs: Mapping[int, Array], worker: LiteRtProcess
+    ) -> list[Array]:
         tensors = self._tensors.copy()
         if node.kind in SHAPE_QUERIES and inputs and len(node.outputs) == 1:
             with suppress(FormatError):  # This spares starting LiteRT.
                 answer = SHAPE_QUERIES[node.kind](next(iter(inputs.values())))
                 return [np.array(answer, tensors[node.outputs[0]].dtype)]
         if any(tensors[index].type not in NUMBER_TYPES for index in (*inputs, *node.outputs)):
-            raise Refused("only numbers pass from one node to the next")
+            raise RefusedError("only numbers pass from one node to the next")
         for index, value in inputs.items():
             tensors[index] = tensors[index]._replace(shape=value.shape, signature=None)
         alone = Subgraph("main", tensors, [node], tuple(inputs), node.outputs).pruned()
         worker.load(encode_model([alone, *self._subgraphs[1:]]), "optimized", TIMEOUT)
         results = worker.run(list(inputs.values()), TIMEOUT)
         if [value.dtype.name for value in results] != [tensors[i].type for i in node.outputs]:
-            raise Refused("its results aren't of the declared types")
+            raise RefusedError("its results aren't of the declared types")
         return results
 
 
