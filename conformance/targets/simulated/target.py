@@ -45,7 +45,7 @@ class SimulatedTarget(Target):
     """Runs jobs on a simulated driver. `driver` may join faults and a correct driver by +."""
 
     def __init__(self, driver: str = DEFAULT_DRIVER, name: str = "simulated") -> None:
-        parts = driver.split("+")
+        parts = list(dict.fromkeys(driver.split("+")))
         for part in sorted(set(parts) - set(DRIVER_NAMES)):
             advice = "`conformance strength --list` names them"
             raise UsageError(f"no simulated driver is called {part!r}; {advice}")

@@ -104,3 +104,24 @@ def test_fusing_skips_the_rounding_but_not_the_saturation(tmp_path):
             - {op: DEQUANTIZE, inputs: [q], outputs: [y]}
     """
     np.testing.assert_equal(outputs(tmp_path, entry, "fused", "float32"), [[1.25, 255], [1, 255]])
+
+
+def output_on(driver, tmp_path, entry):
+    (case,) = conformance.load_cases(write_cases(tmp_path / "t.yaml", entry))
+    outcome, _ = run_on(driver, run_reference(case, 60))
+    return outcome.outputs[0].tolist()
+
+
+def test_two_faults_in_one_operation_both_take_effect(tmp_path):
+    entry = """
+        - name: t
+          op: CONV_2D
+          inputs: {x: {shape: [1, 7, 7, 2]}, w: {shape: [1, 3, 3, 2]}, b: {shape: [1]}}
+          params: {stride: {height: 1, width: 2}, padding: PADDING}
+    """
+    given = entry.replace("PADDING", "{top: 0, bottom: 2, left: 1, right: 0}")
+    mirrored = entry.replace("PADDING", "{top: 2, bottom: 0, left: 0, right: 1}")
+    both = "padding_mirrored+strides_swapped"
+    together = output_on(both, tmp_path, given)
+    assert together == output_on("strides_swapped", tmp_path, mirrored)
+    assert all(together != output_on(one, tmp_path, given) for one in both.split("+"))

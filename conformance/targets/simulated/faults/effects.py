@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from conformance.ops import Tensor
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.nnapi import NNAPI
 from conformance.targets.protocol import Outcome, Status
+from conformance.targets.simulated.arithmetic import HardwareArithmetic
 from conformance.targets.simulated.faults.fault import DriverFailure, Effect, Step
 
 Change: TypeAlias = Callable[[Any, Any], Any]
@@ -19,12 +20,7 @@ Change: TypeAlias = Callable[[Any, Any], Any]
 
 def misreads(**slots: Callable[[Any], object]) -> Effect:
     """Makes each named slot read as what its function returns for the operation."""
-
-    def effect(step: Step) -> list[Array]:
-        vars(step.op).update({name: read(step.op) for name, read in slots.items()})
-        return step.run()
-
-    return effect
+    return lambda step: step._replace(misreadings=(*step.misreadings, slots)).run()
 
 
 def misreads_data(slot: str, change: Change) -> Effect:
@@ -40,11 +36,10 @@ def misreads_data(slot: str, change: Change) -> Effect:
 def assumes(**slots: object) -> Effect:
     """Makes each named slot read as a fixed value."""
 
-    def effect(step: Step) -> list[Array]:
-        vars(step.op).update(slots)
-        return step.run()
+    def always(value: object) -> Callable[[Any], object]:
+        return lambda _op: value
 
-    return effect
+    return misreads(**{name: always(value) for name, value in slots.items()})
 
 
 def holding(tensor: Tensor, data: Array) -> Tensor:
@@ -119,10 +114,9 @@ def runs_on(*, may_use_half: bool = False, **choices: Any) -> Effect:
     """Changes fields of the driver's Hardware, to choices that the model does not allow."""
 
     def effect(step: Step) -> list[Array]:
-        math = step.driver.arithmetic_for(step.op)
+        math = cast(HardwareArithmetic, step.driver.math)
         math.hardware = replace(math.hardware, **choices)
         math.may_use_half |= may_use_half
-        step.driver.math = math
         return step.run()
 
     return effect

@@ -19,6 +19,8 @@ from conformance.targets.simulated.correct import CorrectDriver
 Kinds: TypeAlias = type[Op] | tuple[type[Op], ...]
 Condition: TypeAlias = Callable[[Any], object]
 """A Condition tests one use of an operation, which is of one of the fault's kinds."""
+Misreading: TypeAlias = Mapping[str, Callable[[Any], object]]
+"""A Misreading maps an operation's slots or methods to functions that give their wrong values."""
 
 
 class Step(NamedTuple):
@@ -26,6 +28,9 @@ class Step(NamedTuple):
 
     `shapes` are its outputs', `graphs` leads from the main graph to its own, and `writers` maps the
     `id` of each operand computed so far to the operation that wrote it.
+
+    Where several faults fire, each one's effect changes the step and calls `run`, which passes it
+    on to the `later_effects`.
     """
 
     op: Any
@@ -33,9 +38,27 @@ class Step(NamedTuple):
     driver: CorrectDriver
     graphs: Sequence[Graph]
     writers: Mapping[int, Op]
+    later_effects: Sequence["Effect"] = ()
+    misreadings: Sequence[Misreading] = ()
+    """Are applied just before the kernel runs, because a later effect may replace `op`."""
 
     def run(self) -> list[Array]:
+        """Returns the results, under the effects that have not had their turn yet."""
+        if self.later_effects:
+            effect, *later = self.later_effects
+            return self._in_buffers(effect(self._replace(later_effects=later)))
+        for slots in self.misreadings:
+            vars(self.op).update({name: read(self.op) for name, read in slots.items()})
         return list(self.op.evaluate(self.driver, self.shapes))
+
+    def _in_buffers(self, results: list[Array]) -> list[Array]:
+        """Fills the buffers as a driver does, however wrong its idea of their shapes."""
+        if isinstance(self.op, ControlFlow):
+            return results
+        return [
+            values if DYNAMIC in shape else np.resize(values, shape)
+            for values, shape in zip(results, self.shapes, strict=True)
+        ]
 
     def writer(self, tensor: Tensor) -> Any:
         return self.writers.get(id(tensor.operand))
@@ -106,7 +129,7 @@ Watcher: TypeAlias = Callable[[Step], None]
 
 
 class WatchedDriver(CorrectDriver):
-    """Shows each step to an optional watcher, and applies the first fault that fires there."""
+    """Shows each step to an optional watcher, and applies every fault that fires there."""
 
     def __init__(
         self,
@@ -134,24 +157,17 @@ class WatchedDriver(CorrectDriver):
         step = Step(op, shapes, self, self._graphs, self._writers)
         if self._watch:
             self._watch(step)
-        if fault := next((each for each in self._faults if each.fires(step)), None):
-            results = self._planted(fault, step)
+        if effects := [each.effect for each in self._faults if each.fires(step)]:
+            results = self._planted(step._replace(later_effects=effects))
         else:
             results = super().evaluate(op, shapes)
         self._writers.update({id(output.operand): op for _, output in op.results})
         return results
 
-    def _planted(self, fault: KernelFault, step: Step) -> list[Array]:
+    def _planted(self, step: Step) -> list[Array]:
         self.math = self.arithmetic_for(step.op)
         try:
-            results = fault.effect(step)
+            return step.run()
         except IndexError as error:  # Wrong arguments can take a kernel past a buffer's end.
             outcome = Outcome(Status.CRASHED, Stage.EXECUTE, message=f"a wild access: {error}")
             raise DriverFailure(outcome) from None
-        if isinstance(step.op, ControlFlow):
-            return results
-        # A driver fills the buffers that it is given, however wrong its idea of their shapes.
-        return [
-            values if DYNAMIC in shape else np.resize(values, shape)
-            for values, shape in zip(results, step.shapes, strict=True)
-        ]

@@ -1,14 +1,14 @@
 """Defines faults in how a graph is put together: fusion, control flow and its tensors' memory."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from conformance.model import Array
+from conformance.model import Array, Shape
 from conformance.model.graph import Storage
 from conformance.ops import Op, Tensor
 from conformance.ops.activation import Clamp
@@ -31,7 +31,8 @@ def _writer(step: Step) -> Any:
 
 
 def _skipped(step: Step) -> list[Array]:
-    return [step.op.input_tensors[0].data.copy()]
+    copies = effects.misreads(evaluate=lambda op: lambda *_: [op.input_tensors[0].data.copy()])
+    return copies(step)
 
 
 def _clamps_twice(step: Step) -> bool:
@@ -46,23 +47,26 @@ def _padded_with_zeros(step: Step) -> list[Array]:
 
 
 def _folded_before_activation(step: Step) -> list[Array]:
-    vars(step.op)["activation"] = _writer(step).activation
-    return step.run()
+    return effects.assumes(activation=_writer(step).activation)(step)
 
 
 def _deciding(decide: Callable[[int, bool], bool]) -> Effect:
     """Replaces the decision of an IF or WHILE by `decide(earlier decisions, condition)`."""
 
-    def effect(step: Step) -> list[Array]:
-        turns = itertools.count()
-        context = SimpleNamespace(
-            run=step.driver.run,
-            count_iteration=step.driver.count_iteration,
-            decide=lambda condition: decide(next(turns), bool(condition[0])),
-        )
-        return list(step.op.evaluate(context, step.shapes))
+    def changed(op: Op) -> Callable[[Any, Sequence[Shape]], list[Array]]:
+        right, turns = op.evaluate, itertools.count()
 
-    return effect
+        def evaluate(context: Any, shapes: Sequence[Shape]) -> list[Array]:
+            misled: Any = SimpleNamespace(
+                run=context.run,
+                count_iteration=context.count_iteration,
+                decide=lambda condition: decide(next(turns), context.decide(condition)),
+            )
+            return right(misled, shapes)
+
+        return evaluate
+
+    return effects.misreads(evaluate=changed)
 
 
 def _is_result(step: Step, tensor: Tensor) -> bool:
