@@ -42,7 +42,10 @@ def _run() -> None:
     from conformance.cli.app import app
     from conformance.cli.terminal import complain
 
-    junit, message = _junit_file(sys.argv[1:]), ""
+    junit = _junit_file(sys.argv[1:])
+    if junit and junit.suffix.lower() in (".yaml", ".yml"):  # As after `--junit $UNSET cases.yaml`.
+        complain(f"--junit {junit} would overwrite a case file; name an XML file")
+        sys.exit(2)
     try:
         if junit and junit.is_file() and not junit.is_symlink():
             junit.unlink()  # However this command ends, an earlier one's result must not stay.

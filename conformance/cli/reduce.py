@@ -36,7 +36,7 @@ def reduce(
 
     Exits with 0 if each was reduced, 1 if one didn't fail again, and 3 if the phone was lost.
     """
-    from conformance.cli.summary import reduce_failures
+    from conformance.cli.summary import print_conclusion, reduce_failures
     from conformance.reduce.findings import devices_of, groups_of_case, groups_of_findings
     from conformance.results import open_run, require_free
     from conformance.runner import RunOptions
@@ -46,7 +46,8 @@ def reduce(
     groups = groups_of_case(run, case_id) if case_id else groups_of_findings(run)
     if not groups:
         say(f"Nothing failed in {folder}, so there is nothing to reduce.")
-        return
+        print_conclusion(run)  # It may have shown too little.
+        raise Exit(run.exit_code)
     if not given.setdefault("devices", devices_of(groups, run)):
         raise UsageError(f"{folder} ran on the host alone; name a target with --device")
     run_options = RunOptions.of(run, **given)

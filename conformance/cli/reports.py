@@ -88,7 +88,7 @@ def diff(
 
     before, after = open_run(old), open_run(new)
     if after.shard != before.shard:
-        after = as_whole(after)
+        before, after = as_whole(before), as_whole(after)
     counts = _print_changes(before, after)
     for run in (before, after):
         for gap in run.conclusion.gaps:
@@ -144,7 +144,10 @@ def baseline(
     from conformance.results import open_run
     from conformance.results.writer import write_atomically
 
-    text = baseline_text(open_run(folder))
+    run = open_run(folder)
+    for gap in run.conclusion.gaps:
+        complain(f"The baseline may lack failures, as the run showed too little: {gap}")
+    text = baseline_text(run)
     if out is None:
         say(text.rstrip("\n"))
         return

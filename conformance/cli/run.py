@@ -72,15 +72,15 @@ def run(
     if resume and (only_failed or (out and out.resolve() != resume.resolve())):
         raise UsageError("--resume goes on in the run's own folder, without --out or --only-failed")
     earlier = open_run(folder) if (folder := resume or only_failed) else None
-    if earlier and only_failed:
-        if not any(earlier.failures()):  # It ends as that run did, which may have shown too little.
-            say(f"Nothing failed in {earlier.folder}, so there is nothing to run.")
-            print_conclusion(earlier)
-            if junit:
-                write_junit([earlier], junit)
-            raise Exit(earlier.exit_code)
+    if only_failed:
         given = NOT_TAKEN_OVER | given
     run_options = RunOptions.of(earlier, **given) if earlier else RunOptions(**given)
+    if earlier and only_failed and not any(earlier.failures()):
+        say(f"Nothing failed in {earlier.folder}, so there is nothing to run.")
+        print_conclusion(earlier)  # It ends as that run did, which may have shown too little.
+        if junit:
+            write_junit([earlier], junit)
+        raise Exit(earlier.exit_code)
     try:
         with run_progress() as progress:
             finished = run_cases(run_options, earlier if resume else out, progress, junit=junit)

@@ -14,6 +14,7 @@ from conformance.cli import INTERRUPTED
 from conformance.cli.terminal import complain, progress_bar, say, warn
 from conformance.diagnosis import findings_of
 from conformance.errors import DeviceError
+from conformance.interrupts import interrupts_deferred
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.report.html import write_report
@@ -74,7 +75,8 @@ def reduce_failures(
         return error.exit_code
     finally:
         if out is None:
-            write_report(run)
+            with interrupts_deferred():
+                write_report(run)
 
 
 def print_summary(run: Run) -> None:

@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,12 @@ from conformance.model import Array
 
 PROGRAM = Path(__file__).with_name("server.py")
 START_SECONDS = 120
+KILLED = -9
+"""A process ends so when the system kills it for lack of memory. No model can cause that."""
+NO_MEMORY = re.compile(
+    r"failed to allocate (aligned memory|\d+ bytes)|bad_alloc|MemoryError|out.of.(host.)?memory",
+    re.I,
+)
 WATCH_SECONDS = 0.05
 LONGEST_LOG = 16_000
 
@@ -83,11 +90,11 @@ class LiteRtProcess:
         pipe = subprocess.PIPE
         command = [sys.executable, "-P", str(PROGRAM)]
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log_file)
-        threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
         try:
+            threading.Thread(target=self._watch, args=[self._process], daemon=True).start()
             self._call(("ping",), START_SECONDS)
-        except ProcessDiedError as death:
-            raise DeviceError(f"LiteRT doesn't start: {death}\n{self.log}") from None
+        except (ProcessDiedError, RuntimeError) as cause:  # The latter, if no thread can start.
+            raise DeviceError(f"LiteRT doesn't start: {cause}\n{self.log}") from None
 
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
         """Kills the process at a call's deadline. A timer for each call would cost too much."""
@@ -97,7 +104,7 @@ class LiteRtProcess:
             time.sleep(WATCH_SECONDS)
 
     def _call(self, request: tuple[object, ...], timeout: float) -> Any:
-        process, code = self._process, None
+        process, code, refusal = self._process, None, ""
         assert process and process.stdin and process.stdout
         self._deadline = deadline = time.monotonic() + timeout
         try:
@@ -106,11 +113,17 @@ class LiteRtProcess:
             refusal, answer, self.milliseconds = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             code = process.wait()
+        except BaseException:  # Its reply is unread, and must not be taken for the next call's.
+            self.stop()
+            raise
         finally:
             self._deadline = math.inf
         if time.monotonic() > deadline:
             self.stop()
             raise ProcessHungError(f"LiteRT was still busy after {timeout:.3g} s")
+        if code == KILLED or ((code or refusal) and NO_MEMORY.search(f"{refusal}\n{self.log}")):
+            self.stop()
+            raise MemoryError  # That is the host's trouble, and no fault of the back end.
         if code is not None:
             self.stop()
             cause = signal.Signals(-code).name if code < 0 else f"exit code {code}"

@@ -59,7 +59,7 @@ class ConformancePlugin:
         given = [config.invocation_params.dir / each.partition("::")[0] for each in config.args]
         roots = [os.path.normpath(path if path.is_dir() else path.parent) for path in given]
         if folders := [item.path.parent for item in items if isinstance(item, CaseItem)]:
-            for root in (*roots, os.path.commonpath(folders)):
+            for root in sorted((*roots, os.path.commonpath(folders)), key=len):  # The first wins.
                 config.stash[RUNNER].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
 
     @pytest.hookimpl(wrapper=True)

@@ -99,7 +99,7 @@ class RunWriter(ExitStack):
                 file.write(to_json(result) + b"\n")
         except OSError as error:
             folder = shlex.quote(self.folder.as_posix())
-            advice = f"mend that, and go on by `conformance run --resume {folder}`"
+            advice = f"make room; a `run` then goes on by `conformance run --resume {folder}`"
             raise IncompleteError(
                 f"can't write a result: {error.strerror or error}; {advice}"
             ) from None

@@ -126,10 +126,10 @@ def test_diff_needs_a_whole_new_run_and_shared_results(run, command, tmp_path):
         run(name)
     cut_off(tmp_path / "cut", slice(0))
     run("other", path=write_cases(tmp_path / "other.yaml", SMALL))
-    run("half", "simulated", "--shard=1/2")
+    run("half", "simulated", "--shard=2/2")
     run("bad", FAULTY)
-    pairs = "old cut", "old other", "old half", "cut bad", "half half", "old bad"
-    assert [command("diff", *pair.split()).code for pair in pairs] == [3, 3, 3, 3, 0, 1]
+    pairs = "old cut", "old other", "old half", "cut bad", "half bad", "half half", "old bad"
+    assert [command("diff", *pair.split()).code for pair in pairs] == [3, 3, 3, 3, 3, 0, 1]
 
 
 @pytest.mark.parametrize("kept", [slice(1), slice(1, 2)], ids=["a failure", "a pass"])
@@ -193,6 +193,7 @@ def test_pytest_minds_whole_ids_and_a_session_that_showed_nothing(command, tmp_p
     assert "1 failed, 2 passed, 2 skipped, 1 xfailed" in text
     assert "matches 1 line of the baseline: fail gone (line 2)" in text
     assert tested("-k", "abs").returncode == 1
+    assert b"FAILED cases/new/" in tested("cases/new/small.yaml", "cases/small.yaml").stdout
 
 
 def test_only_a_real_run_folder_is_left_out(run, command, tmp_path):
@@ -217,6 +218,21 @@ def test_wrong_usage_shows_in_the_junit_file(run, command, tmp_path, options, me
     done = command("run", "cases", "--junit", "j.xml", *options)
     assert (done.code, message in done.text) == (2, True)
     assert message in ElementTree.parse(tmp_path / "j.xml").find(".//error").get("message")
+
+
+def test_junit_overwrites_no_case_file(command, tmp_path):
+    assert command("run", "--junit", "cases/small.yaml").code == 2
+    assert "broadcast" in (tmp_path / "cases/small.yaml").read_text()
+
+
+def test_a_run_with_no_failure_is_no_excuse_for_wrong_usage_or_for_being_cut_off(
+    run, command, tmp_path
+):
+    run("out")
+    assert command("run", "--only-failed=out", "--device=").code == 2
+    cut_off(tmp_path / "out", slice(1))
+    assert command("reduce", "out").code == 3
+    assert "may lack failures" in command("baseline", "out").text
 
 
 @on_linux

@@ -116,6 +116,13 @@ def test_an_abort_is_a_crash_and_the_next_case_runs(reference, tmp_path):
     assert "SIGABRT" in results["equal"].message
 
 
+def test_a_process_that_the_system_kills_is_no_fault_of_the_back_end(reference, tmp_path):
+    cases = cases_of(tmp_path, ADD + ADD.replace("add", "next"))
+    results_on(reference, cases)
+    reference._worker._process.kill()
+    assert verdicts(results_on(reference, cases)) == {"add": "not_run", "next": "pass"}
+
+
 def test_a_hang_is_a_timeout_and_the_next_case_runs(reference, tmp_path):
     slow, quick = cases_of(
         tmp_path,
