@@ -25,9 +25,24 @@ PLACES = {  # The narrowest first.
 
 
 def shared_pattern(failures: Sequence[Observation]) -> str:
-    """Describes the errors, by the lone operations if there are any, as a graph blurs an error."""
-    failures = [each for each in failures if not each.is_graph] or failures
-    return ", ".join(filter(None, (_shared_values(failures), _shared_place(failures))))
+    """Describes the errors of most failures, as far as that is true of the first of them.
+
+    The first failure must be the one whose message is shown beside the pattern. Only the lone
+    operations are counted if there are any, as a graph blurs an error.
+    """
+    counted = [each for each in failures if not each.is_graph] or failures
+    shown = set(_patterns(failures[0]))
+    shared = _shared_values(counted), _shared_place(counted)
+    return ", ".join(name for name in shared if name and name in shown)
+
+
+def _patterns(failure: Observation) -> Iterator[str]:
+    """Yields the patterns of value and of place that are true of one failure's message."""
+    if failure.result.symptom is Symptom.UNWRITTEN:
+        yield NEVER_WRITTEN
+    for difference in failure.result.differences[:1]:
+        yield difference.pattern
+        yield from (name for name, _ in _places(failure, difference))
 
 
 def _shared_values(failures: Sequence[Observation]) -> str:

@@ -121,7 +121,7 @@ def compare_with_limits(
         wrong.size,
         element(worst_first[0]),
         elements,
-        value_pattern(*np.atleast_1d(expected, actual, low, high, mask)),
+        value_pattern(*np.atleast_1d(expected, actual, low, high, mask), quoted=worst_first[0]),
         regions(mask),
     )
 

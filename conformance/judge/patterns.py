@@ -55,14 +55,19 @@ class Region(NamedTuple):
     """Says that this can't be chance. A small output may have nothing but border."""
 
 
-def value_pattern(expected: Array, actual: Array, low: Array, high: Array, wrong: Array) -> str:
-    """Returns the `ValuePattern` that best describes the elements marked `wrong`, or ""."""
+def value_pattern(
+    expected: Array, actual: Array, low: Array, high: Array, wrong: Array, *, quoted: int
+) -> str:
+    """Returns the `ValuePattern` that best describes the elements marked `wrong`, or "".
+
+    `quoted` is the flat position of the element that the message shows. The pattern is true of it.
+    """
     with np.errstate(all="ignore"):
-        return next(_value_patterns(expected, actual, low, high, wrong), "")
+        return next(_value_patterns(expected, actual, low, high, wrong, quoted), "")
 
 
 def _value_patterns(
-    expected: Array, actual: Array, low: Array, high: Array, wrong: Array
+    expected: Array, actual: Array, low: Array, high: Array, wrong: Array, quoted: int
 ) -> Iterator[str]:
     """Yields the patterns that fit, the most specific first."""
     wanted, got = expected[wrong].astype(np.float64), actual[wrong].astype(np.float64)
@@ -71,12 +76,14 @@ def _value_patterns(
     if expected.dtype.kind == "b":
         return
     errors = got - wanted
-    is_float = expected.dtype.kind == "f"
-    if is_float:
-        is_slight = abs(errors).max() <= SLIGHT_SHARE * np.fmax.reduce(abs(expected), axis=None)
-        is_slight &= (abs(errors) <= 4 * SLIGHT_SHARE * abs(wanted)).mean() >= 0.5
-    else:
+    if expected.dtype.kind != "f" and expected.itemsize <= 2:  # Quantized values count steps.
         is_slight = abs(errors).max() <= SLIGHT_STEPS
+        looks_slight = np.ptp(expected.astype(np.int64)) > 8 * SLIGHT_STEPS
+    else:
+        largest = abs(expected[np.isfinite(expected)].astype(np.float64)).max(initial=0)
+        is_slight = abs(errors).max() <= SLIGHT_SHARE * largest
+        is_slight &= _is_near(got, wanted).mean() >= 0.5
+        looks_slight = _is_near(np.float64(actual.flat[quoted]), np.float64(expected.flat[quoted]))
     if wanted.size >= FEWEST_WRONG:
         is_varied = np.unique(wanted[:4096]).size >= FEWEST_VALUES
         if is_varied and (got == got[0]).all():
@@ -87,16 +94,25 @@ def _value_patterns(
             yield from _clamping(expected, wanted, got)
         if is_varied:
             yield from _linear(got, low[wrong], high[wrong], actual.dtype, wrong.mean())
-    if is_slight and (is_float or np.ptp(expected.astype(np.int64)) > 8 * SLIGHT_STEPS):
+    if is_slight and looks_slight:
         yield ValuePattern.SLIGHT
+
+
+def _is_near(got: Any, wanted: Any) -> Any:
+    return abs(got - wanted) <= 4 * SLIGHT_SHARE * abs(wanted)
 
 
 def _linear(
     got: Array, low: Array, high: Array, dtype: np.dtype[np.generic], wrong_share: float
 ) -> Iterator[str]:
     """Yields OFFSET or FACTOR if a single one brings every wrong element within its limits."""
-    if dtype.kind != "f":  # Saturation hides how far off a value was.
-        is_inside = ~np.isin(got, _integer_range(dtype))
+    if not np.isfinite(got).all():
+        return
+    least_offsets, greatest_offsets = got - high, got - low
+    if dtype.kind != "f":  # A saturated value shows only that the offset is at least so large.
+        bottom, top = _integer_range(dtype)
+        least_offsets[got == bottom], greatest_offsets[got == top] = -np.inf, np.inf
+        is_inside = (got != bottom) & (got != top)
         got, low, high = got[is_inside], low[is_inside], high[is_inside]
     if got.size < FEWEST_WRONG:
         return
@@ -107,9 +123,11 @@ def _linear(
         return
     if not _is_beyond_chance(min(agreement, 0.5), got.size - 1):
         return
-    if _overlap(got - high, got - low):
+    if _overlap(least_offsets, greatest_offsets):
         yield ValuePattern.OFFSET
-    if dtype.kind == "f" and _overlap(*np.sort([low / got, high / got], axis=0)):
+    starts, ends = np.sort([low / got, high / got], axis=0)
+    # No factor makes something of values that may all be zero.
+    if dtype.kind == "f" and _overlap(starts, ends) and not starts.max() <= 0 <= ends.min():
         yield ValuePattern.FACTOR
 
 
@@ -154,7 +172,8 @@ def _clamping(expected: Array, wanted: Array, got: Array) -> Iterator[str]:
     if expected.dtype.kind in "iu":
         ends = _integer_range(expected.dtype)
         is_telling = _is_beyond_chance(np.isin(expected, ends).mean(), wanted.size)
-        if is_telling and np.isin(wanted, ends).all() and np.ptp(got):
+        crosses_over = abs(got - wanted).max() > (ends[1] - ends[0]) / 2
+        if is_telling and crosses_over and np.isin(wanted, ends).all() and np.ptp(got):
             yield ValuePattern.WRAPPED
 
 

@@ -127,3 +127,47 @@ def test_noise_has_no_pattern(dtype, shape):
 def test_noise_on_a_saturated_output_is_not_wrapping():
     values = np.where(right(np.uint8) > 100, 255, 0).astype(np.uint8)
     assert pattern((values, spoiled(values, True))) == ""
+
+
+def test_a_pattern_is_not_named_beside_a_message_that_lacks_it():
+    values = right(np.float32)
+    rounded = values, values.astype(np.float16)
+    last_channels = values, spoiled(values, PLACES["only the last channels"])
+    half_off = np.float32([4, 1]), np.float32([6, 1])
+    for others, name in [
+        (rounded, "small errors, as from rounding"),
+        (last_channels, "only the last channels"),
+    ]:
+        assert pattern(*[others] * 5, half_off) == name
+        assert pattern(half_off, *[others] * 5) == ""
+
+
+def changed(values, position, value):
+    values = values.copy()
+    values.flat[position] = value
+    return values
+
+
+FLOATS, BYTES = right(np.float32), right(np.uint8)
+SATURATED = np.where(BYTES > 150, 255, BYTES).astype(np.uint8)
+LOOKALIKES = {
+    "one small value is far off": (
+        changed(FLOATS, 0, 1),
+        changed(FLOATS.astype(np.float16), 0, 1.5),
+    ),
+    "an infinity makes no error small": (
+        np.float32([np.inf, 1000, 1, 2, 3]),
+        np.float32([np.inf, 1020, 1.01, 2.03, 3.02]),
+    ),
+    "an index is not rounded": (np.int32([1, 40, 90]), np.int32([3, 40, 90])),
+    "one value goes against the offset": (BYTES, changed(BYTES + 9, 0, 0)),
+    "infinities are no factor": (FLOATS, np.where(FLOATS > 100, np.inf, -np.inf)),
+    "noise is no factor of nothing": (FLOATS * 1e-6, spoiled(FLOATS, True) + 1),
+    "stopping short is not wrapping": (SATURATED, np.minimum(SATURATED, 240 + BYTES % 7)),
+}
+
+
+@pytest.mark.parametrize("name", LOOKALIKES)
+def test_a_pattern_is_true_of_the_quoted_element(name):
+    assert compare("y", *LOOKALIKES[name], Tolerance(1e-3, 0))
+    assert pattern(LOOKALIKES[name]) == ""
