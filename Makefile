@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # The shims are built when the package is installed.
-INSTALL_INPUTS := pyproject.toml $(wildcard device/*.py device/src/*)
+INSTALL_INPUTS := pyproject.toml $(wildcard device/*.py device/src/*/*)
 
 .PHONY: demo test quick lint
 

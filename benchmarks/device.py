@@ -1,4 +1,4 @@
-"""The device path on the stand-in phone, over a link with a round trip of 2 ms.
+"""Measures the device path on the stand-in phone, over a link with a round trip of 2 ms.
 
 usage: python benchmarks/device.py [CASES]
 
@@ -42,9 +42,10 @@ from conformance.runner import (
 )
 from conformance.runner.dispatch import DEVICE_BATCH_JOBS
 from conformance.targets.android import open_phone
-from conformance.targets.android.batch import encode_job, write_batch
-from conformance.targets.android.target import AndroidTarget
-from conformance.targets.android.tcp import TcpTransport
+from conformance.targets.android.adb.direct import TcpTransport
+from conformance.targets.android.nnapi.encoding import encode_job
+from conformance.targets.android.phone import AndroidTarget
+from conformance.targets.android.shim.launcher import write_batch
 from conformance.targets.protocol import (
     Job,
     Status,
@@ -91,25 +92,25 @@ def opened(transport: Transport) -> Iterator[AndroidTarget]:
 
 
 def save_batch(target: AndroidTarget, jobs: Sequence[Job]) -> str:
-    """The command that runs them, once the file `own` is in the shim's folder."""
+    """Saves jobs as `own`, and returns the command that runs them once that file is pushed."""
     with Path("own").open("wb") as file:
-        write_batch(file, target.accelerator, list(map(encode_job, jobs)))
-    path_of = target.shim.path_of
-    return f"{path_of('shim')} {path_of('log')} {LIBRARY} run {path_of('own')} 0 60000"
+        write_batch(file, target.launcher.accelerator.key, list(map(encode_job, jobs)))
+    path_of = target.launcher.shim.path_of
+    return f"{path_of('shim')} nnapi {path_of('log')} {LIBRARY} run {path_of('own')} 0 60000"
 
 
 def seconds_for_one(target: AndroidTarget, jobs: Sequence[Job], transport: Transport) -> float:
-    """By the adb program, or by adb-shell on one connection. The replies aren't even read."""
+    """Times a push, a run and a pull for each job, without even reading the replies."""
     with closing(AdbDevice(TcpTransport(HOST, CABLE_PORT), 10)) as device:
         device.connect()
         push, run, pull = (
             getattr(device, name) if transport is Transport.DIRECT else partial(adb, name)
             for name in ("push", "shell", "pull")
         )
-        reply, started = target.shim.path_of("reply"), time.perf_counter()
+        reply, started = target.launcher.shim.path_of("reply"), time.perf_counter()
         for job in jobs:
             command = save_batch(target, [job])
-            push("own", target.shim.path_of("own"))
+            push("own", target.launcher.shim.path_of("own"))
             run(f"{command} >{reply}")
             pull(reply, "reply")
         seconds = (time.perf_counter() - started) / len(jobs)
@@ -146,14 +147,15 @@ def shim_seconds(batches: Sequence[Sequence[Job]]) -> float:
     with opened(Transport.DIRECT) as target:
         for batch in batches:
             command = f"{save_batch(target, batch)} >/dev/null"
-            target.shim.push(Path("own"), "own")
-            start, end = target.shim.connection.run(f"{clock}; {command} && {clock}").split()
+            shim = target.launcher.shim
+            shim.push(Path("own"), "own")
+            start, end = shim.connection.run(f"{clock}; {command} && {clock}").split()
             seconds += float(end) - float(start)
     return seconds
 
 
 def compare_run(suite: Path, batches: Sequence[Sequence[Job]], compile_seconds: float) -> float:
-    """The host's seconds."""
+    """Prints the times of a whole run by each transport, and returns the host's seconds."""
     install_driver(compile_seconds)
     shim = shim_seconds(batches)
     print(f"A whole run of {sum(map(len, batches)):,} cases, {compile_seconds * 1000:.1f} ms each")

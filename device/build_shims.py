@@ -1,4 +1,4 @@
-"""Build the shim for every Android ABI with the clang and lld inside ziglang, and no NDK.
+"""Builds the shim for every Android ABI with the clang and lld inside ziglang, and no NDK.
 
 Run it as a script. It does nothing when `build/` is up to date.
 """
@@ -15,7 +15,7 @@ DEVICE = Path(__file__).resolve().parent
 SOURCES = DEVICE / "src"
 BUILD = DEVICE / "build"
 
-# The loader, and what selects the ABI. NNAPI starts at API 27.
+# Each ABI has its loader, and the compiler's flags that select it. NNAPI starts at API 27.
 ABIS = {
     "arm64-v8a": ("linker64", ["--target=aarch64-linux-android27"]),
     "armeabi-v7a": (
@@ -41,7 +41,7 @@ def _zig(folder: Path, *arguments: str | Path) -> None:
 
 
 def _stub_source(header: Path) -> str:
-    """Empty definitions of all that a header declares. The phone has the real ones."""
+    """Returns empty definitions of all that a header declares. The phone has the real ones."""
     text = header.read_text(encoding="utf-8")
     functions = re.findall(r"^\w[\w *]*?(\w+)\(.*\);$", text, re.MULTILINE)
     variables = re.findall(r"^extern .*?(\w+);$", text, re.MULTILINE)
@@ -51,26 +51,29 @@ def _stub_source(header: Path) -> str:
 
 def _build(abi: str) -> None:
     loader, target = ABIS[abi]
-    sources = sorted(SOURCES.glob("*.c"))
     (BUILD / abi).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         headers = str(files("ziglang") / "lib" / "include")
         compile_c = ("clang", *target, *COMPILE_FLAGS, "-isystem", headers, "-c")
         for library in ("libc", "libdl"):
-            stub = _stub_source(SOURCES / f"{library}.h")
+            stub = _stub_source(SOURCES / "core" / f"{library}.h")
             (folder / f"{library}.c").write_text(stub, encoding="utf-8")
             _zig(folder, *compile_c, "-w", f"{library}.c")
             name = f"{library}.so"
             _zig(folder, "ld.lld", "-shared", "-soname", name, "-o", name, f"{library}.o")
-        _zig(folder, *compile_c, *sources)
-        objects = [f"{source.stem}.o" for source in sources]
+        # Each folder of sources has a folder of objects, since a file's name may occur in two.
+        for sources in {path.parent for path in SOURCES.glob("*/*.c")}:
+            (folder / sources.name).mkdir()
+            _zig(folder / sources.name, *compile_c, "-I", SOURCES, *sources.glob("*.c"))
+        objects = sorted(folder.glob("*/*.o"))
         link = ("ld.lld", *LINK_FLAGS, f"--dynamic-linker=/system/bin/{loader}")
         _zig(folder, *link, "-o", BUILD / abi / "shim", *objects, "libc.so", "libdl.so")
 
 
 def build_if_stale() -> None:
-    inputs = [Path(__file__), *sorted(SOURCES.glob("*.[ch]"))]
+    """Builds all the shims, unless they were built from the very sources that are there now."""
+    inputs = [Path(__file__), *sorted(SOURCES.glob("*/*.[ch]"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
     stamp = BUILD / f"{digest}.stamp"
     if stamp.exists() and all((BUILD / abi / "shim").exists() for abi in ABIS):

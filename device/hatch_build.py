@@ -1,4 +1,4 @@
-"""The build hook: compile the shims, and put them, the suites and the viewer in the wheel."""
+"""Compiles the shims at build time, and puts them, the suites and the viewer in the wheel."""
 
 import runpy
 from pathlib import Path

@@ -60,6 +60,14 @@ class Status(Enum):
     LOST = auto()  # Our side or the cable failed, which says nothing about the driver.
 
 
+class Crash(Enum):
+    """A Crash says what died, where that was not the process that called the runtime."""
+
+    SERVICE = auto()  # A call found that the driver's own process had died.
+    QUIET = auto()  # That process died after the job, in each of several tries, and no call failed.
+    REBOOT = auto()  # The phone rebooted, twice.
+
+
 class RepeatOutcome(NamedTuple):
     """A RepeatOutcome holds outputs or an error. With too small a buffer, it holds `shapes`."""
 
@@ -97,6 +105,7 @@ class Outcome:
     first_try: str = ""
     """Says how the job died among others, where this outcome is of a second try on its own."""
     times: Times | None = None
+    crash: Crash | None = None
 
 
 def in_role(role: str, name: str) -> str:

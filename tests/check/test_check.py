@@ -566,7 +566,7 @@ def test_a_real_model_is_clean_on_correct_drivers(check, name):
 
 
 def test_through_adb(start_phone, residual, tmp_path):
-    phone = start_phone(form="activation_dropped", declines=("TANH",), driver_api_level=29)
+    phone = start_phone(driver="activation_dropped", declines=("TANH",), driver_api_level=29)
     out = tmp_path / "out"
     done = phone.run(
         sys.executable,

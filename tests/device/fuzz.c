@@ -4,9 +4,10 @@
 //     fuzz SEED ROUNDS WORK_FILE BATCH...
 //
 // The shim's sources are built with its system calls renamed to the fuzz_ functions below.
-#include "nnapi.h"
-#include "record.h"
-#include "worker.h"
+#include "core/record.h"
+#include "core/worker.h"
+#include "nnapi/api.h"
+#include "nnapi/backend.h"
 
 int printf(const char *format, ...);
 long pwrite(int fd, const void *buffer, size_t size, long offset);
@@ -26,7 +27,7 @@ static uint32_t draw(uint32_t limit) {
 
 void fuzz_exit(int status) { __builtin_longjmp(after_exit, 1); }
 
-// On the heap, where ASan sees every byte past its end.
+// Allocates on the heap, where ASan sees every byte past its end.
 void *fuzz_mmap(void *address, size_t size, int protection, int flags, int fd, long offset) {
     return size <= MAX_POOL ? calloc(1, size) : MAP_FAILED;
 }
@@ -128,7 +129,8 @@ static uint32_t other_word(uint32_t word) {
     return choices[draw(sizeof choices / sizeof *choices)];
 }
 
-// Mostly inside the batch's one job, with its length put right, so as to get far. Gives the size.
+// Damages a batch and returns its new size. Most changes are inside its one job, whose length is
+// then put right, so that the parser gets far.
 static size_t damage(uint32_t *words, uint32_t count) {
     for (uint32_t changes = 1 + draw(3); changes-- && count > HEADER_WORDS + 1;) {
         uint32_t at = HEADER_WORDS + draw(count - HEADER_WORDS);
@@ -155,10 +157,10 @@ static void run(const char *path) {
     close(next_fd);
     if (__builtin_setjmp(after_exit)) {
         exits++;
-        close(next_fd);  // The batch's.
+        close(next_fd);  // The worker left the batch file open.
         return;
     }
-    run_batch(path, !draw(64), UINT32_MAX);
+    run_batch(&NNAPI_BACKEND, path, !draw(64), UINT32_MAX);
 }
 
 int main(int argc, char **argv) {

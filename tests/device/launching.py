@@ -5,9 +5,9 @@ import shutil
 import subprocess
 
 from conformance.resources import SHIMS
-from conformance.targets.android import batch
-from conformance.targets.android.link import LinkError
-from conformance.targets.android.records import RecordKind, RecordReader
+from conformance.targets.android.adb.link import LinkError
+from conformance.targets.android.shim.launcher import write_batch
+from conformance.targets.android.shim.records import RecordKind, RecordReader
 from tests.phone.config import ACCELERATOR
 
 FOLDER = "data/local/tmp"
@@ -15,19 +15,19 @@ FOLDER = "data/local/tmp"
 
 def batch_of(jobs, accelerator=ACCELERATOR):
     file = io.BytesIO()
-    batch.write_batch(file, accelerator.encode(), jobs)
+    write_batch(file, accelerator.encode(), jobs)
     return file.getvalue()
 
 
 def launch(phone, *arguments, contents=b""):
-    """The running shim. `contents` is in the file called batch."""
+    """Starts the shim and returns its process. `contents` goes in the file called batch."""
     root = phone.folder / "root"
     shutil.copy(SHIMS / "x86_64/shim", phone.folder)
     (phone.folder / "batch").write_bytes(contents)
     copy = ["cp", phone.folder / "shim", phone.folder / "batch", root / FOLDER]
     subprocess.run(phone.beside(copy), check=True)
     enter = ["unshare", f"--root={root}", f"--wd=/{FOLDER}"]
-    command = [*enter, "./shim", "log", "libneuralnetworks.so", *arguments]
+    command = [*enter, "./shim", "nnapi", "log", "libneuralnetworks.so", *arguments]
     return subprocess.Popen(
         phone.beside(["LD_LIBRARY_PATH=/system/lib64", *command]), stdout=subprocess.PIPE
     )
@@ -41,7 +41,7 @@ def records_of(process):
 
 
 def results(phone, *arguments, contents=b""):
-    """Each DONE record, the text of a FATAL one, and the END."""
+    """Returns each DONE record, the text of a FATAL one, and the END."""
     found = []
     with launch(phone, *arguments, contents=contents) as process:
         try:

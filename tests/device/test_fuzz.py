@@ -13,7 +13,7 @@ import numpy as np
 
 from conformance.choices import Mode, Preference
 from conformance.model import Operand, OperandType, Quantization, Storage
-from conformance.targets.android.batch import encode_job
+from conformance.targets.android.nnapi.encoding import encode_job
 from tests.device.launching import batch_of
 from tests.support import ROOT, unavailable
 from tests.targets.android.jobs import X, binary, repeated, with_constant_y, with_operand
@@ -43,7 +43,7 @@ def samples():
 def test_damaged_batches_are_refused_or_run_and_nothing_else(tmp_path):
     if sys.platform != "linux" or not shutil.which("gcc"):
         unavailable("fuzzing the shim needs Linux and gcc")
-    sources = [path for path in SOURCES.glob("*.c") if path.name not in NOT_THE_WORKER]
+    sources = [path for path in SOURCES.glob("*/*.c") if path.name not in NOT_THE_WORKER]
     flags = ["-g", "-ffreestanding", "-fsanitize=address,undefined", "-fno-sanitize-recover"]
     flags += [f"-D{name}={other}" for name, other in RENAMED.items()]
     harness = [ROOT / "tests/device/fuzz.c", f"-I{SOURCES}"]

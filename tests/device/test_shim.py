@@ -9,11 +9,13 @@ import pytest
 from conformance.choices import Transport
 from conformance.model import Storage
 from conformance.resources import SHIMS
-from conformance.targets.android import batch, open_phone
-from conformance.targets.android.layout import GUARD_BYTES
-from conformance.targets.android.link import LinkError
-from conformance.targets.android.records import RecordKind
-from conformance.targets.android.shim import ABIS
+from conformance.targets.android import open_phone
+from conformance.targets.android.adb.link import LinkError
+from conformance.targets.android.nnapi.encoding import encode_job
+from conformance.targets.android.nnapi.memory import GUARD_BYTES
+from conformance.targets.android.shim.launcher import write_batch
+from conformance.targets.android.shim.process import ABIS
+from conformance.targets.android.shim.records import PROTOCOL_VERSION, RecordKind
 from tests.phone.config import SERIAL
 from tests.targets.android.jobs import Y, binary, with_constant_y
 
@@ -36,14 +38,18 @@ def test_each_shim_is_a_small_android_program(shims, abi):
 
 
 def messages_for(jobs, damage=bytes):
-    """The text of each job's result, and of the error that stops the shim, if one does."""
+    """Returns the text of each job's result, and of the error that stops the shim, if one does."""
     messages = []
     with open_phone(SERIAL, Transport.DIRECT, None) as phone, tempfile.TemporaryDirectory() as temp:
-        target, local = phone.targets[0], Path(temp, "batch")
+        launcher, local = phone.targets[0].launcher, Path(temp, "batch")
         with local.open("wb") as file:
-            batch.write_batch(file, target.accelerator, jobs)
+            write_batch(file, launcher.accelerator.key, jobs)
         local.write_bytes(damage(local.read_bytes()))
-        with target.shim.launch("run", target.shim.push(local, "batch"), "0", "30000") as records:
+        launcher.shim.push(local, "batch")
+        path = launcher.shim.path_of("batch")
+        with launcher.shim.launch(
+            launcher.backend, "run", path, "0", "30000", in_turn=False
+        ) as records:
             try:
                 while (record := records.read()).kind != RecordKind.END:
                     if record.kind == RecordKind.DONE:
@@ -53,7 +59,7 @@ def messages_for(jobs, damage=bytes):
     return messages
 
 
-JOB = batch.encode_job(with_constant_y(binary(), storage=Storage.SHARED))
+JOB = encode_job(with_constant_y(binary(), storage=Storage.SHARED))
 
 
 def test_a_job_of_any_wrong_length_is_refused(phone):
@@ -72,7 +78,7 @@ def test_a_region_outside_its_pool_is_refused(phone):
 def test_a_long_batch_leaks_nothing(start_phone):
     phone = start_phone(declines=("MUL",))
     invalid = with_constant_y(binary(), value=Y[:2], storage=Storage.SHARED)
-    jobs = list(map(batch.encode_job, [binary(), invalid, binary("MUL")]))
+    jobs = list(map(encode_job, [binary(), invalid, binary("MUL")]))
     refusal = "ANeuralNetworksModel_setOperandValueFromMemory"
     assert phone.call(messages_for, jobs * 100) == ["", refusal, ""] * 100
     executions = phone.executions()
@@ -84,7 +90,7 @@ def cut_off(contents):
 
 
 def of_another_version(contents):
-    return struct.pack("<I", batch.PROTOCOL_VERSION + 1) + contents[4:]
+    return struct.pack("<I", PROTOCOL_VERSION + 1) + contents[4:]
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,13 @@
 import math
 import time
 
-from conformance.targets.android.batch import encode_job
-from conformance.targets.android.ending import Ending
-from conformance.targets.android.records import RecordKind
+from conformance.targets.android.nnapi.encoding import encode_job
+from conformance.targets.android.shim.records import RecordKind
 from tests.device.launching import batch_of, launch, records_of, results
 from tests.phone.config import ACCELERATOR, Plant
 from tests.targets.android.jobs import binary
 
-OK, DECLINED, FAILED, UNAVAILABLE = range(4)
+OK, DECLINED, FAILED, UNAVAILABLE, LOST = range(5)
 RUN = ("run", "batch", "0", "600000")
 
 
@@ -31,7 +30,12 @@ def test_waiting_for_a_service_that_stays_dead_times_out(start_phone):
     phone = start_phone(plants=(Plant("service_dies_quietly", "SUB", seconds=math.inf),))
     assert statuses_of(phone, "SUB", "ADD") == [OK, DECLINED]
     (end,) = results(phone, "wait", ACCELERATOR, "100")
-    assert Ending(*end.words(2)).timed_out
+    assert end.exit_status().timed_out
+
+
+def test_waiting_for_an_accelerator_that_is_not_listed_is_lost(start_phone):
+    done, _ = results(start_phone(), "wait", "no-such-npu", "60000")
+    assert done.words(1) == (LOST,)
 
 
 def test_api_29_cant_wait(start_phone):

@@ -4,7 +4,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from conformance.targets.android.shim import ABIS
+from conformance.targets.android.shim.process import ABIS
 from tests.support import ROOT
 
 

@@ -19,12 +19,12 @@ def main():
         prog="python -m tests.phone",
         description=f"Run a command beside a stand-in phone, whose serial is {SERIAL}.",
     )
-    parser.add_argument("--form", choices=DRIVER_NAMES, default=PhoneConfig.form, help="its driver")
+    parser.add_argument("--driver", choices=DRIVER_NAMES, default=PhoneConfig.driver)
     parser.add_argument("--api-level", type=int, default=PhoneConfig.api_level)
     parser.add_argument("--count", type=int, default=1, help="phones, at the next ports")
     parser.add_argument("command", nargs="+")
     options = parser.parse_args()
-    config = PhoneConfig(form=options.form, api_level=options.api_level)
+    config = PhoneConfig(driver=options.driver, api_level=options.api_level)
     try:
         build_shims()
         with (

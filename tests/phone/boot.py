@@ -1,4 +1,4 @@
-"""Process 1 of a stand-in's namespaces. Everything in them dies with it, once its input closes."""
+"""Runs as process 1 of a stand-in's namespaces. When its input closes, everything in them dies."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The git-ignored folder for what the stand-in downloads and builds."""
+"""Manages the git-ignored folder for what the stand-in downloads and builds."""
 
 import shutil
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ def exclusively():
 
 
 def cached(name, fill):
-    """A folder that `fill` makes once. It appears only when it is complete."""
+    """Returns a folder that `fill` makes once. It appears only when it is complete."""
     folder, draft = CACHE / name, CACHE / f"{name}.draft"
     with exclusively():
         if not folder.exists():

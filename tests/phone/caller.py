@@ -1,4 +1,4 @@
-"""The process that called the test library, seen through /proc."""
+"""Reads and writes the process that called the test library, through /proc."""
 
 import os
 import struct
@@ -33,12 +33,12 @@ class Caller:
         os.pwrite(self._memory.fileno(), data, address)
 
     def path(self, address):
-        """The file that a C string names."""
+        """Returns the file that a C string names."""
         name = os.fsdecode(self.read(address, 4096).partition(b"\0")[0])
         return self._proc / ("root" + name if name.startswith("/") else "cwd/" + name)
 
     def give_string(self, address, text, slot):
-        """A string stays valid until its slot is used again."""
+        """Gives the caller a C string, which stays valid until its slot is used again."""
         place = self.strings + 256 * slot
         self.pack("256s", place, text.encode("utf-8", "surrogateescape"))
         self.pack("P", address, place)
@@ -47,7 +47,7 @@ class Caller:
         return self._proc / "fd" / str(fd)
 
     def resources(self):
-        """What grows if the caller leaks."""
+        """Returns the counts that grow if the caller leaks."""
         return {
             "descriptors": len(list((self._proc / "fd").iterdir())),
             "pages": int((self._proc / "statm").read_text().split()[0]),

@@ -1,4 +1,4 @@
-"""The test runtime's compilations, with their caches and bursts."""
+"""Implements the test runtime's compilations, with their caches and bursts."""
 
 from conformance.choices import Preference
 from conformance.targets.protocol import Job, OutputBuffer, Status
@@ -41,9 +41,9 @@ class Compilation:
         self._cache.write_bytes(b"" if "writes_no_cache" in actions else b"compiled")
 
     def answer(self, inputs):
-        """An honest driver's is the same each time, so it is computed once."""
+        """Returns the driver's answer. A correct one's never changes, so it is computed once."""
         key = tuple(None if each is None else (each.shape, each.tobytes()) for each in inputs)
-        if key not in self._answers or not self.device.is_honest:
+        if key not in self._answers or not self.device.is_correct:
             job = Job(self.model, inputs, [_AMPLE] * len(self.model.main.outputs))
             (outcome,) = self.device.driver.run([job], timeout=60)
             is_computed = outcome.status == Status.COMPUTED

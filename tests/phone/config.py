@@ -1,4 +1,4 @@
-"""What kind of phone a stand-in is. The default is a recent one with an honest accelerator."""
+"""Describes a stand-in phone. The default is a recent one with a correct accelerator."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ SUPPORT_LIBRARY = "/system/lib64/libvendor_sl.so"  # Exports only a table of fun
 
 
 class Plant(NamedTuple):
-    """A mishap in one NNAPI function, while the model last built holds `operation`, if given.
+    """A Plant is a fault in one NNAPI function. With `operation`, only that one's models have it.
 
     The function "Execution_compute" stands for every way of executing. `action` is one of:
 
@@ -63,7 +63,7 @@ class PhoneConfig:
     abis: str = "x86_64"
     has_nnapi: bool = True
     devices: tuple[str, ...] = (ACCELERATOR, ANDROID_CPU)
-    form: str = "float32"  # The accelerator's simulated driver. Android's CPU is always honest.
+    driver: str = "float32"  # The accelerator's simulated driver. Android's CPU is always correct.
     driver_api_level: int = 0  # The accelerator's, where it is older than the phone.
     caches: bool = True  # Whether the accelerator asks for cache files.
     declines: tuple[str, ...] = ()  # Operations that the accelerator doesn't support.

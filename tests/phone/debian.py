@@ -1,4 +1,4 @@
-"""Debian's adbd, adb, mksh and toybox, unpacked with no root, no install and no service."""
+"""Unpacks Debian's adbd, adb, mksh and toybox, with no root, no install and no service."""
 
 import platform
 import re
@@ -13,7 +13,7 @@ LIBRARY_FOLDERS = ["usr/lib/x86_64-linux-gnu/android", "usr/lib/x86_64-linux-gnu
 
 
 def unpacked():
-    """A folder laid out like /, with those packages and what this machine lacks to run them."""
+    """Returns a folder laid out like /, with those packages and the libraries that they lack."""
     release = platform.freedesktop_os_release()
     if release["ID"] != "debian":
         raise StandInError(f"adbd comes from Debian's packages, and this is {release['NAME']}")

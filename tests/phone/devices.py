@@ -1,4 +1,4 @@
-"""The test runtime's devices: an accelerator, and Android's own CPU."""
+"""Implements the test runtime's devices: an accelerator, and Android's own CPU."""
 
 from conformance.targets.simulated import SimulatedTarget
 from tests.phone.config import ANDROID_CPU
@@ -13,7 +13,7 @@ def feature_level(api_level):
 
 
 class Device:
-    """`api_level` is that of the Android for which its driver was written."""
+    """A Device's `api_level` is that of the Android for which its driver was written."""
 
     needs = ()
 
@@ -25,8 +25,8 @@ class Device:
             self.api_level = config.driver_api_level
         self.caches = config.caches and not self.is_cpu and self.api_level >= 29
         self._declines = () if self.is_cpu else config.declines
-        self.driver = SimulatedTarget() if self.is_cpu else SimulatedTarget(config.form)
-        self.is_honest = self.is_cpu or config.form == type(config).form
+        self.driver = SimulatedTarget() if self.is_cpu else SimulatedTarget(config.driver)
+        self.is_correct = self.is_cpu or config.driver == type(config).driver
 
     @property
     def is_alive(self):

@@ -1,4 +1,4 @@
-"""What the test library's driver does with an execution's pools, rightly or as planted."""
+"""Reads an execution's inputs and writes its outputs as a driver does, with any planted fault."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ _random = np.random.default_rng(0)
 
 
 def drive(compilation, inputs, outputs, actions):
-    """Each argument is an operand and its region. Gives each output's shape, and whether it fit."""
+    """Executes on pairs of an operand and a region. Returns each output's shape and if it fit."""
     if "keeps_inputs" in actions or "keeps_outputs" in actions:
         inputs, outputs = _kept(compilation, inputs, outputs, actions)
     values = [_read(operand, region, actions) if region else None for operand, region in inputs]
@@ -68,6 +68,6 @@ def _write(operand, region, result, actions):
 
 
 def _put(pool, offset, data):
-    """What falls beyond the pool is lost."""
+    """Writes into a pool, and drops what falls beyond it."""
     room = memoryview(pool)[offset : offset + len(data)]
     room[:] = data[: len(room)]

@@ -1,4 +1,4 @@
-"""The test runtime's executions and events, with NNAPI's rules for each."""
+"""Implements the test runtime's executions and events, with NNAPI's rules for each."""
 
 from typing import NamedTuple
 
@@ -13,14 +13,14 @@ DURATIONS = (1_000_000, 2_000_000)  # On the hardware and in the driver, in nano
 
 
 class Plain(NamedTuple):
-    """A buffer of the caller's own, which no driver ever sees."""
+    """This is a buffer of the caller's own, which no driver ever sees."""
 
     address: int
     size: int
 
 
 class Event:
-    """The work waits for Event_wait, so a caller that doesn't wait reads poison."""
+    """An event does its work only in Event_wait, so a caller that doesn't wait reads poison."""
 
     def __init__(self, execution, call, dependencies=()):
         self.execution, self.call, self.dependencies = execution, call, dependencies
@@ -43,7 +43,7 @@ class Execution:
         return not all(operand.is_fully_specified for operand, _ in self._outputs.values())
 
     def mode(self, call):
-        """The mode as far as the driver can tell. Android imitates what is too new for it."""
+        """Returns the mode that the driver sees. Android imitates one that is too new for it."""
         places = [place for _, place in (*self._inputs.values(), *self._outputs.values()) if place]
         signs = {
             "burst": call == "burst" and self.device.api_level >= 29,
@@ -143,7 +143,7 @@ class Execution:
         return operand
 
     def _unset(self, already_set, operands, index, told):
-        """The operand, with the shape that the call's own type gives it."""
+        """Returns the operand, with the shape that the call's own type gives it."""
         self._require_unstarted()
         require(index < len(operands), "no such input or output")
         require(index not in already_set, "it is set already", "BAD_STATE")
@@ -163,7 +163,7 @@ def _plain(operand, address, size):
 
 
 def _in_pools(arguments):
-    """In order, with all plain buffers moved into one new pool."""
+    """Returns the arguments in order, with all plain buffers moved into one new pool."""
     pool, moved = bytearray(), []
     for _, (operand, place) in sorted(arguments.items()):
         is_plain = isinstance(place, Plain)

@@ -1,4 +1,4 @@
-"""The stand-in's root: a tmpfs with mksh, toybox, getprop and the libraries."""
+"""Builds the stand-in's root: a tmpfs with mksh, toybox, getprop and the libraries."""
 
 import ctypes
 import os
@@ -65,13 +65,13 @@ def add_logcat(root):
 
 
 def hide_usb():
-    """So that no command beside the stand-in finds a real phone that is attached."""
+    """Hides USB, so that no command beside the stand-in finds a real phone that is attached."""
     for folder in filter(Path.exists, [Path("/dev/bus/usb"), Path("/sys/bus/usb/devices")]):
         _mount("tmpfs", folder)
 
 
 def add_test_libraries(root, libraries):
-    """The Android program runs on glibc, with no bionic at all."""
+    """Lets the Android program run on glibc, with no bionic at all."""
     (root / "system/bin/linker64").symlink_to(_GLIBC_LOADER)
     (root / "system/lib64").mkdir()
     for name, built in libraries.items():
@@ -79,7 +79,7 @@ def add_test_libraries(root, libraries):
 
 
 def add_real_android(root, android_root, qemu):
-    """Real bionic and a real NNAPI for arm64, which the kernel hands to qemu-user."""
+    """Installs real bionic and a real NNAPI for arm64, which the kernel hands to qemu-user."""
     shutil.copy(android_root / "system/bin/linker64", root / "system/bin")
     _bind_read_only(android_root / "system/lib64", root / "system/lib64")
     _mount("binfmt_misc", root / "binfmt")  # Private to the user namespace from Linux 6.7 on.

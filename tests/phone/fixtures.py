@@ -1,4 +1,4 @@
-"""The fixtures that give a test a stand-in phone."""
+"""Defines the fixtures that give a test a stand-in phone."""
 
 from contextlib import ExitStack
 from dataclasses import fields
@@ -20,7 +20,7 @@ def shims():
 
 @pytest.fixture
 def start_phone(shims, tmp_path_factory):
-    """Call it with fields of PhoneConfig and Rack. It uses the test library: a real root skips."""
+    """Starts phones, given fields of PhoneConfig and Rack. On a real root the test is skipped."""
 
     def start(**options):
         if real_android_root():
@@ -34,7 +34,7 @@ def start_phone(shims, tmp_path_factory):
 
 @pytest.fixture
 def phone(shims, tmp_path_factory):
-    """A phone whose accelerator is correct: the test library, or a real root's NNAPI."""
+    """Gives a phone whose accelerator is correct: the test library, or a real root's NNAPI."""
     with ExitStack() as stack:
         yield _start(stack, tmp_path_factory, PhoneConfig(), Rack())
 

@@ -1,4 +1,4 @@
-"""One phone inside the namespaces: its root, its adbd, and what can befall them."""
+"""Runs one phone inside the namespaces, and kills, restarts or reboots it on request."""
 
 import os
 import shutil
@@ -39,7 +39,7 @@ class Handset:
         self._start_adbd()
 
     def reboot(self, booting_seconds=0.2, wipe=False, update=False):
-        """adbd answers before Android is up. `wipe` loses our files; `update` changes the build."""
+        """Reboots, with adbd up first. `wipe` loses our files, and `update` changes the build."""
         self.kill_adbd()
         for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):  # It has just ended.

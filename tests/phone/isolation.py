@@ -1,4 +1,4 @@
-"""adbd is an open shell on every interface and on vsock. These keep it where nobody can call."""
+"""Keeps adbd, which is an open shell on every interface and on vsock, out of everyone's reach."""
 
 import ctypes
 import errno
@@ -31,7 +31,7 @@ def isolate():
 
 
 def _deny_vsock():
-    """A network namespace doesn't confine vsock."""
+    """Denies vsock, which a network namespace doesn't confine."""
     program = [  # The operation, how many to skip if true and if false, and the operand.
         (_LOAD, 0, 0, 4),  # The architecture.
         (_IF_EQUAL, 0, 4, _X86_64),

@@ -1,4 +1,4 @@
-"""The stand-in's /system/lib64, built from native/ with the host's C compiler."""
+"""Builds the stand-in's /system/lib64 from native/ with the host's C compiler."""
 
 import hashlib
 import subprocess
@@ -10,7 +10,7 @@ NATIVE = Path(__file__).parent / "native"
 
 
 def libraries_for(config):
-    """Each library's file name on the phone, and its built file."""
+    """Returns each library's file name on the phone, and its built file."""
     libraries = {"libc.so": _build("libc.c"), "libdl.so": _build("libc.c")}
     if "libandroid.so" in config.ashmem_libraries:
         libraries["libandroid.so"] = _build("ashmem.c", "-DCREATE=ASharedMemory_create")

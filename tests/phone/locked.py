@@ -1,4 +1,4 @@
-"""A mock of a phone that lets nobody in, which Debian's adbd can't be. It has no shell."""
+"""Imitates a phone that lets nobody in, which Debian's adbd can't be. It has no shell."""
 
 import socket
 import struct
@@ -10,7 +10,7 @@ _TOKEN, _PUBLIC_KEY = 1, 3
 
 
 def start_locked_phone(state):
-    """Its serial. It is "unauthorized" or "offline", and lasts as long as this process."""
+    """Starts an "unauthorized" or "offline" phone for this process, and returns its serial."""
     listener = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=_serve, args=(listener, state), daemon=True).start()
     return f"127.0.0.1:{listener.getsockname()[1]}"

@@ -1,4 +1,4 @@
-"""The test runtime's memories and models, with NNAPI's rules for each.
+"""Implements the test runtime's memories and models, with NNAPI's rules for each.
 
 A method that NNAPI also has bears NNAPI's name. `needs` is what must outlive an object.
 """
@@ -49,7 +49,7 @@ def require_exact_size(operand, size):
 
 
 class Region(NamedTuple):
-    """Part of a pool, all of which a driver can reach."""
+    """A Region is part of a pool. A driver can reach all of that pool."""
 
     pool: object
     offset: int

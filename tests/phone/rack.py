@@ -1,4 +1,4 @@
-"""What a stand-in is besides its NNAPI, and the handle by which a test upsets one of its phones."""
+"""Describes a stand-in's phones apart from their NNAPI, and lets a test disturb one of them."""
 
 import json
 import socket
@@ -10,7 +10,7 @@ from tests.phone.config import SERIAL
 
 @dataclass(frozen=True)
 class Rack:
-    """The phones are alike, and share one NNAPI service. Each has its own adbd and files."""
+    """A Rack's phones are alike and share one NNAPI service. Each has its own adbd and files."""
 
     count: int = 1
     has_logcat: bool = True
@@ -24,7 +24,7 @@ class Rack:
 
 @dataclass(frozen=True)
 class Controls:
-    """Works from the test, and as an argument of `StandIn.call`. Each method waits until done."""
+    """Controls one phone, from a test or inside `StandIn.call`. Each method waits until done."""
 
     address: Path
     serial: str
@@ -33,11 +33,11 @@ class Controls:
         self._ask("kill_adbd")
 
     def restart_adbd(self):
-        """Kills it first, if it runs."""
+        """Starts adbd, after killing it if it is running."""
         self._ask("restart_adbd")
 
     def reboot(self, **options):
-        """`Handset.reboot` has the options."""
+        """Reboots the phone, with the options of `Handset.reboot`."""
         self._ask("reboot", **options)
 
     def _ask(self, action, **options):

@@ -1,4 +1,4 @@
-"""The ways in which a call to the test runtime goes wrong."""
+"""Defines the ways in which a call to the test runtime goes wrong."""
 
 RESULT_CODES = {
     "OUT_OF_MEMORY": 1,

@@ -1,4 +1,4 @@
-"""The test runtime for one calling process: its handles, its devices and what creates objects."""
+"""Implements the test runtime for one calling process: its handles, devices and constructors."""
 
 import itertools
 import json
@@ -143,7 +143,7 @@ class Runtime:
         self.caller.pack(f"{len(supported)}?", address, *supported)
 
     def Compilation_create(self, builder, address):
-        """Unpinned, so Android's CPU answers, and hides whatever the accelerator gets wrong."""
+        """Compiles unpinned, so Android's CPU answers and hides what the accelerator gets wrong."""
         cpu = Device(self.caller, self._config, self._mishaps, ANDROID_CPU, 0)
         self.is_on_cpu = True
         self._give(address, Compilation(self.caller, builder, cpu, is_pinned=False))

@@ -55,7 +55,7 @@ def _serve(connection, config, journal, mishaps):
 
 
 def _answer(runtime, function, words):
-    """The result, whether the caller aborts, and what it prints first."""
+    """Returns the result, whether the caller aborts, and what it prints first."""
     try:
         return runtime.call(function, words) or 0, False, ""
     except RefusalError as refusal:

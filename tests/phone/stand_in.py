@@ -30,7 +30,7 @@ exchange.write_bytes(pickle.dumps(function(*arguments)))
 
 @dataclass(frozen=True)
 class Plan:
-    """All that boot.py needs."""
+    """This holds all that boot.py needs."""
 
     folder: Path
     config: PhoneConfig
@@ -60,7 +60,7 @@ def build_shims():
 
 @contextmanager
 def stand_in(folder, config, rack):
-    """Raises StandInError where this machine can't have one."""
+    """Starts a stand-in phone. Raises StandInError where this machine can't have one."""
     plan = _plan(folder, config, rack)
     with (
         (folder / "boot.log").open("w") as log,
@@ -125,7 +125,7 @@ class StandIn:
         }
 
     def beside(self, command, cwd=ROOT):
-        """The command line that runs `command` in the phone's namespaces, with the host's files."""
+        """Returns a command line that runs `command` in the phone's namespaces."""
         namespaces = ["--user", "--preserve-credentials", "--net", "--mount", "--pid"]
         enter = ["nsenter", f"--target={self._pid}", *namespaces, "env", f"--chdir={cwd}"]
         return [*enter, *map(str, command)]
@@ -142,7 +142,7 @@ class StandIn:
         )
 
     def call(self, function, *arguments, **environment):
-        """What a module's top-level function returns when it is called beside the phone."""
+        """Calls a module's top-level function beside the phone, and returns its result."""
         exchange = self.folder / "call.pickle"
         exchange.write_bytes(pickle.dumps((function, arguments)))
         done = self.run(sys.executable, "-c", CALL, exchange, **environment)
@@ -153,14 +153,14 @@ class StandIn:
         return Controls(self._plan.controls, serial)
 
     def root(self, serial=SERIAL):
-        """The phone's files, as the test can reach them."""
+        """Returns the phone's root folder, as the test can reach it."""
         return Path(f"/proc/{self._pid}/root{self._plan.root_of(serial)}")
 
     def shims(self):
         return self.processes(b"/shim\0")
 
     def processes(self, text):
-        """The ids of those in the phone's namespaces whose command line holds `text`."""
+        """Returns the ids of the phone's processes whose command line holds `text`."""
         names = {}
         for process in (self.root() / "proc").glob("[0-9]*"):
             with suppress(OSError):  # It has just ended.
@@ -168,12 +168,12 @@ class StandIn:
         return [int(pid) for pid, command in names.items() if text in command]
 
     def files(self):
-        """What lies in /data/local/tmp, on all the phones."""
+        """Lists what lies in /data/local/tmp, on all the phones."""
         folders = [self.root(serial) / "data/local/tmp" for serial in self.serials]
         return [path.name for folder in folders for path in folder.iterdir()]
 
     def executions(self):
-        """For each execution so far: the device, and the shim's objects, descriptors and pages."""
+        """Lists the executions so far, each with its device and the shim's use of resources."""
         journal = self.folder / "executions.jsonl"
         lines = journal.read_text().splitlines() if journal.exists() else []
         return [json.loads(line) for line in lines]

@@ -1,4 +1,4 @@
-"""What Android's crash handler writes to logcat, in its `threadtime` format."""
+"""Imitates what Android's crash handler writes to logcat, in its `threadtime` format."""
 
 import time
 

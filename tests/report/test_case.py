@@ -225,7 +225,7 @@ def test_a_reduced_case(visit, faulty, tmp_path):
 
 
 def test_the_command_replays_on_one_accelerator_of_a_phone(visit, start_phone, tmp_path):
-    phone, command = start_phone(form="activation_dropped"), [sys.executable, "-m", "conformance"]
+    phone, command = start_phone(driver="activation_dropped"), [sys.executable, "-m", "conformance"]
     path, both = write_cases(tmp_path / "t.yaml", ONE_CASE), ["test-npu", "nnapi-reference"]
     options = ["--device", SERIAL, "--mode", "async", *(f"--accelerator={name}" for name in both)]
     phone.run(*command, "run", path, *options, "--jobs", "1", "--out", tmp_path / "out")

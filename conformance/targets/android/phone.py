@@ -1,25 +1,26 @@
-"""Opening a phone: who it is, whether it has NNAPI, and a target for each of its devices."""
+"""Opens a phone: identifies it, installs the shim, and makes a target of each accelerator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from conformance.choices import Transport
 from conformance.errors import DeviceError
-from conformance.targets.android.connection import FINGERPRINT, WAIT_SECONDS, Connection
-from conformance.targets.android.link import GoneError, LinkError
-from conformance.targets.android.runtime import FIRST_API_LEVEL, Runtime, read_runtime
-from conformance.targets.android.shim import ABIS, Shim
-from conformance.targets.android.target import AndroidTarget
-from conformance.targets.android.transport import connect
-from conformance.targets.protocol import Identity, Kind, Target
-
-_ANDROID_CPU = "nnapi-reference"
-_LIBRARY = "libneuralnetworks.so"
+from conformance.targets.android.adb import connect
+from conformance.targets.android.adb.connection import FINGERPRINT, WAIT_SECONDS, Connection
+from conformance.targets.android.adb.link import DeviceLostError, LinkError
+from conformance.targets.android.backend import Accelerator, Backend
+from conformance.targets.android.nnapi.backend import NnapiBackend
+from conformance.targets.android.recovery import Recovery
+from conformance.targets.android.shim.launcher import EncodedJob, Launcher
+from conformance.targets.android.shim.process import ABIS, FIRST_API_LEVEL, Shim
+from conformance.targets.protocol import Identity, Job, Kind, Outcome, Target
 
 
 @dataclass(frozen=True)
 class Phone:
+    """A Phone is one that is open, with a target for each of its accelerators."""
+
     serial: str
     model: str
     android_version: str
@@ -29,19 +30,41 @@ class Phone:
     targets: list[Target]
 
 
+class AndroidTarget:
+    """An AndroidTarget is one accelerator of a phone. A phone's targets share its one Shim."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.identity = launcher.accelerator.identity
+        self.launcher = launcher
+        self._recovery = Recovery(launcher)
+
+    @property
+    def gone(self) -> str:
+        return self._recovery.gone
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
+        encoded = [self.launcher.backend.encode(job, self.identity) for job in jobs]
+        pairs = zip(jobs, encoded, strict=True)
+        batch = [EncodedJob(job, data, timeout) for job, data in pairs if isinstance(data, bytes)]
+        with closing(self._recovery.run(batch)) as outcomes:
+            for each in encoded:
+                yield each if isinstance(each, Outcome) else next(outcomes)
+
+
 @contextmanager
 def open_phone(
     serial: str, transport: Transport, nnapi_library: str | None = None
 ) -> Iterator[Phone]:
-    """Raises DeviceError for a phone that can't be used. Leaves nothing on the phone.
+    """Opens a phone, or raises DeviceError if it can't be used. Nothing is left on it afterwards.
 
     The context may end while another thread is running jobs. The rest of those are then LOST.
     """
     _ = WAIT_SECONDS.value  # A malformed one is refused now, and not when a cable falls out.
-    with closing(Shim(connect(serial, transport), nnapi_library or _LIBRARY)) as shim:
+    backend = NnapiBackend(nnapi_library)
+    with closing(Shim(connect(serial, transport))) as shim:
         phone = _describe(serial, shim.connection)
-        runtime = _start(phone, shim, nnapi_library)
-        yield replace(phone, targets=_targets(phone, shim, runtime))
+        launchers = [Launcher(shim, backend, each) for each in _discover(phone, shim, backend)]
+        yield replace(phone, targets=list(map(AndroidTarget, launchers)))
 
 
 def _describe(serial: str, connection: Connection) -> Phone:
@@ -54,7 +77,7 @@ def _describe(serial: str, connection: Connection) -> Phone:
         raise DeviceError(f"{serial} reports no Android version. Let it finish booting Android.")
     if int(api_level) < FIRST_API_LEVEL:
         raise DeviceError(
-            f"{serial} has no NNAPI: it runs API level {api_level}. "
+            f"{serial} is too old: it runs API level {api_level}. "
             f"Use a phone with Android 8.1 (API level {FIRST_API_LEVEL}) or later."
         )
     abis = properties.get("ro.product.cpu.abilist", "")
@@ -75,58 +98,29 @@ def _describe(serial: str, connection: Connection) -> Phone:
     )
 
 
-def _start(phone: Phone, shim: Shim, nnapi_library: str | None) -> Runtime:
-    advice = ""  # What fails before the shim runs is no fault of NNAPI's.
-
-    def list_devices() -> Runtime:
-        nonlocal advice
-        with shim.launch("list") as records:
-            advice = _library_advice(phone, nnapi_library)
-            return read_runtime(records, phone.api_level)
-
-    try:
-        shim.install(phone.abi)
-        runtime = shim.persist(list_devices)
-    except GoneError as error:
-        raise DeviceError(f"{phone.serial}: {error}") from None
-    except LinkError as error:
-        raise DeviceError(f"{phone.serial}: {str(error).rstrip('.')}. {advice}".strip()) from None
-    if runtime.can_pin and not runtime.devices:
-        raise DeviceError(f"{phone.serial}: NNAPI lists no device. {advice}")
-    return runtime
-
-
-def _library_advice(phone: Phone, nnapi_library: str | None) -> str:
-    if nnapi_library:
-        return f"Give --nnapi-library the path on the phone of an NNAPI library for {phone.abi}."
-    return "Use a phone whose NNAPI works, or name a vendor's library with --nnapi-library."
-
-
-def _targets(phone: Phone, shim: Shim, runtime: Runtime) -> list[Target]:
+def _discover(phone: Phone, shim: Shim, backend: Backend) -> list[Accelerator]:
+    """Installs the shim, and asks a backend for the phone's accelerators."""
     unpinned = Identity(
         name=f"{phone.serial}/unpinned",
         kind=Kind.UNPINNED,
         device=phone.serial,
-        runtime_level=runtime.level,
         model=phone.model,
         android_version=phone.android_version,
         fingerprint=phone.fingerprint,
         abi=phone.abi,
     )
-    if not runtime.can_pin:
-        return [AndroidTarget(unpinned, shim, b"")]
-    return [
-        AndroidTarget(
-            replace(
-                unpinned,
-                name=f"{phone.serial}/{device.name}",
-                kind=Kind.ANDROID_CPU if device.name == _ANDROID_CPU else Kind.ACCELERATOR,
-                accelerator=device.name,
-                accelerator_version=device.version,
-                accelerator_level=device.level,
-            ),
-            shim,
-            device.key,
-        )
-        for device in runtime.devices
-    ]
+    advice = ""  # What fails before the shim runs is no fault of the runtime's.
+
+    def list_accelerators() -> list[Accelerator]:
+        nonlocal advice
+        with shim.launch(backend, "list", in_turn=False) as records:
+            advice = backend.advice(phone.abi)
+            return backend.discover(records, unpinned, phone.api_level)
+
+    try:
+        shim.install(phone.abi)
+        return shim.retry(list_accelerators)
+    except DeviceLostError as error:
+        raise DeviceError(f"{phone.serial}: {error}") from None
+    except LinkError as error:
+        raise DeviceError(f"{phone.serial}: {str(error).rstrip('.')}. {advice}".strip()) from None

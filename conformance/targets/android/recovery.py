@@ -1,4 +1,4 @@
-"""Runs a batch to its end, whatever befalls it, and lets out an outcome only once it is sure.
+"""Runs a batch to its end through crashes and dropped links, and yields only sure outcomes.
 
 An outcome is *held* until the driver takes the next job, which shows that its service survived.
 It is *open* if the phone has to be asked again: a decline, a crash, a transient error or a lost
@@ -25,25 +25,16 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
-from conformance.runtimes.base import Stage
-from conformance.targets.android.launching import Entry, Launcher, lost
-from conformance.targets.android.link import CutError, GoneError, LinkError
-from conformance.targets.android.service import (
-    DEATHS,
-    QUIET_DEATH,
-    Service,
-    is_service_death,
-    services_in,
-    with_log,
-    with_tombstones,
-)
-from conformance.targets.android.shim import ATTEMPTS
-from conformance.targets.protocol import Outcome, Status
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
+from conformance.targets.android.driver_health import DEATHS, DriverHealth, with_log
+from conformance.targets.android.shim.launcher import EncodedJob, Launcher, lost
+from conformance.targets.android.shim.process import ATTEMPTS
+from conformance.targets.protocol import Crash, Outcome, Status
 
 _HOLD_SECONDS = 5.0  # So long after an open outcome, the shim begins no more jobs.
 _HOLD_PER_CHECK = 10  # Or this many times as long as checking declines took, if that is longer.
 _TRANSIENT_PAUSES = (0.05, 0.2, 0.5)
-_LOOP_TIMEOUT = "MISSED_DEADLINE_TRANSIENT"
 _REBOOTED = "the phone rebooted, and did so again when this case ran alone"
 _EXCUSED = (
     "A driver's process on %s died soon after a case was cut short, or after another run's turn. "
@@ -55,7 +46,9 @@ _logger = logging.getLogger(__name__)
 
 @dataclass
 class _Try:
-    entry: Entry
+    """A _Try is a job's outcome that is not yet final."""
+
+    job: EncodedJob
     outcome: Outcome
     others: int = 0  # The jobs before it in its process.
     is_survived: bool = False  # The driver took the job right after it.
@@ -66,7 +59,7 @@ class _Try:
 
     @property
     def is_open(self) -> bool:
-        """The phone has to be asked again."""
+        """Whether the phone has to be asked again."""
         is_unsure = self.outcome.status in (Status.DECLINED, Status.CRASHED, Status.LOST)
         return is_unsure or bool(_transient_error(self.outcome))
 
@@ -76,131 +69,134 @@ class Recovery:
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher, self._shim = launcher, launcher.shim
-        self._service = Service(launcher)
+        self._health = DriverHealth(launcher)
         self._hold_seconds = _HOLD_SECONDS
 
     @property
     def gone(self) -> str:
-        return self._shim.connection.gone or self._service.gone
+        return self._shim.connection.gone or self._health.gone
 
-    def run(self, entries: Sequence[Entry]) -> Generator[Outcome, None, None]:
+    def run(self, jobs: Sequence[EncodedJob]) -> Generator[Outcome, None, None]:
         done = 0
         try:
-            while done < len(entries):
-                with closing(self._launch(entries, done)) as outcomes:
+            while done < len(jobs):
+                with closing(self._launch(jobs, done)) as outcomes:
                     for outcome in outcomes:
                         done += 1
-                        if done == len(entries):
+                        if done == len(jobs):
                             self._end_turn()
                         yield outcome
         except LinkError as error:
             self._end_turn()
-            for _ in entries[done:]:
+            for _ in jobs[done:]:
                 yield lost(error)
 
     def _end_turn(self) -> None:
         with suppress(LinkError):
             if self._shim.turn.is_held:
-                self._service.await_return()
+                self._health.await_return()
         with suppress(LinkError):
             self._shim.turn.release()
 
-    def _launch(self, entries: Sequence[Entry], first: int) -> Generator[Outcome, None, None]:
-        """Gives the outcomes of one process: at least one, or else it raises LinkError."""
+    def _launch(self, jobs: Sequence[EncodedJob], first: int) -> Generator[Outcome, None, None]:
+        """Yields the outcomes of one process: at least one, or else it raises LinkError."""
         if self.gone:
-            raise GoneError(self.gone)
-        self._shim.persist(lambda: self._launcher.push(entries))
-        self._service.waiting_jobs = entries[first:]
-        self._service.await_return()
+            raise DeviceLostError(self.gone)
+        self._shim.retry(lambda: self._launcher.push(jobs))
+        self._health.waiting_jobs = jobs[first:]
+        self._health.await_return()
         reboots, index = self._shim.connection.reboots, first
         held: list[_Try] = []
-        is_open = is_cut = False
+        is_open = is_disconnected = False
         try:
-            with closing(self._launcher.stream(entries, first, self._hold_seconds)) as events:
+            with closing(self._launcher.stream(jobs, first, self._hold_seconds)) as events:
                 for outcome in events:
                     if outcome:
-                        held.append(_Try(entries[index], outcome, index - first))
-                        self._service.note(entries[index], outcome)
+                        held.append(_Try(jobs[index], outcome, index - first))
+                        self._health.note(jobs[index], outcome)
                         index += 1
                         is_open |= held[-1].is_open
                     elif held:
                         held[-1].is_survived = True
-                        self._service.note_survival(held[-1].entry, held[-1].outcome)
+                        self._health.note_survival(held[-1].job, held[-1].outcome)
                         if not is_open:
                             yield from (each.outcome for each in held)
                             held.clear()
-        except CutError:
-            is_cut = True
+        except DisconnectedError:
+            is_disconnected = True
             with suppress(LinkError):  # What is held may need no phone.
                 self._shim.restore()
-        self._service.waiting_jobs = entries[index:]
+        self._health.waiting_jobs = jobs[index:]
         yield from self._settled(held, reboots)
-        if is_cut and index < len(entries):
-            yield self._past_transients(entries[index], self._afresh(entries[index], reboots))
+        if is_disconnected and index < len(jobs):
+            yield self._retry_transients(jobs[index], self._afresh(jobs[index], reboots))
 
     def _settled(self, held: list[_Try], reboots: int) -> Iterator[Outcome]:
-        trouble, has_died, has_culprit = None, False, False
+        """Yields the final outcomes of what was held when a process ended."""
+        link_error, has_died, has_culprit = None, False, False
         try:
             has_died = bool(held) and self._has_died_quietly(held)
         except LinkError as error:
-            trouble = error
+            link_error = error
         # A support query may only be the first call to find the service dead.
-        has_found_it_dead = any(is_service_death(each.outcome) for each in held[-1:])
+        has_found_it_dead = any(each.outcome.crash is Crash.SERVICE for each in held[-1:])
         for each in held:
             is_suspect = (has_died and (each.is_declined or not each.is_survived)) or (
                 has_found_it_dead and held[-1].others == each.others + 1 and not each.is_survived
             )
             try:
-                if trouble:
-                    raise trouble
+                if link_error:
+                    raise link_error
                 outcome = self._final(each, is_suspect, has_culprit, reboots)
                 has_culprit |= outcome.status is Status.CRASHED
-                yield self._past_transients(each.entry, outcome)
+                yield self._retry_transients(each.job, outcome)
             except LinkError as error:
                 is_unsure = each.is_open and each.outcome.status in (Status.DECLINED, Status.FAILED)
                 yield lost(error) if is_unsure else each.outcome
 
     def _has_died_quietly(self, held: list[_Try]) -> bool:
-        tombstones, last = self._service.tombstones(), held[-1]
+        """Whether the service died during these jobs, though none of their calls failed."""
+        last = held[-1]
         if last.outcome.status in DEATHS:
-            last.outcome = with_tombstones(last.outcome, tombstones)
-        has_died = last.outcome.status not in DEATHS and bool(services_in(tombstones))
-        if declined := [each.entry for each in held if each.is_declined]:
-            self._service.await_return()
+            last.outcome = self._health.with_tombstones(last.outcome)
+        has_died = last.outcome.status not in DEATHS and bool(self._health.crashed_services())
+        if declined := [each.job for each in held if each.is_declined]:
+            self._health.await_return()
             began = time.monotonic()
-            has_died |= not self._service.upholds(declined)
+            has_died |= not self._health.confirm_declines(declined)
             if not has_died:
                 seconds = _HOLD_PER_CHECK * (time.monotonic() - began)
                 self._hold_seconds = max(_HOLD_SECONDS, seconds)
         if has_died:
-            self._service.note_quiet_death()
+            self._health.note_quiet_death()
         return has_died
 
     def _final(self, first: _Try, is_suspect: bool, has_culprit: bool, reboots: int) -> Outcome:
+        """Returns a held job's outcome, after running the job again if that is in doubt."""
         status = first.outcome.status
-        if status is Status.CRASHED and not (has_culprit and is_service_death(first.outcome)):
+        if status is Status.CRASHED and not (has_culprit and first.outcome.crash is Crash.SERVICE):
             return self._confirm(first, reboots)
         if status is Status.TIMED_OUT and first.others:
             return self._confirm(first, reboots)
         if status in (Status.LOST, Status.CRASHED) or (is_suspect and status not in DEATHS):
-            return self._afresh(first.entry, self._shim.connection.reboots)
+            return self._afresh(first.job, self._shim.connection.reboots)
         return first.outcome
 
-    def _afresh(self, entry: Entry, reboots: int, may_excuse: bool = True) -> Outcome:
+    def _afresh(self, job: EncodedJob, reboots: int, may_excuse: bool = True) -> Outcome:
         """Runs a job alone as if for the first time, so a crash has yet to be confirmed."""
-        outcome = self._alone(entry, reboots)
-        if outcome.status is Status.CRASHED and outcome.message not in (QUIET_DEATH, _REBOOTED):
-            return self._confirm(_Try(entry, outcome), reboots, may_excuse)
+        outcome = self._alone(job, reboots)
+        if outcome.status is Status.CRASHED and outcome.crash not in (Crash.QUIET, Crash.REBOOT):
+            return self._confirm(_Try(job, outcome), reboots, may_excuse)
         return outcome
 
     def _confirm(self, first: _Try, reboots: int, may_excuse: bool = True) -> Outcome:
         """Runs a job that crashed or hung again, alone."""
-        if may_excuse and is_service_death(first.outcome) and self._shim.take_interruption():
-            outcome = self._afresh(first.entry, self._shim.connection.reboots, may_excuse=False)
+        if may_excuse and first.outcome.crash is Crash.SERVICE and self._shim.take_interruption():
+            outcome = self._afresh(first.job, self._shim.connection.reboots, may_excuse=False)
             if outcome.status is not Status.CRASHED:
                 _logger.warning(_EXCUSED, self._shim.connection.serial)
             return outcome
-        second = self._alone(first.entry, self._shim.connection.reboots)
+        second = self._alone(first.job, self._shim.connection.reboots)
         if second.status is Status.LOST:
             return first.outcome
         # A phone that shuts down stops its services first.
@@ -212,35 +208,35 @@ class Recovery:
         story = f"at {first.outcome.stage}, {place}: {first.outcome.message}"
         return with_log(replace(second, first_try=story), first.outcome.log)
 
-    def _past_transients(self, entry: Entry, outcome: Outcome) -> Outcome:
+    def _retry_transients(self, job: EncodedJob, outcome: Outcome) -> Outcome:
         for retries, seconds in enumerate(_TRANSIENT_PAUSES):
             error = _transient_error(outcome)
-            # An endless loop rightly ends so, after two seconds each time.
-            may_be_endless = error == _LOOP_TIMEOUT and "WHILE" in entry.job.model.operation_names
-            if not error or (may_be_endless and retries):
+            # An endless loop rightly misses its deadline, and takes seconds to do so each time.
+            is_retried = retries and error is ErrorKind.MISSED_DEADLINE
+            if not error or (is_retried and self._launcher.backend.may_miss_deadline(job.source)):
                 break
             self._shim.connection.pause(seconds)
-            again = self._afresh(entry, self._shim.connection.reboots)
+            again = self._afresh(job, self._shim.connection.reboots)
             outcome = replace(again, first_try=outcome.first_try or again.first_try)
         return outcome
 
-    def _alone(self, entry: Entry, reboots: int) -> Outcome:
-        """A second reboot since that count is the job's doing. A dropped link never is."""
+    def _alone(self, job: EncodedJob, reboots: int) -> Outcome:
+        """Runs a job alone. A second reboot since the count `reboots` makes it a crash."""
         for _ in range(ATTEMPTS):
             try:
-                return self._service.try_alone(entry)
-            except CutError as error:
+                return self._health.try_alone(job)
+            except DisconnectedError as error:
                 cut, stage = error, self._launcher.last_stage
             self._shim.restore()
             if self._shim.connection.reboots - reboots > 1:
                 # Its last records may have gone down with the phone.
                 stage = stage if stage and stage is not Stage.BUILD else Stage.SUPPORT
-                return Outcome(Status.CRASHED, stage, message=_REBOOTED)
+                return Outcome(Status.CRASHED, stage, message=_REBOOTED, crash=Crash.REBOOT)
         outcome = lost(f"the link to the phone dropped each time that this case ran: {cut}")
-        self._service.note(entry, outcome)  # The next job waits until the shim runs at all.
+        self._health.note(job, outcome)  # The next job waits until the shim runs at all.
         return outcome
 
 
-def _transient_error(outcome: Outcome) -> str:
+def _transient_error(outcome: Outcome) -> ErrorKind | None:
     errors = [outcome.error, *(repeat.error for repeat in outcome.repeats)]
-    return next((error.name for error in errors if error and error.kind.is_transient), "")
+    return next((error.kind for error in errors if error and error.kind.is_transient), None)

@@ -62,7 +62,7 @@ def build(tmp_path):
 
 
 def test_an_exported_program_tells_a_faulty_library_from_a_correct_one(start_phone, tmp_path):
-    faulty = start_phone(form="activation_dropped")
+    faulty = start_phone(driver="activation_dropped")
     entry = "- {name: sub, op: SUB, params: {activation: relu}, inputs: %s}"
     cases = write_cases(tmp_path / "t.yaml", entry % "{a: {data: [[5, 1]]}, b: {data: [3]}}")
     assert conformance("export", cases, "--format", "c", "--out", tmp_path).code == 0
@@ -140,7 +140,7 @@ def test_imprecision_within_the_bounds_fails(start_phone, load, build, fault, ty
     bias = ", bias: {shape: [48]}" if type_ else ""
     shapes = f"a: {{shape: [48, 512]}}, b: {{shape: {[48, 512] if type_ else [512, 48]}}}{bias}"
     *_, case = load(f"- {{name: t, op: {op}, inputs: {{{shapes}}}, variations: {type_ or []}}}")
-    program, phone = build(case), start_phone(form=fault)
+    program, phone = build(case), start_phone(driver=fault)
     done = phone.run(program)
     assert (done.returncode, "imprecise" in done.stdout) == (FAILED, True), done.stdout
     assert phone.run(program, ANDROID_CPU).returncode == PASSED
@@ -154,7 +154,7 @@ def test_an_invalid_model_must_be_refused(start_phone, load, build):
           inputs: {rows: {type: int32, data: [7]}, table: {shape: [2, 2]}}
           outputs: {y: {shape: [1, 2]}}
     """)
-    program, phone = build(case), start_phone(form="accepts_lookup_out_of_bounds")
+    program, phone = build(case), start_phone(driver="accepts_lookup_out_of_bounds")
     assert phone.run(program).returncode == FAILED
     assert phone.run(program, ANDROID_CPU).returncode == PASSED
 

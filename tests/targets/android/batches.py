@@ -27,7 +27,7 @@ def run_batches(batches, transport="direct", timeout=30):
         return [list(phone.targets[0].run(jobs_of(names), timeout)) for names in batches]
 
 
-def told(outcomes):
+def status_line(outcomes):
     return " ".join(outcome.status.name.lower() for outcome in outcomes)
 
 

@@ -75,7 +75,7 @@ def test_the_bundled_suites_pass(start_phone, run):
 
 
 def test_a_wrong_accelerator_mismatches_though_the_cpu_is_right(start_phone, run, cases, transport):
-    phone = start_phone(form="activation_dropped")
+    phone = start_phone(driver="activation_dropped")
     done, results = run(phone, cases, "--transport", transport)
     assert column(results, "verdict") == ["mismatch", "pass", "pass"]
     assert set(column(results, "target")) == {f"{SERIAL}/{ACCELERATOR}"}

@@ -14,9 +14,9 @@ from conformance.choices import Mode, Transport
 from conformance.targets.android import attached, open_phone
 from tests.phone.config import ACCELERATOR, ANDROID_CPU, SERIAL, Plant
 from tests.support import results_in, write_cases
-from tests.targets.android.batches import jobs_of, run_batches, told
+from tests.targets.android.batches import jobs_of, run_batches, status_line
 from tests.targets.android.jobs import binary
-from tests.targets.android.test_unusable_phones import refusal, without_adb
+from tests.targets.android.test_phone import refusal, without_adb
 
 CONFORMANCE = (sys.executable, "-m", "conformance")
 CASES = """
@@ -87,6 +87,14 @@ def test_a_second_run_sweeps_up_after_dead_runs_and_leaves_a_live_one_alone(star
     assert process.returncode == 0
 
 
+def test_the_folder_of_a_living_run_of_the_first_release_is_left_alone(start_phone):
+    phone, name = start_phone(), "nnapi-conformance-" + "2" * 16
+    (phone.root() / "data/local/tmp" / name).mkdir()
+    (phone.folder / f"{name}.lock").touch()  # That release holds it by a lock that we can't see.
+    done = phone.run(*CONFORMANCE, "devices", TMPDIR=str(phone.folder))
+    assert (ACCELERATOR in done.stdout, phone.files()) == (True, [name])
+
+
 def through_remote_servers():
     """Only the server at port 5099 knows the phone."""
     for arguments in (["start-server"], ["connect", SERIAL]):
@@ -96,7 +104,7 @@ def through_remote_servers():
     seen = [attached(Transport.AUTO)[0].serial]
     del os.environ["ANDROID_ADB_SERVER_ADDRESS"], os.environ["ANDROID_ADB_SERVER_PORT"]
     os.environ["ADB_SERVER_SOCKET"] = "tcp:127.0.0.1:5099"
-    seen += [attached(Transport.AUTO)[0].serial, told(run_batches(["ABS"], "auto")[0])]
+    seen += [attached(Transport.AUTO)[0].serial, status_line(run_batches(["ABS"], "auto")[0])]
     os.environ["ADB_SERVER_SOCKET"] = "tcp:127.0.0.1:5098"
     return seen, refusal(SERIAL, "auto"), without_adb(refusal, "R5CT", "auto")
 
@@ -121,7 +129,7 @@ def run_with_little_room(folder):
 def test_a_full_host_loses_one_batch_and_the_first_abi_with_a_shim_runs(start_phone):
     phone = start_phone(abis="riscv64,x86_64,x86")
     abi, outcomes = phone.call(run_with_little_room, tempfile.mkdtemp(dir=phone.folder))
-    assert (abi, told(outcomes)) == ("x86_64", "lost computed")
+    assert (abi, status_line(outcomes)) == ("x86_64", "lost computed")
     assert "on this computer" in outcomes[0].message
 
 

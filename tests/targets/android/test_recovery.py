@@ -9,7 +9,7 @@ from conformance.runtimes.base import Stage
 from conformance.targets.android import open_phone
 from tests.phone.config import SERIAL, Plant
 from tests.phone.tombstones import SERVICE, write_tombstone
-from tests.targets.android.batches import executed, jobs_of, run_batches, told
+from tests.targets.android.batches import executed, jobs_of, run_batches, status_line
 
 SUPPORT = "Model_getSupportedOperationsForDevices"
 IMPATIENT = {"CONFORMANCE_MAX_WAIT_SECONDS": "1"}
@@ -20,7 +20,7 @@ def test_a_crash_a_hang_and_a_dead_service_each_fall_on_their_own_case(start_pho
     phone = start_phone(plants=plants, declines=("SIN",))
     write_tombstone(phone.root() / "data/logcat", SERVICE, 1, "from before the run")
     (outcomes,) = phone.call(run_batches, ["ABS NEG ABS EXP SIN ABS LOG ABS SIN"], transport, 2)
-    assert told(outcomes) == (
+    assert status_line(outcomes) == (
         "computed crashed computed timed_out declined computed crashed computed declined"
     )
     assert not any(outcome.first_try for outcome in outcomes)
@@ -36,9 +36,9 @@ def test_a_crash_is_tried_again_alone(start_phone):
     plants = (Plant("abort", "NEG", after="EXP"), Plant("abort", "LOG"))
     phone = start_phone(plants=plants, has_logcat=False)
     alone, among = phone.call(run_batches, ["LOG", "EXP ABS NEG ABS"])
-    assert (told(alone), executed(phone).count("LOG")) == ("crashed", 2)
+    assert (status_line(alone), executed(phone).count("LOG")) == ("crashed", 2)
     assert "logcat" not in alone[0].log
-    assert told(among) == "computed computed computed computed"
+    assert status_line(among) == "computed computed computed computed"
     assert [bool(outcome.first_try) for outcome in among] == [False, False, True, False]
     assert "after 2 other cases: the process was killed by SIGABRT" in among[2].first_try
     assert "a planted abort" in among[2].log
@@ -67,7 +67,7 @@ def test_transient_errors_are_tried_again_a_few_times(start_phone):
     plants = (Plant("transient", "NEG", times=2), Plant("transient", "EXP"))
     phone = start_phone(plants=plants)
     (outcomes,) = phone.call(run_batches, ["ABS NEG EXP ABS"])
-    assert told(outcomes) == "computed computed failed computed"
+    assert status_line(outcomes) == "computed computed failed computed"
     assert outcomes[2].error.name == "RESOURCE_EXHAUSTED_TRANSIENT"
     assert not outcomes[1].first_try
     assert executed(phone).count("EXP") == 4
@@ -82,8 +82,8 @@ def test_a_quiet_death_is_blamed_on_the_case_that_caused_it(start_phone, transpo
     )
     phone = start_phone(plants=plants, declines=("SIN",), has_logcat=has_logcat)
     first, second = phone.call(run_batches, ["NEG SIN ABS", "ABS SIN EXP SIN ABS"], transport)
-    assert told(first) == "crashed declined computed"
-    assert told(second) == "computed declined crashed declined computed"
+    assert status_line(first) == "crashed declined computed"
+    assert status_line(second) == "computed declined crashed declined computed"
     assert (first[0].stage, second[2].stage) == (Stage.SUPPORT, Stage.EXECUTE)
     assert (SERVICE in first[0].log) == has_logcat
 
@@ -96,7 +96,7 @@ def test_declines_are_doubted_though_the_service_came_back_within_the_batch(star
     phone = start_phone(plants=plants, has_logcat=False)
     (outcomes,) = phone.call(run_batches, ["ABS NEG EXP LOG ABS"])
     assert executed(phone)[:3] == ["ABS", "LOG", "ABS"]
-    assert told(outcomes) == " ".join(["computed"] * 5)
+    assert status_line(outcomes) == " ".join(["computed"] * 5)
 
 
 def test_a_tombstone_tells_of_a_death_that_no_other_case_felt(start_phone):
@@ -106,7 +106,10 @@ def test_a_tombstone_tells_of_a_death_that_no_other_case_felt(start_phone):
         Plant("service_dies_quietly", "EXP", seconds=0.02),
     )
     middle, last = start_phone(plants=plants).call(run_batches, ["ABS NEG ABS", "ABS EXP"])
-    assert (told(middle), told(last)) == ("computed crashed computed", "computed crashed")
+    assert (status_line(middle), status_line(last)) == (
+        "computed crashed computed",
+        "computed crashed",
+    )
 
 
 def run_until_gone():
@@ -123,7 +126,10 @@ def run_until_gone():
 def test_a_service_that_stays_dead_loses_the_rest(start_phone, action, function, second):
     phone = start_phone(plants=(Plant(action, "NEG", function, seconds=math.inf),))
     outcomes, gone, on_cpu = phone.call(run_until_gone, **IMPATIENT)
-    assert (told(outcomes), told(on_cpu)) == (f"computed {second} lost lost", "computed")
+    assert (status_line(outcomes), status_line(on_cpu)) == (
+        f"computed {second} lost lost",
+        "computed",
+    )
     assert outcomes[2].message == outcomes[3].message == gone
     assert "service died" in gone
     assert "--resume" not in gone
@@ -133,19 +139,19 @@ def test_a_service_with_any_name_is_waited_for(start_phone):
     plants = (Plant("service_dies", "NEG", seconds=0.2),)
     phone = start_phone(devices=("npu '$(id) \udcff",), plants=plants)
     (outcomes,) = phone.call(run_batches, ["NEG ABS"], "server", CONFORMANCE_MAX_WAIT_SECONDS="5")
-    assert told(outcomes) == "crashed computed"
+    assert status_line(outcomes) == "crashed computed"
 
 
 def test_android_10_waits_for_a_service_without_device_wait(start_phone):
     phone = start_phone(api_level=29, plants=(Plant("service_dies", "NEG"),))
     (outcomes,) = phone.call(run_batches, ["ABS NEG ABS"])
-    assert told(outcomes) == "computed crashed computed"
+    assert status_line(outcomes) == "computed crashed computed"
 
 
-def test_honest_declines_cost_one_more_process(start_phone):
+def test_correct_declines_cost_one_more_process(start_phone):
     phone = start_phone(declines=("SIN",))
     (outcomes,) = phone.call(run_batches, [("SIN " * 9 + "ABS ") * 5])
-    assert told(outcomes) == " ".join((["declined"] * 9 + ["computed"]) * 5)
+    assert status_line(outcomes) == " ".join((["declined"] * 9 + ["computed"]) * 5)
     processes = {execution["process"] for execution in phone.executions()}
     assert (len(processes), len(phone.executions())) == (2, 5 + 2)
 
@@ -158,4 +164,4 @@ def first_of_a_slow_batch():
 def test_a_decline_is_not_held_back_until_a_slow_batch_ends(start_phone):
     plants = (Plant("slow", "ABS", seconds=5.5, times=1), Plant("hang", "EXP"))
     phone = start_phone(plants=plants, declines=("SIN",))
-    assert told([phone.call(first_of_a_slow_batch)]) == "declined"
+    assert status_line([phone.call(first_of_a_slow_batch)]) == "declined"

@@ -1,7 +1,0 @@
-// Whole reads and writes, however the kernel splits them.
-#pragma once
-
-#include "libc.h"
-
-bool read_all(int fd, void *buffer, size_t size);
-bool write_all(int fd, const void *buffer, size_t size);

@@ -1,9 +1,0 @@
-// The dynamic loader. The build makes a stub libdl.so of the names declared here.
-#pragma once
-
-// Resolves every symbol at load time. On 32-bit bionic, which always does, it means RTLD_GLOBAL.
-enum { RTLD_NOW = 2 };
-
-void *dlopen(const char *path, int flags);
-void *dlsym(void *library, const char *name);
-char *dlerror(void);

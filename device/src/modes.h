@@ -1,7 +1,0 @@
-// What each mode needs of Android and of the driver.
-#pragma once
-
-#include "batch.h"
-
-// UNAVAILABLE if this NNAPI lacks the job's mode, or would only imitate it for this device.
-Result mode_check(const Job *job, NnDevice *device);
