@@ -96,3 +96,12 @@ cases:
       - {op: ELU, inputs: [none], outputs: [nothing]}
       - {op: ELU, inputs: [whole], outputs: [result]}
     variations: [float16]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: ELU
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-5, 3]}}
+    params: {alpha: 1.75}

@@ -18,6 +18,7 @@ cases:
 
   - name: tails
     description: Channel counts on both sides of each vector width.
+    tagged: {smoke: ["channels=33,float16"]}
     op: HARD_SWISH
     matrix:
       channels: [3, 8, 17, 33, 65, 129, 257]
@@ -112,3 +113,11 @@ cases:
       - {op: HARD_SWISH, inputs: [none], outputs: [nothing]}
       - {op: HARD_SWISH, inputs: [whole], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: HARD_SWISH
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-5, 7]}}

@@ -67,7 +67,7 @@ cases:
     inputs:
       input: {data: [-60000, -1000, -100, -20, -12, 12, 20, 45, 100, 1000, 60000]}
     variations: [relaxed, float16]
-    tagged: {smoke: ["float16"]}
+    tagged: {smoke: ["float16", ""]}
 
   - name: magnitudes
     description: Inputs lie outside float16's range, and past any integer's.
@@ -120,3 +120,12 @@ cases:
       - {op: LOGISTIC, inputs: [none], outputs: [nothing]}
       - {op: LOGISTIC, inputs: [whole], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: ["", "quant8"]}
+    op: LOGISTIC
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-5, 7]}}
+    variations: [quant8]

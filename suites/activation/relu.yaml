@@ -92,3 +92,12 @@ cases:
       - {op: RELU, inputs: [none], outputs: [nothing]}
       - {op: RELU, inputs: [whole], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: ["", "quant8"]}
+    op: RELU
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-3, 8]}}
+    variations: [quant8]

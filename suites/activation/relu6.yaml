@@ -18,6 +18,7 @@ cases:
 
   - name: tails
     description: Channel counts on both sides of each vector width.
+    tagged: {smoke: ["channels=33,float16"]}
     op: RELU6
     matrix:
       channels: [1, 3, 4, 7, 8, 9, 17, 33, 65, 129, 257]
@@ -92,3 +93,12 @@ cases:
       - {op: RELU6, inputs: [none], outputs: [nothing]}
       - {op: RELU6, inputs: [whole], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: ["", "quant8"]}
+    op: RELU6
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-3, 8]}}
+    variations: [quant8]

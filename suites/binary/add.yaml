@@ -232,7 +232,7 @@ cases:
     outputs:
       result: {scale: $scale.result, zero_point: 125}
     variations: [quant8_signed]
-    tagged: {smoke: ["scale=saturating,rows=1,quant8_signed"]}
+    tagged: {smoke: ["scale=saturating,rows=1,quant8_signed", "scale=a_coarse,rows=5"]}
 
   - name: rounding
     description: Enough results on each side of zero to tell truncation from rounding.
@@ -250,6 +250,7 @@ cases:
   - name: quantized_activation
     description: >
       An activation's limits, in steps, may lie inside the output's range, or far outside 8 bits.
+    tagged: {smoke: ["result=zero_high,relu6"]}
     op: ADD
     matrix:
       result:
@@ -284,6 +285,7 @@ cases:
     description: >
       One scale is a thousand times the other. The coarse operand is zero, so the result is the fine
       one alone, which a short fixed-point shift would lose.
+    tagged: {smoke: ["coarse=a", "coarse=b,quant8_signed"]}
     op: ADD
     matrix:
       coarse:
@@ -295,3 +297,22 @@ cases:
     outputs:
       result: {scale: 0.0025, zero_point: 128}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels, under an activation. The
+      large form has over 256 rows and 65,536 elements.
+    tagged: {smoke: ["form=large", "form=both_broadcast,quant8,shared_constants"]}
+    op: ADD
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [-2, 5]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [-1, 3]}}
+    params: {activation: relu6}
+    variations:
+      - [quant8]
+      - [shared_constants]

@@ -98,6 +98,7 @@ cases:
   - name: constant_first
     description: >
       Drivers prepare a constant ahead of time, and may swap the operands to put it second.
+    tagged: {smoke: ["shape=1"]}
     matrix:
       shape: [[1], [67], [2, 67]]
     inputs:
@@ -171,6 +172,7 @@ cases:
 
   - name: integer_signs
     description: Every small quotient, of each sign, exact or not, must be rounded down.
+    tagged: {smoke: [""]}
     op: DIV
     inputs:
       a: {type: int32, shape: [41, 1], data: {range: [-20, 21]}}
@@ -205,3 +207,20 @@ cases:
       - {op: DIV, inputs: [none, b], outputs: [nothing]}
       - {op: DIV, inputs: [whole, b], outputs: [result]}
     variations: [float16]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels, under an activation. The
+      large form has over 256 rows and 65,536 elements.
+    tagged: {smoke: ["form=large"]}
+    op: DIV
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [-2, 5]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [0.5, 3]}}
+    params: {activation: relu6}
+    variations: [shared_constants]

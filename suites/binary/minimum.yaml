@@ -171,3 +171,19 @@ cases:
     inputs:
       a: {data: [[1], [1.0000001], [-0.0], [1e-30], [-1e-30], [3e38], [-3e38]]}
       b: {data: [1, 0, 2e-30, -2e-30, 70000, -70000, 2e38, -2e38]}
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels. The large form has over 256
+      rows and 65,536 elements.
+    tagged: {smoke: ["form=large,quant8", "form=both_broadcast"]}
+    op: MINIMUM
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [-4, 5]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [-1, 3]}}
+    variations: [quant8]

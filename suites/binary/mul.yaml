@@ -154,7 +154,7 @@ cases:
     variations:
       - [relu, relu1, relu6]
       - [relaxed, float16, quant8, quant8_signed]
-    tagged: {smoke: ["shape=3x1,relu6", "shape=2x3x17,relu1,quant8_signed"]}
+    tagged: {smoke: ["shape=3x1,relu6", "shape=2x3x17,relu1,quant8_signed", "shape=2x3x17,relu"]}
 
   - name: magnitudes
     description: >
@@ -246,6 +246,7 @@ cases:
   - name: quantized_activation
     description: >
       An activation's limits, in steps, may lie inside the output's range, or far outside 8 bits.
+    tagged: {smoke: ["result=zero_high,relu6"]}
     op: MUL
     matrix:
       result:
@@ -275,3 +276,22 @@ cases:
       - {op: MUL, inputs: [none, b], outputs: [nothing]}
       - {op: MUL, inputs: [whole, b], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels, under an activation. The
+      large form has over 256 rows and 65,536 elements.
+    tagged: {smoke: ["form=large", "form=both_broadcast,quant8,shared_constants"]}
+    op: MUL
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [-1, 3]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [-1, 3]}}
+    params: {activation: relu6}
+    variations:
+      - [quant8]
+      - [shared_constants]

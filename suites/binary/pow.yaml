@@ -117,6 +117,7 @@ cases:
 
   - name: constant_exponent
     description: Drivers replace these powers with other operations.
+    tagged: {smoke: ["exponent=0.5"]}
     op: POW
     matrix:
       exponent: [-1, -0.5, 0.5, 1, 2, 3]
@@ -137,3 +138,18 @@ cases:
     inputs:
       base: {shape: [67], data: {uniform: $size.base}}
       exponent: {shape: [67], data: {uniform: $size.exponent}}
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels. The large form has over 256
+      rows and 65,536 elements.
+    tagged: {smoke: ["form=both_broadcast"]}
+    op: POW
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [0.2, 5]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [-2, 3]}}

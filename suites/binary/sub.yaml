@@ -112,6 +112,7 @@ cases:
   - name: constant_first
     description: >
       Drivers prepare a constant ahead of time, and may swap the operands to put it second.
+    tagged: {smoke: ["shape=1"]}
     matrix:
       shape: [[1], [67], [2, 67]]
     inputs:
@@ -278,6 +279,7 @@ cases:
     description: >
       One scale is a thousand times the other. The coarse operand is zero, so the result is the fine
       one alone, which a short fixed-point shift would lose.
+    tagged: {smoke: ["coarse=a", "coarse=b,quant8_signed"]}
     op: SUB
     matrix:
       coarse:
@@ -289,3 +291,22 @@ cases:
     outputs:
       result: {scale: 0.0025, zero_point: 128}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels, under an activation. The
+      large form has over 256 rows and 65,536 elements.
+    tagged: {smoke: ["form=large", "form=both_broadcast,quant8,shared_constants"]}
+    op: SUB
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {uniform: [-2, 6]}}
+    constants:
+      b: {shape: $form.b, data: {uniform: [-3, 1]}}
+    params: {activation: relu6}
+    variations:
+      - [quant8]
+      - [shared_constants]

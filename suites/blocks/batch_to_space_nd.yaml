@@ -113,3 +113,20 @@ cases:
       - [quant8]
       - [nchw]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Blocks are oblong, with odd counts of batches past 4 and of channels past 16 or 64. The large
+      form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,nchw,quant8"]}
+    op: BATCH_TO_SPACE_ND
+    matrix:
+      form:
+        - {name: deep, shape: [30, 2, 3, 67], block_shape: [3, 2]}
+        - {name: large, shape: [6, 3, 259, 17], block_shape: [2, 3]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {block_shape: $form.block_shape}
+    variations:
+      - [nchw]
+      - [quant8]

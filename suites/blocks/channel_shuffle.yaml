@@ -98,3 +98,18 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      The axis is negative, with odd counts of batches past 4 and of channels past 16 or 64. The
+      large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,quant8"]}
+    op: CHANNEL_SHUFFLE
+    matrix:
+      form:
+        - {name: deep, shape: [5, 2, 35, 67], groups: 5, axis: -2}
+        - {name: large, shape: [5, 3, 19, 259], groups: 37, axis: -1}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {groups: $form.groups, axis: $form.axis}
+    variations: [quant8]

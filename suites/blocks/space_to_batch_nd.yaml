@@ -108,3 +108,20 @@ cases:
       - [quant8]
       - [nchw]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Blocks are oblong and paddings unequal, with odd counts of batches past 4 and of channels past
+      16 or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,nchw,quant8"]}
+    op: SPACE_TO_BATCH_ND
+    matrix:
+      form:
+        - {name: deep, shape: [5, 6, 5, 67], block_shape: [3, 2], paddings: [[2, 1], [0, 3]]}
+        - {name: large, shape: [1, 15, 259, 17], block_shape: [2, 3], paddings: [[0, 1], [3, 2]]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {block_shape: $form.block_shape, paddings: $form.paddings}
+    variations:
+      - [nchw]
+      - [quant8]

@@ -85,3 +85,20 @@ cases:
       - [quant8]
       - [nchw]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Blocks are wider than 2, with odd counts of batches past 4 and of channels past 16 or 64. The
+      large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,nchw,quant8"]}
+    op: SPACE_TO_DEPTH
+    matrix:
+      form:
+        - {name: deep, shape: [5, 6, 9, 67], block_size: 3}
+        - {name: large, shape: [1, 20, 260, 17], block_size: 4}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {block_size: $form.block_size}
+    variations:
+      - [nchw]
+      - [quant8]

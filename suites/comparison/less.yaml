@@ -116,6 +116,7 @@ cases:
 
   - name: close_floats
     description: Neighbors in float32 differ, and the two zeros are equal.
+    tagged: {smoke: [""]}
     op: LESS
     inputs:
       a: {data: [[1], [1.0000001], [0.0], [-0.0]]}
@@ -175,3 +176,19 @@ cases:
         data: {range: [80, 121]}
       b: {type: quant8_asymm, shape: [67], scale: $scale.b, zero_point: 150, data: {range: [117, 184]}}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels. The large form has over 256
+      rows and 65,536 elements.
+    tagged: {smoke: ["form=large,quant8"]}
+    op: LESS
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {integers: [-1, 2]}}
+    constants:
+      b: {shape: $form.b, data: {integers: [-1, 2]}}
+    variations: [quant8]

@@ -100,6 +100,7 @@ cases:
 
   - name: bool
     description: Every pair of truth values.
+    tagged: {smoke: [""]}
     op: NOT_EQUAL
     inputs:
       a: {type: bool, data: [[false], [true]]}
@@ -175,3 +176,19 @@ cases:
         data: {range: [80, 121]}
       b: {type: quant8_asymm, shape: [67], scale: $scale.b, zero_point: 150, data: {range: [117, 184]}}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels. The large form has over 256
+      rows and 65,536 elements.
+    tagged: {smoke: ["form=both_broadcast"]}
+    op: NOT_EQUAL
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {shape: $form.a, data: {integers: [-1, 2]}}
+    constants:
+      b: {shape: $form.b, data: {integers: [-1, 2]}}
+    variations: [quant8]

@@ -101,6 +101,7 @@ cases:
 
   - name: many_turns
     description: The count passes what 8 bits hold, and any limit on unrolling.
+    tagged: {smoke: ["turns=260"]}
     matrix:
       turns: [130, 260]
     subgraphs:

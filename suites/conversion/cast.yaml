@@ -51,6 +51,7 @@ cases:
 
   - name: copies
     description: These types are cast only to themselves.
+    tagged: {smoke: ["type=quant16_symm"]}
     op: CAST
     matrix:
       type: [quant8_asymm_signed, quant8_symm, quant16_asymm, quant16_symm]
@@ -167,3 +168,13 @@ cases:
     outputs:
       result: {type: int32}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: CAST
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-900, 700]}}
+    outputs:
+      result: {type: int32}

@@ -122,3 +122,11 @@ cases:
       - {op: DEQUANTIZE, inputs: [none], outputs: [nothing]}
       - {op: DEQUANTIZE, inputs: [whole], outputs: [result]}
     variations: [float16]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: DEQUANTIZE
+    inputs:
+      x: {type: quant8_asymm, scale: 0.05, zero_point: 61, shape: [5, 3, 19, 259]}

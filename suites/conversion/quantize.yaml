@@ -114,3 +114,13 @@ cases:
       nothing: {type: quant8_asymm, scale: 0.01, zero_point: 110}
       result: {type: quant8_asymm, scale: 0.01, zero_point: 110}
     variations: [float16]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: QUANTIZE
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-4, 11]}}
+    outputs:
+      result: {type: quant8_asymm, scale: 0.05, zero_point: 61}

@@ -32,6 +32,7 @@ cases:
         - "padding=same,step=both,nchw"
         - "padding=2x0x0x1,step=strided,quant8"
         - "padding=same,step=dilated,float16"
+        - "padding=2x0x0x1,step=both,nchw,float16"
     op: CONV_2D
     matrix:
       padding: [same, valid, {top: 2, bottom: 0, left: 0, right: 1}]
@@ -134,6 +135,7 @@ cases:
     description: >
       The documentation sets no limit on padding. Where a window lies wholly on it, the result is
       the bias. A driver may decline this, but not claim it and fail.
+    tagged: {smoke: [""]}
     op: CONV_2D
     inputs:
       image: {shape: [1, 4, 5, 2], data: {integers: [-3, 5]}}
@@ -145,6 +147,7 @@ cases:
 
   - name: dilation
     description: Large rates, at which most of the filter lies on padding.
+    tagged: {smoke: ["rate=12"]}
     op: CONV_2D
     matrix:
       rate:
@@ -230,10 +233,7 @@ cases:
   - name: image_sizes
     description: >
       Batches, rows and columns that leave part of a tile, and images smaller than the filter.
-    tagged:
-      smoke:
-        - "size=5x3x4,window=3x3,nchw"
-        - "size=1x3x65,window=3x3"
+    tagged: {smoke: ["size=5x3x4,window=3x3,nchw"]}
     op: CONV_2D
     matrix:
       size:
@@ -555,6 +555,7 @@ cases:
     description: >
       Each result is one product, so its bound is narrow enough to show fewer bits than float16 has,
       as in bfloat16.
+    tagged: {smoke: ["relaxed"]}
     op: CONV_2D
     inputs:
       image: {shape: [1, 8, 9, 1], data: {uniform: [16, 20]}}
@@ -565,6 +566,7 @@ cases:
 
   - name: large_result
     description: A result of over a megabyte, which outgrows fast memory.
+    tagged: {smoke: ["quant8"]}
     op: CONV_2D
     inputs:
       image: {shape: [1, 131, 127, 3], data: {integers: [-3, 5]}}
@@ -578,6 +580,7 @@ cases:
     description: >
       The input and the filter both hold the lowest stored value. Two such products overflow a
       16-bit pair sum.
+    tagged: {smoke: ["quant=quant8_signed"]}
     op: CONV_2D
     matrix:
       quant:
@@ -613,3 +616,53 @@ cases:
       - {op: SLICE, inputs: [whole], params: {begin: [0, 0, 0, 0], size: [0, 4, 5, 2]}, outputs: [none]}
       - {op: CONV_2D, inputs: [none, filter, bias], params: {}, outputs: [result]}
     variations: [float16, quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=explicit,quant8,shared_constants", "form=same,nchw,constants_as_inputs", "form=same,nchw,per_channel", "form=large,quant8"]}
+    op: CONV_2D
+    matrix:
+      form:
+        - name: explicit
+          image: [5, 8, 11, 67]
+          filter: [69, 3, 4, 67]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [69]
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          dilation: 1
+          activation: relu6
+        - name: same
+          image: [5, 10, 13, 19]
+          filter: [35, 2, 5, 19]
+          weights: {choice: [-0.25, 0, 0, 0, 0, 0.25]}
+          bias: [35]
+          padding: same
+          stride: {height: 3, width: 2}
+          dilation: {height: 3, width: 2}
+          activation: relu1
+        - name: large
+          image: [1, 259, 261, 1]
+          filter: [1, 2, 3, 1]
+          weights: {repeat: [1, -0.5, 1.5, 0.25, -0.75, 0.75, 2]}
+          bias: [1]
+          padding: same
+          stride: 1
+          dilation: 1
+          activation: relu
+    inputs:
+      image: {shape: $form.image, data: {choice: [-1, -0.5, 0, 0, 0.5, 1.5]}}
+    constants:
+      filter: {shape: $form.filter, data: $form.weights}
+      bias: {shape: $form.bias, data: {choice: [-0.5, 0.25, 0.5, 0.75]}}
+    params:
+      padding: $form.padding
+      stride: $form.stride
+      dilation: $form.dilation
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8, per_channel]
+      - [constants_as_inputs, shared_constants]

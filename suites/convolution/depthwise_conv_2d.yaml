@@ -172,7 +172,6 @@ cases:
   - name: image_sizes
     description: >
       Batches, rows and columns that leave part of a tile, and images smaller than the filter.
-    tagged: {smoke: ["size=5x3x4,stride=1"]}
     op: DEPTHWISE_CONV_2D
     matrix:
       size:
@@ -270,6 +269,7 @@ cases:
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits, and padding must hold the zero point.
+    tagged: {smoke: ["zero=high_low"]}
     op: DEPTHWISE_CONV_2D
     matrix:
       zero:
@@ -300,6 +300,7 @@ cases:
     description: >
       The factor from sums to output steps is below, at and above 1, and on both sides of a power of
       two. The larger ones saturate at both ends.
+    tagged: {smoke: ["quant=quant8,output_scale=0.03"]}
     op: DEPTHWISE_CONV_2D
     matrix:
       quant:
@@ -352,6 +353,7 @@ cases:
 
   - name: wide_accumulator
     description: Sums of 961 large products pass 2^24 with either sign, and so do the biases.
+    tagged: {smoke: ["sum=negative"]}
     op: DEPTHWISE_CONV_2D
     matrix:
       sum:
@@ -381,7 +383,7 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
-    tagged: {smoke: ["quant8_signed"]}
+    tagged: {smoke: ["quant8_signed", ""]}
     op: DEPTHWISE_CONV_2D
     inputs:
       image: {shape: [1, 18, 20, 16]}
@@ -464,3 +466,57 @@ cases:
     variations:
       - [nchw]
       - [constants_as_inputs]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=explicit,quant8,shared_constants", "form=same,nchw,constants_as_inputs", "form=same,nchw,per_channel", "form=large,quant8"]}
+    op: DEPTHWISE_CONV_2D
+    matrix:
+      form:
+        - name: explicit
+          image: [5, 8, 11, 67]
+          filter: [1, 3, 4, 201]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [201]
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          multiplier: 3
+          dilation: 1
+          activation: relu1
+        - name: same
+          image: [5, 10, 13, 19]
+          filter: [1, 2, 5, 38]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [38]
+          padding: same
+          stride: {height: 3, width: 2}
+          multiplier: 2
+          dilation: {height: 3, width: 2}
+          activation: relu
+        - name: large
+          image: [1, 259, 261, 1]
+          filter: [1, 2, 3, 1]
+          weights: {repeat: [1, -0.5, 1.5, 0.25, -0.75, 0.75, 2]}
+          bias: [1]
+          padding: same
+          stride: 1
+          multiplier: 1
+          dilation: 1
+          activation: relu6
+    inputs:
+      image: {shape: $form.image, data: {choice: [-1, -0.5, 0, 0, 0.5, 1.5]}}
+    constants:
+      filter: {shape: $form.filter, data: $form.weights}
+      bias: {shape: $form.bias, data: {choice: [-0.5, 0.25, 0.5, 0.75]}}
+    params:
+      padding: $form.padding
+      stride: $form.stride
+      multiplier: $form.multiplier
+      dilation: $form.dilation
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8, per_channel]
+      - [constants_as_inputs, shared_constants]

@@ -131,6 +131,7 @@ cases:
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits, and padding must hold the zero point.
+    tagged: {smoke: ["zero=high_low"]}
     op: GROUPED_CONV_2D
     matrix:
       zero:
@@ -243,6 +244,7 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
+    tagged: {smoke: ["quant8"]}
     op: GROUPED_CONV_2D
     inputs:
       image: {shape: [1, 16, 18, 8]}
@@ -326,3 +328,53 @@ cases:
     variations:
       - [nchw]
       - [constants_as_inputs]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=explicit,quant8,shared_constants", "form=same,nchw,constants_as_inputs", "form=large,quant8"]}
+    op: GROUPED_CONV_2D
+    matrix:
+      form:
+        - name: explicit
+          image: [5, 8, 11, 85]
+          filter: [95, 3, 4, 17]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [95]
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          groups: 5
+          activation: relu
+        - name: same
+          image: [5, 10, 13, 27]
+          filter: [21, 2, 5, 9]
+          weights: {choice: [-0.25, 0, 0, 0, 0, 0.25]}
+          bias: [21]
+          padding: same
+          stride: {height: 3, width: 2}
+          groups: 3
+          activation: relu1
+        - name: large
+          image: [1, 259, 261, 2]
+          filter: [2, 2, 3, 1]
+          weights: {repeat: [1, -0.5, 1.5, 0.25, -0.75, 0.75, 2]}
+          bias: [2]
+          padding: same
+          stride: {height: 1, width: 2}
+          groups: 2
+          activation: relu6
+    inputs:
+      image: {shape: $form.image, data: {choice: [-1, -0.5, 0, 0, 0.5, 1.5]}}
+    constants:
+      filter: {shape: $form.filter, data: $form.weights}
+      bias: {shape: $form.bias, data: {choice: [-0.5, 0.25, 0.5, 0.75]}}
+    params:
+      padding: $form.padding
+      stride: $form.stride
+      groups: $form.groups
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8, per_channel]
+      - [constants_as_inputs, shared_constants]

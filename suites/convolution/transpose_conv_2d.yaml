@@ -33,9 +33,7 @@ cases:
 
   - name: implicit_padding
     description: Several output shapes convolve to the same input, and each has its own padding.
-    tagged:
-      smoke:
-        - "output=same_smallest"
+    tagged: {smoke: ["output=same_smallest", "output=valid,quant8"]}
     op: TRANSPOSE_CONV_2D
     matrix:
       output:
@@ -179,6 +177,7 @@ cases:
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits, and padding must hold the zero point.
+    tagged: {smoke: ["zero=high_low"]}
     op: TRANSPOSE_CONV_2D
     matrix:
       zero:
@@ -291,6 +290,7 @@ cases:
     description: >
       Thousands of short sums of random numbers. Their errors show float16 arithmetic where float32
       was asked for, and quantized results that are truncated.
+    tagged: {smoke: ["quant8"]}
     op: TRANSPOSE_CONV_2D
     inputs:
       image: {shape: [1, 12, 14, 8]}
@@ -387,3 +387,49 @@ cases:
       bias: {shape: [2], data: {integers: [-20, 20]}}
     params: {output_shape: [1, 8, 8, 2], padding: valid, stride: 2}
     variations: [quant8]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=explicit,quant8,shared_constants", "form=narrow,nchw,constants_as_inputs", "form=large,quant8"]}
+    op: TRANSPOSE_CONV_2D
+    matrix:
+      form:
+        - name: explicit
+          image: [5, 3, 4, 67]
+          filter: [69, 3, 4, 67]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [69]
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          activation: relu
+        - name: narrow
+          image: [5, 4, 5, 19]
+          filter: [21, 5, 2, 19]
+          weights: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}
+          bias: [21]
+          padding: {top: 1, bottom: 3, left: 1, right: 0}
+          stride: {height: 3, width: 2}
+          activation: relu1
+        - name: large
+          image: [1, 131, 87, 1]
+          filter: [1, 3, 4, 1]
+          weights: {repeat: [1, -0.5, 1.5, 0.25, -0.75, 0.75, 2]}
+          bias: [1]
+          padding: 0
+          stride: {height: 2, width: 3}
+          activation: relu6
+    inputs:
+      image: {shape: $form.image, data: {choice: [-1, -0.5, 0, 0, 0.5, 1.5]}}
+    constants:
+      filter: {shape: $form.filter, data: $form.weights}
+      bias: {shape: $form.bias, data: {choice: [-0.5, 0.25, 0.5, 0.75]}}
+    params:
+      padding: $form.padding
+      stride: $form.stride
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8, per_channel]
+      - [constants_as_inputs, shared_constants]

@@ -27,6 +27,7 @@ cases:
 
   - name: clipping
     description: Boxes leave the image on each side, wholly or in part.
+    tagged: {smoke: [""]}
     op: AXIS_ALIGNED_BBOX_TRANSFORM
     inputs:
       boxes: {data: [[2, 2, 10, 6]]}
@@ -54,6 +55,7 @@ cases:
 
   - name: counts
     description: Boxes and classes that leave part of a vector.
+    tagged: {smoke: ["count=257x4"]}
     op: AXIS_ALIGNED_BBOX_TRANSFORM
     matrix:
       count:

@@ -113,6 +113,7 @@ cases:
     description: >
       Many boxes or classes, which lie apart. All are kept, in any order, whether or not their
       scores tie.
+    tagged: {smoke: ["count=9x3x12"]}
     op: BOX_WITH_NMS_LIMIT
     matrix:
       count:
@@ -130,6 +131,7 @@ cases:
 
   - name: best_of_many
     description: The limit keeps the best of 130 boxes, which come last.
+    tagged: {smoke: ["limit=65"]}
     op: BOX_WITH_NMS_LIMIT
     matrix:
       limit: [1, 9, 65]

@@ -56,6 +56,7 @@ cases:
     description: >
       Anchors, classes and images that leave part of a vector. The anchors lie apart, and the best
       come last.
+    tagged: {smoke: ["count=2x3x91,regular=true"]}
     op: DETECTION_POSTPROCESSING
     matrix:
       count:
@@ -78,6 +79,7 @@ cases:
 
   - name: many_anchors
     description: Over a thousand anchors lie on two places. Only the best on each is kept.
+    tagged: {smoke: ["regular=false"]}
     op: DETECTION_POSTPROCESSING
     matrix:
       regular: [false, true]
@@ -163,6 +165,7 @@ cases:
     description: >
       Each box yields its two best classes. The outputs still have the documented room for
       `max_detections`.
+    tagged: {smoke: [""]}
     op: DETECTION_POSTPROCESSING
     inputs:
       scores: {data: [[[0, 0.8, 0.1, 0.9], [0, 0.2, 0.6, 0.5]]]}

@@ -63,6 +63,7 @@ cases:
     description: >
       Maps and batches that leave part of a vector. The boxes lie apart, so all are kept, in any
       order, whether or not their scores tie.
+    tagged: {smoke: ["map=5x1x3"]}
     op: GENERATE_PROPOSALS
     matrix:
       map:
@@ -117,6 +118,7 @@ cases:
 
   - name: min_size
     description: One anchor is too narrow, and one too low. The greatest minimum leaves nothing.
+    tagged: {smoke: ["min_size=6,nchw"]}
     op: GENERATE_PROPOSALS
     matrix:
       min_size: [3, 6, 20]

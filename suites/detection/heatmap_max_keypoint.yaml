@@ -88,6 +88,7 @@ cases:
     description: >
       Keypoints and boxes that leave part of a vector. The cycle of 11 values puts each peak on
       another cell.
+    tagged: {smoke: ["count=17x2,nchw"]}
     op: HEATMAP_MAX_KEYPOINT
     matrix:
       count:

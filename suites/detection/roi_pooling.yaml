@@ -41,6 +41,7 @@ cases:
 
   - name: depth
     description: Channels on both sides of each vector width.
+    tagged: {smoke: ["depth=257,quant8"]}
     op: ROI_POOLING
     matrix:
       depth: [1, 4, 7, 9, 17, 33, 257]
@@ -67,6 +68,7 @@ cases:
 
   - name: strides
     description: Strides below 1, and ones that are no power of two.
+    tagged: {smoke: ["scaled=uneven"]}
     op: ROI_POOLING
     matrix:
       scaled:
@@ -82,6 +84,7 @@ cases:
 
   - name: many_boxes
     description: Boxes that leave part of a tile, on the last of five images.
+    tagged: {smoke: ["count=65"]}
     op: ROI_POOLING
     matrix:
       count: [5, 17, 65]

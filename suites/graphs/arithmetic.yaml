@@ -14,10 +14,14 @@ cases:
       - {op: $first, inputs: [a, b], outputs: [y]}
       - {op: $second, inputs: $order.inputs, outputs: [z]}
     variations: [float16, quant8]
-    tagged: {smoke: ["first=MUL,second=SUB,order=result_last"]}
+    tagged:
+      smoke:
+        - "first=MUL,second=SUB,order=result_last"
+        - "first=MUL,second=ADD,order=result_first,quant8"
 
   - name: clamp_between_steps
     description: A multiply-add can't be fused across the product's activation.
+    tagged: {smoke: ["activation=relu1"]}
     matrix:
       activation: [relu, relu1, relu6]
     inputs: {a: *x, b: *x, c: *x}
@@ -28,6 +32,7 @@ cases:
 
   - name: step_then_clamp
     description: A separate clamp becomes the operation's fused activation.
+    tagged: {smoke: ["op=ADD,clamp=RELU6,quant8"]}
     matrix:
       op: [ADD, SUB, MUL]
       clamp: [RELU, RELU1, RELU6]
@@ -72,6 +77,7 @@ cases:
 
   - name: hard_swish_spelled_out
     description: The pattern is HARD_SWISH only with a shift of 3 and a factor of one sixth.
+    tagged: {smoke: ["shift=2,factor=0.25"]}
     matrix:
       shift: [3, 2]
       factor: [0.16666667, 0.25]
@@ -85,6 +91,7 @@ cases:
 
   - name: leaky_relu_spelled_out
     description: max(x, slope * x) is a leaky RELU only for a slope of at most 1.
+    tagged: {smoke: ["slope=2,pick=MAXIMUM"]}
     matrix:
       slope: [0.5, 2, -0.5]
       pick: [MAXIMUM, MINIMUM]
@@ -108,6 +115,7 @@ cases:
 
   - name: two_functions
     description: Pairs that an optimizer simplifies, though few of them cancel on all of their inputs.
+    tagged: {smoke: ["pair=SOFTMAXxLOG"]}
     matrix:
       pair:
         - {first: NEG, second: NEG}

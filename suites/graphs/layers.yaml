@@ -27,7 +27,11 @@ cases:
       - *layer
       - {op: $clamp, inputs: [y], outputs: [z]}
     variations: [float16, quant8, quant8_signed]
-    tagged: {smoke: ["layer=depthwise,clamp=RELU6,quant8", "layer=dense,clamp=RELU1"]}
+    tagged:
+      smoke:
+        - "layer=depthwise,clamp=RELU6,quant8"
+        - "layer=dense,clamp=RELU1"
+        - "layer=transposed,clamp=RELU"
 
   - name: layer_then_clamp_by_channel
     description: The folded clamp meets the kernels for NCHW and for per-channel scales.
@@ -52,7 +56,7 @@ cases:
       - *layer
       - {op: $curve, inputs: [y], outputs: [z]}
     variations: [relaxed, float16, quant8, quant8_signed]
-    tagged: {smoke: ["layer=conv,curve=HARD_SWISH,quant8_signed"]}
+    tagged: {smoke: ["layer=conv,curve=HARD_SWISH,quant8_signed", "layer=dense,curve=LOGISTIC"]}
 
   - name: two_clamps
     description: A layer that has a fused activation is followed by another. Neither may replace the other.
@@ -125,7 +129,7 @@ cases:
       - {op: $layer.op, inputs: [x, filter, bias], params: {activation: $activation}, outputs: [y]}
       - {op: $op, inputs: [y, c], outputs: [z]}
     variations: [quant8]
-    tagged: {smoke: ["layer=conv,op=MUL,activation=relu"]}
+    tagged: {smoke: ["layer=conv,op=MUL,activation=relu", "layer=conv,op=ADD,activation=relu6"]}
 
   - name: batch_norm
     description: A scale and a shift for each channel fold into the layer. The scale applies to the bias too.
@@ -145,6 +149,7 @@ cases:
 
   - name: shift_then_padded_layer
     description: A shift before a padded layer can't fold into its bias, since the padding isn't shifted.
+    tagged: {smoke: ["layer=conv,op=ADD"]}
     matrix:
       layer: [*conv, *strided, *depthwise]
       op: [ADD, MUL]
@@ -168,10 +173,14 @@ cases:
       - *layer
       - {op: $pool, inputs: [y], params: {filter: 3, stride: 2, padding: same}, outputs: [z]}
     variations: [[nchw], [float16, quant8]]
-    tagged: {smoke: ["layer=conv,pool=MAX_POOL_2D,nchw,quant8"]}
+    tagged:
+      smoke:
+        - "layer=conv,pool=MAX_POOL_2D,nchw,quant8"
+        - "layer=depthwise,pool=AVERAGE_POOL_2D"
 
   - name: layer_then_prelu
     description: A slope for each channel is applied in the layer's last step.
+    tagged: {smoke: ["layer=conv"]}
     matrix:
       layer: *common
     inputs: {x: *image}

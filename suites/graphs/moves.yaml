@@ -39,7 +39,12 @@ cases:
       - {op: $first.op, inputs: [x], params: $first.params, outputs: [y]}
       - {op: $second.op, inputs: [y], params: $second.params, outputs: [z]}
     variations: [float16, quant8]
-    tagged: {smoke: ["first=flip,second=slice,quant8"]}
+    tagged:
+      smoke:
+        - "first=flip,second=slice,quant8"
+        - "first=pad,second=pad"
+        - "first=slice,second=slice"
+        - "first=reshape,second=transpose"
 
   - name: between_transposes
     description: >
@@ -138,6 +143,7 @@ cases:
 
   - name: nested_joins
     description: Two joins merge into one only where their axes agree.
+    tagged: {smoke: ["axes=inner_then_outer"]}
     matrix:
       axes:
         - {name: same, first: 1, second: 1, c: [2, 1, 5]}
@@ -163,6 +169,7 @@ cases:
 
   - name: transposed_factor
     description: A TRANSPOSE folds into BATCH_MATMUL's flag, which may be set already.
+    tagged: {smoke: ["perm=0x2x1,factors=bxturned,flag=true"]}
     matrix:
       perm: [[0, 2, 1], [1, 0, 2]]
       factors: [[turned, b], [b, turned]]

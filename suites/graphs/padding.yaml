@@ -31,6 +31,7 @@ cases:
 
   - name: pad_channels_then_layer
     description: Padded channels shift the ones that the filter sees.
+    tagged: {smoke: ["layer=conv"]}
     matrix:
       layer: *layers
     inputs: {x: {shape: [1, 5, 4, 2]}}
@@ -53,7 +54,7 @@ cases:
       - {op: $pad.op, inputs: [x], params: $pad.params, outputs: [padded]}
       - *layer
     variations: [quant8]
-    tagged: {smoke: ["layer=conv,pad=value"]}
+    tagged: {smoke: ["layer=conv,pad=value", "layer=depthwise,pad=reflect"]}
 
   - name: pad_then_pool
     description: >

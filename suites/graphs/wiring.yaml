@@ -59,6 +59,7 @@ cases:
 
   - name: smaller_operand_dies
     description: A broadcast operand dies at the sum, but its buffer is too small to hold the result.
+    tagged: {smoke: ["shape=3,inputs=smallxx"]}
     matrix:
       shape: [[3], [5, 1, 1], [2, 1, 4, 1]]
       inputs: [[small, x], [x, small]]
@@ -117,6 +118,7 @@ cases:
 
   - name: equal_bytes_at_other_scales
     description: Two constants hold the same bytes and mean different numbers, so they can't be merged.
+    tagged: {smoke: [""]}
     inputs: {x: &stored {type: quant8_asymm, shape: [4, 40], scale: 0.5, zero_point: 128}}
     constants:
       a: {<<: *stored, data: {range: [40, 200]}}
@@ -142,6 +144,7 @@ cases:
 
   - name: unused_results
     description: One part of a split and the indices of TOPK_V2 are never read, and still need somewhere to go.
+    tagged: {smoke: ["part=b"]}
     matrix:
       part: [a, b, c]
     inputs: {x: {shape: [4, 15], data: {repeat: [3, -1, 4, 0, 5, 9, 2]}}}
@@ -162,6 +165,7 @@ cases:
 
   - name: any_order
     description: Operations, inputs and outputs are each listed in an order unlike the one in which they are used.
+    tagged: {smoke: [""]}
     inputs: {c: *square, a: *square, b: *row}
     operations:
       - {op: SUB, inputs: [second, first], outputs: [third]}
@@ -236,6 +240,7 @@ cases:
 
   - name: long_chain
     description: Buffers are reused all along 33 operations, whose small whole numbers never round.
+    tagged: {smoke: ["unknown_shapes"]}
     inputs: {x: *square, a: *square}
     constants: {b: *square, c: *square}
     operations:

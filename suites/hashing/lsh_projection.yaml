@@ -92,6 +92,7 @@ cases:
   - name: row_counts
     description: >
       Every row counts, each by its own weight. The seeds and rows use all of float32's bits.
+    tagged: {smoke: ["x=257"]}
     op: LSH_PROJECTION
     matrix:
       x:

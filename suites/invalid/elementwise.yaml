@@ -58,6 +58,7 @@ cases:
 
   - name: unknown_activation
     description: There are four fused activations, numbered from 0.
+    tagged: {smoke: ["code=7"]}
     matrix:
       code: [-1, 7]
     op: ADD

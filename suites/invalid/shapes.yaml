@@ -98,6 +98,7 @@ cases:
 
   - name: axis_out_of_range
     description: An axis lies in [-rank, rank).
+    tagged: {smoke: ["op=SOFTMAX,axis=2"]}
     matrix:
       op: [SOFTMAX, LOG_SOFTMAX, L2_NORMALIZATION, LOCAL_RESPONSE_NORMALIZATION]
       axis: [2, -3]
@@ -198,6 +199,7 @@ cases:
 
   - name: lookup_out_of_bounds
     description: EMBEDDING_LOOKUP must fail, and say so, for a row that isn't there.
+    tagged: {smoke: ["row=4"]}
     matrix:
       row: [-1, 4]
     op: EMBEDDING_LOOKUP
@@ -220,6 +222,7 @@ cases:
 
   - name: rescaling_move
     description: These operations' outputs have their input's scale.
+    tagged: {smoke: ["move=max_pool"]}
     matrix:
       move:
         - {name: reshape, op: RESHAPE, params: {shape: [2, 72]}, y: [2, 72]}

@@ -34,7 +34,11 @@ cases:
         - {<<: *conv, name: dilation_0, params: {dilation: 0}, y: [1, 5, 4, 2]}
       type: *types
     <<: *layer
-    tagged: {smoke: ["mistake=filter_depth,type=float32"]}
+    tagged:
+      smoke:
+        - "mistake=filter_depth,type=float32"
+        - "mistake=bias_length,type=quant8"
+        - "mistake=dilation_0,type=float32"
 
   - name: depthwise_conv_2d
     description: The filter is [1, height, width, depth times multiplier], and the bias is as deep.

@@ -245,3 +245,19 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Five unequal parts are joined along the channels, and two are constants. There are over 4
+      batches, 256 channels and 65,536 elements.
+    tagged: {smoke: ["shared_constants", "quant8"]}
+    op: CONCATENATION
+    inputs:
+      a: {shape: [5, 3, 19, 67], data: {uniform: [-2, 5]}}
+      b: {shape: [5, 3, 19, 1], data: {uniform: [-2, 5]}}
+      c: {shape: [5, 3, 19, 171], data: {uniform: [-2, 5]}}
+    constants:
+      d: {shape: [5, 3, 19, 3], data: {uniform: [-2, 5]}}
+      e: {shape: [5, 3, 19, 17], data: {uniform: [-2, 5]}}
+    params: {axis: 3}
+    variations: [quant8, shared_constants]

@@ -72,6 +72,7 @@ cases:
   - name: large
     description: >
       Rows and counts past 1,024, 4,096 and 65,536, where work is split or an index overflows.
+    tagged: {smoke: ["size=many_rows,quant8"]}
     op: SPLIT
     matrix:
       size:

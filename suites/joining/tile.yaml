@@ -104,3 +104,18 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Several dimensions are repeated unequally, with odd counts of batches past 4 and of channels
+      past 16 or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=large,quant8"]}
+    op: TILE
+    matrix:
+      form:
+        - {name: deep, shape: [5, 2, 3, 67], multiples: [2, 1, 5, 3]}
+        - {name: large, shape: [5, 1, 19, 37], multiples: [1, 3, 1, 7]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {multiples: $form.multiples}
+    variations: [quant8]

@@ -24,7 +24,6 @@ cases:
       channels: [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257]
     inputs:
       input: {type: bool, shape: [1, 3, 1, $channels]}
-    tagged: {smoke: ["channels=65"]}
 
   - name: long
     description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
@@ -51,3 +50,11 @@ cases:
       - {op: LOGICAL_NOT, inputs: [input], outputs: [result]}
       - {op: RELU, inputs: [other], outputs: [beside]}
     variations: [shared_constants]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: LOGICAL_NOT
+    inputs:
+      x: {type: bool, shape: [5, 3, 19, 259]}

@@ -56,7 +56,6 @@ cases:
     inputs:
       a: {type: bool, shape: [3, $channels]}
       b: {type: bool, shape: [$channels]}
-    tagged: {smoke: ["channels=65"]}
 
   - name: long
     description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
@@ -102,3 +101,18 @@ cases:
       a: {type: bool, shape: [2, 3, 4, 5]}
       b: {type: bool, shape: [3, 1, 5]}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches and 64 channels. The large form has over 256
+      rows and 65,536 elements.
+    tagged: {smoke: ["form=large"]}
+    op: LOGICAL_OR
+    matrix:
+      form:
+        - {name: large, a: [5, 3, 19, 259], b: [5, 1, 1, 259]}
+        - {name: both_broadcast, a: [7, 1, 67], b: [5, 1, 3, 67]}
+    inputs:
+      a: {type: bool, shape: $form.a}
+    constants:
+      b: {type: bool, shape: $form.b}

@@ -33,7 +33,6 @@ cases:
       a: {shape: [3, $channels], data: {uniform: [1, 4]}}
       b: {shape: [3, $channels], data: {uniform: [-9, -1]}}
     variations: [float16, int32, quant8, quant8_signed]
-    tagged: {smoke: ["channels=65"]}
 
   - name: long
     description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
@@ -130,3 +129,14 @@ cases:
       condition: {type: bool, data: [true, false, true, false]}
       a: {data: [1e-30, .inf, 3, 3e38]}
       b: {data: [.nan, 2, -3e38, 70001]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: ["quant8"]}
+    op: SELECT
+    inputs:
+      condition: {type: bool, shape: [5, 3, 19, 259]}
+      a: {shape: [5, 3, 19, 259], data: {uniform: [-2, 5]}}
+      b: {shape: [5, 3, 19, 259], data: {uniform: [-4, 1]}}
+    variations: [quant8]

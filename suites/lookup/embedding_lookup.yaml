@@ -17,7 +17,7 @@ cases:
     constants:
       values: {shape: $shape}
     variations: [relaxed, float16, int32, quant8, quant8_signed, constants_as_inputs]
-    tagged: {smoke: ["shape=4x2x3x5,quant8_signed"]}
+    tagged: {smoke: ["shape=4x2x3x5,quant8_signed", "shape=4x19,int32"]}
 
   - name: large_table
     description: Row numbers that 16 bits can't hold, whether as integers or as floats.
@@ -43,6 +43,7 @@ cases:
   - name: counts
     description: >
       From one lookup to more than are done at a time, in one row or in more than a byte can number.
+    tagged: {smoke: ["count=1025,table=many_rows,shared_constants"]}
     op: EMBEDDING_LOOKUP
     matrix:
       count: [1, 5, 33, 1025]

@@ -62,7 +62,7 @@ cases:
       keys: {type: int32, shape: [$table.keys], data: {range: [-5, $table.past_last, 2]}}
       values: {shape: [$table.keys, 3], data: {uniform: [1, 4]}}
     variations: [int32, quant8]
-    tagged: {smoke: ["table=17"]}
+    tagged: {smoke: ["table=17", "table=257,quant8"]}
 
   - name: row_lengths
     description: A hit copies a row and a miss clears one, in whole vectors and then a tail.

@@ -220,3 +220,15 @@ cases:
     inputs:
       a: {type: int32, shape: [3, 4], data: {integers: [10000, 20000]}}
       b: {type: int32, shape: [4, 5], data: {integers: [10000, 20000]}}
+
+  - name: combined
+    description: >
+      Both factors are transposed, in over 4 batches, with three odd sides of which one is past 256.
+    tagged: {smoke: ["", "quant8_signed"]}
+    op: BATCH_MATMUL
+    inputs:
+      a: {shape: [5, 1, 19, 259], data: {integers: [-3, 5]}}
+    constants:
+      b: {shape: [5, 1, 67, 19], data: {integers: [-2, 3]}}
+    params: {transpose_a: true, transpose_b: true}
+    variations: [quant8_signed]

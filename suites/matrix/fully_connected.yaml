@@ -44,7 +44,7 @@ cases:
 
   - name: units
     description: Units on both sides of each vector width, each with its own bias.
-    tagged: {smoke: ["units=33,quant8_signed"]}
+    tagged: {smoke: ["units=33,quant8_signed", "units=1001,quant8_signed"]}
     op: FULLY_CONNECTED
     matrix:
       units: [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257, 1001, 4099]
@@ -57,7 +57,6 @@ cases:
 
   - name: batches
     description: Rows that leave part of a tile.
-    tagged: {smoke: ["rows=5"]}
     op: FULLY_CONNECTED
     matrix:
       rows: [2, 4, 5, 7, 8, 9, 17, 33, 65, 257, 1025]
@@ -88,7 +87,7 @@ cases:
 
   - name: activation
     description: Results lie beyond both ends of every activation.
-    tagged: {smoke: ["rows=5,relu1,quant8_signed"]}
+    tagged: {smoke: ["rows=5,relu1,quant8_signed", "rows=1,relu"]}
     op: FULLY_CONNECTED
     matrix:
       rows: [1, 5]
@@ -136,6 +135,7 @@ cases:
     description: >
       Zero points at the ends of the range, in every combination. A value less its zero point needs
       9 bits.
+    tagged: {smoke: ["zero=low_high"]}
     op: FULLY_CONNECTED
     matrix:
       zero:
@@ -165,6 +165,7 @@ cases:
     description: >
       The factor from sums to output steps is below, at and above 1, and on both sides of a power of
       two. The larger ones saturate at both ends.
+    tagged: {smoke: ["quant=quant8,output_scale=0.01"]}
     op: FULLY_CONNECTED
     matrix:
       quant:
@@ -216,6 +217,7 @@ cases:
 
   - name: wide_accumulator
     description: Sums of 4,608 large products pass 2^24 with either sign, and so do the biases.
+    tagged: {smoke: ["sum=negative"]}
     op: FULLY_CONNECTED
     matrix:
       sum:
@@ -310,3 +312,19 @@ cases:
       - {op: SLICE, inputs: [whole], params: {begin: [0, 0], size: [0, 4]}, outputs: [none]}
       - {op: FULLY_CONNECTED, inputs: [none, weights, bias], params: {}, outputs: [result]}
     variations: [float16, quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      An input of rank 4 is flattened into over 256 rows. There are odd counts of units and of terms
+      past 64, and an activation.
+    tagged: {smoke: ["constants_as_inputs", "quant8,shared_constants"]}
+    op: FULLY_CONNECTED
+    inputs:
+      x: {shape: [7, 37, 1, 67], data: {choice: [-1, -0.5, 0, 0, 0.5, 1.5]}}
+    constants:
+      weights: {shape: [69, 67], data: {choice: [-0.5, 0, 0, 0, 0.25, 0.25]}}
+      bias: {shape: [69], data: {choice: [-0.5, 0.25, 1, 2.5]}}
+    params: {activation: relu6}
+    variations:
+      - [quant8]
+      - [constants_as_inputs, shared_constants]

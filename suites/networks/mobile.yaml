@@ -119,6 +119,7 @@ cases:
 
   - name: squeeze_and_excite
     description: A side branch shrinks to one cell, and then scales each channel of the image that it came from.
+    tagged: {smoke: [""]}
     inputs: {x: {shape: [1, 28, 28, 72], data: *pixels}}
     constants:
       squeeze: {shape: [24, 1, 1, 72], data: *sparse}

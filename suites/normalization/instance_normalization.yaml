@@ -95,3 +95,13 @@ cases:
     variations:
       - [internal_inputs, internal_outputs, unknown_shapes]
       - [nchw]
+
+  - name: combined
+    description: >
+      No parameter has its default, with over 4 batches, 16 channels and 256 cells in an image.
+    tagged: {smoke: [""]}
+    op: INSTANCE_NORMALIZATION
+    inputs:
+      x: {shape: [5, 13, 21, 19], data: {uniform: [-2, 5]}}
+    params: {gamma: -1.5, beta: 0.75, epsilon: 0.5}
+    variations: [nchw]

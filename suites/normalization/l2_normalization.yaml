@@ -39,7 +39,6 @@ cases:
       input: {shape: [3, $length], data: {uniform: [-4, 4]}}
     params: {axis: 1}
     variations: [float16, quant8, quant8_signed]
-    tagged: {smoke: ["length=65"]}
 
   - name: strided
     description: The axis is not the last, so vectors run across slices, with tails of their own.
@@ -54,6 +53,7 @@ cases:
   - name: long_rows
     description: >
       Embeddings of many elements. Most are zero, so that the rest are large enough to judge.
+    tagged: {smoke: ["length=4097"]}
     op: L2_NORMALIZATION
     matrix:
       length: [129, 257, 1025, 4097]
@@ -112,8 +112,24 @@ cases:
 
   - name: short_vectors
     description: The lengths are far below 1, so an epsilon that guards the division shows.
+    tagged: {smoke: ["values=tiny"]}
     op: L2_NORMALIZATION
     matrix:
       values: [{name: small, range: [0.001, 0.004]}, {name: tiny, range: [0.00005, 0.0003]}]
     inputs:
       x: {shape: [2, 2, 3, 5], data: {uniform: $values.range}}
+
+  - name: combined
+    description: >
+      The data is off center, with over 4 batches. One form has over 256 rows, and the other has
+      rows past 256 along a negative axis.
+    tagged: {smoke: ["form=many_rows", "form=long_rows,quant8"]}
+    op: L2_NORMALIZATION
+    matrix:
+      form:
+        - {name: many_rows, shape: [5, 3, 19, 67], axis: -1}
+        - {name: long_rows, shape: [5, 259, 2, 3], axis: -3}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {axis: $form.axis}
+    variations: [quant8]

@@ -39,7 +39,6 @@ cases:
     variations:
       - [every_axis]
       - [float16]
-    tagged: {smoke: ["shape=2x3x4x5,axis=-3"]}
 
   - name: depths
     description: Windows cross the ends of vectors, and must not reach into the next pixel.
@@ -51,7 +50,6 @@ cases:
       input: {shape: [2, 1, 2, $depth], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
     params: {radius: $radius, bias: 1.5, alpha: 0.25, beta: 0.75}
     variations: [float16]
-    tagged: {smoke: ["depth=33,radius=5"]}
 
   - name: networks
     description: >
@@ -103,3 +101,17 @@ cases:
       input: {shape: [2, 3, 4, 5], data: {choice: [-3, -2, -0.5, 1, 1.5, 4]}}
     params: {radius: 2, bias: 1.5, alpha: 0.25, beta: 0.75}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      No parameter has its default, with over 4 batches. One form has over 256 rows, and the other
+      has rows past 256 along a negative axis.
+    tagged: {smoke: ["form=many_rows", "form=long_rows"]}
+    op: LOCAL_RESPONSE_NORMALIZATION
+    matrix:
+      form:
+        - {name: many_rows, shape: [5, 3, 19, 67], axis: -1}
+        - {name: long_rows, shape: [5, 259, 2, 3], axis: -3}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {radius: 9, bias: 2.5, alpha: 0.125, beta: 0.75, axis: $form.axis}

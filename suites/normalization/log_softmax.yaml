@@ -29,7 +29,7 @@ cases:
     variations:
       - [every_axis]
       - [relaxed, float16]
-    tagged: {smoke: ["shape=2x3x2x2x5,axis=-3,float16", "shape=2x3x4x5,axis=1"]}
+    tagged: {smoke: ["shape=2x3x2x2x5,axis=-3,float16"]}
 
   - name: lengths
     description: Slices on both sides of each vector width.
@@ -63,6 +63,7 @@ cases:
 
   - name: many_classes
     description: Long rows in float32, where every class has a share that counts.
+    tagged: {smoke: ["classes=4097"]}
     op: LOG_SOFTMAX
     matrix:
       classes: [257, 1025, 4097]
@@ -101,3 +102,17 @@ cases:
       input: {shape: [2, 3, 4, 5], data: {uniform: [-3, 3]}}
     params: {axis: 1}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Beta is not 1, with over 4 batches. One form has over 256 rows, and the other has rows past
+      256 along a negative axis.
+    tagged: {smoke: ["form=many_rows", "form=long_rows"]}
+    op: LOG_SOFTMAX
+    matrix:
+      form:
+        - {name: many_rows, shape: [5, 3, 19, 67], axis: -1}
+        - {name: long_rows, shape: [5, 259, 2, 3], axis: -3}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-8, 3]}}
+    params: {axis: $form.axis, beta: 0.75}

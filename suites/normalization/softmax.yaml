@@ -59,7 +59,7 @@ cases:
       classes: [31, 33, 63, 65, 127, 129, 255, 257, 1001, 1025, 4097]
     inputs:
       input: {shape: [2, $classes], data: {uniform: [-1.5, 1.5]}}
-    tagged: {smoke: ["classes=1025"]}
+    tagged: {smoke: ["classes=4097"]}
 
   - name: peaks
     description: >
@@ -70,7 +70,7 @@ cases:
     inputs:
       input: {shape: [3, $classes], data: *peaks}
     variations: [relaxed, float16, quant8, quant8_signed]
-    tagged: {smoke: ["classes=1001,float16", "classes=257,quant8"]}
+    tagged: {smoke: ["classes=1001,float16", "classes=257,quant8", "classes=1025"]}
 
   - name: longest
     description: A row past the size of a 16-bit counter.
@@ -89,6 +89,7 @@ cases:
 
   - name: strided
     description: The axis is not the last, so vectors run across slices, with tails of their own.
+    tagged: {smoke: ["channels=65,quant8"]}
     op: SOFTMAX
     matrix:
       channels: [3, 8, 17, 33, 65]
@@ -120,7 +121,7 @@ cases:
     inputs:
       input: {data: [[1000, 1001, 999], [-1000, -1002, -1001], [-200, 0, 200]]}
     variations: [relaxed, float16]
-    tagged: {smoke: ["float16"]}
+    tagged: {smoke: ["float16", ""]}
 
   - name: offset
     description: >
@@ -196,3 +197,17 @@ cases:
       - {op: SOFTMAX, inputs: [none], outputs: [nothing]}
       - {op: SOFTMAX, inputs: [whole], outputs: [result]}
     variations: [float16, quant8]
+
+  - name: combined
+    description: >
+      Beta is not 1, with over 4 batches. One form has over 256 rows, and the other has rows past
+      256 along a negative axis.
+    tagged: {smoke: ["form=many_rows", "form=long_rows"]}
+    op: SOFTMAX
+    matrix:
+      form:
+        - {name: many_rows, shape: [5, 3, 19, 67], axis: -1}
+        - {name: long_rows, shape: [5, 259, 2, 3], axis: -3}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-8, 3]}}
+    params: {axis: $form.axis, beta: 1.75}

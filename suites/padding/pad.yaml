@@ -113,6 +113,7 @@ cases:
 
   - name: wide_padding
     description: Far more padding than data, and more than a byte can count.
+    tagged: {smoke: ["paddings=9x8x257x0,quant8"]}
     op: PAD
     matrix:
       paddings: [[[0, 300], [0, 0]], [[9, 8], [257, 0]]]
@@ -155,3 +156,18 @@ cases:
         {shape: [3, 13], type: $kind.type, scale: $kind.scale, zero_point: $kind.zero,
          data: $kind.data}
     params: {paddings: [[1, 0], [2, 3]]}
+
+  - name: combined
+    description: >
+      Paddings differ from side to side, with odd counts of batches past 4 and of channels past 16
+      or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,quant8"]}
+    op: PAD
+    matrix:
+      form:
+        - {name: deep, shape: [5, 4, 7, 67], paddings: [[1, 2], [3, 0], [2, 5], [4, 1]]}
+        - {name: large, shape: [1, 15, 259, 17], paddings: [[0, 0], [1, 2], [5, 3], [0, 0]]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {paddings: $form.paddings}
+    variations: [quant8]

@@ -141,3 +141,17 @@ cases:
         {shape: [3, 13], type: $kind.type, scale: $kind.scale, zero_point: $kind.zero,
          data: $kind.data}
     params: {paddings: [[1, 0], [2, 3]], value: 0}
+
+  - name: combined
+    description: >
+      Paddings differ from side to side, with odd counts of batches past 4 and of channels past 16
+      or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=large"]}
+    op: PAD_V2
+    matrix:
+      form:
+        - {name: deep, shape: [5, 4, 7, 67], paddings: [[1, 2], [3, 0], [2, 5], [4, 1]]}
+        - {name: large, shape: [1, 15, 259, 17], paddings: [[0, 0], [1, 2], [5, 3], [0, 0]]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {paddings: $form.paddings, value: -1.25}

@@ -22,6 +22,7 @@ cases:
       smoke:
         - "padding=same,stride=2x3,nchw"
         - "padding=2x0x0x1,stride=2x3,quant8"
+        - "padding=2x0x0x1,stride=2x3,nchw,float16"
     op: AVERAGE_POOL_2D
     matrix:
       padding: [same, valid, {top: 2, bottom: 0, left: 0, right: 1}]
@@ -143,6 +144,7 @@ cases:
 
   - name: large_windows
     description: Windows of more than 256 and 4,096 cells, whose sums pass 16 bits when quantized.
+    tagged: {smoke: ["side=17x19"]}
     op: AVERAGE_POOL_2D
     matrix:
       side:
@@ -228,3 +230,40 @@ cases:
       image: {shape: [1, 24, 26, 8]}
     params: {filter: $filter}
     variations: [quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=same,nchw,quant8", "form=large,quant8"]}
+    op: AVERAGE_POOL_2D
+    matrix:
+      form:
+        - name: explicit
+          shape: [5, 8, 11, 67]
+          filter: {height: 3, width: 4}
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          activation: relu6
+        - name: same
+          shape: [5, 10, 13, 19]
+          filter: {height: 5, width: 2}
+          padding: same
+          stride: {height: 3, width: 2}
+          activation: relu
+        - name: large
+          shape: [1, 259, 261, 1]
+          filter: {height: 2, width: 3}
+          padding: same
+          stride: 1
+          activation: relu1
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-7, 9]}}
+    params:
+      filter: $form.filter
+      padding: $form.padding
+      stride: $form.stride
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8]

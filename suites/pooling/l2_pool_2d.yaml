@@ -130,6 +130,7 @@ cases:
 
   - name: large_windows
     description: Windows of more than 256 and 4,096 cells.
+    tagged: {smoke: ["side=17x19"]}
     op: L2_POOL_2D
     matrix:
       side:
@@ -182,3 +183,38 @@ cases:
       - {op: SLICE, inputs: [whole], params: {begin: [0, 0, 0, 0], size: [0, 4, 5, 2]}, outputs: [none]}
       - {op: L2_POOL_2D, inputs: [none], params: {filter: 2}, outputs: [result]}
     variations: [float16]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=large,nchw"]}
+    op: L2_POOL_2D
+    matrix:
+      form:
+        - name: explicit
+          shape: [5, 8, 11, 67]
+          filter: {height: 3, width: 4}
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          activation: relu6
+        - name: same
+          shape: [5, 10, 13, 19]
+          filter: {height: 5, width: 2}
+          padding: same
+          stride: {height: 3, width: 2}
+          activation: relu6
+        - name: large
+          shape: [1, 259, 261, 1]
+          filter: {height: 2, width: 3}
+          padding: same
+          stride: 1
+          activation: relu6
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-7, 8]}}
+    params:
+      filter: $form.filter
+      padding: $form.padding
+      stride: $form.stride
+      activation: $form.activation
+    variations: [nchw]

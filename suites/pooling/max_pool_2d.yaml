@@ -23,6 +23,7 @@ cases:
       smoke:
         - "padding=same,stride=2x3,nchw"
         - "padding=2x0x0x1,stride=2x3,quant8"
+        - "padding=2x0x0x1,stride=2x3,nchw,float16"
     op: MAX_POOL_2D
     matrix:
       padding: [same, valid, {top: 2, bottom: 0, left: 0, right: 1}]
@@ -77,7 +78,6 @@ cases:
   - name: image_sizes
     description: >
       Batches, rows and columns that leave part of a tile, and images smaller than the filter.
-    tagged: {smoke: ["size=5x3x4"]}
     op: MAX_POOL_2D
     matrix:
       size:
@@ -144,6 +144,7 @@ cases:
 
   - name: large_windows
     description: Windows of more than 256 and 4,096 cells, whose greatest may lie anywhere.
+    tagged: {smoke: ["side=17x19"]}
     op: MAX_POOL_2D
     matrix:
       side:
@@ -157,7 +158,7 @@ cases:
 
   - name: activation
     description: Results lie beyond both ends of every activation.
-    tagged: {smoke: ["filter=2,relu6,quant8_signed"]}
+    tagged: {smoke: ["filter=2,relu6,quant8_signed", "filter=2,relu1,quant8"]}
     op: MAX_POOL_2D
     matrix:
       filter: [1, 2]
@@ -228,3 +229,40 @@ cases:
       image: {shape: [1, 6, 7, 5], data: {choice: [-2, -2, -0.0, 0, 1]}}
     params: {padding: same, filter: 2}
     variations: [relaxed, float16, quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      Every parameter is off its default and unequal in height and width, with odd counts of batches
+      past 4 and of channels past 16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=explicit", "form=same,nchw,quant8", "form=large,quant8"]}
+    op: MAX_POOL_2D
+    matrix:
+      form:
+        - name: explicit
+          shape: [5, 8, 11, 67]
+          filter: {height: 3, width: 4}
+          padding: {top: 2, bottom: 1, left: 0, right: 3}
+          stride: {height: 2, width: 3}
+          activation: relu6
+        - name: same
+          shape: [5, 10, 13, 19]
+          filter: {height: 5, width: 2}
+          padding: same
+          stride: {height: 3, width: 2}
+          activation: relu6
+        - name: large
+          shape: [1, 259, 261, 1]
+          filter: {height: 2, width: 3}
+          padding: same
+          stride: 1
+          activation: relu6
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-12, 7]}}
+    params:
+      filter: $form.filter
+      padding: $form.padding
+      stride: $form.stride
+      activation: $form.activation
+    variations:
+      - [nchw]
+      - [quant8]

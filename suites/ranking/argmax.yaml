@@ -59,6 +59,7 @@ cases:
 
   - name: many_classes
     description: Long rows in the narrow types, where the index is wider than the data.
+    tagged: {smoke: ["classes=4099,quant8"]}
     op: ARGMAX
     matrix:
       classes: [1001, 4099]
@@ -127,3 +128,12 @@ cases:
       input: {shape: [2, 3, 4, 5], data: {uniform: [-9, 9]}}
     params: {axis: -1}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Rows past 256 lie along a negative axis, with over 4 batches, 256 results and 65,536 elements.
+    tagged: {smoke: [""]}
+    op: ARGMAX
+    inputs:
+      x: {shape: [5, 259, 3, 19], data: {uniform: [-2, 5]}}
+    params: {axis: -3}

@@ -30,7 +30,6 @@ cases:
       input: {shape: [2, 257], data: {integers: [-1000, 1000]}}
     params: {k: $k}
     variations: [float16, quant8]
-    tagged: {smoke: ["k=33"]}
 
   - name: each_position
     description: >
@@ -129,3 +128,11 @@ cases:
       input: {shape: [2, 3, 4, 5], data: {uniform: [-9, 9]}}
     params: {k: 3}
     variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: Over 64 values are taken from rows past 256, in over 4 batches.
+    tagged: {smoke: [""]}
+    op: TOPK_V2
+    inputs:
+      x: {shape: [5, 3, 259], data: {uniform: [-9, 2]}}
+    params: {k: 67}

@@ -282,7 +282,7 @@ cases:
       bw_cell_bias: {shape: [6], data: {repeat: [9, -4, 0, 1.5]}}
     params: {activation: $activation, cell_clip: $cell_clip}
     variations: [relaxed, float16]
-    tagged: {smoke: ["activation=relu6,cell_clip=0"]}
+    tagged: {smoke: ["activation=relu6,cell_clip=0", "activation=sigmoid,cell_clip=6.5"]}
 
   - name: activation_with_parts
     description: A kernel for a cell with optional parts may take tanh for granted.
@@ -313,6 +313,7 @@ cases:
   - name: no_activation
     description: >
       Activation 0 is none: both the cell gate and the new cell state pass as they are.
+    tagged: {smoke: [""]}
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     inputs:
@@ -465,6 +466,7 @@ cases:
 
   - name: sizes_with_parts
     description: Tails in the peepholes, the normalization and a projection that narrows or widens.
+    tagged: {smoke: ["size=9x2x7x17x65x3"]}
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     matrix:
@@ -611,6 +613,7 @@ cases:
     description: >
       From one step to more than are unrolled at a time. As many steps as batches hide a swap from
       every check of shapes.
+    tagged: {smoke: ["order=9_steps"]}
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     matrix:
@@ -710,6 +713,7 @@ cases:
 
   - name: parallel_linked
     description: With no auxiliary weights, the backward cell reads only the auxiliary input.
+    tagged: {smoke: ["order=time_major,width=3,merge=false"]}
     op: BIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     matrix:

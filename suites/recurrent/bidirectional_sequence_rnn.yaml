@@ -7,6 +7,7 @@ definitions:
 cases:
   - name: worked
     description: The forward cell sums the inputs so far, and the backward cell those still to come.
+    tagged: {smoke: [""]}
     op: BIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     inputs:
@@ -59,7 +60,10 @@ cases:
     params: {time_major: $order.time_major, merge_outputs: $results.merge}
     outputs: $results.outputs
     variations: [float16]
-    tagged: {smoke: ["order=time_major,results=merged_with_states"]}
+    tagged:
+      smoke:
+        - "order=time_major,results=merged_with_states"
+        - "order=batch_major,results=apart_with_states,float16"
 
   - name: activation
     description: Both cells feed back what the activation leaves, not the sum before it.
@@ -146,6 +150,7 @@ cases:
 
   - name: large
     description: Long sums, many units and many batches.
+    tagged: {smoke: ["size=65x2x5x7x129_by_time"]}
     op: BIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     matrix:
@@ -207,6 +212,7 @@ cases:
 
   - name: relu1
     description: RELU1 is a fused activation like the others, and clamps at both ends.
+    tagged: {smoke: [""]}
     op: BIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     inputs:
@@ -257,6 +263,7 @@ cases:
     description: >
       From one step to more than are unrolled at a time. Each state rotates, so that every input
       counts to the end.
+    tagged: {smoke: ["steps=17,merge=true"]}
     op: BIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     matrix:

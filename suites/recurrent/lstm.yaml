@@ -218,10 +218,11 @@ cases:
       cell_bias: {shape: [7], data: {repeat: [9, -4, 0, 1.5]}}
     params: {activation: $activation, cell_clip: $cell_clip}
     variations: [relaxed, float16]
-    tagged: {smoke: ["activation=relu6,cell_clip=0"]}
+    tagged: {smoke: ["activation=relu6,cell_clip=0", "activation=relu,cell_clip=6.5"]}
 
   - name: activation_with_parts
     description: A kernel for a cell with optional parts may take tanh for granted.
+    tagged: {smoke: ["activation=sigmoid,parts=cifg_projection_bias_norm"]}
     op: LSTM
     by_name: true
     matrix:
@@ -339,6 +340,7 @@ cases:
 
   - name: sizes
     description: Batches, widths and units that fill whole vectors and tiles, or leave a tail.
+    tagged: {smoke: ["size=1x64x64,constants_as_inputs"]}
     op: LSTM
     by_name: true
     matrix:
@@ -383,6 +385,7 @@ cases:
 
   - name: sizes_with_parts
     description: Tails in the peepholes, the normalization and a projection that narrows or widens.
+    tagged: {smoke: ["size=9x7x17x3,shared_constants"]}
     op: LSTM
     by_name: true
     matrix:

@@ -63,7 +63,11 @@ cases:
       cell_bias: *bias
       output_bias: *bias
     variations: [constants_as_inputs]
-    tagged: {smoke: ["size=3x2x5,zero_point=240", "size=5x16x16,zero_point=128"]}
+    tagged:
+      smoke:
+        - "size=3x2x5,zero_point=240"
+        - "size=5x16x16,zero_point=128"
+        - "size=9x7x33,zero_point=10,constants_as_inputs"
 
   - name: saturation
     description: >

@@ -236,6 +236,7 @@ cases:
 
   - name: sizes_with_parts
     description: Tails in the normalization, and in a projection that narrows or widens.
+    tagged: {smoke: ["size=9x7x17x3,shared_constants"]}
     op: QUANTIZED_LSTM
     by_name: true
     matrix:
@@ -367,6 +368,7 @@ cases:
 
   - name: hidden_zero_point
     description: The hidden state's zero point is added. A projection takes it off again.
+    tagged: {smoke: ["zero_point=-30,parts=cifg_projection_bias"]}
     op: QUANTIZED_LSTM
     by_name: true
     matrix:
@@ -413,6 +415,7 @@ cases:
 
   - name: projection_clip
     description: The limit is a real number, whatever the output's scale and zero point.
+    tagged: {smoke: ["zero_point=15"]}
     op: QUANTIZED_LSTM
     by_name: true
     matrix:
@@ -429,6 +432,7 @@ cases:
 
   - name: gate_scales
     description: Each gate's sums have a scale of their own, which normalization cancels.
+    tagged: {smoke: ["parts=gated_norm"]}
     op: QUANTIZED_LSTM
     by_name: true
     matrix:

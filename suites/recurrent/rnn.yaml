@@ -38,6 +38,7 @@ cases:
 
   - name: sizes
     description: Batches, widths and units that fill whole vectors and tiles, or leave a tail.
+    tagged: {smoke: ["size=1x9x65,relu6"]}
     op: RNN
     by_name: true
     matrix:
@@ -69,6 +70,7 @@ cases:
 
   - name: large
     description: Long sums, many units and many batches.
+    tagged: {smoke: ["size=65x5x7"]}
     op: RNN
     by_name: true
     matrix:

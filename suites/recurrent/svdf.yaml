@@ -48,12 +48,13 @@ cases:
     variations:
       - [relu, relu1, relu6]
       - [float16]
-    tagged: {smoke: ["relu6,float16"]}
+    tagged: {smoke: ["relu6,float16", "relu"]}
 
   - name: memory
     description: >
       A memory with no past, and one that leaves a tail after a vector. Each filter's last slot
       holds a stale value, which must not count.
+    tagged: {smoke: ["memory=17,constants_as_inputs"]}
     op: SVDF
     by_name: true
     matrix:
@@ -106,6 +107,7 @@ cases:
 
   - name: large
     description: Long sums over the features and over time, and many filters.
+    tagged: {smoke: ["size=1x5x257x2x3"]}
     op: SVDF
     by_name: true
     matrix:

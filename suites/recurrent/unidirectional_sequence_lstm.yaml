@@ -241,6 +241,7 @@ cases:
   - name: no_activation
     description: >
       Activation 0 is none: both the cell gate and the new cell state pass as they are.
+    tagged: {smoke: [""]}
     op: UNIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     inputs:
@@ -377,6 +378,7 @@ cases:
 
   - name: sizes_with_parts
     description: Tails in the peepholes, the normalization and a projection that narrows or widens.
+    tagged: {smoke: ["size=9x2x7x17x3"]}
     op: UNIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     matrix:
@@ -493,6 +495,7 @@ cases:
     description: >
       From one step to more than are unrolled at a time. As many steps as batches hide a swap from
       every check of shapes.
+    tagged: {smoke: ["order=17_steps_by_time"]}
     op: UNIDIRECTIONAL_SEQUENCE_LSTM
     by_name: true
     matrix:

@@ -55,6 +55,7 @@ cases:
 
   - name: lengths
     description: One step, and many. The state rotates, so the first input still counts at the end.
+    tagged: {smoke: ["steps=67"]}
     op: UNIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     matrix:
@@ -103,6 +104,7 @@ cases:
 
   - name: large
     description: Long sums, many units and many batches.
+    tagged: {smoke: ["size=65x2x5x7_by_time"]}
     op: UNIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     matrix:
@@ -153,6 +155,7 @@ cases:
 
   - name: relu1
     description: RELU1 is a fused activation like the others, and clamps at both ends.
+    tagged: {smoke: [""]}
     op: UNIDIRECTIONAL_SEQUENCE_RNN
     by_name: true
     inputs:

@@ -24,6 +24,7 @@ cases:
   - name: low_ranks
     description: >
       Where no axis is left, the shape is [1]. An axis of size 1 is dropped like any other.
+    tagged: {smoke: ["over=single"]}
     op: MEAN
     matrix:
       over:
@@ -55,7 +56,6 @@ cases:
       input: {shape: [5, $length], data: {integers: [-4, 9]}}
     params: {axes: [$axis]}
     variations: [float16, quant8, quant8_signed]
-    tagged: {smoke: ["length=65,axis=1"]}
 
   - name: temporaries
     description: Drivers lay out temporaries in their own way, and may have to work out the shape.
@@ -81,7 +81,7 @@ cases:
     inputs:
       input: {shape: $over.shape, data: {integers: [-2, 9]}}
     params: {axes: $over.axes}
-    tagged: {smoke: ["over=column"]}
+    tagged: {smoke: ["over=column", "over=row"]}
 
   - name: precision
     description: >
@@ -96,6 +96,7 @@ cases:
 
   - name: magnitudes
     description: Sums pass float16's range.
+    tagged: {smoke: ["range=1000x60000"]}
     op: MEAN
     matrix:
       range: [[1000, 60000], [-1e30, 3e30]]
@@ -152,3 +153,18 @@ cases:
     params: {axes: [1]}
     variations: [quant8_signed]
     tagged: {smoke: ["quant8_signed"]}
+
+  - name: combined
+    description: >
+      The axes are negative and not the last. The first form has over 256 terms in each result, and
+      the second has over 256 results. Both have over 4 batches.
+    tagged: {smoke: ["form=many_terms", "form=many_results,quant8"]}
+    op: MEAN
+    matrix:
+      form:
+        - {name: many_terms, shape: [5, 17, 19, 9], axes: [-2, 1], keep_dims: true}
+        - {name: many_results, shape: [5, 3, 7, 67], axes: [-3], keep_dims: false}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {axes: $form.axes, keep_dims: $form.keep_dims}
+    variations: [quant8]

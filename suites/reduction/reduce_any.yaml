@@ -95,3 +95,12 @@ cases:
     inputs:
       input: {type: bool, shape: [2, $length], data: {fill: $truth}}
     params: {axes: [1]}
+
+  - name: combined
+    description: >
+      The axis is negative and not the last, with over 4 batches, 64 channels and 256 results.
+    tagged: {smoke: [""]}
+    op: REDUCE_ANY
+    inputs:
+      x: {type: bool, shape: [5, 3, 7, 67], data: {choice: [false, false, false, false, true]}}
+    params: {axes: [-3], keep_dims: true}

@@ -55,7 +55,6 @@ cases:
       input: {shape: [5, $length], data: {uniform: [-9, 9]}}
     params: {axes: [$axis]}
     variations: [float16, quant8_signed]
-    tagged: {smoke: ["length=65,axis=1,quant8_signed"]}
 
   - name: temporaries
     description: Drivers lay out temporaries in their own way, and may have to work out the shape.
@@ -118,3 +117,18 @@ cases:
       input: {type: quant8_asymm, shape: [9, 3], scale: 0.1, zero_point: 100, data: {integers: $stored}}
     params: {axes: [1]}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      The axes are negative and not the last. The first form has over 256 terms in each result, and
+      the second has over 256 results. Both have over 4 batches.
+    tagged: {smoke: ["form=many_terms", "form=many_results,quant8"]}
+    op: REDUCE_MIN
+    matrix:
+      form:
+        - {name: many_terms, shape: [5, 17, 19, 9], axes: [-2, 1], keep_dims: true}
+        - {name: many_results, shape: [5, 3, 7, 67], axes: [-3], keep_dims: false}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [1, 9]}}
+    params: {axes: $form.axes, keep_dims: $form.keep_dims}
+    variations: [quant8]

@@ -92,3 +92,17 @@ cases:
       input: {shape: [17, 7], data: {uniform: $range}}
     params: {axes: [1]}
     tagged: {smoke: ["range=100x900"]}
+
+  - name: combined
+    description: >
+      The axes are negative and not the last. The first form has over 256 terms in each result, and
+      the second has over 256 results. Both have over 4 batches.
+    tagged: {smoke: ["form=many_terms"]}
+    op: REDUCE_PROD
+    matrix:
+      form:
+        - {name: many_terms, shape: [5, 17, 19, 9], axes: [-2, 1], keep_dims: true}
+        - {name: many_results, shape: [5, 3, 7, 67], axes: [-3], keep_dims: false}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [0.8, 1.22]}}
+    params: {axes: $form.axes, keep_dims: $form.keep_dims}

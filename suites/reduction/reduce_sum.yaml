@@ -55,7 +55,6 @@ cases:
       input: {shape: [5, $length], data: {integers: [-4, 9]}}
     params: {axes: [$axis]}
     variations: [float16]
-    tagged: {smoke: ["length=65,axis=1"]}
 
   - name: temporaries
     description: Drivers lay out temporaries in their own way, and may have to work out the shape.
@@ -79,7 +78,7 @@ cases:
     inputs:
       input: {shape: $over.shape, data: {integers: [-2, 9]}}
     params: {axes: $over.axes}
-    tagged: {smoke: ["over=column"]}
+    tagged: {smoke: ["over=column", "over=row"]}
 
   - name: precision
     description: >
@@ -103,6 +102,7 @@ cases:
 
   - name: long_float16
     description: Few terms are not zero, so even float16 adds a long row exactly.
+    tagged: {smoke: ["length=1025,relaxed"]}
     op: REDUCE_SUM
     matrix:
       length: [257, 1025, 4097]
@@ -110,3 +110,17 @@ cases:
       input: {shape: [3, $length], data: {choice: [0, 0, 0, 0, 0, 0, 1]}}
     params: {axes: [1]}
     variations: [relaxed, float16]
+
+  - name: combined
+    description: >
+      The axes are negative and not the last. The first form has over 256 terms in each result, and
+      the second has over 256 results. Both have over 4 batches.
+    tagged: {smoke: ["form=many_terms", "form=many_results"]}
+    op: REDUCE_SUM
+    matrix:
+      form:
+        - {name: many_terms, shape: [5, 17, 19, 9], axes: [-2, 1], keep_dims: true}
+        - {name: many_results, shape: [5, 3, 7, 67], axes: [-3], keep_dims: false}
+    inputs:
+      x: {shape: $form.shape, data: {integers: [-3, 5]}}
+    params: {axes: $form.axes, keep_dims: $form.keep_dims}

@@ -30,7 +30,10 @@ cases:
 
   - name: by_scale
     description: The new size is rounded down, and the positions follow from it, not from the scale.
-    tagged: {smoke: ["scale=1.7x0.6,grid=half_pixel_centers,quant8_signed"]}
+    tagged:
+      smoke:
+        - "scale=1.7x0.6,grid=half_pixel_centers,quant8_signed"
+        - "scale=0.5x1.75,grid=plain,nchw"
     op: RESIZE_BILINEAR
     matrix:
       scale: [2, {height: 0.5, width: 1.75}, {height: 1.7, width: 0.6}]
@@ -86,7 +89,6 @@ cases:
 
   - name: depth
     description: Channels on both sides of each vector width, in five batches.
-    tagged: {smoke: ["depth=17"]}
     op: RESIZE_BILINEAR
     matrix:
       depth: [1, 2, 4, 7, 8, 9, 16, 17, 33, 65, 257]
@@ -116,6 +118,7 @@ cases:
 
   - name: large_result
     description: A result of over a megabyte, which outgrows fast memory.
+    tagged: {smoke: [""]}
     op: RESIZE_BILINEAR
     inputs:
       image: {shape: [1, 65, 67, 17], data: {uniform: [-3, 5]}}
@@ -212,3 +215,36 @@ cases:
       align_corners: $grid.corners
       half_pixel_centers: $grid.centers
     variations: [quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      One side grows and the other shrinks, with odd counts of batches past 4 and of channels past
+      16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=plain", "form=corners,nchw,quant8", "form=large"]}
+    op: RESIZE_BILINEAR
+    matrix:
+      form:
+        - name: plain
+          shape: [5, 4, 9, 67]
+          size: {height: 7, width: 5}
+          align_corners: false
+          half_pixel_centers: false
+        - name: corners
+          shape: [5, 11, 4, 19]
+          size: {height: 4, width: 8}
+          align_corners: true
+          half_pixel_centers: false
+        - name: large
+          shape: [1, 131, 277, 1]
+          size: {height: 262, width: 259}
+          align_corners: false
+          half_pixel_centers: true
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params:
+      size: $form.size
+      align_corners: $form.align_corners
+      half_pixel_centers: $form.half_pixel_centers
+    variations:
+      - [nchw]
+      - [quant8]

@@ -88,7 +88,6 @@ cases:
 
   - name: depth
     description: Channels on both sides of each vector width, in five batches.
-    tagged: {smoke: ["depth=17"]}
     op: RESIZE_NEAREST_NEIGHBOR
     matrix:
       depth: [1, 2, 4, 7, 8, 9, 16, 17, 33, 65, 257]
@@ -195,3 +194,36 @@ cases:
       - {op: SLICE, inputs: [whole], params: {begin: [0, 0, 0, 0], size: [0, 4, 5, 2]}, outputs: [none]}
       - {op: RESIZE_NEAREST_NEIGHBOR, inputs: [none], params: {size: 3}, outputs: [result]}
     variations: [float16, quant8, quant8_signed]
+
+  - name: combined
+    description: >
+      One side grows and the other shrinks, with odd counts of batches past 4 and of channels past
+      16 or 64. The large form has sides past 256.
+    tagged: {smoke: ["form=plain", "form=corners,nchw,quant8", "form=large"]}
+    op: RESIZE_NEAREST_NEIGHBOR
+    matrix:
+      form:
+        - name: plain
+          shape: [5, 4, 9, 67]
+          size: {height: 7, width: 5}
+          align_corners: false
+          half_pixel_centers: false
+        - name: corners
+          shape: [5, 11, 4, 19]
+          size: {height: 4, width: 8}
+          align_corners: true
+          half_pixel_centers: false
+        - name: large
+          shape: [1, 131, 277, 1]
+          size: {height: 262, width: 259}
+          align_corners: false
+          half_pixel_centers: true
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params:
+      size: $form.size
+      align_corners: $form.align_corners
+      half_pixel_centers: $form.half_pixel_centers
+    variations:
+      - [nchw]
+      - [quant8]

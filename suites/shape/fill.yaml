@@ -34,6 +34,7 @@ cases:
 
   - name: tails
     description: Stores are as wide as a vector, and must neither miss the tail nor pass it.
+    tagged: {smoke: ["type=float32,length=66001"]}
     op: FILL
     matrix:
       type: [float32, float16, int32]

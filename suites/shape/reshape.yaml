@@ -110,3 +110,13 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: ["quant8"]}
+    op: RESHAPE
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-2, 5]}}
+    params: {shape: [259, -1, 3, 5]}
+    variations: [quant8]

@@ -19,6 +19,7 @@ cases:
 
   - name: axes_omitted
     description: Every dimension of size 1 goes. There may be none, or nothing else.
+    tagged: {smoke: ["shape=1x3x1x5"]}
     op: SQUEEZE
     matrix:
       shape: [[1, 3, 1, 5], [4, 1], [2, 3], [1, 1, 1]]

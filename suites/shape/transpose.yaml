@@ -18,6 +18,7 @@ cases:
 
   - name: perm_at_execution
     description: Every order gives the same shape, so only the values can show a wrong guess.
+    tagged: {smoke: [""]}
     op: TRANSPOSE
     inputs:
       x: {shape: [3, 3, 3]}
@@ -145,3 +146,18 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      The order is not its own inverse, with odd counts of batches past 4 and of channels past 16 or
+      64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,quant8"]}
+    op: TRANSPOSE
+    matrix:
+      form:
+        - {name: deep, shape: [5, 3, 7, 67], perm: [3, 0, 2, 1]}
+        - {name: large, shape: [5, 3, 19, 259], perm: [1, 3, 0, 2]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {perm: $form.perm}
+    variations: [quant8]

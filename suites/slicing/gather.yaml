@@ -138,3 +138,15 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      A matrix of indices past 255 picks along a negative axis, with over 4 batches, 64 channels and
+      65,536 elements.
+    tagged: {smoke: ["quant8"]}
+    op: GATHER
+    inputs:
+      x: {shape: [5, 259, 67], data: {uniform: [-2, 5]}}
+      indices: {type: int32, shape: [7, 37], data: {integers: [0, 258]}}
+    params: {axis: -2}
+    variations: [quant8]

@@ -64,6 +64,7 @@ cases:
   - name: large
     description: >
       Rows and counts past 1,024, 4,096 and 65,536, where work is split or an index overflows.
+    tagged: {smoke: ["size=wide_rows,quant8"]}
     op: REVERSE
     matrix:
       size:

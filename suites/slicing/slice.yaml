@@ -143,3 +143,18 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Every dimension is cut at both ends, with odd counts of batches past 4 and of channels past 16
+      or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=large,quant8"]}
+    op: SLICE
+    matrix:
+      form:
+        - {name: deep, shape: [7, 5, 9, 73], begin: [1, 2, 3, 5], size: [5, 2, 4, 67]}
+        - {name: large, shape: [7, 4, 21, 521], begin: [1, 1, 1, 258], size: [5, -1, 19, 259]}
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params: {begin: $form.begin, size: $form.size}
+    variations: [quant8]

@@ -176,3 +176,38 @@ cases:
     variations:
       - [float16, quant8]
       - [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      Strides of both signs meet all three masks, with odd counts of batches past 4 and of channels
+      past 16 or 64. The large form has a side past 256 and over 65,536 elements.
+    tagged: {smoke: ["form=deep", "form=large,quant8"]}
+    op: STRIDED_SLICE
+    matrix:
+      form:
+        - name: deep
+          shape: [7, 5, 9, 141]
+          begin: [1, 3, -2, 3]
+          end: [3, 4, 1, -4]
+          strides: [1, 1, -3, 2]
+          begin_mask: 8
+          end_mask: 1
+          shrink_axis_mask: 2
+        - name: large
+          shape: [5, 3, 19, 521]
+          begin: [2, 1, 0, -2]
+          end: [5, 0, 19, 1]
+          strides: [1, -1, 1, -2]
+          begin_mask: 3
+          end_mask: 2
+          shrink_axis_mask: 0
+    inputs:
+      x: {shape: $form.shape, data: {uniform: [-2, 5]}}
+    params:
+      begin: $form.begin
+      end: $form.end
+      strides: $form.strides
+      begin_mask: $form.begin_mask
+      end_mask: $form.end_mask
+      shrink_axis_mask: $form.shrink_axis_mask
+    variations: [quant8]

@@ -81,3 +81,11 @@ cases:
     op: EXP
     inputs:
       input: {data: [100, 1, -.inf, 2, .nan, 0]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: EXP
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-9, 7]}}

@@ -24,7 +24,6 @@ cases:
     inputs:
       input: {shape: [1, 3, 1, $channels], data: {uniform: [-40, 40]}}
     variations: [float16]
-    tagged: {smoke: ["channels=65"]}
 
   - name: long
     description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
@@ -75,3 +74,11 @@ cases:
     inputs:
       input: {data: [0.99951171875, -1.0009765625, -0.0001220703125, 1023.5, -1023.5, 40000, -65504]}
     variations: [relaxed, float16]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: FLOOR
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-90, 70]}}

@@ -74,3 +74,11 @@ cases:
     op: LOG
     inputs:
       input: {data: [0, 2, -1, 3, .inf, 0.5]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: LOG
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [0.01, 70]}}

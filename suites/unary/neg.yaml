@@ -24,7 +24,6 @@ cases:
     inputs:
       input: {shape: [1, 3, 1, $channels], data: {uniform: [-8, 8]}}
     variations: [float16]
-    tagged: {smoke: ["channels=65"]}
 
   - name: long
     description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
@@ -67,3 +66,11 @@ cases:
     op: NEG
     inputs:
       input: {data: [1e-30, -1e-30, 1e-6, -0.0, 1.0000001, -1.0000001, 70000, -70000, 3e38, -3e38]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: NEG
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-90, 70]}}

@@ -99,3 +99,11 @@ cases:
     outputs:
       result: {scale: 0.0107, zero_point: 5}
     variations: [quant8_signed]
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: RSQRT
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [0.01, 70]}}

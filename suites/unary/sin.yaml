@@ -72,3 +72,11 @@ cases:
     inputs:
       input: {shape: [257], data: {uniform: $angles.range}}
     tagged: {smoke: ["angles=hundreds"]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: SIN
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [-3, 3]}}

@@ -74,3 +74,11 @@ cases:
     op: SQRT
     inputs:
       input: {data: [-1, 4, .inf, 9, -0.0, 2]}
+
+  - name: combined
+    description: >
+      Over 4 batches, 256 rows, 256 channels and 65,536 elements at once, each an odd count.
+    tagged: {smoke: [""]}
+    op: SQRT
+    inputs:
+      x: {shape: [5, 3, 19, 259], data: {uniform: [0.01, 70]}}
