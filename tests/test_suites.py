@@ -62,9 +62,10 @@ def test_they_catch_every_planted_fault_and_exercise_every_operation():
 
 
 @pytest.mark.slow
-def test_smoke_catches_most_planted_faults():
+def test_smoke_is_small_and_catches_nearly_every_planted_fault():
     strength = measure_strength([], RunOptions(selection=Selection(tags=("smoke",))))
-    assert len(strength.caught) >= 0.8 * len(FAULTS)
+    assert strength.cases <= 800
+    assert len(strength.caught) >= 0.95 * len(FAULTS)
 
 
 def test_every_entry_says_what_it_is_for(cases):

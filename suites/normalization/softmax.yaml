@@ -209,5 +209,5 @@ cases:
         - {name: many_rows, shape: [5, 3, 19, 67], axis: -1}
         - {name: long_rows, shape: [5, 259, 2, 3], axis: -3}
     inputs:
-      x: {shape: $form.shape, data: {uniform: [-8, 3]}}
+      x: {shape: $form.shape, data: {uniform: [-2, 0.5]}}
     params: {axis: $form.axis, beta: 1.75}
