@@ -128,6 +128,11 @@ def _judge_death(case: Case, target: Identity, outcome: Outcome) -> ResultWithEv
 
 def _judge_refusal(case: Case, target: Identity, outcome: Outcome) -> ResultWithEvidence:
     """Judges the outcome of an invalid model, which must be refused."""
+    # An invalid model's buffers start as zeros, so a last element of zero may be unwritten.
+    may_have_stopped = any(not each.flat[-1:].any() for each in outcome.outputs)
+    if may_have_stopped and target.runtime.hides_failures(target.runtime_level):
+        message = "this runtime reports no failed execution, and the driver may have refused midway"
+        return _result(case, target, Verdict.SKIPPED, message)
     # An execution with times succeeded, even if its outputs then couldn't be read.
     if outcome.status is Status.COMPUTED or outcome.times:
         message = "accepted an invalid model"

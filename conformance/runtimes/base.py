@@ -70,5 +70,8 @@ class Runtime(Protocol):
     def excuses(self, model: Model, stage: Stage, error: Error, *, is_pinned: bool) -> str:
         """Returns why the runtime's rules allow this failure on a valid model, or "" if not."""
 
+    def hides_failures(self, level: int | None) -> bool:
+        """Whether the runtime, at this feature level, reports success for a failed execution."""
+
     def decline_advice(self, model: Model, *, is_pinned: bool) -> str:
         """Returns what a user should know when an accelerator declines this model, if anything."""

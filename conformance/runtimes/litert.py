@@ -20,6 +20,9 @@ class LiteRt(Runtime):
     def excuses(self, model: Model, stage: Stage, error: Error, *, is_pinned: bool) -> str:
         return ""
 
+    def hides_failures(self, level: int | None) -> bool:
+        return False
+
     def decline_advice(self, model: Model, *, is_pinned: bool) -> str:
         return ""
 

@@ -62,6 +62,9 @@ class Nnapi(Runtime):
             return "NNAPI allows a driver to fail on results of unknown shape"
         return ""
 
+    def hides_failures(self, level: int | None) -> bool:
+        return level == 1  # Android 8.1
+
     def decline_advice(self, model: Model, *, is_pinned: bool) -> str:
         if not is_pinned or CONTROL_FLOW.isdisjoint(model.operation_names):
             return ""

@@ -142,6 +142,8 @@ class LiteRtTarget(Target):
 
         A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
         """
+        if "Unsupported dtype" in error_text:  # LiteRT's Python API can't pass such a tensor.
+            return False
         if self._back_end == "reference":
             return stage is Stage.EXECUTE and not LACKS_KERNEL.search(error_text)
         if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(error_text):

@@ -54,6 +54,13 @@ def test_an_accepted_invalid_model_is_an_error():
     assert judge_reference(answered(expect_error=True)).result.verdict == "error"
 
 
+@pytest.mark.parametrize(("last", "verdict"), [(0, "skipped"), (7, "error")])
+def test_android_8_may_have_refused_an_invalid_model_after_writing_a_part(last, verdict):
+    outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, [np.float32([7, last])])
+    old = replace(NPU, runtime_level=1)
+    assert judge_outcome(answered(**INVALID), old, outcome).result.verdict == verdict
+
+
 def test_an_answer_of_which_nothing_is_compared_is_no_pass():
     keys, outputs = {"outputs": {"y": {"ignore": True}}}, [np.float32([0, 0])]
     assert on_npu(Status.COMPUTED, Stage.EXECUTE, keys, outputs=outputs).verdict == "inconclusive"
