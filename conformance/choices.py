@@ -31,6 +31,6 @@ class Preference(StrEnum):
 class Transport(StrEnum):
     """A Transport is a way to reach a phone: through the adb program, or directly."""
 
-    AUTO = "auto"
-    SERVER = "server"
-    DIRECT = "direct"
+    AUTO = "auto"  # SERVER if the adb program is installed, and DIRECT otherwise.
+    SERVER = "server"  # Runs the adb program, which talks to its server.
+    DIRECT = "direct"  # Speaks adb's protocol itself, over TCP or USB.

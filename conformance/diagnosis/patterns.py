@@ -13,7 +13,8 @@ from conformance.results import Symptom
 NEVER_WRITTEN = "never written"
 FEWEST_ELEMENTS = 16
 """A smaller output can't show that its values have no pattern."""
-MOST_SHARE, MANY_SHARE = 0.75, 0.25
+HOLDING_SHARE, SURE_SHARE = 0.75, 0.25
+"""A region must hold the errors of over 75% of the failures, and beyond chance in over 25%."""
 PLACES = {  # The narrowest first.
     (Part.TAIL, ""): "only the last elements",
     (Part.LATER, "batches"): "only batches after the first",
@@ -25,10 +26,10 @@ PLACES = {  # The narrowest first.
 
 
 def shared_pattern(failures: Sequence[Observation]) -> str:
-    """Describes the errors of most failures, as far as that is true of the first of them.
+    """Returns what most failures share, leaving out anything untrue of `failures[0]`.
 
-    The first failure must be the one whose message is shown beside the pattern. Only the lone
-    operations are counted if there are any, as a graph blurs an error.
+    That failure's message is printed beside the pattern. Cases of a single operation are preferred,
+    as a graph of several blurs an error.
     """
     counted = [each for each in failures if not each.is_graph] or failures
     shown = set(_patterns(failures[0]))
@@ -53,6 +54,7 @@ def _shared_values(failures: Sequence[Observation]) -> str:
             votes[NEVER_WRITTEN] += 1
             continue
         for difference in observation.result.differences:
+            # A large output with no pattern votes for "", and so against all the patterns.
             if difference.pattern or prod(difference.expected_shape) >= FEWEST_ELEMENTS:
                 votes[difference.pattern] += 1
     return next((name for name, count in votes.items() if count > votes.total() / 2), "")
@@ -60,11 +62,11 @@ def _shared_values(failures: Sequence[Observation]) -> str:
 
 def _shared_place(failures: Sequence[Observation]) -> str:
     """Returns the narrowest region that holds the errors of most failures, and not by chance."""
-    each = [dict(_places(o, d)) for o in failures for d in o.result.differences]
-    holding = Counter(name for places in each for name in places)
-    sure = Counter(name for places in each for name, is_sure in places.items() if is_sure)
-    shared = (name for name in PLACES.values() if holding[name] > MOST_SHARE * len(each))
-    return next((name for name in shared if sure[name] > MANY_SHARE * len(each)), "")
+    outputs = [dict(_places(o, d)) for o in failures for d in o.result.differences]
+    holding = Counter(name for places in outputs for name in places)
+    sure = Counter(name for places in outputs for name, is_sure in places.items() if is_sure)
+    shared = (name for name in PLACES.values() if holding[name] > HOLDING_SHARE * len(outputs))
+    return next((name for name in shared if sure[name] > SURE_SHARE * len(outputs)), "")
 
 
 def _places(observation: Observation, difference: Difference) -> Iterator[tuple[str, bool]]:
@@ -72,7 +74,9 @@ def _places(observation: Observation, difference: Difference) -> Iterator[tuple[
     rank = len(difference.expected_shape)
     axes: dict[int, str] = {rank - 1: "channels", 0: "batches"} if rank > 1 else {}
     if rank == 4:
-        layouts = [value for _, step in observation.uses for key, value in step if key == "layout"]
+        # `uses` pairs each operation's name with its features, which are (key, value) pairs.
+        features = (feature for _, use in observation.uses for feature in use)
+        layouts = [value for key, value in features if key == "layout"]
         axes = dict(enumerate(IMAGE_AXES["nchw" if layouts[-1:] == ["nchw"] else "nhwc"]))
     for part, axis, is_sure in difference.regions:
         if name := PLACES.get((part, "" if part is Part.TAIL else axes.get(axis, ""))):

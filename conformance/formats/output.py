@@ -1,4 +1,4 @@
-"""Writes the files for one source or case into the --out folder: all of them, or none."""
+"""Writes the files for one source or case into the --out folder, once they are all complete."""
 
 import os
 import tempfile
@@ -21,7 +21,11 @@ class WriteResult(NamedTuple):
 
 @contextmanager
 def atomic_write(path: Path, out: Path, *, force: bool) -> Iterator[Path]:
-    """Yields a temporary path. On success that file, and any beside it, move to `path`'s folder."""
+    """Yields a temporary path in the folder `out`, for a file that is to end up at `path`.
+
+    On success that file, and any written beside it, move to `path`'s folder, which is `out` or lies
+    below it. They move one at a time, the main file last, so it never appears without the others.
+    """
     _require_free(path, force=force)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=out) as folder:
         yield Path(folder, path.name)

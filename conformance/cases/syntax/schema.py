@@ -1,7 +1,7 @@
 """Defines the keys of a case as pydantic models, and words pydantic's errors for users.
 
-A matrix is expanded before the models see a case. They have no docstrings, because pydantic would
-copy those into the published JSON Schema.
+A matrix is expanded before the models see a case. The models have no docstrings, because pydantic
+would copy those into the published JSON Schema.
 """
 
 from collections.abc import Iterator
@@ -75,7 +75,7 @@ def parse_type(text: str) -> str:
 
 
 def parse_name(value: object) -> str:
-    """Returns a name as text, as keys are, even if YAML read it as a number or a boolean."""
+    """Returns a name as text, even if YAML read a number or a boolean, so that it matches a key."""
     if isinstance(value, str) and value:
         return value
     if isinstance(value, int | float):
@@ -215,9 +215,10 @@ class GraphSpec(Spec):
     temporaries: Tensors[TemporarySpec] = {}
     outputs: Tensors[OutputSpec] = {}
     operations: list[OperationSpec] | None = None
+    # `op`, `params`, `by_name` and `expect` are a shorthand for `operations` with only one item.
     op: OperationName | None = None
     params: dict[str, Any] | None = None
-    by_name: StrictBool = False
+    by_name: StrictBool = False  # Matches tensors to `op`'s inputs by name instead of by order.
     expect: Values = None
     subgraphs: dict[str, "GraphSpec"] = {}
 
@@ -225,6 +226,7 @@ class GraphSpec(Spec):
 class CaseSpec(GraphSpec):
     name: Name
     tags: Names = []
+    # Maps a tag to the labels of those cases of the entry that get it.
     tagged: dict[str, Annotated[list[str], BeforeValidator(_listed)]] = {}
     relaxed: StrictBool = False
     expect_error: StrictBool = False
@@ -232,6 +234,7 @@ class CaseSpec(GraphSpec):
         "bounds"
     )
     matrix: Any = None
+    # Each case takes one variation, or none, from each inner list. A plain list is one such group.
     variations: Annotated[
         list[list[Annotated[str, PlainValidator(_variation)]]], BeforeValidator(_grouped)
     ] = []
@@ -267,6 +270,7 @@ def _message(details: ErrorDetails) -> str:
     path, kind = details["loc"], details["type"]
     key = next((step for step in reversed(path) if isinstance(step, str)), "a case")
     if kind == "extra_forbidden":
+        # Below the top level, a path ends with a section, a name or index in it, and the key.
         owner = SECTIONS[path[-3]] if len(path) > 1 else CaseSpec
         if issubclass(owner, TemporarySpec) and key in MISPLACED_KEYS:
             return MISPLACED_KEYS[key]

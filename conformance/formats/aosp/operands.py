@@ -1,4 +1,8 @@
-"""Defines the operands of the spec language. Names and arguments are spelled as in specs."""
+"""Defines the operands of the spec language.
+
+Specs are AOSP's `.mod.py` tests: Python programs, which we execute with these classes in scope. So
+names and arguments are spelled as in specs.
+"""
 
 import inspect
 import re
@@ -27,7 +31,10 @@ class Configuration:
 
 @dataclass
 class SymmPerChannelQuantParams:
-    """Holds per-channel scales. With `hide` they only convert a bias, and NNAPI gets none."""
+    """Holds per-channel scales.
+
+    A bias has `hide` set: its values are quantized with the scales, but NNAPI isn't told of them.
+    """
 
     channelDim: int
     scales: Sequence[float]
@@ -50,7 +57,13 @@ class Role(Enum):
 
 
 class Operand:
-    """Records an operand. Its type is a tuple, or a name and text like "{2, 3}, 0.5f, 128"."""
+    """Records an operand, which a spec declares in either of two forms:
+
+        Parameter("w", ("TENSOR_QUANT8_ASYMM", [2], 0.5, 128), [1, 2])
+        Parameter("w", "TENSOR_QUANT8_ASYMM", "{2}, 0.5f, 128", [1, 2])
+
+    Only a constant has the last argument, its values. `skipRenaming` is ignored.
+    """
 
     role = Role.INTERNAL
     is_ignored = False
@@ -65,8 +78,10 @@ class Operand:
         extraParams: SymmPerChannelQuantParams | None = None,
     ) -> None:
         if isinstance(opType, str):
-            # Only a constant has a value, so for the others the text may come by either name.
-            opType, value = (opType, *_parsed(value or backward or "")), value and backward
+            # In the second form the text lands in `value`, and the values in `backward`. But an
+            # operand with no values may also pass its text as `backward=`.
+            text, value = (value, backward) if value else (backward, value)
+            opType = (opType, *_parsed(text or ""))
         kind, dimensions, scale, zero_point, channels = Type(*opType)
         sizes = [*map(int, dimensions)]
         self.type = Type(str(kind), sizes, float(scale), int(zero_point), extraParams or channels)

@@ -1,4 +1,9 @@
-"""Applies each converter to a copy of a model, with arithmetic that gives exactly CTS's numbers."""
+"""Joins a spec's model with its data as a SpecGraph, and makes that graph's variations.
+
+A *converter* is AOSP's word for a variation. Each one makes a changed copy, with arithmetic that
+gives exactly CTS's numbers. As in AOSP's generator, whose cases we must match, those that make
+operands inputs or internal skip any model of several operations. A spec's mistake is a SpecError.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -131,10 +136,10 @@ class Variations:
                 return self._with_types(graph, converter)
             case converters.AllTensorsAsInputsConverter():
                 return _with_constants_as_inputs(graph)
-            case converters.AllInputsAsInternalCoverter():
-                return self._with_copies(graph, Role.INPUT)
+            case converters.AllInputsAsInternalCoverter():  # "Coverter" is AOSP's spelling.
+                return self._wrapped_in_adds(graph, Role.INPUT)
             case converters.AllOutputsAsInternalCoverter():
-                return self._with_copies(graph, Role.OUTPUT)
+                return self._wrapped_in_adds(graph, Role.OUTPUT)
             case converters.DataLayoutConverter():
                 return _changed(graph, converter, lambda tensor, _: _in_layout(tensor, converter))
             case converters.AxisConverter():
@@ -144,17 +149,18 @@ class Variations:
         return graph
 
     def _with_types(self, graph: SpecGraph, converter: converters.DataTypeConverter) -> SpecGraph:
-        def change(tensor: Tensor, target: Any) -> Tensor:
+        def change(tensor: Tensor, new: Any) -> Tensor:
+            """`new` is a type's name and its quantization, or for a subgraph a converter."""
             if tensor.subgraph:
-                return tensor._replace(subgraph=self._with_types(tensor.subgraph, target))
-            return _converted(tensor, Type(target[0], tensor.type.dimensions, *target[1:]))
+                return tensor._replace(subgraph=self._with_types(tensor.subgraph, new))
+            return _converted(tensor, Type(new[0], tensor.type.dimensions, *new[1:]))
 
         if (converter, graph) not in self._retyped:  # A subgraph that is named twice stays one.
-            targets = converter.targets or _floats(graph, converter)
-            self._retyped[converter, graph] = _changed(graph, converter, change, targets)
+            new_types = converter.targets or _floats(graph, converter)
+            self._retyped[converter, graph] = _changed(graph, converter, change, new_types)
         return self._retyped[converter, graph]
 
-    def _with_copies(self, graph: SpecGraph, role: Role) -> SpecGraph | None:
+    def _wrapped_in_adds(self, graph: SpecGraph, role: Role) -> SpecGraph | None:
         """Makes each input or output a temporary, joined to a new one by an ADD of zero."""
         tensors, added = dict(graph.tensors), []
         for operand, tensor in graph.with_role(role).items():
@@ -180,15 +186,15 @@ def _changed(
     graph: SpecGraph,
     converter: Converter,
     change: Callable[[Tensor, Any], Tensor],
-    targets: Mapping[Operand, Any] | None = None,
+    new_types: Mapping[Operand, Any] | None = None,
 ) -> SpecGraph:
-    """Changes each of the `targets`, which by default are the operands that the converter names."""
+    """Changes each operand in `new_types`, or by default each that the converter names."""
     tensors = dict(graph.tensors)
-    for operand, target in (targets or converter.targets).items():
+    for operand, new_type in (new_types or converter.targets).items():
         try:
             if operand not in tensors:
                 raise ValueError("it is no operand of the model")
-            tensors[operand] = change(tensors[operand], target)
+            tensors[operand] = change(tensors[operand], new_type)
         except (ValueError, TypeError, IndexError, AttributeError) as error:
             message = f"the variation {converter.label} can't change {operand}: {error}"
             raise SpecError(message, converter.line) from None
@@ -236,7 +242,8 @@ def _channel_scales(type_: Type) -> float | Array:
     return quantization.scales(len(type_.dimensions))
 
 
-def _rearranged(tensor: Tensor, order: Any, kept: Any) -> Tensor:
+def _rearranged(tensor: Tensor, order: Sequence[int], kept: Sequence[int]) -> Tensor:
+    """Transposes a tensor by `order`, then takes the first slice along each axis not in `kept`."""
     shape = [tensor.type.dimensions[order[place]] for place in kept]
     moved = tensor._replace(type=tensor.type._replace(dimensions=shape))
     if (values := tensor.array) is None:

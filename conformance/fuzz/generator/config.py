@@ -18,18 +18,19 @@ OpType: TypeAlias = tuple[str, OperandType]
 
 FAVOURED_FACTOR = 4
 CONTROL_FLOW_WEIGHT = 4
+WEIGHT_WITHOUT_PARAMS = 3
+MOST_PARAMS_COUNTED = 4
 
 
 @dataclass(frozen=True)
 class GeneratorConfig:
     """A GeneratorConfig holds the choices that a caller makes about random cases.
 
-    Each case contains one of `operations`, if any are named. The limits on the number of operations
-    apply to the main graph. A `favoured` OpType is drawn more often, and an `avoided` one only
-    where nothing else will do.
+    The limits on the number of operations apply to the main graph. A `favoured` OpType is drawn
+    more often, and an `avoided` one only where nothing else will do.
     """
 
-    operations: tuple[str, ...] = ()
+    operations: tuple[str, ...] = ()  # A case must contain one of these, and may contain others.
     feature_level: int = NEWEST_FEATURE_LEVEL
     fewest_operations: int = 1
     most_operations: int = 20
@@ -78,12 +79,17 @@ DEFAULT_CONFIG = GeneratorConfig()
 
 
 def _base_weight(op: type[Op]) -> float:
-    """Returns a higher weight for more parameters, and for dot products with their fast paths."""
-    if not op.types:
+    """Returns the weight of each of an operation's main types.
+
+    It is higher for more parameters, and for dot products, for which drivers have many fast paths.
+    By the square root, an operation with four times as many types is drawn only twice as often.
+    """
+    if not op.types:  # Only IF and WHILE have no main type.
         return CONTROL_FLOW_WEIGHT
     params = sum(isinstance(slot, Param) for slot in op.input_slots)
     emphasis = 2 if op.is_dot_product else 1
-    return emphasis * (3 + min(params, 4)) / math.sqrt(len(op.types))
+    weight = WEIGHT_WITHOUT_PARAMS + min(params, MOST_PARAMS_COUNTED)
+    return emphasis * weight / math.sqrt(len(op.types))
 
 
 def op_types_of(model: Model) -> set[OpType]:

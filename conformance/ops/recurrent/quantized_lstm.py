@@ -20,6 +20,7 @@ from conformance.ops.recurrent.quantized_cells import (
     QuantizedCell,
 )
 
+# Each key is the operation's main type, not the operand's. Each pair is a scale and a zero point.
 UNIT_RANGE = fixed({QUANT8: (2**-7, 128)})
 CELL_RANGE = fixed({QUANT8: (2**-11, 0)})
 
@@ -28,7 +29,8 @@ def _shared_weights(count: int) -> list[Input]:
     return [Input(rank=2, quantization=Like("input_to_input")) for _ in range(count)]
 
 
-def _unit_range_sums(op: Op) -> Quantization:
+def _unit_range_bias(op: Op) -> Quantization:
+    """Returns a bias's quantization, whose scale is the weights' times that of UNIT_RANGE."""
     return Quantization(op.operands["input_to_input"][0].scale * 2**-7)
 
 
@@ -48,7 +50,7 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
         _shared_weights(4)
     )
     input_bias, forget_bias, cell_bias, output_bias = (
-        Input(INT32, rank=1, quantization=_unit_range_sums) for _ in GATES
+        Input(INT32, rank=1, quantization=_unit_range_bias) for _ in GATES
     )
     cell_state = Input(QUANT16_SYMM, rank=2, quantization=CELL_RANGE)
     output_state = Input(rank=2, quantization=UNIT_RANGE)
@@ -57,18 +59,26 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
 
     def shapes(self) -> list[Shape]:
         batches, width = self.input.shape
-        return LstmCell.check(Roles(self), batches, {"input": width})[::-1]
+        roles = Roles(self)  # The tensors that have a value, by their slots' names.
+        output, cell_state = LstmCell.check(roles, batches, {"input": width})
+        return [cell_state, output]
 
     def _step(self, cell: QuantizedCell) -> Array:
+        """Steps the cell in the crossed order, and returns its output.
+
+        The recurrent weights get the start of the row [input, output_state], so the cell is given
+        that as its output state, and the rest as its input.
+        """
         row = np.concatenate([cell.values["input"], cell.values["output_state"]], axis=1)
         units = self.output_state.shape[1]
-        cell.states[0] = row[:, :units]
+        cell.states = [row[:, :units], cell.values["cell_state"]]
         return cell.step({"input": row[:, units:]})
 
     def compute(self, math: Arithmetic) -> list[Array]:
         cell = QuantizedCell(Roles(self), math)
         output = self._step(cell)
-        return [cell.states[1], output]
+        _, cell_state = cell.states
+        return [cell_state, output]
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
         cell = BoundingCell(Roles(self), math)
@@ -77,7 +87,7 @@ class Quantized16BitLstm(Op, name="QUANTIZED_16BIT_LSTM", code=73, since=3):
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
-        LstmCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
+        LstmCell.randomize(p, prefix="", batches=p.shape[0], widths={"input": p.shape[1]})
 
 
 class OptionalClip(Number):
@@ -92,7 +102,9 @@ class OptionalClip(Number):
         return super().read(op, [tensor for tensor in tensors if not tensor.omitted])
 
 
-def _gate_sums(gate: str) -> QuantizationRule:
+def _gate_bias(gate: str) -> QuantizationRule:
+    """Returns the rule for the quantization of a gate's bias, which normalization leaves free."""
+
     def rule(op: Op) -> Quantization | None:
         roles, weights = Roles(op), f"input_to_{gate}"
         is_plain = weights in roles and "forget_norm" not in roles
@@ -121,10 +133,10 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         QUANT8_SYMM, rank=2
     )
     cell_to_input, cell_to_forget, cell_to_output = optional_slots(3, QUANT16_SYMM, rank=1)
-    input_bias = OptionalInput(INT32, rank=1, quantization=_gate_sums("input"))
-    forget_bias = Input(INT32, rank=1, quantization=_gate_sums("forget"))
-    cell_bias = Input(INT32, rank=1, quantization=_gate_sums("cell"))
-    output_bias = Input(INT32, rank=1, quantization=_gate_sums("output"))
+    input_bias = OptionalInput(INT32, rank=1, quantization=_gate_bias("input"))
+    forget_bias = Input(INT32, rank=1, quantization=_gate_bias("forget"))
+    cell_bias = Input(INT32, rank=1, quantization=_gate_bias("cell"))
+    output_bias = Input(INT32, rank=1, quantization=_gate_bias("output"))
     projection = OptionalInput(QUANT8_SYMM, rank=2)
     projection_bias = OptionalInput(INT32, rank=1)
     output_state = Input(rank=2)
@@ -174,12 +186,15 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
         cell = BoundingCell(Roles(self), math)
         output = cell.step({"input": math.real(self.input)})
         state, output = (
-            self._read_as(each, output) for each in (self.new_output_state, self.output)
+            self._in_scale_of(each, output) for each in (self.new_output_state, self.output)
         )
         return [state, cell.unrounded_cell_state, output]
 
-    def _read_as(self, result: Tensor, output: Array) -> Reals:
-        """Rereads a result: without a projection it holds the hidden state's integers."""
+    def _in_scale_of(self, result: Tensor, output: Array) -> Reals:
+        """Converts the cell's output to the real numbers that a result tensor will stand for.
+
+        Without a projection, the result stores the hidden state's integers under its own scale.
+        """
         if self.projection is not None:
             return output
         stored = output / self.hidden_scale + self.hidden_zero_point
@@ -187,8 +202,9 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
-        LstmCell.randomize(p, "", p.shape[0], {"input": p.shape[1]})
-        hidden = Quantization(p.pick((2**-7, 2**-8, 0.0068359375)), p.pick((0, 0, -9, 20)))
+        LstmCell.randomize(p, prefix="", batches=p.shape[0], widths={"input": p.shape[1]})
+        # One scale is no power of two, so that rescaling takes more than a shift.
+        hidden = Quantization(p.pick((2**-7, 2**-8, 7 / 1024)), p.pick((0, 0, -9, 20)))
         p.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
         # The documentation gives the gates' scales a meaning only before normalization.
         scales = (GATE_SCALE, 2**-10) if "forget_norm" in p.needs else (GATE_SCALE,)

@@ -16,19 +16,29 @@ Change: TypeAlias = Callable[[Array], Array]
 SMALL_TENSOR = 12
 """In a tensor of up to this size, single elements are changed too."""
 
+
+def _one_to_nine(values: Array) -> Array:
+    """Counts from 1 to 9 over and over, so that neighbours differ but stay easy to read."""
+    return (np.arange(values.size) % 9 + 1).reshape(values.shape)
+
+
 WHOLE_TENSOR_CHANGES: tuple[Change, ...] = (
     np.zeros_like,
     np.ones_like,
     np.sign,
-    lambda steps: (np.arange(steps.size) % 9 + 1).reshape(steps.shape),
-    lambda steps: np.full_like(steps, np.ceil(steps.max())),
-    lambda steps: np.full_like(steps, np.floor(steps.min())),
+    _one_to_nine,
+    lambda values: np.full_like(values, np.ceil(values.max())),
+    lambda values: np.full_like(values, np.floor(values.min())),
     np.round,
-    lambda steps: np.round(steps * 4) / 4,
+    lambda values: np.round(values * 4) / 4,
 )
 
 
 def simpler_data(candidate: Candidate) -> Iterator[Edit]:
+    """Yields edits that change each tensor's data as a whole, and a small tensor's by element.
+
+    The changes to one whole tensor are alternatives, so they share a group. So do one element's.
+    """
     for index, values in candidate.tensors.items():
         for change in WHOLE_TENSOR_CHANGES:
             yield Edit((index, "data"), partial(_changed, index, change))
@@ -38,8 +48,10 @@ def simpler_data(candidate: Candidate) -> Iterator[Edit]:
                 yield Edit((index, "data", position), partial(_changed, index, change))
 
 
-def _at(position: int, change: Change, steps: Array) -> Array:
-    return np.where(np.arange(steps.size).reshape(steps.shape) == position, change(steps), steps)
+def _at(position: int, change: Change, values: Array) -> Array:
+    return np.where(
+        np.arange(values.size).reshape(values.shape) == position, change(values), values
+    )
 
 
 def _changed(index: int, change: Change, candidate: Candidate) -> Candidate:

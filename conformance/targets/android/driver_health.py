@@ -1,16 +1,21 @@
 """Tells whether an accelerator's service is alive, and whether a job is what killed it.
 
-The *service* is the vendor's process behind an accelerator. A dead one supports nothing, and the
-runtime may give no error for that: we call this a *quiet death*. Android's CPU and a support
-library have no service, so they can only crash the shim.
+The *service* is the vendor's process behind an accelerator. Android's CPU and a support library (a
+vendor's own NNAPI library) have none: they run inside the shim, so they can only crash that.
 
-A *canary* is a small job that the driver has computed, and after which it took another job. We run
-one to see whether the service is alive. A *trial* runs one job first in a new process, with a
-canary after it. A *control* runs only a canary, many times over.
+A driver *declines* a job by saying that it doesn't support it. It has *taken* a job that it went on
+to compile without dying, and has *computed* one that gave outputs. A dead service supports nothing,
+so it is *silent*: support queries decline, or find it dead. If no call of the job that killed it
+failed, that is a *quiet death*. Android's report of a crash is a *tombstone*.
+
+A *canary* is a small job that the driver has computed and survived. We run it again to see whether
+the service is alive. A *trial* runs one job first in a new process, with a canary after it. A
+*control* runs only a canary, many times over.
 
 These rules hold:
 
-- After a crash, a hang or another run's turn, no job runs until the service is back.
+- Runs that share a phone take turns on it. After another run's turn, which may have killed the
+  service, and after a crash or a hang, no job runs until the service is back.
 - A decline counts only if the driver declines again, between two runs of a canary.
 - No verdict rests on one failure of a canary. A model that has crashed or hung is never a canary,
   and a canary that fails where another job is computed is replaced.
@@ -41,14 +46,14 @@ _RESTART_SECONDS = 5.0  # Android starts a service at most this often.
 _CANARIES = 3
 _TRIALS = 3
 _CONTROL_JOBS = 8
-_CONTROL_PER_TRIAL = 3  # A control lasts so many times as long, to catch a crash loop.
+_CONTROL_PER_TRIAL = 3  # A control lasts as long as this many trials, to catch a crash loop.
 
 
 class _Trial(NamedTuple):
     outcome: Outcome
     seconds: float
     is_silent: bool = False  # The service didn't answer for the canary.
-    crashed: Set[str] = frozenset()  # These services left a tombstone.
+    crashed_services: Set[str] = frozenset()  # Those that left a tombstone.
 
 
 class DriverHealth:
@@ -63,7 +68,7 @@ class DriverHealth:
         self._is_doubted = False
         self._restarts_at = 0.0
         self.waiting_jobs: Sequence[EncodedJob] = ()
-        self.gone = ""
+        self.gone = ""  # Once the service is given up, this is the message that says why.
 
     def note(self, job: EncodedJob, outcome: Outcome) -> None:
         """Notes what an outcome shows of the service, and of the job's worth as a canary."""
@@ -96,7 +101,8 @@ class DriverHealth:
         """Waits for this run's turn, and for a service in doubt. It may give the service up."""
         if not self.gone:
             self._is_doubted |= self._shim.retry(self._shim.take_turn)
-            if self._is_doubted and self._launcher.accelerator.key and not self._returns():
+            is_pinned = bool(self._launcher.accelerator.key)  # Else there's no service to wait for.
+            if self._is_doubted and is_pinned and not self._returns():
                 self.gone = (
                     "the accelerator's service died or hung, and stayed away for "
                     f"{WAIT_SECONDS.value} seconds. Reboot the phone, "
@@ -109,7 +115,8 @@ class DriverHealth:
     def confirm_declines(self, declined: Sequence[EncodedJob]) -> bool:
         """Whether the driver declines them all again, while it is seen to be alive.
 
-        They go backwards, so those that a death hid come before the one that caused it.
+        A job that kills the service makes all later ones seem declined. So they run in reverse,
+        which asks about those before the service can be killed again.
         """
         self._is_doubted |= not (self._canaries or self._last_computed)
         self.await_return()
@@ -123,20 +130,25 @@ class DriverHealth:
         )
 
     def try_alone(self, job: EncodedJob) -> Outcome:
-        """Runs a job first in a new process. It has CRASHED if the service always dies after it."""
-        trial = self._trial(job)
-        is_silent, crashed, deaths = trial.is_silent, trial.crashed, 1
-        while (is_silent or crashed) and deaths < _TRIALS:
-            if not self._control(_CONTROL_PER_TRIAL * trial.seconds):
+        """Runs a job in trials, for as long as the service dies after it, and returns one of these:
+
+        - CRASHED, if the service died after every trial.
+        - The last trial's outcome with a `first_try`, if it was silent after all but that trial.
+        - Otherwise, the last trial's outcome as it is.
+        """
+        trial, trials = self._trial(job), 1
+        always_silent, services_always_crashed = trial.is_silent, trial.crashed_services
+        while (always_silent or services_always_crashed) and trials < _TRIALS:
+            if not self._vet_canary(_CONTROL_PER_TRIAL * trial.seconds):
                 return self.try_alone(job)  # There is one canary fewer, so this ends.
             trial = self._trial(job)
-            if is_silent and deaths > 1 and not trial.is_silent:
-                story = f"at {trial.outcome.stage}, in {deaths} tries of {_TRIALS}: {_QUIET_DEATH}"
+            if always_silent and trials > 1 and not trial.is_silent:
+                story = f"at {trial.outcome.stage}, in {trials} tries of {_TRIALS}: {_QUIET_DEATH}"
                 return replace(trial.outcome, first_try=story)
-            is_silent &= trial.is_silent
-            crashed &= trial.crashed
-            deaths += 1
-        if not (is_silent or crashed):
+            always_silent = always_silent and trial.is_silent
+            services_always_crashed &= trial.crashed_services
+            trials += 1
+        if not (always_silent or services_always_crashed):
             return trial.outcome
         self._distrust(job)
         stage = trial.outcome.stage
@@ -160,6 +172,7 @@ class DriverHealth:
     def _trial(self, job: EncodedJob) -> _Trial:
         """Runs a job first in a new process with a canary after it, and sees what survived."""
         self.await_return()
+        # With no canary yet, the job runs twice. Silence then counts only if the first was taken.
         canary, began = self._canaries[0] if self._canaries else job, time.monotonic()
         outcome, *after = self._run([job, canary])
         if outcome.status in DEATHS:
@@ -178,8 +191,8 @@ class DriverHealth:
             return _Trial(outcome, seconds)
         return _Trial(outcome, seconds, is_silent, crashed)
 
-    def _control(self, seconds: float) -> bool:
-        """Whether the canary kept working without the suspected job. If not, it is replaced."""
+    def _vet_canary(self, seconds: float) -> bool:
+        """Runs a control, and returns whether the canary kept working. If not, it is dropped."""
         self.await_return()
         jobs, deadline = self._canaries[:1] * _CONTROL_JOBS, time.monotonic() + seconds
         while True:
@@ -199,14 +212,17 @@ class DriverHealth:
         """Waits for the service, and returns whether it came back in time."""
         deadline = time.monotonic() + WAIT_SECONDS.value
         while time.monotonic() < deadline:
-            if self._shim.retry(lambda: self._answers(self._canaries, deadline)):
+            if self._shim.retry(lambda: self._probe(self._canaries, deadline)):
                 return True
             self._shim.connection.pause(0.2)
         last_resorts = [*self._canaries, *self.waiting_jobs[:_CANARIES]]
-        return self._shim.retry(lambda: self._answers(last_resorts, deadline))
+        return self._shim.retry(lambda: self._probe(last_resorts, deadline))
 
-    def _answers(self, jobs: Sequence[EncodedJob], deadline: float) -> bool:
-        """Whether the service computes one of these. With no canary, the runtime is believed."""
+    def _probe(self, jobs: Sequence[EncodedJob], deadline: float) -> bool:
+        """Returns whether the service computes one of these jobs. It may drop canaries that fail.
+
+        With no canary, the service counts as alive unless the runtime says that it is dead.
+        """
         for job in jobs:
             if not self._canaries:
                 break
@@ -221,11 +237,15 @@ class DriverHealth:
                 self._distrust(job)
         if self._canaries:
             return False
-        if (is_back := self._wait(deadline)) is None:  # Android 10 can't tell.
+        if (is_back := self._wait(deadline)) is None:  # Allow for a restart instead.
             self._shim.connection.pause(self._restarts_at - time.monotonic())
         return is_back is not False
 
     def _wait(self, deadline: float) -> bool | None:
+        """Has the runtime wait for the service, and returns whether that is alive by the deadline.
+
+        It returns None if the runtime can't tell, as on Android 10, which has no call for this.
+        """
         return self._launcher.wait(max(deadline - time.monotonic(), _LEAST_WAIT_SECONDS))
 
     def _run(self, jobs: Sequence[EncodedJob]) -> list[Outcome]:
@@ -251,6 +271,7 @@ def _is_past_support(outcome: Outcome) -> bool:
 
 
 def _was_taken(outcome: Outcome) -> bool:
+    """Whether the driver supported the job and answered for it, if only with an error."""
     return _is_past_support(outcome) and outcome.status not in (*DEATHS, Status.LOST)
 
 
