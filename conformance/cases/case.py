@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from conformance.judge import Tolerance
-from conformance.model import Array, Model
+from conformance.model import Array, Model, Operation, TfliteForm
 from conformance.reference import check_model
 
 
@@ -85,13 +85,17 @@ def content_digest(case: Case) -> bytes:
     def plain(values: Array | None) -> object:
         return None if values is None else (values.shape, values.tobytes())
 
+    def plain_operation(operation: Operation) -> object:
+        form = () if operation.tflite == TfliteForm() else (str(operation.tflite),)
+        return operation.name, operation.inputs, operation.outputs, *form
+
     graphs = [
         (
             [
                 (int(o.type), o.shape, *o.quantization, plain(o.value), o.storage.value, o.omitted)
                 for o in graph.operands
             ],
-            [*map(tuple, graph.operations), graph.inputs, graph.outputs],
+            [*map(plain_operation, graph.operations), graph.inputs, graph.outputs],
         )
         for graph in case.model.graphs
     ]

@@ -24,7 +24,8 @@ class CannotApplyError(Exception):
 def op_instance(operands: Sequence[Operand], operation: Operation) -> Op:
     """Returns the Op for an operation, knowing only what its operands declare."""
     inputs, outputs = (
-        [declared_tensor(operands[index]) for index in indexes] for indexes in operation[1:]
+        [declared_tensor(operands[index]) for index in indexes]
+        for indexes in (operation.inputs, operation.outputs)
     )
     return OPERATIONS[operation.name](inputs, outputs)
 

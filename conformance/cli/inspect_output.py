@@ -39,7 +39,7 @@ def _describe_graph(
         return ", ".join(graph.operands[index].name for index in indexes)
 
     yield ""
-    for step, (name, reads, writes) in enumerate(steps(graph)):
+    for step, (name, reads, writes, _) in enumerate(steps(graph)):
         yield f"  {step}: {names(writes)} = {name}({names(reads)})"
     yield ""
     yield from columns([HEADINGS, *map(_row, inspection.lifetimes(graph, inputs))], indent=2)

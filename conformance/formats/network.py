@@ -104,8 +104,10 @@ def join_graphs(graphs: Sequence[Graph], kept: Collection[str] = ()) -> Graph:
                 operands.append(operand)
             places.append(place)
         operations += [
-            Operation(name, tuple(places[i] for i in inputs), tuple(places[i] for i in outputs))
-            for name, inputs, outputs in graph.operations
+            Operation(
+                name, tuple(places[i] for i in inputs), tuple(places[i] for i in outputs), form
+            )
+            for name, inputs, outputs, form in graph.operations
         ]
     read = dict.fromkeys(operand.name for graph in graphs for operand in graph.input_operands)
     written = dict.fromkeys(operand.name for graph in graphs for operand in graph.output_operands)

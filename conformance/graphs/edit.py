@@ -43,7 +43,10 @@ def with_only(graph: Graph, kept: Sequence[int]) -> Graph:
     return Graph(
         graph.name,
         tuple(graph.operands[index] for index in kept),
-        tuple(Operation(name, renumbered(i), renumbered(o)) for name, i, o in graph.operations),
+        tuple(
+            each._replace(inputs=renumbered(each.inputs), outputs=renumbered(each.outputs))
+            for each in graph.operations
+        ),
         renumbered(graph.inputs),
         renumbered(graph.outputs),
     )
@@ -66,7 +69,7 @@ def bypassed(graph: Graph, result: int, source: int) -> Graph:
 def bypasses(graph: Graph) -> list[tuple[int, int]]:
     """Pairs the result of each one-output operation with its first input of the same type."""
     operands, found = graph.operands, []
-    for _, inputs, (result, *more) in graph.operations:
+    for _, inputs, (result, *more), _ in graph.operations:
         alike = [index for index in inputs if operands[index].type is operands[result].type]
         if alike and not more:
             found.append((result, alike[0]))

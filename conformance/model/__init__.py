@@ -1,6 +1,6 @@
 """Defines types, operands and graphs as plain data, close to NNAPI's own. Every layer uses them."""
 
-from conformance.model.graph import Graph, Model, Operand, Operation, Storage
+from conformance.model.graph import Graph, Model, Operand, Operation, Storage, TfliteForm, Trait
 from conformance.model.types import (
     HIGHEST_RANK,
     UNQUANTIZED,
@@ -24,6 +24,8 @@ __all__ = [
     "Quantization",
     "Shape",
     "Storage",
+    "TfliteForm",
+    "Trait",
     "format_shape",
     "shapes_agree",
 ]

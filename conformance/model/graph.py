@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,12 +47,31 @@ class Operand(NamedTuple):
         return math.prod(shape) * self.type.dtype.itemsize
 
 
+class Trait(StrEnum):
+    """A Trait is one of TFLite's other ways to write an operation. It has the same meaning."""
+
+    INT64_PARAMETERS = auto()
+    SHAPE_IN_OPTIONS = auto()
+    NO_SHAPE_TENSOR = auto()
+    NO_POT_SCALE_INT16 = auto()
+    BIAS_TYPE_STATED = auto()
+    MEDIAPIPE_OPERATOR = auto()
+
+
+class TfliteForm(NamedTuple):
+    """A TfliteForm says how a .tflite file wrote an operation, so that it is exported alike."""
+
+    version: int = 1
+    traits: tuple[Trait, ...] = ()
+
+
 class Operation(NamedTuple):
     """An Operation has NNAPI's name, such as CONV_2D, and the indexes of its operands."""
 
     name: str
     inputs: tuple[int, ...]
     outputs: tuple[int, ...]
+    tflite: TfliteForm = TfliteForm()
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ def _steps(graph: Graph) -> dict[int, list[int]]:
     steps: dict[int, list[int]] = {position: [] for position in schedule(graph)}
     last_use = {}
     for position in steps:
-        _, reads, writes = graph.operations[position]
+        _, reads, writes, _ = graph.operations[position]
         last_use.update(dict.fromkeys(reads + writes, position))
     results = {index for operation in graph.operations for index in operation.outputs}
     for index in results.difference(graph.outputs):
@@ -82,7 +82,7 @@ class Executor:
         tensors = with_inputs(declared, graph, inputs)
         bytes_before = self._live_bytes
         for position, finished in steps.items():
-            name, reads, writes = graph.operations[position]
+            name, reads, writes, _ = graph.operations[position]
             try:
                 op = OPERATIONS[name]([tensors[i] for i in reads], [declared[i] for i in writes])
                 results = self._results(op)

@@ -20,7 +20,7 @@ def infer_graph(
     Without it they are ignored. An InvalidModelError names the operation that raised it.
     """
     for position in full_order(graph.operations):
-        name, reads, writes = graph.operations[position]
+        name, reads, writes, _ = graph.operations[position]
         outputs = [tensors[i] if check else _without_shape(graph.operands[i]) for i in writes]
         shapes = None
         try:

@@ -71,7 +71,7 @@ def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[
     readers = Counter(index for each in graph.operations for index in set(each.inputs))
     writers: dict[int, Op] = {}
     for position, declared, _ in infer_graph(graph, tensors):
-        name, reads, writes = graph.operations[position]
+        name, reads, writes, _ = graph.operations[position]
         op = type(declared)(declared.input_tensors, [tensors[i] for i in writes])
         variables = [i for i in reads if not graph.operands[i].is_constant]
         sources = [writers[i] for i in variables if i in writers]

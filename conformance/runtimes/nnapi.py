@@ -90,7 +90,7 @@ def _has_control_flow_of_unknown_size(model: Model) -> bool:
     passed = [
         graph.operands[index]
         for graph in model.graphs
-        for name, inputs, outputs in graph.operations
+        for name, inputs, outputs, _ in graph.operations
         if name in CONTROL_FLOW
         for index in inputs + outputs
     ]

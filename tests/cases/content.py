@@ -36,12 +36,12 @@ def _graph(graph):
     for _ in range(min(len(graph.operations), 4)):
         sources |= {
             index: hash((name, position, *map(operand, reads)))
-            for name, reads, writes in graph.operations
+            for name, reads, writes, _ in graph.operations
             for position, index in enumerate(writes)
         }
     operations = Counter(
         (name, tuple(map(operand, reads)), tuple(map(operand, writes)))
-        for name, reads, writes in graph.operations
+        for name, reads, writes, _ in graph.operations
     )
     ends = (tuple(map(operand, indexes)) for indexes in (graph.inputs, graph.outputs))
     return frozenset(operations.items()), *ends

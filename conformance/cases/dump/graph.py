@@ -90,7 +90,7 @@ class InferredFields:
                 self._note_operation(error.operation or 0, None)
 
     def _note_operation(self, number: int, shapes: Sequence[Shape] | None) -> None:
-        name, reads, writes = self._graph.operations[number]
+        name, reads, writes, _ = self._graph.operations[number]
         inputs = [self.tensors[index] for index in reads]
         op, results = OPERATIONS[name](inputs), [self._graph.operands[index] for index in writes]
         if self._named[number]:
@@ -219,7 +219,10 @@ class GraphKeys:
         else:
             inputs = self._arguments(operation, named)
             keys |= non_empty({"inputs": inputs, "params": named.params})
-        return keys | {"outputs": [self._names[index] for index in operation.outputs]}
+        keys["outputs"] = [self._names[index] for index in operation.outputs]
+        version, traits = operation.tflite
+        form = non_empty({"version": version > 1 and version, "traits": list(map(str, traits))})
+        return keys | non_empty({"tflite": form})
 
     def _arguments(self, operation: Operation, named: NamedArguments) -> object:
         """Lists the tensors in order if they are few and none is skipped, or else by role."""
@@ -243,7 +246,7 @@ class GraphKeys:
         tensors, outputs = [*keys["inputs"], *keys["constants"]], keys["outputs"]
         arguments = first.get("inputs", [])
         by_name = arguments == dict(zip(tensors, tensors, strict=True))
-        if others or "operands" in first or keys["temporaries"] or not outputs:
+        if others or first.keys() & {"operands", "tflite"} or keys["temporaries"] or not outputs:
             return keys
         if first.get("outputs") != list(outputs) or not (by_name or arguments == tensors):
             return keys

@@ -27,7 +27,7 @@ from conformance.graphs.params import (
     roles_by_name,
     roles_in_order,
 )
-from conformance.model import Array, Graph, Model, Operand, OperandType, Operation
+from conformance.model import Array, Graph, Model, Operand, OperandType, Operation, TfliteForm
 from conformance.ops import OPERATIONS, InvalidModelError
 from conformance.reference import Analysis, check_model
 from conformance.reference.schedule import full_order
@@ -234,6 +234,8 @@ class _GraphLoader:
         found = {place: self._index(name, (*path, key, place)) for place, name in places}
         reads = tuple(index for index in found.values() if index is not None)
         operation = Operation(op.name, reads, tuple(self.table.indexes[n] for n in spec.outputs))
+        if form := spec.tflite:
+            operation = operation._replace(tflite=TfliteForm(form.version, (*form.traits,)))
         if is_exact:
             return _Step(operation, path, None, {})
         params = {}

@@ -106,7 +106,7 @@ class TensorTable:
 
         Only inputs in `roles` get a scale, so the exact form keeps its inputs as they are written.
         """
-        op, (_, inputs, outputs) = OPERATIONS[operation.name], operation
+        op, (_, inputs, outputs, _) = OPERATIONS[operation.name], operation
         self._fill_in_input_scales(op(self.tensors(inputs)), roles)
         untyped = op(self.tensors(inputs))
         for position, index in enumerate(outputs):

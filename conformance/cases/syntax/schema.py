@@ -24,7 +24,7 @@ from pydantic_core import ErrorDetails
 from conformance.cases.variations import VARIATIONS
 from conformance.graphs.errors import FieldError, KeyPath, quoted, unknown
 from conformance.judge import Tolerance
-from conformance.model import HIGHEST_RANK, OperandType, Shape, Storage
+from conformance.model import HIGHEST_RANK, OperandType, Shape, Storage, Trait
 from conformance.ops import OPERATIONS
 
 T = TypeVar("T")
@@ -194,12 +194,18 @@ class OutputSpec(TemporarySpec):
     ignore: StrictBool = False
 
 
+class TfliteSpec(Spec):
+    version: Annotated[StrictInt, Field(ge=1, lt=2**31)] = 1
+    traits: Annotated[list[Trait], BeforeValidator(_listed)] = []
+
+
 class OperationSpec(Spec):
     op: OperationName
     inputs: Annotated[list[str | None] | dict[str, str | None], PlainValidator(_arguments)] = []
     params: dict[str, Any] | None = None
     operands: list[Name] | None = None
     outputs: Names
+    tflite: TfliteSpec | None = None
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
@@ -271,6 +277,8 @@ def _message(details: ErrorDetails) -> str:
     key = next((step for step in reversed(path) if isinstance(step, str)), "a case")
     if kind == "extra_forbidden":
         # Below the top level, a path ends with a section, a name or index in it, and the key.
+        if path[-4:-3] == ("operations",) and path[-2] == "tflite":
+            return unknown("key", key, TfliteSpec.model_fields)
         owner = SECTIONS[path[-3]] if len(path) > 1 else CaseSpec
         if issubclass(owner, TemporarySpec) and key in MISPLACED_KEYS:
             return MISPLACED_KEYS[key]

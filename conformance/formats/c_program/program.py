@@ -122,7 +122,7 @@ def _allowed_failures(model: Model) -> set[str]:
     parts = set()
     for graph in model.graphs:
         passed = [*graph.inputs, *graph.outputs] if graph is not model.main else []
-        for name, reads, writes in graph.operations:
+        for name, reads, writes, _ in graph.operations:
             passed += reads + writes if name in ("IF", "WHILE") else ()
             if not all(graph.operands[index].is_fully_specified for index in writes):
                 parts.add("UNSIZED_RESULTS")

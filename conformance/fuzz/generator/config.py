@@ -97,6 +97,6 @@ def op_types_of(model: Model) -> set[OpType]:
     return {
         (name, OPERATIONS[name].signatures.match_inputs(types).main_type)
         for graph in model.graphs
-        for name, inputs, _ in graph.operations
+        for name, inputs, _, _ in graph.operations
         for types in [tuple(graph.operands[index].type for index in inputs)]
     }

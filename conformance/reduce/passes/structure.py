@@ -118,7 +118,7 @@ def _without_value(graph: Graph, operation: Operation, position: int) -> Graph:
         inputs = _without(subgraph.inputs, position)
         subgraphs[index] = pruned(replace(subgraph, inputs=inputs, outputs=outputs))
     inputs = _without(operation.inputs, first_argument + position)
-    shorter = Operation(operation.name, inputs, _without(operation.outputs, position))
+    shorter = operation._replace(inputs=inputs, outputs=_without(operation.outputs, position))
     lost = operation.outputs[position : position + 1]
     return replace(
         _with_subgraphs(graph, subgraphs),
