@@ -13,7 +13,7 @@ from collections import Counter
 
 from conformance.choices import DEFAULT_TIMEOUT
 from conformance.evaluate import Expected, judge_outcome, judge_reference, run_reference
-from conformance.fuzz.generator import generate
+from conformance.generator import generate
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.results import Result

@@ -22,7 +22,7 @@ from conformance.cases.case import case_of
 from conformance.choices import Mode
 from conformance.evaluate import evaluate_cases
 from conformance.formats.network import join_graphs
-from conformance.fuzz.generator import GeneratorConfig, generate
+from conformance.generator import GeneratorConfig, generate
 from conformance.model import Graph, Model
 from conformance.ops import InvalidModelError
 from conformance.reduce import reduce_case

@@ -18,8 +18,8 @@ from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.evaluate import PreparedCase, Settings, prepare, run_batch
-from conformance.fuzz.generator import GeneratorConfig, generate, op_types_of
 from conformance.fuzz.support import Configs, SupportTracker
+from conformance.generator import GeneratorConfig, generate, op_types_of
 from conformance.judge import Verdict
 from conformance.results import ResultWithEvidence, Run
 from conformance.runner import Progress, RunOptions, Workers, modes_on, new_header, record_run

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from conformance.fuzz.generator import GeneratorConfig, OpType
+from conformance.generator import GeneratorConfig, OpType
 from conformance.judge import Verdict
 from conformance.results import Result
 from conformance.targets.protocol import Identity

@@ -7,7 +7,7 @@ import pytest
 
 from conformance.cases import Selection, load_cases
 from conformance.cases.dump.writer import readable_text, write_case, write_readable
-from conformance.fuzz.generator import generate
+from conformance.generator import generate
 from tests.cases.content import content
 from tests.support import write_cases
 

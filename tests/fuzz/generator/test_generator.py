@@ -12,7 +12,7 @@ from conformance.errors import UsageError
 from conformance.evaluate import evaluate_cases
 from conformance.evaluate.expected import run_reference
 from conformance.evaluate.verdict import judge_outcome, judge_reference
-from conformance.fuzz.generator import GeneratorConfig, generate, op_types_of
+from conformance.generator import GeneratorConfig, generate, op_types_of
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
 from conformance.ops.framework.types import FLOAT16, FLOAT32

@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from conformance.fuzz.generator.builder import RandomGraphBuilder, Value
-from conformance.fuzz.generator.error_estimate import MAX_ERROR, amplified_error
-from conformance.fuzz.generator.tensor_data import quantization_for
+from conformance.generator.builder import RandomGraphBuilder, Value
+from conformance.generator.error_estimate import MAX_ERROR, amplified_error
+from conformance.generator.tensor_data import quantization_for
 from conformance.graphs.edit import reads, writes
 from conformance.model import Operand, OperandType
 from conformance.ops import OPERATIONS

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.fuzz.generator.builder import RandomGraphBuilder, Value
-from conformance.fuzz.generator.error_estimate import max_terms
-from conformance.fuzz.generator.tensor_data import (
+from conformance.generator.builder import RandomGraphBuilder, Value
+from conformance.generator.error_estimate import max_terms
+from conformance.generator.tensor_data import (
     per_channel_quantization,
     quantization_for,
     similar_quantization,

@@ -14,11 +14,11 @@ import numpy as np
 from conformance.cases import Case
 from conformance.cases.case import case_of
 from conformance.errors import UsageError
-from conformance.fuzz.generator.builder import CaseSettings, RandomGraphBuilder, Value
-from conformance.fuzz.generator.config import DEFAULT_CONFIG, GeneratorConfig, OpType
-from conformance.fuzz.generator.control_flow import CONTROL_FLOW
-from conformance.fuzz.generator.random_operation import add_random_operation
-from conformance.fuzz.generator.tensor_data import DataGenerator
+from conformance.generator.builder import CaseSettings, RandomGraphBuilder, Value
+from conformance.generator.config import DEFAULT_CONFIG, GeneratorConfig, OpType
+from conformance.generator.control_flow import CONTROL_FLOW
+from conformance.generator.random_operation import add_random_operation
+from conformance.generator.tensor_data import DataGenerator
 from conformance.limits import LimitError
 from conformance.model import Model, Operand, OperandType, Storage
 from conformance.ops import OPERATIONS, InvalidModelError, Op

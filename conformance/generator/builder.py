@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from conformance.fuzz.generator.config import GeneratorConfig
-from conformance.fuzz.generator.tensor_data import DataGenerator
+from conformance.generator.config import GeneratorConfig
+from conformance.generator.tensor_data import DataGenerator
 from conformance.graphs.builder import GraphBuilder
 from conformance.model import Array, Operand, Operation, Shape
 from conformance.ops import Tensor

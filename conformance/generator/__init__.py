@@ -1,6 +1,6 @@
 """Generates valid random cases from the operations' own definitions. See docs/generator.md."""
 
-from conformance.fuzz.generator.config import GeneratorConfig, OpType, op_types_of
-from conformance.fuzz.generator.random_case import generate
+from conformance.generator.config import GeneratorConfig, OpType, op_types_of
+from conformance.generator.random_case import generate
 
 __all__ = ["GeneratorConfig", "OpType", "generate", "op_types_of"]

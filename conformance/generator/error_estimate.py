@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conformance.fuzz.generator.builder import Value
+from conformance.generator.builder import Value
 from conformance.judge.tolerance import CTS_FLOAT16, CTS_FLOAT32
 from conformance.ops.framework.types import FLOAT16
 from conformance.ops.intervals.interval import UNITS_PER_TERM

@@ -5,10 +5,10 @@ from math import prod
 
 import numpy as np
 
-from conformance.fuzz.generator.builder import RandomGraphBuilder, Value
-from conformance.fuzz.generator.error_estimate import MAX_ERROR, set_errors
-from conformance.fuzz.generator.operands import InputOperands, TensorFiller
-from conformance.fuzz.generator.tensor_data import quantization_for, similar_quantization
+from conformance.generator.builder import RandomGraphBuilder, Value
+from conformance.generator.error_estimate import MAX_ERROR, set_errors
+from conformance.generator.operands import InputOperands, TensorFiller
+from conformance.generator.tensor_data import quantization_for, similar_quantization
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import DYNAMIC, Arithmetic, Op
 from conformance.ops.framework.nondeterminism import Unspecified
