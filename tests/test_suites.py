@@ -17,7 +17,7 @@ from conformance.runner import RunOptions
 from conformance.strength import measure_strength
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS
 
-pytestmark = pytest.mark.xdist_group("suites")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("suites")]
 
 # These read stored integers as they are, so they have no float twin.
 NOT_ABOUT_REAL_VALUES = {"CAST", "DEQUANTIZE", "LSH_PROJECTION", "QUANTIZE"}
@@ -37,7 +37,6 @@ def answer(case):
     return Executor().execute(case.model, case.inputs)
 
 
-@pytest.mark.slow
 def test_they_pass_on_the_reference(cases, tmp_path):
     run = conformance.run(cases, out=tmp_path)
     assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
@@ -45,7 +44,6 @@ def test_they_pass_on_the_reference(cases, tmp_path):
 
 
 @pytest.mark.parametrize("form", CORRECT_DRIVERS)
-@pytest.mark.slow
 def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
     smoke = [case for case in cases if "smoke" in case.tags]
     run = conformance.run(smoke, device=f"simulated:{form}", out=tmp_path)
@@ -53,7 +51,6 @@ def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
     assert {name for result in run.results() for name in result.ops} == OPERATIONS.keys()
 
 
-@pytest.mark.slow
 def test_they_catch_every_planted_fault_and_exercise_every_operation():
     strength = measure_strength([], RunOptions(jobs=2))
     assert strength.missed == []
@@ -61,7 +58,6 @@ def test_they_catch_every_planted_fault_and_exercise_every_operation():
     assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
 
 
-@pytest.mark.slow
 def test_smoke_is_small_and_catches_nearly_every_planted_fault():
     strength = measure_strength([], RunOptions(selection=Selection(tags=("smoke",))))
     assert strength.cases <= 800
@@ -72,7 +68,6 @@ def test_every_entry_says_what_it_is_for(cases):
     assert {case.id for case in cases if not case.description} == set()
 
 
-@pytest.mark.slow
 def test_nchw_equals_transposed_nhwc(valid):
     by_id = {case.id: case for case in valid}
     checked = set()
@@ -113,7 +108,6 @@ def float_twin(case):
     return twin
 
 
-@pytest.mark.slow
 def test_quantized_is_within_a_step_of_float(valid):
     checked = set()
     for case in valid:
@@ -138,7 +132,6 @@ def test_quantized_is_within_a_step_of_float(valid):
     assert twinned - checked - NOT_ABOUT_REAL_VALUES == {"PAD_V2"}  # Its value changes type too.
 
 
-@pytest.mark.slow
 def test_a_written_case_loads_as_the_same_case(cases, tmp_path):
     for number, case in enumerate({case.location: case for case in cases}.values()):
         (tmp_path / str(number)).mkdir()

@@ -131,6 +131,7 @@ def test_a_right_model_passes_in_four_batches(check, residual):
     assert open_run(done.folder).exit_code == 0
 
 
+@pytest.mark.slow
 def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
     out, fault = tmp_path / "out", "simulated:activation_dropped"
     done = conformance("check", residual, "--device", "simulated", "--device", fault, "--out", out)
@@ -169,6 +170,7 @@ def test_layers_that_share_a_tensor_run_together(check, tmp_path):
     assert "only together with shared #0 (CONV_2D) and root #1 (SQRT)" in done.output
 
 
+@pytest.mark.slow
 def test_a_fault_of_five_layers_is_found_inside_a_model_too_deep_to_decide(check, tmp_path):
     needed = ["CONV_2D", "NEG", "ABS", "NEG", "TANH"]
     model = chain(tmp_path, ["CONV_2D"] * 5 + needed + ["CONV_2D"] * 12)
@@ -195,6 +197,7 @@ def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path
     assert (done.exit_code, done.first) == (1, "n8 #8 (FULLY_CONNECTED)")
 
 
+@pytest.mark.slow
 def test_wide_bounds_are_no_pass(check, tmp_path):
     model = chain(tmp_path, ["CONV_2D"] * 16)
     done = check(model)
@@ -254,6 +257,7 @@ def test_declined_layers_stay_on_the_cpu_and_split_the_model(check, tmp_path):
     assert check(chain(tmp_path, ["ABS"]), Driver(override=decline)).exit_code == 3
 
 
+@pytest.mark.slow
 def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
     options = "--relaxed", "--preference", "LOW_POWER", "--mode", "burst"
     done = check(residual, driver := Driver("activation_dropped"), *options, reduce=True)

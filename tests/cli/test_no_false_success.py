@@ -121,6 +121,7 @@ def test_a_fault_that_only_the_second_inputs_reach_is_a_mismatch_of_those(run, t
     assert (replayed["message"], replayed["cts_verdict"]) == (result["message"], "mismatch")
 
 
+@pytest.mark.slow
 def test_diff_needs_a_whole_new_run_and_shared_results(run, command, tmp_path):
     for name in ("old", "cut"):
         run(name)
@@ -141,6 +142,7 @@ def test_only_failed_of_a_run_that_was_cut_off(run, command, tmp_path, kept):
     assert ElementTree.parse(tmp_path / "j.xml").find(".//error") is not None
 
 
+@pytest.mark.slow
 def test_only_failed_of_a_case_that_is_gone(run, command, tmp_path):
     write_cases(tmp_path / "cases/more.yaml", SMALL)
     run("first", FAULTY)
@@ -151,6 +153,7 @@ def test_only_failed_of_a_case_that_is_gone(run, command, tmp_path):
         assert command(*again).code == 3
 
 
+@pytest.mark.slow
 def test_a_report_of_some_shards_is_incomplete(run, command, tmp_path):
     assert [run(f"s{n}", "simulated", f"--shard={n}/3").code for n in (1, 2, 3)] == [0, 0, 0]
     for shards in (["s1"], ["s1", "s3"], ["s1", "--markdown"]):
@@ -177,6 +180,7 @@ def test_a_whole_id_in_a_baseline_excuses_no_other_case(run, tmp_path, selection
 
 
 @pytest.mark.parametrize("workers", ["0", "2"])
+@pytest.mark.slow
 def test_pytest_minds_whole_ids_and_a_session_that_showed_nothing(command, tmp_path, workers):
     write_cases(tmp_path / "cases/new/small.yaml", SMALL)
     (tmp_path / "cases/new/run.json").write_text("{}")

@@ -134,6 +134,7 @@ def test_control_characters_in_a_name_do_not_reach_the_terminal(run):
     assert "t/a\\x1b[2Jb" in run(WRONG.replace("clamped", '"a\\e[2Jb"')).text
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_number_of_jobs(tmp_path):
     for jobs in (1, 3):
         options = "--device", "simulated:padding_mirrored", "--out", tmp_path / str(jobs)
@@ -141,6 +142,7 @@ def test_results_do_not_depend_on_the_number_of_jobs(tmp_path):
     assert results_in(tmp_path / "1") == results_in(tmp_path / "3")
 
 
+@pytest.mark.slow
 def test_ctrl_c_exits_130_and_leaves_a_report(tmp_path):
     slow = f"""
         - name: slow

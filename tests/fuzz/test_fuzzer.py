@@ -30,6 +30,7 @@ def verdicts_in(folder):
     return [(each["id"], each["mode"], each["verdict"]) for each in results_in(folder)]
 
 
+@pytest.mark.slow
 def test_a_correct_driver_passes_the_same_cases_however_many_processes_make_them(tmp_path):
     for jobs in (1, 2):
         arguments = "--cases", 120, "--seed", 7, "--jobs", jobs, "--out", tmp_path / str(jobs)
@@ -40,6 +41,7 @@ def test_a_correct_driver_passes_the_same_cases_however_many_processes_make_them
     assert len({mode for _, mode, _ in verdicts}) == 9
 
 
+@pytest.mark.slow
 def test_each_finding_gets_a_reduced_case(tmp_path):
     fault, out = "simulated:elu_ignores_alpha", tmp_path / "out"
     done = conformance("fuzz", "--device", fault, "--op", "elu", "--cases", 40, "--out", out)

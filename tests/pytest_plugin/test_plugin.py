@@ -10,6 +10,8 @@ import pytest
 from tests.phone.config import Plant
 from tests.support import ROOT, write_cases
 
+pytestmark = pytest.mark.slow  # Each test starts pytest anew.
+
 PYTEST = sys.executable, "-m", "pytest", "-q", "-p", "conformance.pytest_plugin"
 FAULTY = "--conformance-device=simulated:activation_dropped"
 CASES = """

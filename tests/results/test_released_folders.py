@@ -72,6 +72,7 @@ def test_each_report_has_the_stored_findings(folder):
     assert failed >= {(each["target"], each["case"]) for each in findings}
 
 
+@pytest.mark.slow
 def test_the_failures_fail_again_with_the_same_symptoms_and_stages(folder):
     done, again = run_failures_again(folder)
     assert done.code == 1
@@ -111,6 +112,7 @@ def test_the_releases_other_messages_give_their_symptom_and_stage(verdict, messa
     assert migrate_result(old) == replace(old, symptom=symptom, stage=stage)
 
 
+@pytest.mark.slow
 def test_a_baseline_from_it_expects_its_failures(folder):
     baseline = folder.with_name("known.txt")
     assert conformance("baseline", folder, "--out", baseline).code == 0
@@ -118,6 +120,7 @@ def test_a_baseline_from_it_expects_its_failures(folder):
     assert (done.code, "Only known failures." in done.stdout) == (0, True)
 
 
+@pytest.mark.slow
 def test_each_finding_is_reduced(folder):
     out = folder.with_name("reduced")
     assert conformance("reduce", folder, "--out", out).code == 0

@@ -52,6 +52,7 @@ def test_a_folder_opens_wherever_it_was_cut_off(folder):
         ("results.jsonl", "{}\n", "results.jsonl:1: this line is damaged"),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_folder_gets_a_message(folder, file, content, message):
     (folder / file).write_text(content)
     done = conformance("report", folder)

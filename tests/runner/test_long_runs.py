@@ -16,6 +16,8 @@ from conformance.runner import RunOptions, new_header
 from conformance.targets.protocol import Identity, Kind
 from tests.support import ROOT, conformance, results_in, write_cases
 
+pytestmark = pytest.mark.slow
+
 FAULTY = "simulated:activation_dropped"
 CASES = """
     - name: add

@@ -36,6 +36,7 @@ def test_it_names_the_first_case_to_catch_a_fault(measure):
     assert (measured.cases, len(measured.missed)) == (3, len(FAULTS) - 7)
 
 
+@pytest.mark.slow
 def test_it_finds_every_fault_that_can_be_found_whatever_the_jobs(monkeypatch):
     monkeypatch.setattr(score, "task_batches", partial(task_batches, most_jobs=[7]))
     monkeypatch.setattr(workers, "WORTH_PROCESSES_AFTER", 0)

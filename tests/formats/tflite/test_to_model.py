@@ -175,11 +175,13 @@ def run_imported_models(folder, *flags):
     return results_in(run)
 
 
+@pytest.mark.slow
 def test_real_models_show_no_failure_whole(tmp_path):
     results = run_imported_models(tmp_path)
     assert [result["executed"] for result in results] == [True] * 7
 
 
+@pytest.mark.slow
 def test_real_models_pass_layer_by_layer(tmp_path):
     results = run_imported_models(tmp_path, "--per-op")
     assert {result["cts_verdict"] for result in results} == {"pass"}
