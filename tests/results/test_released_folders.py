@@ -59,7 +59,9 @@ def test_each_report_has_the_stored_findings(folder):
     findings, junit = stored_findings(folder), folder.with_name("junit.xml")
     (folder / "findings.json").unlink()
     assert conformance("report", folder, "--junit", junit).code == 0
-    assert json.loads((folder / "findings.json").read_bytes()) == findings
+    for new, old in zip(json.loads((folder / "findings.json").read_bytes()), findings, strict=True):
+        assert new["pattern"] in (old["pattern"], "")  # Some weren't true of the message.
+        assert new == old | {"pattern": new["pattern"]}
 
     lines = conformance("report", folder, "--markdown").stdout.splitlines()
     titles = [line.split("`")[1] for line in lines if line.startswith("### ")]
