@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from conformance.judge import Tolerance
-from conformance.model import Array, Model, Operation, TfliteForm
+from conformance.model import Array, Model, Operand, Operation, TfliteForm
 from conformance.reference import check_model
 
 
@@ -42,6 +42,12 @@ class Case:
     seed: int = 0
     feature_level: int = 1
     is_exact: bool = False
+    nnapi_gap: str = ""
+    """Says why NNAPI can't express the case, if it can't."""
+
+    def check(self) -> None:
+        """Raises InvalidModelError for a broken rule. NNAPI's own bind a case that it can take."""
+        check_model(self.model, self.inputs, for_nnapi=not self.nnapi_gap)
 
     @property
     def byte_size(self) -> int:
@@ -85,16 +91,19 @@ def content_digest(case: Case) -> bytes:
     def plain(values: Array | None) -> object:
         return None if values is None else (values.shape, values.tobytes())
 
+    def facts(o: Operand) -> tuple[object, ...]:
+        # What NNAPI lacks is added only where it is used, so that stored digests still match.
+        blocks = o.quantization.block_size, o.sparse_block
+        old = int(o.type), o.shape, *o.quantization[:4], plain(o.value), o.storage.value, o.omitted
+        return (*old, *blocks) if any(blocks) else old
+
     def plain_operation(operation: Operation) -> object:
         form = () if operation.tflite == TfliteForm() else (str(operation.tflite),)
         return operation.name, operation.inputs, operation.outputs, *form
 
     graphs = [
         (
-            [
-                (int(o.type), o.shape, *o.quantization, plain(o.value), o.storage.value, o.omitted)
-                for o in graph.operands
-            ],
+            list(map(facts, graph.operands)),
             [*map(plain_operation, graph.operations), graph.inputs, graph.outputs],
         )
         for graph in case.model.graphs

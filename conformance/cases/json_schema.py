@@ -67,6 +67,7 @@ def _loose_keys() -> Json:
         "type": _words(types, [*TENSOR_TYPES, *SCALAR_TYPES], prefixed=True),
         "shape": {"anyOf": [{"type": "array", "items": size}, _words(["unknown"])]},
         "channel_scales": {"type": "array", "items": _or_reference({"type": "number"})},
+        "sparse": {"anyOf": [{"type": "boolean"}, {"type": "array", "items": size}]},
         "storage": _words(Storage),
         "data": data,
         "expect": data,

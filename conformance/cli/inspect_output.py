@@ -6,7 +6,6 @@ from conformance.cases import Case
 from conformance.cli.terminal import columns
 from conformance.errors import ConformanceError
 from conformance.model import Array, Graph, format_shape
-from conformance.reference import check_model
 from conformance.reference.inspection import Inspection, Lifetime, given_bytes, steps
 
 HEADINGS = ("tensor", "role", "type", "shape", "bytes", "first use", "last use", "output")
@@ -15,7 +14,7 @@ HEADINGS = ("tensor", "role", "type", "shape", "bytes", "first use", "last use",
 def describe_case(case: Case) -> Iterator[str]:
     inspection, refusal = Inspection(), ""
     try:
-        check_model(case.model, case.inputs)
+        case.check()
         inspection.execute(case.model, case.inputs)
     except ConformanceError as error:
         refusal = str(error)
@@ -28,7 +27,7 @@ def describe_case(case: Case) -> Iterator[str]:
         yield f"\nThe reference refuses it: {refusal}"
         return
     given, results = given_bytes(case.model, case.inputs), inspection.peak_bytes
-    yield f"\nfeature level: {case.feature_level}"
+    yield f"\n{case.nnapi_gap}" if case.nnapi_gap else f"\nfeature level: {case.feature_level}"
     yield f"peak memory: {given + results} bytes ({given} given, {results} computed)"
 
 
@@ -49,6 +48,6 @@ def _row(life: Lifetime) -> list[str]:
     numbers = (
         "-" if n is None else str(n) for n in (life.byte_size, life.first_use, life.last_use)
     )
-    shape = "scalar" if life.shape == () else format_shape(life.shape)
+    shape = "scalar" if not life.operand.type.is_tensor else format_shape(life.shape)
     is_output = "yes" if life.role == "output" else "no"
     return [life.operand.name, life.role, str(life.operand.type), shape, *numbers, is_output]

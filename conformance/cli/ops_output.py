@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance import resources
 from conformance.cli.terminal import columns
-from conformance.model import OperandType
+from conformance.model import LITERT_ONLY, OperandType
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.signature import Signature
@@ -32,7 +32,7 @@ def _sorted() -> list[type[Op]]:
 
 
 def list_operations() -> Iterator[str]:
-    return columns([(op.name, f"level {op.since}", _summary(op)) for op in _sorted()])
+    return columns([(op.name, _level(op.since), _summary(op)) for op in _sorted()])
 
 
 def markdown_table() -> Iterator[str]:
@@ -40,12 +40,19 @@ def markdown_table() -> Iterator[str]:
     for op in _sorted():
         tensors = [_marked(slot) for slot in op.input_slots if not isinstance(slot, Param)]
         params = [_with_default(slot) for slot in op.input_slots if isinstance(slot, Param)]
-        cells = op.name, str(op.since), _types(op), ", ".join(tensors), ", ".join(params)
+        cells = (
+            op.name,
+            _level(op.since).removeprefix("level "),
+            _types(op),
+            ", ".join(tensors),
+            ", ".join(params),
+        )
         yield f"| {' | '.join(cells)} |"
 
 
 def describe_operation(op: type[Op]) -> Iterator[str]:
-    yield f"{op.name} (code {op.code}, feature level {op.since})\n"
+    origin = _level(op.since) if op.code is None else f"code {op.code}, feature level {op.since}"
+    yield f"{op.name} ({origin})\n"
     yield inspect.cleandoc(op.__doc__ or "")
     yield f"\nTypes, as T: {_types(op)}"
     sections: dict[str, Sequence[Slot[Any]]] = {
@@ -60,11 +67,13 @@ def describe_operation(op: type[Op]) -> Iterator[str]:
                 [(_marked(slot), _describe_slot(op, slot)) for slot in slots], indent=2
             )
     yield "\nSignatures, as NNAPI's operand lists:"
-    levels = [
-        (f"level {max(op.since, s.feature_level)}", _operands(s)) for s in op.signatures.inputs
-    ]
+    levels = [(_level(max(op.since, s.feature_level)), _operands(s)) for s in op.signatures.inputs]
     yield from columns(levels, indent=2)
     yield from _example(op)
+
+
+def _level(level: int) -> str:
+    return "LiteRT only" if level == LITERT_ONLY else f"level {level}"
 
 
 def _summary(op: type[Op]) -> str:

@@ -29,14 +29,15 @@ def strength(
     """
     from conformance.runner import RunOptions
     from conformance.strength import measure_strength
-    from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS
+    from conformance.targets.simulated import ALL_FAULTS, CORRECT_DRIVERS, FAULTS
 
     if list_drivers:
         drivers = [
             (f"simulated:{name}", kind, driver.description)
-            for kind, table in (("correct", CORRECT_DRIVERS), ("faulty", FAULTS))
+            for kind, table in (("correct", CORRECT_DRIVERS), ("faulty", ALL_FAULTS))
             for name, driver in table.items()
         ]
+        drivers.append(("simulated:litert", "runtime", "Runs any of these on LiteRT, not NNAPI."))
         say("\n".join(columns(drivers)))
         return
     run_options = RunOptions(**options.for_run(locals()))

@@ -20,7 +20,7 @@ from conformance.model import Array, Operand
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
 from conformance.ops.intervals.bounds import Bounds
-from conformance.reference import Executor, check_model
+from conformance.reference import Executor
 from conformance.results.features import features_of
 from conformance.results.records import Feature
 from conformance.runtimes.base import Stage
@@ -134,9 +134,10 @@ def _compute(case: Case, timeout: float, *, with_bounds: bool) -> Expected:
     stage = Stage.BUILD
     try:
         if case.expect_error:  # Loading has checked every other model.
-            check_model(case.model, case.inputs)
+            case.check()
         stage = Stage.EXECUTE
         executor = BoundsExecutor(case.model, timeout) if with_bounds else Executor(None, timeout)
+        executor.for_nnapi = not case.nnapi_gap
         outputs = executor.execute(case.model, case.inputs)
     except (InvalidModelError, LimitError) as error:
         status = Status.LOST if isinstance(error, LimitError) else Status.FAILED

@@ -165,7 +165,9 @@ def _judge_error(case: Case, target: Identity, outcome: Outcome) -> ResultWithEv
 def _judge_outputs(expected: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
     ours, by_cts, right = expected.compare(outcome.outputs, on_host=target is REFERENCE)
     judged = _result(expected.case, target, ours.verdict, ours.message, executed=True).changed(
-        cts_verdict=Verdict.MISMATCH if by_cts.differences else Verdict.PASS,
+        cts_verdict=_for_cts(
+            expected.case, Verdict.MISMATCH if by_cts.differences else Verdict.PASS
+        ),
         differences=ours.differences,
     )
     if not ours.verdict.fails:
@@ -173,6 +175,11 @@ def _judge_outputs(expected: Expected, target: Identity, outcome: Outcome) -> Re
     result = replace(judged.result, symptom=Symptom.WRONG_OUTPUT, log=outcome.log)
     evidence = Evidence(expected.case, right, outcome.outputs, _limits(expected))
     return ResultWithEvidence(result, evidence)
+
+
+def _for_cts(case: Case, verdict: Verdict) -> Verdict | None:
+    """Returns no verdict for a case that CTS couldn't have, as NNAPI can't express it."""
+    return None if case.nnapi_gap else verdict
 
 
 def _limits(expected: Expected) -> dict[int, tuple[Array, Array]]:
@@ -196,7 +203,7 @@ def _result(
         target=target.name,
         mode=Mode.SYNC.value,
         verdict=verdict,
-        cts_verdict=verdict,
+        cts_verdict=_for_cts(case, verdict),
         ops=tuple(case.model.operation_names),
         type=case.type_name,
         expect_error=case.expect_error,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from conformance.errors import UsageError
-from conformance.model import Model, OperandType
+from conformance.model import LITERT_ONLY, Model, OperandType
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.types import FLOAT32
@@ -42,6 +42,10 @@ class GeneratorConfig:
         """Returns a config for graphs of exactly `count` operations."""
         return cls(operations, fewest_operations=count, most_operations=count)
 
+    @property
+    def for_nnapi(self) -> bool:
+        return self.feature_level < LITERT_ONLY
+
     @cached_property
     def digest(self) -> str:
         """A short hash of the config, which becomes part of its cases' ids."""
@@ -67,7 +71,7 @@ class GeneratorConfig:
         weights = {}
         for name in sorted(names):
             op = OPERATIONS[name]
-            for main in op.types or (FLOAT32,):
+            for main in op.all_types or (FLOAT32,):
                 factor = FAVOURED_FACTOR if (name, main) in self.favoured else 1
                 if op.type_level(main) <= self.feature_level:
                     weights[name, main] = _base_weight(op) * factor
@@ -86,7 +90,7 @@ def _base_weight(op: type[Op]) -> float:
     """
     if not op.types:  # Only IF and WHILE have no main type.
         return CONTROL_FLOW_WEIGHT
-    params = sum(isinstance(slot, Param) for slot in op.input_slots)
+    params = sum(isinstance(slot, Param) and slot.is_in_nnapi for slot in op.input_slots)
     emphasis = 2 if op.is_dot_product else 1
     weight = WEIGHT_WITHOUT_PARAMS + min(params, MOST_PARAMS_COUNTED)
     return emphasis * weight / math.sqrt(len(op.types))

@@ -161,7 +161,7 @@ def _readers(
         slot = getattr(op, op.lead, None)
         if not slot:
             return name in CONTROL_FLOW and not is_empty
-        fits = main is type_ and rank in (slot.ranks or (rank,))
+        fits = main is type_ and rank in (slot.nnapi_ranks or (rank,))
         return fits and not (is_empty and slot.empty is Empty.NEVER)
 
     weights = config.wanted if is_wanted else config.offered

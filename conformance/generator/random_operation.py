@@ -48,7 +48,7 @@ def add_random_operation(
     operands = InputOperands(builder, plan, parent)
     inputs = operands.inputs
     outputs = _empty_outputs(plan, kind(inputs))
-    op = kind(inputs, outputs)
+    op = kind(inputs, outputs, for_nnapi=settings.config.for_nnapi)
     shapes = op.infer()
     plan.require(op.signature_level <= level and sum(map(prod, shapes)) <= settings.max_elements)
     plan.require(level >= UNKNOWN_SHAPES_LEVEL or all(map(prod, shapes)))
@@ -58,7 +58,8 @@ def add_random_operation(
     for position, empty in enumerate(operands.empty_tensors):
         filler.fill(empty, is_input=not (parent or position))
     _compute(plan, kind(inputs, outputs), outputs, shapes, like)
-    op = kind(inputs, outputs)  # An instance caches what it has read, so make a new one.
+    # An instance caches what it has read, so make a new one.
+    op = kind(inputs, outputs, for_nnapi=settings.config.for_nnapi)
     op.check_quantization()
     plan.require(op.level_for_arguments() <= level)
     plan.require(not like or outputs[0].quantization == like.quantization)

@@ -166,7 +166,7 @@ class OperandEncoder:
             index = self._roles.get(slot.name, [None])[0]
             if index is not None and (main_types := self._op.signatures.main_types(slot, form)):
                 return main_types.get(self._operands[index].type, self._op.types[0])
-        if self._output is not None and self._output.type in self._op.types:
+        if self._output is not None and self._output.type in self._op.all_types:
             return self._output.type
         return next(iter(self._op.types), FLOAT32)
 
@@ -195,7 +195,8 @@ class OperandEncoder:
 
 def omitted(name: str, slot: Slot[Any], type_: OperandType) -> Operand:
     """Returns the operand that stands for a slot's omitted value."""
-    rank = slot.ranks[0] if isinstance(slot, TensorSlot) and slot.ranks else int(type_.is_tensor)
+    ranks = slot.nnapi_ranks if isinstance(slot, TensorSlot) else ()
+    rank = ranks[0] if ranks else int(type_.is_tensor)
     # NNAPI checks the scale even of an operand that has no value.
     quantization = Quantization(1.0) if type_.is_quantized else UNQUANTIZED
     return Operand(name, type_, (0,) * rank, quantization, omitted=True)

@@ -13,6 +13,8 @@ def checked_cast(numbers: Array, type_: OperandType) -> Array:
     with np.errstate(all="ignore"):
         values = numbers.astype(type_.dtype)
     unfit = np.isinf(values) > np.isinf(numbers) if type_.is_float else values != numbers
+    if type_ is OperandType.TENSOR_QUANT4_SYMM:
+        unfit |= values != values.clip(*type_.integer_range)
     if np.count_nonzero(unfit):
         value = numbers.flat[unfit.argmax()]
         place = f", value {unfit.argmax() + 1:,} of {unfit.size:,}," if unfit.size > 2 else ""
@@ -40,10 +42,11 @@ def as_lists(values: Array) -> Any:
 
 
 def same_operand(ours: Operand, theirs: Operand) -> bool:
-    """Says whether two operands are the same to NNAPI, apart from their subgraphs."""
+    """Says whether two operands are the same to a runtime, apart from their subgraphs."""
 
     def facts(operand: Operand) -> tuple[object, ...]:
-        return *operand[1:4], operand.omitted, operand.value is not None and operand.storage
+        storage = operand.value is not None and operand.storage
+        return *operand[1:4], operand.omitted, storage, operand.sparse_block
 
     return facts(ours) == facts(theirs) and same_values(ours.value, theirs.value)
 

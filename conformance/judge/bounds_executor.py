@@ -181,7 +181,7 @@ def _stored_bounds(
         return _float_bounds(real, output, working, is_exact=is_exact)
     low, high, unrounded = real.low, real.high, None
     if output.type.is_quantized:
-        scales, zero_point = output.quantization.scales(real.ndim), output.quantization.zero_point
+        scales, zero_point = output.quantization.scales(real.shape), output.quantization.zero_point
         low, high = low / scales, high / scales
         is_whole = np.maximum(high - low, abs(low - np.rint(low))) <= REFERENCE_ERROR * abs(low)
         low, high = low + zero_point, high + zero_point

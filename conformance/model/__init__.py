@@ -3,6 +3,7 @@
 from conformance.model.graph import Graph, Model, Operand, Operation, Storage, TfliteForm, Trait
 from conformance.model.types import (
     HIGHEST_RANK,
+    LITERT_ONLY,
     UNQUANTIZED,
     Array,
     OperandType,
@@ -14,6 +15,7 @@ from conformance.model.types import (
 
 __all__ = [
     "HIGHEST_RANK",
+    "LITERT_ONLY",
     "UNQUANTIZED",
     "Array",
     "Graph",

@@ -23,7 +23,8 @@ class Operand(NamedTuple):
 
     A constant has a `value`, is `omitted` or names a `subgraph`. Anything else is a variable.
     `shape` is what the driver is told: 0 is an unknown dimension, None an unknown rank, () a
-    scalar.
+    scalar or a tensor of rank 0. A constant with a `sparse_block` reaches LiteRT without those
+    blocks of that shape that hold only zeros; its `value` has them all.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Operand(NamedTuple):
     storage: Storage = Storage.COPY
     omitted: bool = False
     subgraph: Graph | None = None
+    sparse_block: Shape | None = None
 
     @property
     def is_constant(self) -> bool:

@@ -1,4 +1,4 @@
-"""Defines NNAPI's operand types, shapes and quantization."""
+"""Defines operand types, shapes and quantization."""
 
 from enum import IntEnum
 from typing import Any, NamedTuple, Self, TypeAlias
@@ -11,12 +11,18 @@ Shape: TypeAlias = tuple[int, ...]
 
 HIGHEST_RANK = 32
 """This limit is ours, not NNAPI's: numpy stops at 64 dimensions, and kernels add some."""
+LITERT_ONLY = 99
+"""This stands for the feature level of whatever NNAPI lacks. It is above every real level."""
 
 
 class OperandType(IntEnum):
-    """Lists NNAPI's OperandCodes, each with its numpy type and its feature level (1 to 8)."""
+    """Lists the types, each with its number, its numpy type and its feature level (1 to 8).
+
+    The numbers below 100 are NNAPI's OperandCodes. A 4-bit value is held unpacked, in a byte.
+    """
 
     dtype: np.dtype[Any]
+    bits: int
     feature_level: int
     is_tensor: bool
     is_quantized: bool
@@ -37,14 +43,21 @@ class OperandType(IntEnum):
     TENSOR_QUANT8_SYMM = 13, "i1", 3
     TENSOR_QUANT8_ASYMM_SIGNED = 14, "i1", 4
     MODEL = 15, "V0", 4
+    TENSOR_INT64 = 100, "<i8", LITERT_ONLY
+    TENSOR_QUANT4_SYMM = 101, "i1", LITERT_ONLY, 4
+    TENSOR_INT8 = 102, "i1", LITERT_ONLY
+    TENSOR_UINT8 = 103, "u1", LITERT_ONLY
+    TENSOR_INT16 = 104, "<i2", LITERT_ONLY
+    TENSOR_UINT32 = 105, "<u4", LITERT_ONLY
 
     def __new__(cls, code: int, *_: object) -> Self:
         member = int.__new__(cls, code)
         member._value_ = code
         return member
 
-    def __init__(self, _code: int, dtype: str = "", feature_level: int = 0) -> None:
+    def __init__(self, _code: int, dtype: str = "", feature_level: int = 0, bits: int = 0) -> None:
         self.dtype = np.dtype(dtype)
+        self.bits = bits or 8 * self.dtype.itemsize
         self.feature_level = feature_level
         self.is_tensor = self.name.startswith("TENSOR_")
         self.is_quantized = "QUANT" in self.name
@@ -61,28 +74,37 @@ class OperandType(IntEnum):
 
     @property
     def integer_range(self) -> tuple[int, int]:
-        limits = np.iinfo(self.dtype)
-        return limits.min, limits.max
+        least = -(1 << self.bits - 1) if self.dtype.kind == "i" else 0
+        return least, least + (1 << self.bits) - 1
 
 
 class Quantization(NamedTuple):
-    """Defines real = (stored - zero_point) * scale. Scales are float32 values, as NNAPI's are."""
+    """Defines real = (stored - zero_point) * scale. Scales are float32 values, as NNAPI's are.
+
+    With a `block_size`, the last dimension is cut into blocks, and `channel_scales` has a scale for
+    each block of each row, in the order of the data.
+    """
 
     scale: float = 0.0
     zero_point: int = 0
     channel_scales: tuple[float, ...] = ()
     channel_dim: int = 0
+    block_size: int = 0
 
     def __str__(self) -> str:
+        if self.block_size:
+            return f"{len(self.channel_scales)} scales for blocks of {self.block_size}"
         if self.channel_scales:
             return f"{len(self.channel_scales)} scales along dimension {self.channel_dim}"
         return f"scale {self.scale:.8g} and zero point {self.zero_point}"
 
-    def scales(self, rank: int) -> float | Array:
-        """Returns the scale of every element, shaped to broadcast over a tensor of this rank."""
+    def scales(self, shape: Shape) -> float | Array:
+        """Returns the scale of every element, shaped to broadcast over a tensor of this shape."""
         if not self.channel_scales:
             return self.scale
-        return np.reshape(self.channel_scales, (-1,) + (1,) * (rank - self.channel_dim - 1))
+        if self.block_size:
+            return np.repeat(self.channel_scales, self.block_size).reshape(shape)
+        return np.reshape(self.channel_scales, (-1,) + (1,) * (len(shape) - self.channel_dim - 1))
 
 
 UNQUANTIZED = Quantization()

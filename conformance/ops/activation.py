@@ -9,11 +9,15 @@ from conformance.ops import Arithmetic, Reals
 from conformance.ops.framework.params import FuseCode, Number
 from conformance.ops.framework.quantization import Like, fixed
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S, QUANT16_SYMM
 from conformance.ops.unary import Unary
 
-ZERO_TO_ONE = fixed({QUANT8: (1 / 256, 0), QUANT8_SIGNED: (1 / 256, -128)})
-MINUS_ONE_TO_ONE = fixed({QUANT8: (1 / 128, 128), QUANT8_SIGNED: (1 / 128, 0)})
+ZERO_TO_ONE = fixed(
+    {QUANT8: (1 / 256, 0), QUANT8_SIGNED: (1 / 256, -128), QUANT16_SYMM: (2**-15, 0)}
+)
+MINUS_ONE_TO_ONE = fixed(
+    {QUANT8: (1 / 128, 128), QUANT8_SIGNED: (1 / 128, 0), QUANT16_SYMM: (2**-15, 0)}
+)
 
 
 class Clamp(Unary):
@@ -21,7 +25,7 @@ class Clamp(Unary):
     monotone = True
     function: ClassVar[FuseCode]
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     output = Output(quantization=Like("input"))
 
     @property
@@ -56,7 +60,7 @@ class Logistic(Unary, name="LOGISTIC", code=14):
 
     types = (*FLOATS, *QUANT8S)
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     output = Output(quantization=ZERO_TO_ONE)
 
     def compute(self, math: Arithmetic) -> Array:
@@ -69,7 +73,7 @@ class Tanh(Unary, name="TANH", code=28):
     types = (*FLOATS, *QUANT8S)
     late_types = {QUANT8: 3}
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     output = Output(quantization=MINUS_ONE_TO_ONE)
 
     def compute(self, math: Arithmetic) -> Array:

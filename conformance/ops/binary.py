@@ -34,8 +34,8 @@ class FusedBinary(Binary, MayOverflow):
     types: ClassVar[Sequence[OperandType]] = NUMBERS
     late_types = {INT32: 4}
 
-    a = Input(rank=UP_TO_4, empty=Empty.ANY)
-    b = Input(rank=UP_TO_4, empty=Empty.ANY)
+    a = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
+    b = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     activation = Activation()
 
     @property

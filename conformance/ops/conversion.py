@@ -111,7 +111,7 @@ class Dequantize(Unary, name="DEQUANTIZE", code=6):
 
     types = (*QUANT8S, QUANT8_SYMM, PER_CHANNEL)
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     output = Output(only(*FLOATS))
 
     def compute(self, math: Arithmetic) -> Array:

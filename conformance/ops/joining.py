@@ -25,7 +25,7 @@ class Concatenation(Op, name="CONCATENATION", code=2):
     types = (*FLOATS, *QUANT8S)
     monotone = True
 
-    inputs = Inputs(rank=UP_TO_4, empty=Empty.ANY)
+    inputs = Inputs(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     axis = Axis(0, of="inputs", negative=False)
     output = Output()
 

@@ -58,7 +58,7 @@ class Move(Exact):
 
     types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S)
 
-    input = Input(rank=UP_TO_4)
+    input = Input(nnapi_rank=UP_TO_4)
     output = Output(quantization=Like("input"))
 
 

@@ -16,7 +16,7 @@ from conformance.ops.unary import PartialFunction
 
 
 class Normalization(PartialFunction):
-    input = Input(rank=UP_TO_4)
+    input = Input(nnapi_rank=UP_TO_4)
     output = Output()
 
     def shapes(self) -> Shape:
@@ -34,7 +34,7 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
     types = (*FLOATS, *QUANT8S)
     may_end_before = ("axis",)
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     beta = Number(1, positive=True, finite=True)
     axis = Axis(-1, since=3)
     output = Output(quantization=ZERO_TO_ONE)

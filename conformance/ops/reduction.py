@@ -35,7 +35,7 @@ class Axes(Integers):
 
 
 class Reduction(Op):
-    input = Input(rank=UP_TO_4)
+    input = Input(nnapi_rank=UP_TO_4)
     axes = Axes()
     keep_dims = Flag()
     output = Output(quantization=Like("input"))

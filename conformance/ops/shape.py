@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from conformance.model import Array, OperandType, Shape
+from conformance.model import LITERT_ONLY, Array, OperandType, Shape
 from conformance.ops import Arithmetic, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.framework.params import Axis, Integers
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
@@ -93,7 +93,7 @@ class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
 class Transpose(Move, name="TRANSPOSE", code=37, since=2):
     """The output's dimension i is the input's `perm[i]`. With no `perm`, they are reversed."""
 
-    input = Input(rank=UP_TO_4, empty=Empty.ANY)
+    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     perm = Integers(omittable=True)
 
     def level_for_arguments(self) -> int:
@@ -117,7 +117,7 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
 class Rank(Exact, name="RANK", code=101, since=4):
     """Counts a tensor's dimensions."""
 
-    types = tuple(type_ for type_ in OperandType if type_.is_tensor)
+    types = tuple(t for t in OperandType if t.is_tensor and t.feature_level < LITERT_ONLY)
 
     input = Input()
     output = Output(OperandType.INT32)

@@ -73,7 +73,7 @@ class Floor(Unary, name="FLOOR", code=8):
     monotone = True
     is_exact = True
 
-    input = Input(rank=UP_TO_4)
+    input = Input(nnapi_rank=UP_TO_4)
 
     def compute(self, math: Arithmetic) -> Reals:
         return np.floor(math.real(self.input))

@@ -36,6 +36,9 @@ class Executor:
     A simulated driver hands in its own arithmetic, and overrides `evaluate`.
     """
 
+    for_nnapi = False
+    """Says that NNAPI's own rules bind the shapes and values that are computed, too."""
+
     def __init__(self, arithmetic: Arithmetic | None = None, timeout: float = math.inf) -> None:
         self.math = arithmetic or Arithmetic()
         self.peak_bytes = 0
@@ -84,7 +87,8 @@ class Executor:
         for position, finished in steps.items():
             name, reads, writes, _ = graph.operations[position]
             try:
-                op = OPERATIONS[name]([tensors[i] for i in reads], [declared[i] for i in writes])
+                operands = [tensors[i] for i in reads], [declared[i] for i in writes]
+                op = OPERATIONS[name](*operands, for_nnapi=self.for_nnapi)
                 results = self._results(op)
             except InvalidModelError as error:
                 raise locate(error, graph, position) from None

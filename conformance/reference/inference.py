@@ -9,7 +9,7 @@ from conformance.reference.schedule import full_order
 
 
 def infer_graph(
-    graph: Graph, tensors: list[Tensor], *, check: bool = True
+    graph: Graph, tensors: list[Tensor], *, check: bool = True, for_nnapi: bool = False
 ) -> Iterator[tuple[int, Op, list[Shape] | None]]:
     """Yields each operation's position, its Op and its outputs' shapes, in running order.
 
@@ -24,7 +24,7 @@ def infer_graph(
         outputs = [tensors[i] if check else _without_shape(graph.operands[i]) for i in writes]
         shapes = None
         try:
-            op = OPERATIONS[name]([tensors[index] for index in reads], outputs)
+            op = OPERATIONS[name]([tensors[index] for index in reads], outputs, for_nnapi=for_nnapi)
             if check:
                 op.check_quantization()
             with suppress(NotKnownYet):

@@ -143,7 +143,7 @@ class _PageData:
                 "target": targets[number, result.target],
                 "mode": result.mode,
                 "verdict": result.verdict,
-                "cts": result.cts_verdict,
+                "cts": result.cts_verdict or "not in CTS",
                 "ops": result.ops,
                 "type": INVALID if result.expect_error else result.type.lower(),  # INT32 too.
                 "message": clipped(result.message, NOTED_CHARACTERS),

@@ -21,7 +21,6 @@ from conformance.ops import InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.framework.params import Axis, HeightWidth, Param
 from conformance.ops.framework.slots import TensorSlot
 from conformance.ops.framework.window import Pads
-from conformance.reference import check_model
 from conformance.reference.inference import infer_graph, initial_tensors
 from conformance.results.records import Feature
 
@@ -50,7 +49,7 @@ def features_of(case: Case, outputs: Sequence[Array]) -> Features:
 def _broken_rule(case: Case) -> Features:
     """Names the operation and the slot that are invalid, where that shows without computing."""
     try:
-        check_model(case.model, case.inputs)
+        case.check()
     except InvalidModelError as error:
         for graph in case.model.graphs:
             if graph.name == error.graph and error.operation is not None:
@@ -165,7 +164,7 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
             yield "the tensors' zero points differ", True
     if tensor.type is not op.main_type and len(slot.types(op.main_type)) > 1:
         yield f"{name} type", str(tensor.type)
-    scale, zero_point, channel_scales, _ = tensor.operand.quantization
+    scale, zero_point, channel_scales, *_ = tensor.operand.quantization
     if tensor.type.is_quantized and (scale := max(channel_scales, default=scale)):
         yield f"{name}.quantization", _numbers("affine", (scale, zero_point))
     if tensor.operand.is_constant:

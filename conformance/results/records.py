@@ -80,7 +80,8 @@ class Result:
     target: str
     mode: str
     verdict: Verdict
-    cts_verdict: Verdict
+    cts_verdict: Verdict | None
+    """The verdict by CTS's rules, or None for a case that NNAPI can't express."""
     ops: tuple[str, ...]
     type: str = ""
     """The tensor type that the case is about."""

@@ -44,6 +44,8 @@ class Nnapi(Runtime):
 
     def why_not(self, case: CaseFacts, mode: Mode, level: int | None) -> str:
         outputs = case.model.main.output_operands
+        if case.nnapi_gap:
+            return case.nnapi_gap
         if level is not None and case.feature_level > level:
             return f"needs feature level {case.feature_level}; this NNAPI has {level}"
         if mode is Mode.DYNAMIC and case.expect_error:

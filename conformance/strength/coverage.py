@@ -30,7 +30,7 @@ def points_of(op: Op) -> Iterator[CoveragePoint]:
     yield CoveragePoint(op.name)
     yield CoveragePoint(op.name, f"type {op.main_type}")
     sides: tuple[Sequence[Slot[Any]], ...] = op.input_slots, op.output_slots
-    for slots, names in zip(sides, _signature_names(op.signatures), strict=True):
+    for slots, names in zip(sides, _signature_names(op.nnapi_signatures), strict=True):
         given = (slot.name for slot in slots if op.has(slot.name) and not slot.variadic)
         if name := names.get(tuple((name, len(op.operands[name])) for name in given)):
             yield CoveragePoint(op.name, name)
@@ -42,6 +42,8 @@ def gaps(seen: AbstractSet[CoveragePoint]) -> list[CoveragePoint]:
     """Returns the points that were not seen. An unused operation is listed without details."""
     missing = []
     for name, kind in sorted(OPERATIONS.items()):
+        if kind.code is None:
+            continue
         points = _all_points(kind) if CoveragePoint(name) in seen else [CoveragePoint(name)]
         missing += [point for point in points if point not in seen]
     return missing
@@ -49,8 +51,11 @@ def gaps(seen: AbstractSet[CoveragePoint]) -> list[CoveragePoint]:
 
 def _all_points(kind: type[Op]) -> list[CoveragePoint]:
     details = [f"type {main}" for main in kind.types]
-    details += [name for names in _signature_names(kind.signatures) for name in names.values()]
-    details += [f"{slot.name} {state}" for slot in kind.input_slots for state in _all_states(slot)]
+    details += [
+        name for names in _signature_names(kind.nnapi_signatures) for name in names.values()
+    ]
+    slots = [slot for slot in kind.input_slots if slot.is_in_nnapi]
+    details += [f"{slot.name} {state}" for slot in slots for state in _all_states(slot)]
     return [CoveragePoint(kind.name, detail) for detail in details]
 
 

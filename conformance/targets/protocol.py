@@ -150,7 +150,8 @@ class Identity:
 
     @property
     def runtime(self) -> Runtime:
-        return LITERT if self.kind is Kind.LITERT else NNAPI
+        is_simulated_litert = self.kind is Kind.SIMULATED and self.runtime_level is None
+        return LITERT if self.kind is Kind.LITERT or is_simulated_litert else NNAPI
 
     @property
     def feature_level(self) -> int:

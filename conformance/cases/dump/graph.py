@@ -26,6 +26,7 @@ from conformance.model import (
 from conformance.ops import OPERATIONS, InvalidModelError, Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.framework.types import BIASES
 from conformance.reference.inference import declared_shape, infer_graph, initial_tensors
 
 Keys = dict[str, Any]
@@ -113,7 +114,7 @@ class InferredFields:
             operand = self._graph.operands[index]
             if index in self._read or not isinstance(slot, TensorSlot):
                 continue
-            is_bias = operand.type is OperandType.TENSOR_INT32
+            is_bias = operand.type in BIASES
             if is_bias and slot.required_quantization(op, operand.type) == operand.quantization:
                 self.fields[index] |= Field.QUANTIZATION
 
@@ -263,14 +264,17 @@ class GraphKeys:
         inferred = self._inferred.fields[index] if is_brief else Field.NONE
         keys: Keys = {}
         if Field.TYPE not in inferred:
-            keys["type"] = str(operand.type)
+            # With no dimensions, `float32` would mean the scalar type.
+            keys["type"] = operand.type.name.lower() if _has_rank_0(operand) else str(operand.type)
         if operand.type.is_tensor and Field.SHAPE not in inferred:
             keys["shape"] = "unknown" if operand.shape is None else list(operand.shape)
         return keys if Field.QUANTIZATION in inferred else keys | _quantization(operand)
 
     def _input_keys(self, index: int, value: Array | None) -> Keys:
         operand, keys = self._graph.operands[index], self._declaration(index)
-        if operand.type is OperandType.TENSOR_FLOAT32 and not self._is_exact:
+        if operand.type is OperandType.TENSOR_FLOAT32 and not (
+            self._is_exact or _has_rank_0(operand)
+        ):
             keys.pop("type", None)
         if value is None:
             return keys | {"omitted": True}
@@ -279,6 +283,8 @@ class GraphKeys:
         is_nested = isinstance(keys["data"], list) and value.ndim <= DEEPEST_NESTING
         if is_declared and is_nested and not self._is_exact:
             keys.pop("shape", None)
+        if operand.sparse_block is not None:
+            keys["sparse"] = list(operand.sparse_block)
         is_shared = operand.value is not None and operand.storage is Storage.SHARED
         return keys | {"storage": "shared"} if is_shared else keys
 
@@ -307,9 +313,13 @@ class GraphKeys:
         return as_lists(inline)
 
 
+def _has_rank_0(operand: Operand) -> bool:
+    return operand.type.is_tensor and operand.shape == ()
+
+
 def _quantization(operand: Operand) -> Keys:
-    scale, zero_point, channel_scales, channel_dim = operand.quantization
-    keys = non_empty({"scale": shortest(scale), "zero_point": zero_point})
+    scale, zero_point, channel_scales, channel_dim, block_size = operand.quantization
+    keys = non_empty({"scale": shortest(scale), "zero_point": zero_point, "block_size": block_size})
     if channel_scales:
         return keys | {"channel_scales": shortest(channel_scales), "channel_dim": channel_dim}
     return {"scale": 0} | keys if operand.type.is_quantized else keys

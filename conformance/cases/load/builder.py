@@ -29,7 +29,7 @@ from conformance.graphs.params import (
 )
 from conformance.model import Array, Graph, Model, Operand, OperandType, Operation, TfliteForm
 from conformance.ops import OPERATIONS, InvalidModelError
-from conformance.reference import Analysis, check_model
+from conformance.reference import Analysis, check_invalid_model, check_model
 from conformance.reference.schedule import full_order
 
 
@@ -77,8 +77,7 @@ class CaseBuilder:
             expect_error=spec.expect_error,
             tolerance=spec.tolerance,
             seed=self.source.seed,
-            feature_level=analysis.feature_level,
-            is_exact=analysis.is_exact,
+            **analysis._asdict(),
         )
 
     def subgraph(self, name: str) -> Graph | None:
@@ -110,11 +109,11 @@ class CaseBuilder:
         return graph
 
     def _checked(self, model: Model, inputs: list[Array | None] | None) -> Analysis:
+        if self.expect_error:
+            return check_invalid_model(model, inputs)
         try:
             return check_model(model, inputs)
         except InvalidModelError as error:
-            if self.expect_error:
-                return Analysis(feature_level=1, is_exact=False)
             path = self._builders[error.graph or MAIN].path_to(error)
             raise FieldError(str(error), *path) from None
 

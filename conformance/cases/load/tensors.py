@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -106,7 +107,8 @@ class TensorTable:
 
         Only inputs in `roles` get a scale, so the exact form keeps its inputs as they are written.
         """
-        op, (_, inputs, outputs, _) = OPERATIONS[operation.name], operation
+        kind, inputs, outputs = OPERATIONS[operation.name], operation.inputs, operation.outputs
+        op = partial(kind, for_nnapi=self.expect_error and kind.code is not None)
         self._fill_in_input_scales(op(self.tensors(inputs)), roles)
         untyped = op(self.tensors(inputs))
         for position, index in enumerate(outputs):
@@ -143,6 +145,9 @@ class TensorTable:
         if isinstance(spec, ConstantSpec):
             name, type_, shape, quantization = operand[:4]
             operand = Operand(name, type_, shape, quantization, value, spec.storage, spec.omitted)
+            if spec.sparse:
+                block = (1,) * len(shape or ()) if spec.sparse is True else spec.sparse
+                operand = operand._replace(sparse_block=block)
         else:
             self.input_values.append(value)
             self.known[index] = Tensor.holding(operand, value)
@@ -183,7 +188,11 @@ class TensorTable:
         elif type_.is_quantized and not _states_quantization(spec):
             message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
             raise FieldError(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
-        shape = (operand.shape or None) if type_.is_tensor else ()
+        shape = (
+            (operand.shape if spec.shape == () else operand.shape or None)
+            if type_.is_tensor
+            else ()
+        )
         return Operand(operand.name, type_, shape, quantization)
 
 
@@ -191,8 +200,6 @@ def _declared_operand(name: str, spec: TemporarySpec, value: object) -> Operand:
     """Makes an operand from a tensor's keys alone. `value` is its `data` or its `expect`."""
     type_ = _declared_type(spec, value)
     shape = None if spec.shape == "unknown" else spec.shape
-    if type_.is_tensor and shape == ():
-        raise FieldError("a tensor has at least one dimension; a scalar has no shape", "shape")
     return Operand(name, type_, shape if type_.is_tensor else (), _quantization(spec))
 
 
@@ -208,6 +215,8 @@ def _declared_type(
         raise FieldError(f"{spec.type} is a scalar type, and has no shape", "shape")
     if tensor is None or scalar is None:
         return tensor if tensor is not None else SCALAR_TYPES[key]
+    if spec.shape == () and inferred is not None and inferred.is_tensor:
+        return tensor
     if spec.shape is not None:
         return tensor if spec.shape else scalar
     if inferred is not None:
@@ -222,11 +231,17 @@ def _states_quantization(spec: TemporarySpec) -> bool:
 
 
 def _quantization(spec: TemporarySpec) -> Quantization:
+    if spec.block_size and not spec.channel_scales:
+        raise FieldError("`block_size` needs `channel_scales`, one for each block", "block_size")
     if not (spec.scale or spec.zero_point or spec.channel_scales):
         return UNQUANTIZED
     scales = tuple(map(_single_precision, spec.channel_scales or ()))
     dim = spec.channel_dim if scales and spec.channel_dim else 0
-    return Quantization(_single_precision(spec.scale or 0), spec.zero_point or 0, scales, dim)
+    if block_size := spec.block_size or 0:  # LiteRT stores the scales of blocks in float16.
+        with np.errstate(over="ignore"):
+            scales = tuple(np.array(scales, np.float16).tolist())
+    scale = _single_precision(spec.scale or 0)
+    return Quantization(scale, spec.zero_point or 0, scales, dim, block_size)
 
 
 def _single_precision(value: float) -> float:

@@ -46,6 +46,7 @@ MISPLACED_KEYS = {
     "data": "only inputs and constants have `data`; an output has `expect`",
     "expect": "only outputs have `expect`; an input or a constant has `data`",
     "storage": "only constants have `storage`",
+    "sparse": "only constants can be `sparse`",
 }
 EXPECTED_KINDS = {
     "bool_type": "true or false",
@@ -59,7 +60,7 @@ EXPECTED_KINDS = {
 
 
 def parse_op(text: str) -> str:
-    """Returns NNAPI's name for an operation, given in any letter case, or raises ValueError."""
+    """Returns an operation's name, given in any letter case, or raises ValueError."""
     name = text.upper().removeprefix(PREFIX)
     if name not in OPERATIONS:
         raise ValueError(unknown("op", name, OPERATIONS))
@@ -110,6 +111,14 @@ def _shape(value: object) -> Shape | Literal["unknown"]:
     if _lower_case(value) == "unknown":
         return "unknown"
     raise ValueError(f"a shape is a list of sizes such as [2, 3], or unknown; not {quoted(value)}")
+
+
+def _sparse(value: object) -> bool | Shape:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, list) and value and all(type(n) is int and n > 0 for n in value):
+        return tuple(value)
+    raise ValueError(f"expected true, or a block's shape such as [1, 4]; not {quoted(value)}")
 
 
 def _tolerance(value: object) -> Literal["bounds", "cts"] | Tolerance:
@@ -178,6 +187,7 @@ class TemporarySpec(Spec):
     zero_point: Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)] | None = None
     channel_scales: list[Scale] | None = None
     channel_dim: Annotated[StrictInt, Field(ge=0, lt=2**32)] | None = None
+    block_size: Annotated[StrictInt, Field(ge=1, lt=2**31)] | None = None
 
 
 class InputSpec(TemporarySpec):
@@ -187,6 +197,7 @@ class InputSpec(TemporarySpec):
 
 class ConstantSpec(InputSpec):
     storage: Annotated[Storage, BeforeValidator(_lower_case)] = Storage.COPY
+    sparse: Annotated[bool | Shape, PlainValidator(_sparse)] = False
 
 
 class OutputSpec(TemporarySpec):

@@ -13,8 +13,8 @@ from conformance.cases.edit import CannotApplyError
 from conformance.cases.variations import axes, quantize, retype, structure
 from conformance.graphs.errors import FieldError
 from conformance.ops import InvalidModelError
-from conformance.ops.framework.types import QUANT8, QUANT8_SIGNED
-from conformance.reference import check_model
+from conformance.ops.framework.types import QUANT8, QUANT8_SIGNED, QUANT16_SYMM
+from conformance.reference import check_invalid_model, check_model
 
 __all__ = ["EVERY_AXIS", "VARIATIONS", "VariantMaker"]
 
@@ -28,6 +28,7 @@ VARIATIONS: dict[str, Callable[..., Case]] = {
     "int32": retype.int32,
     "quant8": partial(quantize.quantized, target=QUANT8),
     "quant8_signed": partial(quantize.quantized, target=QUANT8_SIGNED),
+    "quant16": partial(quantize.quantized, target=QUANT16_SYMM),
     "per_channel": quantize.per_channel,
     "relaxed": retype.relaxed,
     "relu": partial(structure.activated, activation="relu"),
@@ -85,10 +86,5 @@ def _reporting_as(name: str) -> Iterator[None]:
 
 
 def _checked(case: Case) -> Case:
-    try:
-        level, is_exact = check_model(case.model, case.inputs)
-    except InvalidModelError:
-        if case.expect_error:
-            return case
-        raise
-    return replace(case, feature_level=level, is_exact=is_exact)
+    check = check_invalid_model if case.expect_error else check_model
+    return replace(case, **check(case.model, case.inputs)._asdict())

@@ -29,7 +29,7 @@ _ranges_by_case: WeakKeyDictionary[Case, Ranges] = WeakKeyDictionary()
 def quantized(case: Case, target: OperandType) -> Case:
     """Quantizes a float case, or changes the sign of one that is quantized already."""
     ops = [op for _, _, op in edit.op_instances(case.model)]
-    if any(_is_quantized_otherwise(op, target) for op in ops):
+    if target in QUANT8S and any(_is_quantized_otherwise(op, target) for op in ops):
         return _with_other_sign(case, ops, target)
     operands, ranges = retyped(case.model, target), _calibrated_ranges(case)
     groups = _quantization_groups(ops)

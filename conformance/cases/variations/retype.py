@@ -42,7 +42,7 @@ def retyped(model: Model, target: OperandType) -> dict[int, Operand]:
 
 def _main_type(op: Op, target: OperandType) -> OperandType:
     """Returns the target, or a main type that allows it, as quant16 boxes allow quant8 scores."""
-    if target in op.types or not op.types:
+    if target in op.all_types or not op.types:
         return target
     for main in op.types:
         is_allowed = any(target in part.types(main) for _, part, _ in slot_operands(op))

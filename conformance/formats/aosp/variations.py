@@ -239,7 +239,7 @@ def _channel_scales(type_: Type) -> float | Array:
     if not (channels := type_.extraParams):
         return 1
     quantization = Quantization(0, 0, tuple(channels.scales), channels.channelDim)
-    return quantization.scales(len(type_.dimensions))
+    return quantization.scales(tuple(type_.dimensions))
 
 
 def _rearranged(tensor: Tensor, order: Sequence[int], kept: Sequence[int]) -> Tensor:

@@ -20,7 +20,7 @@ from conformance.model import Array, Operand
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 from conformance.ops.intervals.bounds import Bounds, Picks
-from conformance.reference import Executor, check_model
+from conformance.reference import Executor
 
 NOTHING_TO_JUDGE = "every value is ignored or unspecified, so no program could judge them"
 FAILS_ON_REFERENCE = "it fails on the reference, so mend the case: "
@@ -56,7 +56,7 @@ class ExpectedOutputs(NamedTuple):
 
 def require_invalid(case: Case) -> None:
     try:
-        check_model(case.model, case.inputs)
+        case.check()
         Executor().execute(case.model, case.inputs)
     except InvalidModelError:
         return

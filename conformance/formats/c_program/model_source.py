@@ -19,7 +19,7 @@ MOST_BYTES_COPIED = 128
 
 def type_fields(operand: Operand, shape: Shape | None) -> list[str]:
     """Returns the fields of an operand's ANeuralNetworksOperandType."""
-    scale, zero_point, _, _ = operand.quantization
+    scale, zero_point, *_ = operand.quantization
     code = f"ANEURALNETWORKS_{operand.type.name}"
     return [code, listed(shape), float_literal(scale), str(zero_point)]
 
@@ -76,7 +76,7 @@ class ModelSource:
         return "".join(lines) + _checked("finish") + "    return model;\n"
 
     def _channels(self, operand: Operand, name: str) -> str:
-        _, _, scales, dimension = operand.quantization
+        _, _, scales, dimension, _ = operand.quantization
         if not scales:
             return ""
         items = list(map(float_literal, scales))

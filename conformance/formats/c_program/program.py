@@ -73,6 +73,8 @@ def c_program(
     and in between it executes `other_inputs`, which must give outputs of the same shapes. Raises
     FormatError if the program would blame a correct driver, or could never fail.
     """
+    if case.nnapi_gap:
+        raise FormatError(case.nnapi_gap)
     expected = None if case.expect_error else expected_outputs(case)
     if case.expect_error:
         require_invalid(case)

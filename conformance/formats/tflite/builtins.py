@@ -200,7 +200,7 @@ def to_tflite_data(tensor: Tensor, stored: Array, shape: Shape) -> Array:
 
 def to_tensor(operand: Operand, shape: Shape | None) -> Tensor:
     """Returns the tensor for an operand. `shape` is the inferred shape, where that is known."""
-    scale, zero_point, channel_scales, dimension = operand.quantization
+    scale, zero_point, channel_scales, dimension, _ = operand.quantization
     scales = channel_scales or ((scale,) if operand.type.is_quantized else ())
     signature = shape
     if shape is None and operand.shape is not None:

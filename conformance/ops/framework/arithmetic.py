@@ -1,5 +1,6 @@
 """Defines the arithmetic that kernels compute with, and the executor's interface to them."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
 
@@ -34,14 +35,14 @@ class Arithmetic:
         if tensor.type.is_float:
             return self.widen(tensor.data)
         if tensor.type.is_quantized:
-            return self.unscaled(tensor) * tensor.quantization.scales(tensor.rank)
+            return self.unscaled(tensor) * tensor.quantization.scales(tensor.shape)
         return tensor.data.astype(np.int64)
 
     def store(self, values: Array, output: Operand) -> Array:
         """Rounds real numbers to the output's type. Integers are stored values already."""
         if output.type.is_quantized and values.dtype.kind == "f":
             quantization = output.quantization
-            values = self.round(values / quantization.scales(values.ndim))
+            values = np.asarray(self.round(values / quantization.scales(values.shape)))
             values += quantization.zero_point
             np.clip(values, *output.type.integer_range, out=values)
         return values.astype(output.type.dtype, copy=False)
@@ -64,6 +65,9 @@ class Arithmetic:
     def tanh(self, x: Array) -> Array:
         result: Array = np.tanh(x)
         return result
+
+    def erf(self, x: Array) -> Array:
+        return np.asarray(np.frompyfunc(math.erf, 1, 1)(x), x.dtype)
 
     def sigmoid(self, x: Array) -> Array:
         return np.asarray(1 / (1 + self.exp(-x)))

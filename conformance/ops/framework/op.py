@@ -9,6 +9,7 @@ import numpy as np
 from conformance import limits
 from conformance.model import (
     HIGHEST_RANK,
+    LITERT_ONLY,
     Array,
     Operand,
     OperandType,
@@ -32,7 +33,7 @@ from conformance.ops.random.plan import Domain, RandomPlan
 T = TypeVar("T")
 
 OPERATIONS: dict[str, type["Op"]] = {}
-"""Holds every operation by NNAPI's name. Defining a class with a name and a code adds it."""
+"""Holds every operation by name. Defining a class with a name adds it."""
 
 
 def for_each_output(returned: T | list[T]) -> list[T]:
@@ -46,19 +47,26 @@ class Op:
     A definition has slots in NNAPI's order, `types`, `shapes` and `compute`. Validation, inference,
     named parameters, variations and the docs all come from those. The main type is the one that the
     operation computes in; each slot's type follows from it by a rule.
+
+    A class without a `code` is one that NNAPI lacks. One with a code may take more on LiteRT than
+    on NNAPI, and an instance made `for_nnapi` refuses that.
     """
 
     name: ClassVar[str]
-    code: ClassVar[int]
+    code: ClassVar[int | None]
     since: ClassVar[int]
+    all_types: ClassVar[Sequence[OperandType]]
     input_slots: ClassVar[list[Slot[Any]]]
     output_slots: ClassVar[list[TensorSlot[Any]]]
     signatures: ClassVar[Signatures]
+    nnapi_signatures: ClassVar[Signatures]
     lead: ClassVar[str]
     """Names the first slot for a tensor of the main type, if there is one."""
 
     types: ClassVar[Sequence[OperandType]] = ()
-    """Lists the main types that the operation supports."""
+    """Lists the main types that the operation supports: on NNAPI, if that has it."""
+    litert_types: ClassVar[Sequence[OperandType]] = ()
+    """Lists further main types of one of NNAPI's operations, which NNAPI lacks for it."""
     late_types: ClassVar[Mapping[OperandType, int]] = {}
     """Gives the feature level of each main type that came later than both operation and type."""
     may_end_before: ClassVar[Sequence[str]] = ()
@@ -72,7 +80,7 @@ class Op:
     domains: ClassVar[Mapping[str, Domain]] = {}
     """Gives, by slot, the range in which random values must lie."""
 
-    def __init_subclass__(cls, name: str = "", code: int = -1, since: int = 1) -> None:
+    def __init_subclass__(cls, name: str = "", code: int | None = None, since: int = 1) -> None:
         # Dictionaries keep their order, so an overriding slot stays in its base's place.
         members = {
             key: value for base in reversed(cls.__mro__) for key, value in vars(base).items()
@@ -80,11 +88,13 @@ class Op:
         slots = [member for member in members.values() if isinstance(member, Slot)]
         cls.input_slots = [slot for slot in slots if not isinstance(slot, Output | Outputs)]
         cls.output_slots = [slot for slot in slots if isinstance(slot, Output | Outputs)]
-        cls.signatures = Signatures(cls)
+        more_types = () if code is None else cls.litert_types
+        cls.all_types = tuple(dict.fromkeys((*cls.types, *more_types)))
+        cls.signatures, cls.nnapi_signatures = Signatures(cls), Signatures(cls, for_nnapi=True)
         tensors = (slot for slot in cls.input_slots if isinstance(slot, TensorSlot))
         cls.lead = next((slot.name for slot in tensors if slot.types is same), "")
         if name:
-            cls.name, cls.code, cls.since = name, code, since
+            cls.name, cls.code, cls.since = name, code, LITERT_ONLY if code is None else since
             OPERATIONS[name] = cls
 
     # A definition overrides these.
@@ -122,6 +132,9 @@ class Op:
         where = self.where_unspecified(results[0])
         return {0: Unspecified(where)} if where is not None and where.any() else {}
 
+    def check_nnapi(self) -> None:
+        """Checks the rules that only NNAPI has, apart from those that the slots state."""
+
     def level_for_arguments(self) -> int:
         """Returns the feature level that this use needs for its ranks or its quantization."""
         return 1
@@ -153,7 +166,7 @@ class Op:
 
     @classmethod
     def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
-        """Says whether NNAPI has this combination of conditional slots."""
+        """Says whether this combination of conditional slots is allowed."""
         return True
 
     @classmethod
@@ -197,9 +210,19 @@ class Op:
 
     # The reference calls these.
 
-    def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor] | None = None) -> None:
+    def __init__(
+        self,
+        inputs: Sequence[Tensor],
+        outputs: Sequence[Tensor] | None = None,
+        *,
+        for_nnapi: bool = False,
+    ) -> None:
         """Matches the tensors to a signature. Without outputs, only the `usual_` methods work."""
-        match = self.signatures.match_inputs(tuple([tensor.type for tensor in inputs]))
+        if for_nnapi and self.code is None:
+            raise InvalidModelError(f"NNAPI has no {self.name}")
+        self.for_nnapi = for_nnapi
+        signatures = self.nnapi_signatures if for_nnapi else self.signatures
+        match = signatures.match_inputs(tuple([tensor.type for tensor in inputs]))
         self.input_tensors = inputs
         self.main_type = match.main_type
         self.signature_level = max(self.since, match.feature_level)
@@ -208,7 +231,7 @@ class Op:
         self.results: list[tuple[Slot[Any], Tensor]] = []
         if outputs is not None:
             types = tuple([tensor.type for tensor in outputs])
-            match = self.signatures.match_outputs(types, self.main_type)
+            match = signatures.match_outputs(types, self.main_type)
             self.signature_level = max(self.signature_level, match.feature_level)
             for slot, _, start, stop in match.spans:
                 self.operands[slot.name] = outputs[start:stop]
@@ -221,6 +244,8 @@ class Op:
     @classmethod
     def type_level(cls, main: OperandType) -> int:
         """Returns the first feature level that has this operation with this main type."""
+        if cls.types and main not in cls.types:
+            return LITERT_ONLY
         return max(cls.since, main.feature_level, cls.late_types.get(main, 1))
 
     @property
@@ -252,6 +277,11 @@ class Op:
         for slot in self.given_inputs:
             try:
                 slot.check(self, self.operands[slot.name])
+            except NotKnownYet:
+                deferred = True
+        if self.for_nnapi:
+            try:
+                self.check_nnapi()
             except NotKnownYet:
                 deferred = True
         shapes: list[Shape] = for_each_output(self.shapes())

@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Signature:
-    """A Signature is one operand list that NNAPI accepts: some slots, each in one form."""
+    """A Signature is one operand list that an operation accepts: some slots, each in one form."""
 
     forms: tuple[tuple[Slot[Any], Form], ...]
 
@@ -68,10 +68,15 @@ class Match(NamedTuple):
 
 
 class Signatures:
-    """Holds all of an operation's signatures. Matches are cached, as suites repeat a few."""
+    """Holds an operation's signatures and types, or those of them that NNAPI has.
 
-    def __init__(self, op: type[Op]) -> None:
+    Matches are cached, as suites repeat a few.
+    """
+
+    def __init__(self, op: type[Op], *, for_nnapi: bool = False) -> None:
         self._op = op
+        self._for_nnapi = for_nnapi
+        self.types = op.types if for_nnapi else op.all_types
         self.match_inputs = lru_cache(maxsize=256)(self._match_inputs)
         self.match_outputs = lru_cache(maxsize=256)(self._match_outputs)
 
@@ -96,7 +101,7 @@ class Signatures:
     def main_types(self, slot: Slot[Any], form: Form) -> Mapping[OperandType, OperandType]:
         """Maps the slot's type to the main type, if this slot is one that can set it."""
         if form and form[0].types is same:
-            return {main: main for main in self._op.types}
+            return {main: main for main in self.types}
         return slot.main_types
 
     def _combinations(self, slots: Sequence[Slot[Any]]) -> Iterator[Signature]:
@@ -104,7 +109,9 @@ class Signatures:
         for end in (*ends, len(slots)):
             options = [slot.forms + ((),) * slot.conditional for slot in slots[:end]]
             for forms in itertools.product(*options):
-                yield Signature(tuple(pair for pair in zip(slots, forms, strict=False) if pair[1]))
+                given = tuple(pair for pair in zip(slots, forms, strict=False) if pair[1])
+                if not self._for_nnapi or all(slot.is_in_nnapi for slot, _ in given):
+                    yield Signature(given)
 
     def _match_inputs(self, types: tuple[OperandType, ...]) -> Match:
         nearest: list[InvalidModelError] = []
@@ -146,7 +153,8 @@ class Signatures:
     ) -> Iterator[InvalidModelError]:
         for slot, form, start, _ in spans:
             for index, part in enumerate(form, start):
-                if types[index] not in (allowed := part.types(main)):
+                allowed = part.types(main) if self._for_nnapi else part.all_types(main)
+                if types[index] not in allowed:
                     yield self._wrong_type(slot, part.label, allowed, types[index])
 
     def _wrong_type(

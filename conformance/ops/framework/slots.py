@@ -11,10 +11,10 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeAlias, TypeVar, overload
 
-from conformance.model import Graph, OperandType, Quantization, format_shape
+from conformance.model import LITERT_ONLY, Graph, OperandType, Quantization, format_shape
 from conformance.ops.framework.quantization import QuantizationRule, free
 from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import INT32, TypeRule, only, same
+from conformance.ops.framework.types import BIASES, TypeRule, only, same
 from conformance.phrases import one_of
 
 if TYPE_CHECKING:
@@ -35,6 +35,11 @@ class Part(NamedTuple):
 
     types: TypeRule
     label: str = ""
+    litert_types: TypeRule = only()
+
+    def all_types(self, main: OperandType) -> tuple[OperandType, ...]:
+        """Returns the types that it may have on any runtime."""
+        return tuple(dict.fromkeys((*self.types(main), *self.litert_types(main))))
 
 
 Form: TypeAlias = tuple[Part, ...]
@@ -66,6 +71,10 @@ class Slot(Generic[V]):
         self.since = since
         self.conditional = conditional
 
+    @property
+    def is_in_nnapi(self) -> bool:
+        return self.since < LITERT_ONLY
+
     def __set_name__(self, _owner: type, name: str) -> None:
         self.name = name
 
@@ -89,13 +98,20 @@ class Slot(Generic[V]):
 
 
 class TensorSlot(Slot[V]):
-    """A TensorSlot holds tensors. An `image` follows `layout`, but always reads as NHWC."""
+    """A TensorSlot holds tensors. An `image` follows `layout`, but always reads as NHWC.
+
+    `rank` binds every runtime, and `nnapi_rank` only NNAPI. `litert_types` are further types, which
+    NNAPI lacks. Rank 0 needs `rank_0`, unless the operation is element-wise.
+    """
 
     def __init__(
         self,
         type: OperandType | TypeRule = same,
         *,
         rank: int | tuple[int, ...] = (),
+        nnapi_rank: tuple[int, ...] = (),
+        rank_0: bool = False,
+        litert_types: TypeRule = only(),  # noqa: B008
         quantization: QuantizationRule = free,
         empty: Empty = Empty.NEVER,
         image: bool = False,
@@ -104,8 +120,11 @@ class TensorSlot(Slot[V]):
         conditional: bool = False,
     ) -> None:
         self.types = only(type) if isinstance(type, OperandType) else type
-        super().__init__((Part(self.types),), since=since, conditional=conditional)
+        self.part = Part(self.types, litert_types=litert_types)
+        super().__init__((self.part,), since=since, conditional=conditional)
         self.ranks = (4,) if image else (rank,) if isinstance(rank, int) else rank
+        self.nnapi_ranks = nnapi_rank or self.ranks
+        self.rank_0 = rank_0 or 0 in self.ranks
         self.quantization = quantization
         self.empty = empty
         self.image = image
@@ -115,7 +134,7 @@ class TensorSlot(Slot[V]):
         return tensor.transposed(NCHW_TO_NHWC) if self.image and op.is_nchw else tensor
 
     def required_quantization(self, op: Op, type_: OperandType) -> Quantization | None:
-        is_bias = type_ is INT32 and op.main_type.is_quantized
+        is_bias = type_ in BIASES and op.main_type.is_quantized
         return self.quantization(op) if type_.is_quantized or is_bias else None
 
     def check_quantization(self, op: Op, tensor: Tensor) -> None:
@@ -125,19 +144,22 @@ class TensorSlot(Slot[V]):
         required = self.required_quantization(op, tensor.type)
         if required is None or required == actual:
             return
-        if tensor.type is not INT32 or not math.isclose(
+        if tensor.type not in BIASES or not math.isclose(
             required.scale, actual.scale, rel_tol=BIAS_SCALE_TOLERANCE
         ):
             op.refuse(self.name, f"must have {required}", actual)
 
     def check(self, op: Op, tensors: Sequence[Tensor]) -> None:
+        ranks = self.nnapi_ranks if op.for_nnapi else self.ranks
         for tensor in tensors:
             if tensor.omitted:
                 continue
             shape = tensor.known_shape
             stated = tensor.operand.shape if shape is None else shape
-            if self.ranks and stated is not None and len(stated) not in self.ranks:
-                op.refuse(self.name, f"must have rank {one_of(self.ranks)}", format_shape(stated))
+            if ranks and stated is not None and len(stated) not in ranks:
+                op.refuse(self.name, f"must have rank {one_of(ranks)}", format_shape(stated))
+            if stated == () and tensor.type.is_tensor and not (self.rank_0 or op.elementwise):
+                op.refuse(self.name, "must have at least one dimension", "rank 0")
             if shape and 0 in shape and self.empty is not Empty.ANY:
                 if self.empty is Empty.NEVER:
                     op.refuse(self.name, "must hold at least one element", format_shape(shape))

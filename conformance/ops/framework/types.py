@@ -15,10 +15,18 @@ QUANT8_SYMM = OperandType.TENSOR_QUANT8_SYMM
 PER_CHANNEL = OperandType.TENSOR_QUANT8_SYMM_PER_CHANNEL
 QUANT16 = OperandType.TENSOR_QUANT16_ASYMM
 QUANT16_SYMM = OperandType.TENSOR_QUANT16_SYMM
+QUANT4 = OperandType.TENSOR_QUANT4_SYMM
+INT64 = OperandType.TENSOR_INT64
+INT16 = OperandType.TENSOR_INT16
+INT8 = OperandType.TENSOR_INT8
+UINT8 = OperandType.TENSOR_UINT8
+UINT32 = OperandType.TENSOR_UINT32
 
 FLOATS = (FLOAT32, FLOAT16)
 QUANT8S = (QUANT8, QUANT8_SIGNED)
 NUMBERS = (*FLOATS, *QUANT8S, INT32)
+BIASES = (INT32, INT64)
+"""These plain integers have a scale where they are the bias of a quantized operation."""
 
 TypeRule: TypeAlias = Callable[[OperandType], tuple[OperandType, ...]]
 """Maps the operation's main type to the types that an operand may have, the usual one first."""

@@ -72,6 +72,9 @@ class IntervalArithmetic(Arithmetic):
     def sigmoid(self, x: Any) -> Any:
         return x.step(REFERENCE.sigmoid(x.low), REFERENCE.sigmoid(x.high), absolute=TANH_UNITS)
 
+    def erf(self, x: Any) -> Any:
+        return x.step(REFERENCE.erf(x.low), REFERENCE.erf(x.high), absolute=TANH_UNITS)
+
     def products(
         self,
         add_products: Callable[[Array, Array], Array],

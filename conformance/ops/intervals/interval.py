@@ -24,7 +24,7 @@ EXP_UNITS, EXP_UNITS_PER_ARGUMENT = 6, 4
 LOG_UNITS = 6
 SIN_UNITS = 8
 TANH_UNITS = 6
-"""This is the error of tanh and the sigmoid. It is absolute, as they use exp or tables."""
+"""This is the error of tanh, erf and the sigmoid. It is absolute, as they use exp or tables."""
 UNITS_PER_TERM = 2
 """Each addition in a sum may be truncated."""
 

@@ -110,7 +110,7 @@ class RandomPlan(Rng):
         """Returns the lead's shape, NHWC for an image. Unless given, it is drawn on first use."""
         slot = getattr(self.op, self.lead)
         if self.given is None:
-            return self.any_shape(self.pick(slot.ranks or ANY_RANK), is_image=slot.image)
+            return self.any_shape(self.pick(slot.nnapi_ranks or ANY_RANK), is_image=slot.image)
         return tuple(self.given[i] for i in NCHW_TO_NHWC) if self.is_nchw(slot) else self.given
 
     def resize(self, axis: int, size: int) -> None:

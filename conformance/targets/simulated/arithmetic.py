@@ -85,6 +85,14 @@ def polynomial_exp(x: Array, degree: int = EXP_DEGREE) -> Array:
     return np.asarray(np.ldexp(series.astype(np.float64), powers.astype(np.int32)), x.dtype)
 
 
+def polynomial_erf(x: Array) -> Array:
+    """Approximates erf by Abramowitz and Stegun's formula 7.1.26, which is within 1.5e-7."""
+    size = abs(x.astype(np.float64))
+    t = 1 / (1 + 0.3275911 * size)
+    series = np.polyval([1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0], t)
+    return np.asarray(np.copysign(1 - series * np.exp(-size * size), x), x.dtype)
+
+
 def flushed(floats: Array) -> Array:
     """Replaces subnormal numbers by zero."""
     return np.where(abs(floats) < np.finfo(floats.dtype).smallest_normal, 0, floats)
@@ -151,7 +159,7 @@ class HardwareArithmetic(Arithmetic):
             self.unrounded[id(output)] = stored, values.astype(np.float32)
         elif self.hardware.fuses and is_real and output.type.is_quantized:
             low, high = np.subtract(output.type.integer_range, output.quantization.zero_point)
-            steps = values / output.quantization.scales(values.ndim)
+            steps = values / output.quantization.scales(values.shape)
             self.unrounded[id(output)] = stored, steps.clip(low, high).astype(np.float32)
         return stored
 
@@ -181,6 +189,9 @@ class HardwareArithmetic(Arithmetic):
 
     def exp(self, x: Array) -> Array:
         return polynomial_exp(x) if self.hardware.approximates else super().exp(x)
+
+    def erf(self, x: Array) -> Array:
+        return polynomial_erf(x) if self.hardware.approximates else super().erf(x)
 
     def tanh(self, x: Array) -> Array:
         if not self.hardware.approximates:

@@ -25,7 +25,7 @@ from conformance.targets.protocol import (
     Target,
 )
 from conformance.targets.simulated.correct import CORRECT_DRIVERS, CorrectDriver
-from conformance.targets.simulated.faults import FAULTS
+from conformance.targets.simulated.faults import ALL_FAULTS, LITERT_FAULTS
 from conformance.targets.simulated.faults.fault import (
     DriverFailure,
     ExecutionFault,
@@ -38,7 +38,9 @@ from conformance.version import __version__
 
 DEFAULT_DRIVER = "float32"
 """This correct driver is the default, and faults are planted in it unless another is named."""
-DRIVER_NAMES = (*CORRECT_DRIVERS, *FAULTS)
+ON_LITERT = "litert"
+"""This part of a name makes the driver one of LiteRT's, in place of NNAPI's."""
+DRIVER_NAMES = (*CORRECT_DRIVERS, *ALL_FAULTS, ON_LITERT)
 
 
 class SimulatedTarget(Target):
@@ -53,18 +55,20 @@ class SimulatedTarget(Target):
         if len(correct) > 1:
             raise UsageError(f"simulated:{driver} names more than one correct driver")
         self._hardware = correct[0] if correct else CORRECT_DRIVERS[DEFAULT_DRIVER]
-        planted = [FAULTS[part] for part in parts if part in FAULTS]
+        planted = [ALL_FAULTS[part] for part in parts if part in ALL_FAULTS]
         self._faults = [each for each in planted if isinstance(each, KernelFault)]
         self._execution_faults = [each for each in planted if isinstance(each, ExecutionFault)]
         self._validation_faults = [each for each in planted if isinstance(each, ValidationFault)]
+        self._is_nnapi = {ON_LITERT, *LITERT_FAULTS}.isdisjoint(parts)
+        level = NEWEST_FEATURE_LEVEL if self._is_nnapi else None
         self.identity = Identity(
             name=name,
             kind=Kind.SIMULATED,
             device=name,
-            runtime_level=NEWEST_FEATURE_LEVEL,
+            runtime_level=level,
             accelerator=driver,
             accelerator_version=__version__,
-            accelerator_level=NEWEST_FEATURE_LEVEL,
+            accelerator_level=level,
         )
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
@@ -83,10 +87,12 @@ class SimulatedTarget(Target):
         """Runs a job's first execution, with the faults of kernels but not those of executions."""
         stage, kind = Stage.BUILD, ErrorKind.INVALID_MODEL
         try:
-            check_model(job.model)
+            check_model(job.model, for_nnapi=self._is_nnapi)
             stage, kind = Stage.EXECUTE, ErrorKind.FAILED
-            check_model(job.model, job.inputs)
-            outputs = self._driver(job.model, timeout, watch).execute(job.model, job.inputs)
+            check_model(job.model, job.inputs, for_nnapi=self._is_nnapi)
+            driver = self._driver(job.model, timeout, watch)
+            driver.for_nnapi = self._is_nnapi
+            outputs = driver.execute(job.model, job.inputs)
         except InvalidModelError as error:
             if self._overlooks(_slot_at_fault(job.model, error)):
                 blanks = [np.zeros(1, each.type.dtype) for each in job.model.main.output_operands]

@@ -20,7 +20,7 @@ async function caseView(route) {
         ["About", details.description],
         ["Target", targetWords(result.target)],
         ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`])],
-        ["By CTS's rules", [badge(result.cts), ctsRemark(result)]],
+        ["By CTS's rules", result.cts in VERDICTS ? [badge(result.cts), ctsRemark(result)] : result.cts],
         ["Baseline", result.known],
         ["Times", times.length > 0 && times],
       ]),

@@ -32,7 +32,7 @@ const VERDICTS = {
   not_run: ["gap", "The case couldn't be tested, through no fault of the driver."],
   inconclusive: ["neutral", "The answer is within its bounds, but they are so wide that a wrong answer could be too."],
   unsupported: ["neutral", "The accelerator declined the model, or failed on results of unknown shape, as NNAPI allows."],
-  skipped: ["neutral", "The target lacks the feature level or the mode, or a baseline skips the case."],
+  skipped: ["neutral", "The runtime can't express the case, or lacks the feature level or the mode, or a baseline skips the case."],
   pass: ["good", "The answer is right, or an invalid model was refused."],
 };
 
@@ -42,7 +42,7 @@ const explanation = (verdict) => [VERDICTS[verdict][1], report.advice[verdict]].
 // Each tone has a sign, so that no reader depends on its colour.
 const SIGNS = { bad: "✕", gap: "!", neutral: "○", good: "✓" };
 const toneOf = (verdict) => VERDICTS[verdict][0];
-const fails = (verdict) => toneOf(verdict) === "bad";
+const fails = (verdict) => verdict in VERDICTS && toneOf(verdict) === "bad";
 
 function badge(verdict, text = verdict) {
   const [tone, title] = [toneOf(verdict), explanation(verdict)];

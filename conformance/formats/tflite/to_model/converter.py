@@ -55,7 +55,7 @@ class NodeConverter:
                 builder.add_input(index, shape)
             self._add(builder, node, callers=(0,))
             graph = builder.graph([builder.operand_indexes[index] for index in node.outputs])
-            level = check_model(Model(graph)).feature_level
+            level = check_model(Model(graph), for_nnapi=True).feature_level
         if level > self._level:
             raise FormatError(f"it needs feature level {level}, not {self._level}")
         return graph, [builder.shapes[index] for index in node.outputs]

@@ -14,7 +14,7 @@ from conformance.limits import LimitError
 from conformance.model import Array
 from conformance.ops import OPERATIONS, InvalidModelError
 
-ANY_LEVEL = max(op.since for op in OPERATIONS.values()) + 1
+ANY_LEVEL = max(op.since for op in OPERATIONS.values() if op.code is not None) + 1
 
 
 def read_network(

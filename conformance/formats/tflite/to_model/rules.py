@@ -64,7 +64,7 @@ def _real_range(node: NodeBuilder, place: int) -> tuple[float, float]:
     operand = node.operand(place)
     if not operand.type.is_quantized:
         return -math.inf, math.inf
-    (low, high), (scale, zero_point, _, _) = operand.type.integer_range, operand.quantization
+    (low, high), (scale, zero_point, *_) = operand.type.integer_range, operand.quantization
     return (low - zero_point) * scale, (high - zero_point) * scale
 
 
@@ -134,7 +134,7 @@ def _squared_difference(node: NodeBuilder) -> None:
     quantization = None
     if node.output.type.is_quantized:
         low, high = node.output.type.integer_range
-        scale, zero_point, _, _ = node.output.quantization
+        scale, zero_point, *_ = node.output.quantization
         step = float(np.float32(math.sqrt((high - zero_point) * scale) / 127))
         quantization = Quantization(step, low + 128)
     node.finish("MUL", [node.step("SUB", node.every_input(), quantization=quantization)] * 2)

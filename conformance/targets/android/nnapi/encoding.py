@@ -67,9 +67,7 @@ class _JobEncoder:
 
     def _graph(self, graph: Graph) -> bytes:
         operations = [
-            _words(OPERATIONS[operation.name].code)
-            + _counted(operation.inputs)
-            + _counted(operation.outputs)
+            _words(_code(operation.name)) + _counted(operation.inputs) + _counted(operation.outputs)
             for operation in graph.operations
         ]
         operands = [
@@ -114,6 +112,12 @@ def _raw(operand: Operand, value: Array) -> bytes:
 def _type(operand: Operand, shape: Shape) -> bytes:
     scale, zero_point = operand.quantization.scale, operand.quantization.zero_point
     return struct.pack("<ifi", operand.type, scale, zero_point) + _counted(shape)
+
+
+def _code(operation: str) -> int:
+    code = OPERATIONS[operation].code
+    assert code is not None, "a case that NNAPI can't express is skipped before it is encoded"
+    return code
 
 
 def _words(*words: int) -> bytes:

@@ -1,5 +1,8 @@
 """Collects the planted faults by name. Each family of faults has a module of its own."""
 
+from types import ModuleType
+from typing import TypeAlias
+
 from conformance.targets.simulated.faults import (
     data_movement,
     detection,
@@ -30,7 +33,10 @@ _FAMILIES = (
     executions,
     validation,
 )
+_LITERT_FAMILIES: tuple[ModuleType, ...] = ()
 
-FAULTS: dict[str, KernelFault | ExecutionFault | ValidationFault] = {
-    fault.name: fault for family in _FAMILIES for fault in family.FAULTS
-}
+Faults: TypeAlias = dict[str, KernelFault | ExecutionFault | ValidationFault]
+FAULTS: Faults = {fault.name: fault for family in _FAMILIES for fault in family.FAULTS}
+LITERT_FAULTS: Faults = {each.name: each for family in _LITERT_FAMILIES for each in family.FAULTS}
+"""These lie in operations and types that NNAPI lacks."""
+ALL_FAULTS = FAULTS | LITERT_FAULTS
