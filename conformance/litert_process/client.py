@@ -15,8 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from conformance.errors import DeviceError
-from conformance.model import Array
+from conformance.model import Array, Shape
 
 PROGRAM = Path(__file__).with_name("server.py")
 START_SECONDS = 120
@@ -70,14 +72,16 @@ class LiteRtProcess:
         return self._log_file.read().decode(errors="replace")
 
     def load(self, content: bytes, back_end: str, timeout: float) -> None:
-        if not self._process:
-            self._start()
-        self._log_file.seek(0)
-        self._log_file.truncate()
+        self._make_ready()
         self._call(("load", back_end, content), timeout)
 
+    def left_by_xnnpack(self, content: bytes, shapes: Sequence[Shape], timeout: float) -> set[int]:
+        """Returns the positions of the nodes that stay on the CPU, for inputs of these shapes."""
+        self._make_ready()
+        return set(self._call(("left_by_xnnpack", content, shapes), timeout))
+
     def run(self, inputs: Sequence[Array], timeout: float) -> list[Array]:
-        return list(self._call(("run", inputs), timeout))
+        return list(self._call(("run", [np.asarray(x, order="C") for x in inputs]), timeout))
 
     def stop(self) -> None:
         if process := self._process:
@@ -85,6 +89,12 @@ class LiteRtProcess:
             process.kill()
             with suppress(OSError):  # A request may be left in the pipe.
                 process.communicate()
+
+    def _make_ready(self) -> None:
+        if not self._process:
+            self._start()
+        self._log_file.seek(0)
+        self._log_file.truncate()
 
     def _start(self) -> None:
         pipe = subprocess.PIPE

@@ -1,5 +1,6 @@
 """Runs models on LiteRT for client.py. It imports nothing of ours, so that it restarts quickly."""
 
+import ctypes
 import math
 import os
 import pickle
@@ -15,6 +16,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from numpy.typing import NDArray
 
 Run = Callable[[Sequence[NDArray[Any]]], list[NDArray[Any]]]
+XNNPACK = OpResolverType.BUILTIN
 
 
 def on_cpu(resolver: Any, content: bytes) -> Run:
@@ -24,8 +26,9 @@ def on_cpu(resolver: Any, content: bytes) -> Run:
     interpreter.allocate_tensors()
     inputs = [tensor["index"] for tensor in interpreter.get_input_details()]
     outputs = [tensor["index"] for tensor in interpreter.get_output_details()]
-    if resolver is OpResolverType.BUILTIN:
-        require_delegated(interpreter._get_ops_details(), outputs)
+    # CALL_ONCE computes nothing: it gives the variables their first values.
+    if resolver is XNNPACK and (left := {*nodes_on_cpu(interpreter).values()} - {"CALL_ONCE"}):
+        raise RuntimeError(f"XNNPACK left {', '.join(sorted(left))} to the CPU")
 
     def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
         for index, value in zip(inputs, values, strict=True):
@@ -36,20 +39,40 @@ def on_cpu(resolver: Any, content: bytes) -> Run:
     return run
 
 
-def require_delegated(nodes: list[dict[str, Any]], outputs: list[int]) -> None:
-    """Raises an error if XNNPACK left a node to the CPU.
+Prepare = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_void_p), ctypes.c_void_p)
+GetExecutionPlan = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+ALLOW_DYNAMIC_TENSORS = 1
 
-    LiteRT still lists the nodes that a delegate replaced, so this walks back from the outputs. The
-    delegate's nodes come last in the list, and so count as the writers of those nodes' tensors.
+
+class Delegate(ctypes.Structure):
+    """A Delegate is the TfLiteDelegate of LiteRT's C API."""
+
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("prepare", Prepare),
+        ("buffer_functions", ctypes.c_void_p * 3),
+        ("flags", ctypes.c_int64),
+        ("opaque_builder", ctypes.c_void_p),
+    )
+
+
+def nodes_on_cpu(interpreter: Any) -> dict[int, str]:
+    """Returns the name of each node of the main subgraph that no delegate took, by its position.
+
+    Only a delegate may read the execution plan, so this adds one that takes nothing.
     """
-    writers = {index: node for node in nodes for index in node["outputs"]}
-    left, waiting = set(), list(outputs)
-    while waiting:
-        if node := writers.pop(waiting.pop(), None):
-            left.add(node["op_name"])
-            waiting.extend(node["inputs"])
-    if left := left - {"DELEGATE"}:
-        raise RuntimeError(f"XNNPACK left {', '.join(sorted(left))} to the CPU")
+    plans: list[list[int]] = []
+
+    def prepare(context: Any, _delegate: int) -> int:
+        plan = ctypes.POINTER(ctypes.c_int)()  # It holds its length, and then the positions.
+        status = GetExecutionPlan(context[1])(context, ctypes.byref(plan))
+        plans.append(plan[1 : 1 + plan[0]])
+        return int(status)
+
+    interpreter.observer = Delegate(prepare=Prepare(prepare), flags=ALLOW_DYNAMIC_TENSORS)
+    interpreter._interpreter.ModifyGraphWithDelegate(ctypes.addressof(interpreter.observer))
+    names = {position: interpreter._get_op_details(position)["op_name"] for position in plans[0]}
+    return {position: name for position, name in names.items() if name != "DELEGATE"}
 
 
 @cache
@@ -87,7 +110,7 @@ def on_gpu(content: bytes, *, in_float32: bool) -> Run:
 BACK_ENDS: dict[str, Callable[[bytes], Run]] = {
     "reference": partial(on_cpu, OpResolverType.BUILTIN_REF),
     "optimized": partial(on_cpu, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES),
-    "xnnpack": partial(on_cpu, OpResolverType.BUILTIN),
+    "xnnpack": partial(on_cpu, XNNPACK),
     "gpu": partial(on_gpu, in_float32=True),
     "gpu-float16": partial(on_gpu, in_float32=False),
 }
@@ -105,6 +128,15 @@ class Session:
         vars(self).clear()  # This frees the last model before the next is built.
         self.content = content  # LiteRT doesn't copy it.
         self.run = BACK_ENDS[back_end](content)
+
+    def left_by_xnnpack(self, content: bytes, shapes: Sequence[Sequence[int]]) -> list[int]:
+        vars(self).clear()
+        interpreter = Interpreter(model_content=content, num_threads=1)
+        for tensor, shape in zip(interpreter.get_input_details(), shapes, strict=True):
+            if list(tensor["shape"]) != list(shape):
+                interpreter.resize_tensor_input(tensor["index"], shape)
+        interpreter.allocate_tensors()
+        return list(nodes_on_cpu(interpreter))
 
 
 def serve() -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from conformance.errors import DeviceError, UsageError
 from conformance.formats.errors import FormatError
+from conformance.formats.tflite.flatbuffer import TfliteFile
 from conformance.formats.tflite.from_model.exporter import ExportedModel, export_model
 from conformance.graphs.builder import GraphBuilder
 from conformance.limits import LimitError
@@ -19,7 +20,7 @@ from conformance.litert_process.client import (
     ProcessHungError,
     RefusedError,
 )
-from conformance.model import Array, Model, OperandType
+from conformance.model import Array, Model, OperandType, Shape
 from conformance.phrases import one_of
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.litert import LITERT
@@ -39,6 +40,7 @@ BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 
 FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
+NO_SUCH_BUFFER = "Unsupported dtype"
 NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
@@ -97,53 +99,71 @@ class LiteRtTarget(Target):
         try:
             file = export_model(job.model, job.inputs)
             _require_same_parameters(job, file)
-        except LimitError as error:
+        except (LimitError, FormatError) as error:
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
-        except FormatError as error:
-            return Outcome(Status.DECLINED, Stage.SUPPORT, message=str(error))
-        has_run_others = self._worker.is_running
-        outcome = self._execute(job, file, timeout)
-        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
-            return replace(self._execute(job, file, timeout), first_try=outcome.message)
+        executions = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
+        inputs = [[np.asarray(each[position]) for position in file.inputs] for each in executions]
+        outcome = self.run_file(file.file, inputs, timeout, relaxed=job.model.relaxed)
+        for operand, value in zip(job.model.main.output_operands, outcome.outputs, strict=False):
+            if value.dtype != operand.type.dtype:
+                message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
+                return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
         return outcome
 
-    def _execute(self, job: Job, file: ExportedModel, timeout: float) -> Outcome:
+    def run_file(
+        self, file: TfliteFile, inputs: Sequence[Sequence[Array]], timeout: float, *, relaxed: bool
+    ) -> Outcome:
+        """Executes a .tflite file on each list of inputs. Those after the first are the repeats."""
+        back_end = "gpu-float16" if self._back_end == "gpu" and relaxed else self._back_end
+        has_run_others = self._worker.is_running
+        outcome = self._execute(file, back_end, inputs, timeout)
+        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
+            again = self._execute(file, back_end, inputs, timeout)
+            return replace(again, first_try=outcome.message)
+        return outcome
+
+    def nodes_left(
+        self, content: bytes, shapes: Sequence[Shape], timeout: float
+    ) -> set[int] | None:
+        """Returns the positions of a whole model's nodes that the back end leaves to the CPU.
+
+        Returns None if that isn't known. Only XNNPACK tells it, and only if the model loads.
+        """
+        if self._back_end == "xnnpack":
+            with suppress(RefusedError, ProcessDiedError, MemoryError):
+                return self._worker.left_by_xnnpack(content, shapes, timeout)
+        return None
+
+    def _execute(
+        self, file: TfliteFile, back_end: str, inputs: Sequence[Sequence[Array]], timeout: float
+    ) -> Outcome:
         worker, stage = self._worker, Stage.COMPILE
-        in_float16 = self._back_end == "gpu" and job.model.relaxed
         try:
-            worker.load(file.content, "gpu-float16" if in_float16 else self._back_end, timeout)
+            worker.load(file.content, back_end, timeout)
             stage, compiling = Stage.EXECUTE, worker.milliseconds
-            outputs = worker.run(_file_inputs(file, job.inputs), timeout - compiling / 1000)
+            outputs = worker.run(inputs[0], timeout - compiling / 1000)
             times = Times(compiling, worker.milliseconds)
-            repeats = [
-                self._repeat(_file_inputs(file, each.inputs), timeout) for each in job.repeats
-            ]
+            repeats = [self._repeat(file, back_end, each, timeout) for each in inputs[1:]]
         except ProcessDiedError as death:
             status = Status.TIMED_OUT if isinstance(death, ProcessHungError) else Status.CRASHED
             return Outcome(status, stage, message=str(death), log=worker.log)
         except RefusedError as refusal:
-            message = _reason(refusal, worker.log)
-            log = worker.log
+            message, log = _reason(refusal, worker.log), worker.log
+            if NO_SUCH_BUFFER in str(refusal):
+                message = f"LiteRT's Python API can't pass such a tensor to the GPU: {message}"
+                return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
                 return Outcome(Status.FAILED, stage, error=FAILED, message=message, log=log)
             return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
-        for operand, value in zip(job.model.main.output_operands, outputs, strict=True):
-            if value.dtype != operand.type.dtype:
-                message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
-                return Outcome(Status.DECLINED, Stage.SUPPORT, message=message)
         return Outcome(
             Status.COMPUTED, stage, outputs, log=worker.log, repeats=repeats, times=times
         )
 
-    def _had_claimed(
-        self, file: ExportedModel, stage: Stage, error_text: str, timeout: float
-    ) -> bool:
+    def _had_claimed(self, file: TfliteFile, stage: Stage, error_text: str, timeout: float) -> bool:
         """Whether a refusal is the failure of a back end that had taken the model on.
 
         A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
         """
-        if "Unsupported dtype" in error_text:  # LiteRT's Python API can't pass such a tensor.
-            return False
         if self._back_end == "reference":
             return stage is Stage.EXECUTE and not LACKS_KERNEL.search(error_text)
         if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(error_text):
@@ -156,15 +176,15 @@ class LiteRtTarget(Target):
             return False
         return True
 
-    def _repeat(self, inputs: Sequence[Array], timeout: float) -> RepeatOutcome:
+    def _repeat(
+        self, file: TfliteFile, back_end: str, inputs: Sequence[Array], timeout: float
+    ) -> RepeatOutcome:
         try:
+            if file.is_stateful:
+                self._worker.load(file.content, back_end, timeout)
             return RepeatOutcome(self._worker.run(inputs, timeout))
         except RefusedError:
             return RepeatOutcome(error=FAILED)
-
-
-def _file_inputs(file: ExportedModel, inputs: Sequence[Array | None]) -> list[Array]:
-    return [np.asarray(inputs[position], order="C") for position in file.inputs]
 
 
 def _require_same_parameters(job: Job, file: ExportedModel) -> None:

@@ -172,7 +172,7 @@ class CheckSource:
             return _check("are_fair_samples", each, table, chances.shape[1], tolerance)
         parts.add("ELEMENTS")
         picks = each.bounds and each.bounds.picks
-        if picks and _has_ties(picks):
+        if picks and has_ties(picks):
             parts.add("PICKS")
             candidates, places = picks.low.shape[-1], picks.wanted_low.shape[-1]
             scores = self._ranges("scores", name, picks.low, picks.low, picks.high)
@@ -246,7 +246,7 @@ def _inward(low: Array, high: Array, dtype: np.dtype[np.generic]) -> tuple[Array
     return (np.where(np.isnan(high), high, low), high)
 
 
-def _has_ties(picks: Picks) -> bool:
+def has_ties(picks: Picks) -> bool:
     """Whether any place could go to more than one candidate."""
     for place in range(picks.wanted_low.shape[-1]):
         low, high = picks.wanted_low[..., place, None], picks.wanted_high[..., place, None]

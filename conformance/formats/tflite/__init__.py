@@ -4,7 +4,8 @@ Both directions read the table in `builtins.py`, and have rules for what a table
 `flatbuffer.py` reads and writes the files. The package needs the `litert` extra.
 """
 
-from conformance.formats.tflite.from_model.exporter import model_bytes
+from conformance.formats.tflite.from_model.exporter import has_builtin, model_bytes
+from conformance.formats.tflite.repro import write_litert_repro
 from conformance.formats.tflite.to_model.importer import read_cases, read_network
 
-__all__ = ["model_bytes", "read_cases", "read_network"]
+__all__ = ["has_builtin", "model_bytes", "read_cases", "read_network", "write_litert_repro"]

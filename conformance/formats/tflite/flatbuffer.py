@@ -355,6 +355,23 @@ def encode_model(subgraphs: Sequence[Subgraph]) -> bytes:
     return bytes(builder.Output())
 
 
+class TfliteFile(NamedTuple):
+    """A TfliteFile that `is_stateful` has variables, so each execution must load it anew."""
+
+    content: bytes
+    is_stateful: bool
+
+    @classmethod
+    def of(cls, subgraphs: Sequence[Subgraph]) -> "TfliteFile":
+        """Encodes subgraphs. A variable tensor that a node writes first carries nothing over."""
+        is_stateful = False
+        for each in subgraphs:
+            written = {*each.inputs, *(index for node in each.nodes for index in node.outputs)}
+            states = {index for index, tensor in enumerate(each.tensors) if tensor.is_variable}
+            is_stateful |= bool(states - written) or any(t.type == "resource" for t in each.tensors)
+        return cls(encode_model(subgraphs), is_stateful)
+
+
 def _code(kind: str, custom: str, version: int) -> Any:
     builtins = generated.BuiltinOperator
     number = getattr(builtins, kind, builtins.CUSTOM)

@@ -94,7 +94,8 @@ def test_a_type_that_the_python_api_cannot_pass_is_no_fault_of_the_gpu(gpus, tmp
       outputs: {y: {type: quant16_symm, scale: 0.5}}
     """
     result = results_on(gpus[0], cases_of(tmp_path, entry))["copy"]
-    assert (result.verdict, result.message) == ("unsupported", "Unsupported dtype: int16")
+    assert result.verdict == "skipped"
+    assert result.message.endswith("can't pass such a tensor to the GPU: Unsupported dtype: int16")
 
 
 def test_an_overflow_of_float16_is_told_with_its_cause(gpus, tmp_path):

@@ -66,7 +66,7 @@ def test_a_node_left_to_the_cpu_is_no_pass_for_xnnpack(reference, xnnpack, tmp_p
     ] * 3
 
 
-def test_what_litert_lacks_or_defines_otherwise_is_unsupported_with_the_reason(reference, tmp_path):
+def test_what_tflite_lacks_is_skipped_and_what_litert_refuses_is_unsupported(reference, tmp_path):
     cases = cases_of(
         tmp_path,
         """
@@ -82,7 +82,7 @@ def test_what_litert_lacks_or_defines_otherwise_is_unsupported_with_the_reason(r
         """,
     )
     results = results_on(reference, cases)
-    assert set(verdicts(results).values()) == {"unsupported"}
+    assert list(verdicts(results).values()) == ["skipped"] * 2 + ["unsupported"] * 3
     assert results["alpha"].message == "ELU: TFLite's has no alpha"
     assert "same definition as INSTANCE_NORM" in results["builtin"].message
     assert "(L2_NORMALIZATION) failed to prepare" in results["at_prepare"].message

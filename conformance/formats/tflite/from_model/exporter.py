@@ -10,7 +10,7 @@ from conformance.formats.tflite.flatbuffer import (
     OMITTED,
     Node,
     Subgraph,
-    encode_model,
+    TfliteFile,
     make_table,
 )
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
@@ -31,16 +31,21 @@ class ExportedModel(NamedTuple):
     omitted, unread, or `parameters`, whose values are written into the file.
     """
 
-    content: bytes
+    file: TfliteFile
     inputs: Sequence[int]
     parameters: Sequence[int]
+
+
+def has_builtin(name: str) -> bool:
+    """Whether some uses of this operation can be exported."""
+    return name in EXPORTED
 
 
 def model_bytes(case: Case) -> bytes:
     """Returns a case's model as a .tflite file. Raises FormatError if TFLite can't express it."""
     if case.expect_error:
         raise FormatError("it is a model that NNAPI must refuse, which means nothing in TFLite")
-    return export_model(case.model, case.inputs).content
+    return export_model(case.model, case.inputs).file.content
 
 
 def export_model(model: Model, inputs: Sequence[Array | None]) -> ExportedModel:
@@ -53,8 +58,8 @@ def export_model(model: Model, inputs: Sequence[Array | None]) -> ExportedModel:
     taken = [at for at, index in enumerate(model.main.inputs) if index in read]
     parameters = [at for at, index in enumerate(model.main.inputs) if index in writer.parameters]
     main = main._replace(inputs=tuple(model.main.inputs[at] for at in taken))
-    content = encode_model([each.pruned() for each in (main, *writer.subgraphs)])
-    return ExportedModel(content, taken, parameters)
+    file = TfliteFile.of([each.pruned() for each in (main, *writer.subgraphs)])
+    return ExportedModel(file, taken, parameters)
 
 
 class _SubgraphWriter:
