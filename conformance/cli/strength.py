@@ -37,7 +37,7 @@ def strength(
             for kind, table in (("correct", CORRECT_DRIVERS), ("faulty", ALL_FAULTS))
             for name, driver in table.items()
         ]
-        drivers.append(("simulated:litert", "runtime", "Runs any of these on LiteRT, not NNAPI."))
+        drivers.append(("simulated:litert", "correct", "Stands for LiteRT, in place of NNAPI."))
         say("\n".join(columns(drivers)))
         return
     run_options = RunOptions(**options.for_run(locals()))

@@ -5,7 +5,7 @@ import pytest
 
 from conformance.runner import RunOptions, task_batches, workers
 from conformance.strength import measure_strength, score
-from conformance.targets.simulated import DRIVER_NAMES, FAULTS
+from conformance.targets.simulated import ALL_FAULTS, DRIVER_NAMES, FAULTS
 from tests.support import ROOT, conformance, write_cases
 
 FAULT_EXAMPLES = ROOT / "tests/targets/simulated/fault_examples.yaml"
@@ -95,5 +95,5 @@ def test_the_list_has_one_line_for_each_driver():
     lines = [line.split() for line in conformance("strength", "--list").stdout.splitlines()]
     assert [line[0] for line in lines] == [f"simulated:{name}" for name in DRIVER_NAMES]
     assert [line[1] for line in lines] == [
-        "faulty" if f in FAULTS else "correct" for f in DRIVER_NAMES
+        "faulty" if f in ALL_FAULTS else "correct" for f in DRIVER_NAMES
     ]
