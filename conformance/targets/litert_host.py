@@ -11,7 +11,6 @@ import numpy as np
 from conformance.errors import DeviceError, UsageError
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.flatbuffer import TfliteFile
-from conformance.formats.tflite.from_model.exporter import ExportedModel, export_model
 from conformance.graphs.builder import GraphBuilder
 from conformance.limits import LimitError
 from conformance.litert_process.client import (
@@ -24,6 +23,7 @@ from conformance.model import Array, Model, OperandType, Shape
 from conformance.phrases import one_of
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.litert import LITERT
+from conformance.targets.litert_jobs import file_job
 from conformance.targets.protocol import (
     Identity,
     Job,
@@ -97,38 +97,26 @@ class LiteRtTarget(Target):
 
     def _outcome(self, job: Job, timeout: float) -> Outcome:
         try:
-            file = export_model(job.model, job.inputs)
-            _require_same_parameters(job, file)
+            file, inputs = file_job(job)
         except (LimitError, FormatError) as error:
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
-        executions = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
-        inputs = [[np.asarray(each[position]) for position in file.inputs] for each in executions]
-        outcome = self.run_file(file.file, inputs, timeout, relaxed=job.model.relaxed)
+        in_float16 = self._back_end == "gpu" and job.model.relaxed
+        back_end = "gpu-float16" if in_float16 else self._back_end
+        has_run_others = self._worker.is_running
+        outcome = self._execute(file, back_end, inputs, timeout)
+        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
+            again = self._execute(file, back_end, inputs, timeout)
+            outcome = replace(again, first_try=outcome.message)
         for operand, value in zip(job.model.main.output_operands, outcome.outputs, strict=False):
             if value.dtype != operand.type.dtype:
                 message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
         return outcome
 
-    def run_file(
-        self, file: TfliteFile, inputs: Sequence[Sequence[Array]], timeout: float, *, relaxed: bool
-    ) -> Outcome:
-        """Executes a .tflite file on each list of inputs. Those after the first are the repeats."""
-        back_end = "gpu-float16" if self._back_end == "gpu" and relaxed else self._back_end
-        has_run_others = self._worker.is_running
-        outcome = self._execute(file, back_end, inputs, timeout)
-        if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
-            again = self._execute(file, back_end, inputs, timeout)
-            return replace(again, first_try=outcome.message)
-        return outcome
-
     def nodes_left(
         self, content: bytes, shapes: Sequence[Shape], timeout: float
     ) -> set[int] | None:
-        """Returns the positions of a whole model's nodes that the back end leaves to the CPU.
-
-        Returns None if that isn't known. Only XNNPACK tells it, and only if the model loads.
-        """
+        """Only XNNPACK tells this, and only if the model loads."""
         if self._back_end == "xnnpack":
             with suppress(RefusedError, ProcessDiedError, MemoryError):
                 return self._worker.left_by_xnnpack(content, shapes, timeout)
@@ -185,15 +173,6 @@ class LiteRtTarget(Target):
             return RepeatOutcome(self._worker.run(inputs, timeout))
         except RefusedError:
             return RepeatOutcome(error=FAILED)
-
-
-def _require_same_parameters(job: Job, file: ExportedModel) -> None:
-    """Refuses a job whose repeats change a parameter, since the file holds it as a constant."""
-    runs = [job.inputs, *(repeat.inputs for repeat in job.repeats)]
-    for position in file.parameters:
-        if len({np.asarray(inputs[position]).tobytes() for inputs in runs}) > 1:
-            name = job.model.main.input_operands[position].name
-            raise FormatError(f"TFLite fixes the parameter {name}, which changes between runs")
 
 
 def _reason(refusal: RefusedError, log: str) -> str:

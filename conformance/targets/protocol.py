@@ -46,6 +46,8 @@ class Job:
     mode: Mode = Mode.SYNC
     repeats: Sequence[Repeat] = ()
     preference: Preference | None = None
+    file: bytes = b""
+    """If set, LiteRT runs this .tflite file, and the model only declares its inputs and outputs."""
 
 
 class Status(Enum):
@@ -171,3 +173,12 @@ class Target(Protocol):
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
         """Yields an outcome for each job, in order, as it arrives. Each has `timeout` seconds."""
+
+    def nodes_left(
+        self, content: bytes, shapes: Sequence[Shape], timeout: float
+    ) -> set[int] | None:
+        """Returns the positions of the nodes that it leaves to the CPU in a whole .tflite file.
+
+        `shapes` are the inputs'. Returns None if the target doesn't tell.
+        """
+        return None

@@ -30,7 +30,7 @@ class Phone:
     targets: list[Target]
 
 
-class AndroidTarget:
+class AndroidTarget(Target):
     """An AndroidTarget is one accelerator of a phone. A phone's targets share its one Shim."""
 
     def __init__(self, launcher: Launcher) -> None:
