@@ -46,7 +46,7 @@ def test_they_pass_on_the_reference(cases, tmp_path):
 @pytest.mark.parametrize("form", CORRECT_DRIVERS)
 def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
     smoke = [case for case in cases if "smoke" in case.tags]
-    run = conformance.run(smoke, device=f"simulated:{form}", out=tmp_path)
+    run = conformance.run(smoke, device=f"simulated:litert+{form}", out=tmp_path)
     assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
     assert {name for result in run.results() for name in result.ops} == OPERATIONS.keys()
 
@@ -58,9 +58,9 @@ def test_they_catch_every_planted_fault_and_exercise_every_operation():
     assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
 
 
-def test_smoke_is_small_and_catches_nearly_every_planted_fault():
+def test_smoke_is_small_and_catches_nearly_every_planted_fault(cases):
     strength = measure_strength([], RunOptions(selection=Selection(tags=("smoke",))))
-    assert strength.cases <= 800
+    assert sum("smoke" in case.tags and not case.nnapi_gap for case in cases) <= 800
     assert len(strength.caught) >= 0.95 * len(FAULTS)
 
 

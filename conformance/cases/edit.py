@@ -102,7 +102,7 @@ def with_param(case: Case, name: str, value: object, *, sent: bool = False) -> C
     for position, operation in enumerate(operations):
         op = OPERATIONS[operation.name]
         slot = getattr(op, name, None)
-        if isinstance(slot, Param):
+        if isinstance(slot, Param) and slot.is_in_nnapi:
             types = tuple(operands[index].type for index in operation.inputs)
             spans = op.signatures.match_inputs(types).spans
             roles = {each.name: operation.inputs[start:stop] for each, _, start, stop in spans}

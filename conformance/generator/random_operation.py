@@ -43,12 +43,13 @@ def add_random_operation(
     level = settings.config.feature_level
     signature = rng.pick([each for each in kind.signatures.inputs if each.feature_level <= level])
     parent_shape = parent.shape if parent else None
-    plan = RandomPlan(rng, kind, main, signature, settings.size_budget, parent_shape)
+    room, for_nnapi = settings.size_budget, settings.config.for_nnapi
+    plan = RandomPlan(rng, kind, main, signature, room, parent_shape, for_nnapi=for_nnapi)
     kind.randomize(plan)
     operands = InputOperands(builder, plan, parent)
     inputs = operands.inputs
     outputs = _empty_outputs(plan, kind(inputs))
-    op = kind(inputs, outputs, for_nnapi=settings.config.for_nnapi)
+    op = kind(inputs, outputs, for_nnapi=for_nnapi)
     shapes = op.infer()
     plan.require(op.signature_level <= level and sum(map(prod, shapes)) <= settings.max_elements)
     plan.require(level >= UNKNOWN_SHAPES_LEVEL or all(map(prod, shapes)))
@@ -59,7 +60,7 @@ def add_random_operation(
         filler.fill(empty, is_input=not (parent or position))
     _compute(plan, kind(inputs, outputs), outputs, shapes, like)
     # An instance caches what it has read, so make a new one.
-    op = kind(inputs, outputs, for_nnapi=settings.config.for_nnapi)
+    op = kind(inputs, outputs, for_nnapi=for_nnapi)
     op.check_quantization()
     plan.require(op.level_for_arguments() <= level)
     plan.require(not like or outputs[0].quantization == like.quantization)

@@ -11,6 +11,7 @@ from conformance.ops.framework.broadcasting import broadcast, randomize_broadcas
 from conformance.ops.framework.params import Activation, FuseCode
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, INT32, NUMBERS, QUANT8, QUANT8S
+from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.plan import POSITIVE
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
 
@@ -42,28 +43,35 @@ class FusedBinary(Binary, MayOverflow):
     def is_exact(self) -> bool:
         return self.main_type is INT32
 
-    def shapes(self) -> Shape:
+    def check_nnapi(self) -> None:
         if self.main_type is INT32 and self.activation is not FuseCode.NONE:
             self.refuse("activation", "must be none for int32", self.activation.name.lower())
-        return super().shapes()
+
+    def combine(self, a: Array, b: Array) -> Reals:
+        """Returns the result before the activation."""
+        raise NotImplementedError
+
+    def compute(self, math: Arithmetic) -> Array:
+        return self.activation(self.combine(math.real(self.a), math.real(self.b)))
 
     def where_unspecified(self, result: Array) -> Array | None:
         if self.main_type is not INT32:
             return None
-        return overflows_int32(np.asarray(self.compute(Arithmetic())))
+        a, b = REFERENCE.real(self.a), REFERENCE.real(self.b)
+        return overflows_int32(np.asarray(self.combine(a, b)))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         super().randomize(p)
-        if p.main is INT32:
+        if p.main is INT32 and not p.beyond_nnapi(0.3):
             p.set(activation="none")
 
 
 class Add(FusedBinary, name="ADD", code=0):
     """Adds two tensors. An int32 result that overflows is unspecified."""
 
-    def compute(self, math: Arithmetic) -> Array:
-        return self.activation(math.real(self.a) + math.real(self.b))
+    def combine(self, a: Array, b: Array) -> Reals:
+        return a + b
 
 
 class Sub(FusedBinary, name="SUB", code=36, since=2):
@@ -71,8 +79,8 @@ class Sub(FusedBinary, name="SUB", code=36, since=2):
 
     late_types = {QUANT8: 3, INT32: 4}
 
-    def compute(self, math: Arithmetic) -> Array:
-        return self.activation(math.real(self.a) - math.real(self.b))
+    def combine(self, a: Array, b: Array) -> Reals:
+        return a - b
 
 
 class Mul(FusedBinary, name="MUL", code=18):
@@ -82,8 +90,8 @@ class Mul(FusedBinary, name="MUL", code=18):
         with np.errstate(over="ignore"):
             return float(np.float32(self.a.scale * self.b.scale))
 
-    def compute(self, math: Arithmetic) -> Array:
-        return self.activation(math.real(self.a) * math.real(self.b))
+    def combine(self, a: Array, b: Array) -> Reals:
+        return a * b
 
 
 class Div(FusedBinary, name="DIV", code=30, since=2):
@@ -94,9 +102,8 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
 
     types = (*FLOATS, INT32)
 
-    def compute(self, math: Arithmetic) -> Array:
-        a, b = math.real(self.a), math.real(self.b)
-        return self.activation(a // b if self.main_type is INT32 else a / b)
+    def combine(self, a: Array, b: Array) -> Reals:
+        return a // b if self.main_type is INT32 else a / b
 
     def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
         if self.main_type is not INT32:
@@ -104,7 +111,8 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
         a, b = math.real(self.a), math.real(self.b)
         corners = np.array([x // y for x in (a.low, a.high) for y in (b.low, b.high)])
         is_open = overflows_int32(corners).any(0) | (b.low * b.high <= 0)
-        return math.between(corners.min(0), corners.max(0)).unspecified(is_open)
+        ends = map(self.activation, (corners.min(0), corners.max(0)))
+        return math.between(*ends).unspecified(is_open)
 
     def where_unspecified(self, result: Array) -> Array:
         by_zero, overflows = np.asarray(self.b.data == 0), super().where_unspecified(result)

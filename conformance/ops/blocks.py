@@ -3,9 +3,15 @@
 Each kernel splits dimensions in two, transposes, and merges them again.
 """
 
+from collections.abc import Sequence
+from itertools import chain
+from math import prod
+from operator import mul, sub
+from typing import ClassVar
+
 import numpy as np
 
-from conformance.model import Array, Shape
+from conformance.model import LITERT_ONLY, Array, Shape, format_shape
 from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.framework.params import Axis, HeightWidth, Integer, Integers, Layout
 from conformance.ops.framework.quantization import Like
@@ -15,7 +21,7 @@ from conformance.ops.padding import Paddings, level_for_zero_padding
 
 
 class ImageMove(Move):
-    may_end_before = ("layout",)
+    may_end_before: ClassVar[Sequence[str]] = ("layout",)
 
     input = Input(image=True)
     output = Output(image=True, quantization=Like("input"))
@@ -67,36 +73,76 @@ class SpaceToDepth(DepthBlocks, name="SPACE_TO_DEPTH", code=26):
 
 
 class BatchBlocks(ImageMove):
+    """This is the base of the moves between batches and space.
+
+    On LiteRT an image may lack its width, and then so do the block and the margins.
+    """
+
+    input = Input(image=True, rank=(3, 4), nnapi_rank=(4,))
     block_shape = Integers()
 
     @property
-    def block(self) -> HeightWidth[int]:
-        self.require_shape("block_shape", (2,))
+    def block(self) -> Shape:
+        self.require_shape("block_shape", (self.input.rank - 2,))
         sizes = self.block_shape
         self.require(min(sizes) >= 1, "block_shape", "must be at least 1", sizes)
-        return HeightWidth(*sizes)
+        return tuple(sizes)
+
+    @property
+    def batches_to_space(self) -> list[int]:
+        """Returns the permutation from [*block, batch, *cells, depth] to an image's order."""
+        sides = len(self.block)
+        pairs = [axis for side in range(sides) for axis in (sides + 1 + side, side)]
+        return [sides, *pairs, 2 * sides + 1]
+
+    @staticmethod
+    def randomize_block(p: RandomPlan) -> list[int]:
+        if p.given is None and p.beyond_nnapi(0.15):
+            p.shape = p.any_shape(3)
+        lacks_width = not p.for_nnapi and len(p.given or p.shape) == 3
+        if lacks_width:
+            p.set(layout="nhwc")
+        block = [p.small() for _ in range(2 - lacks_width)]
+        p.set(block_shape=block)
+        return block
 
 
 class BatchToSpace(BatchBlocks, name="BATCH_TO_SPACE_ND", code=29, since=2):
-    """Interleaves the batches, read as [row, column, batch], into blocks of [height, width]."""
+    """Interleaves the batches, read as [row, column, batch], into blocks of [height, width].
+
+    `crops` is [[top, bottom], [left, right]], the cells that are then cut off.
+    """
+
+    may_end_before = ("layout", "crops")
 
     layout = Layout()
+    crops = Paddings(since=LITERT_ONLY)
 
     def shapes(self) -> Shape:
-        (batches, height, width, depth), (rows, columns) = self.input.shape, self.block
+        batches, *cells, depth = self.input.shape
         rule = "must have a product that divides the batches"
-        batches = self.quotient("block_shape", batches, rows * columns, rule)
-        return batches, height * rows, width * columns, depth
+        batches = self.quotient("block_shape", batches, prod(self.block), rule)
+        sides = tuple(map(mul, cells, self.block))
+        if self.has("crops"):
+            BatchToSpace.crops.around(self, sides)
+            whole, sides = sides, tuple(map(sub, sides, map(sum, self.crops)))
+            rule = f"must leave some of {format_shape(whole)}"
+            self.require(min(sides) > 0, "crops", rule, self.crops)
+        return batches, *sides, depth
 
     def compute(self, math: Arithmetic) -> Array:
-        blocks = self.input.data.reshape(*self.block, -1, *self.input.shape[1:])
-        return blocks.transpose(2, 3, 0, 4, 1, 5).reshape(self.shapes())
+        _, *cells, depth = self.input.shape
+        blocks = self.input.data.reshape(*self.block, -1, *cells, depth)
+        image = blocks.transpose(self.batches_to_space)
+        image = image.reshape(-1, *map(mul, cells, self.block), depth)
+        return image[:, *(slice(before, -after or None) for before, after in self.crops or ())]
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
-        rows, columns = p.small(), p.small()
-        p.set(block_shape=[rows, columns])
-        p.multiple(0, rows * columns)
+        block = cls.randomize_block(p)
+        p.multiple(0, prod(block))
+        if p.has("crops"):
+            p.set(crops=[[p.between(0, side), p.between(0, side - 1)] for side in block])
 
 
 class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
@@ -112,27 +158,29 @@ class SpaceToBatch(BatchBlocks, name="SPACE_TO_BATCH_ND", code=33, since=2):
         return level_for_zero_padding(self.input)
 
     def shapes(self) -> Shape:
-        (batches, height, width, depth), (rows, columns) = self.input.shape, self.block
-        height, width = SpaceToBatch.paddings.around(self, (height, width))
-        height = self.quotient("block_shape", height, rows, "must divide the padded height")
-        width = self.quotient("block_shape", width, columns, "must divide the padded width")
-        return batches * rows * columns, height, width, depth
+        (batches, *sides, depth), block = self.input.shape, self.block
+        padded = SpaceToBatch.paddings.around(self, tuple(sides))
+        cells = (
+            self.quotient("block_shape", size, side, f"must divide the padded {name}")
+            for size, side, name in zip(padded, block, HeightWidth._fields, strict=False)
+        )
+        return batches * prod(block), *cells, depth
 
     def compute(self, math: Arithmetic) -> Array:
-        (_, height, width, depth), (rows, columns) = self.shapes(), self.block
+        _, *cells, depth = self.shapes()
         paddings = [(0, 0), *self.paddings, (0, 0)]
         padded = np.pad(self.input.data, paddings, constant_values=self.input.zero_point)
-        blocks = padded.reshape(-1, height, rows, width, columns, depth)
-        return blocks.transpose(2, 4, 0, 1, 3, 5).reshape(-1, height, width, depth)
+        blocks = padded.reshape(-1, *chain(*zip(cells, self.block, strict=True)), depth)
+        return blocks.transpose(np.argsort(self.batches_to_space)).reshape(-1, *cells, depth)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
-        block, paddings = [p.small(), p.small()], []
-        for size, side in zip(p.shape[1:3], block, strict=True):
+        block, paddings = cls.randomize_block(p), []
+        for size, side in zip(p.shape[1:-1], block, strict=True):
             total = -size % side + side * p.between(0, 1)
             before = p.between(0, total)
             paddings.append([before, total - before])
-        p.set(block_shape=block, paddings=paddings)
+        p.set(paddings=paddings)
 
 
 class ChannelShuffle(Move, name="CHANNEL_SHUFFLE", code=46, since=3):

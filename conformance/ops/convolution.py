@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array, OperandType, Shape, format_shape
+from conformance.model import LITERT_ONLY, Array, OperandType, Shape, format_shape
 from conformance.ops import Arithmetic, RandomPlan, Reals
 from conformance.ops.framework.params import (
     Activation,
@@ -138,12 +138,15 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
 class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
     """Divides the channels and the filters into `groups`, and convolves each group alone."""
 
+    may_end_before = ("dilation",)
+
     input = Input(image=True)
     padding = Padding()
     stride = Pair(int, default=1)
     groups = Integer(1, minimum=1)
     activation = Activation()
     layout = Layout()
+    dilation = Pair(int, default=1, since=LITERT_ONLY)
 
     def shapes(self) -> Shape:
         depth_out, _, _, depth_group = self.filter.shape

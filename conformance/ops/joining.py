@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from conformance.model import Array, Shape, format_shape
+from conformance.model import LITERT_ONLY, Array, Shape, format_shape
 from conformance.ops import Arithmetic, Op, RandomPlan, Tensor
-from conformance.ops.framework.params import Axis, Integer, Integers
+from conformance.ops.framework.params import Activation, Axis, FuseCode, Integer, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
 from conformance.ops.framework.types import FLOATS, NUMBERS, QUANT8S
@@ -18,20 +18,23 @@ def _with_shape(tensor: Tensor) -> str:
 class Concatenation(Op, name="CONCATENATION", code=2):
     """Joins tensors along an axis. Quantized ones are converted to the output's scale.
 
-    The documentation gives the axis no range. Android's runtime refuses a negative one, and so
-    does the reference.
+    The documentation gives the axis no range. Android's runtime refuses a negative one, which
+    only LiteRT takes.
     """
 
     types = (*FLOATS, *QUANT8S)
     monotone = True
+    may_end_before = ("activation",)
 
     inputs = Inputs(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     axis = Axis(0, of="inputs", negative=False)
+    activation = Activation(since=LITERT_ONLY)
     output = Output()
 
     @property
     def is_exact(self) -> bool:
-        return self.has_one_scale(*self.inputs, self.output)
+        rounds_limits = self.main_type.is_quantized and self.activation is not FuseCode.NONE
+        return self.has_one_scale(*self.inputs, self.output) and not rounds_limits
 
     def level_for_arguments(self) -> int:
         return 1 if self.is_exact and all(tensor.size for tensor in self.inputs) else 3
@@ -47,13 +50,16 @@ class Concatenation(Op, name="CONCATENATION", code=2):
 
     def compute(self, math: Arithmetic) -> Array:
         if self.is_exact:
-            return np.concatenate([tensor.data for tensor in self.inputs], self.axis)
-        return np.concatenate([math.real(tensor) for tensor in self.inputs], self.axis)
+            parts = [tensor.data for tensor in self.inputs]
+        else:
+            parts = [math.real(tensor) for tensor in self.inputs]
+        return self.activation(np.concatenate(parts, self.axis))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         axis = 0 if 0 in p.shape else p["axis"]
         p.set(axis=axis)
+        axis %= len(p.shape)
         for _ in range(p.pick((1, 1, 2, p.size(20) - 1))):
             p.need("inputs", *resized(p.shape, axis, p.pick((p.shape[axis] or 1, p.size()))))
 

@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Tensor
 from conformance.ops.binary import Binary
 from conformance.ops.framework.slots import Input, Output
 from conformance.ops.framework.types import BOOL, NUMBERS
@@ -51,7 +51,8 @@ class LogicalNot(Logical, Unary, name="LOGICAL_NOT", code=62, since=3):
 class Select(Op, name="SELECT", code=84, since=3):
     """Takes a where the condition is true, and b elsewhere.
 
-    Nothing is broadcast. Each quantized tensor may have its own scale.
+    Nothing is broadcast, but LiteRT also takes one condition for all, or one for each index of the
+    first dimension. Each quantized tensor may have its own scale.
     """
 
     types = NUMBERS
@@ -67,14 +68,24 @@ class Select(Op, name="SELECT", code=84, since=3):
         return self.has_one_scale(self.a, self.b, self.output)
 
     def shapes(self) -> Shape:
-        self.require_shape("a", self.condition.shape)
-        self.require_shape("b", self.condition.shape)
-        return self.condition.shape
+        is_for_rows = not self.for_nnapi and self.condition.shape in ((), self.a.shape[:1])
+        shape = self.a.shape if is_for_rows else self.condition.shape
+        self.require_shape("a", shape)
+        self.require_shape("b", shape)
+        return shape
+
+    def mask(self, condition: Tensor) -> Array:
+        return condition.data.reshape(condition.shape + (1,) * (self.a.rank - condition.rank))
 
     def compute(self, math: Arithmetic) -> Array:
-        return np.where(self.condition.data, math.real(self.a), math.real(self.b))
+        return np.where(self.mask(self.condition), math.real(self.a), math.real(self.b))
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
         a, b = math.real(self.a), math.real(self.b)
-        one, other = (np.where(end.data, a, b) for end in self.condition.ends())
+        one, other = (np.where(self.mask(end), a, b) for end in self.condition.ends())
         return cast(Interval, one).hull(other)
+
+    @classmethod
+    def randomize(cls, p: RandomPlan) -> None:
+        if p.beyond_nnapi(0.15):
+            p.need("condition", *p.shape[: p.between(0, 1)])

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from conformance.model import Array, Shape, format_shape
+from conformance.model import LITERT_ONLY, Array, Shape, format_shape
 from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
+from conformance.ops.framework.broadcasting import broadcast
 from conformance.ops.framework.params import Activation, Flag
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import Empty, Input, Output
@@ -71,31 +72,40 @@ class WeightedSums(Op):
 
 
 class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
-    """Cuts the input into rows, and multiplies each by weights of shape [units, row length]."""
+    """Cuts the input into rows, and multiplies each by weights of shape [units, row length].
+
+    With `keep_dims`, the rows are the input's last dimension, and the result keeps the others.
+    """
 
     products = ProductOf("input", "weights")
+    may_end_before = ("keep_dims",)
 
     input = Input(rank=(2, 3, 4), empty=Empty.BATCH)
     weights = Input(rank=2)
     bias = Input(when_quantized(INT32), rank=1, quantization=products)
     activation = Activation()
+    keep_dims = Flag(since=LITERT_ONLY)
     output = Output()
 
     def shapes(self) -> Shape:
         units, length = self.weights.shape
         self.require_shape("bias", (units,))
+        if self.keep_dims:
+            self.require_shape("input", (*self.input.shape[:-1], length))
+            return *self.input.shape[:-1], units
         rows, left_over = divmod(self.input.size, length)
         rule = f"must hold a multiple of {length} elements, the weights' width"
         self.require(not left_over, "input", rule, self.input.size)
         return rows, units
 
     def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
-        return math.matmul(input.reshape(-1, weights.shape[1]), weights.T)
+        return math.matmul(input.reshape(-1, weights.shape[1]), weights.T).reshape(self.shapes())
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         units, row = p.size(), prod(p.shape[1:])
         length = p.pick((p.shape[-1], p.shape[-1], row, p.divisor(row)))
+        length = p.shape[-1] if p["keep_dims"] else length
         p.need("weights", units, length, fan_in=length)
         p.need("bias", units)
 
@@ -103,9 +113,9 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
 class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
 
-    The other dimensions must be equal; they don't broadcast. The flags are documented as
-    optional, but Google's runtime needs both, so a named case always sends them. An int32 sum that
-    overflows is unspecified.
+    The other dimensions broadcast on LiteRT, and must be equal on NNAPI. The flags are documented
+    as optional, but Google's runtime needs both, so a named case always sends them. An int32 sum
+    that overflows is unspecified.
     """
 
     types = (*FLOATS, QUANT8_SIGNED, INT32)
@@ -125,10 +135,13 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     def is_exact(self) -> bool:
         return self.main_type is INT32
 
-    def shapes(self) -> Shape:
+    def check_nnapi(self) -> None:
         batches, b_batches = self.a.shape[:-2], self.b.shape[:-2]
         rule = f"must have a's batch dimensions, {format_shape(batches)}"
         self.require(b_batches == batches, "b", rule, format_shape(b_batches))
+
+    def shapes(self) -> Shape:
+        batches = broadcast(self, "b", self.a.shape[:-2], self.b.shape[:-2])
         rows, length = self.a.shape[-2:][:: -1 if self.transpose_a else 1]
         b_length, columns = self.b.shape[-2:][:: -1 if self.transpose_b else 1]
         rule = f"must have {length} {'columns' if self.transpose_b else 'rows'} to match a"
@@ -155,4 +168,8 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
         p.require(p.has("transpose_b"))
         length = p.shape[-2 if p["transpose_a"] else -1]
         matrix = (length, p.size())[:: -1 if p["transpose_b"] else 1]
-        p.need("b", *p.shape[:-2], *matrix, fan_in=length)
+        batches = list(p.shape[:-2])
+        if p.beyond_nnapi(0.5):
+            batches = [p.small() if size == 1 else p.pick((1, size)) for size in batches]
+            batches = [p.small(), *batches][p.between(0, len(batches) + 1) :]
+        p.need("b", *batches, *matrix, fan_in=length)

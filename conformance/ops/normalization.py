@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from conformance.model import Array, Shape
+from conformance.model import LITERT_ONLY, Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
-from conformance.ops.framework.params import Axis, Integer, Layout, Number
+from conformance.ops.framework.params import Activation, Axis, Integer, Layout, Number
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
 from conformance.ops.intervals import reductions
@@ -82,9 +82,10 @@ class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
 
     types = (*FLOATS, *QUANT8S)
     late_types = {QUANT8: 3}
-    may_end_before = ("axis",)
+    may_end_before = ("axis", "activation")
 
     axis = Axis(-1, since=3)
+    activation = Activation(since=LITERT_ONLY)
     output = Output(quantization=MINUS_ONE_TO_ONE)
 
     def level_for_arguments(self) -> int:
@@ -97,7 +98,7 @@ class L2Normalization(Normalization, name="L2_NORMALIZATION", code=11):
         x = math.unscaled(self.input)  # The scale cancels out.
         lengths = np.sqrt(math.sum(x**2, self.axis, keepdims=True))
         low, high = (end.data == self.input.zero_point for end in self.input.ends())
-        return x / np.where((low & high).all(self.axis, keepdims=True), 1, lengths)
+        return self.activation(x / np.where((low & high).all(self.axis, keepdims=True), 1, lengths))
 
 
 def neighborhood_sums(terms: Array, radius: int) -> Array:

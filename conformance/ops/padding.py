@@ -15,8 +15,8 @@ from conformance.ops.moving import Element, Exact, Move
 class Paddings(Integers):
     """Holds, for each dimension, how many cells go before it and how many after."""
 
-    def __init__(self, default: list[list[int]] | None = None) -> None:
-        super().__init__(default, rank=2)
+    def __init__(self, default: list[list[int]] | None = None, since: int = 1) -> None:
+        super().__init__(default, rank=2, since=since)
 
     def around(self, op: Exact, shape: Shape) -> Shape:
         """Checks the paddings, and returns the padded shape."""

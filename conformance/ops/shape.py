@@ -91,7 +91,10 @@ class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
 
 
 class Transpose(Move, name="TRANSPOSE", code=37, since=2):
-    """The output's dimension i is the input's `perm[i]`. With no `perm`, they are reversed."""
+    """The output's dimension i is the input's `perm[i]`. With no `perm`, they are reversed.
+
+    On LiteRT, a negative entry counts from the end.
+    """
 
     input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     perm = Integers(omittable=True)
@@ -103,7 +106,8 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
         if self.perm is None:
             return self.input.shape[::-1]
         axes = list(range(self.input.rank))
-        self.require(sorted(self.perm) == axes, "perm", f"must be an order of {axes}", self.perm)
+        perm = [axis + len(axes) * (axis < 0 and not self.for_nnapi) for axis in self.perm]
+        self.require(sorted(perm) == axes, "perm", f"must be an order of {axes}", self.perm)
         return tuple(self.input.shape[axis] for axis in self.perm)
 
     def compute(self, math: Arithmetic) -> Array:
@@ -112,6 +116,8 @@ class Transpose(Move, name="TRANSPOSE", code=37, since=2):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         p.set(perm=p.shuffled(range(len(p.shape))) if p.chance(0.85) else None)
+        if p["perm"] and p.beyond_nnapi(0.15):
+            p.set(perm=[axis - len(p.shape) * p.chance(0.5) for axis in p["perm"]])
 
 
 class Rank(Exact, name="RANK", code=101, since=4):

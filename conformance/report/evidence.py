@@ -111,7 +111,8 @@ def _error_maps(result: Result, case: Case, folder: Path, most: Resolution) -> I
         wrong = difference.wrong if difference else None
         if found := _error_map(expected, actual, limits, wrong, most):
             drawn += 1
-            yield found | {"output": output.name, "axes": _axis_names(case.model.main, position)}
+            axes = _axis_names(case.model.main, position) if actual.ndim == 4 else ()
+            yield found | {"output": output.name, "axes": axes}
 
 
 def _limits(case: Case, position: int, expected: Array, folder: Path) -> tuple[Array, Array]:

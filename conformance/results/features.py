@@ -169,7 +169,7 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
         yield f"{name}.quantization", _numbers("affine", (scale, zero_point))
     if tensor.operand.is_constant:
         yield f"{name} is constant", True
-    kind = ("nchw" if op.is_nchw else "nhwc") if slot.image else "shape"
+    kind = ("nchw" if op.is_nchw else "nhwc") if slot.image and tensor.rank == 4 else "shape"
     yield name, _numbers(kind, tensor.shape)
     is_plain = tensor.type.is_float or tensor.type is OperandType.TENSOR_INT32
     if is_plain and tensor.size:

@@ -39,7 +39,7 @@ def test_inspect_shows_bytes_lifetimes_and_the_peak(tmp_path):
 
 
 def test_ops_lists_all_of_nnapi():
-    assert sorted(op.code for op in OPERATIONS.values()) == list(range(106))
+    assert {op.code for op in OPERATIONS.values()} == {*range(106), None}
     assert [line.split()[0] for line in conformance("ops").stdout.splitlines()] == sorted(
         OPERATIONS
     )

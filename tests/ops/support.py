@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from conformance import CaseError, load_cases
-from conformance.ops import InvalidModelError
-from conformance.reference import Executor
+from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.reference import Executor, check_model
 
 TYPES = {"float32": "float32", "float64": "float32", "float16": "float16", "bool": "bool"}
 
@@ -60,9 +60,14 @@ def compute(op, *inputs, **keys):
 
 
 def refusal(op, *inputs, **keys):
-    """The message for an invalid model, whether loading or computing finds it."""
+    """The message for an invalid model, whether loading or computing finds it.
+
+    For an operation that NNAPI has, a model that only NNAPI refuses counts too.
+    """
     with pytest.raises((CaseError, InvalidModelError)) as refused:
-        compute(op, *inputs, **keys)
+        case = case_of(op, *inputs, **keys)
+        Executor().execute(case.model, case.inputs)
+        check_model(case.model, case.inputs, for_nnapi=OPERATIONS[op].code is not None)
     error = refused.value
     return error.mistakes[0].message if isinstance(error, CaseError) else str(error)
 

@@ -61,7 +61,7 @@ def test_tiling_no_times_is_empty():
         ),
         ("CONCATENATION", (X, X), {"axis": -1}, "axis must be from 0 to 2, not -1"),
         ("PACK", (X, X[0]), {}, "inputs must be shaped like x0 [2, 4, 6], not x1 [4, 6]"),
-        ("PACK", (X, X), {"axis": 4}, "axis must be from 0 to 3, not 4"),
+        ("PACK", (X, X), {"axis": 4}, "axis must be from -4 to 3, not 4"),
         (
             "PACK",
             (quantized(X, 1), quantized(X, 2)),

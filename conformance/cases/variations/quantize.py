@@ -204,7 +204,7 @@ class _RangeRecorder(Executor):
         for (_, output), values in zip(op.results, results, strict=True):
             self._note(output.operand, values)
         for slot in op.input_slots:
-            if isinstance(slot, Activation) and results[0].size:
+            if isinstance(slot, Activation) and op.has(slot.name) and results[0].size:
                 limits = getattr(op, slot.name)(np.array([-np.inf, np.inf]))
                 ends = np.array([results[0].min(), results[0].max()], np.float64)
                 reach = HEADROOM * abs(ends).max() * np.array([-1, 1])

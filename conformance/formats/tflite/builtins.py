@@ -43,6 +43,7 @@ DILATED = STRIDED | {"dilationWFactor": "dilation.width", "dilationHFactor": "di
 POOLED = STRIDED | {"filterWidth": "filter.width", "filterHeight": "filter.height"}
 RESIZED = {"alignCorners": "align_corners", "halfPixelCenters": "half_pixel_centers"}
 MASKED = {"beginMask": "begin_mask", "endMask": "end_mask", "shrinkAxisMask": "shrink_axis_mask"}
+SPARSELY_MASKED = {"ellipsisMask": "ellipsis_mask", "newAxisMask": "new_axis_mask"}
 CLIPPED = FUSED | {"cellClip": "cell_clip", "projClip": "projection_clip"}
 TIMED = {"timeMajor": "time_major"}
 MERGED = TIMED | {"mergeOutputs": "merge_outputs"}
@@ -58,8 +59,33 @@ POOLS = ("AVERAGE_POOL_2D", "L2_POOL_2D", "MAX_POOL_2D")
 BI_LSTM, BI_RNN = "BIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_RNN"
 BI_LSTM_INPUTS = " ".join(slot for slot in _slots(BI_LSTM) if not slot.endswith("_norm"))
 
+LITERT_WITHOUT_OPTIONS = """
+    ADD_N ATAN2 BITCAST BITWISE_XOR BROADCAST_TO CEIL COS DYNAMIC_UPDATE_SLICE FLOOR_DIV FLOOR_MOD
+    GATHER_ND RANGE RELU_0_TO_1 RIGHT_SHIFT ROUND SCATTER_ND SELECT_V2 SIGN SQUARE
+    SQUARED_DIFFERENCE ZEROS_LIKE
+"""
+SWEPT_IN_3D = {
+    field.format(side[0].upper()): f"{param}.{side}"
+    for field, param in (("stride{}", "stride"), ("dilation{}Factor", "dilation"))
+    for side in ("depth", "height", "width")
+}
+LITERT_ROWS = [
+    *map(_row, LITERT_WITHOUT_OPTIONS.split()),
+    _row("TRUNCATE_DIV", "DIV", "Div", **FUSED),
+    _row("LEAKY_RELU", "", "LeakyRelu", alpha="alpha"),
+    _row("GELU", "", "Gelu", approximate="approximate"),
+    _row("SHAPE", "", "Shape"),
+    _row("SPLIT_V", "", "SplitV", "input sizes axis", numSplits="splits"),
+    _row("UNPACK", "", "Unpack", num="count", axis="axis"),
+    _row("ONE_HOT", "", "OneHot", "indices depth on_value off_value", axis="axis"),
+    _row("CUMSUM", "", "Cumsum", "input axis", exclusive="exclusive", reverse="reverse"),
+    _row("CONV_3D", "", "Conv3D", padding="padding", **FUSED, **SWEPT_IN_3D),
+]
+"""The rows of the operations that NNAPI lacks."""
+
 BUILTINS: dict[str, Builtin] = dict(
     [
+        *LITERT_ROWS,
         *map(_row, WITHOUT_OPTIONS.split()),
         *(_row(name, "", name.title(), **FUSED) for name in ("ADD", "SUB", "MUL", "DIV")),
         *(_row(name, "", "Reducer", keepDims="keep_dims") for name in REDUCTIONS),
@@ -72,16 +98,16 @@ BUILTINS: dict[str, Builtin] = dict(
         _row("MIRROR_PAD", "", "MirrorPad", mode="mode"),
         _row("CONV_2D", "", "Conv2D", **DILATED),
         _row("DEPTHWISE_CONV_2D", "", "DepthwiseConv2D", depthMultiplier="multiplier", **DILATED),
-        _row("FULLY_CONNECTED", "", "FullyConnected", **FUSED),
+        _row("FULLY_CONNECTED", "", "FullyConnected", keepNumDims="keep_dims", **FUSED),
         _row("BATCH_MATMUL", "", "BatchMatMul", adjX="transpose_a", adjY="transpose_b"),
-        _row("CONCATENATION", "", "Concatenation", axis="axis"),
+        _row("CONCATENATION", "", "Concatenation", axis="axis", **FUSED),
         _row("PACK", "", "Pack", axis="axis"),
-        _row("GATHER", "", "Gather", axis="axis"),
+        _row("GATHER", "", "Gather", axis="axis", batchDims="batch_dims"),
         _row("DEPTH_TO_SPACE", "", "DepthToSpace", blockSize="block_size"),
         _row("SPACE_TO_DEPTH", "", "SpaceToDepth", blockSize="block_size"),
-        _row("STRIDED_SLICE", "", "StridedSlice", **MASKED),
+        _row("STRIDED_SLICE", "", "StridedSlice", offset="offset", **MASKED, **SPARSELY_MASKED),
         _row("SOFTMAX", "", "Softmax", beta="beta"),
-        _row("L2_NORMALIZATION", "", "L2Norm"),
+        _row("L2_NORMALIZATION", "", "L2Norm", **FUSED),
         _row(
             "LOCAL_RESPONSE_NORMALIZATION",
             options="LocalResponseNormalization",
@@ -115,7 +141,9 @@ BUILTINS: dict[str, Builtin] = dict(
 )
 """The builtin for each NNAPI operation, by the operation's name."""
 
-NNAPI_NAMES = {builtin.kind: name for name, builtin in BUILTINS.items()}
+NNAPI_NAMES = {
+    builtin.kind: name for name, builtin in BUILTINS.items() if OPERATIONS[name].code is not None
+}
 
 CONTROL_FLOW = {
     "IF": ("If", ("thenSubgraphIndex", "elseSubgraphIndex")),

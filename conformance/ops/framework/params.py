@@ -119,7 +119,10 @@ class Integer(Param[int]):
 
 
 class Axis(Integer):
-    """An Axis is a dimension of the input `of`, and reads as 0 or more. `extra` adds new ones."""
+    """An Axis is a dimension of the input `of`, and reads as 0 or more. `extra` adds new ones.
+
+    `negative` says whether NNAPI lets it count from the end, as LiteRT always does.
+    """
 
     spelling = "a dimension's number"
 
@@ -139,7 +142,7 @@ class Axis(Integer):
 
     def decode(self, op: Op, values: list[int]) -> int:
         rank = op.operands[self.of][0].rank + self.extra
-        lowest = -rank if self.negative else 0
+        lowest = -rank if self.negative or not op.for_nnapi else 0
         if not lowest <= values[0] < rank:
             op.refuse(self.name, f"must be from {lowest} to {rank - 1}", values[0])
         return values[0] % rank
@@ -147,7 +150,7 @@ class Axis(Integer):
     def draw(self, p: RandomPlan) -> object:
         rank = len(p.shape) + self.extra
         axis = p.between(0, rank - 1) if self.extra else p.axis()
-        return axis - rank * (self.negative and p.chance(0.4))
+        return axis - rank * (p.chance(0.4) if self.negative else p.beyond_nnapi(0.4))
 
 
 class Number(Param[float]):
@@ -261,8 +264,8 @@ class FuseCode(IntEnum):
 
 
 class Activation(Choice[FuseCode]):
-    def __init__(self) -> None:
-        super().__init__(FuseCode, "none")
+    def __init__(self, since: int = 1) -> None:
+        super().__init__(FuseCode, "none", since=since)
 
 
 class DataLayout(IntEnum):
@@ -351,9 +354,11 @@ class Integers(Param[Any]):
         *,
         rank: int = 1,
         omittable: bool = False,
+        since: int = 1,
         conditional: bool = False,
     ) -> None:
-        super().__init__((Part(only(INT32)),), default=default, conditional=conditional)
+        form = (Part(only(INT32)),)
+        super().__init__(form, default=default, since=since, conditional=conditional)
         self.rank = rank
         self.omittable = omittable
         self.spelling = "a list of " + "lists of " * (rank - 1) + "whole numbers"

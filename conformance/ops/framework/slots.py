@@ -122,7 +122,7 @@ class TensorSlot(Slot[V]):
         self.types = only(type) if isinstance(type, OperandType) else type
         self.part = Part(self.types, litert_types=litert_types)
         super().__init__((self.part,), since=since, conditional=conditional)
-        self.ranks = (4,) if image else (rank,) if isinstance(rank, int) else rank
+        self.ranks = (rank,) if isinstance(rank, int) else rank or (4,) * image
         self.nnapi_ranks = nnapi_rank or self.ranks
         self.rank_0 = rank_0 or 0 in self.ranks
         self.quantization = quantization
@@ -158,6 +158,8 @@ class TensorSlot(Slot[V]):
             stated = tensor.operand.shape if shape is None else shape
             if ranks and stated is not None and len(stated) not in ranks:
                 op.refuse(self.name, f"must have rank {one_of(ranks)}", format_shape(stated))
+            if self.image and stated is not None and len(stated) != 4 and op.is_nchw:
+                op.refuse(self.name, "must have rank 4 in NCHW", format_shape(stated))
             if stated == () and tensor.type.is_tensor and not (self.rank_0 or op.elementwise):
                 op.refuse(self.name, "must have at least one dimension", "rank 0")
             if shape and 0 in shape and self.empty is not Empty.ANY:

@@ -8,14 +8,14 @@ are counted in units: one unit is the relative error of one rounding to the near
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from conformance.model import Array, Shape
-from conformance.ops.intervals.precision import Precision
+from conformance.ops.intervals.precision import HALF, Precision
 
 # These errors follow Vulkan's limits for a GPU, where it sets any. One ULP is two units.
 DIVISION_UNITS = 5
@@ -23,6 +23,7 @@ ROOT_UNITS = 6
 EXP_UNITS, EXP_UNITS_PER_ARGUMENT = 6, 4
 LOG_UNITS = 6
 SIN_UNITS = 8
+ATAN_UNITS, HALF_ATAN_UNITS = 8192, 10
 TANH_UNITS = 6
 """This is the error of tanh, erf and the sigmoid. It is absolute, as they use exp or tables."""
 UNITS_PER_TERM = 2
@@ -191,10 +192,17 @@ def _power(base: Interval, exponent: Interval) -> Interval:
     return Interval(low, high, base.precision).unspecified((base.low < 0) & ~is_whole)
 
 
-def _sin(x: Interval) -> Interval:
+def _sinusoid(ufunc: np.ufunc, x: Interval) -> Interval:
     """Bounds it by its slope, at most 1. Reducing a large angle loses as much as rounding it."""
-    low, high = np.sin(x.middle) - x.radius, np.sin(x.middle) + x.radius
+    low, high = ufunc(x.middle) - x.radius, ufunc(x.middle) + x.radius
     return x.step(low, high, absolute=SIN_UNITS + UNITS_PER_TERM * x.magnitude)
+
+
+def _angle(y: Interval, x: Interval) -> Interval:
+    """Bounds it by the corners of its box, unless that meets the jump along the negative x axis."""
+    units = HALF_ATAN_UNITS if x.precision is HALF else ATAN_UNITS
+    angle = x.step(*_corners(np.arctan2, y, x), relative=units)
+    return angle.unspecified((x.low <= 0) & (y.low <= 0) & (y.high >= 0))
 
 
 def _of_each_end(ufunc: np.ufunc, **error: float) -> Callable[..., Interval]:
@@ -219,7 +227,9 @@ RULES: dict[np.ufunc, Callable[..., Interval]] = {
     np.log: _of_each_end(np.log, relative=LOG_UNITS, absolute=LOG_UNITS),
     np.tanh: _of_each_end(np.tanh, absolute=TANH_UNITS),
     np.exp: _exp,
-    np.sin: _sin,
+    np.sin: partial(_sinusoid, np.sin),
+    np.cos: partial(_sinusoid, np.cos),
+    np.arctan2: _angle,
 }
 MONOTONE_METHODS = {"reshape", "swapaxes", "transpose", "take", "repeat", "max", "min"}
 MONOTONE_FUNCTIONS = {

@@ -59,8 +59,11 @@ class RandomPlan(Rng):
         signature: Signature,
         room: int,
         given: Shape | None,
+        *,
+        for_nnapi: bool,
     ) -> None:
         super().__init__(rng.unit)
+        self.for_nnapi = for_nnapi
         self.op = op
         self.main = main
         self.forms = {slot.name: form for slot, form in signature.forms}
@@ -92,6 +95,10 @@ class RandomPlan(Rng):
             self.require(self.given is None)
             self.shape, self.lead = shape, ""
         self.needs[slot].append(TensorRequest(shape, **details))
+
+    def beyond_nnapi(self, probability: float) -> bool:
+        """Decides whether to draw what only LiteRT allows. For NNAPI, it uses up no number."""
+        return not self.for_nnapi and self.chance(probability)
 
     def flag(self, name: str) -> bool:
         """Returns a random boolean, which is the same each time for the same name."""

@@ -176,6 +176,8 @@ class HardwareArithmetic(Arithmetic):
         if right.ndim == 2:
             product = matmul(left.reshape(-1, len(right)), right, order)
             return product.reshape(*left.shape[:-1], -1)
+        batches = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
+        left, right = (np.broadcast_to(it, (*batches, *it.shape[-2:])) for it in (left, right))
         return matmul(left, right, order)
 
     def sum(self, terms: Array, axis: int | tuple[int, ...], *, keepdims: bool = False) -> Array:

@@ -15,7 +15,7 @@ def compiled(source):
     header = source.parent / "android" / "NeuralNetworks.h"
     if not header.exists():
         codes = {each.name: each.value for each in OperandType}
-        codes |= {name: op.code for name, op in OPERATIONS.items()}
+        codes |= {name: op.code for name, op in OPERATIONS.items() if op.code is not None}
         members = "".join(f"ANEURALNETWORKS_{name} = {code},\n" for name, code in codes.items())
         header.parent.mkdir()
         header.write_text(f'#include "{Path(__file__).with_name("nnapi.h")}"\nenum {{{members}}};')

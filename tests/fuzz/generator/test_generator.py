@@ -64,9 +64,9 @@ def test_no_correct_driver_is_blamed_and_few_cases_are_too_wide(cases):
 def test_every_operation_is_generated_with_each_of_its_types(name):
     op_types = {(name, main) for main in OPERATIONS[name].types or (FLOAT32,)}
     for op_type in sorted(op_types):
-        config = GeneratorConfig(
-            (name,), most_operations=1, avoided=frozenset(op_types - {op_type})
-        )
+        level = max(OPERATIONS[name].since, GeneratorConfig().feature_level)
+        avoided = frozenset(op_types - {op_type})
+        config = GeneratorConfig((name,), feature_level=level, most_operations=1, avoided=avoided)
         case = generate(0, 0, config)
         assert op_type in op_types_of(case.model)
         assert (

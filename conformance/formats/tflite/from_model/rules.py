@@ -134,7 +134,6 @@ def _pad_first(b: BuiltinBuilder) -> None:
 def _grouped(b: BuiltinBuilder) -> None:
     """Writes a CONV_2D, which works out the number of groups from its filter's depth."""
     b.name = "CONV_2D"
-    b.params |= {"dilation.width": 1, "dilation.height": 1}
 
 
 @rewrites("TRANSPOSE_CONV_2D")
@@ -155,7 +154,8 @@ def _to_size(b: BuiltinBuilder) -> None:
 
 @rewrites("BATCH_TO_SPACE_ND")
 def _no_crops(b: BuiltinBuilder) -> None:
-    b["crops"] = b.integers([[0, 0], [0, 0]])
+    if not b.op.has("crops"):
+        b["crops"] = b.integers([[0, 0]] * len(b.op.block))
 
 
 @rewrites("TRANSPOSE")
@@ -173,6 +173,11 @@ def _stored_value(b: BuiltinBuilder) -> None:
 @rewrites("PACK")
 def _values_count(b: BuiltinBuilder) -> None:
     b.options["valuesCount"] = len(b.op.inputs)
+
+
+@rewrites("SHAPE")
+def _type_of_sizes(b: BuiltinBuilder) -> None:
+    b.options["outType"] = getattr(generated.TensorType, b.tensor("output").type.upper())
 
 
 @rewrites("ARGMAX", "ARGMIN")
@@ -195,7 +200,8 @@ def _squeezed(b: BuiltinBuilder) -> None:
 
 @rewrites("STRIDED_SLICE")
 def _shrunk(b: BuiltinBuilder) -> None:
-    _never_scalar(b, all(b.op.shrink_axis_mask >> axis & 1 for axis in range(b.op.input.rank)))
+    removed = all(b.op.shrink_axis_mask >> axis & 1 for axis in range(b.op.input.rank))
+    _never_scalar(b, removed and not (b.op.new_axis_mask or b.op.ellipsis_mask))
 
 
 def _never_scalar(b: BuiltinBuilder, is_scalar: bool) -> None:

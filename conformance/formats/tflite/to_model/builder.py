@@ -168,7 +168,7 @@ class NodeBuilder:
         roles: dict[str, int] = {}
         params = self._fields(name)
         for position, role in enumerate(builtin.inputs):
-            if not (self.has(position) and hasattr(op, role)):
+            if not (self.has(position) and hasattr(op, role) and getattr(op, role).is_in_nnapi):
                 continue
             if isinstance(slot := getattr(op, role), Param):
                 params[role] = _parameter_value(slot, self.value(position))
@@ -184,6 +184,8 @@ class NodeBuilder:
         for field, path in builtin.fields.items():
             value = getattr(self.options(builtin.options), field)
             param, _, part = path.partition(".")
+            if not getattr(OPERATIONS[name], param).is_in_nnapi:
+                continue
             if param in CODES:
                 choices = {code: choice for choice, code in CODES[param].items()}
                 if value not in choices:

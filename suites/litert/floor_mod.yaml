@@ -1,0 +1,136 @@
+cases:
+  - name: worked
+    description: The remainder has the divisor's sign.
+    op: FLOOR_MOD
+    inputs:
+      a: {type: int32, data: [5, -5, 5, -6]}
+      b: {type: int32, data: [3, 3, -3, 3]}
+    expect: [2, 1, -1, 0]
+
+  - name: broadcast
+    description: Either operand may be the smaller one, along any axis or in rank.
+    op: FLOOR_MOD
+    matrix:
+      shapes:
+        - {name: same, a: [5, 3, 7, 2], b: [5, 3, 7, 2]}
+        - {name: channels, a: [2, 3, 4, 5], b: [5]}
+        - {name: channels_first, a: [5], b: [2, 3, 4, 5]}
+        - {name: pixels, a: [2, 3, 4, 5], b: [2, 3, 4, 1]}
+        - {name: pixels_first, a: [2, 3, 4, 1], b: [2, 3, 4, 5]}
+        - {name: single_value, a: [3, 17], b: [1]}
+        - {name: single_value_first, a: [1], b: [3, 17]}
+        - {name: both, a: [5, 4, 3, 1], b: [4, 1, 2]}
+        - {name: rank_5, a: [2, 1, 3, 2, 4], b: [3, 1, 2, 1]}
+        - {name: rank_6, a: [2, 1, 2, 1, 2, 1], b: [2, 3, 1, 2, 2, 3]}
+    inputs:
+      a: {shape: $shapes.a, data: {uniform: [-40, 40]}}
+      b: {shape: $shapes.b, data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    variations: [relaxed, float16, int32]
+    tagged: {smoke: ["shapes=both,int32", "shapes=pixels_first,relaxed"]}
+
+  - name: scalar
+    description: The second operand is a constant of rank 0, as converters write a plain number.
+    op: FLOOR_MOD
+    inputs:
+      a: {shape: [2, 3, 5], data: {uniform: [-40, 40]}}
+    constants:
+      b: {shape: [], type: tensor_float32, data: 3}
+
+  - name: tails
+    description: Channel counts on both sides of each vector width.
+    op: FLOOR_MOD
+    matrix:
+      channels: [3, 8, 17, 33, 65, 129]
+    inputs:
+      a: {shape: [3, $channels], data: {uniform: [-40, 40]}}
+      b: {shape: [$channels], data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    variations: [float16, int32]
+
+  - name: long
+    description: Past the sizes of tiles, textures and 16-bit counters, along different axes.
+    op: FLOOR_MOD
+    matrix:
+      shapes:
+        - {name: row, a: [2, 1025], b: [1025]}
+        - {name: column, a: [4099, 2], b: [4099, 1]}
+        - {name: vector, a: [65539], b: [65539]}
+    inputs:
+      a: {shape: $shapes.a, data: {uniform: [-40, 40]}}
+      b: {shape: $shapes.b, data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+
+  - name: constant_second
+    description: Back ends prepare a constant ahead of time, and have a path for a single value.
+    op: FLOOR_MOD
+    matrix:
+      shape: [[1], [67], [2, 67]]
+    inputs:
+      a: {shape: [2, 67], data: {uniform: [-40, 40]}}
+    constants:
+      b: {shape: $shape, data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    variations: [float16, int32]
+
+  - name: constant_first
+    description: Back ends may swap the operands to put a constant second.
+    matrix:
+      shape: [[1], [67], [2, 67]]
+    inputs:
+      b: {shape: [2, 67], data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    constants:
+      a: {shape: $shape, data: {uniform: [-40, 40]}}
+    operations:
+      - {op: FLOOR_MOD, inputs: [a, b], outputs: [result]}
+    variations: [float16, int32]
+    tagged: {smoke: ["shape=67"]}
+
+  - name: temporaries
+    description: >
+      Inside a graph a tensor has the back end's own layout, and its shape may not be told.
+    op: FLOOR_MOD
+    inputs:
+      a: {shape: [2, 3, 4, 5], data: {uniform: [-40, 40]}}
+      b: {shape: [3, 1, 5], data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    variations: [internal_inputs, internal_outputs, unknown_shapes]
+
+  - name: combined
+    description: >
+      A constant is broadcast over more than 4 batches, 256 rows, 256 channels and 65,536 elements.
+    op: FLOOR_MOD
+    inputs:
+      a: {shape: [5, 3, 19, 259], data: {uniform: [-40, 40]}}
+    constants:
+      b: {shape: [5, 1, 1, 259], data: {choice: [-7, -3, -1.5, 1.25, 3, 5]}}
+    tagged: {smoke: [""]}
+
+  - name: integer_signs
+    description: Every pair of signs, with and without a remainder, in each type of integer.
+    op: FLOOR_MOD
+    matrix:
+      type: [int32, int64, int16, int8]
+    inputs:
+      a: {type: $type, shape: [255, 1], data: {range: [-127, 128]}}
+      b: {type: $type, data: [-100, -7, -2, -1, 1, 2, 3, 7, 64, 127]}
+    tagged: {smoke: ["type=int32", "type=int16"]}
+
+  - name: large_integers
+    description: Float32 can't hold these, so a quotient by way of it is wrong.
+    op: FLOOR_MOD
+    inputs:
+      a: {type: int32, data: [[2147483647], [-2147483647], [16777217], [-1000000007]]}
+      b: {type: int32, data: [1, -1, 3, -7, 65537, 2147483646]}
+    tagged: {smoke: [""]}
+
+  - name: fractions
+    description: Every pair of signs, where no quotient is near a whole number.
+    op: FLOOR_MOD
+    inputs:
+      a: {data: [[-100.3], [-7.1], [-0.2], [0.2], [7.1], [100.3]]}
+      b: {data: [-3, -0.75, 0.75, 3, 1000]}
+    tagged: {smoke: [""]}
+
+  - name: past_float64
+    description: Neither int32 nor float64 can hold these, as in a hash that picks a bucket.
+    op: FLOOR_MOD
+    inputs:
+      a: {type: int64, data: [[9007199254740993], [-9223372036854775807], [4294967297]]}
+      b: {type: int64, data: [2, -7, 1000003, 4294967311]}
+    tagged: {smoke: [""]}
