@@ -488,7 +488,7 @@ def test_layers_that_litert_gets_as_themselves_are_checked(tmp_path):
 
 
 def test_an_onnx_layer_is_not_checked_if_its_conversion_keeps_it_from_litert(tmp_path):
-    nodes = [node("LeakyRelu", "x", "a"), node("Erf", "a", "b"), node("Elu", "b", "y", alpha=0.5)]
+    nodes = [node("LeakyRelu", "x", "a"), node("Atan", "a", "b"), node("Elu", "b", "y", alpha=0.5)]
     done, verdicts = check_on_xnnpack(saved(model_of(nodes, {"x": np.zeros(4, "f4")}), tmp_path))
     assert (done.code, verdicts) == (3, ["pass", "not_run", "not_run"])
     assert "can't be converted to TFLite: ELU" in done.text
@@ -507,7 +507,7 @@ def onnx_with(middle, folder, *, is_declared=False):
     return saved(model, folder, "NET.ONNX")
 
 
-@pytest.mark.parametrize("middle", [node("Erf", "a", "b"), node("Magic", "a", "b", domain="mine")])
+@pytest.mark.parametrize("middle", [node("Atan", "a", "b"), node("Magic", "a", "b", domain="mine")])
 def test_onnx_layers_after_one_with_no_equivalent_are_checked(check, tmp_path, middle):
     done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
     assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}

@@ -19,7 +19,7 @@ from conformance.formats.onnx.values import (
 )
 from conformance.graphs.builder import DeclaredOutput, GraphBuilder
 from conformance.graphs.edit import producers_of, pruned
-from conformance.model import UNQUANTIZED, Graph, Model, Quantization
+from conformance.model import LITERT_ONLY, UNQUANTIZED, Graph, Model, Quantization
 from conformance.reference import Executor
 
 VALUE_PRESERVING = {
@@ -55,6 +55,11 @@ class NodeBuilder:
         self._known = known
         self._graph = GraphBuilder()
         self._inputs: dict[str, int] = {}
+
+    @property
+    def is_for_litert(self) -> bool:
+        """Whether the layer goes to LiteRT, so that a rule may use a builtin that NNAPI lacks."""
+        return self.feature_level == LITERT_ONLY
 
     def op(
         self, name: str, *inputs: Value, into: ResultType | None = None, **params: object

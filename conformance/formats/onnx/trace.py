@@ -109,7 +109,8 @@ class _Trace:
         try:
             graph = builder.finish(results)
             inputs = {it.name: self._known[it.name].nnapi_data() for it in graph.input_operands}
-            level = check_model(Model(graph), [*inputs.values()], for_nnapi=True).feature_level
+            for_nnapi = not builder.is_for_litert
+            level = check_model(Model(graph), [*inputs.values()], for_nnapi=for_nnapi).feature_level
             outputs = _computed(graph, [*inputs.values()])
         except InvalidModelError as error:
             raise UnsupportedError(str(error)) from None

@@ -22,7 +22,7 @@ TYPES = {
     "uint8": OperandType.TENSOR_QUANT8_ASYMM,
     "int8": OperandType.TENSOR_QUANT8_ASYMM_SIGNED,
 }
-FLOAT32 = np.dtype(np.float32)
+FLOAT32, INT32 = np.dtype(np.float32), np.dtype(np.int32)
 PLAIN = Quantization(1.0)
 """The quantization of 8-bit integers that stand for themselves."""
 

@@ -78,11 +78,11 @@ def test_imported_models_run_and_a_bad_one_stops_no_other(tmp_path):
     saved(classifier(), models, "net.onnx")
     saved(model_of([node("NonZero", "k")], {}, {"k": np.int32(7)}), models, "scalar.onnx")
     saved(model_of([node("NonZero", "k")], {}, {"k": [0, 0]}), models, "empty.onnx")
-    saved(model_of([node("Erf", "x", name="bell")], {"x": X}), models, "erf.onnx")
+    saved(model_of([node("Atan", "x", name="slope")], {"x": X}), models, "atan.onnx")
     done = conformance("import", models, "--out", tmp_path / "cases", "--jobs", 1)
     assert done.code == 1
-    assert "erf.onnx" in done.text
-    assert "bell (Erf)" in done.text
+    assert "atan.onnx" in done.text
+    assert "slope (Atan)" in done.text
     scalar = (tmp_path / "cases/scalar.yaml").read_text()
     assert "expect: [[0]]" in scalar
     assert "Folded to a constant" in scalar
@@ -112,7 +112,7 @@ def test_each_distinct_layer_is_a_case_on_its_real_activations(tmp_path):
 
 def partly_unsupported():
     nodes = [
-        node("Erf", "x", "a", name="bell"),
+        node("Atan", "x", "a", name="slope"),
         node("Relu", "a", "b", name="after"),
         node("Magic", "b", "c", name="custom", domain="vendor"),
         node("Neg", "c", "d", name="lost"),
@@ -126,13 +126,13 @@ def test_an_unsupported_node_stops_only_what_cant_be_computed(tmp_path):
     network = network_of(partly_unsupported(), tmp_path, {"x": X})
     assert [layer.name for layer in network.layers if layer.graph] == ["after", "beside"]
     assert "custom" in network.layers[3].unsupported_reason
-    assert network.values["a"][0, 0] == pytest.approx(0.8427, abs=1e-4)
+    assert network.values["a"][0, 0] == pytest.approx(0.7854, abs=1e-4)
 
 
 def test_a_refusal_names_each_unsupported_node(tmp_path):
     path = saved(partly_unsupported(), tmp_path)
     named = [line.split(":")[0].strip() for line in refusal(path).splitlines()[1:]]
-    assert named == ["bell (Erf)", "custom (vendor.Magic)", "arc (Acos)"]
+    assert named == ["slope (Atan)", "custom (vendor.Magic)", "arc (Acos)"]
     left_out = [each for each in read_cases(path, per_op=True) if isinstance(each, FormatError)]
     assert len(left_out) == 4
 
@@ -212,7 +212,7 @@ def test_outputs_keep_their_order_whatever_writes_them(tmp_path):
     nodes = [
         node("Neg", "x", "a"),
         node("Abs", "a", "b"),
-        node("Erf", "k", "c"),
+        node("Atan", "k", "c"),
         node("Acos", "x", "unused"),
     ]
     model = model_of(nodes, {"x": X}, {"k": X}, outputs="c b x a")
@@ -253,7 +253,7 @@ def test_functions_and_constant_branches_are_inlined(tmp_path):
     leaky = node("LeakyRelu", "i", "o")
     leaky.attribute.add(name="alpha", ref_attr_name="slope", type=onnx.AttributeProto.FLOAT)
     branches = {
-        "then_branch": graph_of([node("Erf", "a", "r")]),
+        "then_branch": graph_of([node("Atan", "a", "r")]),
         "else_branch": graph_of([node("Neg", "a", "r")]),
     }
     nodes = [node("Leak", "x", "a", domain="own", slope=0.5), node("If", "no", **branches)]

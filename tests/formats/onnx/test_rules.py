@@ -1,9 +1,12 @@
 """Tests each rule against ONNX's evaluator, on random shapes, attributes and data."""
 
+import math
+
 import numpy as np
 import pytest
 
 from conformance.formats.onnx import read_network
+from conformance.model import LITERT_ONLY
 from tests.formats.onnx.models import assert_same, computed, evaluated, model_of, node, saved
 
 DRAWS = 10
@@ -30,6 +33,9 @@ class Draws:
 
     def ties(self, shape, dtype):
         return np.asarray(self.random.integers(-3, 4, shape)).astype(dtype)
+
+    def bytes(self, shape, dtype):
+        return np.asarray(self.random.integers(0, 256, shape)).astype(dtype)
 
     def anything(self, shape):
         return self.ties(shape, self.pick("f4", "f2", "i4", "i8", "u1", "i1", "?"))
@@ -98,6 +104,30 @@ def matmul(d):
     a, b = (d.pick([k], *[[*d.narrowed(batches), *it]] * 3) for it in ((m, k), (k, n)))
     dtype = d.pick("f4", "i4")
     return one("MatMul", {"a": d.ties(a, dtype), "b": d.ties(b, dtype)})
+
+
+def integer_matmul(d):
+    batches, (m, k, n) = d.shape(0, 3), d.numbers(3, 1, 3)
+    a, b = (d.pick([k], *[[*d.narrowed(batches), *it]] * 3) for it in ((m, k), (k, n)))
+    a_type, b_type = d.pick("u1", "i1"), d.pick("u1", "i1")
+    b_zero = d.bytes(d.pick([], [n] * (len(b) > 1)), b_type)
+    tensors = {"a": d.bytes(a, a_type), "b": d.bytes(b, b_type), "az": d.bytes([], a_type)}
+    *given, last = [*tensors.items(), ("bz", b_zero)][: d.pick(2, 3, 4, 4)]
+    return one("MatMulInteger", dict(given), dict([last]))
+
+
+def dynamic_quantization(d):
+    """In the last kind of data, the scale is 1, and every other value is a half."""
+    x = d.floats(*d.shape(0))
+    halves = np.float32([-d.pick(2, 3), *np.arange(-2, 252, 0.5)])
+    x = d.pick(x, x * 1e4, abs(x), -abs(x), x * 0, *[np.float32([*halves, halves[0] + 255])] * 2)
+    return one("DynamicQuantizeLinear", {"x": np.asarray(x)}, outputs="y scale zero")
+
+
+def gelu(d):
+    kind, more = d.pick(("Erf", {}), ("Gelu", {}), ("Gelu", {"approximate": "tanh"}))
+    x = np.asarray(d.floats(*d.shape(0)) * d.pick(2, 30), d.pick("f4", "f4", "f2"))
+    return one(kind, {"x": x}, **more)
 
 
 def arithmetic(d):
@@ -255,13 +285,14 @@ MAKERS = [
     *(convolution, transposed_convolution, global_pool, gemm, matmul, arithmetic, activation),
     *(clip, cast, where, transpose, slice_, gather, concat, split, repeat, pad, blocks, reduction),
     *(ranking, normalization, channel_normalization, resize, quantized_convolution),
+    *(integer_matmul, dynamic_quantization, gelu),
 ]
 
 
 def check(model, inputs, expected, folder, seed):
-    """Checks a node at the newest feature level, and at an old one unless it needs more."""
+    """Checks a node for LiteRT, the newest feature level, and an old one unless it needs more."""
     path = saved(model, folder)
-    for level in (8, 2 + seed % 2):
+    for level in (LITERT_ONLY, 8, 2 + seed % 2):
         network = read_network(path, inputs, feature_level=level, seed=0)
         (layer,) = network.layers
         if level < 8 and "feature level" in layer.unsupported_reason:
@@ -278,6 +309,29 @@ def test_the_nnapi_graph_computes_what_onnx_does(make, tmp_path):
     for seed in range(DRAWS):
         model, inputs = make(Draws(seed))
         check(model, inputs, evaluated(model, inputs), tmp_path, seed)
+
+
+def values_of(model, inputs, folder):
+    return read_network(saved(model, folder), inputs, feature_level=8, seed=0).values
+
+
+def test_erf_is_as_exact_as_float32_allows(tmp_path):
+    x = np.float32([*np.linspace(-6, 6, 2401), 1e-20, -3e38])
+    y = values_of(*one("Erf", {"x": x}), tmp_path)["y"]
+    np.testing.assert_allclose(y, [math.erf(each) for each in x], rtol=1e-6)
+
+
+def test_each_row_of_an_integer_product_may_have_its_own_zero_point(tmp_path):
+    """ONNX's evaluator lines them up with the columns, against the specification."""
+    a, b, zeros = np.uint8([[3, 4], [30, 40]]), np.int8([[1], [-10]]), np.uint8([1, 20])
+    y = values_of(*one("MatMulInteger", {"a": a}, {"b": b, "zeros": zeros}), tmp_path)["y"]
+    assert y.tolist() == [[-28], [-190]]
+
+
+def test_litert_gets_its_own_gelu(tmp_path):
+    model, inputs = one("Gelu", {"x": np.float32([1, 2])}, approximate="tanh")
+    network = read_network(saved(model, tmp_path), inputs, feature_level=LITERT_ONLY, seed=0)
+    assert [each.name for each in network.layers[0].graph.operations] == ["GELU"]
 
 
 def pooled(cells, kernel, stride, before, after, ceil_mode, combine):

@@ -89,6 +89,8 @@ def mean(g: NodeBuilder, *terms: Value) -> Value:
 
 @converts("Ceil")
 def ceil(g: NodeBuilder, x: Value) -> Value:
+    if g.is_for_litert:
+        return g.elementwise("CEIL", x)
     return g.elementwise("NEG", g.elementwise("FLOOR", g.elementwise("NEG", x)))
 
 
@@ -99,13 +101,17 @@ def reciprocal(g: NodeBuilder, x: Value) -> Value:
 
 @converts("Sign")
 def sign(g: NodeBuilder, x: Value) -> Value:
+    if g.is_for_litert:
+        return g.elementwise("SIGN", x)
     sides = (g.elementwise(name, x, x.like(0)) for name in ("GREATER", "LESS"))
     return g.elementwise("SUB", *(g.from_bool(side, x.dtype) for side in sides))
 
 
 @converts("Cos")
 def cos(g: NodeBuilder, x: Value) -> Value:
-    """Computes 1 - 2 sin²(x / 2), since adding π / 2 to a large angle would round it."""
+    """On NNAPI, computes 1 - 2 sin²(x / 2), since adding π / 2 to a large angle would round it."""
+    if g.is_for_litert:
+        return g.elementwise("COS", x)
     sine = g.elementwise("SIN", g.elementwise("MUL", x, x.like(0.5)))
     twice = g.elementwise("ADD", sine, sine)
     return g.elementwise("SUB", x.like(1), g.elementwise("MUL", twice, sine))
@@ -140,6 +146,8 @@ def prelu(g: NodeBuilder, x: Value, slope: Value) -> Value:
 
 @converts("LeakyRelu")
 def leaky_relu(g: NodeBuilder, x: Value, alpha: float) -> Value:
+    if g.is_for_litert:
+        return g.elementwise("LEAKY_RELU", x, alpha=alpha)
     return g.elementwise("PRELU", x, x.like(alpha))
 
 

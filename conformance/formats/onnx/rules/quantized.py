@@ -9,9 +9,11 @@ from onnx import helper
 from conformance.formats.onnx.builder import NodeBuilder, ResultType
 from conformance.formats.onnx.rules.elementwise import converted
 from conformance.formats.onnx.rules.matrices import dense, matmul
+from conformance.formats.onnx.rules.movement import selected
+from conformance.formats.onnx.rules.reductions import reduced
 from conformance.formats.onnx.rules.registry import converts, converts_each
 from conformance.formats.onnx.rules.windows import Sizes, conv, global_pool
-from conformance.formats.onnx.values import FLOAT32, PLAIN, UnsupportedError, Value, value_of
+from conformance.formats.onnx.values import FLOAT32, INT32, PLAIN, UnsupportedError, Value, value_of
 from conformance.model import Quantization
 
 
@@ -75,6 +77,53 @@ def dequantize(
         steps = g.elementwise("SUB", steps, converted(g, _along(zero_point, x, axis), FLOAT32))
     scales = converted(g, _along(scale, x, axis), FLOAT32)
     return converted(g, g.elementwise("MUL", steps, scales), dtype)
+
+
+@converts("DynamicQuantizeLinear")
+def dynamic_quantize(g: NodeBuilder, x: Value) -> list[Value]:
+    """Computes the scale and the zero point in the graph. The bytes stand for themselves."""
+    zero, as_bytes = x.like(0), ResultType(np.dtype(np.uint8), PLAIN)
+    least, most = (
+        g.elementwise(with_zero, reduced(g, name, x, range(x.rank), keep=False), zero)
+        for name, with_zero in (("REDUCE_MIN", "MINIMUM"), ("REDUCE_MAX", "MAXIMUM"))
+    )
+    step = g.elementwise("DIV", g.elementwise("SUB", most, least), x.like(255))
+    scale = selected(g, g.elementwise("GREATER", most, least), step, x.like(1))
+    zero_point = _rounded(g, g.elementwise("DIV", g.elementwise("SUB", zero, least), scale))
+    steps = g.elementwise("ADD", _rounded(g, g.elementwise("DIV", x, scale)), zero_point)
+    y, stored_zero = (g.elementwise("QUANTIZE", it, into=as_bytes) for it in (steps, zero_point))
+    return [y, scale, stored_zero]
+
+
+def _rounded(g: NodeBuilder, x: Value) -> Value:
+    """Rounds halves to even, which QUANTIZE doesn't promise. It is exact below 2^23."""
+    if g.is_for_litert:
+        return g.elementwise("ROUND", x)
+    half, quarter = g.elementwise("MUL", x, x.like(0.5)), x.like(0.25)
+    floors = (g.elementwise("FLOOR", g.elementwise(it, quarter, half)) for it in ("ADD", "SUB"))
+    return g.elementwise("SUB", *floors)
+
+
+@converts("MatMulInteger")
+def integer_matmul(
+    g: NodeBuilder, a: Value, b: Value, a_zero: Value | None = None, b_zero: Value | None = None
+) -> Value:
+    """Multiplies in int32, since a quantized product would round its sums to 8 bits."""
+    if a_zero and a_zero.rank == 1 and a.rank > 1:  # It has one for each row.
+        a_zero = a_zero.reshaped(-1, 1)
+    a, b = _steps(g, a, a_zero), _steps(g, b, b_zero)
+    if b.rank > 2:
+        return matmul(g, a, b)
+    return matmul(g, a.reshaped(-1, a.shape[-1]), b).reshaped(*a.shape[:-1], *b.shape[1:])
+
+
+def _steps(g: NodeBuilder, x: Value, zero_point: Value | None) -> Value:
+    """Returns 8-bit integers less their zero point, in int32."""
+    _require_8_bits(x.dtype)
+    steps = converted(g, x, INT32)
+    if not zero_point:
+        return steps
+    return g.elementwise("SUB", steps, converted(g, zero_point, INT32)).reshaped(*x.shape)
 
 
 def _weights(w: Value, scale: Value, zero_point: Value | None, x: Value) -> Value:
