@@ -58,6 +58,7 @@ def _loose_keys() -> Json:
     size = _or_reference({"type": "integer", "minimum": 0})
     limit = _or_reference({"type": "number", "minimum": 0})
     data = {"propertyNames": {"enum": list(SOURCES)}, "minProperties": 1, "maxProperties": 1}
+    numbers = {"type": "array", "items": _or_reference({"type": "number"})}
     tolerance = {"properties": {"atol": limit, "rtol": limit}, "additionalProperties": False}
     return {
         "name": NAME,
@@ -66,7 +67,7 @@ def _loose_keys() -> Json:
         "op": _words(sorted(OPERATIONS), prefixed=True),
         "type": _words(types, [*TENSOR_TYPES, *SCALAR_TYPES], prefixed=True),
         "shape": {"anyOf": [{"type": "array", "items": size}, _words(["unknown"])]},
-        "channel_scales": {"type": "array", "items": _or_reference({"type": "number"})},
+        "channel_scales": {"anyOf": [numbers, {"type": "object", **data}]},
         "sparse": {"anyOf": [{"type": "boolean"}, {"type": "array", "items": size}]},
         "storage": _words(Storage),
         "data": data,

@@ -11,6 +11,7 @@ from conformance.evaluate.expected import Expected, run_reference
 from conformance.evaluate.preparation import PreparedCase
 from conformance.judge import Verdict, compare
 from conformance.judge.bounds import Comparison
+from conformance.judge.difference import errors
 from conformance.model import Array, format_shape, shapes_agree
 from conformance.ops.framework.nondeterminism import Samples, Unspecified
 from conformance.results import Symptom
@@ -157,11 +158,11 @@ class RepeatChecker:
             if isinstance(expected.nondeterminism[i], Samples):
                 continue
             with np.errstate(all="ignore"):
-                a, b = self._outputs[i].astype(np.float64), rerun[i].astype(np.float64)
-                width = 2 * (tolerances[i].atol + tolerances[i].rtol * abs(a))
+                first = self._outputs[i]
+                width = 2 * (tolerances[i].atol + tolerances[i].rtol * abs(first.astype(float)))
                 if expected.bounds:
                     width += expected.bounds[i].high.astype(np.float64) - expected.bounds[i].low
-                if ((abs(a - b) > width) & is_specified).any():
+                if ((abs(errors(first, rerun[i])) > width) & is_specified).any():
                     return name
         return ""
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from conformance.graphs.errors import FieldError, quoted, unknown
-from conformance.graphs.values import as_lists, checked_cast, same_operand
+from conformance.graphs.values import as_lists, checked_cast, exact_numbers, same_operand
 from conformance.model import (
     UNQUANTIZED,
     Graph,
@@ -181,7 +181,7 @@ class OperandEncoder:
         for part, value in zip(form, values, strict=True):
             type_ = part.types(main)[0]
             try:
-                data = checked_cast(np.array(value, np.float64), type_)
+                data = checked_cast(exact_numbers(value, type_), type_)
             except FieldError as error:
                 raise FieldError(f"{slot.name}: {error}", "params", slot.name) from None
             label = f"{name}.{part.label}" if part.label else name

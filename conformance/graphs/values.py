@@ -8,17 +8,27 @@ from conformance.graphs.errors import FieldError
 from conformance.model import Array, Operand, OperandType
 
 
+def exact_numbers(numbers: object, type_: OperandType) -> Array:
+    """Returns numbers in float64, or for int64, which that can't hold, as Python's own."""
+    return np.array(numbers, object if type_ is OperandType.TENSOR_INT64 else np.float64)
+
+
 def checked_cast(numbers: Array, type_: OperandType) -> Array:
     """Converts numbers to a type. Floats are rounded; anything else must fit exactly."""
     with np.errstate(all="ignore"):
-        values = numbers.astype(type_.dtype)
+        castable = numbers
+        if numbers.dtype == object:  # Casting one that is out of range would raise.
+            least, most = type_.integer_range
+            castable = np.where((numbers >= least) & (numbers <= most), numbers, 0)
+        values = castable.astype(type_.dtype)
     unfit = np.isinf(values) > np.isinf(numbers) if type_.is_float else values != numbers
     if type_ is OperandType.TENSOR_QUANT4_SYMM:
         unfit |= values != values.clip(*type_.integer_range)
     if np.count_nonzero(unfit):
         value = numbers.flat[unfit.argmax()]
         place = f", value {unfit.argmax() + 1:,} of {unfit.size:,}," if unfit.size > 2 else ""
-        raise FieldError(f"{value:.10g}{place} doesn't fit {type_}, which holds {_range(type_)}")
+        shown = value if isinstance(value, int) else f"{value:.10g}"
+        raise FieldError(f"{shown}{place} doesn't fit {type_}, which holds {_range(type_)}")
     return values
 
 

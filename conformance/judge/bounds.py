@@ -178,6 +178,8 @@ def _difference(
     if isinstance(expectation.nondeterminism, Samples) or values.shape != actual.shape:
         return compare(name, values, actual, EXACT, expectation.nondeterminism)
     right = right_picks(bounds.picks, actual) if bounds.picks else None
+    if right is None and values.dtype == np.int64:  # Its limits in float64 are rounded.
+        right = np.asarray((bounds.low <= actual) & (actual <= bounds.high))
     return compare_with_limits(name, values, actual, *limits, right=right)
 
 

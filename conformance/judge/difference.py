@@ -52,6 +52,14 @@ class Difference:
         )
 
 
+def errors(expected: Array, actual: Array) -> Array:
+    """Returns actual - expected in float64. It is 0 only where they are equal, even for int64."""
+    if expected.dtype == actual.dtype == np.int64:
+        (upper, lower), (its_upper, its_lower) = (np.divmod(e, 2**32) for e in (expected, actual))
+        return np.asarray((its_upper - upper) * 2.0**32 + (its_lower - lower))
+    return np.asarray(actual - expected.astype(np.float64))
+
+
 def compare(
     output: str,
     expected: Array,
@@ -70,7 +78,7 @@ def compare(
     # Nothing is near an infinity or a NaN: only the same one is right.
     with np.errstate(invalid="ignore"):
         allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
-        right = (abs(actual - wanted) <= allowed) | (actual == wanted)
+        right = (abs(errors(expected, actual)) <= allowed) | (actual == expected)
     right |= np.isnan(actual) & np.isnan(wanted)
     if nondeterminism is not None:
         right |= nondeterminism.where

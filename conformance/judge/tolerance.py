@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from conformance.model import Model, OperandType
+from conformance.model import LITERT_ONLY, Model, OperandType
 
 
 class Tolerance(NamedTuple):
@@ -41,7 +41,7 @@ def cts_tolerances(model: Model, case_name: str) -> list[Tolerance]:
     def tolerance(type_: OperandType) -> Tolerance:
         if type_.is_float:
             return CTS_FLOAT16 if half_precision else CTS_FLOAT32
-        if type_.dtype.kind == "b":
+        if type_.dtype.kind == "b" or type_.feature_level == LITERT_ONLY:
             return EXACT
         is_quant8 = type_.dtype.itemsize == 1
         return CTS_MOBILENET_QUANT8 if is_quant8 and "mobilenet" in case_name else CTS_INTEGER

@@ -15,6 +15,7 @@ from conformance.cases import Case, load_cases
 from conformance.cases.dump.writer import readable_text
 from conformance.graphs.params import named_parameters, spans_of
 from conformance.judge import EXACT, Difference, Tolerance, cts_tolerances
+from conformance.judge.difference import errors
 from conformance.model import Array, Graph, Operation, format_shape
 from conformance.ops import OPERATIONS
 from conformance.results import Result
@@ -146,7 +147,7 @@ def _error_map(
     expected, actual, low, high = (each.ravel() for each in (expected, actual, *limits))
     with np.errstate(all="ignore"):
         differs = (actual != expected) & ~(np.isnan(actual) & np.isnan(expected))
-        error = np.where(differs, actual.astype(np.float64) - expected, 0)
+        error = np.where(differs, errors(expected, actual), 0)
         marked = differs & ~((actual >= low) & (actual <= high) | np.isnan(low) | np.isnan(high))
     by_bounds = bool(marked.any()) and wrong in (None, np.count_nonzero(marked))
     marked = marked if by_bounds else differs

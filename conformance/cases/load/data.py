@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from conformance import limits
 from conformance.graphs.errors import FieldError, quoted, unknown
-from conformance.graphs.values import checked_cast
+from conformance.graphs.values import checked_cast, exact_numbers
 from conformance.model import Array, Operand, OperandType, Shape, format_shape, shapes_agree
 from conformance.ops.random.rng import stream_key, unit_uniform
 from conformance.phrases import counted
@@ -138,11 +139,11 @@ Generator: TypeAlias = Callable[[object, OperandType, int], Series]
 
 
 def _parse_literal(value: object, type_: OperandType) -> Array:
-    """Reads a value or a nested list into float64, which holds every operand value exactly."""
+    """Reads a value or a nested list into an array that holds its numbers exactly."""
     if set(map(type, value if isinstance(value, list) else [value])) <= {int, float}:
-        return np.array(value, np.float64)
+        return exact_numbers(value, type_)
     items = np.array(value, object)
-    numbers = np.empty(items.shape)
+    numbers = np.empty(items.shape, object)
     flat = numbers.reshape(-1)
     for position, item in enumerate(items.reshape(-1)):
         if isinstance(item, str):
@@ -154,14 +155,14 @@ def _parse_literal(value: object, type_: OperandType) -> Array:
             wanted = "true or false" if type_.dtype.kind == "b" else "a number"
             raise FieldError(f"expected {wanted}, not {quoted(item)}", *path)
         flat[position] = item
-    return numbers
+    return exact_numbers(numbers, type_)
 
 
 def _numbers(argument: object, type_: OperandType, counts: tuple[int, ...], usage: str) -> Array:
     numbers = _parse_literal(argument, type_)
     if numbers.ndim != 1 or not numbers.size or (counts and numbers.size not in counts):
         raise FieldError(f"expected {usage}, not {quoted(argument)}")
-    if counts and not np.isfinite(numbers).all():
+    if counts and not np.isfinite(numbers.astype(np.float64)).all():
         raise FieldError(f"expected finite numbers, not {quoted(argument)}")
     return numbers
 
@@ -178,7 +179,7 @@ def fill(argument: object, type_: OperandType, _key: int) -> Series:
     value = _parse_literal(argument, type_)
     if value.ndim:
         raise FieldError(f"expected one value, not {quoted(argument)}")
-    return Series(lambda positions: np.full(positions.shape, value))
+    return Series(lambda positions: np.full(positions.shape, value, value.dtype))
 
 
 def range_(argument: object, type_: OperandType, _key: int) -> Series:
@@ -189,7 +190,7 @@ def range_(argument: object, type_: OperandType, _key: int) -> Series:
     length = math.ceil(min(max(steps, 0), 2**62) - 1e-9)
     if length < 1:
         raise FieldError(f"{quoted(argument)} holds no value; STEP must lead from START to STOP")
-    return Series(lambda positions: start + positions % length * step, length)
+    return Series(lambda at: start + exact_numbers(at % length, type_) * step, length)
 
 
 def repeat(argument: object, type_: OperandType, _key: int) -> Series:
@@ -208,7 +209,16 @@ def integers(argument: object, type_: OperandType, key: int) -> Series:
     low, high = _interval(argument, type_)
     if low % 1 or high % 1:
         raise FieldError(f"expected whole numbers, not {quoted(argument)}")
+    if type_ is OperandType.TENSOR_INT64:
+        return Series(partial(_long_integers, int(low), int(high), key))
     return Series(lambda positions: low + np.floor(unit_uniform(key, positions) * (high - low + 1)))
+
+
+def _long_integers(low: int, high: int, key: int, positions: Array) -> Array:
+    """Draws twice for each value, as one float has too few bits to reach every int64."""
+    upper, lower = (unit_uniform(key, 2 * positions + half) * 2**48 for half in (0, 1))
+    bits = (upper.astype(np.int64).astype(object) << 48) + lower.astype(np.int64).astype(object)
+    return np.asarray(low + (bits * (high - low + 1) >> 96))
 
 
 def choice(argument: object, type_: OperandType, key: int) -> Series:

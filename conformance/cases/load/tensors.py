@@ -73,6 +73,8 @@ class TensorTable:
                 return  # NNAPI's C API can list one operand as both an input and an output.
             section = self.paths[name][-2]
             raise FieldError(f"{name} is already declared under {section}", at_key=True)
+        if isinstance(spec.channel_scales, dict):
+            spec = spec.model_copy(update={"channel_scales": self._channel_scales(name, spec)})
         index = self.add_undeclared(name)
         self._specs[index], self.paths[name] = spec, path
         value = spec.expect if isinstance(spec, OutputSpec) else getattr(spec, "data", None)
@@ -134,6 +136,21 @@ class TensorTable:
             if operand.type is first.type and spec.scale is None and not any(operand.quantization):
                 operand = operand._replace(quantization=first.quantization)
             self.operands[index] = operand
+
+    def _channel_scales(self, name: str, spec: TemporarySpec) -> list[float]:
+        """Makes the scales that are given as data, one for each channel or block of the shape."""
+        shape, dim = spec.shape if isinstance(spec.shape, tuple) else (), spec.channel_dim or 0
+        count = None
+        if dim < len(shape):
+            count = (math.prod(shape) // spec.block_size if spec.block_size else shape[dim],)
+        operand = Operand(name, OperandType.TENSOR_FLOAT32, count)
+        try:
+            scope = f"{self._graph} channel_scales"
+            scales = self._source.data(spec.channel_scales, operand, scope, any_size=True)
+        except FieldError as error:
+            error.path = ("channel_scales", *error.path)
+            raise
+        return list(scales.ravel().tolist())
 
     def _give_value(self, index: int, spec: InputSpec) -> None:
         operand = self.operands[index]
@@ -235,6 +252,7 @@ def _quantization(spec: TemporarySpec) -> Quantization:
         raise FieldError("`block_size` needs `channel_scales`, one for each block", "block_size")
     if not (spec.scale or spec.zero_point or spec.channel_scales):
         return UNQUANTIZED
+    assert not isinstance(spec.channel_scales, dict), "`declare` has made a list of them"
     scales = tuple(map(_single_precision, spec.channel_scales or ()))
     dim = spec.channel_dim if scales and spec.channel_dim else 0
     if block_size := spec.block_size or 0:  # LiteRT stores the scales of blocks in float16.

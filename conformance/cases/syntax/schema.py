@@ -113,6 +113,15 @@ def _shape(value: object) -> Shape | Literal["unknown"]:
     raise ValueError(f"a shape is a list of sizes such as [2, 3], or unknown; not {quoted(value)}")
 
 
+def _scales(value: object) -> list[float] | dict[str, Any]:
+    if isinstance(value, dict):
+        return value
+    if isinstance(value, list) and set(map(type, value)) <= {int, float}:
+        return value
+    example = "such as {uniform: [0.01, 0.1]}"
+    raise ValueError(f"expected a list of numbers, or data {example}; not {quoted(value)}")
+
+
 def _sparse(value: object) -> bool | Shape:
     if isinstance(value, bool):
         return value
@@ -185,7 +194,7 @@ class TemporarySpec(Spec):
     shape: Annotated[Shape | Literal["unknown"], PlainValidator(_shape)] | None = None
     scale: Scale | None = None
     zero_point: Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)] | None = None
-    channel_scales: list[Scale] | None = None
+    channel_scales: Annotated[list[float] | dict[str, Any], PlainValidator(_scales)] | None = None
     channel_dim: Annotated[StrictInt, Field(ge=0, lt=2**32)] | None = None
     block_size: Annotated[StrictInt, Field(ge=1, lt=2**31)] | None = None
 

@@ -57,9 +57,14 @@ def _at(position: int, change: Change, values: Array) -> Array:
 def _changed(index: int, change: Change, candidate: Candidate) -> Candidate:
     if (values := candidate.tensors.get(index)) is None:
         raise InvalidModelError("another edit has dropped this tensor")
-    zero = candidate.graph.operands[index].quantization.zero_point
+    operand = candidate.graph.operands[index]
+    zero = operand.quantization.zero_point
     with np.errstate(all="ignore"):
-        changed = change(values.astype(np.float64) - zero) + zero
+        numbers = values.astype(np.float64)
+        changed = change(numbers - zero) + zero
         if values.dtype.kind in "iu":
-            changed = changed.clip(np.iinfo(values.dtype).min, np.iinfo(values.dtype).max)
-        return candidate.with_values(index, np.asarray(changed).astype(values.dtype))
+            changed = changed.clip(*operand.type.integer_range)
+        stored = np.asarray(changed).astype(values.dtype)
+        if values.dtype == np.int64:  # Float64 has rounded even those that were to stay.
+            stored = np.where(changed == numbers, values, stored)
+        return candidate.with_values(index, stored)
