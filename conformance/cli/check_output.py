@@ -8,6 +8,7 @@ from conformance.check.search import ON_CPU, LayerSearch
 from conformance.check.segments import Segment
 from conformance.cli.terminal import say, warn
 from conformance.judge import Verdict
+from conformance.model import LITERT_ONLY
 from conformance.phrases import counted
 
 MOST_LISTED = 10
@@ -26,7 +27,8 @@ def print_check(check: Check, given_inputs: Collection[str]) -> None:
     say(f"Inputs: {inputs} random, from --seed {check.run.header.seed}.")
     for search in check.searches:
         target = search.runner.target.identity
-        say(f"\n{target.name}, at feature level {target.feature_level}")
+        level = f", at feature level {target.feature_level}" * (target.feature_level < LITERT_ONLY)
+        say(f"\n{target.name}{level}")
         _print_search(search, is_whole_model=not check.run.header.omissions)
     say()
 

@@ -128,10 +128,10 @@ def _too_old(targets: Sequence[Target], operations: Sequence[str]) -> set[int]:
     """Returns the positions of the targets that lack every operation, and raises if all do."""
     numbers, remarks = set(), []
     for number, target in enumerate(each.identity for each in targets):
-        offered = {name for name, _ in GeneratorConfig((), target.feature_level).offered}
+        config = GeneratorConfig((), target.feature_level)
+        offered = {name for name, _ in config.offered}
         if names := [name for name in operations if name not in offered]:
-            level = f"feature level {target.feature_level}"
-            remarks.append(f"{target.name} has {level}, which is too low for {', '.join(names)}")
+            remarks.append(f"{target.name}: {config.lack_of(names)}")
             if len(names) == len(operations):
                 numbers.add(number)
     if len(numbers) == len(targets):

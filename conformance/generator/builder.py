@@ -58,7 +58,7 @@ class Value(Tensor):
         self.known_shape, self.known_data = data.shape, data
 
     def make_variable(self) -> None:
-        self.operand = self.operand._replace(value=None)
+        self.operand = self.operand._replace(value=None, sparse_block=None)
 
     @cached_property
     def extent(self) -> tuple[float, float]:

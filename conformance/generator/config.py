@@ -1,6 +1,7 @@
 """Says which operations and types random cases may contain, and how often each is drawn."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -11,6 +12,7 @@ from conformance.ops import OPERATIONS, Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.types import FLOAT32
 from conformance.ops.random.rng import stream_key
+from conformance.runtimes.litert import NOT_IN_LITERT
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
 
 OpType: TypeAlias = tuple[str, OperandType]
@@ -63,18 +65,28 @@ class GeneratorConfig:
         """The weight of each OpType of the named operations, of which a case must contain one."""
         wanted = self._weights(list(self.operations or OPERATIONS))
         if not wanted:
-            names = ", ".join(self.operations)
-            raise UsageError(f"feature level {self.feature_level} is too low for {names}")
+            raise UsageError(self.lack_of(self.operations))
         return wanted
+
+    def lack_of(self, operations: Sequence[str]) -> str:
+        """Says why the runtime, at this feature level, offers none of these operations."""
+        names = ", ".join(operations)
+        if not self.for_nnapi:
+            return f"LiteRT has no {names}"
+        if all(OPERATIONS[name].code is None for name in operations):
+            return f"NNAPI has no {names}"
+        return f"feature level {self.feature_level} is too low for {names}"
 
     def _weights(self, names: list[str]) -> dict[OpType, float]:
         weights = {}
         for name in sorted(names):
             op = OPERATIONS[name]
+            if not self.for_nnapi and name in NOT_IN_LITERT:
+                continue
             for main in op.all_types or (FLOAT32,):
                 factor = FAVOURED_FACTOR if (name, main) in self.favoured else 1
                 if op.type_level(main) <= self.feature_level:
-                    weights[name, main] = _base_weight(op) * factor
+                    weights[name, main] = _base_weight(op, for_nnapi=self.for_nnapi) * factor
         preferred = {key: weight for key, weight in weights.items() if key not in self.avoided}
         return preferred or weights
 
@@ -82,7 +94,7 @@ class GeneratorConfig:
 DEFAULT_CONFIG = GeneratorConfig()
 
 
-def _base_weight(op: type[Op]) -> float:
+def _base_weight(op: type[Op], *, for_nnapi: bool) -> float:
     """Returns the weight of each of an operation's main types.
 
     It is higher for more parameters, and for dot products, for which drivers have many fast paths.
@@ -93,7 +105,7 @@ def _base_weight(op: type[Op]) -> float:
     params = sum(isinstance(slot, Param) and slot.is_in_nnapi for slot in op.input_slots)
     emphasis = 2 if op.is_dot_product else 1
     weight = WEIGHT_WITHOUT_PARAMS + min(params, MOST_PARAMS_COUNTED)
-    return emphasis * weight / math.sqrt(len(op.types))
+    return emphasis * weight / math.sqrt(len(op.types if for_nnapi else op.all_types))
 
 
 def op_types_of(model: Model) -> set[OpType]:

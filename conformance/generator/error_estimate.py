@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.generator.builder import Value
 from conformance.judge.tolerance import CTS_FLOAT16, CTS_FLOAT32
+from conformance.ops import Op
 from conformance.ops.framework.types import FLOAT16
 from conformance.ops.intervals.interval import UNITS_PER_TERM
 from conformance.ops.intervals.precision import HALF, SINGLE
@@ -20,6 +21,8 @@ GAIN = 1.5
 """An inexact operation multiplies its inputs' error by this, and by the root of a sum's length."""
 HEADROOM = 4
 """A sum's terms may be this much larger than the greatest result."""
+QUANTIZING_ERROR, QUANTIZED_TERMS = 1 / 127, 60
+"""Quantized activations are this far off a typical one, which adds up over only so many terms."""
 
 
 def amplified_error(error: float, terms: int) -> float:
@@ -35,14 +38,16 @@ def max_terms(error: float, *, is_half: bool) -> int:
 
 
 def set_errors(
-    inputs: Sequence[Value], outputs: Sequence[Value], terms: int, *, is_exact: bool, relaxed: bool
+    op: Op, inputs: Sequence[Value], outputs: Sequence[Value], terms: int, *, relaxed: bool
 ) -> None:
     """Sets the `error` of each output of an operation whose longest sum has this many terms."""
     inherited = max(value.error for value in inputs)
     for value in outputs:
         value.error = inherited
-        if not is_exact:
+        if not op.is_exact:
             own = _rounding_error(value, terms, relaxed=relaxed)
+            if op.is_dynamic_range:
+                own += amplified_error(QUANTIZING_ERROR, min(terms, QUANTIZED_TERMS))
             value.error = amplified_error(inherited, terms) + own
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from conformance.generator.builder import RandomGraphBuilder, Value
 from conformance.generator.error_estimate import max_terms
 from conformance.generator.tensor_data import (
+    per_block_quantization,
     per_channel_quantization,
     quantization_for,
     similar_quantization,
@@ -25,17 +26,28 @@ from conformance.ops import Op
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import NHWC_TO_NCHW, Slot, TensorSlot
-from conformance.ops.framework.types import BOOL, FLOAT16, INT32, PER_CHANNEL
+from conformance.ops.framework.types import (
+    BIASES,
+    BOOL,
+    FLOAT16,
+    INDICES,
+    INT32,
+    INT64,
+    PER_CHANNEL,
+    QUANT4,
+)
 from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.plan import RandomPlan, TensorRequest
 
 REUSE_CHANCE = 0.5
 """The chance that an input is a tensor of the graph, where one fits, and not a new one."""
 LEAD_REUSE_CHANCE = 0.2
+NO_BIAS_CHANCE = 0.15
+SPARSE_CHANCE = 0.1
 DEFAULT_BIAS_SCALE = 2**-14
 """A bias has this scale where no rule gives it one."""
-LARGEST_BIAS = 2**30
-"""A bias below this leaves an int32 accumulator room for the sum."""
+LARGEST_BIAS = {INT32: 2**30, INT64: 2**40}
+"""A bias below this leaves its accumulator, of 32 or 48 bits, room for the sum."""
 
 
 class EmptyTensor(NamedTuple):
@@ -68,7 +80,11 @@ class InputOperands:
         if isinstance(slot, Param) and plan[slot.name] is not None:
             for part, number in zip(form, slot.encode(plan[slot.name]), strict=True):
                 type_, name = part.types(plan.main)[0], f"{slot.name}.{part.label}".rstrip(".")
+                if part.litert_types is INDICES and not plan.for_nnapi:
+                    type_ = plan.type_of(part)
                 yield Value.constant(Operand(name, type_, None), np.array(number, type_.dtype))
+        elif slot.is_omittable_on_litert and plan.beyond_nnapi(NO_BIAS_CHANCE):
+            yield Value(omitted(slot.name, slot, form[0].types(plan.main)[0]), None)
         elif isinstance(slot, TensorSlot) and (slot.name in plan.needs or not slot.omittable):
             if self.lead and slot.name == plan.lead:
                 yield self.lead
@@ -82,7 +98,8 @@ class InputOperands:
     def _tensor(self, slot: TensorSlot[Any], need: TensorRequest, name: str) -> Value:
         plan, shape = self._plan, need.shape
         plan.require(0 < prod(shape) <= self._builder.settings.max_elements)
-        type_ = plan.pick(slot.types(plan.main))
+        type_ = plan.type_of(slot.part)
+        plan.require(shape or type_ is not PER_CHANNEL)
         if plan.is_nchw(slot):
             shape = tuple(shape[axis] for axis in NHWC_TO_NCHW)
         if self.lead and need.values is None and not need.fan_in and plan.chance(REUSE_CHANCE):
@@ -126,16 +143,31 @@ class TensorFiller:
             rule = slot.quantization
             step = rule.scales(self.op) if isinstance(rule, ProductOf) else quantization.scale
             reals = np.rint(reals / np.where(step, step, DEFAULT_BIAS_SCALE))
-            plan.require(abs(reals).max() < LARGEST_BIAS)
+            plan.require(abs(reals).max() < LARGEST_BIAS[value.type])
+        elif value.type.is_integer and value.type is not INT32 and tensor.need.values is None:
+            reals = settings.data.as_integers(
+                reals, value.type, is_free=slot.name not in plan.domains
+            )
         operand = value.operand._replace(quantization=quantization)
-        value.set_data(operand, REFERENCE.store(reals, operand))
+        value.set_data(operand, REFERENCE.store(np.asarray(reals), operand))
         input_share = 0.4 if self._is_peer(slot) else settings.input_share
         if self.builder.depth or not (is_input or plan.chance(input_share)):
             value.operand = operand._replace(value=value.data)
+            if tensor.need.fan_in and self.op.is_dot_product and plan.beyond_nnapi(SPARSE_CHANCE):
+                self._prune(value)
+
+    def _prune(self, value: Value) -> None:
+        """Makes constant weights sparse, in single values or in blocks along their rows."""
+        width = self.plan.pick([n for n in (1, 4, 16) if value.shape[-1] % n == 0])
+        is_kept = self.builder.settings.data.booleans((value.size // width, 1))
+        data = np.where(is_kept, value.data.reshape(-1, width), value.zero_point)
+        data, block = data.reshape(value.shape), (*[1] * (value.rank - 1), width)
+        if not value.zero_point:
+            value.set_data(value.operand._replace(value=data, sparse_block=block), data)
 
     def _is_bias(self, tensor: EmptyTensor) -> bool:
         value, _, need = tensor
-        return value.type is INT32 and self.plan.main.is_quantized and need.values is None
+        return value.type in BIASES and self.plan.main.is_quantized and need.values is None
 
     def _is_peer(self, slot: TensorSlot[Any]) -> bool:
         """Whether the slot holds data as the lead does, rather than weights."""
@@ -160,7 +192,7 @@ class TensorFiller:
         if lead and lead is not value and lead.type is type_ and is_like_lead:
             magnitude = max(map(abs, lead.extent)) or magnitude
         reals = data.up_to(magnitude, value.shape, plan.domains.get(slot.name))
-        is_free = slot.name not in plan.domains and (type_.is_float or type_ is INT32)
+        is_free = slot.name not in plan.domains and (type_.is_float or type_.is_integer)
         if is_free and self._isolates_outliers and plan.chance(settings.boundary_share):
             return data.with_boundary_values(reals, 11 if is_half else 30 if type_ is INT32 else 63)
         return reals
@@ -174,10 +206,13 @@ class TensorFiller:
         self, type_: OperandType, slot: TensorSlot[Any], reals: Array
     ) -> Quantization:
         plan, lead = self.plan, self.lead
-        if type_ is PER_CHANNEL:
+        may_have_many = type_ is PER_CHANNEL or (type_ is QUANT4 and plan.chance(0.8))
+        if may_have_many and self.op.takes_blocks and reals.ndim == 2 and plan.beyond_nnapi(0.5):
+            return per_block_quantization(plan, type_, reals)
+        if may_have_many and reals.ndim:
             dim = plan.between(0, reals.ndim - 1) if slot.channel_dim is None else slot.channel_dim
             return per_channel_quantization(plan, type_, reals, dim)
         may_share = self._is_peer(slot) and slot.name not in plan.domains
-        if may_share and lead and lead.scale and plan.chance(0.4):
+        if may_share and lead and lead.type is type_ and lead.scale and plan.chance(0.4):
             return similar_quantization(plan, type_, lead.quantization)
         return quantization_for(plan, type_, reals)

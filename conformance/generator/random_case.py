@@ -27,7 +27,7 @@ from conformance.ops.binary import Extreme, FusedBinary, Prelu
 from conformance.ops.blocks import ImageMove
 from conformance.ops.conversion import Cast, Dequantize, Quantize
 from conformance.ops.framework.slots import Empty
-from conformance.ops.framework.types import FLOAT32, PER_CHANNEL
+from conformance.ops.framework.types import FLOAT32
 from conformance.ops.joining import Concatenation, Split
 from conformance.ops.matrix import BatchMatmul, WeightedSums
 from conformance.ops.normalization import Softmax
@@ -136,7 +136,7 @@ def _allows_unknown_shapes(builder: RandomGraphBuilder) -> bool:
 
 def _with_unknown_shape(rng: Rng, operand: Operand, *, is_input: bool) -> Operand:
     """Returns the operand with some of its dimensions left unknown, or even its rank."""
-    if not operand.shape or operand.type is PER_CHANNEL:
+    if not operand.shape or operand.quantization.channel_scales:
         return operand
     if not is_input and rng.chance(0.2):
         return operand._replace(shape=None)
@@ -161,7 +161,8 @@ def _readers(
         slot = getattr(op, op.lead, None)
         if not slot:
             return name in CONTROL_FLOW and not is_empty
-        fits = main is type_ and rank in (slot.nnapi_ranks or (rank,))
+        ranks = slot.nnapi_ranks if config.for_nnapi or slot.image else slot.ranks
+        fits = main is type_ and rank in (ranks or (rank,)) and bool(rank or op.elementwise)
         return fits and not (is_empty and slot.empty is Empty.NEVER)
 
     weights = config.wanted if is_wanted else config.offered

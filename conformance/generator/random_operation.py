@@ -10,8 +10,9 @@ from conformance.generator.error_estimate import MAX_ERROR, set_errors
 from conformance.generator.operands import InputOperands, TensorFiller
 from conformance.generator.tensor_data import quantization_for, similar_quantization
 from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
-from conformance.ops import DYNAMIC, Arithmetic, Op
+from conformance.ops import DYNAMIC, Arithmetic, InvalidModelError, Op
 from conformance.ops.framework.nondeterminism import Unspecified
+from conformance.ops.framework.slots import TensorSlot
 from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.plan import RandomPlan
 from conformance.reference import Executor
@@ -51,6 +52,8 @@ def add_random_operation(
     outputs = _empty_outputs(plan, kind(inputs))
     op = kind(inputs, outputs, for_nnapi=for_nnapi)
     shapes = op.infer()
+    if shapes == [(1,)] and plan.beyond_nnapi(0.5):
+        shapes = _with_rank_0_if_allowed(op, outputs[0])
     plan.require(op.signature_level <= level and sum(map(prod, shapes)) <= settings.max_elements)
     plan.require(level >= UNKNOWN_SHAPES_LEVEL or all(map(prod, shapes)))
     plan.require(not like or (outputs[0].type, shapes[0]) == (like.type, like.shape))
@@ -67,7 +70,7 @@ def add_random_operation(
 
     nondeterministic = op.nondeterminism([value.data for value in outputs])
     plan.require(len(outputs) > 1 or not isinstance(nondeterministic.get(0), Unspecified))
-    set_errors(inputs, outputs, filler.terms, is_exact=op.is_exact, relaxed=settings.relaxed)
+    set_errors(op, inputs, outputs, filler.terms, relaxed=settings.relaxed)
     plan.require(max(value.error for value in outputs) <= MAX_ERROR)
     plan.require(not _is_uniform(outputs[-1].data) or plan.chance(0.3))
 
@@ -85,11 +88,21 @@ def _empty_outputs(plan: RandomPlan, op: Op) -> list[Value]:
     signature = plan.pick(op.signatures.outputs)
     count = op.usual_output_count() if signature.is_variadic else signature.fewest
     operands = (
-        Operand(slot.name + f"_{i}" * slot.variadic, plan.pick(form[0].types(plan.main)), None)
+        Operand(slot.name + f"_{i}" * slot.variadic, plan.type_of(form[0]), None)
         for slot, form, start, stop in signature.spans(count)
         for i in range(start, stop)
     )
     return [Value(operand, None) for operand in operands]
+
+
+def _with_rank_0_if_allowed(op: Op, output: Value) -> list[Shape]:
+    operand = output.operand
+    output.operand = operand._replace(shape=())
+    try:
+        return op.infer()
+    except InvalidModelError:
+        output.operand = operand
+        return op.infer()
 
 
 def _compute(
@@ -100,6 +113,9 @@ def _compute(
         value = outputs[position]
         plan.require(np.isfinite(reals).all())
         _, quantization = op.usual_output(position, len(outputs), value.type)
+        slot = op.results[position][0]
+        if isinstance(slot, TensorSlot) and slot.is_free_on_litert and plan.beyond_nnapi(0.5):
+            quantization = None
         if value.type.is_quantized and not quantization:
             quantization = like.quantization if like else _any_quantization(plan, op, value, reals)
         declared = declared_shape(shapes[position])

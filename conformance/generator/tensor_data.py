@@ -9,7 +9,7 @@ from enum import Enum, auto
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization, Shape
-from conformance.ops.random.plan import Domain
+from conformance.ops.random.plan import Domain, RejectedDraw
 from conformance.ops.random.rng import Rng, unit_uniform
 from conformance.reference.validation import ASYMMETRIC
 
@@ -42,6 +42,7 @@ EXTREME_MAGNITUDES = {2**-24: 0.3, 2**-12: 0.8, 1e5: 0.8, 1e10: 0.4, 1e17: 0.2}
 QUANTIZED_MAGNITUDES = MAGNITUDES | {2**-24: 0.1, 2**-12: 0.8, 1e5: 0.3, 1e10: 0.05}
 """Extreme magnitudes are rarer here, because they change little but the scale."""
 INTEGER_MAGNITUDES = {4: 3, 100: 5, 30_000: 2, 2**30: 1.5, 2**31 - 1: 0.5}
+LONG_MAGNITUDES = {2**40: 3, 2**61: 3}
 BOUNDARY_EXPONENTS = (-30, -14, -1, 0, 1, 4, 7, 8, 11, 15, 16, 23, 24, 30, 31, 32, 40, 63)
 """At these powers of two, narrower types overflow or stop being exact."""
 MAX_BOUNDARY_VALUES = 16
@@ -61,7 +62,8 @@ class DataGenerator:
         if type_.is_quantized and not is_half:
             return self._rng.weighted(QUANTIZED_MAGNITUDES)
         if not (type_.is_float or type_.is_quantized):
-            return self._rng.weighted(INTEGER_MAGNITUDES)
+            magnitudes = INTEGER_MAGNITUDES | (LONG_MAGNITUDES if type_.bits == 64 else {})
+            return min(self._rng.weighted(magnitudes), type_.integer_range[1])
         return self._rng.weighted(MAGNITUDES if is_half else MAGNITUDES | EXTREME_MAGNITUDES)
 
     def up_to(self, magnitude: float, shape: Shape, domain: Domain | None = None) -> Array:
@@ -71,6 +73,14 @@ class DataGenerator:
             return self._between(low, high if high < math.inf else low + magnitude, shape)
         low, high = self._range or self._rng.weighted(RANGES)
         return self._between(low * magnitude, high * magnitude, shape)
+
+    def as_integers(self, reals: Array, type_: OperandType, *, is_free: bool) -> Array:
+        """Fits numbers to a plain integer type. Huge ones get the low bits that a float lacks."""
+        least, most = type_.integer_range
+        reals = abs(reals) if is_free and not least else reals
+        integers = np.asarray(np.clip(reals, max(least, -(2**62)), min(most, 2**62)), np.int64)
+        low_bits = (self._uniform(integers.shape) * 1024).astype(np.int64)
+        return np.asarray(integers + low_bits * (abs(integers) > 2**53))
 
     def booleans(self, shape: Shape) -> Array:
         return self._uniform(shape) < self._rng.pick((0.5, 0.5, 0.5, 0.1, 0.9))
@@ -97,7 +107,7 @@ class DataGenerator:
         return unit_uniform(key, np.arange(math.prod(shape))).reshape(shape)
 
     def _between(self, low: float, high: float, shape: Shape) -> Array:
-        rng, fractions = self._rng, self._uniform(shape)
+        rng, fractions = self._rng, self._uniform(shape or (1,))
         pattern = self._pattern or rng.weighted(PATTERNS)
         if pattern is Pattern.ENDS:
             fractions = fractions.round()
@@ -113,8 +123,8 @@ class DataGenerator:
             grain = math.ldexp(1, math.frexp(high - low)[1] - rng.between(3, 6))
             values = (np.rint(values / grain) * grain).clip(low, high)
         elif pattern is Pattern.SPARSE and low <= 0 <= high:
-            values[self._uniform(shape) < 0.7] = 0
-        return values
+            values[self._uniform(values.shape) < 0.7] = 0
+        return values.reshape(shape)
 
 
 def quantization_for(rng: Rng, type_: OperandType, values: Array, above: float = 0) -> Quantization:
@@ -130,7 +140,10 @@ def quantization_for(rng: Rng, type_: OperandType, values: Array, above: float =
             zero = rng.pick((least, most, (least + most + 1) // 2, rng.between(least, most)))
     # A side of the zero point that has hardly any steps is left to saturate.
     sides = [(high, most - zero), (-low, zero - least)]
-    scale = max(reach / steps for reach, steps in sides if steps > 16) or (high - low) / most
+    scale = (
+        max(reach / steps for reach, steps in sides if steps > min(16, most // 2))
+        or (high - low) / most
+    )
     fraction, exponent = math.frexp(max(scale * rng.weighted(RANGE_FACTORS), above * 1.01, 2**-60))
     bits = 0 if rng.chance(0.2) else SCALE_BITS
     return Quantization(math.ldexp(math.ceil(fraction * 2**bits), exponent - bits), zero)
@@ -145,6 +158,17 @@ def similar_quantization(rng: Rng, type_: OperandType, other: Quantization) -> Q
         zero = other.zero_point + rng.pick((-1, 1)) * rng.pick((3, 17, 64))
         return other._replace(zero_point=min(max(zero, least), most))
     return other._replace(scale=other.scale * rng.pick((0.5, 2)))
+
+
+def per_block_quantization(rng: Rng, type_: OperandType, values: Array) -> Quantization:
+    """Returns a scale for each block of each row, which float16 holds, or rejects the draw."""
+    length = values.shape[-1]
+    size = 32 if length % 32 == 0 and rng.chance(0.8) else rng.divisor(length)
+    scales = per_channel_quantization(rng, type_, values.reshape(-1, size), 0).channel_scales
+    halves = np.array(scales, np.float16)
+    if not (np.isfinite(halves) & (halves >= np.finfo(np.float16).smallest_normal)).all():
+        raise RejectedDraw
+    return Quantization(channel_scales=tuple(halves.tolist()), block_size=size)
 
 
 def per_channel_quantization(rng: Rng, type_: OperandType, values: Array, dim: int) -> Quantization:

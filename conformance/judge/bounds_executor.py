@@ -36,11 +36,11 @@ class BoundsExecutor(Executor):
         self._overflows: dict[int, str] = {}
         self._undecided = False
 
-    def bounds(self, values: Array) -> Bounds:
+    def bounds(self, values: Array, *, is_parameter: bool = False) -> Bounds:
         """Returns the bounds of a result, or of an input or constant that a driver may round."""
         if id(values) in self._bounds:
             return self._bounds[id(values)]
-        if values.dtype.kind != "f" or not values.ndim:
+        if is_parameter:
             return Bounds.exactly(values)
         return self._rounded(Bounds.exactly(values))
 
@@ -123,7 +123,8 @@ class BoundsExecutor(Executor):
         inputs, known = [], []
         for tensor in op.input_tensors:
             if not tensor.omitted:
-                known.append(bounds := self.bounds(tensor.data))
+                bounds = self.bounds(tensor.data, is_parameter=not tensor.type.is_tensor)
+                known.append(bounds)
                 if not bounds.is_certain:
                     limits = bounds.low, bounds.high
                     tensor = Tensor(tensor.operand, tensor.shape, tensor.data, limits=limits)
@@ -189,8 +190,11 @@ def _stored_bounds(
         slack = ~is_whole * (not is_exact)
         low, high = np.rint(low) - slack, np.rint(high) + slack
     least, most = output.type.integer_range
-    low = np.nan_to_num(low, nan=least).clip(least, most).astype(output.type.dtype)
-    high = np.nan_to_num(high, nan=most).clip(least, most).astype(output.type.dtype)
+    if output.type is OperandType.TENSOR_INT64:  # Float64 holds no larger integer exactly.
+        bounds = Bounds(np.asarray(low, np.int64), np.asarray(high, np.int64))
+        return _with_unspecified(bounds, ~(real.magnitude < 2**53))
+    low = np.asarray(np.nan_to_num(low, nan=least).clip(least, most), output.type.dtype)
+    high = np.asarray(np.nan_to_num(high, nan=most).clip(least, most), output.type.dtype)
     return Bounds(low, high, unrounded=unrounded)
 
 

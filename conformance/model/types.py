@@ -73,6 +73,11 @@ class OperandType(IntEnum):
         return self.dtype.kind == "f"
 
     @property
+    def is_integer(self) -> bool:
+        """Says that it holds plain integers, which stand for themselves."""
+        return self.dtype.kind in "iu" and not self.is_quantized
+
+    @property
     def integer_range(self) -> tuple[int, int]:
         least = -(1 << self.bits - 1) if self.dtype.kind == "i" else 0
         return least, least + (1 << self.bits) - 1

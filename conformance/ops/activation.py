@@ -1,15 +1,16 @@
 """Defines the activation functions that stand alone, not fused into another operation."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from conformance.model import Array
-from conformance.ops import Arithmetic, Reals
+from conformance.ops import Arithmetic, IntervalArithmetic, Reals
 from conformance.ops.framework.params import FuseCode, Number
 from conformance.ops.framework.quantization import Like, fixed
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S, QUANT16_SYMM
+from conformance.ops.recurrent.fixed_point import SIGMOID_ERROR, TANH_ERROR
 from conformance.ops.unary import Unary
 
 ZERO_TO_ONE = fixed(
@@ -22,16 +23,18 @@ MINUS_ONE_TO_ONE = fixed(
 
 class Clamp(Unary):
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
     monotone = True
     function: ClassVar[FuseCode]
 
     input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
-    output = Output(quantization=Like("input"))
+    output = Output(nnapi_quantization=Like("input"))
 
     @property
     def is_exact(self) -> bool:
         # Zero is the only limit that is sure to fall on a quantized step.
-        return not self.main_type.is_quantized or self.function is FuseCode.RELU
+        is_on_a_step = not self.main_type.is_quantized or self.function is FuseCode.RELU
+        return is_on_a_step and self.has_one_scale(self.input, self.output)
 
     def compute(self, math: Arithmetic) -> Array:
         return self.function(math.real(self.input))
@@ -55,25 +58,37 @@ class Relu6(Clamp, name="RELU6", code=21):
     function = FuseCode.RELU6
 
 
-class Logistic(Unary, name="LOGISTIC", code=14):
-    """The sigmoid, 1 / (1 + exp(-x))."""
+class Squashing(Unary):
+    """This is the base of the S-shaped functions, which 16-bit kernels compute in fixed point."""
 
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
+    error_in_16_bits: ClassVar[float]
 
     input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
+
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        bound: Any = self.compute(math)
+        return bound.widened(self.error_in_16_bits) if self.main_type is QUANT16_SYMM else bound
+
+
+class Logistic(Squashing, name="LOGISTIC", code=14):
+    """The sigmoid, 1 / (1 + exp(-x))."""
+
+    error_in_16_bits = SIGMOID_ERROR
+
     output = Output(quantization=ZERO_TO_ONE)
 
     def compute(self, math: Arithmetic) -> Array:
         return math.sigmoid(math.real(self.input))
 
 
-class Tanh(Unary, name="TANH", code=28):
+class Tanh(Squashing, name="TANH", code=28):
     """The hyperbolic tangent."""
 
-    types = (*FLOATS, *QUANT8S)
     late_types = {QUANT8: 3}
+    error_in_16_bits = TANH_ERROR
 
-    input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
     output = Output(quantization=MINUS_ONE_TO_ONE)
 
     def compute(self, math: Arithmetic) -> Array:
@@ -84,6 +99,7 @@ class Elu(Unary, name="ELU", code=98, since=4):
     """The exponential linear unit, max(0, x) + min(0, alpha * (exp(x) - 1))."""
 
     types = FLOATS
+    litert_types = (QUANT8_SIGNED,)
 
     input = Input(empty=Empty.ANY)
     alpha = Number(1)

@@ -10,10 +10,21 @@ from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPla
 from conformance.ops.framework.broadcasting import broadcast, randomize_broadcast
 from conformance.ops.framework.params import Activation, FuseCode
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, INT32, NUMBERS, QUANT8, QUANT8S
-from conformance.ops.intervals.arithmetic import REFERENCE
+from conformance.ops.framework.types import (
+    FLOATS,
+    INT16,
+    INT32,
+    INT64,
+    INTEGERS,
+    NUMBERS,
+    QUANT8,
+    QUANT8S,
+    QUANT16_SYMM,
+    QUANTIZED,
+    UINT32,
+)
 from conformance.ops.random.plan import POSITIVE
-from conformance.ops.unary import MayOverflow, PartialFunction, overflows_int32
+from conformance.ops.unary import MayOverflow, PartialFunction, overflows
 
 
 class Binary(Op):
@@ -33,6 +44,7 @@ class Binary(Op):
 
 class FusedBinary(Binary, MayOverflow):
     types: ClassVar[Sequence[OperandType]] = NUMBERS
+    litert_types: ClassVar[Sequence[OperandType]] = (QUANT16_SYMM, INT64, INT16)
     late_types = {INT32: 4}
 
     a = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
@@ -41,7 +53,7 @@ class FusedBinary(Binary, MayOverflow):
 
     @property
     def is_exact(self) -> bool:
-        return self.main_type is INT32
+        return self.main_type.is_integer
 
     def check_nnapi(self) -> None:
         if self.main_type is INT32 and self.activation is not FuseCode.NONE:
@@ -55,27 +67,28 @@ class FusedBinary(Binary, MayOverflow):
         return self.activation(self.combine(math.real(self.a), math.real(self.b)))
 
     def where_unspecified(self, result: Array) -> Array | None:
-        if self.main_type is not INT32:
+        if not self.is_exact:
             return None
-        a, b = REFERENCE.real(self.a), REFERENCE.real(self.b)
-        return overflows_int32(np.asarray(self.combine(a, b)))
+        wide = object if self.main_type is INT64 else np.int64
+        a, b = (tensor.data.astype(wide) for tensor in (self.a, self.b))
+        return overflows(self.combine(a, b), self.main_type)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         super().randomize(p)
-        if p.main is INT32 and not p.beyond_nnapi(0.3):
+        if p.main.is_integer and not p.beyond_nnapi(0.3):
             p.set(activation="none")
 
 
 class Add(FusedBinary, name="ADD", code=0):
-    """Adds two tensors. An int32 result that overflows is unspecified."""
+    """Adds two tensors. An integer result that overflows is unspecified."""
 
     def combine(self, a: Array, b: Array) -> Reals:
         return a + b
 
 
 class Sub(FusedBinary, name="SUB", code=36, since=2):
-    """Subtracts the second tensor from the first. An int32 result that overflows is unspecified."""
+    """Subtracts the second tensor from the first. An integer that overflows is unspecified."""
 
     late_types = {QUANT8: 3, INT32: 4}
 
@@ -84,7 +97,9 @@ class Sub(FusedBinary, name="SUB", code=36, since=2):
 
 
 class Mul(FusedBinary, name="MUL", code=18):
-    """Multiplies two tensors. An int32 result that overflows is unspecified."""
+    """Multiplies two tensors. An integer result that overflows is unspecified."""
+
+    litert_types = (*FusedBinary.litert_types, UINT32)
 
     def lowest_output_scale(self) -> float:
         with np.errstate(over="ignore"):
@@ -101,6 +116,7 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
     """
 
     types = (*FLOATS, INT32)
+    litert_types = QUANTIZED
 
     def combine(self, a: Array, b: Array) -> Reals:
         return a // b if self.main_type is INT32 else a / b
@@ -110,13 +126,14 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
             return super().bound_results(math)
         a, b = math.real(self.a), math.real(self.b)
         corners = np.array([x // y for x in (a.low, a.high) for y in (b.low, b.high)])
-        is_open = overflows_int32(corners).any(0) | (b.low * b.high <= 0)
+        is_open = overflows(corners, INT32).any(0) | (b.low * b.high <= 0)
         ends = map(self.activation, (corners.min(0), corners.max(0)))
         return math.between(*ends).unspecified(is_open)
 
     def where_unspecified(self, result: Array) -> Array:
-        by_zero, overflows = np.asarray(self.b.data == 0), super().where_unspecified(result)
-        return by_zero if overflows is None else by_zero | overflows
+        by_zero = np.asarray(self.b.data == self.b.zero_point)
+        too_large = super().where_unspecified(result)
+        return by_zero if too_large is None else by_zero | too_large
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
@@ -127,6 +144,7 @@ class Div(FusedBinary, name="DIV", code=30, since=2):
 
 class Extreme(Binary):
     types = NUMBERS
+    litert_types = (QUANT16_SYMM, *INTEGERS)
     monotone = True
 
     @property
@@ -153,9 +171,11 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
 
     The documentation is silent on the edges. As in C, anything to the power of 0 is 1, and a
     negative base takes whole exponents. A result that isn't a finite real number is unspecified.
+    So is an int32 that overflows, and an int32 exponent can't be negative.
     """
 
     types = FLOATS
+    litert_types = (INT32,)
     elementwise = True
 
     base = Input()
@@ -165,14 +185,31 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
     def shapes(self) -> Shape:
         return broadcast(self, "exponent", self.base.shape, self.exponent.shape)
 
+    @property
+    def is_exact(self) -> bool:
+        return self.main_type is INT32
+
     def compute(self, math: Arithmetic) -> Array:
+        if self.is_exact:
+            least = self.exponent.data.min()
+            self.require(least >= 0, "exponent", "must be at least 0 in int32", least)
         return math.real(self.base) ** math.real(self.exponent)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        return math.results[0] if self.is_exact else self.compute(math)
+
+    def where_unspecified(self, result: Array) -> Array | None:
+        if self.is_exact:
+            return overflows(self.base.data.astype(np.float64) ** self.exponent.data, INT32)
+        return super().where_unspecified(result)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         randomize_broadcast(p, "base", "exponent")
         p.domains |= {"base": POSITIVE, "exponent": (-2, 3)}
-        if p.lead == "base" and p.chance(0.3):
+        if p.main is INT32:
+            p.domains |= {"base": (-9, 9), "exponent": (0, 9)}
+        elif p.lead == "base" and p.chance(0.3):
             shape = p.needs.pop("exponent")[0].shape
             p.need("exponent", *shape, values=[p.between(-2, 4) for _ in range(7)])
             del p.domains["base"]
@@ -182,6 +219,7 @@ class Prelu(Op, name="PRELU", code=71, since=3):
     """Multiplies the input's negative elements by alpha. Either tensor may be broadcast."""
 
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
     elementwise = True
 
     input = Input()

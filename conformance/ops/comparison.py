@@ -8,7 +8,15 @@ from conformance.model import Array
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic
 from conformance.ops.binary import Binary
 from conformance.ops.framework.slots import Output
-from conformance.ops.framework.types import BOOL, FLOATS, INT32, QUANT8S
+from conformance.ops.framework.types import (
+    BOOL,
+    FLOATS,
+    INT32,
+    INT64,
+    INTEGERS,
+    QUANT8S,
+    QUANT16_SYMM,
+)
 from conformance.ops.intervals.bounds import Bounds
 
 RESCALING_STEPS = 1 / 256
@@ -17,6 +25,7 @@ RESCALING_STEPS = 1 / 256
 
 class Comparison(Binary):
     types = (*FLOATS, *QUANT8S, INT32, BOOL)
+    litert_types = (QUANT16_SYMM, *INTEGERS)
     is_exact = True
     relation: ClassVar[np.ufunc]
 
@@ -26,6 +35,8 @@ class Comparison(Binary):
         return np.asarray(self.relation(math.real(self.a), math.real(self.b)))
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
+        if self.main_type is INT64 and self.a.is_certain and self.b.is_certain:
+            return math.results[0]
         a, b = math.real(self.a), math.real(self.b)
         low, high = a.low - b.high, a.high - b.low
         if self.a.scale != self.b.scale:

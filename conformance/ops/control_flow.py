@@ -14,7 +14,7 @@ class Arguments(Inputs):
     omittable = True
 
     def __init__(self, fewest: int) -> None:
-        super().__init__(any_value, empty=Empty.ANY)
+        super().__init__(any_value, empty=Empty.ANY, rank_0=True)
         self.fewest = fewest
 
 
@@ -85,14 +85,14 @@ class ControlFlow(Op):
                 self.refuse(slot, rule, describe(ours))
 
     def require_condition(self, slot: str, operand: Operand) -> None:
-        if operand.type is not BOOL or operand.shape != (1,):
+        if operand.type is not BOOL or operand.shape not in ((1,), ()):
             self.refuse(slot, "must give one bool of shape [1]", describe(operand))
 
 
 class If(ControlFlow, name="IF", code=96, since=4):
     """Runs one of two subgraphs, as a condition decides."""
 
-    condition = Input(BOOL)
+    condition = Input(BOOL, rank_0=True)
     then_graph = Subgraph()
     else_graph = Subgraph()
     inputs = Arguments(fewest=0)

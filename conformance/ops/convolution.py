@@ -17,22 +17,28 @@ from conformance.ops.framework.params import (
     Pair,
 )
 from conformance.ops.framework.quantization import ProductOf
-from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Empty, Input, Output
-from conformance.ops.framework.types import INT32, PER_CHANNEL, when_quantized
+from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Bias, Empty, Input, Output
+from conformance.ops.framework.types import (
+    PER_CHANNEL,
+    QUANT8S,
+    litert_weights,
+    usual_bias,
+    usual_weights,
+)
 from conformance.ops.framework.window import UNDILATED, Padding, Pads, Window, randomize_window
 from conformance.ops.matrix import WeightedSums
 
 
 def filter_types(main: OperandType) -> tuple[OperandType, ...]:
-    return (main, PER_CHANNEL) if main.is_quantized else (main,)
+    return (main, PER_CHANNEL) if main in QUANT8S else usual_weights(main)
 
 
 class Convolution(WeightedSums):
     products = ProductOf("input", "filter")
 
     input = Input(image=True, empty=Empty.BATCH)
-    filter = Input(filter_types, rank=4, channel_dim=0)
-    bias = Input(when_quantized(INT32), rank=1, quantization=products)
+    filter = Input(filter_types, litert_types=litert_weights, rank=4, channel_dim=0)
+    bias = Bias(usual_bias, rank=1, quantization=products)
     output = Output(image=True)
 
     padding: ClassVar[Padding]
@@ -107,7 +113,7 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
     may_end_before = ("layout", "dilation")
 
     input = Input(image=True)
-    filter = Input(filter_types, rank=4, channel_dim=3)
+    filter = Input(filter_types, litert_types=litert_weights, rank=4, channel_dim=3)
     padding = Padding()
     stride = Pair(int, default=1)
     multiplier = Integer(1, minimum=1)

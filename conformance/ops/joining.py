@@ -7,7 +7,7 @@ from conformance.ops import Arithmetic, Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Activation, Axis, FuseCode, Integer, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
-from conformance.ops.framework.types import FLOATS, NUMBERS, QUANT8S
+from conformance.ops.framework.types import FLOATS, MOVABLE, NUMBERS, QUANT8S
 from conformance.ops.moving import Exact, MoveAny, resized
 
 
@@ -23,6 +23,7 @@ class Concatenation(Op, name="CONCATENATION", code=2):
     """
 
     types = (*FLOATS, *QUANT8S)
+    litert_types = MOVABLE
     monotone = True
     may_end_before = ("activation",)
 
@@ -68,9 +69,10 @@ class Pack(Exact, name="PACK", code=103, since=6):
     """Stacks tensors of one shape along a new axis."""
 
     types = NUMBERS
+    litert_types = MOVABLE
 
     axis = Axis(0, of="inputs", negative=False, extra=1)
-    inputs = Inputs(quantization=Like("inputs"))
+    inputs = Inputs(quantization=Like("inputs"), rank_0=True)
     output = Output(quantization=Like("inputs"))
 
     def shapes(self) -> Shape:
@@ -94,6 +96,7 @@ class Split(Exact, name="SPLIT", code=87, since=3):
     """Cuts a tensor into equal parts along an axis, one for each output."""
 
     types = NUMBERS
+    litert_types = MOVABLE
 
     input = Input()
     axis = Axis(0)

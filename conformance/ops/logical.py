@@ -8,7 +8,7 @@ from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Tensor
 from conformance.ops.binary import Binary
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import BOOL, NUMBERS
+from conformance.ops.framework.types import BOOL, INT64, MOVABLE, NUMBERS
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.unary import Unary
@@ -56,6 +56,7 @@ class Select(Op, name="SELECT", code=84, since=3):
     """
 
     types = NUMBERS
+    litert_types = MOVABLE
     elementwise = True
 
     condition = Input(BOOL)
@@ -81,6 +82,12 @@ class Select(Op, name="SELECT", code=84, since=3):
         return np.where(self.mask(self.condition), math.real(self.a), math.real(self.b))
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
+        if self.main_type in (INT64, BOOL) and self.condition.is_certain:
+            sides = zip(self.a.ends(), self.b.ends(), strict=True)
+            low, high = (np.where(self.mask(self.condition), a.data, b.data) for a, b in sides)
+            return Bounds(low, high)
+        if self.main_type is BOOL:
+            return math.results[0]
         a, b = math.real(self.a), math.real(self.b)
         one, other = (np.where(self.mask(end), a, b) for end in self.condition.ends())
         return cast(Interval, one).hull(other)

@@ -2,11 +2,18 @@
 
 import numpy as np
 
-from conformance.model import Array, Quantization, Shape, format_shape
-from conformance.ops import Arithmetic, RandomPlan, Tensor
+from conformance.model import Array, OperandType, Quantization, Shape, format_shape
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, NUMBERS, QUANT8
+from conformance.ops.framework.types import (
+    FLOAT16,
+    FLOAT32,
+    INT32,
+    NUMBERS,
+    QUANT8,
+    SYMMETRIC_WEIGHTS,
+)
 from conformance.ops.moving import Exact
 
 
@@ -21,20 +28,36 @@ class Lookup(Exact):
         return self.lookups.size, *values.shape[1:]
 
 
+def _row_type(main: OperandType) -> tuple[OperandType, ...]:
+    return (FLOAT32 if main in SYMMETRIC_WEIGHTS else main,)
+
+
 class EmbeddingLookup(Lookup, name="EMBEDDING_LOOKUP", code=7):
-    """Picks the rows of `values` that `lookups` numbers."""
+    """Picks the rows of `values` that `lookups` numbers. Symmetric weights are dequantized."""
 
     types = NUMBERS
+    litert_types = SYMMETRIC_WEIGHTS
+    takes_blocks = True
     late_types = {INT32: 3, QUANT8: 3, FLOAT16: 4}
 
-    values = Input()
+    values = Input(channel_dim=0)
+    output = Output(_row_type, quantization=Like("values"))
+
+    @property
+    def is_exact(self) -> bool:
+        return self.main_type not in SYMMETRIC_WEIGHTS
 
     def shapes(self) -> Shape:
         return self.rows_of(self.values)
 
     def compute(self, math: Arithmetic) -> Array:
         self.require_indices("lookups", self.lookups.data, self.values.shape[0])
-        return self.values.data.take(self.lookups.data, axis=0)
+        table = self.values.data if self.is_exact else math.real(self.values)
+        return table.take(self.lookups.data, axis=0)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        is_known = self.is_exact or self.lookups.is_certain
+        return super().bound_results(math) if is_known else math.anything()
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:

@@ -7,28 +7,43 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from conformance.model import LITERT_ONLY, Array, Shape, format_shape
+from conformance.model import LITERT_ONLY, Array, OperandType, Shape, format_shape
 from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
 from conformance.ops.framework.broadcasting import broadcast
 from conformance.ops.framework.params import Activation, Flag
 from conformance.ops.framework.quantization import ProductOf
-from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.slots import Bias, Empty, Input, Output
 from conformance.ops.framework.types import (
+    FLOAT32,
     FLOATS,
     INT32,
+    INT64,
     QUANT8,
     QUANT8_SIGNED,
+    QUANT8_SYMM,
     QUANT8S,
-    when_quantized,
+    QUANT16_SYMM,
+    SYMMETRIC_WEIGHTS,
+    litert_weights,
+    usual_bias,
+    usual_weights,
 )
 from conformance.ops.intervals.arithmetic import REFERENCE
-from conformance.ops.unary import MayOverflow, overflows_int32
+from conformance.ops.intervals.interval import Interval
+from conformance.ops.unary import MayOverflow, overflows
+
+MULTIPLIER_ERROR = 2**-15
+"""A 16-bit kernel may rescale its wide sums by a multiplier that has only 15 bits."""
 
 
 class WeightedSums(Op):
-    """This is the base of layers that compute activation(sums of inputs times weights + bias)."""
+    """This is the base of layers that compute activation(sums of inputs times weights + bias).
+
+    On LiteRT, a float32 layer may have quantized weights, which are then of *dynamic range*.
+    """
 
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
     is_dot_product = True
     products: ClassVar[ProductOf]
 
@@ -47,28 +62,50 @@ class WeightedSums(Op):
         """Returns the output's axes along which a fast algorithm may mix sums."""
         return ()
 
+    @property
+    def row_length(self) -> int:
+        """Returns how many activations share a scale, where a driver quantizes them."""
+        return prod(self.input.shape[1:])
+
     def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
         """Returns the weighted sums of unscaled values as a new array, with channels last."""
         raise NotImplementedError
 
     def factors(self, math: Arithmetic) -> tuple[Any, Any]:
-        return math.unscaled(self.input), math.unscaled(getattr(self, self.products.weights))
+        input, weights = math.unscaled(self.input), getattr(self, self.products.weights)
+        if self.is_dynamic_range:
+            return math.activations(input, self.row_length), math.dequantized(weights)
+        return input, math.unscaled(weights)
 
     def compute(self, math: Arithmetic) -> Reals:
         sums = self.sums(*self.factors(math), math)
-        sums += math.unscaled(self.bias)
+        if not self.bias.omitted:
+            sums += math.unscaled(self.bias)
         return self.finish(sums)
 
     def bound_results(self, math: IntervalArithmetic) -> Reals:
         input, weights = self.factors(math)
-        sums, bias = partial(self.sums, math=REFERENCE), math.unscaled(self.bias)
-        spread = self.spreads_error_over
-        return self.finish(math.products(sums, input, weights, bias, spread_over=spread))
+        sums, spread = partial(self.sums, math=REFERENCE), self.spreads_error_over
+        bias = None if self.bias.omitted else math.unscaled(self.bias)
+        if self.is_dynamic_range:
+            length = self.row_length
+            total = math.dynamic_products(sums, input, weights, length, bias, spread_over=spread)
+        else:
+            total = math.products(sums, input, weights, bias, spread_over=spread)
+        if self.main_type is QUANT16_SYMM:
+            total = _rescaled_in_16_bits(total, accumulator=self.bias.type)
+        return self.finish(total)
 
     def finish(self, sums: Reals) -> Reals:
         if self.main_type.is_quantized:
             sums *= self.products.scales(self)
         return self.activation(sums)
+
+
+def _rescaled_in_16_bits(sums: Interval, accumulator: OperandType) -> Interval:
+    """Allows for a short multiplier. LiteRT's accumulator has the bias's type, and may overflow."""
+    is_open = overflows(sums.magnitude, accumulator)
+    return sums.widened(MULTIPLIER_ERROR * sums.magnitude).unspecified(is_open)
 
 
 class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
@@ -80,12 +117,20 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
     products = ProductOf("input", "weights")
     may_end_before = ("keep_dims",)
 
-    input = Input(rank=(2, 3, 4), empty=Empty.BATCH)
-    weights = Input(rank=2)
-    bias = Input(when_quantized(INT32), rank=1, quantization=products)
+    input = Input(nnapi_rank=(2, 3, 4), empty=Empty.BATCH)
+    weights = Input(usual_weights, litert_types=litert_weights, rank=2, channel_dim=0)
+    bias = Bias(usual_bias, rank=1, quantization=products)
     activation = Activation()
     keep_dims = Flag(since=LITERT_ONLY)
     output = Output()
+
+    @property
+    def takes_blocks(self) -> bool:
+        return self.is_dynamic_range
+
+    @property
+    def row_length(self) -> int:
+        return self.weights.shape[1]
 
     def shapes(self) -> Shape:
         units, length = self.weights.shape
@@ -110,6 +155,10 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         p.need("bias", units)
 
 
+def _matrix_weights(main: OperandType) -> tuple[OperandType, ...]:
+    return (QUANT8_SYMM,) if main is QUANT16_SYMM else SYMMETRIC_WEIGHTS * (main is FLOAT32)
+
+
 class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     """Multiplies the matrices in the last two dimensions, each transposed first if its flag is set.
 
@@ -119,10 +168,11 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     """
 
     types = (*FLOATS, QUANT8_SIGNED, INT32)
+    litert_types = (QUANT16_SYMM,)
     is_dot_product = True
 
-    a = Input(rank=(2, 3, 4))
-    b = Input(rank=(2, 3, 4))
+    a = Input(rank=(2, 3, 4, 5), nnapi_rank=(2, 3, 4))
+    b = Input(litert_types=_matrix_weights, rank=(2, 3, 4, 5), nnapi_rank=(2, 3, 4))
     transpose_a = Flag(conditional=True)
     transpose_b = Flag(conditional=True)
     output = Output()
@@ -146,22 +196,40 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
         b_length, columns = self.b.shape[-2:][:: -1 if self.transpose_b else 1]
         rule = f"must have {length} {'columns' if self.transpose_b else 'rows'} to match a"
         self.require(b_length == length, "b", rule, b_length)
+        if self.b.quantization.channel_scales:
+            dim, actual = self.b.rank - 1 - self.transpose_b, self.b.quantization.channel_dim
+            self.require(actual == dim, "b", f"must have channel_dim {dim}", actual)
         return *batches, rows, columns
 
     def compute(self, math: Arithmetic) -> Array:
+        if self.is_dynamic_range:
+            a = self.as_rows(math.real(self.a))
+            a = self.as_rows(math.activations(a, a.shape[-1]))
+            return self.product(a, math.dequantized(self.b), math)
         read = math.real if self.main_type is INT32 else math.unscaled
         sums = self.product(read(self.a), read(self.b), math)
         return sums * (self.a.scale * self.b.scale) if self.main_type.is_quantized else sums
 
+    def bound_results(self, math: IntervalArithmetic) -> Reals:
+        if self.is_dynamic_range:
+            a: Any = self.as_rows(math.real(self.a))
+            b = math.real(self.b)
+            b = b.swapaxes(-1, -2) if self.transpose_b else b
+            return math.dynamic_products(np.matmul, a, b, a.shape[-1])
+        bound: Any = super().bound_results(math)
+        return _rescaled_in_16_bits(bound, INT64) if self.main_type is QUANT16_SYMM else bound
+
+    def as_rows(self, a: Reals) -> Reals:
+        return a.swapaxes(-1, -2) if self.transpose_a else a
+
     def product(self, a: Array, b: Array, math: Arithmetic) -> Array:
-        a = a.swapaxes(-1, -2) if self.transpose_a else a
-        return math.matmul(a, b.swapaxes(-1, -2) if self.transpose_b else b)
+        return math.matmul(self.as_rows(a), b.swapaxes(-1, -2) if self.transpose_b else b)
 
     def where_unspecified(self, result: Array) -> Array | None:
         if self.main_type is not INT32:
             return None
         a, b = (tensor.data.astype(np.float64) for tensor in (self.a, self.b))
-        return overflows_int32(self.product(a, b, REFERENCE))
+        return overflows(self.product(a, b, REFERENCE), INT32)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:

@@ -8,11 +8,15 @@ from conformance.model import LITERT_ONLY, Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
 from conformance.ops.activation import MINUS_ONE_TO_ONE, ZERO_TO_ONE
 from conformance.ops.framework.params import Activation, Axis, Integer, Layout, Number
+from conformance.ops.framework.quantization import fixed
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S, QUANT16_SYMM
 from conformance.ops.intervals import reductions
 from conformance.ops.intervals.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
 from conformance.ops.unary import PartialFunction
+
+TABLE_ERROR = 2**-13
+"""A 16-bit softmax may read its weights, and one over their sum, from tables this accurate."""
 
 
 class Normalization(PartialFunction):
@@ -32,6 +36,7 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
     """Turns each slice along an axis into probabilities, in proportion to exp(beta * x)."""
 
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
     may_end_before = ("axis",)
 
     input = Input(nnapi_rank=UP_TO_4, empty=Empty.ANY)
@@ -50,17 +55,25 @@ class Softmax(Normalization, name="SOFTMAX", code=25):
         x: Interval = math.real(self.input) * self.beta
         low, high, units = reductions.log_shares(x, self.axis)
         error = (units + DIVISION_UNITS) * math.precision.unit
-        return x.step(np.exp(low - error), np.exp(high + error))
+        shares = x.step(np.exp(low - error), np.exp(high + error))
+        if self.main_type is not QUANT16_SYMM:
+            return shares
+        # The greatest weight is 1, so the greatest share is one over the sum of the weights.
+        weight_error = TABLE_ERROR * shares.high.max(self.axis, keepdims=True)
+        sum_error = x.shape[self.axis] * weight_error
+        return shares.widened(weight_error + shares.high * (sum_error + TABLE_ERROR))
 
 
 class LogSoftmax(Normalization, name="LOG_SOFTMAX", code=64, since=3):
     """The logarithm of SOFTMAX: beta * x - log(sum(exp(beta * x))) along an axis."""
 
     types = FLOATS
+    litert_types = QUANT8S
 
     input = Input()
     beta = Number(1, positive=True, finite=True)
     axis = Axis(-1)
+    output = Output(quantization=fixed({QUANT8: (1 / 16, 255), QUANT8_SIGNED: (1 / 16, 127)}))
 
     def compute(self, math: Arithmetic) -> Reals:
         x = logits(math.real(self.input), self.beta, self.axis)

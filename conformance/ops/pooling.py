@@ -11,13 +11,14 @@ from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Real
 from conformance.ops.framework.params import Activation, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, QUANT8S
+from conformance.ops.framework.types import FLOATS, QUANT8S, QUANT16_SYMM
 from conformance.ops.framework.window import Padding, Window, randomize_window
 from conformance.ops.intervals.coordinates import means
 
 
 class Pool(Op):
     types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S)
+    litert_types: ClassVar[Sequence[OperandType]] = (QUANT16_SYMM,)
     may_end_before = ("layout",)
 
     input = Input(image=True, empty=Empty.BATCH)
@@ -64,6 +65,7 @@ class L2Pool2D(Pool, name="L2_POOL_2D", code=12):
     """The root of the mean square of each window. Padding isn't counted."""
 
     types = FLOATS
+    litert_types = ()
 
     def compute(self, math: Arithmetic) -> Array:
         # A bound on the mean square may reach below zero.

@@ -1,15 +1,25 @@
 """Defines ARGMAX, ARGMIN and TOPK_V2. They rank stored values, which rank as the real ones do."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array, Shape
+from conformance.model import Array, OperandType, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Axis, Integer
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import INT32, NUMBERS
+from conformance.ops.framework.types import (
+    INDICES,
+    INT16,
+    INT32,
+    INT64,
+    INTEGERS,
+    NUMBERS,
+    QUANT16_SYMM,
+    only,
+)
 from conformance.ops.intervals.bounds import Bounds, Picks
 
 
@@ -25,13 +35,17 @@ def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
 
 class Ranking(Op):
     types = NUMBERS
+    litert_types: ClassVar[Sequence[OperandType]] = INTEGERS
     is_exact = True
 
     input = Input()
 
     def picks(self, count: int, axis: int = -1, sign: int = 1) -> Picks:
         """Returns the right choices of the best `count`. An unspecified element frees its row."""
-        ends = [np.moveaxis(end.data, axis, -1).astype(np.float64) for end in self.input.ends()]
+        scores = np.stack([end.data for end in self.input.ends()])
+        if self.main_type is INT64:  # Float64 can't tell all of them apart, but it can their ranks.
+            scores = np.searchsorted(np.unique(scores), scores)
+        ends = [np.moveaxis(end, axis, -1).astype(np.float64) for end in scores]
         low, high = (sign * end for end in ends[::sign])
         is_open = np.isnan(low + high).any(-1, keepdims=True)
         low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
@@ -53,11 +67,11 @@ class ArgExtreme(Ranking):
     sign: ClassVar[int]
 
     axis = Axis()
-    output = Output(INT32)
+    output = Output(INT32, litert_types=INDICES)
 
     def shapes(self) -> Shape:
         shape = self.input.shape
-        return shape[: self.axis] + shape[self.axis + 1 :] or (1,)
+        return self.or_rank_0(shape[: self.axis] + shape[self.axis + 1 :])
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
         return self.index_bounds(self.picks(1, self.axis, self.sign), math.results[0])
@@ -72,7 +86,7 @@ class ArgMax(ArgExtreme, name="ARGMAX", code=39, since=3):
     sign = 1
 
     def compute(self, math: Arithmetic) -> Array:
-        return np.atleast_1d(self.input.data.argmax(self.axis))
+        return np.reshape(self.input.data.argmax(self.axis), self.shapes())
 
 
 class ArgMin(ArgExtreme, name="ARGMIN", code=40, since=3):
@@ -84,7 +98,7 @@ class ArgMin(ArgExtreme, name="ARGMIN", code=40, since=3):
     sign = -1
 
     def compute(self, math: Arithmetic) -> Array:
-        return np.atleast_1d(self.input.data.argmin(self.axis))
+        return np.reshape(self.input.data.argmin(self.axis), self.shapes())
 
 
 class TopK(Ranking, name="TOPK_V2", code=90, since=3):
@@ -93,14 +107,18 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
     Of equal elements, the one with the larger index comes first, unlike in TensorFlow.
     """
 
+    litert_types = (QUANT16_SYMM, *INTEGERS)
+
     k = Integer(1, minimum=1)
     values = Output(quantization=Like("input"))
-    indices = Output(INT32)
+    indices = Output(INT32, litert_types=only(INT16))
 
     def shapes(self) -> list[Shape]:
         *rows, length = self.input.shape
         rule = f"must be at most the input's last dimension, {length}"
         self.require(self.k <= length, "k", rule, self.k)
+        fits = length <= self.indices.type.integer_range[1] + 1
+        self.require(fits, "indices", f"must be able to count to {length}", self.indices.type)
         return [(*rows, self.k)] * 2
 
     def compute(self, math: Arithmetic) -> list[Array]:
@@ -111,6 +129,9 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:
         picks, (values, indices) = self.picks(self.k), math.results
         ends = picks.wanted_low.astype(values.dtype), picks.wanted_high.astype(values.dtype)
+        if self.main_type is INT64:
+            low, high = (np.sort(end.data)[..., ::-1][..., : self.k] for end in self.input.ends())
+            ends = low, high
         return [Bounds(*ends), self.index_bounds(picks, indices)]
 
     @classmethod

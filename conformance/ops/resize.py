@@ -9,7 +9,7 @@ from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Flag, HeightWidth, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S
+from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S, QUANT16_SYMM
 from conformance.ops.framework.window import interpolate
 from conformance.ops.intervals.coordinates import Coordinates, any_cell, interpolated
 from conformance.ops.intervals.interval import Interval
@@ -19,6 +19,7 @@ LARGEST_SIZE = 2**31 - 1
 
 class Resize(Op):
     types = (*FLOATS, *QUANT8S)
+    litert_types = (QUANT16_SYMM,)
 
     input = Input(image=True, empty=Empty.BATCH)
     size = Pair(int, conditional=True)

@@ -9,7 +9,7 @@ from conformance.model import LITERT_ONLY, Array, OperandType, Shape
 from conformance.ops import Arithmetic, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.framework.params import Axis, Integers
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import FLOATS, INT32, NUMBERS
+from conformance.ops.framework.types import BOOL, FLOATS, INT32, INTEGERS, NUMBERS
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.moving import Element, Exact, Move, MoveAny
 
@@ -17,11 +17,15 @@ INFERRED = -1
 
 
 class Reshape(Move, name="RESHAPE", code=22):
-    """Gives the same values another shape. One size may be -1, for whatever remains."""
+    """Gives the same values another shape. One size may be -1, for whatever remains.
+
+    A result of shape [1] may be declared with rank 0.
+    """
 
     types = NUMBERS
     late_types = {INT32: 6}
 
+    input = Input(nnapi_rank=UP_TO_4, rank_0=True)
     shape = Integers()
 
     def shapes(self) -> Shape:
@@ -32,7 +36,8 @@ class Reshape(Move, name="RESHAPE", code=22):
         rest, left_over = divmod(self.input.size, prod(sizes))
         rule = f"must fit the input's {self.input.size} elements"
         self.require(not left_over and (open_sizes or rest == 1), "shape", rule, self.shape)
-        return tuple(rest if size == INFERRED else size for size in self.shape)
+        shape = tuple(rest if size == INFERRED else size for size in self.shape)
+        return self.or_rank_0(()) if shape == (1,) else shape
 
     def compute(self, math: Arithmetic) -> Array:
         return self.input.data.reshape(self.shapes())
@@ -59,13 +64,13 @@ class Squeeze(Move, name="SQUEEZE", code=34, since=2):
     def shapes(self) -> Shape:
         shape, rank = self.input.shape, self.input.rank
         if self.axes is None:
-            return tuple(size for size in shape if size != 1) or (1,)
+            return self.or_rank_0(tuple(size for size in shape if size != 1))
         for axis in self.axes:
             self.require(-rank <= axis < rank, "axes", f"must be from {-rank} to {rank - 1}", axis)
             actual = f"dimension {axis}, of size {shape[axis]}"
             self.require(shape[axis] == 1, "axes", "must name dimensions of size 1", actual)
         removed = {axis % rank for axis in self.axes}
-        return tuple(size for axis, size in enumerate(shape) if axis not in removed) or (1,)
+        return self.or_rank_0(tuple(n for axis, n in enumerate(shape) if axis not in removed))
 
     def compute(self, math: Arithmetic) -> Array:
         return self.input.data.reshape(self.shapes())
@@ -81,6 +86,7 @@ class Squeeze(Move, name="SQUEEZE", code=34, since=2):
 class ExpandDims(MoveAny, name="EXPAND_DIMS", code=50, since=3):
     """Inserts a dimension of size 1, which becomes the output's dimension `axis`."""
 
+    input = Input(rank_0=True)
     axis = Axis(extra=1)
 
     def shapes(self) -> Shape:
@@ -124,8 +130,9 @@ class Rank(Exact, name="RANK", code=101, since=4):
     """Counts a tensor's dimensions."""
 
     types = tuple(t for t in OperandType if t.is_tensor and t.feature_level < LITERT_ONLY)
+    litert_types = INTEGERS
 
-    input = Input()
+    input = Input(rank_0=True)
     output = Output(OperandType.INT32)
 
     @property
@@ -149,18 +156,19 @@ class Fill(Exact, name="FILL", code=100, since=4):
     """
 
     types = (*FLOATS, INT32)
+    litert_types = (*INTEGERS, BOOL)
 
     shape = Integers()
-    value = Element(sets_main_type=types)
+    value = Element(sets_main_type=(*types, *litert_types))
     output = Output()
 
     def shapes(self) -> Shape:
         is_valid = self.shape and min(self.shape) >= 0
         self.require(is_valid, "shape", "must hold sizes of at least 0", self.shape)
-        return tuple(self.shape)
+        return self.or_rank_0(()) if self.shape == [1] else tuple(self.shape)
 
     def compute(self, math: Arithmetic) -> Array:
-        return np.full(self.shape, self.value, self.main_type.dtype)
+        return np.full(self.shapes(), self.value, self.main_type.dtype)
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:

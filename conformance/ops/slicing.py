@@ -10,7 +10,7 @@ from conformance.model import LITERT_ONLY, Array, Shape
 from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.framework.params import Axis, EachDimension, Flag, Integer, Integers
 from conformance.ops.framework.slots import Empty, Input
-from conformance.ops.framework.types import INT32
+from conformance.ops.framework.types import INT16, INT32, INT64, only
 from conformance.ops.moving import Move, MoveAny, resized
 
 TO_THE_END = -1
@@ -127,7 +127,7 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
 
     def shapes(self) -> Shape:
         kept = (each for each in self._selections() if not isinstance(each, int))
-        return tuple(1 if each is None else len(each) for each in kept) or (1,)
+        return self.or_rank_0(tuple(1 if each is None else len(each) for each in kept))
 
     def compute(self, math: Arithmetic) -> Array:
         taken = (np.array(it, ndmin=1) for it in self._selections() if it is not None)
@@ -171,7 +171,7 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
     may_end_before = ("batch_dims",)
 
     axis = Axis(0)
-    indices = Input(INT32)
+    indices = Input(INT32, litert_types=only(INT64, INT16), rank_0=True)
     batch_dims = Integer(0, since=LITERT_ONLY)
 
     @property
@@ -198,6 +198,8 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         shape, last = [p.size(12) for _ in range(p.pick((1, 1, 2, 3)))], p.shape[p["axis"]] - 1
+        if p.beyond_nnapi(0.15) and not p.has("batch_dims"):
+            shape = []
         if p.has("batch_dims"):
             count = p.biased_to_ends(0, p["axis"] % len(p.shape))
             p.set(batch_dims=-len(shape) if count and p.chance(0.2) else count)

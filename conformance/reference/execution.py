@@ -67,7 +67,7 @@ class Executor:
         return op.evaluate(self, shapes)
 
     def decide(self, condition: Array) -> bool:
-        return bool(condition[0])
+        return bool(condition.flat[0])
 
     def count_iteration(self) -> None:
         """Counts one iteration, and refuses an endless loop as NNAPI's loop timeout does."""

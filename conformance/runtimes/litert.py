@@ -4,6 +4,20 @@ from conformance.choices import Mode
 from conformance.model import Model
 from conformance.runtimes.base import CaseFacts, Error, ErrorKind, Runtime, Stage
 
+NOT_IN_LITERT = frozenset(
+    {
+        "AXIS_ALIGNED_BBOX_TRANSFORM",
+        "BOX_WITH_NMS_LIMIT",
+        "DETECTION_POSTPROCESSING",
+        "GENERATE_PROPOSALS",
+        "HEATMAP_MAX_KEYPOINT",
+        "INSTANCE_NORMALIZATION",
+        "ROI_ALIGN",
+        "ROI_POOLING",
+    }
+)
+"""These are the operations of NNAPI's that no builtin of LiteRT's computes."""
+
 
 class LiteRt(Runtime):
     name = "LiteRT"
@@ -15,6 +29,8 @@ class LiteRt(Runtime):
     def why_not(self, case: CaseFacts, mode: Mode, level: int | None) -> str:
         if mode not in self.modes:
             return f"LiteRT has no {mode} mode"
+        if lacking := NOT_IN_LITERT.intersection(case.model.operation_names):
+            return f"LiteRT has no {min(lacking)}"
         return "NNAPI must refuse this model, but its rules don't bind LiteRT" * case.expect_error
 
     def excuses(self, model: Model, stage: Stage, error: Error, *, is_pinned: bool) -> str:

@@ -10,7 +10,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
 from conformance.choices import Mode, Preference
-from conformance.model import Array, Model, Shape
+from conformance.model import LITERT_ONLY, Array, Model, Shape
 from conformance.runtimes.base import Error, Runtime, Stage
 from conformance.runtimes.litert import LITERT
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
@@ -158,6 +158,8 @@ class Identity:
     @property
     def feature_level(self) -> int:
         """The newest level whose models both the runtime and the accelerator can take."""
+        if self.runtime is LITERT:
+            return LITERT_ONLY
         return min(filter(None, (self.runtime_level, self.accelerator_level, NEWEST_FEATURE_LEVEL)))
 
 

@@ -119,7 +119,7 @@ def test_an_accelerator_too_old_for_the_operation_holds_up_no_other(tmp_path, ca
     options = RunOptions(
         devices=["simulated"], selection=Selection(ops=("ELU",)), modes=[Mode.SYNC]
     )
-    with pytest.raises(UsageError, match="old has feature level 3, which is too low for ELU"):
+    with pytest.raises(UsageError, match="old: feature level 3 is too low for ELU"):
         fuzz([old], options, 3, tmp_path / "out")
     run = fuzz([old, new], options, 3, tmp_path / "out")
     assert [tally.executed for tally in run.tallies.values()] == [0, 3]

@@ -57,7 +57,8 @@ def test_dequantize_by_channel(dim, expected):
 def test_refusals():
     assert refusal("CAST", [True], outputs=INT32) == "CAST: output must be of type bool, not int32"
     assert refusal("QUANTIZE", [1.0], outputs=INT32) == (
-        "QUANTIZE: output must be of type quant8_asymm or quant8_asymm_signed, not int32"
+        "QUANTIZE: output must be of type quant8_asymm, quant8_asymm_signed or quant16_symm, "
+        "not int32"
     )
 
 

@@ -93,8 +93,9 @@ def test_refusals(op, params, message):
 def test_fill_refusals():
     message = "FILL: shape (x0) must hold sizes of at least 0, not [2, -1]"
     assert refusal("FILL", [2, -1], value=1) == message
-    message = "FILL: value must be of type FLOAT32, FLOAT16 or INT32, not BOOL"
-    assert refusal("FILL", [2], scalar("BOOL", True)) == message
+    message = refusal("FILL", [2], scalar("BOOL", True))
+    assert message.startswith("FILL: value must be of type FLOAT32, FLOAT16, INT32, int64")
+    assert message.endswith("not BOOL")
     message = "FILL: output must be of type int32, not float32"
     assert refusal("FILL", [2], scalar("INT32", 1), outputs=[{"type": "float32"}]) == message
 

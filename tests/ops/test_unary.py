@@ -44,7 +44,10 @@ def test_the_least_int32_has_no_opposite(op):
 
 
 def test_refusals():
-    assert refusal("EXP", [1]) == "EXP: input must be of type float32 or float16, not int32"
+    assert refusal("EXP", [1]) == (
+        "EXP: input must be of type float32, float16, quant8_asymm_signed or quant16_symm, "
+        "not int32"
+    )
     assert refusal("FLOOR", np.ones((1,) * 5)) == (
         "FLOOR: input (x0) must have rank 1, 2, 3 or 4, not [1, 1, 1, 1, 1]"
     )

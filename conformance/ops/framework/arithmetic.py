@@ -13,6 +13,17 @@ Reals: TypeAlias = Array | Any
 """This is an array, or the Interval that replaces it while a kernel derives its error bound."""
 
 
+def symmetric_step(rows: Array) -> Array:
+    """Returns the scale with which each row's greatest size is 127."""
+    return np.asarray(abs(rows).max(1, keepdims=True) / 127)
+
+
+def asymmetric_step(rows: Array) -> Array:
+    """Returns the scale with which each row's range, widened to hold zero, is 255 steps."""
+    low, high = (end(rows, 1, keepdims=True, initial=0) for end in (np.min, np.max))
+    return np.asarray((high - low) / 255)
+
+
 class Arithmetic:
     """Computes as the reference does: in float64, rounded once for each operation.
 
@@ -50,6 +61,15 @@ class Arithmetic:
     def round(self, steps: Array) -> Array:
         rounded: Array = np.rint(steps)
         return rounded
+
+    def activations(self, floats: Array, row_length: int) -> Array:
+        """Returns what dynamic-range weights multiply. A driver may quantize each row of it."""
+        return floats
+
+    def dequantized(self, weights: Tensor) -> Array:
+        """Returns the weights of a float operation as floats, even if they are quantized."""
+        reals = self.real(weights)
+        return self.widen(reals) if weights.type.is_quantized else reals
 
     def matmul(self, left: Array, right: Array) -> Array:
         product: Array = left @ right

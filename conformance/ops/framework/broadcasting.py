@@ -21,7 +21,9 @@ def randomize_broadcast(p: RandomPlan, *slots: str) -> None:
     """Draws shapes for two slots that broadcast. Either may be the lead, or be stretched."""
     p.lead, other = slots if p.chance(0.7) else slots[::-1]
     sizes = list(p.shape)
-    if 0 in sizes or p.chance(0.6):
+    if not sizes or p.beyond_nnapi(0.06):
+        sizes = [p.size()] if not sizes and p.chance(0.5) else []
+    elif 0 in sizes or p.chance(0.6):
         sizes = [p.small() if size == 1 else p.pick((1, size or 1)) for size in sizes]
         if p.chance(0.6):  # The ranks differ too.
             sizes = (

@@ -123,6 +123,16 @@ class Op:
         """Says whether nothing is rounded, because the operation moves, selects or counts."""
         return False
 
+    @property
+    def is_dynamic_range(self) -> bool:
+        """Says whether floats meet quantized weights, so that a driver may quantize them too."""
+        return self.main_type.is_float and any(t.type.is_quantized for t in self.input_tensors)
+
+    @property
+    def takes_blocks(self) -> bool:
+        """Says whether its quantized input may have a scale for each block."""
+        return False
+
     def where_unspecified(self, result: Array) -> Array | None:
         """Marks the elements of the first output that have no right value, if any can lack one."""
         return None
@@ -140,7 +150,7 @@ class Op:
         return 1
 
     def lowest_output_scale(self) -> float:
-        """Returns the value that a quantized output's scale must exceed."""
+        """Returns the value that a quantized output's scale must exceed on NNAPI."""
         return 0.0
 
     def shared_quantization(self) -> Iterator[tuple[Operand, Operand]]:
@@ -199,6 +209,10 @@ class Op:
         """Divides a size exactly, or refuses the slot that gives the divisor."""
         self.require(size % divisor == 0, slot, f"{rule}, {size}", divisor)
         return size // divisor
+
+    def or_rank_0(self, shape: Shape) -> Shape:
+        """Returns a result's shape. With no dimension it is [1], unless declared with rank 0."""
+        return shape or (() if self.results[0][1].operand.shape == () else (1,))
 
     def has(self, slot: str) -> bool:
         """Says whether the signature in use has this slot."""
@@ -264,14 +278,16 @@ class Op:
                     if not (tensor.omitted or tensor.type.is_float):
                         slot.check_quantization(self, tensor)
         result, output = self.results[0]
-        if output.type.is_quantized and 0 < output.scale <= (lowest := self.lowest_output_scale()):
+        is_limited = self.for_nnapi and output.type.is_quantized
+        if is_limited and 0 < output.scale <= (lowest := self.lowest_output_scale()):
             self.refuse(result.name, f"must have a scale above {lowest:.8g}", f"{output.scale:.8g}")
 
     def infer(self) -> list[Shape]:
         """Checks every rule that can be checked yet, and returns the outputs' real shapes."""
         for slot in self.given_inputs:
             for tensor in self.operands[slot.name]:
-                if tensor.omitted and not slot.omittable:
+                is_spared = slot.is_omittable_on_litert and not self.for_nnapi
+                if tensor.omitted and not (slot.omittable or is_spared):
                     self.refuse(slot.name, "must have a value", "be omitted")
         deferred = False
         for slot in self.given_inputs:

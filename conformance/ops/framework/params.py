@@ -17,7 +17,7 @@ import numpy as np
 from conformance.model import Array, OperandType, format_shape
 from conformance.ops.framework.slots import Form, Part, Slot, V
 from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import INT32, TypeRule, float_scalar, only
+from conformance.ops.framework.types import INDICES, INT32, TypeRule, float_scalar, only
 from conformance.phrases import one_of
 
 if TYPE_CHECKING:
@@ -165,8 +165,9 @@ class Number(Param[float]):
         minimum: float = -math.inf,
         positive: bool = False,
         finite: bool = False,
+        since: int = 1,
     ) -> None:
-        super().__init__((Part(float_scalar),), default=default)
+        super().__init__((Part(float_scalar),), default=default, since=since)
         self.minimum = minimum
         self.positive = positive
         self.finite = finite
@@ -341,7 +342,7 @@ class EachDimension(NamedTuple):
 
 
 class Integers(Param[Any]):
-    """Holds a small int32 tensor, such as a shape, and reads as (nested) lists.
+    """Holds a small tensor of integers, such as a shape, and reads as (nested) lists.
 
     A case gives it as a list under `params`, or as a tensor. An omitted one reads as None.
     """
@@ -357,7 +358,7 @@ class Integers(Param[Any]):
         since: int = 1,
         conditional: bool = False,
     ) -> None:
-        form = (Part(only(INT32)),)
+        form = (Part(only(INT32), litert_types=INDICES),)
         super().__init__(form, default=default, since=since, conditional=conditional)
         self.rank = rank
         self.omittable = omittable

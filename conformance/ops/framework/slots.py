@@ -61,6 +61,7 @@ class Slot(Generic[V]):
     forms: tuple[Form, ...]
     variadic = False
     omittable = False
+    is_omittable_on_litert = False
     takes_tensor = True
     image = False
     main_types: Mapping[OperandType, OperandType] = {}
@@ -100,8 +101,9 @@ class Slot(Generic[V]):
 class TensorSlot(Slot[V]):
     """A TensorSlot holds tensors. An `image` follows `layout`, but always reads as NHWC.
 
-    `rank` binds every runtime, and `nnapi_rank` only NNAPI. `litert_types` are further types, which
-    NNAPI lacks. Rank 0 needs `rank_0`, unless the operation is element-wise.
+    `rank` binds every runtime, and `nnapi_rank` only NNAPI. Likewise `nnapi_quantization` is just
+    the default on LiteRT. `litert_types` are further types, which NNAPI lacks. Rank 0 needs
+    `rank_0`, unless the operation is element-wise.
     """
 
     def __init__(
@@ -113,6 +115,7 @@ class TensorSlot(Slot[V]):
         rank_0: bool = False,
         litert_types: TypeRule = only(),  # noqa: B008
         quantization: QuantizationRule = free,
+        nnapi_quantization: QuantizationRule | None = None,
         empty: Empty = Empty.NEVER,
         image: bool = False,
         channel_dim: int | None = None,
@@ -125,7 +128,8 @@ class TensorSlot(Slot[V]):
         self.ranks = (rank,) if isinstance(rank, int) else rank or (4,) * image
         self.nnapi_ranks = nnapi_rank or self.ranks
         self.rank_0 = rank_0 or 0 in self.ranks
-        self.quantization = quantization
+        self.quantization = nnapi_quantization or quantization
+        self.is_free_on_litert = nnapi_quantization is not None
         self.empty = empty
         self.image = image
         self.channel_dim = channel_dim
@@ -141,6 +145,10 @@ class TensorSlot(Slot[V]):
         actual = tensor.quantization
         if actual.channel_scales and self.channel_dim not in (None, actual.channel_dim):
             op.refuse(self.name, f"must have channel_dim {self.channel_dim}", actual.channel_dim)
+        if actual.block_size and not op.takes_blocks:
+            op.refuse(self.name, "must have one scale, or one for each channel", actual)
+        if self.is_free_on_litert and not op.for_nnapi:
+            return
         required = self.required_quantization(op, tensor.type)
         if required is None or required == actual:
             return
@@ -172,6 +180,12 @@ class TensorSlot(Slot[V]):
 class Input(TensorSlot[Tensor]):
     def read(self, op: Op, tensors: Sequence[Tensor]) -> Tensor:
         return self.view(op, tensors[0])
+
+
+class Bias(Input):
+    """Holds a layer's bias. LiteRT lets a case omit it, if that says so."""
+
+    is_omittable_on_litert = True
 
 
 class OptionalInput(TensorSlot[Tensor | None]):

@@ -25,6 +25,11 @@ UINT32 = OperandType.TENSOR_UINT32
 FLOATS = (FLOAT32, FLOAT16)
 QUANT8S = (QUANT8, QUANT8_SIGNED)
 NUMBERS = (*FLOATS, *QUANT8S, INT32)
+QUANTIZED = (*QUANT8S, QUANT16_SYMM)
+INTEGERS = (INT32, INT64, INT16, INT8, UINT8)
+MOVABLE = (*FLOATS, *QUANTIZED, *INTEGERS, BOOL)
+"""On LiteRT, these are the types of an operation that only moves values."""
+SYMMETRIC_WEIGHTS = (QUANT8_SYMM, PER_CHANNEL, QUANT4)
 BIASES = (INT32, INT64)
 """These plain integers have a scale where they are the bias of a quantized operation."""
 
@@ -46,13 +51,37 @@ def when_quantized(*types: OperandType) -> TypeRule:
     return lambda main: types if main.is_quantized else (main,)
 
 
+def usual_weights(main: OperandType) -> tuple[OperandType, ...]:
+    """Requires the main type, except that 16-bit activations have 8-bit weights."""
+    return (QUANT8_SYMM if main is QUANT16_SYMM else main,)
+
+
+def litert_weights(main: OperandType) -> tuple[OperandType, ...]:
+    """Allows LiteRT's further types of weights. With float32, they are of *dynamic range*."""
+    if main is QUANT8_SIGNED:
+        return PER_CHANNEL, QUANT4
+    return SYMMETRIC_WEIGHTS if main in (FLOAT32, QUANT16_SYMM) else ()
+
+
+def dynamic_int8(main: OperandType) -> tuple[OperandType, ...]:
+    """Allows dynamic-range weights with one scale."""
+    return (QUANT8_SYMM,) if main is FLOAT32 else ()
+
+
+def usual_bias(main: OperandType) -> tuple[OperandType, ...]:
+    return (INT64, INT32) if main is QUANT16_SYMM else when_quantized(INT32)(main)
+
+
 def float_scalar(main: OperandType) -> tuple[OperandType, ...]:
     return (OperandType.FLOAT16 if main is FLOAT16 else OperandType.FLOAT32,)
 
 
 def element_scalar(main: OperandType) -> tuple[OperandType, ...]:
-    """Requires the scalar type that holds one stored value of the main type."""
-    return float_scalar(main) if main.is_float else (OperandType.INT32,)
+    """Requires the scalar type that holds one stored value, or if there is none, a tensor."""
+    if main.is_float:
+        return float_scalar(main)
+    return (OperandType.INT32 if main.is_quantized or main is INT32 else main,)
 
 
+INDICES = only(INT32, INT64)
 any_value = only(*(type_ for type_ in OperandType if type_ is not OperandType.MODEL))

@@ -11,8 +11,9 @@ from conformance.model import Array
 from conformance.ops.framework.arithmetic import Arithmetic
 from conformance.ops.framework.slots import TensorSlot
 from conformance.ops.framework.tensor import Tensor
-from conformance.ops.framework.types import same
+from conformance.ops.framework.types import INT64, same
 from conformance.ops.intervals.bounds import Bounds, DotErrors
+from conformance.ops.intervals.dynamic_range import quantizing_error
 from conformance.ops.intervals.interval import TANH_UNITS, UNITS_PER_TERM, Interval, is_exact_sum
 from conformance.ops.intervals.precision import HALF, INTEGER, SINGLE, Precision
 
@@ -61,7 +62,11 @@ class IntervalArithmetic(Arithmetic):
         return self.between(*map(REFERENCE.unscaled, tensor.ends()))
 
     def real(self, tensor: Tensor) -> Any:
-        return self.between(*map(REFERENCE.real, tensor.ends()))
+        reals = self.between(*map(REFERENCE.real, tensor.ends()))
+        return reals.unspecified(reals.magnitude >= 2**53) if tensor.type is INT64 else reals
+
+    def dequantized(self, weights: Tensor) -> Any:
+        return self.real(weights)
 
     def matmul(self, left: Any, right: Any) -> Any:
         return self.products(np.matmul, left, right)
@@ -111,6 +116,21 @@ class IntervalArithmetic(Arithmetic):
             error = error + spread * units.max(spread_over, keepdims=True)
         sums = a.step(middle - error, middle + error)
         return sums.unspecified(magnitude > self.precision.largest)
+
+    def dynamic_products(
+        self,
+        add_products: Callable[[Array, Array], Array],
+        x: Interval,
+        weights: Interval,
+        row_length: int,
+        bias: Interval | None = None,
+        *,
+        spread_over: tuple[int, ...] = (),
+    ) -> Interval:
+        """Bounds sums of products with dynamic-range weights, before which x may be quantized."""
+        sums = self.products(add_products, x, weights, bias, spread_over=spread_over)
+        self.dot_errors = None  # Quantizing loses more bits than that statistic allows.
+        return sums.widened(quantizing_error(add_products, x, weights.middle, row_length))
 
     def at_ends(self, op: Op) -> list[Bound]:
         """Bounds an exact, monotone kernel by running it on its inputs' low and high ends."""

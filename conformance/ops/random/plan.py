@@ -8,7 +8,7 @@ from math import inf, prod
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from conformance.model import OperandType, Quantization, Shape
-from conformance.ops.framework.slots import NCHW_TO_NHWC, TensorSlot
+from conformance.ops.framework.slots import NCHW_TO_NHWC, Part, TensorSlot
 from conformance.ops.random.rng import Rng
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ Domain: TypeAlias = tuple[float, float]
 POSITIVE = (2**-6, inf)
 UNIT = (-1, 1)
 ANY_RANK = (1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5, 6)
+RANK_0_CHANCE = 0.04
 IMAGE_SIDES = (2, 3, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 14, 16, 17, 17, 18, 19, 33)
 LARGE = 1000
 """If `room` allows this many elements, a shape is stretched to fill it."""
@@ -73,6 +74,7 @@ class RandomPlan(Rng):
         self.domains = dict(op.domains)
         self.quantizations: dict[str, Quantization] = {}
         self.needs: dict[str, list[TensorRequest]] = defaultdict(list)
+        self._types: dict[tuple[OperandType, ...], OperandType] = {}
         self._params: dict[str, Any] = {}
 
     def __getitem__(self, param: str) -> Any:
@@ -100,6 +102,13 @@ class RandomPlan(Rng):
         """Decides whether to draw what only LiteRT allows. For NNAPI, it uses up no number."""
         return not self.for_nnapi and self.chance(probability)
 
+    def type_of(self, part: Part) -> OperandType:
+        """Draws an operand's type. On LiteRT, those with the same choice get the same one."""
+        usual, every = part.types(self.main), part.all_types(self.main)
+        if self.for_nnapi or usual == every:
+            return self.pick(usual)
+        return self._types.setdefault(every, self.pick(self.pick((usual, every))))
+
     def flag(self, name: str) -> bool:
         """Returns a random boolean, which is the same each time for the same name."""
         return bool(self._params.setdefault(f"{name}?", self.chance(0.5)))
@@ -117,7 +126,10 @@ class RandomPlan(Rng):
         """Returns the lead's shape, NHWC for an image. Unless given, it is drawn on first use."""
         slot = getattr(self.op, self.lead)
         if self.given is None:
-            return self.any_shape(self.pick(slot.nnapi_ranks or ANY_RANK), is_image=slot.image)
+            if self.op.elementwise and not slot.ranks and self.beyond_nnapi(RANK_0_CHANCE):
+                return ()
+            ranks = slot.nnapi_ranks if slot.image or not self.beyond_nnapi(0.5) else slot.ranks
+            return self.any_shape(self.pick(ranks or ANY_RANK), is_image=slot.image)
         return tuple(self.given[i] for i in NCHW_TO_NHWC) if self.is_nchw(slot) else self.given
 
     def resize(self, axis: int, size: int) -> None:

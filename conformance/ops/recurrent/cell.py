@@ -8,6 +8,8 @@ import numpy as np
 from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.intervals.arithmetic import REFERENCE
+from conformance.ops.intervals.dynamic_range import quantizing_error
 
 Sources: TypeAlias = Mapping[str, Array]
 """Holds what weights multiply, by the word that starts their names: input, aux or recurrent."""
@@ -75,15 +77,28 @@ class Cell:
         raise NotImplementedError
 
     def real(self, role: str) -> Array:
-        return self.math.real(self.roles[role])
+        read = self.math.dequantized if self._is_dynamic_range(role) else self.math.real
+        return read(self.roles[role])
 
     def weighted(self, sources: Sources, bias: Reals = 0) -> Reals:
         """Adds up the weighted sources as one sum, since a driver may mix their terms."""
-        row: Any = np.concatenate(list(sources.values()), axis=1)
+        dynamic = [role for role in sources if self._is_dynamic_range(role)]
+        parts = {
+            role: self.math.activations(sources[role], sources[role].shape[1]) for role in dynamic
+        }
+        row: Any = np.concatenate(list({**sources, **parts}.values()), axis=1)
         weights: Any = np.concatenate([self.values[role] for role in sources], axis=1).T
-        if isinstance(self.math, IntervalArithmetic):
-            return self.math.products(np.matmul, row, weights, row.lift(bias))
-        return self.math.matmul(row, weights) + bias
+        if not isinstance(self.math, IntervalArithmetic):
+            return self.math.matmul(row, weights) + bias
+        sums = self.math.products(np.matmul, row, weights, row.lift(bias))
+        for role in dynamic:
+            x: Any = sources[role]
+            its_weights = REFERENCE.real(self.roles[role]).T
+            sums = sums.widened(quantizing_error(np.matmul, x, its_weights, x.shape[1]))
+        return sums
+
+    def _is_dynamic_range(self, role: str) -> bool:
+        return self.roles.op.main_type.is_float and self.roles[role].type.is_quantized
 
     def unroll(self, sequences: Sources, *, backward: bool = False) -> Array:
         """Steps through time-major sequences. Each output stands at its input's time."""

@@ -9,7 +9,7 @@ from conformance.model import Array, OperandType, Shape
 from conformance.ops import RandomPlan, Reals
 from conformance.ops.framework.params import FuseCode
 from conformance.ops.framework.slots import Input, OptionalInput
-from conformance.ops.framework.types import TypeRule, same
+from conformance.ops.framework.types import TypeRule, dynamic_int8, only, same
 from conformance.ops.intervals.interval import UNITS_PER_TERM, Interval
 from conformance.ops.random.plan import UNIT
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
@@ -32,14 +32,21 @@ def gate_slots(
     type: OperandType | TypeRule = same, *, rank: int
 ) -> tuple[OptionalInput, Input, Input, Input]:
     """Returns a slot for each gate. The input gate's is omitted if coupled to the forget gate."""
-    forget, cell, output = (Input(type, rank=rank) for _ in range(3))
-    return OptionalInput(type, rank=rank), forget, cell, output
+    more = dynamic_int8 if rank == 2 else only()
+    forget, cell, output = (Input(type, rank=rank, litert_types=more) for _ in range(3))
+    return OptionalInput(type, rank=rank, litert_types=more), forget, cell, output
 
 
 def optional_slots(
     count: int, type: OperandType | TypeRule = same, *, rank: int, since: int = 1
 ) -> list[OptionalInput]:
     return [OptionalInput(type, rank=rank, since=since) for _ in range(count)]
+
+
+def optional_weights(
+    count: int, type: OperandType | TypeRule = same, *, rank: int = 2
+) -> list[OptionalInput]:
+    return [OptionalInput(type, rank=rank, litert_types=dynamic_int8) for _ in range(count)]
 
 
 def _check_optional_parts(roles: Roles) -> None:

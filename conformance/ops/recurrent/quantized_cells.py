@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.model import Array
+from conformance.model import Array, Quantization
 from conformance.ops import Reals
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.recurrent import fixed_point
@@ -19,13 +19,18 @@ RESCALING_STEPS = 0.75
 class QuantizedCell(LstmCell):
     """Computes on the real numbers, and rounds nothing."""
 
+    @property
+    def hidden(self) -> Quantization:
+        """Returns the quantization of the hidden state, which the projection reads."""
+        return Quantization(*map(self.roles.parameter, ("hidden_scale", "hidden_zero_point")))
+
     def real(self, role: str) -> Array:
         values = super().real(role)
         return values * self.bias_scale(role) if role.endswith("_bias") else values
 
     def bias_scale(self, role: str) -> float:
         if role == "projection_bias":
-            return float(self.roles.parameter("hidden_scale")) * self.roles["projection"].scale
+            return self.hidden.scale * self.roles["projection"].scale
         norm = self.roles.get(role.replace("_bias", "_norm"))
         if norm is None:
             return self.roles[role].scale
@@ -71,7 +76,7 @@ class FixedPointCell(QuantizedCell):
         return super().as_cell_state(self.in_16_bits(cell, self.roles["cell_state"].scale))
 
     def project(self, hidden: Array) -> Array:
-        scale, zero_point = map(self.roles.parameter, ("hidden_scale", "hidden_zero_point"))
+        scale, zero_point, *_ = self.hidden
         stored: Array = np.clip(self.math.round(hidden / scale) + zero_point, -128, 127)
         if "projection" not in self.roles:
             return stored.astype(np.int8)
@@ -135,7 +140,7 @@ class BoundingCell(QuantizedCell):
     def project(self, hidden: Any) -> Reals:
         if "projection" not in self.roles:
             return hidden
-        scale, zero_point = map(self.roles.parameter, ("hidden_scale", "hidden_zero_point"))
+        scale, zero_point, *_ = self.hidden
         steps = (hidden / scale).widened(RESCALING_STEPS - 0.5).each_end(np.rint)
         stored = np.clip(steps, -128 - zero_point, 127 - zero_point)
         return super().project(hidden.hull(stored * scale))

@@ -203,13 +203,16 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         LstmCell.randomize(p, prefix="", batches=p.shape[0], widths={"input": p.shape[1]})
-        # One scale is no power of two, so that rescaling takes more than a shift.
-        hidden = Quantization(p.pick((2**-7, 2**-8, 7 / 1024)), p.pick((0, 0, -9, 20)))
-        p.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
-        # The documentation gives the gates' scales a meaning only before normalization.
-        scales = (GATE_SCALE, 2**-10) if "forget_norm" in p.needs else (GATE_SCALE,)
-        p.set(**{f"{gate}_gate_scale": p.pick(scales) for gate in GATES})
-        p.quantizations["cell_state"] = Quantization(2.0 ** -p.between(9, 14))
-        p.quantizations["output_state"] = (
-            Quantization(2**-6, 5) if "projection" in p.needs else hidden
-        )
+        randomize_scales(p)
+
+
+def randomize_scales(p: RandomPlan) -> None:
+    """Draws the scales of an 8-bit cell's states and gates."""
+    # One scale is no power of two, so that rescaling takes more than a shift.
+    hidden = Quantization(p.pick((2**-7, 2**-8, 7 / 1024)), p.pick((0, 0, -9, 20)))
+    p.set(hidden_scale=hidden.scale, hidden_zero_point=hidden.zero_point)
+    # The documentation gives the gates' scales a meaning only before normalization.
+    scales = (GATE_SCALE, 2**-10) if "forget_norm" in p.needs else (GATE_SCALE,)
+    p.set(**{f"{gate}_gate_scale": p.pick(scales) for gate in GATES})
+    p.quantizations["cell_state"] = Quantization(2.0 ** -p.between(9, 14))
+    p.quantizations["output_state"] = Quantization(2**-6, 5) if "projection" in p.needs else hidden

@@ -7,7 +7,7 @@ from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, Op, RandomPlan
 from conformance.ops.framework.params import INT_SCALAR, Activation, Flag, FuseCode
 from conformance.ops.framework.slots import Input, OptionalInput, Output
-from conformance.ops.framework.types import FLOATS
+from conformance.ops.framework.types import FLOATS, dynamic_int8
 from conformance.ops.recurrent.cell import Cell, Roles, Sources
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 
@@ -47,7 +47,8 @@ class ZeroOrOne(Flag):
 
 
 def _cell_slots() -> tuple[Input, ...]:
-    return Input(rank=2), Input(rank=2), Input(rank=1), Input(rank=2)
+    weights = (Input(rank=2, litert_types=dynamic_int8) for _ in range(2))
+    return *weights, Input(rank=1), Input(rank=2)
 
 
 class Rnn(Op, name="RNN", code=24):
@@ -105,8 +106,8 @@ class BidirectionalRnn(Bidirectional, name="BIDIRECTIONAL_SEQUENCE_RNN", code=43
     fw_input_weights, fw_recurrent_weights, fw_bias, fw_state = _cell_slots()
     bw_input_weights, bw_recurrent_weights, bw_bias, bw_state = _cell_slots()
     aux_input = OptionalInput(rank=3)
-    fw_aux_weights = OptionalInput(rank=2)
-    bw_aux_weights = OptionalInput(rank=2)
+    fw_aux_weights = OptionalInput(rank=2, litert_types=dynamic_int8)
+    bw_aux_weights = OptionalInput(rank=2, litert_types=dynamic_int8)
     activation = Activation()
     time_major = Flag()
     merge_outputs = Flag()

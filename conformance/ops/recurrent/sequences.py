@@ -46,8 +46,11 @@ class Unidirectional(_Unrolled):
         states = self.cell.check(Roles(self), self.batches, {"input": self.input.shape[2]})
         return [(*self.input.shape[:2], states[0][1]), *(states if self.returns_states else ())]
 
+    def new_cell(self, math: Arithmetic) -> Cell:
+        return self.cell(Roles(self), math)
+
     def compute(self, math: Arithmetic) -> list[Array]:
-        cell = self.cell(Roles(self), math)
+        cell = self.new_cell(math)
         outputs = cell.unroll({"input": self.swap_unless_time_major(math.real(self.input))})
         return [self.swap_unless_time_major(outputs), *(cell.states if self.returns_states else ())]
 

@@ -1,12 +1,14 @@
 """Defines SVDF, a layer over a window of time, factored into filters over features and time."""
 
+from typing import Any
+
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, Op, RandomPlan
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
 from conformance.ops.framework.params import Activation, Integer
 from conformance.ops.framework.slots import Input, OptionalInput, Output
-from conformance.ops.framework.types import FLOATS
+from conformance.ops.framework.types import FLOATS, dynamic_int8
 
 
 class Svdf(Op, name="SVDF", code=27):
@@ -20,8 +22,8 @@ class Svdf(Op, name="SVDF", code=27):
     types = FLOATS
 
     input = Input(rank=2)
-    feature_weights = Input(rank=2)
-    time_weights = Input(rank=2)
+    feature_weights = Input(rank=2, litert_types=dynamic_int8)
+    time_weights = Input(rank=2, litert_types=dynamic_int8)
     bias = OptionalInput(rank=1)
     state = Input(rank=2)
     rank = Integer(default=1, minimum=1)
@@ -39,12 +41,21 @@ class Svdf(Op, name="SVDF", code=27):
         self.require_shape("state", (batches, filters * memory_size))
         return [self.state.shape, (batches, units)]
 
+    def _features(self, math: Arithmetic) -> Reals:
+        x: Any = math.real(self.input)
+        weights: Any = math.dequantized(self.feature_weights).T
+        if self.feature_weights.type.is_float:
+            return math.matmul(x, weights)
+        if isinstance(math, IntervalArithmetic):
+            return math.dynamic_products(np.matmul, x, weights, len(weights))
+        return math.matmul(math.activations(x, len(weights)), weights)
+
     def compute(self, math: Arithmetic) -> list[Array]:
         batches = self.input.shape[0]
         past = math.real(self.state).reshape(batches, *self.time_weights.shape)[..., :-1]
-        newest = math.matmul(math.real(self.input), math.real(self.feature_weights).T)
+        newest = self._features(math)
         memory = np.dstack([past, newest])
-        products = memory * math.real(self.time_weights)
+        products = memory * math.dequantized(self.time_weights)
         terms = products.reshape(batches, -1, self.rank * memory.shape[2])
         if self.bias is not None:
             terms = np.dstack([terms, np.zeros_like(terms[..., 0]) + math.real(self.bias)])

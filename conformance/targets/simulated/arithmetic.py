@@ -119,6 +119,10 @@ class Hardware:
     winograd: bool = False
     fuses: bool = False
     other_ties: bool = False
+    activation_step: Callable[[Array], Array] | None = None
+    """Gives the scale to which it quantizes each row that dynamic-range weights multiply."""
+    short_multipliers: bool = False
+    tables: bool = False
 
 
 @dataclass
@@ -165,6 +169,15 @@ class HardwareArithmetic(Arithmetic):
 
     def round(self, steps: Array) -> Array:
         return self.hardware.rounding(steps)
+
+    def activations(self, floats: Array, row_length: int) -> Array:
+        if not (self.hardware.activation_step and floats.size):
+            return floats
+        rows = floats.reshape(-1, row_length).astype(np.float32)
+        step = self.hardware.activation_step(rows)
+        steps = np.rint if self.hardware.rounding is rounded_twice else self.round
+        quantized = np.nan_to_num(steps(rows / step)) * step
+        return np.asarray(quantized, floats.dtype).reshape(floats.shape)
 
     def _order(self, terms: Array) -> Order | None:
         return self.hardware.order if terms.size and terms.dtype.char in "ef" else None

@@ -9,16 +9,19 @@ from numpy.lib.stride_tricks import sliding_window_view
 from conformance.model import Array, Model, OperandType, Shape
 from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.convolution import Conv2D
+from conformance.ops.framework.arithmetic import asymmetric_step, symmetric_step
 from conformance.ops.framework.window import Window
 from conformance.ops.ranking import ArgExtreme, TopK
 from conformance.reference import Executor
-from conformance.targets.simulated import arithmetic
+from conformance.targets.simulated import arithmetic, sixteen_bits
 from conformance.targets.simulated.arithmetic import Half, Hardware, HardwareArithmetic
 
 CORRECT_DRIVERS = {
     "float32": Hardware("Computes in float32, and holds relaxed tensors in float16."),
     "sequential": Hardware(
         "Sums in order, never relaxes, and rounds quantized results twice.",
+        activation_step=symmetric_step,
+        short_multipliers=True,
         order=arithmetic.sequential,
         rounding=arithmetic.rounded_twice,
         half=Half.NOTHING,
@@ -29,6 +32,8 @@ CORRECT_DRIVERS = {
         rounding=arithmetic.ties_up,
         approximates=True,
         winograd=True,
+        activation_step=asymmetric_step,
+        tables=True,
     ),
     "float16": Hardware(
         "Computes and sums in order in float16 where it may, and breaks ties the other way.",
@@ -42,6 +47,7 @@ CORRECT_DRIVERS = {
         order=arithmetic.in_lanes,
         half=Half.EVERYTHING,
         flushes=True,
+        activation_step=symmetric_step,
         approximates=True,
     ),
     "fused": Hardware(
@@ -71,6 +77,10 @@ class CorrectDriver(Executor):
         self.math = self.arithmetic_for(op)
         if self.hardware.winograd:
             _use_winograd(op)
+        if self.hardware.short_multipliers:
+            sixteen_bits.use_short_multipliers(op)
+        if self.hardware.tables:
+            sixteen_bits.use_tables(op)
         if self.hardware.other_ties:
             _break_ties_the_other_way(op)
         return super().evaluate(op, shapes)

@@ -84,7 +84,7 @@ def test_what_tflite_lacks_is_skipped_and_what_litert_refuses_is_unsupported(ref
     results = results_on(reference, cases)
     assert list(verdicts(results).values()) == ["skipped"] * 2 + ["unsupported"] * 3
     assert results["alpha"].message == "ELU: TFLite's has no alpha"
-    assert "same definition as INSTANCE_NORM" in results["builtin"].message
+    assert "LiteRT has no INSTANCE_NORMALIZATION" in results["builtin"].message
     assert "(L2_NORMALIZATION) failed to prepare" in results["at_prepare"].message
     assert "not supported by Exp. Node" in results["at_invoke"].message
 
