@@ -15,7 +15,7 @@ from conformance.ops.framework.types import FLOAT32
 from conformance.reference import Executor, check_model
 from conformance.runner import RunOptions
 from conformance.strength import measure_strength
-from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS
+from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, LITERT_FAULTS
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("suites")]
 
@@ -31,6 +31,12 @@ def cases():
 @pytest.fixture(scope="module")
 def valid(cases):
     return [case for case in cases if not case.expect_error]
+
+
+def is_litert_type(gap):
+    """Whether the gap is a type that only LiteRT adds to one of NNAPI's operations."""
+    op = OPERATIONS[gap.operation]
+    return gap.detail in {f"type {each}" for each in {*op.all_types} - {*op.types}}
 
 
 def answer(case):
@@ -55,13 +61,15 @@ def test_they_catch_every_planted_fault_and_exercise_every_operation():
     strength = measure_strength([], RunOptions(jobs=2))
     assert strength.missed == []
     # Only their optional scalars are never left out. Android's runtime needs BATCH_MATMUL's.
-    assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
+    lacking = {gap.operation for gap in strength.gaps if not is_litert_type(gap)}
+    assert lacking <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
 
 
 def test_smoke_is_small_and_catches_nearly_every_planted_fault(cases):
     strength = measure_strength([], RunOptions(selection=Selection(tags=("smoke",))))
     assert sum("smoke" in case.tags and not case.nnapi_gap for case in cases) <= 800
-    assert len(strength.caught) >= 0.95 * len(FAULTS)
+    assert len(FAULTS.keys() & strength.caught) >= 0.95 * len(FAULTS)
+    assert LITERT_FAULTS.keys() <= strength.caught.keys()
 
 
 def test_every_entry_says_what_it_is_for(cases):

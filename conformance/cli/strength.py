@@ -1,6 +1,6 @@
 """Defines the command `strength`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Annotated
 
@@ -29,7 +29,7 @@ def strength(
     """
     from conformance.runner import RunOptions
     from conformance.strength import measure_strength
-    from conformance.targets.simulated import ALL_FAULTS, CORRECT_DRIVERS, FAULTS
+    from conformance.targets.simulated import ALL_FAULTS, CORRECT_DRIVERS, FAULTS, LITERT_FAULTS
 
     if list_drivers:
         drivers = [
@@ -46,17 +46,22 @@ def strength(
             paths or (), run_options, lambda done, total: update(completed=done, total=total)
         )
     _print_table("Caught, and the first case to do so", list(measured.caught.items()))
-    _print_table("Missed", [(name, FAULTS[name].description) for name in measured.missed])
+    _print_table("Missed", [(name, ALL_FAULTS[name].description) for name in measured.missed])
     if unused := [gap.operation for gap in measured.gaps if not gap.detail]:
         say(f"Operations never used: {', '.join(unused)}\n")
     details = groupby((gap for gap in measured.gaps if gap.detail), lambda gap: gap.operation)
     rows = [(name, "; ".join(gap.detail for gap in gaps)) for name, gaps in details]
     _print_table("Never exercised", rows)
-    caught, planted = len(measured.caught), len(FAULTS)
-    score = f"{caught} of {planted} planted faults ({100 * caught // planted}%)"
-    say(f"{counted(measured.cases, 'case')} caught {score}.")
+    say(f"{counted(measured.cases, 'case')} caught {_score(measured.caught, FAULTS)}.")
+    if LITERT_FAULTS.keys() & {*measured.caught, *measured.missed}:
+        say(f"In what only LiteRT has, they caught {_score(measured.caught, LITERT_FAULTS)}.")
     if not measured.gaps:
         say("Every operation, type, signature and parameter is exercised.")
+
+
+def _score(caught: Collection[str], planted: Collection[str]) -> str:
+    count = sum(name in caught for name in planted)
+    return f"{count} of {len(planted)} planted faults ({100 * count // len(planted)}%)"
 
 
 def _print_table(title: str, rows: Sequence[Sequence[str]]) -> None:

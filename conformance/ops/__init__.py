@@ -1,4 +1,4 @@
-"""Defines NNAPI's operations, a module for each family. Importing this package registers them.
+"""Defines the operations, a module for each family. Importing this package registers them.
 
 It also offers the names in the methods of every operation, which the families import from here.
 """

@@ -38,23 +38,27 @@ def points_of(op: Op) -> Iterator[CoveragePoint]:
         yield from (CoveragePoint(op.name, f"{slot.name} {state}") for state in _states(op, slot))
 
 
-def gaps(seen: AbstractSet[CoveragePoint]) -> list[CoveragePoint]:
-    """Returns the points that were not seen. An unused operation is listed without details."""
+def gaps(seen: AbstractSet[CoveragePoint], *, on_litert: bool = False) -> list[CoveragePoint]:
+    """Returns the points that were not seen. An unused operation is listed without details.
+
+    What NNAPI lacks is asked for only `on_litert`.
+    """
     missing = []
     for name, kind in sorted(OPERATIONS.items()):
-        if kind.code is None:
+        if kind.code is None and not on_litert:
             continue
-        points = _all_points(kind) if CoveragePoint(name) in seen else [CoveragePoint(name)]
+        is_used = CoveragePoint(name) in seen
+        points = _all_points(kind, on_litert) if is_used else [CoveragePoint(name)]
         missing += [point for point in points if point not in seen]
     return missing
 
 
-def _all_points(kind: type[Op]) -> list[CoveragePoint]:
-    details = [f"type {main}" for main in kind.types]
+def _all_points(kind: type[Op], on_litert: bool) -> list[CoveragePoint]:
+    details = [f"type {main}" for main in (kind.all_types if on_litert else kind.types)]
     details += [
         name for names in _signature_names(kind.nnapi_signatures) for name in names.values()
     ]
-    slots = [slot for slot in kind.input_slots if slot.is_in_nnapi]
+    slots = [slot for slot in kind.input_slots if slot.is_in_nnapi or on_litert]
     details += [f"{slot.name} {state}" for slot in slots for state in _all_states(slot)]
     return [CoveragePoint(kind.name, detail) for detail in details]
 

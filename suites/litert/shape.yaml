@@ -21,9 +21,17 @@ cases:
   - name: types
     description: The input's type doesn't matter.
     op: SHAPE
+    matrix:
+      type: [float32, int64, int16, int8, uint8, bool]
+    inputs:
+      x: {type: $type, shape: [2, 67]}
+
+  - name: long
+    description: A size past 16 bits, whatever the input's scale.
+    op: SHAPE
     inputs:
       x: {shape: [2, 65539]}
-    variations: [float16, int32, quant8, quant8_signed]
+    variations: [float16, int32, quant8, quant8_signed, quant16]
 
   - name: reshaped_like
     description: The sizes of one tensor shape another, as in a model with an open batch size.

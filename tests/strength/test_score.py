@@ -87,6 +87,15 @@ def test_the_command_prints_the_score_and_exits_with_0(tmp_path):
     assert FAULTS["padding_mirrored"].description in done.stdout
 
 
+def test_a_case_that_only_litert_takes_is_scored_on_literts_faults(tmp_path):
+    entry = "- {name: halves, op: ROUND, inputs: {x: {data: [0.5, 2.5]}}}"
+    done = conformance("strength", write_cases(tmp_path / "t.yaml", entry))
+    assert "round_halves_away  t/halves" in done.stdout
+    assert f"1 case caught 0 of {len(FAULTS)} planted faults" in done.stdout
+    assert f"they caught 1 of {len(ALL_FAULTS) - len(FAULTS)} planted faults" in done.stdout
+    assert "GELU" in done.stdout.partition("Operations never used")[2]
+
+
 def test_wrong_usage_exits_with_2(tmp_path):
     assert conformance("strength", tmp_path / "absent.yaml").code == 2
 

@@ -1,26 +1,9 @@
-"""Provides the sets of types and the base class that several of LiteRT's operations share."""
+"""Provides the base class that several of LiteRT's operations share."""
 
 import numpy as np
 
 from conformance.model import Array
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, Tensor
-from conformance.ops.framework.types import (
-    BOOL,
-    FLOATS,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    QUANT8S,
-    QUANT16_SYMM,
-    UINT8,
-    only,
-)
-
-QUANTIZED = (*QUANT8S, QUANT16_SYMM)
-MOVABLE = (*FLOATS, *QUANTIZED, INT32, INT64, INT8, UINT8, INT16, BOOL)
-"""These are the types of an operation that only moves values."""
-INDICES = only(INT32, INT64)
 
 
 def sizes(tensor: Tensor) -> Array:

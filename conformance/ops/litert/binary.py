@@ -19,12 +19,13 @@ from conformance.ops.framework.types import (
     INT16,
     INT32,
     INT64,
+    MOVABLE,
     QUANT8_SIGNED,
     UINT8,
     UINT32,
 )
 from conformance.ops.intervals.bounds import Bounds
-from conformance.ops.litert.base import MOVABLE, ExactOnIntegers, sizes
+from conformance.ops.litert.base import ExactOnIntegers, sizes
 from conformance.ops.moving import Exact
 
 

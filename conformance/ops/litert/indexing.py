@@ -9,8 +9,19 @@ from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPla
 from conformance.ops.framework.params import Axis, Integer, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.framework.types import BOOL, FLOATS, INT8, INT16, INT32, INT64, UINT8, only
-from conformance.ops.litert.base import INDICES, MOVABLE, ExactOnIntegers, sizes
+from conformance.ops.framework.types import (
+    BOOL,
+    FLOATS,
+    INDICES,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    MOVABLE,
+    UINT8,
+    only,
+)
+from conformance.ops.litert.base import ExactOnIntegers, sizes
 from conformance.ops.moving import Exact
 
 PLAIN = (*FLOATS, INT32, INT64, INT8, UINT8, BOOL)

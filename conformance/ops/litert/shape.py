@@ -15,15 +15,17 @@ from conformance.ops.framework.types import (
     FLOAT16,
     FLOAT32,
     FLOATS,
+    INDICES,
     INT8,
     INT16,
     INT32,
     INT64,
+    MOVABLE,
     UINT8,
     UINT32,
 )
 from conformance.ops.intervals.bounds import Bounds
-from conformance.ops.litert.base import INDICES, MOVABLE, ExactOnIntegers
+from conformance.ops.litert.base import ExactOnIntegers
 from conformance.ops.moving import Exact, resized
 
 THE_REST = -1

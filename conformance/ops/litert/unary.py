@@ -7,9 +7,8 @@ import numpy as np
 from conformance.model import Array
 from conformance.ops import Arithmetic, RandomPlan, Reals
 from conformance.ops.framework.params import Flag, Number
-from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
-from conformance.ops.litert.base import QUANTIZED
-from conformance.ops.unary import Unary
+from conformance.ops.framework.types import FLOATS, INT32, QUANT8S, QUANTIZED
+from conformance.ops.unary import Tabulated, Unary
 
 GELU_CUBIC = 0.044715
 GELU_SATURATES = 10
@@ -98,7 +97,7 @@ class LeakyRelu(Unary, name="LEAKY_RELU"):
         return np.maximum(x, 0) + self.alpha * np.minimum(x, 0)
 
 
-class Gelu(Unary, name="GELU"):
+class Gelu(Tabulated, name="GELU"):
     """The Gaussian error linear unit, x * (1 + erf(x / sqrt(2))) / 2.
 
     With `approximate`, tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)) takes the place of erf.

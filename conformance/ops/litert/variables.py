@@ -11,7 +11,7 @@ from conformance.model import Array, Operand, OperandType, Quantization, Shape
 from conformance.ops import Arithmetic, Tensor
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, Output
-from conformance.ops.litert.base import MOVABLE
+from conformance.ops.framework.types import MOVABLE
 from conformance.ops.moving import Exact
 
 

@@ -1,6 +1,5 @@
 """Collects the planted faults by name. Each family of faults has a module of its own."""
 
-from types import ModuleType
 from typing import TypeAlias
 
 from conformance.targets.simulated.faults import (
@@ -10,6 +9,8 @@ from conformance.targets.simulated.faults import (
     executions,
     graphs,
     images,
+    litert_arithmetic,
+    litert_moves,
     precision,
     quantization,
     recurrent,
@@ -33,7 +34,7 @@ _FAMILIES = (
     executions,
     validation,
 )
-_LITERT_FAMILIES: tuple[ModuleType, ...] = ()
+_LITERT_FAMILIES = (litert_arithmetic, litert_moves)
 
 Faults: TypeAlias = dict[str, KernelFault | ExecutionFault | ValidationFault]
 FAULTS: Faults = {fault.name: fault for family in _FAMILIES for fault in family.FAULTS}
