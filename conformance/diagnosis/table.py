@@ -18,6 +18,7 @@ from conformance.diagnosis.terms import Term, Terms
 from conformance.model import Array
 from conformance.ops import OPERATIONS
 from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.unary import MayOverflow, PartialFunction
 
 Rows: TypeAlias = int
 Choices: TypeAlias = dict[Quantity, dict[str, Array]]
@@ -159,7 +160,9 @@ def _related_families(op: str) -> set[str]:
     def is_small(base: type) -> bool:
         return sum(issubclass(each, base) for each in OPERATIONS.values()) <= MAX_RELATED
 
-    return {base.__module__ for base in OPERATIONS[op].__mro__ if is_small(base)}
+    # That NNAPI leaves some of two operations' results open doesn't make their code alike.
+    bases = set(OPERATIONS[op].__mro__) - {MayOverflow, PartialFunction}
+    return {base.__module__ for base in bases if is_small(base)}
 
 
 def tables_of(observations: Iterable[Observation]) -> dict[str, Table]:
