@@ -25,6 +25,7 @@ def test_cases_pass(tmp_path, text):
 
 
 @pytest.mark.parametrize("code", blocks("python"))
+@pytest.mark.slow
 def test_programs_run(tmp_path, monkeypatch, capsys, code):
     (tmp_path / "suites").symlink_to(ROOT / "suites")
     monkeypatch.chdir(tmp_path)

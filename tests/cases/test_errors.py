@@ -161,6 +161,7 @@ def nested_subgraphs(depth):
     return f"- {{name: x, {inputs}, subgraphs: {{{subgraphs}}}, operations: [{operations}]}}"
 
 
+@pytest.mark.slow
 def test_the_nesting_of_subgraphs_has_a_limit_that_can_be_raised(mistakes, tmp_path):
     assert "CONFORMANCE_MAX_NESTING" in mistakes(nested_subgraphs(150))[0]
     raised = {"CONFORMANCE_MAX_NESTING": "150"}

@@ -564,6 +564,7 @@ def test_a_full_size_mobilenet(check, tmp_path):
 
 
 @pytest.mark.parametrize("name", CORRECT_DRIVERS)
+@pytest.mark.slow
 def test_a_real_model_is_clean_on_correct_drivers(check, name):
     done = check(shared("data/models/tflite/kws_ref_model.tflite"), name)
     assert (done.exit_code, done.first) == (0, "")

@@ -20,6 +20,7 @@ CHAIN = """
 """
 
 
+@pytest.mark.slow
 def test_validate_and_list(tmp_path):
     path = write_cases(tmp_path / "t.yaml", CHAIN)
     assert conformance("validate", path)[:2] == (0, "2 cases are valid.\n")

@@ -82,6 +82,7 @@ def test_float16_arithmetic_shows_in_a_layer_of_few_results(run, tmp_path):
     assert (done.code, "looks like float16" in done.text) == (1, True)
 
 
+@pytest.mark.slow
 def test_an_overflow_inside_an_operation_is_told_with_its_cause(run, command, tmp_path):
     entry = """
     - {name: mean, op: MEAN, relaxed: true, inputs: {x: {shape: [1, 64], data: {fill: 2000}}},
@@ -134,6 +135,7 @@ def test_diff_needs_a_whole_new_run_and_shared_results(run, command, tmp_path):
 
 
 @pytest.mark.parametrize("kept", [slice(1), slice(1, 2)], ids=["a failure", "a pass"])
+@pytest.mark.slow
 def test_only_failed_of_a_run_that_was_cut_off(run, command, tmp_path, kept):
     run("first", FAULTY)
     cut_off(tmp_path / "first", kept)
@@ -169,6 +171,7 @@ def test_a_report_of_some_shards_is_incomplete(run, command, tmp_path):
 
 
 @pytest.mark.parametrize("selection", [(), ("-k", "new"), ("--shard=1/2",)])
+@pytest.mark.slow
 def test_a_whole_id_in_a_baseline_excuses_no_other_case(run, tmp_path, selection):
     write_cases(tmp_path / "cases/new/small.yaml", SMALL)
     (tmp_path / "known.txt").write_text("mismatch small/broadcast\nfail gone\n[npu]\nfail *")
@@ -200,6 +203,7 @@ def test_pytest_minds_whole_ids_and_a_session_that_showed_nothing(command, tmp_p
     assert b"FAILED cases/new/" in tested("cases/new/small.yaml", "cases/small.yaml").stdout
 
 
+@pytest.mark.slow
 def test_only_a_real_run_folder_is_left_out(run, command, tmp_path):
     write_cases(tmp_path / "cases/mine/t.yaml", SMALL)
     (tmp_path / "cases/mine/run.json").write_text('{"format_version": 3}')
@@ -217,6 +221,7 @@ def test_only_a_real_run_folder_is_left_out(run, command, tmp_path):
         (["missing.yaml"], "no such file"),
     ],
 )
+@pytest.mark.slow
 def test_wrong_usage_shows_in_the_junit_file(run, command, tmp_path, options, message):
     (tmp_path / "j.xml").write_text("<testsuites/>")
     done = command("run", "cases", "--junit", "j.xml", *options)
@@ -229,6 +234,7 @@ def test_junit_overwrites_no_case_file(command, tmp_path):
     assert "broadcast" in (tmp_path / "cases/small.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_a_run_with_no_failure_is_no_excuse_for_wrong_usage_or_for_being_cut_off(
     run, command, tmp_path
 ):
@@ -241,6 +247,7 @@ def test_a_run_with_no_failure_is_no_excuse_for_wrong_usage_or_for_being_cut_off
 
 @on_linux
 @pytest.mark.parametrize("device", [[], ["--device=simulated:element_index_16_bits"]])
+@pytest.mark.slow
 def test_running_out_of_memory_is_not_run(command, tmp_path, device):
     entry = "- {name: large, op: ADD, inputs: {a: {shape: [8000, 1]}, b: {shape: [8000]}}}"
     write_cases(tmp_path / "cases/large.yaml", entry)
@@ -269,6 +276,7 @@ def test_sigterm_while_the_report_is_written_loses_neither_file(command, tmp_pat
 
 
 @on_linux
+@pytest.mark.slow
 def test_reduce_on_a_full_disk_leaves_no_empty_file(run, command, tmp_path):
     run("out", FAULTY)
     report = (tmp_path / "out/index.html").read_bytes()
@@ -277,6 +285,7 @@ def test_reduce_on_a_full_disk_leaves_no_empty_file(run, command, tmp_path):
     assert (tmp_path / "out/index.html").read_bytes() == report
 
 
+@pytest.mark.slow
 def test_reduce_on_a_saved_file_with_no_case(run, command, tmp_path):
     run("out", FAULTY)
     next(tmp_path.glob("out/failures/*/case.yaml")).write_text("cases: []")
@@ -285,6 +294,7 @@ def test_reduce_on_a_saved_file_with_no_case(run, command, tmp_path):
 
 
 @on_linux
+@pytest.mark.slow
 def test_a_path_that_the_locale_cannot_decode_resumes(run, command, tmp_path):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     write_cases(folder / "t.yaml", SMALL)

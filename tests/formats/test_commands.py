@@ -65,6 +65,7 @@ def test_a_folder_keeps_its_layout_however_its_files_were_saved(spec, tmp_path):
     assert {path.read_text() for path in (tmp_path / "out").rglob("*.yaml")} == {IMPORTED}
 
 
+@pytest.mark.slow
 def test_each_bad_file_is_named_and_stops_no_other(spec, tmp_path):
     contents = {
         "cut.mod.py": SPEC[:-40].encode(),
@@ -83,6 +84,7 @@ def test_each_bad_file_is_named_and_stops_no_other(spec, tmp_path):
     assert "cut.mod.py:4: not valid Python" in done.text
 
 
+@pytest.mark.slow
 def test_nothing_is_overwritten_unasked(spec, tmp_path):
     (out := tmp_path / "out").mkdir()
     saved(model_of([node("Neg", "x")], {"x": np.zeros(99, "f4")}), spec.parent, "net.onnx")
@@ -101,6 +103,7 @@ def test_files_of_one_name_get_a_case_file_each(spec, tmp_path):
     assert files_in(tmp_path / "out") == ["NEG_2.yaml", "neg.yaml"]
 
 
+@pytest.mark.slow
 def test_names_in_a_model_lead_nowhere(tmp_path):
     name, out = "../../escape", tmp_path / "a/b/out"
     model = model_of([node("Neg", name, name=name)], {name: np.zeros(99, "f4")})
@@ -129,6 +132,7 @@ def cases(tmp_path):
     return write_cases(tmp_path / "cases/math/add.yaml", CASES).parent.parent
 
 
+@pytest.mark.slow
 def test_frozen_yaml_keeps_ids_data_and_answers(cases, tmp_path):
     out = tmp_path / "out"
     assert conformance("export", cases, "--format", "yaml", "--seed", 5, "--out", out).code == 0
@@ -148,6 +152,7 @@ def test_export_never_replaces_what_it_reads(cases):
     assert (done.code, (cases / "math/add.yaml").read_text()) == (2, before)
 
 
+@pytest.mark.slow
 def test_export_writes_a_program_for_each_selected_case(cases, tmp_path):
     command = "export", cases, "--format", "C", "-k", "size=3", "--out", tmp_path / "out"
     assert conformance(*command).code == 0

@@ -75,11 +75,13 @@ def test_effort_goes_to_what_the_accelerator_takes(tmp_path):
     assert 0 < last["unsupported"] < 40
 
 
+@pytest.mark.slow
 def test_minutes_end_the_search(tmp_path):
     done = conformance("fuzz", "--device", "simulated", "--minutes", 0.01, "--out", tmp_path)
     assert (done.code, bool(results_in(tmp_path))) == (0, True)
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_was_found(tmp_path):
     command = [*FUZZ, "--device", "simulated:noise", "--minutes", "9", "--out", tmp_path]
     with subprocess.Popen([*command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.PIPE) as process:

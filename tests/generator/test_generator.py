@@ -75,6 +75,7 @@ def test_every_operation_is_generated_with_each_of_its_types(name):
         )
 
 
+@pytest.mark.slow
 def test_a_case_depends_on_nothing_but_its_seed_and_index(cases):
     script = (
         f"from {__name__} import fingerprint, generate;"

@@ -174,6 +174,7 @@ def test_a_run_that_was_cut_off(visit, faulty, tmp_path, length):
     expect(page.locator(".cell" if length else ".empty").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_results_that_end_at_any_byte_give_a_report(faulty, tmp_path):
     shutil.copy(faulty.folder / "run.json", tmp_path)
     lines = (faulty.folder / "results.jsonl").read_bytes().splitlines(keepends=True)

@@ -36,6 +36,7 @@ def unexpected(run):
     return {result.id[2:9] for result in run.failures() if not result.known}
 
 
+@pytest.mark.slow
 def test_a_written_baseline_excuses_exactly_its_run(run):
     first = run(modes=["all"])
     text = conformance("baseline", first.folder).stdout
@@ -94,6 +95,7 @@ def test_the_command_overwrites_no_baseline(run, tmp_path):
     assert (tmp_path / "mine.txt").read_text() == "# Mine."
 
 
+@pytest.mark.slow
 def test_diff(run):
     good, bad = run(device="simulated", modes=["sync", "async"]).folder, run().folder
     worse, better = conformance("diff", good, bad), conformance("diff", bad, good)
@@ -103,6 +105,7 @@ def test_diff(run):
     assert better.text.endswith("0 regressions, 3 fixes, 0 other changes.\n")
 
 
+@pytest.mark.slow
 def test_junit(run, tmp_path):
     (tmp_path / "known.txt").write_text("fail add[relu6]")
     options = "--device", FAULTY, "--mode", "sync", "--baseline", "known.txt", "--junit", "x/j.xml"

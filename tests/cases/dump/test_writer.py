@@ -24,6 +24,7 @@ def test_the_smoke_cases_load_as_they_were(tmp_path):
     assert_round_trip(load_cases(selection=Selection(tags=("smoke",))), tmp_path)
 
 
+@pytest.mark.slow
 def test_generated_cases_load_as_they_were(tmp_path):
     assert_round_trip([generate(0, index) for index in range(150)], tmp_path)
 

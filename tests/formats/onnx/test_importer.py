@@ -73,6 +73,7 @@ def test_ngraphs_models_fold_to_their_values(name):
         assert values.tolist() == np.asarray(FOLDED[name]).tolist()
 
 
+@pytest.mark.slow
 def test_imported_models_run_and_a_bad_one_stops_no_other(tmp_path):
     models = tmp_path / "models"
     saved(classifier(), models, "net.onnx")

@@ -65,6 +65,7 @@ def test_another_definition_is_refused_with_the_reason(reason, tmp_path):
         model_bytes(case_from(tmp_path, DIFFERENT[reason]))
 
 
+@pytest.mark.slow
 def test_the_command_exports_what_it_can_and_overwrites_nothing(tmp_path):
     entries = f"""
         - {{name: soft, {REWRITTEN["axis"]}}}

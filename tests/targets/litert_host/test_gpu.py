@@ -115,6 +115,7 @@ def test_an_overflow_of_float16_is_told_with_its_cause(gpus, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the GPU isn't reached by Vulkan")
+@pytest.mark.slow
 def test_a_machine_without_a_gpu_is_told_how_to_get_one(tmp_path):
     cases, nothing = write_cases(tmp_path / "cases.yaml", DENSE), str(tmp_path / "none.json")
     env = {"VK_ICD_FILENAMES": nothing, "VK_DRIVER_FILES": nothing}

@@ -156,6 +156,7 @@ def test_modes_and_invalid_models_are_skipped(reference, tmp_path):
     assert (burst.verdict, burst.message) == ("skipped", "LiteRT has no burst mode")
 
 
+@pytest.mark.slow
 def test_the_command_labels_litert_and_names_its_back_ends(tmp_path):
     cases, out = write_cases(tmp_path / "cases.yaml", ADD), tmp_path / "run"
     done = conformance("run", cases, "--device", "litert", "--jobs", 1, "--out", out)

@@ -59,6 +59,7 @@ def test_a_loaders_warning_may_come_first():
     assert outcome.outputs[0].tolist() == (X + Y).tolist()
 
 
+@pytest.mark.slow
 def test_a_reply_cut_off_anywhere_is_lost():
     for end in range(len(GOOD)):
         assert statuses(outcomes_of(GOOD[:end], binary(), binary())) == ["LOST"] * 2
