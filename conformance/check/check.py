@@ -1,5 +1,6 @@
 """Reads a user's model, searches its layers on each target, and records that as a run."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance import limits
+from conformance.check.placement import on_litert, on_nnapi
 from conformance.check.search import LayerSearch
-from conformance.check.segment_runner import SegmentRunner
+from conformance.check.segment_runner import LAYERS_PER_TIMEOUT, SegmentRunner
 from conformance.check.segments import LayerGraph
 from conformance.errors import UsageError
 from conformance.formats.errors import FormatError
-from conformance.formats.network import Layer, Network
-from conformance.model import Array
-from conformance.ops import InvalidModelError
+from conformance.formats.network import Network
+from conformance.model import LITERT_ONLY, Array
 from conformance.phrases import counted, one_of
 from conformance.reference.validation import RELAXED_LEVEL
 from conformance.results import Run
@@ -29,8 +30,6 @@ from conformance.targets.protocol import Identity, Target
 READERS = {".tflite": "tflite", ".lite": "tflite", ".onnx": "onnx", ".prototxt": "onnx"}
 """This maps a file's ending to the package in `formats` whose `read_network` reads it."""
 SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
-VARIABLE_SETUP = {"VAR_HANDLE", "ASSIGN_VARIABLE"}
-"""A subgraph with only these builtins computes nothing, so there is nothing to check in it."""
 
 
 class ModelFile:
@@ -51,27 +50,27 @@ class ModelFile:
         self.network = cache(self._read)
         self.network(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
 
-    def layer_graph(self, target: Identity) -> LayerGraph:
+    def layer_graph(self, target: Target, timeout: float) -> LayerGraph:
         """Returns the layers as this target gets them."""
-        # Android 8.1 has no relaxed mode, and apps go on without it.
-        relaxed = self.relaxed and (target.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
-        network, unchecked = self.network(target.feature_level), {}
-        for position, layer in enumerate(network.layers) if target.runtime is LITERT else ():
-            if reason := self._why_not_on_litert(network, layer):
-                unchecked[position] = f"`check` converts the model for NNAPI first, and {reason}"
-        return LayerGraph(network, unchecked, relaxed=relaxed)
+        identity = target.identity
+        if identity.runtime is not LITERT:
+            # Android 8.1 has no relaxed mode, and apps go on without it.
+            relaxed = self.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
+            return LayerGraph(on_nnapi(self.network(identity.feature_level)), relaxed=relaxed)
+        network, left = self.network(LITERT_ONLY), None
+        if self._format == "tflite":
+            timeout *= math.ceil(len(network.layers) / LAYERS_PER_TIMEOUT)
+            left = target.nodes_left(self._path.read_bytes(), network.input_shapes, timeout)
+        return LayerGraph(on_litert(network, left), relaxed=self.relaxed)
 
-    def omissions(self) -> tuple[str, ...]:
+    def omissions(self, targets: Sequence[Identity]) -> tuple[str, ...]:
         """Returns a sentence on the subgraphs that an app may delegate, and that aren't checked."""
         if self._format != "tflite":
             return ()
-        from conformance.formats.tflite.flatbuffer import read_subgraphs  # It needs an extra.
+        from conformance.formats.tflite import unchecked_subgraphs  # It needs an extra.
 
-        names = [
-            f"{index} ({subgraph.name or 'unnamed'})"
-            for index, subgraph in enumerate(read_subgraphs(self._path))
-            if index and {node.kind for node in subgraph.nodes} - VARIABLE_SETUP
-        ]
+        decomposes = all(target.runtime is LITERT for target in targets)
+        names = unchecked_subgraphs(self._path, decomposes=decomposes)
         count = counted(len(names), "subgraph")
         sentence = (
             f"`check` left out {count} of {self.name}: {', '.join(names)}. "
@@ -79,25 +78,6 @@ class ModelFile:
             "To check such a part, convert it to a model of its own."
         )
         return (sentence,) if names else ()
-
-    def _why_not_on_litert(self, network: Network, layer: Layer) -> str:
-        """Returns why a layer wouldn't reach LiteRT as itself, or "" if it would."""
-        from conformance.formats.tflite import builtins, model_bytes  # They need an extra.
-
-        if not layer.graph or layer.not_delegated_reason:
-            return f"that leaves it out: {layer.unsupported_reason or layer.not_delegated_reason}"
-        try:
-            model_bytes(network.case("layer", layer.graph))
-        except FormatError as error:
-            return f"the result can't be converted to TFLite: {error}"
-        except (InvalidModelError, limits.LimitError):
-            return ""  # The layer is reported as not run, with that error, when its turn comes.
-        # The exporter writes a grouped convolution as CONV_2D, which is what it was read from.
-        names = (each.name.removeprefix("GROUPED_") for each in layer.graph.operations)
-        kinds = [builtins.BUILTINS[n].kind if n in builtins.BUILTINS else n for n in names]
-        if self._format == "tflite" and kinds != [layer.kind]:
-            return f"LiteRT would get {' and '.join(kinds)} in place of this {layer.kind}"
-        return ""
 
     def _read(self, level: int) -> Network:
         reader = import_module(f"conformance.formats.{self._format}")
@@ -137,11 +117,11 @@ def check_model_file(
 ) -> Check:
     """Searches for wrong layers on each target in turn. The options must name one mode."""
     identities, searches = [target.identity for target in targets], []
-    graphs = list(map(model.layer_graph, identities))
+    graphs = [model.layer_graph(target, options.timeout) for target in targets]
     header = new_header(
         identities, options, command="check", relaxed=model.relaxed, model=model.name
     )
-    header = replace(header, omissions=model.omissions(), is_unfinished=True)
+    header = replace(header, omissions=model.omissions(identities), is_unfinished=True)
     try:
         with record_run(out, header, progress) as recorder:
             for target, graph in zip(targets, graphs, strict=True):

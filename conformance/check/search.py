@@ -35,6 +35,9 @@ class LayerSearch:
     def run(self) -> None:
         self.runner.record_unsent_layers()
         self._run_short([Segment((position,)) for position in self.graph.graphs])
+        for segment in self.runner.run_own_nodes():
+            if self.result(segment).verdict.fails:
+                self.faults[segment.last] = segment
         for depth in DEPTHS:
             usable = self._usable_layers()
             self._run_short([self.graph.leading_to(last, depth, usable) for last in sorted(usable)])
@@ -68,13 +71,18 @@ class LayerSearch:
 
     def _usable_layers(self) -> set[int]:
         """Returns the layers that the target takes, and that nothing has shown to be wrong."""
-        return {at for at, r in self.layer_results().items() if r.executed} - self.faults.keys()
+        executed = {at for at, result in self.layer_results().items() if result.executed}
+        return (executed & self.graph.graphs.keys()) - self.faults.keys()
 
     def _is_blameless(self, segment: Segment) -> bool:
         return self.faults.keys().isdisjoint(segment.layers)
 
     def _fails_cts(self, segment: Segment) -> bool:
-        return self.result(segment).cts_verdict is Verdict.MISMATCH
+        """Whether a result is beyond CTS's tolerance or, where CTS has none, undecided."""
+        result = self.result(segment)
+        if result.cts_verdict is None:
+            return result.verdict is Verdict.INCONCLUSIVE
+        return result.cts_verdict is Verdict.MISMATCH
 
     def _run_short(self, segments: Sequence[Segment]) -> None:
         """Runs segments, and again on sparse inputs where a long float sum may hide a fault."""

@@ -4,20 +4,18 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from conformance.check.distance import distance
+from conformance.check.own_nodes import check_own_node
 from conformance.check.segments import LayerGraph, Segment
 from conformance.evaluate import Execution, PreparedCase, batched, prepare, run_batch
 from conformance.judge import Verdict
 from conformance.limits import LimitError
-from conformance.model import Array, Model, Operand, OperandType
 from conformance.ops import InvalidModelError
 from conformance.results import Result, ResultWithEvidence
 from conformance.runner import Recorder, RunOptions
+from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Outcome, Target
 
-FAR_IN_FLOAT32, FAR_OTHERWISE = 0.01, 0.25
-"""Rounding alone rarely gives a relative error above these."""
 BATCH_BYTES = 64 * 2**20
 """The layers of a MobileNet in float32 fit in one batch of this size."""
 LAYERS_PER_TIMEOUT = 30
@@ -77,6 +75,17 @@ class SegmentRunner:
             result = self._recorder.add(self._unsent(segment, verdict, reason))
             self.results[segment] = SegmentResult(result)
 
+    def run_own_nodes(self) -> Iterator[Segment]:
+        """Runs each layer that has no graph as the file's own node, and yields it."""
+        graph = self._graph
+        self._recorder.expected += len(graph.own_nodes)
+        for position, node in graph.own_nodes.items():
+            segment, kind = Segment((position,)), graph.network.layers[position].kind
+            where = self.target, self._options.timeout, self._mode
+            judged = check_own_node(node, graph.name(segment), kind, *where, relaxed=graph.relaxed)
+            self.results[segment] = SegmentResult(self._recorder.add(self._placed(segment, judged)))
+            yield segment
+
     def timeout(self, segment: Segment) -> float:
         return self._options.timeout * math.ceil(len(segment.layers) / LAYERS_PER_TIMEOUT)
 
@@ -100,9 +109,22 @@ class SegmentRunner:
             timeout = max(self.timeout(segment) for segment, _ in batch)
             executions = run_batch(work, self.target, settings._replace(timeout=timeout))
             for (segment, _), execution in zip(batch, executions, strict=True):
-                yield segment, execution.judge(), *_distance(execution)
+                yield segment, self._placed(segment, execution.judge()), *_distance(execution)
         for segment, reason in invalid.items():
             yield segment, self._unsent(segment, Verdict.NOT_RUN, reason), 0.0, False
+
+    def _placed(self, segment: Segment, judged: ResultWithEvidence) -> ResultWithEvidence:
+        """Marks a layer as not run if it only seems to stay on the CPU."""
+        verdict, message = judged.result.verdict, judged.result.message
+        is_layer = segment == Segment((segment.last,))
+        if is_layer and verdict is Verdict.UNSUPPORTED and segment.last in self._graph.taken:
+            message = f"the back end takes it in the whole model, but not alone: {message}"
+        elif not (
+            is_layer and verdict is Verdict.SKIPPED and self.target.identity.runtime is LITERT
+        ):
+            return judged
+        cts_verdict = judged.result.cts_verdict and Verdict.NOT_RUN
+        return judged.changed(verdict=Verdict.NOT_RUN, cts_verdict=cts_verdict, message=message)
 
     def _unsent(self, segment: Segment, verdict: Verdict, reason: str) -> ResultWithEvidence:
         key = self._graph.name(segment), self.target.identity.name, self._mode.value
@@ -110,24 +132,6 @@ class SegmentRunner:
 
 
 def _distance(execution: Execution) -> tuple[float, bool]:
-    """Returns the worst output's relative error, and whether that is more than rounding gives."""
-    model, expected = execution.prepared.case.model, execution.prepared.expected.outcome.outputs
-    actual = execution.outcome.outputs if isinstance(execution.outcome, Outcome) else ()
-    error = max(map(_relative_error, model.main.output_operands, expected, actual), default=0)
-    return error, error > (FAR_OTHERWISE if _has_low_precision(model) else FAR_IN_FLOAT32)
-
-
-def _relative_error(operand: Operand, expected: Array, actual: Array) -> float:
-    if expected.shape != actual.shape:
-        return math.inf
-    is_finite = np.isfinite(expected)
-    wanted = expected[is_finite].astype(np.float64)
-    with np.errstate(all="ignore"):
-        error = np.linalg.norm(actual[is_finite] - wanted)
-        share = error / np.linalg.norm(wanted - operand.quantization.zero_point) if error else 0
-    return math.inf if np.isnan(share) else float(share)
-
-
-def _has_low_precision(model: Model) -> bool:
-    types = {each.type for each in model.main.operands if not each.is_constant}
-    return model.relaxed or any(t.is_quantized or t is OperandType.TENSOR_FLOAT16 for t in types)
+    prepared, outcome = execution.prepared, execution.outcome
+    actual = outcome.outputs if isinstance(outcome, Outcome) else ()
+    return distance(prepared.case.model, prepared.expected.outcome.outputs, actual)

@@ -1,6 +1,6 @@
 """Cuts a user's model into segments, and makes a case of each."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,9 +9,9 @@ import numpy as np
 
 from conformance.cases import Case
 from conformance.cases.naming import Names
-from conformance.formats.network import Network, join_graphs
-from conformance.judge import Verdict
-from conformance.model import Array, Graph
+from conformance.check.placement import Placement
+from conformance.formats.network import join_graphs
+from conformance.model import Array
 from conformance.ops.random.rng import stream_key, unit_uniform
 
 KEPT_SHARE = 1 / 64
@@ -52,21 +52,15 @@ class LayerGraph:
     """A LayerGraph knows which layers feed which, among those that are sent to one target.
 
     By position, `graphs` has those layers, and `unsent` has a verdict and a reason for each other.
-    `unchecked` has the reasons for layers that the target may take in an app, but can't be given.
+    The layers in `own_nodes` are sent too, but have no graph, so they only run alone.
     """
 
-    def __init__(self, network: Network, unchecked: Mapping[int, str], *, relaxed: bool) -> None:
-        self.network, self._relaxed = network, relaxed
-        self.graphs: dict[int, Graph] = {}
-        self.unsent: dict[int, tuple[Verdict, str]] = {}
-        for at, layer in enumerate(network.layers):
-            if at in unchecked:
-                self.unsent[at] = Verdict.NOT_RUN, unchecked[at]
-            elif layer.graph and not layer.not_delegated_reason:
-                self.graphs[at] = layer.graph
-            else:
-                verdict = Verdict.SKIPPED if layer.is_reached else Verdict.NOT_RUN
-                self.unsent[at] = verdict, layer.unsupported_reason or layer.not_delegated_reason
+    def __init__(self, placement: Placement, *, relaxed: bool) -> None:
+        network, self.unsent, self.taken = placement
+        self.network, self.relaxed = network, relaxed
+        sent = {at: layer for at, layer in enumerate(network.layers) if at not in self.unsent}
+        self.graphs = {at: layer.graph for at, layer in sent.items() if layer.graph}
+        self.own_nodes = {at: layer.own_node for at, layer in sent.items() if layer.own_node}
         names = Names()
         self.names = [names.unique(layer.name) for layer in network.layers]
         self.titles = [f"{self.names[at]} ({each.kind})" for at, each in enumerate(network.layers)]
@@ -121,7 +115,7 @@ class LayerGraph:
         kept = self._writers if segment.view is View.ALL_OUTPUTS else self.network.outputs
         graph = join_graphs([self.graphs[position] for position in segment.layers], kept)
         # Not the layer's name: CTS's tolerance is wider for a case whose name holds "mobilenet".
-        case = self.network.case(f"layer_{segment.last}", graph, relaxed=self._relaxed)
+        case = self.network.case(f"layer_{segment.last}", graph, relaxed=self.relaxed)
         if segment.view is View.SPARSE:
             inputs = tuple(each if each is None else _sparse(each) for each in case.inputs)
             case = replace(case, inputs=inputs, expected=(None,) * len(case.expected))

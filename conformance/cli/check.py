@@ -47,7 +47,7 @@ def check(
     be read, and 3 if the check is incomplete.
     """
     from conformance.check import ModelFile, check_model_file
-    from conformance.cli.check_output import print_check
+    from conformance.cli.check_output import print_check, write_wrong_node
     from conformance.cli.summary import print_conclusion, reduce_failures, run_progress
     from conformance.reduce.findings import FailureGroup
     from conformance.results import require_free
@@ -68,6 +68,9 @@ def check(
         for search in checked.searches:
             if reduce and code != INTERRUPTED and (first := search.first_fault):
                 target, seconds = search.runner.target, search.runner.timeout(first)
+                if first.last in search.graph.own_nodes:
+                    write_wrong_node(search, run)
+                    continue
                 where = f" on {target.identity.name}" * (len(targets) > 1)
                 group = FailureGroup(f"the first wrong layer{where}", [search.result(first)])
                 code = max(code, reduce_failures(run, [group], [target], seconds))

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from conformance.check import Check
+from conformance.check.own_nodes import write_own_node
 from conformance.check.search import ON_CPU, LayerSearch
 from conformance.check.segments import Segment
 from conformance.cli.terminal import say, warn
 from conformance.judge import Verdict
-from conformance.model import LITERT_ONLY
 from conformance.phrases import counted
+from conformance.results import Run
+from conformance.results.records import REDUCED_FOLDER
+from conformance.runtimes.litert import LITERT
 
 MOST_LISTED = 10
 MOST_COMPANIONS = 3
@@ -27,10 +30,20 @@ def print_check(check: Check, given_inputs: Collection[str]) -> None:
     say(f"Inputs: {inputs} random, from --seed {check.run.header.seed}.")
     for search in check.searches:
         target = search.runner.target.identity
-        level = f", at feature level {target.feature_level}" * (target.feature_level < LITERT_ONLY)
+        level = f", at feature level {target.feature_level}" * (target.runtime is not LITERT)
         say(f"\n{target.name}{level}")
         _print_search(search, is_whole_model=not check.run.header.omissions)
     say()
+
+
+def write_wrong_node(search: LayerSearch, run: Run) -> None:
+    """Writes the first wrong layer as it is, where it is a node that no case can hold."""
+    segment, graph, target = search.faults[min(search.faults)], search.graph, search.runner.target
+    node, folder = graph.own_nodes[segment.last], run.folder / REDUCED_FOLDER
+    result = search.result(segment)
+    say(f"The reference lacks {graph.titles[segment.last]}, so it is written alone, not reduced")
+    for path in write_own_node(node, result, target.identity, folder, relaxed=graph.relaxed):
+        say(f"  {path.absolute()}")
 
 
 def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
@@ -40,21 +53,30 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
     kinds = Counter(
         network.layers[at].kind
         for at, each in results.items()
-        if each.executed or each.verdict.fails
+        if each.executed or each.verdict.fails or at in search.graph.taken
     )
     listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     total = counted(len(network.layers), "layer")
     say(f"  Takes {kinds.total():,} of {total}{listed and ': '}{listed}")
-    _section("Stay on the CPU", _layers_with(search, *ON_CPU))
-    _section("Not checked", _layers_with(search, Verdict.NOT_RUN), "yellow")
-    if not (network.assumed or all(layer.is_reached for layer in network.layers)):
+    if composites := ", ".join(sorted({layer.composite for layer in network.layers} - {""})):
+        say(f"  Run as their decompositions, not as one kernel: {composites}")
+    untyped = {at for at in _with(search, Verdict.SKIPPED) if network.layers[at].lacks_type}
+    _section("Stay on the CPU", _listed(search, _with(search, *ON_CPU) - untyped))
+    _section("Not sent, for their types", _listed(search, untyped))
+    _section("Not checked", _listed(search, _with(search, Verdict.NOT_RUN)), "yellow")
+    is_onnx = not network.input_shapes
+    if is_onnx and not (network.assumed or all(layer.is_reached for layer in network.layers)):
         warn(f"    {SHAPES_ADVICE}")
-    _section("Undecided", _layers_with(search, Verdict.INCONCLUSIVE), "yellow")
+    compared = _with(search, Verdict.PASS) & search.graph.own_nodes.keys()
+    _section("Not in the reference", _listed(search, compared))
+    _section("Undecided", _listed(search, _with(search, Verdict.INCONCLUSIVE)), "yellow")
     _section("Wrong", [_fault(search, search.faults[at]) for at in sorted(search.faults)], "red")
     _section("Run together", [_segment(search, each) for each in search.partitions])
     _section("Suspect", [_segment(search, each) for each in search.suspects], "yellow")
     if first := search.first_fault:
         say(f"  First wrong layer: {search.graph.titles[first.last]}", "red")
+    elif search.is_right and is_whole_model and compared:
+        say("  Every layer that it takes is right, or agrees with LiteRT's CPU.", "green")
     elif search.is_right and is_whole_model:
         say("  Every layer that it takes is right, alone and together.", "green")
     elif right := sum(result.verdict is Verdict.PASS for result in results.values()):
@@ -62,12 +84,15 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
         say(f"  Right when run alone: {count}. The rest is undecided, or was not checked.")
 
 
-def _layers_with(search: LayerSearch, *verdicts: Verdict) -> list[list[str]]:
-    return [
-        [search.graph.titles[position], result.message or DECLINED]
-        for position, result in search.layer_results().items()
-        if result.verdict in verdicts and position not in search.faults
-    ]
+def _with(search: LayerSearch, *verdicts: Verdict) -> set[int]:
+    """Returns the layers that have one of these verdicts when run alone, and aren't blamed."""
+    results = search.layer_results()
+    return {at for at, each in results.items() if each.verdict in verdicts} - search.faults.keys()
+
+
+def _listed(search: LayerSearch, positions: Collection[int]) -> list[list[str]]:
+    titles, results = search.graph.titles, search.layer_results()
+    return [[titles[at], results[at].message or DECLINED] for at in sorted(positions)]
 
 
 def _fault(search: LayerSearch, segment: Segment) -> list[str]:

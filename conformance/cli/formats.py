@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import complain, say
+from conformance.cli.terminal import complain, say, warn
 from conformance.errors import UsageError
 from conformance.phrases import counted
 
@@ -40,6 +40,10 @@ def import_files(
         bool,
         Option("--per-op", help="For a model: a case for each distinct layer, on its real inputs."),
     ] = False,
+    for_nnapi: Annotated[
+        bool,
+        Option("--for-nnapi", help="For a .tflite file: convert it as the NNAPI delegate does."),
+    ] = False,
     force: Force = False,
     jobs: options.Jobs = None,
 ) -> None:
@@ -56,7 +60,7 @@ def import_files(
 
     sources = find_sources(files)
     _make_folder(out)
-    task = partial(import_source, out=out, per_op=per_op, force=force)
+    task = partial(import_source, out=out, per_op=per_op, for_nnapi=for_nnapi, force=force)
     with Workers(options.process_count(jobs)) as workers:
         _print_results(workers.map(task, sources, ahead=8), "Imported", out)
 
@@ -146,11 +150,13 @@ def _print_results(results: Iterable["WriteResult"], verb: str, out: Path) -> No
     for result in results:
         for problem in result.problems:
             complain(problem)
+        for remark in result.remarks:
+            warn(remark)
         problems += len(result.problems)
         written += [result] if result.cases else []
     if len(written) <= MOST_FILES_LISTED:
-        for path, count, _ in written:
-            say(f"{path}: {counted(count, 'case')}")
+        for result in written:
+            say(f"{result.path}: {counted(result.cases, 'case')}")
     cases = counted(sum(result.cases for result in written), "case")
     done = f"{verb} {cases} to {counted(len(written), 'file')} in {out}."
     left_out = f" See the {counted(problems, 'message')} above for what was left out."

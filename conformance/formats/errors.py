@@ -27,3 +27,7 @@ def requires_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         advice = f'in the clone of nnapi-conformance, run: pip install ".[{extra}]"'
         raise UsageError(f"this needs {error.name}; {advice}") from None
+
+
+class Remark(FormatError):
+    """A Remark is something that a user should know of an import that left nothing out."""

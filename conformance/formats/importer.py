@@ -9,7 +9,7 @@ from typing import NamedTuple
 from conformance.cases import Case
 from conformance.cases.dump.writer import CaseWriter
 from conformance.cases.naming import Names, file_name
-from conformance.formats.errors import FormatError
+from conformance.formats.errors import FormatError, Remark
 from conformance.formats.output import WriteResult, atomic_write, collect_errors, prefixed
 from conformance.phrases import one_of
 
@@ -39,28 +39,32 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
     return list(sources.values())
 
 
-def import_source(source: Source, out: Path, *, per_op: bool, force: bool) -> WriteResult:
+def import_source(
+    source: Source, out: Path, *, per_op: bool, for_nnapi: bool, force: bool
+) -> WriteResult:
     """Writes the case file for one source."""
     path, count = out / source.target, 0
     problems: list[str] = []
+    remarks: list[str] = []
     with collect_errors(source.path, problems):
         with atomic_write(path, out, force=force) as temporary:
             writer = CaseWriter(temporary)
-            for item in _read(source.path, per_op=per_op):
+            for item in _read(source.path, per_op=per_op, for_nnapi=for_nnapi):
                 if isinstance(item, Case):
                     with collect_errors(f"{source.path}: {item.name}", problems):
                         writer.add(item)
                 else:
-                    problems.append(prefixed(source.path, item))
+                    told = remarks if isinstance(item, Remark) else problems
+                    told.append(prefixed(source.path, item))
             if not writer.count:
                 temporary.unlink()
         count = writer.count
     if not (count or problems):
         problems.append(f"{source.path}: it holds no case")
-    return WriteResult(path, count, problems)
+    return WriteResult(path, count, problems, remarks)
 
 
-def _read(path: Path, *, per_op: bool) -> Iterable[Case | FormatError]:
+def _read(path: Path, *, per_op: bool, for_nnapi: bool) -> Iterable[Case | FormatError]:
     if not path.exists():
         raise FormatError("no such file or folder")
     if _is_onnx_test(path):
@@ -72,7 +76,8 @@ def _read(path: Path, *, per_op: bool) -> Iterable[Case | FormatError]:
     else:
         raise FormatError(f"only files that end in {one_of(READERS)} can be imported")
     reader = importlib.import_module(f"conformance.formats.{package}")
-    cases: Iterable[Case | FormatError] = reader.read_cases(path, per_op=per_op)
+    options = {"for_nnapi": for_nnapi} if package == "tflite" else {}
+    cases: Iterable[Case | FormatError] = reader.read_cases(path, per_op=per_op, **options)
     return cases
 
 

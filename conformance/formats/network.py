@@ -10,12 +10,27 @@ from conformance.model import Array, Graph, Model, Operand, Operation, Shape, fo
 from conformance.ops.framework.types import INT32
 
 
+class OwnNode(NamedTuple):
+    """An OwnNode is a node of a TFLite model as a file of its own, with its results on the CPU.
+
+    `graph` has no operation, and only declares the inputs and outputs. `back_end` is the one that
+    computed the outputs. A node `is_random` if two executions disagree.
+    """
+
+    content: bytes
+    graph: Graph
+    inputs: Sequence[Array]
+    outputs: Sequence[Array]
+    back_end: str
+    is_random: bool
+
+
 class Layer(NamedTuple):
     """A Layer is one node of a model, with the model's own name and kind, such as Conv.
 
-    `graph` computes it in NNAPI, with inputs and outputs named as in `Network.values`. If NNAPI
-    can't, `unsupported_reason` says why. `not_delegated_reason` says why an app's runtime would
-    keep the layer on the CPU although NNAPI can express it.
+    `graph` computes it, with inputs and outputs named as in `Network.values`. If it has none on
+    this runtime, `unsupported_reason` says why. `not_delegated_reason` says why an app's runtime
+    would keep the layer on the CPU although NNAPI can express it.
     """
 
     name: str
@@ -24,9 +39,17 @@ class Layer(NamedTuple):
     unsupported_reason: str = ""
     not_delegated_reason: str = ""
     is_reached: bool = True
-    """Whether its inputs could be computed. If not, NNAPI may or may not support it."""
+    """Whether its inputs could be computed, and its node read. If not, nothing is known of it."""
     position: int = 0
     """The index of the node in a TFLite model, where nodes have no names of their own."""
+    lacks_type: bool = False
+    """Whether it has no graph because of a tensor's type."""
+    is_setup: bool = False
+    """Whether it only prepares constants or variables, which its readers then bring with them."""
+    composite: str = ""
+    """The name of the composite at `position`, if the layer is part of that one's decomposition."""
+    own_node: OwnNode | None = None
+    """What LiteRT can be given in place of a graph."""
 
     @property
     def problem(self) -> str:
@@ -45,6 +68,7 @@ class Network:
     outputs: Sequence[str]
     values: Mapping[str, Array]
     inputs: Sequence[str] = field(default=(), kw_only=True)
+    input_shapes: Sequence[Shape] = field(default=(), kw_only=True)
     assumed: Mapping[str, Shape] = field(default_factory=dict, kw_only=True)
     """The shapes of random inputs that have open dimensions besides the batch."""
     folded: Collection[str] = field(default=(), kw_only=True)
@@ -62,6 +86,19 @@ class Network:
         shapes = ", ".join(f"{name} {format_shape(shape)}" for name, shape in self.assumed.items())
         warning = shapes and f"The model leaves input sizes open. This case assumes {shapes}."
         return replace(case, description=f"{description} {warning}".strip())
+
+    def with_weights(self) -> "Network":
+        """Moves each setup layer's graph into the graphs of the layers that read its result."""
+        setups = (layer.graph for layer in self.layers if layer.is_setup and layer.graph)
+        writers = {graph.output_operands[0].name: graph for graph in setups}
+
+        def moved(layer: Layer) -> Layer:
+            if layer.is_setup or not layer.graph:
+                return layer._replace(graph=None)
+            before = [writers[it.name] for it in layer.graph.input_operands if it.name in writers]
+            return layer._replace(graph=join_graphs([*before, layer.graph])) if before else layer
+
+        return replace(self, layers=list(map(moved, self.layers)))
 
     def distinct_layers(self) -> Iterator[Layer]:
         """Yields the layers, except those that differ from an earlier one only in weights."""

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ class WriteResult(NamedTuple):
     path: Path
     cases: int
     problems: list[str]
+    remarks: Sequence[str] = ()
 
 
 @contextmanager

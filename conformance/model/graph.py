@@ -53,17 +53,28 @@ class Trait(StrEnum):
     """A Trait is one of TFLite's other ways to write an operation. It has the same meaning."""
 
     INT64_PARAMETERS = auto()
+    SCALAR_FOR_LIST = auto()
+    LIST_FOR_SCALAR = auto()
+    NEGATIVE_AXIS = auto()
     SHAPE_IN_OPTIONS = auto()
     NO_SHAPE_TENSOR = auto()
+    NO_BIAS = auto()
+    NO_TRAILING_OMISSIONS = auto()
     NO_POT_SCALE_INT16 = auto()
+    ASYMMETRIC_QUANTIZE_INPUTS = auto()
     BIAS_TYPE_STATED = auto()
+    DENSIFIED = auto()
     MEDIAPIPE_OPERATOR = auto()
+    PASSED_THROUGH = auto()
 
 
 class TfliteForm(NamedTuple):
-    """A TfliteForm says how a .tflite file wrote an operation, so that it is exported alike."""
+    """A TfliteForm says how a .tflite file wrote an operation, so that it is exported alike.
 
-    version: int = 1
+    The version 0 stands for the first one that has the operation's options.
+    """
+
+    version: int = 0
     traits: tuple[Trait, ...] = ()
 
 

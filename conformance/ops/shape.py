@@ -9,7 +9,7 @@ from conformance.model import LITERT_ONLY, Array, OperandType, Shape
 from conformance.ops import Arithmetic, IntervalArithmetic, RandomPlan, Tensor
 from conformance.ops.framework.params import Axis, Integers
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
-from conformance.ops.framework.types import BOOL, FLOATS, INT32, INTEGERS, NUMBERS
+from conformance.ops.framework.types import BOOL, FLOATS, INT32, INTEGERS, NUMBERS, only
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.moving import Element, Exact, Move, MoveAny
 
@@ -133,7 +133,7 @@ class Rank(Exact, name="RANK", code=101, since=4):
     litert_types = INTEGERS
 
     input = Input(rank_0=True)
-    output = Output(OperandType.INT32)
+    output = Output(OperandType.INT32, litert_types=only(INT32), rank_0=True)
 
     @property
     def deciding_inputs(self) -> Sequence[Tensor]:

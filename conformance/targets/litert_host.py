@@ -41,6 +41,8 @@ BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
 NO_SUCH_BUFFER = "Unsupported dtype"
+NO_SUCH_VERSION = "Didn't find op for builtin opcode"
+"""LiteRT says this before it asks any delegate."""
 NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
@@ -108,7 +110,7 @@ class LiteRtTarget(Target):
             again = self._execute(file, back_end, inputs, timeout)
             outcome = replace(again, first_try=outcome.message)
         for operand, value in zip(job.model.main.output_operands, outcome.outputs, strict=False):
-            if value.dtype != operand.type.dtype:
+            if value.dtype != operand.type.dtype and not job.file:
                 message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
         return outcome
@@ -139,6 +141,8 @@ class LiteRtTarget(Target):
             message, log = _reason(refusal, worker.log), worker.log
             if NO_SUCH_BUFFER in str(refusal):
                 message = f"LiteRT's Python API can't pass such a tensor to the GPU: {message}"
+                return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
+            if NO_SUCH_VERSION in f"{refusal}{log}" and back_end != "reference":
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
                 return Outcome(Status.FAILED, stage, error=FAILED, message=message, log=log)

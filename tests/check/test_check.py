@@ -454,46 +454,6 @@ def test_a_subgraph_that_only_sets_up_variables_is_no_omission(check, tmp_path):
     assert check(main.save(tmp_path, setup.subgraph([]))).exit_code == 0
 
 
-def check_on_xnnpack(model):
-    out = model.with_name("out")
-    done = conformance("check", model, "--device", "litert:xnnpack", "--out", out)
-    return done, [each["verdict"] for each in sorted(results_in(out), key=lambda r: r["id"])]
-
-
-@pytest.mark.parametrize(
-    ("kind", "options", "reason"),
-    [
-        ("GELU", {}, "NNAPI has no equivalent of GELU"),
-        ("SQUARE", {}, "TFLite's NNAPI delegate doesn't take SQUARE"),
-        ("LEAKY_RELU", {"options": "LeakyRelu", "alpha": 0.2}, "PRELU in place of this LEAKY_RELU"),
-    ],
-)
-def test_a_layer_that_litert_does_not_get_as_itself_is_not_checked(tmp_path, kind, options, reason):
-    builder, image = with_input()
-    apply(builder, kind, "second", apply(builder, "ABS", "first", image), **options)
-    done, verdicts = check_on_xnnpack(builder.save(tmp_path))
-    assert (done.code, verdicts) == (3, ["pass", "not_run"])
-    assert f"Not checked:\n    second #1 ({kind})" in done.text
-    assert reason in done.text
-    assert "Stay on the CPU" not in done.text
-    assert "value_info" not in done.text
-
-
-def test_layers_that_litert_gets_as_themselves_are_checked(tmp_path):
-    builder, image = with_input()
-    grouped = convolve(builder, image, "grouped", weights=builder.weights((4, 3, 3, 2)))
-    apply(builder, "RELU_N1_TO_1", "clamp", grouped)
-    done, verdicts = check_on_xnnpack(builder.save(tmp_path))
-    assert (done.code, verdicts) == (0, ["pass"] * 3)
-
-
-def test_an_onnx_layer_is_not_checked_if_its_conversion_keeps_it_from_litert(tmp_path):
-    nodes = [node("LeakyRelu", "x", "a"), node("Atan", "a", "b"), node("Elu", "b", "y", alpha=0.5)]
-    done, verdicts = check_on_xnnpack(saved(model_of(nodes, {"x": np.zeros(4, "f4")}), tmp_path))
-    assert (done.code, verdicts) == (3, ["pass", "not_run", "not_run"])
-    assert "can't be converted to TFLite: ELU" in done.text
-
-
 def onnx_with(middle, folder, *, is_declared=False):
     x, filter = np.zeros((1, 2, 5, 5), np.float32), normal(2, 2, 3, 3)
     nodes = [

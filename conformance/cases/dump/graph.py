@@ -222,7 +222,7 @@ class GraphKeys:
             keys |= non_empty({"inputs": inputs, "params": named.params})
         keys["outputs"] = [self._names[index] for index in operation.outputs]
         version, traits = operation.tflite
-        form = non_empty({"version": version > 1 and version, "traits": list(map(str, traits))})
+        form = non_empty({"version": version, "traits": list(map(str, traits))})
         return keys | non_empty({"tflite": form})
 
     def _arguments(self, operation: Operation, named: NamedArguments) -> object:

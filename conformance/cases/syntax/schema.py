@@ -215,7 +215,7 @@ class OutputSpec(TemporarySpec):
 
 
 class TfliteSpec(Spec):
-    version: Annotated[StrictInt, Field(ge=1, lt=2**31)] = 1
+    version: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
     traits: Annotated[list[Trait], BeforeValidator(_listed)] = []
 
 

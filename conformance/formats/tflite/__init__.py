@@ -1,11 +1,22 @@
 """Converts TFLite models to NNAPI's (`to_model`) and back (`from_model`).
 
 Both directions read the table in `builtins.py`, and have rules for what a table can't say.
-`flatbuffer.py` reads and writes the files. The package needs the `litert` extra.
+`reading.py` and `writing.py` handle the files. The package needs the `litert` extra.
 """
 
 from conformance.formats.tflite.from_model.exporter import has_builtin, model_bytes
 from conformance.formats.tflite.repro import write_litert_repro
-from conformance.formats.tflite.to_model.importer import read_cases, read_network
+from conformance.formats.tflite.to_model.importer import (
+    read_cases,
+    read_network,
+    unchecked_subgraphs,
+)
 
-__all__ = ["has_builtin", "model_bytes", "read_cases", "read_network", "write_litert_repro"]
+__all__ = [
+    "has_builtin",
+    "model_bytes",
+    "read_cases",
+    "read_network",
+    "unchecked_subgraphs",
+    "write_litert_repro",
+]

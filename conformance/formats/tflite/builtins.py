@@ -1,22 +1,16 @@
-"""Pairs TFLite's builtins and tensor types with NNAPI's operations and operand types."""
+"""Pairs TFLite's builtins with our operations."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from conformance.formats.errors import FormatError
-from conformance.formats.tflite.flatbuffer import Scales, Tensor
-from conformance.model import UNQUANTIZED, Array, Operand, Quantization, Shape
 from conformance.ops import OPERATIONS
-from conformance.ops.framework import types
 
 
 class Builtin(NamedTuple):
-    """A Builtin is the TFLite operator that corresponds to one NNAPI operation.
+    """A Builtin is the TFLite operator that corresponds to one operation.
 
-    `inputs` names the NNAPI slot for each of the builtin's inputs. `options` names the builtin's
-    options table, and `fields` names the NNAPI parameter for each field of that table.
+    `inputs` names the slot for each of the builtin's inputs. `options` names the builtin's
+    options table, and `fields` names the parameter for each field of that table.
     """
 
     kind: str
@@ -62,7 +56,7 @@ BI_LSTM_INPUTS = " ".join(slot for slot in _slots(BI_LSTM) if not slot.endswith(
 LITERT_WITHOUT_OPTIONS = """
     ADD_N ATAN2 BITCAST BITWISE_XOR BROADCAST_TO CEIL COS DYNAMIC_UPDATE_SLICE FLOOR_DIV FLOOR_MOD
     GATHER_ND RANGE RELU_0_TO_1 RIGHT_SHIFT ROUND SCATTER_ND SELECT_V2 SIGN SQUARE
-    SQUARED_DIFFERENCE ZEROS_LIKE
+    SQUARED_DIFFERENCE ZEROS_LIKE VAR_HANDLE READ_VARIABLE ASSIGN_VARIABLE
 """
 SWEPT_IN_3D = {
     field.format(side[0].upper()): f"{param}.{side}"
@@ -139,10 +133,15 @@ BUILTINS: dict[str, Builtin] = dict(
         ),
     ]
 )
-"""The builtin for each NNAPI operation, by the operation's name."""
+"""The builtin for each operation, by the operation's name."""
 
 NNAPI_NAMES = {
     builtin.kind: name for name, builtin in BUILTINS.items() if OPERATIONS[name].code is not None
+}
+"""The operation of NNAPI's that each builtin corresponds to."""
+
+LITERT_NAMES = NNAPI_NAMES | {
+    builtin.kind: name for name, builtin in LITERT_ROWS if builtin.kind not in NNAPI_NAMES
 }
 
 CONTROL_FLOW = {
@@ -168,76 +167,8 @@ WEIGHTS = {
 }
 """The operations that have a bias, and the slot whose scale goes into the bias's."""
 
-
-SIGNED_LEVEL = types.QUANT8_SIGNED.feature_level
-TO_UNSIGNED = 128
-
-TYPES = {
-    "float32": types.FLOAT32,
-    "float16": types.FLOAT16,
-    "bool": types.BOOL,
-    "int32": types.INT32,
-    "int64": types.INT32,
-    "uint8": types.QUANT8,
-    "int8": types.QUANT8_SIGNED,
-    "int16": types.QUANT16_SYMM,
-    "uint16": types.QUANT16,
-}
-
-
-def to_operand(tensor: Tensor, shape: Shape, feature_level: int) -> Operand:
-    """Returns the operand for a tensor, without its value.
-
-    Rank 0 becomes [1], and int8 becomes uint8 at a feature level that lacks it.
-    """
-    if tensor.type not in TYPES or tensor.sparsity:
-        kind = "sparse" if tensor.sparsity else f"of type {tensor.type}"
-        raise FormatError(f"{tensor.name} is {kind}, which NNAPI lacks")
-    type_, (scales, zero_points, dimension) = TYPES[tensor.type], tensor.quantization
-    quantization = UNQUANTIZED
-    if type_.is_quantized and len(scales) > 1:
-        if tensor.type != "int8" or any(zero_points):
-            raise FormatError(
-                f"{tensor.name} has a scale for each channel, but isn't symmetric int8"
-            )
-        type_, quantization = types.PER_CHANNEL, Quantization(0, 0, scales, dimension)
-    elif type_.is_quantized:
-        scale, zero_point = (scales[0] or 1.0, zero_points[0]) if scales else (1.0, 0)
-        if type_ is types.QUANT8_SIGNED and feature_level < SIGNED_LEVEL:
-            type_, zero_point = types.QUANT8, zero_point + TO_UNSIGNED
-        quantization = Quantization(scale, zero_point)
-    return Operand(tensor.name, type_, shape or (1,), quantization)
-
-
-def to_nnapi_data(operand: Operand, value: Array) -> Array:
-    """Converts a tensor's value to the type and rank of its operand."""
-    if value.dtype == np.int8 and operand.type is types.QUANT8:
-        value = value.view(np.uint8) ^ TO_UNSIGNED
-    stored = np.atleast_1d(value).astype(operand.type.dtype)
-    if value.dtype == np.int64 and (stored != value).any():
-        raise FormatError(f"{operand.name} is int64, and its values don't fit NNAPI's int32")
-    return stored
-
-
-def to_tflite_data(tensor: Tensor, stored: Array, shape: Shape) -> Array:
-    """Converts an operand's value to the type and shape of its tensor."""
-    if tensor.type == "int8" and stored.dtype == np.uint8:
-        stored = stored ^ TO_UNSIGNED
-    return stored.astype(tensor.dtype).reshape(shape)
-
-
-def to_tensor(operand: Operand, shape: Shape | None) -> Tensor:
-    """Returns the tensor for an operand. `shape` is the inferred shape, where that is known."""
-    scale, zero_point, channel_scales, dimension, _ = operand.quantization
-    scales = channel_scales or ((scale,) if operand.type.is_quantized else ())
-    signature = shape
-    if shape is None and operand.shape is not None:
-        signature = tuple(size or -1 for size in operand.shape)
-    return Tensor(
-        operand.name,
-        operand.type.dtype.name,
-        tuple(map(abs, signature or ())),
-        Scales(scales, (zero_point,) * len(scales), dimension),
-        operand.value,
-        signature,
-    )
+RECURRENT = ("RNN", "SVDF", "LSTM", *(name for name in BUILTINS if "_SEQUENCE_" in name))
+GATES = ("input", "forget", "cell", "output")
+"""An int8 LSTM has an intermediate tensor for each, in this order, and then the hidden state's."""
+STATES_FIRST = {"RNN": 1, "SVDF": 1, "LSTM": 3}
+"""For these operations, the number of NNAPI's outputs before the one that TFLite has."""

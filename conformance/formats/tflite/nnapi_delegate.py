@@ -8,8 +8,8 @@ names its accelerator. NNAPI's own limits are left out, as a node past them does
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from conformance.formats.tflite.builtins import SIGNED_LEVEL
 from conformance.formats.tflite.flatbuffer import Node, Tensor
+from conformance.formats.tflite.operands import SIGNED_LEVEL
 
 _BY_VERSION = {
     1: """

@@ -155,9 +155,8 @@ def write_litert_repro(
         for output in outputs:
             parts = dict(_limits(output)) | ({} if prefix else dict(_statistics(output)))
             data |= {f"{prefix}output{output.position}_{k}": v for k, v in parts.items()}
-    in_float16 = back_end == "gpu" and case.model.relaxed
-    back_end = "gpu-float16" if in_float16 else back_end
-    return write_file_repro(exported.file.content, data, folder, stem, back_end, header)
+    content, relaxed = exported.file.content, case.model.relaxed
+    return write_file_repro(content, data, folder, stem, back_end, header, relaxed=relaxed)
 
 
 def write_file_repro(
@@ -167,8 +166,11 @@ def write_file_repro(
     stem: str,
     back_end: str,
     header: Sequence[str],
+    *,
+    relaxed: bool,
 ) -> list[Path]:
     """Writes the same for a file. `data` has input0, output0_expected, _low, _high and so on."""
+    back_end = "gpu-float16" if back_end == "gpu" and relaxed else back_end
     arrays = io.BytesIO()
     np.savez_compressed(arrays, allow_pickle=False, **data)
     script = _comment(header) + START + BACK_ENDS[back_end] + _checks(data)

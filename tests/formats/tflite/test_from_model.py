@@ -5,11 +5,13 @@ import pytest
 
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite import model_bytes, read_cases
+from conformance.judge import Verdict
 from conformance.reference import Executor
 from tests.formats.tflite.models import on_litert
 from tests.support import conformance, results_in, write_cases
 from tests.targets.litert_host.support import cases_of
 
+FAILURES = [verdict for verdict in Verdict if verdict.fails]
 IMAGE = "inputs: {x: {shape: [2, 5, 6, 4]}}"
 FILTER = "constants: {f: {shape: [4, 2, 3, 4]}, b: {shape: [4]}}"
 PADS = "padding: {left: 1, right: 0, top: 0, bottom: 1}"
@@ -54,7 +56,7 @@ def test_a_rewrite_keeps_the_meaning_there_and_back(name, tmp_path):
         np.testing.assert_allclose(theirs, ours, atol=1e-5, strict=True)
     if name != "state":  # A state that a layer changes can't be read in NNAPI.
         (path := tmp_path / "model.tflite").write_bytes(content)
-        (again,) = read_cases(path)
+        again, *_ = read_cases(path)
         (result,) = Executor().execute(again.model, case.inputs)
         np.testing.assert_allclose(result, expected[0], atol=1e-5, strict=True)
 
@@ -87,7 +89,8 @@ def test_the_command_exports_what_it_can_and_overwrites_nothing(tmp_path):
 def test_the_smoke_cases_fail_only_on_the_faults_that_the_manual_lists(tmp_path):
     conformance("run", "--tag", "smoke", "--device", "litert", "--jobs", 1, "--out", tmp_path)
     results = results_in(tmp_path)
-    assert len({op for each in results if each["verdict"] == "pass" for op in each["ops"]}) >= 85
+    assert len({op for each in results if each["verdict"] == "pass" for op in each["ops"]}) >= 120
     known = ("local_response_normalization/", "lstm/no_activation", "quantize/far_out_of_range")
+    known += ("one_hot/out_of_range[kind=int64]",)
     others = [each for each in results if not any(part in each["id"] for part in known)]
-    assert {each["verdict"] for each in others} == {"pass", "unsupported", "skipped"}
+    assert {each["verdict"] for each in others}.isdisjoint(("not_run", *FAILURES))

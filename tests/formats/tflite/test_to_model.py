@@ -51,8 +51,8 @@ def test_layers_after_a_custom_operator_see_seeded_stand_ins(tmp_path):
 def test_an_import_names_each_node_that_nnapi_lacks(tmp_path):
     path = chain(tmp_path, "CEIL", "NEG", "Secret", "NEG")
     with pytest.raises(FormatError, match=r"ceil #0 \(CEIL\).*\nsecret #2 \(Secret\)"):
-        read_cases(path)
-    ceil, neg, secret = read_cases(path, per_op=True)  # The second NEG is like the first.
+        read_cases(path, for_nnapi=True)
+    ceil, neg, secret = read_cases(path, per_op=True, for_nnapi=True)  # One NEG stands for both.
     assert [type(ceil), type(secret)] == [FormatError] * 2
     assert set(neg.inputs[0].flat) <= {0, 1}
 
@@ -72,7 +72,9 @@ def test_an_open_dimension_follows_the_input_through_computed_shapes(tmp_path):
     path = m.save(tmp_path)
     assert network_of(path).values["y"].shape == (1, 6)
     assert network_of(path, x=np.ones((5, 2, 3), np.float32)).values["y"].shape == (5, 6)
-    assert [case.model.operation_names for case in read_cases(path)] == [["RESHAPE"]]
+    (folded,), (kept, _) = read_cases(path, for_nnapi=True), read_cases(path)
+    assert folded.model.operation_names == ["RESHAPE"]
+    assert kept.model.operation_names == ["PACK", "RESHAPE", "SHAPE", "STRIDED_SLICE"]
 
 
 @pytest.mark.parametrize(

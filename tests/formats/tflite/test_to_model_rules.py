@@ -1,12 +1,12 @@
-"""The NNAPI graph of each node must give what LiteRT gives for that node."""
+"""The graph of each node must give what LiteRT gives for that node."""
 
 import numpy as np
 import pytest
 
 from conformance.formats.network import join_graphs
-from conformance.formats.tflite import read_cases, read_network
+from conformance.formats.tflite import model_bytes, read_cases, read_network
 from conformance.reference import Executor
-from tests.formats.tflite.models import ModelBuilder, on_litert
+from tests.formats.tflite.models import ModelBuilder, assert_same_file, on_litert
 
 INT8 = ("int8", 0.05, -3)
 STEP = {"strideW": 1, "strideH": 1}
@@ -184,6 +184,13 @@ def test_a_node_keeps_its_meaning(name, level, tmp_path):
         np.testing.assert_allclose(ours, theirs.astype(float), rtol=0, atol=tolerance, strict=True)
 
 
+@pytest.mark.parametrize("name", NODES)
+def test_for_litert_a_node_stays_as_it_is(name, tmp_path):
+    NODES[name][0](model := ModelBuilder())
+    case, *_ = read_cases(path := model.save(tmp_path))
+    assert_same_file(path, model_bytes(case), case.inputs)
+
+
 def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     def with_state():
         m = ModelBuilder()
@@ -207,7 +214,9 @@ def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     subgraphs = [condition.subgraph(), body.subgraph([counted, y]), doubled.subgraph()]
     path = main.save(tmp_path, *subgraphs, kept.subgraph([kept.input((2, 3))]))
 
-    (case,) = read_cases(path)
+    kept, _ = read_cases(path)
+    assert_same_file(path, model_bytes(kept), kept.inputs)
+    (case,) = read_cases(path, for_nnapi=True)
     turns, result = Executor().execute(case.model, case.inputs)
     assert turns.tolist() == [4]
     np.testing.assert_array_equal(result, case.inputs[0] * 8)

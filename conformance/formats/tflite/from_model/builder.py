@@ -1,6 +1,6 @@
-"""Builds the TFLite nodes for one NNAPI operation."""
+"""Builds the TFLite nodes for one operation."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.builtins import BUILTINS, CODES
 from conformance.formats.tflite.flatbuffer import OMITTED, Node, Tensor, make_table
+from conformance.formats.tflite.forms import in_form
 from conformance.model import Array, Operation, Shape
 from conformance.ops import NotKnownYet, Op
 
@@ -23,8 +24,13 @@ class BuiltinBuilder:
     builtin's differ from the operation's.
     """
 
-    def __init__(self, op: Op, operation: Operation, tensors: list[Tensor]) -> None:
+    def __init__(
+        self, op: Op, operation: Operation, tensors: list[Tensor], used: Collection[int]
+    ) -> None:
         self.op: Any = op
+        self.form = operation.tflite
+        self.used = used
+        """The tensors that a node reads, or that are outputs of the graph."""
         self.name = op.name
         """The operation whose builtin is written."""
         self.kind = ""
@@ -32,18 +38,19 @@ class BuiltinBuilder:
         self.tensors = tensors
         self.params: dict[str, object] = {}
         self.options: dict[str, object] = {}
-        """The builtin's options that no NNAPI parameter corresponds to."""
+        """The builtin's options that no parameter corresponds to."""
         self.roles: dict[str, list[int]] = {}
         indexes = iter((*operation.inputs, *operation.outputs))
         for role, bound in op.operands.items():
             pairs = zip(bound, indexes, strict=False)
             self.roles[role] = [OMITTED if tensor.omitted else index for tensor, index in pairs]
         self.results = [slot.name for slot in op.output_slots if op.has(slot.name)]
+        self.intermediates: list[int] = []
         self.earlier: list[Node] = []
         self.later: list[Node] = []
 
     def __getitem__(self, role: str) -> int:
-        return self.roles.get(role, [OMITTED])[0]
+        return (*self.roles.get(role, ()), OMITTED)[0]
 
     def __setitem__(self, role: str, index: int) -> None:
         self.roles[role] = [index]
@@ -87,7 +94,8 @@ class BuiltinBuilder:
         """Adds a node directly after the builtin."""
         self.later.insert(0, _helper(kind, inputs, output))
 
-    def nodes(self) -> list[Node]:
+    def node(self) -> Node:
+        """Returns the builtin itself, once the rewrites have been made."""
         builtin = BUILTINS[self.name]
         inputs = [index for role in builtin.inputs for index in self.roles.get(role, [OMITTED])]
         outputs = [index for role in self.results for index in self.roles[role]]
@@ -95,8 +103,10 @@ class BuiltinBuilder:
         options = None
         if builtin.options and not self.kind:
             options = make_table(f"{builtin.options}Options", **fields | self.options)
-        node = Node(self.kind or builtin.kind, (*inputs,), (*outputs,), options)
-        return [*self.earlier, node, *self.later]
+        node = Node(
+            self.kind or builtin.kind, (*inputs,), (*outputs,), options, (*self.intermediates,)
+        )
+        return in_form(node, self.name, self.form.traits, self.tensors)
 
     def _field(self, path: str) -> object:
         value: Any = self.params[path] if path in self.params else attrgetter(path)(self.op)

@@ -1,31 +1,44 @@
-"""Writes an NNAPI model as a .tflite file."""
+"""Writes a model as a .tflite file."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.builtins import BUILTINS, CONTROL_FLOW, to_tensor
+from conformance.formats.tflite.builtins import BUILTINS, CONTROL_FLOW
 from conformance.formats.tflite.flatbuffer import (
     OMITTED,
     Node,
     Subgraph,
     TfliteFile,
+    add_tensor,
     make_table,
 )
+from conformance.formats.tflite.forms import least_version
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.formats.tflite.from_model.rules import REWRITES, require_same_definition
-from conformance.model import Array, Graph, Model
+from conformance.formats.tflite.operands import to_tensor
+from conformance.formats.tflite.sparsity import sparse
+from conformance.formats.tflite.writing import file_of
+from conformance.model import Array, Graph, Model, Operand, Operation, Trait
 from conformance.ops import NotKnownYet, Op
 from conformance.ops.framework.params import Param
 from conformance.reference.inference import infer_graph, initial_tensors
 
 MOST_SUBGRAPHS = 1000
 EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
+DENSIFIED_TYPES = ("float32", "float16", "int8")
+SPARSE_KERNELS = (
+    ("float32", "float32", (1, 1)),
+    ("float32", "float32", (1, 4)),
+    ("float32", "int8", (1, 16)),
+    ("int8", "int8", (1, 16)),
+)
+"""FULLY_CONNECTED reads sparse weights itself with these types of input and weights, and blocks."""
 
 
 class ExportedModel(NamedTuple):
-    """An ExportedModel is a .tflite file, with a list of the NNAPI model's inputs that it takes.
+    """An ExportedModel is a .tflite file, with a list of the model's inputs that it takes.
 
     `inputs` has the position in the model of each input of the file. The model's other inputs are
     omitted, unread, or `parameters`, whose values are written into the file.
@@ -58,8 +71,41 @@ def export_model(model: Model, inputs: Sequence[Array | None]) -> ExportedModel:
     taken = [at for at, index in enumerate(model.main.inputs) if index in read]
     parameters = [at for at, index in enumerate(model.main.inputs) if index in writer.parameters]
     main = main._replace(inputs=tuple(model.main.inputs[at] for at in taken))
-    file = TfliteFile.of([each.pruned() for each in (main, *writer.subgraphs)])
+    file = file_of([main, *writer.subgraphs])
     return ExportedModel(file, taken, parameters)
+
+
+def exported_nodes(graph: Graph, inputs: Sequence[Array | None] | None) -> Subgraph:
+    """Converts a graph that runs no other, with its variables and sparse constants as ours."""
+    return _SubgraphWriter().subgraph(graph, inputs)
+
+
+def _passed_through(graph: Graph, operation: Operation) -> dict[int, int]:
+    """Maps a subgraph's output to its source, if the operation is a copy that only NNAPI needs."""
+    if operation.name != "CAST" or Trait.PASSED_THROUGH not in operation.tflite.traits:
+        return {}
+    (source,), (result,) = operation.inputs, operation.outputs
+    is_copy = graph.operands[source][1:4] == graph.operands[result][1:4]
+    is_read = any(result in each.inputs for each in graph.operations)
+    return {result: source} if is_copy and not is_read else {}
+
+
+def _with_sparse(node: Node, operands: Sequence[Operand], b: BuiltinBuilder) -> Node:
+    """Writes a node's sparse constants. All but the weights of a sparse kernel are densified."""
+    places = {}
+    for position, index in enumerate(node.inputs):
+        operand = operands[index] if 0 <= index < len(operands) else None
+        if operand and operand.value is not None and (block := operand.sparse_block):
+            tensor = b.tensors[index]
+            if tensor.type not in DENSIFIED_TYPES:
+                raise FormatError(f"TFLite has no sparse {tensor.type}")
+            has_kernel = (node.kind, position) == ("FULLY_CONNECTED", 1) and (
+                (b.tensors[node.inputs[0]].type, tensor.type, block) in SPARSE_KERNELS
+            )
+            is_densified = not has_kernel or Trait.DENSIFIED in b.form.traits
+            stored = sparse(tensor, operand.value, block)._replace(is_densified=is_densified)
+            places[index] = add_tensor(b.tensors, stored)
+    return node.renumbered(places)
 
 
 class _SubgraphWriter:
@@ -73,30 +119,40 @@ class _SubgraphWriter:
         known = initial_tensors(graph, inputs)
         tensors = [to_tensor(each.operand, each.known_shape) for each in known]
         nodes: list[Node] = []
+        used = {*graph.outputs, *(index for each in graph.operations for index in each.inputs)}
+        outputs = graph.outputs
         for position, op, _ in infer_graph(graph, known):
             operation = graph.operations[position]
+            if inputs is None and (copied := _passed_through(graph, operation)):
+                outputs = tuple(copied.get(index, index) for index in outputs)
+                continue
             for index in operation.outputs:
                 tensors[index] = to_tensor(known[index].operand, known[index].known_shape)
-            builder = BuiltinBuilder(op, operation, tensors)
+            builder = BuiltinBuilder(op, operation, tensors, used)
             if inputs is not None:
                 slots = (slot for slot in op.given_inputs if isinstance(slot, Param))
                 self.parameters.update(*(builder.roles[slot.name] for slot in slots))
             try:
-                nodes += self._nodes(op, builder)
+                nodes += self._nodes(op, builder, graph.operands)
             except FormatError as error:
                 raise FormatError(f"{op.name}: {error}") from None
             except NotKnownYet:
                 reason = "TFLite needs a parameter or a shape that is known only at run time"
                 raise FormatError(f"{op.name}: {reason}") from None
-        return Subgraph(graph.name, tensors, nodes, graph.inputs, graph.outputs)
+        return Subgraph(graph.name, tensors, nodes, graph.inputs, outputs)
 
-    def _nodes(self, op: Op, builder: BuiltinBuilder) -> list[Node]:
+    def _nodes(self, op: Op, builder: BuiltinBuilder, operands: Sequence[Operand]) -> list[Node]:
         if op.name in CONTROL_FLOW:
-            return [self._control_flow(builder)]
+            return [_with_sparse(self._control_flow(builder), operands, builder)]
         require_same_definition(op)
         for rewrite in REWRITES.get(op.name, ()):
             rewrite(builder)
-        return builder.nodes()
+        earlier, (own,), later = (
+            [_with_sparse(node, operands, builder) for node in nodes]
+            for nodes in (builder.earlier, [builder.node()], builder.later)
+        )
+        version = builder.form.version or least_version(own, builder.tensors)
+        return [*earlier, own._replace(version=version), *later]
 
     def _control_flow(self, b: BuiltinBuilder) -> Node:
         inputs, outputs = b.roles["inputs"], b.roles["outputs"]

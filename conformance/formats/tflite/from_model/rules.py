@@ -11,13 +11,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.builtins import BI_LSTM, BI_RNN, POOLS, REDUCTIONS, WEIGHTS
-from conformance.formats.tflite.flatbuffer import OMITTED, Scales, generated
+from conformance.formats.tflite.builtins import (
+    BI_LSTM,
+    BUILTINS,
+    GATES,
+    POOLS,
+    RECURRENT,
+    REDUCTIONS,
+    WEIGHTS,
+)
+from conformance.formats.tflite.flatbuffer import OMITTED, Scales, Tensor, type_code
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.model import Shape
 from conformance.ops import OPERATIONS, Op
+from conformance.ops.framework.params import Integers
 from conformance.ops.framework.slots import NCHW_TO_NHWC
-from conformance.ops.framework.types import FLOAT16, INT32, PER_CHANNEL, QUANT8, QUANT8_SIGNED
+from conformance.ops.framework.types import (
+    FLOAT16,
+    INT32,
+    PER_CHANNEL,
+    QUANT8,
+    QUANT8_SIGNED,
+    usual_bias,
+)
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.moving import resized
 
@@ -27,8 +43,18 @@ REWRITES: dict[str, list[Rewrite]] = {}
 """The rewrites of each operation. A later one adds its nodes closer to the builtin."""
 
 CONVOLUTIONS = ("CONV_2D", "DEPTHWISE_CONV_2D", "GROUPED_CONV_2D")
-SEQUENCES = ("UNIDIRECTIONAL_SEQUENCE_RNN", "UNIDIRECTIONAL_SEQUENCE_LSTM", BI_RNN, BI_LSTM)
-RECURRENT = ("RNN", "SVDF", "LSTM", *SEQUENCES)
+TAKE_INT64_LISTS = {
+    "BROADCAST_TO",
+    "FILL",
+    "MIRROR_PAD",
+    "PAD",
+    "PAD_V2",
+    "SLICE",
+    "SPLIT_V",
+    "TILE",
+}
+SIDE_RESULTS = ("new_", "scratch")
+"""A recurrent operation's outputs that the builtin lacks have names that start so."""
 
 
 def rewrites(*names: str) -> Callable[[Rewrite], None]:
@@ -80,13 +106,43 @@ def _shuffle(b: BuiltinBuilder) -> None:
     b.name, b["perm"] = "TRANSPOSE", b.integers([0, 2, 1, 3])
 
 
+@rewrites(*CONVOLUTIONS)
+def _zeros_for_no_bias(b: BuiltinBuilder) -> None:
+    """Gives a convolution a bias, as TFLite's converter does: LiteRT's kernels count on one."""
+    if b["bias"] == OMITTED:
+        type_, is_depthwise = usual_bias(b.op.main_type)[0].dtype.name, b.name.startswith("DEPTH")
+        b["bias"] = b.constant(
+            Tensor("bias", type_, ()), np.zeros(b.shape("filter")[3 * is_depthwise])
+        )
+
+
 @rewrites(*WEIGHTS)
 def _scaled_bias(b: BuiltinBuilder) -> None:
     """States the bias's scales, which NNAPI leaves implied."""
-    if b.op.main_type.is_quantized:
+    if b.op.main_type.is_quantized and b["bias"] != OMITTED:
         scales = tuple(np.atleast_1d(b.op.products.scales(b.op)).tolist())
         quantization = Scales(scales, (0,) * len(scales))
         b.tensors[b["bias"]] = b.tensor("bias")._replace(quantization=quantization)
+
+
+@rewrites("DEPTHWISE_CONV_2D")
+def _scale_for_each_channel(b: BuiltinBuilder) -> None:
+    """Repeats the one scale of dynamic-range weights, as the kernel reads one for each channel."""
+    filter = b.tensor("filter")
+    if b.op.is_dynamic_range and len(filter.quantization.scales) == 1:
+        channels = filter.shape[3]
+        quantization = Scales(filter.quantization.scales * channels, (0,) * channels, 3)
+        b.tensors[b["filter"]] = filter._replace(quantization=quantization)
+
+
+@rewrites(*(BUILTINS.keys() - TAKE_INT64_LISTS))
+def _int32_lists(b: BuiltinBuilder) -> None:
+    for slot in b.op.given_inputs:
+        if isinstance(slot, Integers) and b[slot.name] != OMITTED:
+            if (tensor := b.tensor(slot.name)).type == "int64" and tensor.value is None:
+                raise FormatError(f"TFLite's {slot.name} is int32")
+            if tensor.type == "int64":
+                b[slot.name] = b.integers(getattr(b.op, slot.name))
 
 
 def _implicit_padding(b: BuiltinBuilder) -> PaddingCode | None:
@@ -138,13 +194,14 @@ def _grouped(b: BuiltinBuilder) -> None:
 
 @rewrites("TRANSPOSE_CONV_2D")
 def _slice_off_padding(b: BuiltinBuilder) -> None:
-    shape, pads = b.shape("output"), b.op.padding
-    if isinstance(pads, Pads):
+    if isinstance(pads := b.op.padding, Pads):
+        shape = b.shape("output")
         b.params["padding"] = PaddingCode.VALID
         if any(pads):
             begin = b.integers([0, pads.top, pads.left, 0])
             b.after("output", "SLICE", begin, b.integers(shape), shape=_padded_shape(shape, pads))
-    b["output_shape"] = b.integers(b.shape("output"))
+    if isinstance(pads, Pads) or b.op.is_nchw:
+        b["output_shape"] = b.integers(b.shape("output"))
 
 
 @rewrites("RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR")
@@ -166,7 +223,7 @@ def _reversed_by_default(b: BuiltinBuilder) -> None:
 
 @rewrites("PAD_V2")
 def _stored_value(b: BuiltinBuilder) -> None:
-    if b.op.main_type.is_quantized:
+    if b.op.main_type.is_quantized and b.tensor("value").type == "int32":
         b["value"] = b.constant(b.tensor("input"), b.op.value)
 
 
@@ -177,18 +234,19 @@ def _values_count(b: BuiltinBuilder) -> None:
 
 @rewrites("SHAPE")
 def _type_of_sizes(b: BuiltinBuilder) -> None:
-    b.options["outType"] = getattr(generated.TensorType, b.tensor("output").type.upper())
+    b.options["outType"] = type_code(b.tensor("output"))
 
 
 @rewrites("ARGMAX", "ARGMIN")
-def _int32_indices(b: BuiltinBuilder) -> None:
-    b.options["outputType"] = generated.TensorType.INT32
+def _type_of_indices(b: BuiltinBuilder) -> None:
+    b.options["outputType"] = type_code(b.tensor("output"))
     _never_scalar(b, b.op.input.rank == 1)
 
 
 @rewrites(*REDUCTIONS, "REDUCE_SUM")
 def _reduced(b: BuiltinBuilder) -> None:
-    _never_scalar(b, not b.op.keep_dims and len(b.op.axes) == b.op.input.rank)
+    if b.tensor("output").shape in ((), (1,)):  # Otherwise the axes need not be known yet.
+        _never_scalar(b, not b.op.keep_dims and len(b.op.axes) == b.op.input.rank)
 
 
 @rewrites("SQUEEZE")
@@ -205,9 +263,15 @@ def _shrunk(b: BuiltinBuilder) -> None:
 
 
 def _never_scalar(b: BuiltinBuilder, is_scalar: bool) -> None:
-    """Reshapes a result of rank 0 to [1], which is what NNAPI gives."""
-    if is_scalar:
+    """Reshapes a result of rank 0 to [1], which is what NNAPI gives, unless it is declared so."""
+    if is_scalar and b.tensor("output").signature != ():
         b.after("output", "RESHAPE", b.integers([1]), shape=())
+
+
+@rewrites("RESHAPE")
+def _to_scalar(b: BuiltinBuilder) -> None:
+    if b.tensor("output").signature == ():
+        b["shape"] = b.integers([])
 
 
 @rewrites("DIV")
@@ -222,12 +286,39 @@ def _no_weights(b: BuiltinBuilder) -> None:
         b.roles["weights"] = []
 
 
+def _states(b: BuiltinBuilder) -> list[str]:
+    return [slot.name for slot in b.op.input_slots if slot.name.endswith("state")]
+
+
+def _starts_afresh(b: BuiltinBuilder) -> bool:
+    """Whether a layer's states are constants that stand for zero, and nothing reads the new ones.
+
+    That is how a .tflite file has them: as variable tensors, which LiteRT resets.
+    """
+    states = [getattr(b.op, role) for role in _states(b)]
+    are_zero = all(it.operand.is_constant and np.all(it.data == it.zero_point) for it in states)
+    side_results = (b[role] for role in b.results if role.startswith(SIDE_RESULTS))
+    return are_zero and not any(index in b.used for index in side_results)
+
+
+@rewrites("UNIDIRECTIONAL_SEQUENCE_LSTM")
+def _scales_in_intermediates(b: BuiltinBuilder) -> None:
+    """Writes the int8 LSTM's scales as empty tensors: one for each gate, and the hidden one."""
+    if b.op.main_type is QUANT8_SIGNED:
+        gates = [("int16", Scales((b.op.gate_scales[gate],), (0,))) for gate in GATES]
+        hidden = "int8", Scales((b.op.hidden.scale,), (b.op.hidden.zero_point,))
+        for type_, scales in (*gates, hidden):
+            b.intermediates.append(b.new(Tensor("intermediate", type_, (0,), scales)))
+
+
 @rewrites("SVDF")
 def _shifted_memory(b: BuiltinBuilder) -> None:
     """Converts the state, which TFLite shifts before a step and NNAPI after it.
 
     NNAPI also clears the newest slot.
     """
+    if _starts_afresh(b):
+        return
     slots, memory_size = np.arange(b.shape("state")[1]), b.shape("time_weights")[1]
     b.before("state", "GATHER", b.integers(np.roll(slots, 1).tolist()))
     b.after("new_state", "MUL", b.constant(b.tensor("state"), (slots + 1) % memory_size > 0))
@@ -240,7 +331,12 @@ def _states_in_variables(b: BuiltinBuilder) -> None:
 
     MAXIMUM(x, x) is the copy, since LiteRT may let ADD or RESHAPE share their input's memory.
     """
-    for role in [slot.name for slot in b.op.input_slots if slot.name.endswith("state")]:
+    if _starts_afresh(b):
+        for role in _states(b):
+            b[role] = b.new(b.tensor(role), is_variable=True)
+        b.results = [role for role in b.results if not role.startswith(SIDE_RESULTS)]
+        return
+    for role in _states(b):
         b.before(role, "MAXIMUM", b[role])
         b.tensors[b[role]] = b.tensor(role)._replace(is_variable=True)
         if b.op.has(new := f"new_{role}"):

@@ -1,47 +1,54 @@
-"""Holds the builders with which the import rules write NNAPI operations."""
+"""Holds the builders with which the import rules write operations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.builtins import (
-    BUILTINS,
-    CODES,
-    SIGNED_LEVEL,
-    WEIGHTS,
-    to_nnapi_data,
-    to_operand,
-)
+from conformance.formats.tflite.builtins import BUILTINS, CODES, WEIGHTS
 from conformance.formats.tflite.flatbuffer import OMITTED, Node, Tensor
+from conformance.formats.tflite.operands import SIGNED_LEVEL, to_constant, to_operand
 from conformance.graphs.builder import DeclaredOutput, GraphBuilder
-from conformance.model import UNQUANTIZED, Array, Operand, OperandType, Quantization, Shape
+from conformance.model import (
+    LITERT_ONLY,
+    UNQUANTIZED,
+    Array,
+    Operand,
+    OperandType,
+    Quantization,
+    Shape,
+)
 from conformance.ops import OPERATIONS
 from conformance.ops.framework import types
 from conformance.ops.framework.params import Integers, Pair, Param
+from conformance.ops.framework.slots import Slot
 
 Inputs = Sequence[int | None] | Mapping[str, int | None]
 
 
 class SubgraphBuilder(GraphBuilder):
-    """Builds an NNAPI graph, and keeps each tensor's operand and its shape in TFLite."""
+    """Builds a graph, and keeps each tensor's operand and its shape in TFLite."""
 
-    def __init__(self, tensors: Sequence[Tensor], feature_level: int) -> None:
+    def __init__(self, tensors: list[Tensor], feature_level: int) -> None:
         super().__init__()
         self.tensors = tensors
         self.feature_level = feature_level
         self.operand_indexes: dict[int, int] = {}
         self.shapes: dict[int, Shape] = {}
+        self.values: dict[int, Array] = {}
+        """The value of each of the graph's inputs by its operand, where those are known."""
+        self.unshared: Collection[int] = ()
+        """The model's inputs that one node alone reads. It may choose their operands' types."""
 
     def declared(self, index: int, shape: Shape = ()) -> Operand:
         return to_operand(self.tensors[index], shape, self.feature_level)
 
     def add_input(self, index: int, shape: Shape) -> None:
+        operand = self.declared(index, shape)
         if 0 in shape:
-            name = self.tensors[index].name
-            raise FormatError(f"{name} is empty, and NNAPI takes no empty input")
-        self.inputs.append(self.operand(self.declared(index, shape)))
+            raise FormatError(f"{operand.name} is empty, and a case has no empty input")
+        self.inputs.append(self.operand(operand))
         self.operand_indexes[index], self.shapes[index] = self.inputs[-1], shape
 
     def operand_index(self, index: int) -> int:
@@ -50,9 +57,8 @@ class SubgraphBuilder(GraphBuilder):
             tensor = self.tensors[index]
             if tensor.value is None:
                 raise FormatError(f"{tensor.name} is empty, or a state inside control flow")
-            operand = self.declared(index, tensor.shape)
-            value = to_nnapi_data(operand, tensor.value)
-            self.operand_indexes[index] = self.operand(operand._replace(value=value))
+            constant = to_constant(tensor, tensor.value, self.feature_level)
+            self.operand_indexes[index] = self.operand(constant)
         return self.operand_indexes[index]
 
 
@@ -92,9 +98,14 @@ class NodeBuilder:
     def input(self, position: int) -> int:
         tensor = self.tensor(position)
         is_bytes = tensor.type in ("int8", "uint8") and tensor.value is not None
+        is_bytes &= not (tensor.sparsity or tensor.quantization.block_size)
         if is_bytes and self.output.type.is_float and self.node.kind not in ("CAST", "DEQUANTIZE"):
             return self._dynamic_range_weights(tensor, self.value(position))
         return self.graph.operand_index(self.node.inputs[position])
+
+    def computed_parameter(self, slot: Param[Any], position: int) -> int | None:
+        """Returns the operand for a parameter that isn't a constant, if it can stay so."""
+        return None
 
     def every_input(self) -> list[int]:
         return list(map(self.input, range(len(self.node.inputs))))
@@ -164,19 +175,27 @@ class NodeBuilder:
 
     def arguments(self, name: str) -> tuple[dict[str, int], dict[str, Any]]:
         """Returns the operation's tensors and parameters by name, as `BUILTINS` maps them."""
-        builtin, op = BUILTINS[name], OPERATIONS[name]
+        builtin = BUILTINS[name]
         roles: dict[str, int] = {}
         params = self._fields(name)
         for position, role in enumerate(builtin.inputs):
-            if not (self.has(position) and hasattr(op, role) and getattr(op, role).is_in_nnapi):
+            if not (self.has(position) and (slot := self._slot(name, role))):
                 continue
-            if isinstance(slot := getattr(op, role), Param):
-                params[role] = _parameter_value(slot, self.value(position))
-            else:
+            if not isinstance(slot, Param):
                 roles[role] = self.input(position)
+            elif (place := self.computed_parameter(slot, position)) is not None:
+                roles[role] = place
+            else:
+                params[role] = _parameter_value(slot, self.value(position))
         if name in WEIGHTS:
             roles["bias"] = self._bias(name, roles)
         return roles, params
+
+    def _slot(self, name: str, role: str) -> Slot[Any] | None:
+        """Returns an operation's slot, if it has one of this name on this runtime."""
+        slot = getattr(OPERATIONS[name], role, None)
+        is_usable = isinstance(slot, Slot) and (slot.is_in_nnapi or self.level == LITERT_ONLY)
+        return slot if is_usable else None
 
     def _fields(self, name: str) -> dict[str, Any]:
         """Returns the parameters that come from the node's options table."""
@@ -184,12 +203,15 @@ class NodeBuilder:
         for field, path in builtin.fields.items():
             value = getattr(self.options(builtin.options), field)
             param, _, part = path.partition(".")
-            if not getattr(OPERATIONS[name], param).is_in_nnapi:
+            if not self._slot(name, param) or value is None or not np.size(value):
                 continue
+            value = np.asarray(value).tolist()
             if param in CODES:
                 choices = {code: choice for choice, code in CODES[param].items()}
                 if value not in choices:
-                    raise FormatError(f"NNAPI has nothing for its {param}, whose code is {value}")
+                    raise FormatError(
+                        f"the reference has nothing for its {param}, whose code is {value}"
+                    )
                 value = choices[value]
             params[param] = params.get(param, {}) | {part: value} if part else value
         return params
@@ -203,7 +225,7 @@ class NodeBuilder:
             self.graph.operands[roles["bias"]] = bias._replace(quantization=Quantization(scale))
             return roles["bias"]
         zeros = np.zeros((weights.shape or ())[-1 if name == "DEPTHWISE_CONV_2D" else 0])
-        type_ = types.INT32 if source.type.is_quantized else source.type
+        type_ = types.usual_bias(source.type)[0]
         return self.graph.constant(f"{self.output.name}.bias", type_, zeros, Quantization(scale))
 
 

@@ -1,67 +1,143 @@
 """Reads a .tflite file as a network of layers, or as cases."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import cache, partial
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from conformance.cases import Case
-from conformance.formats.errors import FormatError, as_format_error
-from conformance.formats.network import Network
-from conformance.formats.tflite.flatbuffer import Subgraph, read_subgraphs
-from conformance.formats.tflite.to_model.trace import FOLDED, Trace
+from conformance.cases.naming import Names
+from conformance.formats.errors import FormatError, Remark, as_format_error
+from conformance.formats.network import Layer, Network
+from conformance.formats.tflite.flatbuffer import Subgraph
+from conformance.formats.tflite.reading import read_subgraphs
+from conformance.formats.tflite.to_model.composites import COMPOSITE
+from conformance.formats.tflite.to_model.trace import FOLDED, LiteRtTrace, NnapiTrace
+from conformance.formats.tflite.variables import ASSIGN, HANDLE
 from conformance.limits import LimitError
-from conformance.model import Array
-from conformance.ops import OPERATIONS, InvalidModelError
+from conformance.model import LITERT_ONLY, Array
+from conformance.ops import InvalidModelError
+from conformance.phrases import counted
+from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
 
-ANY_LEVEL = max(op.since for op in OPERATIONS.values() if op.code is not None) + 1
+CONVERTED = "converted as TFLite's NNAPI delegate converts it"
 
 
 def read_network(
     path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
 ) -> Network:
-    """Converts each node as TFLite's NNAPI delegate does. Inputs that aren't given are random."""
-    with as_format_error(LimitError):
-        return Trace(read_subgraphs(path), inputs, feature_level, seed).network()
+    """Reads a model as layers. Inputs that aren't given are random.
 
-
-def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatError]:
-    """Returns the model as one case, or a case for each distinct layer if `per_op` is set.
-
-    An error follows for each layer, output or subgraph of the model that the cases leave out.
+    At LITERT_ONLY each layer is the file's own node. At a level of NNAPI's, it is converted as
+    TFLite's NNAPI delegate converts it.
     """
     with as_format_error(LimitError):
         subgraphs = read_subgraphs(path)
-        network = Trace(subgraphs, {}, ANY_LEVEL, seed=0).network()
-    layers = [layer for layer in network.layers if layer.unsupported_reason != FOLDED]
-    network = replace(network, layers=layers)
-    cases = _layer_cases(network) if per_op else _whole(path.stem, network)
-    return chain(cases, _unused_subgraphs(subgraphs))
+        if feature_level == LITERT_ONLY:
+            return LiteRtTrace(subgraphs, inputs, seed, for_import=False).network().with_weights()
+        return NnapiTrace(subgraphs, inputs, feature_level, seed).network()
 
 
-def _whole(name: str, network: Network) -> list[Case | FormatError]:
+def read_cases(
+    path: Path, *, per_op: bool = False, for_nnapi: bool = False
+) -> Iterator[Case | FormatError]:
+    """Returns the model as one case, or a case for each distinct layer if `per_op` is set.
+
+    An error follows for each layer, output or subgraph of the model that the cases leave out. What
+    no case can hold as the file has it is converted for NNAPI, if that can be done, with a remark.
+    """
+    with as_format_error(LimitError):
+        subgraphs = read_subgraphs(path)
+
+    @cache
+    def network(*, converted: bool) -> Network:
+        with as_format_error(LimitError):
+            if converted:
+                found = NnapiTrace(subgraphs, {}, NEWEST_FEATURE_LEVEL, seed=0).network()
+            else:
+                found = LiteRtTrace(subgraphs, {}, seed=0, for_import=True).network()
+        found = found.with_weights() if per_op else found
+        return replace(found, layers=list(filterfalse(_is_folded, found.layers)))
+
+    first, second = network(converted=for_nnapi), partial(network, converted=True)
+    cases = _layer_cases(first, second) if per_op else _whole(path.stem, first, second)
+    return chain(_with_advice(cases), _unused_subgraphs(subgraphs))
+
+
+def _is_folded(layer: Layer) -> bool:
+    return not layer.graph and (layer.is_setup or layer.unsupported_reason == FOLDED)
+
+
+def _whole(
+    name: str, network: Network, converted: Callable[[], Network]
+) -> list[Case | FormatError]:
+    remarks, description = [], ""
     if problems := [layer.problem for layer in network.layers if not layer.graph]:
-        raise FormatError("\n".join(problems))
-    graph, prefix = network.whole_graph(), "NNAPI doesn't allow the model as a whole: "
-    with as_format_error(InvalidModelError, LimitError, prefix=prefix):
-        case = network.described(network.case(name, graph))
+        network = converted()
+        if not all(layer.graph for layer in network.layers):
+            raise FormatError("\n".join(problems))
+        description = f"The model is {CONVERTED}."
+        remarks.append(Remark(f"{problems[0]}. So the model is {CONVERTED}."))
+    graph = network.whole_graph()
+    with as_format_error(InvalidModelError, LimitError, prefix="as a whole, it is no valid case: "):
+        case = network.described(network.case(name, graph), description)
     lost = sorted({*network.outputs} - {operand.name for operand in graph.output_operands})
-    return [case, *(FormatError(f"the output {it} is left out: no node writes it") for it in lost)]
+    errors = (FormatError(f"the output {it} is left out: no node writes it") for it in lost)
+    return [case, *errors, *remarks]
 
 
-def _layer_cases(network: Network) -> Iterator[Case | FormatError]:
+def _layer_cases(
+    network: Network, converted: Callable[[], Network]
+) -> Iterator[Case | FormatError]:
+    names = Names()
     for layer in network.distinct_layers():
-        if layer.graph:
-            case = network.case(f"{layer.position:03}_{layer.kind.lower()}", layer.graph)
-            yield network.described(case, f"The layer {layer.name}.")
-        else:
-            yield FormatError(layer.problem)
+        source, graph, description = network, layer.graph, f"The layer {layer.name}."
+        if not graph:
+            source, description = converted(), f"The layer {layer.name}, {CONVERTED}."
+            graph = next((each.graph for each in source.layers if each.name == layer.name), None)
+            yield (
+                Remark(f"{layer.problem}. So it is {CONVERTED}.")
+                if graph
+                else FormatError(layer.problem)
+            )
+        if graph:
+            case = source.case(names.unique(f"{layer.position:03}_{layer.kind.lower()}"), graph)
+            yield source.described(case, description)
+
+
+def _with_advice(items: Iterable[Case | FormatError]) -> Iterator[Case | FormatError]:
+    """Yields the items, and then a remark if some of the cases won't run on NNAPI."""
+    gaps = []
+    for item in items:
+        gaps += [item.nnapi_gap] if isinstance(item, Case) and item.nnapi_gap else []
+        yield item
+    if gaps:
+        yield Remark(
+            f"NNAPI's targets will skip {counted(len(gaps), 'case')} ({gaps[0]}). "
+            "For those targets, import with --for-nnapi."
+        )
 
 
 def _unused_subgraphs(subgraphs: Sequence[Subgraph]) -> Iterator[FormatError]:
     """Yields an error for each subgraph that no node runs, such as a second signature."""
-    tables = (vars(node.options) for each in subgraphs for node in each.nodes if node.options)
-    used = {table[field] for table in tables for field in table if field.endswith("SubgraphIndex")}
+    used = {number for each in subgraphs for node in each.nodes for number in node.subgraphs}
     for index, each in enumerate(subgraphs):
         if index and index not in used:
             yield FormatError(f"subgraph {index} ({each.name}) is left out: only the first imports")
+
+
+def unchecked_subgraphs(path: Path, *, decomposes: bool) -> list[str]:
+    """Names the subgraphs that compute something, and whose nodes aren't layers of the network.
+
+    If it `decomposes`, the nodes of the main subgraph's composites are layers.
+    """
+    subgraphs, layers = read_subgraphs(path), [0]
+    for number in layers if decomposes else ():
+        composites = (node for node in subgraphs[number].nodes if node.kind == COMPOSITE)
+        layers += {each for node in composites for each in node.subgraphs}.difference(layers)
+    return [
+        f"{index} ({each.name or 'unnamed'})"
+        for index, each in enumerate(subgraphs)
+        if index not in layers and {node.kind for node in each.nodes} - {HANDLE, ASSIGN}
+    ]

@@ -1,4 +1,4 @@
-"""Holds the import rules for the builtins that the table of builtins doesn't cover alone.
+"""Converts one node to NNAPI's operations, where the table of builtins doesn't do that alone.
 
 Most rules write the operations that TFLite's NNAPI delegate writes.
 """
@@ -10,7 +10,8 @@ from itertools import accumulate
 import numpy as np
 
 from conformance.formats.errors import FormatError
-from conformance.formats.tflite.builtins import NNAPI_NAMES, to_nnapi_data
+from conformance.formats.tflite.builtins import NNAPI_NAMES, STATES_FIRST
+from conformance.formats.tflite.operands import to_operand_data
 from conformance.formats.tflite.to_model.builder import NodeBuilder
 from conformance.model import Quantization, Shape
 from conformance.ops import OPERATIONS
@@ -21,9 +22,6 @@ Rule = Callable[[NodeBuilder], None]
 
 RULES: dict[str, Rule] = {}
 """The rule for each builtin, by its name. Any other builtin is converted by the table."""
-
-STATES_FIRST = {"RNN": 1, "SVDF": 1, "LSTM": 3}
-"""For these operations, the number of NNAPI's outputs before the one that TFLite has."""
 
 
 def converts(*kinds: str) -> Callable[[Rule], None]:
@@ -220,7 +218,7 @@ def _pad(node: NodeBuilder) -> None:
     source, params = node.input(0), {"paddings": node.value(1).tolist()}
     if not node.has(2):
         return node.finish("PAD", [source], params)
-    value = to_nnapi_data(node.operand(source), node.value(2)).item()
+    value = to_operand_data(node.operand(source), node.value(2)).item()
     return node.finish("PAD_V2", [source], params | {"value": value})
 
 
