@@ -66,7 +66,11 @@ class Tabulated(Unary):
 
     def bound_results(self, math: IntervalArithmetic) -> Reals:
         bound: Any = self.bound_function(math)
-        return bound.widened(self._table_error()) if self.main_type is QUANT16_SYMM else bound
+        if self.main_type is not QUANT16_SYMM:
+            return bound
+        least, most = np.multiply(QUANT16_SYMM.integer_range, self.output.scale)
+        saturated = bound.each_end(lambda end: end.clip(least, most))  # As a table's entries are.
+        return saturated.widened(self._table_error())
 
     def _table_error(self) -> Array:
         """Returns, for each element, how far a straight line between two entries may stray.

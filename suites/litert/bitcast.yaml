@@ -53,6 +53,7 @@ cases:
         - {name: int8_to_int32, from: int8, to: int32, parts: 4, data: {integers: [-128, 127]}}
         - {name: uint8_to_uint32, from: uint8, to: uint32, parts: 4, data: {integers: [0, 255]}}
         - {name: uint8_to_float32, from: uint8, to: float32, parts: 4, data: {integers: [1, 126]}}
+        - {name: float16_to_float32, from: float16, to: float32, parts: 2, data: {uniform: [1, 900]}}
         - {name: int8_to_int16, from: int8, to: int16, parts: 2, data: {integers: [-128, 127]}}
         - {name: int16_to_int32, from: int16, to: int32, parts: 2, data: {integers: [-32768, 32767]}}
         - {name: int32_to_int64, from: int32, to: int64, parts: 2, data: {integers: [-2147483648, 2147483647]}}
@@ -61,7 +62,7 @@ cases:
       x: {type: $cast.from, shape: [3, $rows, $cast.parts], data: $cast.data}
     outputs:
       y: {type: $cast.to}
-    tagged: {smoke: ["cast=int8_to_int32,rows=67"]}
+    tagged: {smoke: ["cast=int8_to_int32,rows=67", "cast=float16_to_float32,rows=1"]}
 
   - name: random_floats
     description: Random number generators put random bits under the exponent of 1, as here.

@@ -91,6 +91,15 @@ cases:
     variations: [relaxed, float16, quant16]
     tagged: {smoke: ["approximate=false", "approximate=true", "approximate=true,float16"]}
 
+  - name: saturating_16_bits
+    description: The result reaches the top of its range, between two entries of a kernel's table.
+    op: GELU
+    inputs:
+      input: {type: quant16_symm, scale: 0.0002, data: {range: [-32768, 32768, 13]}}
+    outputs:
+      result: {scale: 0.00003}
+    tagged: {smoke: [""]}
+
   - name: far_from_zero
     description: The result is the input or zero, though its cube, or exp of that, overflows.
     op: GELU

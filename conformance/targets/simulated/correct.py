@@ -11,6 +11,7 @@ from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.convolution import Conv2D
 from conformance.ops.framework.arithmetic import asymmetric_step, symmetric_step
 from conformance.ops.framework.window import Window
+from conformance.ops.litert.shape import Bitcast
 from conformance.ops.ranking import ArgExtreme, TopK
 from conformance.reference import Executor
 from conformance.targets.simulated import arithmetic, sixteen_bits
@@ -70,7 +71,8 @@ class CorrectDriver(Executor):
 
     def arithmetic_for(self, op: Op) -> HardwareArithmetic:
         tensors = (tensor for each in op.operands.values() for tensor in each)
-        half = self.model.relaxed or any(t.type is OperandType.TENSOR_FLOAT16 for t in tensors)
+        has_half = any(t.type is OperandType.TENSOR_FLOAT16 for t in tensors)
+        half = self.model.relaxed or (has_half and not isinstance(op, Bitcast))
         return HardwareArithmetic(self.hardware, half, self._unrounded)
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
