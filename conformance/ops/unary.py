@@ -75,7 +75,8 @@ class Tabulated(Unary):
     def _table_error(self) -> Array:
         """Returns, for each element, how far a straight line between two entries may stray.
 
-        An entry is rounded, and may be moved to share the error of the segment beside it.
+        An entry is rounded, and may be moved to share the error of the segment beside it. It may
+        also stand up to one stored input off, as LiteRT spaces its 513 entries over 65,535 steps.
         """
         least, most = QUANT16_SYMM.integer_range
         stored = np.arange(least, most + 2)
@@ -87,6 +88,7 @@ class Tabulated(Unary):
         lines = np.interp(stored, stored[::TABLE_SPACING], steps[::TABLE_SPACING])
         errors = abs(lines - steps)[:-1].reshape(-1, TABLE_SPACING).max(axis=1)
         errors += np.maximum(errors, np.pad(errors[1:], (0, 1))) / 2 + 1
+        errors += abs(np.diff(steps)).reshape(-1, TABLE_SPACING).max(axis=1)
         first, last = ((end.data.astype(int) - least) // TABLE_SPACING for end in self.input.ends())
         near = np.where(last - first > 1, errors.max(), np.maximum(errors[first], errors[last]))
         return np.asarray(near * self.output.scale)
