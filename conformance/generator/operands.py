@@ -210,7 +210,8 @@ class TensorFiller:
         if may_have_many and self.op.takes_blocks and reals.ndim == 2 and plan.beyond_nnapi(0.5):
             return per_block_quantization(plan, type_, reals)
         if may_have_many and reals.ndim:
-            dim = plan.between(0, reals.ndim - 1) if slot.channel_dim is None else slot.channel_dim
+            dim = plan.channel_dims.get(slot.name, slot.channel_dim)
+            dim = plan.between(0, reals.ndim - 1) if dim is None else dim
             return per_channel_quantization(plan, type_, reals, dim)
         may_share = self._is_peer(slot) and slot.name not in plan.domains
         if may_share and lead and lead.type is type_ and lead.scale and plan.chance(0.4):

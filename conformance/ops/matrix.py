@@ -241,3 +241,4 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
             batches = [p.small() if size == 1 else p.pick((1, size)) for size in batches]
             batches = [p.small(), *batches][p.between(0, len(batches) + 1) :]
         p.need("b", *batches, *matrix, fan_in=length)
+        p.channel_dims["b"] = len(batches) + (not p["transpose_b"])

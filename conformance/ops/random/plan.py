@@ -73,6 +73,7 @@ class RandomPlan(Rng):
         self.lead = op.lead
         self.domains = dict(op.domains)
         self.quantizations: dict[str, Quantization] = {}
+        self.channel_dims: dict[str, int] = {}
         self.needs: dict[str, list[TensorRequest]] = defaultdict(list)
         self._types: dict[tuple[OperandType, ...], OperandType] = {}
         self._params: dict[str, Any] = {}
