@@ -11,7 +11,7 @@ from conformance.cases.dump.writer import write_case
 from conformance.cases.edit import converted, op_instances, slot_operands
 from conformance.model import UNQUANTIZED, OperandType
 from conformance.ops import OPERATIONS, Arithmetic
-from conformance.ops.framework.types import FLOAT32
+from conformance.ops.framework.types import BIASES, FLOAT32, QUANTIZED
 from conformance.reference import Executor, check_model
 from conformance.runner import RunOptions
 from conformance.strength import measure_strength
@@ -21,6 +21,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("suites")]
 
 # These read stored integers as they are, so they have no float twin.
 NOT_ABOUT_REAL_VALUES = {"CAST", "DEQUANTIZE", "LSH_PROJECTION", "QUANTIZE"}
+NOT_ABOUT_REAL_VALUES |= {"VAR_HANDLE", "READ_VARIABLE", "ASSIGN_VARIABLE"}
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +32,6 @@ def cases():
 @pytest.fixture(scope="module")
 def valid(cases):
     return [case for case in cases if not case.expect_error]
-
-
-def is_litert_type(gap):
-    """Whether the gap is a type that only LiteRT adds to one of NNAPI's operations."""
-    op = OPERATIONS[gap.operation]
-    return gap.detail in {f"type {each}" for each in {*op.all_types} - {*op.types}}
 
 
 def answer(case):
@@ -61,8 +56,7 @@ def test_they_catch_every_planted_fault_and_exercise_every_operation():
     strength = measure_strength([], RunOptions(jobs=2))
     assert strength.missed == []
     # Only their optional scalars are never left out. Android's runtime needs BATCH_MATMUL's.
-    lacking = {gap.operation for gap in strength.gaps if not is_litert_type(gap)}
-    assert lacking <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
+    assert {gap.operation for gap in strength.gaps} <= {"BATCH_MATMUL", "QUANTIZED_LSTM"}
 
 
 def test_smoke_is_small_and_catches_nearly_every_planted_fault(cases):
@@ -92,15 +86,15 @@ def test_nchw_equals_transposed_nhwc(valid):
 def float_twin(case):
     """The same real numbers in float32, or None where the operation has no such form."""
     ((_, _, op),) = op_instances(case.model)
-    if not op.main_type.is_quantized or FLOAT32 not in op.types:
+    if op.main_type not in QUANTIZED or FLOAT32 not in op.types:
         return None
-    scales = {id(t.operand): t.quantization.scales(t.rank) for t in op.input_tensors}
+    scales = {id(t.operand): t.quantization.scales(t.operand.shape) for t in op.input_tensors}
     twins = {
         id(operand): operand._replace(type=FLOAT32, quantization=UNQUANTIZED)
         for _, part, operand in slot_operands(op)
         if operand.type.is_quantized and FLOAT32 in part.types(FLOAT32)
     }
-    if op.has("bias") and op.bias.type is OperandType.TENSOR_INT32:
+    if op.has("bias") and op.bias.type in BIASES:
         bias = op.bias.operand
         twins[id(bias)] = bias._replace(type=FLOAT32, quantization=UNQUANTIZED)
         scales[id(bias)] = type(op).bias.quantization.scales(op)

@@ -1,8 +1,10 @@
 """Defines `validate`, `list`, `inspect`, `ops` and `schema`, none of which writes a run."""
 
 import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,11 +12,39 @@ from conformance.cli import options
 from conformance.cli.terminal import say
 from conformance.errors import UsageError
 
+if TYPE_CHECKING:
+    from conformance.runner import CaseRef
+
+MOST_REASONS = 10
+
 
 def validate(paths: options.Paths = None, jobs: options.Jobs = None) -> None:
-    """Check case files, and report every mistake with its line and column."""
-    count = len(_ids(options.for_run(locals())))
-    say(f"{count} case{'s are' if count > 1 else ' is'} valid.")
+    """Check case files, and report every mistake with its line and column.
+
+    If NNAPI or LiteRT can't express some of the cases, it says which, and why.
+    """
+    refs = _refs(options.for_run(locals()))
+    say(f"{len(refs)} case{'s are' if len(refs) > 1 else ' is'} valid.")
+    gaps = {
+        "NNAPI": [(ref.id, ref.nnapi_gap) for ref in refs if ref.nnapi_gap],
+        "LiteRT": [(ref.id, ref.litert_gap) for ref in refs if ref.litert_gap],
+    }
+    if any(gaps.values()):
+        for runtime, skipped in gaps.items():
+            ending = ", and skips:" if skipped else "."
+            say(f"{runtime} takes {len(refs) - len(skipped)}{ending}")
+            for line in _by_reason(skipped):
+                say(f"  {line}")
+
+
+def _by_reason(skipped: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Yields a line for each of the commonest reasons, which names its first case."""
+    first = {reason: case for case, reason in reversed(skipped)}
+    commonest = Counter(reason for _, reason in skipped).most_common(MOST_REASONS)
+    for reason, count in commonest:
+        yield first[reason] + f" and {count - 1} more" * (count > 1) + f": {reason}"
+    if rest := len(skipped) - sum(count for _, count in commonest):
+        yield f"{rest} more, for other reasons; `conformance inspect CASE` gives each"
 
 
 def list_ids(
@@ -25,7 +55,7 @@ def list_ids(
     jobs: options.Jobs = None,
 ) -> None:
     """List case ids, one a line."""
-    say("\n".join(_ids(options.for_run(locals()))))
+    say("\n".join(ref.id for ref in _refs(options.for_run(locals()))))
 
 
 def inspect(
@@ -53,7 +83,7 @@ def ops(
         bool, Option("--markdown", help="Print the table of all operations in Markdown.")
     ] = False,
 ) -> None:
-    """List the operations, or show one's signatures, types, feature level and an example."""
+    """List the operations, or show one's runtimes, signatures, types and an example."""
     from conformance.cases.syntax.schema import parse_op
     from conformance.cli import ops_output
     from conformance.ops import OPERATIONS
@@ -75,11 +105,11 @@ def schema() -> None:
     say(json.dumps(json_schema(), indent=2))
 
 
-def _ids(given: dict[str, Any]) -> list[str]:
-    """Loads the selected cases and returns their ids, or raises CaseError."""
+def _refs(given: dict[str, Any]) -> Sequence["CaseRef"]:
+    """Loads the selected cases and returns what is known of each, or raises CaseError."""
     from conformance.cases import find_case_files
     from conformance.runner import RunOptions, Workers, spool_files
 
     asked = RunOptions(**given)
     with Workers(asked.jobs) as workers:
-        return [ref.id for ref in spool_files(find_case_files(asked.paths), asked, workers).refs]
+        return spool_files(find_case_files(asked.paths), asked, workers).refs

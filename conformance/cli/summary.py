@@ -3,6 +3,7 @@
 import shlex
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
@@ -20,8 +21,9 @@ from conformance.phrases import counted
 from conformance.report.html import write_report
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending, Tally
-from conformance.results.records import REDUCED_FOLDER
+from conformance.results.records import BASELINE_SAYS, REDUCED_FOLDER
 from conformance.runner import Progress
+from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Target
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_LINES = 60
 MOST_FINDINGS = 15
 MOST_LISTED = 5
+MOST_REASONS = 2
 COLOR_OF_EXIT_CODE = {0: "green", 1: "red", 3: "yellow"}
 
 
@@ -100,6 +103,7 @@ def print_outcome(run: Run) -> None:
         _print_some(
             (f"{result_name(r, run)} now passes, against `{r.known}`" for r in passed), now_passing
         )
+    _print_inexpressible(run)
     for name, tally in run.tallies.items():
         is_clean = tally.verdicts.keys() == {Verdict.PASS}
         say(f"{name}: {_counts(tally)}", "green" if is_clean else None)
@@ -142,6 +146,28 @@ def _print_inconclusive(run: Run) -> None:
     ]
     lines = (f"inconclusive {result_name(r, run)}\n    {r.message}" for r in results)
     _print_some(lines, len(results))
+
+
+def _print_inexpressible(run: Run) -> None:
+    """Prints one line for each target whose runtime can't express some of the cases."""
+    for target in run.header.targets:
+        if not run.tallies[target.name].verdicts[Verdict.SKIPPED]:
+            continue
+        runtime = target.runtime
+        reasons = {
+            each.id: each.message
+            for each in run.results()
+            if (each.target, each.verdict) == (target.name, Verdict.SKIPPED)
+            and each.mode in runtime.modes
+            and (each.cts_verdict is None or runtime is LITERT)
+            and not each.message.startswith(BASELINE_SAYS)
+        }
+        if commonest := Counter(reasons.values()).most_common():
+            why = "; ".join(reason for reason, _ in commonest[:MOST_REASONS])
+            if len(commonest) > MOST_REASONS:
+                why += f"; and {counted(len(commonest) - MOST_REASONS, 'other reason')}"
+            cases = counted(len(reasons), "case")
+            say(f"{target.name} skipped {cases} that {runtime.name} can't express ({why}).")
 
 
 def _print_some(lines: Iterator[str], total: int) -> None:

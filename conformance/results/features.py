@@ -16,10 +16,11 @@ import numpy as np
 
 from conformance.cases import Case
 from conformance.errors import ConformanceError
-from conformance.model import Array, Graph, OperandType, Storage
+from conformance.model import Array, Graph, Storage
 from conformance.ops import InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.framework.params import Axis, HeightWidth, Param
 from conformance.ops.framework.slots import TensorSlot
+from conformance.ops.framework.types import PER_CHANNEL
 from conformance.ops.framework.window import Pads
 from conformance.reference.inference import infer_graph, initial_tensors
 from conformance.results.records import Feature
@@ -113,6 +114,8 @@ def _operation(op: Op) -> Features:
             features[f"{slot.name} is given"] = True
     if any(tensor.operand.storage is Storage.SHARED for tensor in op.input_tensors):
         features["a constant is in shared memory"] = True
+    if op.is_dynamic_range:
+        features["the weights are dynamic-range"] = True
     with suppress(NotKnownYet, ConformanceError):
         if window := getattr(op, "window", None):
             rows, columns = window
@@ -151,6 +154,8 @@ def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
 def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
     name, tensors = slot.name, op.operands.get(slot.name, ())
     if not tensors or tensors[0].omitted:
+        if tensors and slot.is_omittable_on_litert:
+            yield f"{name} is omitted", True
         return
     tensor = tensors[0]
     if slot.omittable:
@@ -162,8 +167,9 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
             yield "the tensors' scales differ", True
         if len({each.zero_point for each in alike}) > 1:
             yield "the tensors' zero points differ", True
-    if tensor.type is not op.main_type and len(slot.types(op.main_type)) > 1:
+    if tensor.type is not op.main_type and slot.types(op.main_type) != (tensor.type,):
         yield f"{name} type", str(tensor.type)
+    yield from _litert_forms(name, tensor)
     scale, zero_point, channel_scales, *_ = tensor.operand.quantization
     if tensor.type.is_quantized and (scale := max(channel_scales, default=scale)):
         yield f"{name}.quantization", _numbers("affine", (scale, zero_point))
@@ -171,10 +177,22 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
         yield f"{name} is constant", True
     kind = ("nchw" if op.is_nchw else "nhwc") if slot.image and tensor.rank == 4 else "shape"
     yield name, _numbers(kind, tensor.shape)
-    is_plain = tensor.type.is_float or tensor.type is OperandType.TENSOR_INT32
+    is_plain = tensor.type.is_float or (tensor.type.is_integer and tensor.type.is_tensor)
     if is_plain and tensor.size:
         ends = (float(end.reduce(tensor.data, axis=None)) for end in (np.fmin, np.fmax))
         yield f"{name}.values", _numbers("range", ends)
+
+
+def _litert_forms(name: str, tensor: Tensor) -> Iterator[tuple[str, Feature]]:
+    if block_size := tensor.quantization.block_size:
+        yield f"{name} has scales by block", True
+        yield f"{name} block size", block_size
+    elif tensor.quantization.channel_scales and tensor.type is not PER_CHANNEL:
+        yield f"{name} has scales by channel", True
+    if tensor.operand.sparse_block:
+        yield f"{name} is sparse", True
+    if tensor.type.is_tensor and tensor.known_shape == ():
+        yield f"{name} has rank 0", True
 
 
 def _numbers(kind: str, numbers: Iterable[float]) -> str:

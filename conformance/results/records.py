@@ -17,6 +17,7 @@ FINDINGS_FILE = "findings.json"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
 REDUCED_FOLDER = "reduced"
+BASELINE_SAYS = "the baseline says: "
 
 Feature: TypeAlias = bool | int | float | str
 

@@ -1,7 +1,6 @@
 """Plans a run: which case runs in which modes on which target, in what order and batches."""
 
 import hashlib
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -132,16 +131,11 @@ def sample(refs: Sequence[CaseRef]) -> set[str]:
 
     The oldest operations go first. Every driver has those, so it takes some of even a small sample.
     """
+    refs = [ref for ref in refs if not ref.nnapi_gap]  # Only NNAPI has modes.
     valid = [ref for ref in _interleaved(refs) if not ref.expect_error]
-    valid.sort(key=lambda ref: (len(ref.ops), list(map(_age, ref.ops))))
+    valid.sort(key=lambda ref: (len(ref.ops), [OPERATIONS[name].code or 0 for name in ref.ops]))
     varied = _round_robin(valid, lambda ref: (ref.ops if len(ref.ops) == 1 else (), ref.type))
     return {ref.id for ref in varied[: max(SMALLEST_SAMPLE, len(refs) // CASES_PER_SAMPLED)]}
-
-
-def _age(operation: str) -> float:
-    """Orders operations as NNAPI added them, with those that it lacks last."""
-    code = OPERATIONS[operation].code
-    return math.inf if code is None else code
 
 
 def modes_on(target: Identity, named: Sequence[Mode], *, is_sampled: bool) -> tuple[Mode, ...]:

@@ -21,8 +21,10 @@ from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.results import Result
+from conformance.results.records import BASELINE_SAYS
 from conformance.runner.options import RunOptions
 from conformance.runner.workers import Workers
+from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Identity
 
 FILES_AHEAD = 64  # Files differ widely in size, and what comes back for each is small.
@@ -39,6 +41,9 @@ class CaseRef(NamedTuple):
     is_smoke: bool
     expect_error: bool
     size: int
+    nnapi_gap: str
+    litert_gap: str
+    """These say why each runtime can't express the case, if it can't."""
     spool: str = ""
     offset: int = 0
 
@@ -47,11 +52,12 @@ class CaseRef(NamedTuple):
         is_smoke = "smoke" in map(str.lower, case.tags)
         ops, type_ = tuple(case.model.operation_names), sys.intern(case.type_name)
         facts = ops, type_, is_smoke, case.expect_error, case.byte_size
-        return cls(case.id, case.location, *facts, spool, offset)
+        gaps = sys.intern(case.nnapi_gap), sys.intern(LITERT.why_not(case, Mode.SYNC, None))
+        return cls(case.id, case.location, *facts, *gaps, spool, offset)
 
     def skipped(self, target: Identity, mode: Mode, rule: str) -> Result:
         """Returns the result that the case has where this line of a baseline skips it."""
-        verdict, message = Verdict.SKIPPED, f"the baseline says: {rule}"
+        verdict, message = Verdict.SKIPPED, BASELINE_SAYS + rule
         key = self.id, target.name, mode.value
         return Result(*key, verdict, verdict, self.ops, self.type, message=message)
 

@@ -28,6 +28,43 @@ def test_validate_and_list(tmp_path):
     assert conformance("validate", write_cases(path, "- {name: a}")).code == 2
 
 
+FOR_ONE_RUNTIME = """
+    - {name: both, op: ABS, inputs: {x: {shape: [2]}}}
+    - {name: long, op: NEG, inputs: {x: {type: int64, shape: [2]}}, variations: [rank_5]}
+    - {name: high, op: RELU, inputs: {x: {shape: [1, 1, 1, 1, 2]}}}
+    - {name: refused, op: RELU, inputs: {x: {shape: [1, 1, 1, 1, 2]}}, expect_error: true}
+"""
+
+
+def test_validate_says_which_runtimes_take_the_cases(tmp_path):
+    ran = conformance("validate", write_cases(tmp_path / "t.yaml", FOR_ONE_RUNTIME))
+    assert ran.stdout.splitlines() == [
+        "5 cases are valid.",
+        "NNAPI takes 2, and skips:",
+        "  t/long and 1 more: NNAPI has no type int64",
+        "  t/high: on NNAPI, RELU: input (x) must have rank 1, 2, 3 or 4, not [1, 1, 1, 1, 2]",
+        "LiteRT takes 4, and skips:",
+        "  t/refused: NNAPI must refuse this model, but its rules don't bind LiteRT",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("device", "line"),
+    [
+        (
+            "simulated",
+            "skipped 3 cases that NNAPI can't express (NNAPI has no type int64; on NNAPI",
+        ),
+        ("simulated:litert", "skipped 1 case that LiteRT can't express (NNAPI must refuse"),
+    ],
+)
+def test_what_a_runtime_cannot_express_gets_one_line(tmp_path, device, line):
+    path = write_cases(tmp_path / "t.yaml", FOR_ONE_RUNTIME)
+    ran = conformance("run", path, "--device", device, "--out", tmp_path / "out")
+    assert (ran.code, ran.stdout.count("express")) == (0, 1)
+    assert f"{device} {line}" in ran.stdout
+
+
 def test_inspect_shows_bytes_lifetimes_and_the_peak(tmp_path):
     text = conformance("inspect", "chain", write_cases(tmp_path / "t.yaml", CHAIN)).stdout
     rows = [" ".join(line.split()) for line in text.splitlines()]

@@ -129,6 +129,17 @@ def test_an_accelerator_too_old_for_the_operation_holds_up_no_other(tmp_path, ca
     assert "too low for ELU" in caplog.text
 
 
+def test_each_runtime_gets_cases_of_what_it_has(tmp_path):
+    targets = [SimulatedTarget("float32", "nnapi"), SimulatedTarget("litert", "litert")]
+    run = fuzz(targets, RunOptions(devices=["simulated"], modes=[Mode.SYNC], jobs=1), 40, tmp_path)
+    assert {result.verdict for result in run.results()} <= {"pass", "inconclusive"}
+    assert {result.target for result in run.results() if not result.cts_verdict} == {"litert"}
+    for target, name in zip(targets, ("GELU", "ROI_ALIGN"), strict=True):
+        options = RunOptions(devices=["simulated"], selection=Selection(ops=(name,)))
+        with pytest.raises(UsageError, match=f"has no {name}"):
+            fuzz([target], options, 1, tmp_path / "none")
+
+
 class Scripted(SimulatedTarget):
     """Ends every job of a batch with the next of these statuses."""
 

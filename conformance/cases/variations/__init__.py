@@ -10,7 +10,7 @@ from functools import partial
 
 from conformance.cases.case import Case
 from conformance.cases.edit import CannotApplyError
-from conformance.cases.variations import axes, quantize, retype, structure
+from conformance.cases.variations import axes, quantize, ranks, retype, structure, weights
 from conformance.graphs.errors import FieldError
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.types import QUANT8, QUANT8_SIGNED, QUANT16_SYMM
@@ -26,19 +26,27 @@ AXIS_LABEL = "axis="
 VARIATIONS: dict[str, Callable[..., Case]] = {
     "float16": retype.float16,
     "int32": retype.int32,
+    "int64": retype.int64,
     "quant8": partial(quantize.quantized, target=QUANT8),
     "quant8_signed": partial(quantize.quantized, target=QUANT8_SIGNED),
     "quant16": partial(quantize.quantized, target=QUANT16_SYMM),
-    "per_channel": quantize.per_channel,
+    "dynamic_range": weights.dynamic_range,
+    "per_channel": weights.per_channel,
+    "per_block": weights.per_block,
+    "int4": weights.int4,
+    "sparse": weights.sparse,
     "relaxed": retype.relaxed,
     "relu": partial(structure.activated, activation="relu"),
     "relu1": partial(structure.activated, activation="relu1"),
     "relu6": partial(structure.activated, activation="relu6"),
     "nchw": structure.nchw,
     EVERY_AXIS: axes.with_axis,
+    "rank_0": ranks.rank_0,
+    "rank_5": ranks.rank_5,
     "constants_as_inputs": structure.constants_as_inputs,
     "internal_inputs": structure.internal_inputs,
     "internal_outputs": structure.internal_outputs,
+    "variables": structure.variables,
     "unknown_shapes": structure.unknown_shapes,
     "shared_constants": structure.shared_constants,
 }

@@ -1,4 +1,4 @@
-"""Implements `quant8`, `quant8_signed` and `per_channel`, with scales from the real values."""
+"""Implements `quant8`, `quant8_signed` and `quant16`, with scales from the real values."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,13 +16,17 @@ from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.framework.params import Activation
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import Inputs, TensorSlot
-from conformance.ops.framework.types import BOOL, INT32, PER_CHANNEL, QUANT8, QUANT8S
+from conformance.ops.framework.types import BIASES, BOOL, QUANT8, QUANT8S
 from conformance.ops.moving import Element
+from conformance.ops.recurrent.lstm import UnidirectionalLstm
 from conformance.reference import Executor
 
 Ranges: TypeAlias = Mapping[int, tuple[float, float]]
+BiasScales: TypeAlias = dict[int, tuple[Array | float, Array | float]]
+"""Maps a bias's `id` to the real value of one of its steps, before and after a change."""
 HEADROOM = 0.25
 """A range reaches this share past an activation's limit, so that a dropped activation shows."""
+MOST_CELL_GROWTH = 14
 _ranges_by_case: WeakKeyDictionary[Case, Ranges] = WeakKeyDictionary()
 
 
@@ -41,7 +45,7 @@ def quantized(case: Case, target: OperandType) -> Case:
             is_narrow = not weights.isdisjoint(group)
             quantization = _covering(min(lows), max(highs), operand.type, is_narrow=is_narrow)
             operands[key] = operand._replace(quantization=quantization)
-    return _with_rules_applied(case, operands, groups)
+    return with_rules_applied(case, operands, groups)
 
 
 def _is_quantized_otherwise(op: Op, target: OperandType) -> bool:
@@ -71,28 +75,6 @@ def _with_other_sign(case: Case, ops: list[Op], target: OperandType) -> Case:
         return np.asarray(data.astype(np.int64) + shift).astype(new.type.dtype)
 
     return edit.converted(edit.without_expected(case), operands, shifted)
-
-
-def per_channel(case: Case) -> Case:
-    """Gives weights one scale for each channel. A float case becomes quant8 first."""
-    if not any(op.main_type in QUANT8S for _, _, op in edit.op_instances(case.model)):
-        case = quantized(case, QUANT8)
-    inputs = dict(zip(map(id, case.model.main.input_operands), case.inputs, strict=True))
-    operands = {}
-    for _, _, op in edit.op_instances(case.model):
-        for slot, part, operand in slot_operands(op):
-            data = inputs.get(id(operand), operand.value)
-            dim = slot.channel_dim if isinstance(slot, TensorSlot) else None
-            if dim is None or data is None or PER_CHANNEL not in part.types(op.main_type):
-                continue
-            real = np.moveaxis(Arithmetic().real(Tensor.holding(operand, data)), dim, 0)
-            peaks = abs(real).reshape(len(real), -1).max(axis=1)
-            scales = (np.where(peaks, peaks, peaks.max() or 1) / 127).astype(np.float32).tolist()
-            quantization = Quantization(channel_scales=tuple(scales), channel_dim=dim)
-            operands[id(operand)] = operand._replace(type=PER_CHANNEL, quantization=quantization)
-    if not operands:
-        raise CannotApplyError("no operation has weights that can be quantized by channel")
-    return _with_rules_applied(case, operands, {})
 
 
 def _covering(low: float, high: float, type_: OperandType, *, is_narrow: bool) -> Quantization:
@@ -127,11 +109,11 @@ def _quantization_groups(ops: list[Op]) -> dict[int, list[int]]:
     return groups
 
 
-def _with_rules_applied(
+def with_rules_applied(
     case: Case, operands: dict[int, Operand], groups: dict[int, list[int]]
 ) -> Case:
     """Overrules the measured ranges wherever an operation fixes a scale, and converts the data."""
-    bias_scales: dict[int, Array] = {}
+    bias_scales: BiasScales = {}
 
     def impose(old: Operand, quantization: Quantization) -> None:
         operands.setdefault(id(old), old)
@@ -148,9 +130,13 @@ def _with_rules_applied(
             required = slot.required_quantization(op, new.type)
             if required is not None and required != new.quantization:
                 impose(old, required)
-            is_changed_bias = new.type is INT32 and id(old) in operands
-            if is_changed_bias and isinstance(slot.quantization, ProductOf):
-                bias_scales[id(old)] = slot.quantization.scales(op)
+            if new.type in BIASES and isinstance(rule := slot.quantization, ProductOf):
+                old_step = 1 if old.type.is_float else old.quantization.scale or rule.scales(before)
+                bias_scales[id(old)] = old_step, rule.scales(op)
+                if id(before.operands[rule.weights][0].operand) in operands:
+                    operands.setdefault(id(old), old)
+            elif new.type in BIASES and old.type.is_float and required and required.scale:
+                bias_scales[id(old)] = 1, required.scale
         (_, old_output), (_, output) = before.results[0], op.results[0]
         if output.type.is_quantized and output.scale <= (lowest := op.lowest_output_scale()):
             impose(old_output.operand, output.quantization._replace(scale=2 * lowest))
@@ -158,7 +144,7 @@ def _with_rules_applied(
     return _requantized(case, operands, bias_scales)
 
 
-def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int, Array]) -> Case:
+def _requantized(case: Case, operands: dict[int, Operand], bias_scales: BiasScales) -> Case:
     elements = {
         id(operand): op.results[0][1].operand
         for _, _, op in edit.op_instances(case.model)
@@ -173,8 +159,9 @@ def _requantized(case: Case, operands: dict[int, Operand], bias_scales: dict[int
             stored = math.store(real.reshape(1), operands[id(elements[id(old)])])
             return stored.reshape(()).astype(new.type.dtype)
         if id(old) in bias_scales:
-            steps = np.rint(real * (old.quantization.scale or 1) / bias_scales[id(old)])
-            return math.store(np.clip(steps, *INT32.integer_range), new)
+            old_step, new_step = bias_scales[id(old)]
+            steps = np.rint(real * old_step / new_step)
+            return math.store(np.clip(steps, *new.type.integer_range), new)
         return math.store(real, new)
 
     return edit.converted(edit.without_expected(case), operands, requantized)
@@ -209,6 +196,9 @@ class _RangeRecorder(Executor):
                 ends = np.array([results[0].min(), results[0].max()], np.float64)
                 reach = HEADROOM * abs(ends).max() * np.array([-1, 1])
                 self._note(op.results[0][1].operand, ends + reach * (ends == limits))
+        if isinstance(op, UnidirectionalLstm):  # Each step can add 1 to the cell state.
+            steps = min(op.input.shape[0 if op.time_major else 1], MOST_CELL_GROWTH)
+            self._note(op.cell_state.operand, abs(op.cell_state.data) + steps)
         return results
 
     def _note(self, operand: Operand, values: Array) -> None:

@@ -1,5 +1,6 @@
-"""Implements `relaxed`, `float16` and `int32`, which change a float32 case's type of number."""
+"""Implements `relaxed`, `float16`, `int32` and `int64`, which change a float32 case's numbers."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -7,13 +8,17 @@ import numpy as np
 from conformance.cases import edit
 from conformance.cases.case import Case
 from conformance.cases.edit import CannotApplyError, slot_operands
-from conformance.graphs.values import checked_cast
+from conformance.graphs.errors import FieldError
+from conformance.graphs.values import checked_cast, exact_numbers
 from conformance.model import Array, Model, Operand, OperandType
-from conformance.ops import Op
-from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32
+from conformance.ops import InvalidModelError, Op
+from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, INT64
+from conformance.reference import Executor, check_model
 
 INT32_MAGNITUDE = 100
 """Fractions are scaled up to this, since rounding alone would leave little but zeros."""
+INT64_FACTORS = (2**55 + 1, 2**47 + 1, 2**32 + 1, 2**22 + 1)
+"""They are odd, so that a result is wrong if a driver takes it through float64 or int32."""
 
 
 def _require_float32(model: Model) -> None:
@@ -65,9 +70,27 @@ def float16(case: Case) -> Case:
 
 
 def int32(case: Case) -> Case:
+    return _whole(case, INT32, 1)
+
+
+def int64(case: Case) -> Case:
+    """Makes the numbers whole, and then as large as they can be without a result overflowing."""
+    for factor in INT64_FACTORS:
+        with suppress(FieldError, InvalidModelError):
+            varied, executor = _whole(case, INT64, factor), Executor()
+            check_model(varied.model, varied.inputs)
+            results = executor.execute(varied.model, varied.inputs)
+            if not any(map(executor.nondeterminism_of, results)):
+                return varied
+    return _whole(case, INT64, 1)
+
+
+def _whole(case: Case, target: OperandType, factor: int) -> Case:
     def whole(values: Array, _old: Operand, new: Operand) -> Array:
         if not new.type.is_float and (values % 1).any():
             values = np.asarray(np.rint(values * max(1, INT32_MAGNITUDE / abs(values).max())))
+        if new.type is INT64:
+            values = exact_numbers(checked_cast(values, INT64).astype(object) * factor, INT64)
         return checked_cast(values, new.type)
 
-    return edit.converted(edit.without_expected(case), retyped(case.model, INT32), whole)
+    return edit.converted(edit.without_expected(case), retyped(case.model, target), whole)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from conformance.cases import edit
 from conformance.cases.case import Case
 from conformance.cases.edit import CannotApplyError, slot_operands
@@ -74,7 +76,9 @@ def constants_as_inputs(case: Case) -> Case:
         raise CannotApplyError("the case has no constant tensor")
     operands = list(main.operands)
     for index in moved:
-        operands[index] = operands[index]._replace(value=None, storage=Storage.COPY)
+        operands[index] = operands[index]._replace(
+            value=None, storage=Storage.COPY, sparse_block=None
+        )
     case = replace(case, inputs=(*case.inputs, *(main.operands[index].value for index in moved)))
     return edit.with_main(case, operands=tuple(operands), inputs=(*main.inputs, *moved))
 
@@ -119,6 +123,34 @@ def internal_outputs(case: Case) -> Case:
         raise CannotApplyError("the case has no output that an operation can copy")
     case = edit.with_main(case, operations=(*main.operations, *copies))
     return edit.with_main(case, operands=tuple(operands), outputs=tuple(outputs))
+
+
+def variables(case: Case) -> Case:
+    """Assigns each input tensor to a variable that held zeros, from which operations read it."""
+    main = case.model.main
+    params = _operands_where(case, lambda _, slot: isinstance(slot, Param))
+    operands, inputs = list(main.operands), list(main.inputs)
+    steps: list[Operation] = []
+    for position, (index, value) in enumerate(zip(main.inputs, case.inputs, strict=True)):
+        operand = operands[index]
+        fits = operand.is_fully_specified and operand.type in OPERATIONS["VAR_HANDLE"].types
+        if value is not None and id(operand) not in params and fits:
+            inputs[position] = given = _add_outer_operand(operands, index)
+            zeros, variable, updated = range(len(operands), len(operands) + 3)
+            operands += [
+                operand._replace(name=f"{operand.name}.initial", value=np.zeros_like(value)),
+                operand._replace(name=f"{operand.name}.variable"),
+                operand._replace(name=f"{operand.name}.updated"),
+            ]
+            steps += [
+                Operation("VAR_HANDLE", (zeros,), (variable,)),
+                Operation("ASSIGN_VARIABLE", (variable, given), (updated,)),
+                Operation("READ_VARIABLE", (updated,), (index,)),
+            ]
+    if not steps:
+        raise CannotApplyError("the case has no input that a variable can hold")
+    case = edit.with_main(case, operations=(*steps, *main.operations))
+    return edit.with_main(case, operands=tuple(operands), inputs=tuple(inputs))
 
 
 def unknown_shapes(case: Case) -> Case:

@@ -26,7 +26,7 @@ from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.signature import Signatures
 from conformance.ops.framework.slots import NHWC_TO_NCHW, Output, Outputs, Slot, TensorSlot
 from conformance.ops.framework.tensor import DYNAMIC, Tensor
-from conformance.ops.framework.types import same
+from conformance.ops.framework.types import SYMMETRIC_WEIGHTS, same
 from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.random.plan import Domain, RandomPlan
 
@@ -126,7 +126,8 @@ class Op:
     @property
     def is_dynamic_range(self) -> bool:
         """Says whether floats meet quantized weights, so that a driver may quantize them too."""
-        return self.main_type.is_float and any(t.type.is_quantized for t in self.input_tensors)
+        has_weights = any(tensor.type in SYMMETRIC_WEIGHTS for tensor in self.input_tensors)
+        return self.main_type.is_float and has_weights
 
     @property
     def takes_blocks(self) -> bool:

@@ -11,6 +11,7 @@ from conformance.targets.simulated.faults import (
     images,
     litert_arithmetic,
     litert_moves,
+    litert_types,
     precision,
     quantization,
     recurrent,
@@ -34,7 +35,7 @@ _FAMILIES = (
     executions,
     validation,
 )
-_LITERT_FAMILIES = (litert_arithmetic, litert_moves)
+_LITERT_FAMILIES = (litert_arithmetic, litert_moves, litert_types)
 
 Faults: TypeAlias = dict[str, KernelFault | ExecutionFault | ValidationFault]
 FAULTS: Faults = {fault.name: fault for family in _FAMILIES for fault in family.FAULTS}
