@@ -1,6 +1,6 @@
 """Defines the functions of the public API, all of which `conformance/__init__.py` lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -28,6 +28,9 @@ def run(
     timeout: float = 60,
     modes: Iterable[str] = ("sync",),
     baseline: str | PathLike[str] | None = None,
+    litert: Iterable[str | PathLike[str]] = (),
+    delegates: Iterable[str | PathLike[str]] = (),
+    delegate_options: Mapping[str, object] | None = None,
 ) -> Run:
     """Runs cases on the reference, or on a device, and writes a run folder with its report.
 
@@ -43,5 +46,12 @@ def run(
         timeout=timeout,
         modes=modes_named([modes] if isinstance(modes, str) else modes),
         baseline=None if baseline is None else fspath(baseline),
+        litert=_paths(litert),
+        delegates=_paths(delegates),
+        delegate_options=[f"{key}={value}" for key, value in (delegate_options or {}).items()],
     )
     return run_cases(options, None if out is None else Path(out), cases=chosen)
+
+
+def _paths(given: Iterable[str | PathLike[str]] | PathLike[str]) -> list[str]:
+    return [fspath(each) for each in ([given] if isinstance(given, str | PathLike) else given)]

@@ -1,9 +1,14 @@
 """Lists the values of the options that many layers share. It needs no numpy, for a quick start."""
 
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 DEFAULT_TIMEOUT = 60
 """The seconds that one case may take, compiling included."""
+
+LOCAL = "local"
+"""This `--device` runs the shim on this computer."""
 
 
 class Mode(StrEnum):
@@ -34,3 +39,20 @@ class Transport(StrEnum):
     AUTO = "auto"  # SERVER if the adb program is installed, and DIRECT otherwise.
     SERVER = "server"  # Runs the adb program, which talks to its server.
     DIRECT = "direct"  # Speaks adb's protocol itself, over TCP or USB.
+
+
+class LiteRtOptions(NamedTuple):
+    """LiteRtOptions hold the values of `--litert`, `--delegate` and `--delegate-option`."""
+
+    paths: Sequence[str] = ()
+    delegates: Sequence[str] = ()
+    delegate_options: Sequence[str] = ()
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Yields each option's key and value."""
+        for option in self.delegate_options:
+            key, _, value = option.partition("=")
+            yield key.strip(), value.strip()
+
+
+NO_LITERT = LiteRtOptions()

@@ -1,6 +1,6 @@
-"""Builds the shim for every Android ABI with the clang and lld inside ziglang, and no NDK.
+"""Builds the shim for every Android ABI and for Linux, with the clang and lld inside ziglang.
 
-Run it as a script. It does nothing when `build/` is up to date.
+It needs no NDK. Run it as a script. It does nothing when `build/` is up to date.
 """
 
 import hashlib
@@ -15,15 +15,21 @@ DEVICE = Path(__file__).resolve().parent
 SOURCES = DEVICE / "src"
 BUILD = DEVICE / "build"
 
+BIONIC = {"libc": "libc.so", "libdl": "libdl.so"}
+GLIBC = {"libc": "libc.so.6", "libdl": "libdl.so.2"}
+GLIBC_ERRNO = "-D__errno=__errno_location"
+
 # Each ABI has its loader, and the compiler's flags that select it. NNAPI starts at API 27.
 ABIS = {
-    "arm64-v8a": ("linker64", ["--target=aarch64-linux-android27"]),
+    "arm64-v8a": ("/system/bin/linker64", ["--target=aarch64-linux-android27"]),
     "armeabi-v7a": (
-        "linker",
+        "/system/bin/linker",
         ["--target=armv7a-linux-androideabi27", "-mfloat-abi=softfp", "-marm", "-meabi", "gnu"],
     ),
-    "x86_64": ("linker64", ["--target=x86_64-linux-android27"]),
-    "x86": ("linker", ["--target=i686-linux-android27"]),
+    "x86_64": ("/system/bin/linker64", ["--target=x86_64-linux-android27"]),
+    "x86": ("/system/bin/linker", ["--target=i686-linux-android27"]),
+    "linux-arm64": ("/lib/ld-linux-aarch64.so.1", ["--target=aarch64-linux-gnu", GLIBC_ERRNO]),
+    "linux-x86_64": ("/lib64/ld-linux-x86-64.so.2", ["--target=x86_64-linux-gnu", GLIBC_ERRNO]),
 }
 COMPILE_FLAGS = [
     *("-std=gnu11", "-Os", "-Wall", "-Wextra", "-Werror"),
@@ -56,19 +62,19 @@ def _build(abi: str) -> None:
         folder = Path(temporary)
         headers = str(files("ziglang") / "lib" / "include")
         compile_c = ("clang", *target, *COMPILE_FLAGS, "-isystem", headers, "-c")
-        for library in ("libc", "libdl"):
+        libraries = GLIBC if abi.startswith("linux") else BIONIC
+        for library, name in libraries.items():
             stub = _stub_source(SOURCES / "core" / f"{library}.h")
             (folder / f"{library}.c").write_text(stub, encoding="utf-8")
             _zig(folder, *compile_c, "-w", f"{library}.c")
-            name = f"{library}.so"
             _zig(folder, "ld.lld", "-shared", "-soname", name, "-o", name, f"{library}.o")
         # Each folder of sources has a folder of objects, since a file's name may occur in two.
         for sources in {path.parent for path in SOURCES.glob("*/*.c")}:
             (folder / sources.name).mkdir()
             _zig(folder / sources.name, *compile_c, "-I", SOURCES, *sources.glob("*.c"))
         objects = sorted(folder.glob("*/*.o"))
-        link = ("ld.lld", *LINK_FLAGS, f"--dynamic-linker=/system/bin/{loader}")
-        _zig(folder, *link, "-o", BUILD / abi / "shim", *objects, "libc.so", "libdl.so")
+        link = ("ld.lld", *LINK_FLAGS, f"--dynamic-linker={loader}")
+        _zig(folder, *link, "-o", BUILD / abi / "shim", *objects, *libraries.values())
 
 
 def build_if_stale() -> None:

@@ -40,6 +40,9 @@ def check(
     ] = 60,
     transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
+    litert: options.LiteRt = None,
+    delegates: options.Delegates = None,
+    delegate_options: options.DelegateOptions = None,
 ) -> None:
     """Find the layers of a model that an accelerator gets wrong.
 

@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 def devices(
     serials: Annotated[
         list[str] | None,
-        Option("--device", metavar="SERIAL", help="Only this serial or HOST:PORT. Repeatable."),
+        Option("--device", metavar="SERIAL", help="A serial, HOST:PORT or local. Repeatable."),
     ] = None,
     transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
+    litert: options.LiteRt = None,
+    delegates: options.Delegates = None,
+    delegate_options: options.DelegateOptions = None,
     check: Annotated[
         bool,
         Option("--check", help="Run one tiny case in each mode, and save what a bug report needs."),
@@ -33,10 +36,10 @@ def devices(
     """List phones and their accelerators, and say what to do about one that is unusable."""
     from conformance.cli.devices_check import DeviceCheck
     from conformance.runner import RunOptions
-    from conformance.targets import android
+    from conformance.targets.android.backend import Absence
     from conformance.targets.open import device_names
 
-    asked = RunOptions(devices=serials or ["all"], nnapi_library=nnapi_library)
+    asked = RunOptions(devices=serials or ["all"], **options.for_run(locals()))
     if out and not check:
         raise UsageError("--out needs --check")
     if out and out.exists():
@@ -49,9 +52,12 @@ def devices(
         named, record.unusable["all"] = [], str(error)
     for serial in named:
         try:
-            with android.open_phone(serial, transport, nnapi_library) as phone:
+            with asked.device_options.open_phone(serial) as phone:
                 _describe(phone)
-                if check:
+                for name, absent in phone.absent.items():
+                    if absent.absence is Absence.CRASHED:
+                        record.unusable[f"{serial}/{name}"] = str(absent)
+                if check and phone.targets:
                     say("\n".join(["", *record.check(phone.targets), ""]))
         except DeviceError as error:
             warn(f"{serial}  unusable\n    {error}")
@@ -63,17 +69,28 @@ def devices(
 
 
 def _describe(phone: "Phone") -> None:
+    from conformance.results.reader import TRY_LITERT
     from conformance.targets.protocol import Kind
 
-    android = f"Android {phone.android_version} (API {phone.api_level})"
-    level = f"NNAPI feature level {phone.targets[0].identity.runtime_level}"
-    say("  ".join([phone.serial, "ready", phone.model, android, phone.abi, level]), "green")
-    for target in phone.targets:
-        identity = target.identity
+    identities = [target.identity for target in phone.targets]
+    facts = [phone.serial, "ready"]
+    if phone.android_version:
+        facts += [phone.model, f"Android {phone.android_version} (API {phone.api_level})"]
+    facts.append(phone.abi)
+    if identities and identities[0].runtime_level:
+        facts.append(f"NNAPI feature level {identities[0].runtime_level}")
+    say("  ".join(facts), "green")
+    for identity in identities:
         if identity.kind is Kind.UNPINNED:
             say("    unpinned  this Android can't name its accelerators, and the CPU may answer")
-            continue
-        note = "  (Android's CPU)" if identity.kind is Kind.ANDROID_CPU else ""
-        level = f"feature level {identity.accelerator_level or 'unknown'}"
-        version = f"version {identity.accelerator_version or 'unknown'}"
-        say(f"    {identity.accelerator}  {level}  {version}{note}")
+        elif identity.kind is Kind.LITERT_ON_DEVICE:
+            say(f"    {identity.accelerator}  {identity.accelerator_version}")
+        else:
+            note = "  (Android's CPU)" if identity.kind is Kind.ANDROID_CPU else ""
+            level = f"feature level {identity.accelerator_level or 'unknown'}"
+            version = f"version {identity.accelerator_version or 'unknown'}"
+            say(f"    {identity.accelerator}  {level}  {version}{note}")
+    for name, reason in phone.absent.items():
+        say(f"    no {name}: {reason}")
+    if {each.kind for each in identities} == {Kind.ANDROID_CPU}:
+        say(f"    This phone has no NNAPI accelerator. {TRY_LITERT}")

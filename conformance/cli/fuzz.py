@@ -33,6 +33,9 @@ def fuzz(
     label: Annotated[str, options.LABEL] = "",
     transport: options.TransportOption = Transport.AUTO,
     nnapi_library: options.Library = None,
+    litert: options.LiteRt = None,
+    delegates: options.Delegates = None,
+    delegate_options: options.DelegateOptions = None,
 ) -> None:
     """Search for faults with random operations and graphs, and reduce what is found.
 

@@ -38,7 +38,7 @@ Tags = Annotated[
 DEVICE = Option(
     "--device",
     metavar="SERIAL",
-    help="A phone's serial, HOST:PORT, all, simulated[:NAME] or litert[:NAME]. Repeatable.",
+    help="A phone's serial, HOST:PORT, all, local, simulated[:NAME] or litert[:NAME]. Repeatable.",
 )
 Accelerators = Annotated[
     list[str] | None,
@@ -81,8 +81,27 @@ Library = Annotated[
     str | None,
     Option(
         "--nnapi-library",
-        metavar="PATH_ON_PHONE",
+        metavar="PATH_ON_DEVICE",
         help="A vendor's support library, in place of Android's libneuralnetworks.so.",
+    ),
+]
+LiteRt = Annotated[
+    list[str] | None,
+    Option(
+        "--litert",
+        metavar="PATH",
+        help="LiteRT's libraries to run on the device: an AAR, an APK, a wheel, a folder or a .so "
+        "file on this computer. Repeatable.",
+    ),
+]
+Delegates = Annotated[
+    list[str] | None,
+    Option("--delegate", metavar="LIB.so", help="A vendor's LiteRT delegate plugin. Repeatable."),
+]
+DelegateOptions = Annotated[
+    list[str] | None,
+    Option(
+        "--delegate-option", metavar="KEY=VALUE", help="For the plugins and the NPU. Repeatable."
     ),
 ]
 

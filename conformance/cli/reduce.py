@@ -31,6 +31,9 @@ def reduce(
     ] = None,
     transport: Annotated[Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
+    litert: options.LiteRt = None,
+    delegates: options.Delegates = None,
+    delegate_options: options.DelegateOptions = None,
 ) -> None:
     """Shrink failures to the smallest cases that still fail, each as YAML and as a C program.
 

@@ -52,6 +52,9 @@ def run(
     junit: options.Junit = None,
     transport: Annotated[Transport | None, options.TRANSPORT] = None,
     nnapi_library: options.Library = None,
+    litert: options.LiteRt = None,
+    delegates: options.Delegates = None,
+    delegate_options: options.DelegateOptions = None,
 ) -> None:
     """Run cases on the reference, and with --device on each accelerator of a phone.
 
@@ -61,14 +64,14 @@ def run(
     from conformance.cli.summary import print_conclusion, print_summary, run_progress
     from conformance.report.junit import write_junit
     from conformance.results import open_run
-    from conformance.runner import Interrupted, RunOptions, run_cases
+    from conformance.runner import WITHOUT_LIBRARIES, Interrupted, RunOptions, run_cases
 
     given = options.for_run(locals())
     given["minutes"] = minutes  # An earlier run's time limit never carries over.
     if shard is not None:
         given["shard"] = _shard(shard)
     if dry_run:
-        given |= {"devices": (), "accelerators": (), "nnapi_library": None}
+        given |= {"devices": (), "accelerators": ()} | WITHOUT_LIBRARIES
     if resume and (only_failed or (out and out.resolve() != resume.resolve())):
         raise UsageError("--resume goes on in the run's own folder, without --out or --only-failed")
     earlier = open_run(folder) if (folder := resume or only_failed) else None

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from numpy.typing import NDArray
 
@@ -96,11 +97,12 @@ def on_gpu(content: bytes, *, in_float32: bool) -> Run:
 
     def read(buffer: Any) -> Any:
         details = buffer.get_tensor_details()
-        return buffer.read(math.prod(details["shape"]), details["dtype"]).reshape(details["shape"])
+        dtype, shape = np.dtype(details["dtype"]), details["shape"]
+        return buffer.read(math.prod(shape) * dtype.itemsize, np.int8).view(dtype).reshape(shape)
 
     def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
         for buffer, value in zip(inputs, values, strict=True):
-            buffer.write(value)
+            buffer.write(value.reshape(-1).view(np.int8))  # It takes few types, such as no int16.
         model.run_by_index(0, inputs, outputs)
         return list(map(read, outputs))
 

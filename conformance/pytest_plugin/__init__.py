@@ -6,7 +6,7 @@ _OPTIONS = {
     "device": (
         "SERIAL",
         "append",
-        "A phone, all, simulated[:NAME] or litert[:NAME]. Several share the cases.",
+        "A phone, all, local, simulated[:NAME] or litert[:NAME]. Several share the cases.",
     ),
     "accelerator": ("NAME", "append", "Only this accelerator. Repeatable."),
     "mode": ("MODE", "append", "As conformance run's --mode. Repeatable."),
@@ -15,7 +15,10 @@ _OPTIONS = {
     "timeout": ("SECONDS", "store", "For each case, compiling included."),
     "tolerance": ("bounds|cts", "store", "Overrides each case's own tolerance."),
     "transport": ("auto|server|direct", "store", "How phones are reached."),
-    "nnapi-library": ("PATH_ON_PHONE", "store", "A vendor's support library."),
+    "nnapi-library": ("PATH_ON_DEVICE", "store", "A vendor's support library."),
+    "litert": ("PATH", "append", "LiteRT's libraries to run on the device. Repeatable."),
+    "delegate": ("LIB.so", "append", "A vendor's LiteRT delegate plugin. Repeatable."),
+    "delegate-option": ("KEY=VALUE", "append", "For the plugins and the NPU. Repeatable."),
 }
 _FLAGS = {
     "conformance": "Collect YAML case files. Every --conformance-* option implies it.",

@@ -50,10 +50,7 @@ class DevicePool:
 
     def _open(self, name: str, *, is_required: bool) -> None:
         try:
-            options = self._options
-            opened = open_targets(
-                [name], options.accelerators, options.transport, options.nnapi_library
-            )
+            opened = open_targets([name], self._options.device_options)
             self._ready.append(self._stack.enter_context(opened))
         except DeviceError as error:
             if is_required:

@@ -73,10 +73,12 @@ class ConformancePlugin:
 
 
 def _run_options(config: pytest.Config) -> RunOptions:
-    names = "baseline", "seed", "timeout", "tolerance", "transport", "nnapi_library"
+    names = "baseline", "seed", "timeout", "tolerance", "transport", "nnapi_library", "litert"
     given = {name: config.getoption(f"conformance_{name}") for name in names} | {
         "devices": config.getoption("conformance_device"),
         "accelerators": config.getoption("conformance_accelerator"),
+        "delegates": config.getoption("conformance_delegate"),
+        "delegate_options": config.getoption("conformance_delegate_option"),
         "modes": modes_named(config.getoption("conformance_mode") or ()),
     }
     try:

@@ -53,6 +53,11 @@ COLUMNS = (
 )
 REPLAYED = {"timeout": 60, "transport": "auto", "nnapi_library": None, "preference": None}
 """These options, here with their defaults, bear on a result but aren't in its saved case."""
+REPLAYED_ON_LITERT = {
+    "litert": "--litert",
+    "delegates": "--delegate",
+    "delegate_options": "--delegate-option",
+}
 
 Key: TypeAlias = tuple[int, str, str, str]
 """A Key identifies a result by its run's number, its target, its id and its mode."""
@@ -292,7 +297,7 @@ def _ending(ending: Ending) -> dict[str, object]:
 def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:
     """Returns the options of `run` that reach only this target, in the way that this run did."""
     options = [] if target.kind is Kind.REFERENCE else [("--device", target.device)]
-    if target.kind in (Kind.ACCELERATOR, Kind.ANDROID_CPU):
+    if target.kind in (Kind.ACCELERATOR, Kind.ANDROID_CPU, Kind.LITERT_ON_DEVICE):
         options.append(("--accelerator", target.accelerator))
     if run.header.seed:
         options.append(("--seed", str(run.header.seed)))
@@ -300,6 +305,8 @@ def _replay_options(run: Run, target: Identity) -> list[tuple[str, str]]:
         is_relevant = target.kind.is_on_phone or name != "nnapi_library"
         if is_relevant and (value := run.header.options.get(name, default)) != default:
             options.append((f"--{name.replace('_', '-')}", str(value)))
+    for name, flag in REPLAYED_ON_LITERT.items() if target.kind is Kind.LITERT_ON_DEVICE else ():
+        options += [(flag, str(value)) for value in run.header.options.get(name, ())]
     return options
 
 

@@ -45,6 +45,7 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
         "Android": target.android_version,
         "Build": target.fingerprint,
         "Driver": f"{target.accelerator} {target.accelerator_version}".strip(),
+        "Libraries": ", ".join(target.libraries),
     }
     counts = ", ".join(f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
     lines = [f"- {name}: {_code(value)}" for name, value in facts.items() if value]

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from conformance.cases import Case, load_cases
+from conformance.choices import LOCAL
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
@@ -35,7 +36,11 @@ NOTICES = {
         "so the CPU may have answered."
     ),
 }
-NO_ACCELERATOR = "this phone has no NNAPI accelerator: {name} is Android's own CPU code."
+ON_THIS_COMPUTER = "{name} ran on this computer. It says nothing about any phone."
+TRY_LITERT = "To test its GPU and NPU, give your app's LiteRT libraries to --litert."
+NO_ACCELERATOR = (
+    "this phone has no NNAPI accelerator: {name} is Android's own CPU code. " + TRY_LITERT
+)
 MOST_UNMATCHED = 20
 
 
@@ -147,6 +152,8 @@ class Run:
             is_fallback = target.kind is Kind.ANDROID_CPU and not self.header.is_named(target)
             if text := NO_ACCELERATOR if is_fallback else NOTICES.get(target.kind):
                 notices.append(text.format(name=target.name))
+            elif target.device.lower() == LOCAL:
+                notices.append(ON_THIS_COMPUTER.format(name=target.name))
         if self.shard:
             notices.append(
                 "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)

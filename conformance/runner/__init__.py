@@ -1,6 +1,6 @@
 """Runs many cases: plans them, spreads them over processes and phones, and records the results."""
 
-from conformance.runner.options import RunOptions, modes_named
+from conformance.runner.options import WITHOUT_LIBRARIES, RunOptions, modes_named
 from conformance.runner.plan import Task, modes_on, sample, task_batches
 from conformance.runner.recorder import Interrupted, Progress, Recorder, new_header, record_run
 from conformance.runner.run import run_cases
@@ -8,6 +8,7 @@ from conformance.runner.spool import CaseRef, read_cases, spool_cases, spool_fil
 from conformance.runner.workers import Workers
 
 __all__ = [
+    "WITHOUT_LIBRARIES",
     "CaseRef",
     "Interrupted",
     "Progress",

@@ -5,23 +5,28 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 from urllib.parse import unquote_to_bytes
 
 from pydantic import TypeAdapter, ValidationError
 
 from conformance import limits
 from conformance.cases import Selection
-from conformance.choices import DEFAULT_TIMEOUT, Mode, Preference, Transport
+from conformance.choices import DEFAULT_TIMEOUT, LOCAL, LiteRtOptions, Mode, Preference, Transport
 from conformance.errors import UsageError
 from conformance.evaluate import Settings
 from conformance.phrases import one_of
 from conformance.results import Run
 from conformance.targets.protocol import Target
 
+if TYPE_CHECKING:
+    from conformance.targets.open import DeviceOptions
+
 ON_HOST = ("simulated", "litert")
-"""The kinds of `--device` that are no phone."""
-_PATH_OPTIONS = ("paths", "baseline", "only_failed")
+"""The kinds of `--device` that need no shim."""
+_PATH_OPTIONS = ("paths", "baseline", "only_failed", "litert", "delegates")
+WITHOUT_LIBRARIES = {"nnapi_library": None, "litert": (), "delegates": (), "delegate_options": ()}
+"""These options, here with their defaults, apply only to a phone or to `local`."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,9 @@ class RunOptions:
     label: str = ""
     transport: Transport = Transport.AUTO
     nnapi_library: str | None = None
+    litert: Sequence[str] = ()
+    delegates: Sequence[str] = ()
+    delegate_options: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 10**6:
@@ -55,19 +63,20 @@ class RunOptions:
             raise UsageError("--shard I/N counts from 1 to N, as in --shard 1/4")
         if not self.label.isprintable():
             raise UsageError(f"{self.label!a} holds a character that no such name has")
-        check_device_options(self.devices, self.accelerators, self.nnapi_library)
+        _check_names(self)
+        _check_libraries(self)
         limits.check_settings()
 
     @classmethod
     def of(cls, run: Run, **changes: Any) -> Self:
-        """Returns a stored run's options. Its accelerators and library stay with its devices."""
+        """Returns a stored run's options. Its accelerators and libraries stay with its devices."""
         stored, targets = dict(run.header.options), list(run.header.targets)
         if (devices := changes.get("devices")) and list(devices) != stored.get("devices"):
             targets = [target for target in targets if target.device in devices]
             kept = {target.accelerator for target in targets}
             stored["accelerators"] = [n for n in stored.get("accelerators", ()) if n in kept]
         if not any(target.kind.is_on_phone for target in targets):
-            stored["nnapi_library"] = None
+            stored |= WITHOUT_LIBRARIES
         try:
             options = TypeAdapter(cls).validate_python(stored | _with_paths(changes, _path_as_text))
         except ValidationError:
@@ -77,7 +86,12 @@ class RunOptions:
 
     def stored(self) -> dict[str, Any]:
         """Returns the options for run.json, with absolute paths, so that it resumes anywhere."""
-        return _with_paths(asdict(self), lambda path: _path_as_text(str(Path(path).absolute())))
+
+        def absolute(path: str) -> str:
+            is_in_archive = path in self.delegates and not Path(path).exists()
+            return path if is_in_archive else _path_as_text(str(Path(path).absolute()))
+
+        return _with_paths(asdict(self), absolute)
 
     @property
     def settings(self) -> Settings:
@@ -91,26 +105,50 @@ class RunOptions:
             return nullcontext(())
         from conformance.targets.open import open_targets  # A host-only run starts sooner without.
 
-        library = self.nnapi_library
-        return open_targets(self.devices, self.accelerators, self.transport, library, left_out)
+        return open_targets(self.devices, self.device_options, left_out)
+
+    @property
+    def device_options(self) -> "DeviceOptions":
+        from conformance.targets.open import DeviceOptions
+
+        litert = LiteRtOptions(self.litert, self.delegates, self.delegate_options)
+        return DeviceOptions(self.accelerators, self.transport, self.nnapi_library, litert)
 
 
-def check_device_options(
-    devices: Sequence[str], accelerators: Sequence[str], library: str | None
-) -> None:
-    """Raises UsageError for a name that can't be meant, or an option that would be ignored."""
-    libraries = [] if library is None else [library]
-    given = {"--device": devices, "--accelerator": accelerators, "--nnapi-library": libraries}
-    for flag, names in given.items():
-        for name in names:
-            if not name.isprintable():
+def _check_names(options: RunOptions) -> None:
+    """Raises UsageError for a name that can't be meant."""
+    names = {
+        "--device": options.devices,
+        "--accelerator": options.accelerators,
+        "--nnapi-library": [] if options.nnapi_library is None else [options.nnapi_library],
+        "--delegate-option": options.delegate_options,
+    }
+    paths = {"--litert": options.litert, "--delegate": options.delegates}
+    for flag, given in (names | paths).items():
+        for name in given:
+            if flag in names and not name.isprintable():
                 raise UsageError(f"{name!a} holds a character that no such name has")
             if not name.strip():
                 raise UsageError(f"{flag} is empty; is it a shell variable that isn't set?")
-    if not devices and (accelerators or library):
+    for option in options.delegate_options:
+        if "=" not in option or not option.partition("=")[0].strip():
+            raise UsageError(f"--delegate-option takes KEY=VALUE, not {option!r}")
+
+
+def _check_libraries(options: RunOptions) -> None:
+    """Raises UsageError for an option that would be ignored, or for one that is missing."""
+    kinds = [each.partition(":")[0].lower() for each in options.devices]
+    if not kinds and (options.accelerators or options.nnapi_library):
         raise UsageError("--accelerator and --nnapi-library need a --device")
-    if library and all(each.partition(":")[0].lower() in ON_HOST for each in devices):
-        raise UsageError("--nnapi-library names a file on a phone, and no --device is a phone")
+    if (options.delegates or options.delegate_options) and not options.litert:
+        raise UsageError("--delegate and --delegate-option need LiteRT itself; add --litert PATH")
+    if all(kind in ON_HOST for kind in kinds):
+        if options.nnapi_library:
+            raise UsageError("--nnapi-library needs a phone or `local`, and no --device is a phone")
+        if options.litert:
+            raise UsageError("--litert needs a phone or `local` as its --device")
+    if LOCAL in map(str.lower, options.devices) and not (options.litert or options.nnapi_library):
+        raise UsageError("--device local needs a runtime; add --litert or --nnapi-library")
 
 
 def _with_paths(options: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:

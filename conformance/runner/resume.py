@@ -18,6 +18,7 @@ _DECISIVE_OPTIONS = {
     "tolerance": "--tolerance",
     "shard": "--shard",
     "nnapi_library": "--nnapi-library",
+    "delegate_options": "--delegate-option",
 }
 
 
@@ -58,7 +59,7 @@ def _changes(then: Header, now: Header) -> Iterator[str]:
         yield f"nnapi-conformance was {then.tool_version}, and is {now.tool_version}"
     for key, flag in _DECISIVE_OPTIONS.items():
         old, new = then.options.get(key), to_jsonable_python(now.options[key])
-        if old != new:
+        if (old or None) != (new or None):  # An earlier release stored fewer options.
             yield f"{flag} was {old!r}, and is {new!r}"
     before, after = ({each.name: asdict(each) for each in h.targets} for h in (then, now))
     if before.keys() != after.keys():

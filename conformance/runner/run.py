@@ -17,8 +17,9 @@ from conformance.runner.dispatch import dispatch
 from conformance.runner.options import RunOptions
 from conformance.runner.plan import RunPlan, saved_failures
 from conformance.runner.recorder import Progress, new_header, record_run
-from conformance.runner.spool import spool_cases, spool_files, spool_folder
+from conformance.runner.spool import spool_cases, spool_files
 from conformance.runner.workers import Workers
+from conformance.temporary import temporary_folder
 
 
 def run_cases(
@@ -39,7 +40,7 @@ def run_cases(
     baseline = load_baseline(options.baseline)
     cases = cases or saved_failures(options)
     with _disk_full_errors(), ExitStack() as stack:
-        spool = stack.enter_context(spool_folder())
+        spool = stack.enter_context(temporary_folder("cases"))
         workers = stack.enter_context(Workers(options.jobs))
         files = [] if cases else find_case_files(options.paths)
         refs, digest = (

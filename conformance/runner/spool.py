@@ -2,17 +2,12 @@
 
 import hashlib
 import pickle
-import secrets
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
-
-from filelock import FileLock
 
 from conformance.cases import Case, CaseError, CaseFile, Mistake, load_file
 from conformance.cases.case import Location, content_digest
@@ -28,7 +23,6 @@ from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Identity
 
 FILES_AHEAD = 64  # Files differ widely in size, and what comes back for each is small.
-_PREFIX = "conformance-cases-"
 
 
 class CaseRef(NamedTuple):
@@ -73,31 +67,6 @@ class _SpooledFile(NamedTuple):
     refs: list[CaseRef]
     mistakes: list[Mistake]
     digest: bytes
-
-
-@contextmanager
-def spool_folder() -> Iterator[Path]:
-    """Yields a temporary folder for one run, after removing those that killed runs have left."""
-    parent = Path(tempfile.gettempdir())
-    for old in parent.glob(_PREFIX + "[0-9a-f]" * 16):
-        with suppress(OSError), _owned(old):  # A living run, or another user, holds its lock.
-            pass
-    with _owned(parent / (_PREFIX + secrets.token_hex(8))) as folder:
-        folder.mkdir(mode=0o700)
-        yield folder
-
-
-@contextmanager
-def _owned(folder: Path) -> Iterator[Path]:
-    """Holds the lock beside a spool folder, and removes both at the end."""
-    lock_file = folder.with_suffix(".lock")
-    with ExitStack() as stack:
-        lock = FileLock(lock_file, timeout=0)
-        lock.acquire()
-        stack.callback(lock_file.unlink, missing_ok=True)
-        stack.callback(lock.release)
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        yield folder
 
 
 def spool_files(

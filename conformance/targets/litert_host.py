@@ -23,6 +23,7 @@ from conformance.model import Array, Model, OperandType, Shape
 from conformance.phrases import one_of
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.litert import LITERT
+from conformance.targets import litert_refusals as refusals
 from conformance.targets.litert_jobs import file_job
 from conformance.targets.protocol import (
     Identity,
@@ -47,13 +48,6 @@ NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
 )
-LACKS_KERNEL = re.compile("support|not implemented|requires float|failed to prepare", re.I)
-"""These words at execution mean a decline, since many kernels check their types only then."""
-LACKS_TYPE = re.compile(r"\btype\b|->type|_type", re.I)
-DELEGATE_FAILED = re.compile(
-    r"Failed to initialize kernel|\((?:\w*Delegate\w*|LITERT_\w+|ML_DRIFT\w*)\) failed to prepare"
-)
-"""These words mean a failure, since LiteRT sets up a delegate only for nodes that it claimed."""
 
 
 @contextmanager
@@ -99,7 +93,7 @@ class LiteRtTarget(Target):
 
     def _outcome(self, job: Job, timeout: float) -> Outcome:
         try:
-            file, inputs = file_job(job)
+            file, inputs, _ = file_job(job)
         except (LimitError, FormatError) as error:
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
         in_float16 = self._back_end == "gpu" and job.model.relaxed
@@ -138,7 +132,7 @@ class LiteRtTarget(Target):
             status = Status.TIMED_OUT if isinstance(death, ProcessHungError) else Status.CRASHED
             return Outcome(status, stage, message=str(death), log=worker.log)
         except RefusedError as refusal:
-            message, log = _reason(refusal, worker.log), worker.log
+            message, log = refusals.reason(str(refusal), worker.log), worker.log
             if NO_SUCH_BUFFER in str(refusal):
                 message = f"LiteRT's Python API can't pass such a tensor to the GPU: {message}"
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
@@ -157,13 +151,13 @@ class LiteRtTarget(Target):
         A delegate isn't blamed for a model that LiteRT's own kernels find invalid.
         """
         if self._back_end == "reference":
-            return stage is Stage.EXECUTE and not LACKS_KERNEL.search(error_text)
-        if stage is Stage.EXECUTE or not DELEGATE_FAILED.search(error_text):
+            return refusals.is_kernels_failure(stage, error_text)
+        if stage is Stage.EXECUTE or not refusals.had_claimed(error_text):
             return stage is Stage.EXECUTE
         try:
             self._worker.load(file.content, "reference", timeout)
         except RefusedError as refusal:
-            return bool(LACKS_TYPE.search(str(refusal)))
+            return not refusals.is_invalid(str(refusal))
         except ProcessDiedError:
             return False
         return True
@@ -177,15 +171,3 @@ class LiteRtTarget(Target):
             return RepeatOutcome(self._worker.run(inputs, timeout))
         except RefusedError:
             return RepeatOutcome(error=FAILED)
-
-
-def _reason(refusal: RefusedError, log: str) -> str:
-    """Returns why LiteRT refused. The GPU's error is only a trace, so its log is searched."""
-    text = str(refusal)
-    if DELEGATE_FAILED.search(log) and (cause := re.search(r"(?m)^E\d{4} .*?] (.+)", log)):
-        text = cause[1]
-    elif lacking := re.search(r"not supported by GPU delegate:\n(.+)", log):
-        text = f"the GPU back end left it to the CPU: {lacking[1]}"
-    elif "ERROR: [" in text and (error_text := re.search(r"(?m)^ERROR: (?:\[.*?] )?(.+)", log)):
-        text = error_text[1]
-    return " ".join(text.replace(".Node number", ". Node number").split())

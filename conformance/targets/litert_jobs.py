@@ -1,5 +1,6 @@
 """Turns a Job into the .tflite file that a LiteRT target runs, on the host or on a phone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ class FileJob(NamedTuple):
 
     file: TfliteFile
     executions: list[list[Array]]
+    positions: Sequence[int]
+    """The position among the job's inputs of each of the file's."""
 
 
 def file_job(job: Job) -> FileJob:
@@ -30,4 +33,4 @@ def file_job(job: Job) -> FileJob:
             name = job.model.main.input_operands[position].name
             raise FormatError(f"TFLite fixes the parameter {name}, which changes between runs")
     executions = [[np.asarray(each[at], order="C") for at in exported.inputs] for each in runs]
-    return FileJob(exported.file, executions)
+    return FileJob(exported.file, executions, exported.inputs)

@@ -121,13 +121,15 @@ class Kind(StrEnum):
     REFERENCE = "reference"  # Our own, on the host.
     SIMULATED = "simulated"
     LITERT = "litert"  # On the host.
+    LITERT_ON_DEVICE = "litert_on_device"  # The user's own libraries, through the shim.
     ACCELERATOR = "accelerator"
     ANDROID_CPU = "android_cpu"  # nnapi-reference
     UNPINNED = "unpinned"  # Below API 29, where the CPU may answer for the driver.
 
     @property
     def is_on_phone(self) -> bool:
-        return self in (Kind.ACCELERATOR, Kind.ANDROID_CPU, Kind.UNPINNED)
+        """Whether the shim runs it: on a phone, or with `--device local`."""
+        return self not in (Kind.REFERENCE, Kind.SIMULATED, Kind.LITERT)
 
 
 @dataclass(frozen=True)
@@ -149,11 +151,14 @@ class Identity:
     android_version: str = ""
     fingerprint: str = ""
     abi: str = ""
+    libraries: tuple[str, ...] = ()
+    """Each has the name and the hash of one of the user's LiteRT libraries."""
 
     @property
     def runtime(self) -> Runtime:
         is_simulated_litert = self.kind is Kind.SIMULATED and self.runtime_level is None
-        return LITERT if self.kind is Kind.LITERT or is_simulated_litert else NNAPI
+        is_litert = self.kind in (Kind.LITERT, Kind.LITERT_ON_DEVICE)
+        return LITERT if is_litert or is_simulated_litert else NNAPI
 
     @property
     def feature_level(self) -> int:

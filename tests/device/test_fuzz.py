@@ -3,6 +3,7 @@
 FUZZ_ROUNDS and FUZZ_SEED ask for a longer run, or another.
 """
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -10,10 +11,15 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from conformance.choices import Mode, Preference
+from conformance.formats.tflite.flatbuffer import TfliteFile
 from conformance.model import Operand, OperandType, Quantization, Storage
+from conformance.targets.android.litert import encoding as litert
+from conformance.targets.android.litert.encoding import Hardware, Setup
 from conformance.targets.android.nnapi.encoding import encode_job
+from conformance.targets.litert_jobs import file_job
 from tests.device.launching import batch_of
 from tests.support import ROOT, unavailable
 from tests.targets.android.jobs import X, binary, repeated, with_constant_y, with_operand
@@ -40,22 +46,41 @@ def samples():
     ]
 
 
-def test_damaged_batches_are_refused_or_run_and_nothing_else(tmp_path):
+def litert_samples(api):
+    """Returns a job of each kind. The stubs never read the file, so a short one will do."""
+    job = repeated(binary(), Mode.SYNC)
+    for hardware, is_stateful in itertools.product(Hardware, (False, True)):
+        exported = file_job(job)._replace(file=TfliteFile(b"not a model", is_stateful))
+        setup = Setup(api, hardware, "lib", "OpenCL", "vendor", (("key", "value"), ("n", "1")))
+        yield litert.encode_job(job, exported, setup)
+
+
+@pytest.fixture(scope="module")
+def fuzzer(tmp_path_factory):
     if sys.platform != "linux" or not shutil.which("gcc"):
         unavailable("fuzzing the shim needs Linux and gcc")
+    program = tmp_path_factory.mktemp("fuzzer") / "fuzz"
     sources = [path for path in SOURCES.glob("*/*.c") if path.name not in NOT_THE_WORKER]
     flags = ["-g", "-ffreestanding", "-fsanitize=address,undefined", "-fno-sanitize-recover"]
     flags += [f"-D{name}={other}" for name, other in RENAMED.items()]
-    harness = [ROOT / "tests/device/fuzz.c", f"-I{SOURCES}"]
-    subprocess.run(["gcc", *flags, *harness, *sources, "-o", tmp_path / "fuzz"], check=True)
+    harness = [*(ROOT / "tests/device").glob("*.c"), f"-I{SOURCES}"]
+    subprocess.run(["gcc", *flags, *harness, *sources, "-o", program], check=True)
+    return program
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("shim_fuzzer")
+@pytest.mark.parametrize("backend", ["nnapi", "litert-classic", "litert-compiled"])
+def test_damaged_batches_are_refused_or_run_and_nothing_else(fuzzer, backend, tmp_path):
+    api = backend.partition("-")[2]
     paths = []
-    for number, job in enumerate(samples()):
+    for number, job in enumerate(litert_samples(api) if api else map(encode_job, samples())):
         paths.append(tmp_path / f"sample{number}")
-        paths[-1].write_bytes(batch_of([encode_job(job)], "test"))
+        paths[-1].write_bytes(batch_of([job], "test"))
 
     rounds = int(os.environ.get("FUZZ_ROUNDS", "10000"))
     done = subprocess.run(
-        [tmp_path / "fuzz", os.environ.get("FUZZ_SEED", "0"), str(rounds), "batch", *paths],
+        [fuzzer, backend, os.environ.get("FUZZ_SEED", "0"), str(rounds), "batch", *paths],
         cwd=tmp_path,
         env={"ASAN_OPTIONS": ASAN_OPTIONS},
         stdin=subprocess.DEVNULL,

@@ -12,8 +12,8 @@ from conformance.resources import SHIMS
 from conformance.targets.android import open_phone
 from conformance.targets.android.adb.link import LinkError
 from conformance.targets.android.nnapi.encoding import encode_job
-from conformance.targets.android.nnapi.memory import GUARD_BYTES
 from conformance.targets.android.shim.launcher import write_batch
+from conformance.targets.android.shim.memory import GUARD_BYTES
 from conformance.targets.android.shim.process import ABIS
 from conformance.targets.android.shim.records import PROTOCOL_VERSION, RecordKind
 from tests.phone.config import SERIAL
@@ -32,9 +32,17 @@ FORMATS = {
 def test_each_shim_is_a_small_android_program(shims, abi):
     program = (SHIMS / abi / "shim").read_bytes()
     elf_class, machine, loader = FORMATS[abi]
-    assert len(program) <= 64_000
+    assert len(program) < 96_000
     assert struct.unpack_from("<4sB13xH", program) == (b"\x7fELF", elf_class, machine)
     assert b"/system/bin/" + loader + b"\0" in program
+
+
+@pytest.mark.parametrize(("abi", "machine"), [("linux-arm64", 183), ("linux-x86_64", 62)])
+def test_each_local_shim_is_a_small_program_for_glibc(shims, abi, machine):
+    program = (SHIMS / abi / "shim").read_bytes()
+    assert len(program) < 96_000
+    assert struct.unpack_from("<4sB13xH", program) == (b"\x7fELF", 2, machine)
+    assert b"\0libc.so.6\0" in program
 
 
 def messages_for(jobs, damage=bytes):

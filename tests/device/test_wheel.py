@@ -4,6 +4,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
+from conformance.targets.android.shim.local import LINUX_ABIS
 from conformance.targets.android.shim.process import ABIS
 from tests.support import ROOT
 
@@ -15,7 +16,7 @@ def test_a_wheel_carries_everything_inside_one_package(shims, tmp_path):
     assert wheel.endswith("-py3-none-any.whl")
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"conformance"}
     assert {name for name in names if "/shims/" in name} == {
-        f"conformance/bundled/shims/{abi}/shim" for abi in ABIS
+        f"conformance/bundled/shims/{abi}/shim" for abi in (*ABIS, *LINUX_ABIS.values())
     }
     assert "conformance/bundled/viewer/index.html" in names
     assert any(name.startswith("conformance/bundled/suites/") for name in names)

@@ -71,4 +71,5 @@ class PhoneConfig:
     dies_on_hang_up: bool = False  # The service, if a compilation ends with its client gone.
     noisy: bool = False  # Prints in every call.
     ashmem_libraries: tuple[str, ...] = ("libandroid.so", "libcutils.so")
+    vulkan_driver: str = ""  # The host's ICD file of a Vulkan driver, which is then the GPU.
     storage_bytes: int = 2**31  # The size of /data/local/tmp.

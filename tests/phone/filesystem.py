@@ -1,6 +1,7 @@
 """Builds the stand-in's root: a tmpfs with mksh, toybox, getprop and the libraries."""
 
 import ctypes
+import json
 import os
 import shlex
 import shutil
@@ -36,10 +37,12 @@ def make_root(root, config, debian):
         _bind(Path("/", name), root / name)
     begin_boot(root)
     _bind(root / "dev/boot_id", root / "proc/sys/kernel/random/boot_id")
-    for name in ("usr/lib", "lib", "lib64"):
+    for name in ("usr/lib", "lib", "lib64", "sys/devices/system/cpu"):
         _bind_read_only(Path("/", name), root / name)
     _bind_read_only(debian, root / "debian")
     _add_programs(root, debian)
+    if config.vulkan_driver:
+        _add_vulkan_driver(root, Path(config.vulkan_driver))
 
 
 def begin_boot(root):
@@ -84,6 +87,20 @@ def add_real_android(root, android_root, qemu):
     _bind_read_only(android_root / "system/lib64", root / "system/lib64")
     _mount("binfmt_misc", root / "binfmt")  # Private to the user namespace from Linux 6.7 on.
     (root / "binfmt/register").write_text(_ARM64_RULE.format(qemu=qemu))
+
+
+def _add_vulkan_driver(root, manifest):
+    """Installs the manifest where Vulkan's loader looks, and the driver at its path on the host."""
+    driver = json.loads(manifest.read_text())
+    library = Path(driver["ICD"]["library_path"])
+    if library.parent != Path():  # A bare name is one of the system's libraries.
+        library = (manifest.parent / library).resolve()
+        driver["ICD"]["library_path"] = str(library)
+        if not (folder := root / library.parent.relative_to("/")).exists():
+            _bind_read_only(library.parent, folder)
+    (root / "tmp").mkdir(exist_ok=True)  # Mesa keeps its memory there.
+    (root / "usr/share/vulkan/icd.d").mkdir(parents=True)
+    (root / "usr/share/vulkan/icd.d/driver.json").write_text(json.dumps(driver))
 
 
 def _add_programs(root, debian):

@@ -11,19 +11,21 @@ NATIVE = Path(__file__).parent / "native"
 
 def libraries_for(config):
     """Returns each library's file name on the phone, and its built file."""
-    libraries = {"libc.so": _build("libc.c"), "libdl.so": _build("libc.c")}
+    libraries = {"libc.so": build("libc.c"), "libdl.so": build("libc.c")}
     if "libandroid.so" in config.ashmem_libraries:
-        libraries["libandroid.so"] = _build("ashmem.c", "-DCREATE=ASharedMemory_create")
+        libraries["libandroid.so"] = build("ashmem.c", "-DCREATE=ASharedMemory_create")
     if "libcutils.so" in config.ashmem_libraries:
-        libraries["libcutils.so"] = _build("ashmem.c", "-DCREATE=ashmem_create_region")
+        libraries["libcutils.so"] = build("ashmem.c", "-DCREATE=ashmem_create_region")
     if config.has_nnapi:
         level = f"-DAPI_LEVEL={config.api_level}"
-        libraries["libneuralnetworks.so"] = _build("neuralnetworks.c", level)
-    libraries["libvendor_sl.so"] = _build("neuralnetworks.c", "-DAPI_LEVEL=31", "-DTABLE_ONLY")
+        libraries["libneuralnetworks.so"] = build("neuralnetworks.c", level)
+    libraries["libvendor_sl.so"] = build("neuralnetworks.c", "-DAPI_LEVEL=31", "-DTABLE_ONLY")
     return libraries
 
 
-def _build(name, *flags):
+def build(name, *flags):
+    """Returns the shared library that a file of native/ compiles to."""
+
     def compile_into(folder):
         command = ["cc", "-shared", "-fPIC", *flags, NATIVE / name, "-o", folder / "library.so"]
         subprocess.run(command, check=True)

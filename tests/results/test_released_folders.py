@@ -51,7 +51,10 @@ def test_every_stored_field_reads_back(folder):
     for target in header["targets"]:
         if target["kind"] == "litert":  # It was stored with feature levels, which it doesn't have.
             target |= {"runtime_level": None, "accelerator_level": None}
-    assert header.items() <= to_jsonable_python(run.header).items()
+    opened = to_jsonable_python(run.header)
+    for stored, target in zip(header.pop("targets"), opened["targets"], strict=True):
+        assert stored.items() <= target.items()
+    assert header.items() <= opened.items()
     assert run.exit_code == 1
 
 

@@ -3,10 +3,11 @@
 The adb connection, the shim's process and records, and the recovery are shared by all backends.
 """
 
+from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from conformance.runtimes.base import Error, Runtime
-from conformance.targets.android.shim.records import RecordReader
 from conformance.targets.protocol import Identity, Job, Outcome, OutputBuffer
 
 
@@ -15,6 +16,22 @@ class Accelerator(NamedTuple):
 
     identity: Identity
     key: bytes
+
+
+class Absence(Enum):
+    """An Absence says how much it matters that a device lacks an accelerator."""
+
+    EXPECTED = auto()  # Nothing that the user gave promised it.
+    UNEXPECTED = auto()  # The user gave its libraries, but they don't work on this device.
+    CRASHED = auto()  # It crashed or hung, so a run without it is incomplete.
+
+
+class AbsentError(Exception):
+    """One accelerator can't be used, though the device's others may work."""
+
+    def __init__(self, reason: str, absence: Absence = Absence.EXPECTED) -> None:
+        super().__init__(reason)
+        self.absence = absence
 
 
 class GuardViolation(NamedTuple):
@@ -38,12 +55,8 @@ class Backend(Protocol):
     name: str  # The shim's first argument.
     library: str  # The shim loads the runtime from here.
     runtime: Runtime
-
-    def advice(self, abi: str) -> str:
-        """Returns what the user can do if the runtime doesn't start."""
-
-    def discover(self, records: RecordReader, phone: Identity, api_level: int) -> list[Accelerator]:
-        """Reads the reply to the shim's `list`, and completes `phone` for each accelerator."""
+    has_services: bool = True  # A driver may be another process, which declines all once it dies.
+    search_paths: tuple[str, ...] = ()  # These variables must name the folder of the libraries.
 
     def encode(self, job: Job, target: Identity) -> bytes | Outcome:
         """Returns a job as the shim reads it, or the outcome of one that can't be sent."""
@@ -51,8 +64,19 @@ class Backend(Protocol):
     def error_of(self, code: int) -> Error:
         """Returns the error that a code in a DONE or a REPEAT record stands for."""
 
+    def explain_decline(self, job: Job, declined: Outcome, code: int, text: str) -> Outcome:
+        """Completes the outcome of a job that was declined, from its DONE record."""
+
     def explain_failure(self, job: Job, failed: Outcome, error: Error, function: str) -> Outcome:
         """Completes the outcome of a job in which a function failed. It may change the status."""
+
+    def needs_review(self, outcome: Outcome) -> bool:
+        """Whether an outcome is final only after `review`."""
+        return False
+
+    def review(self, job: Job, outcome: Outcome, run: Callable[[bytes], Outcome]) -> Outcome:
+        """Returns a job's final outcome. `run` runs another encoding of it in a new process."""
+        return outcome
 
     def describe_violation(self, job: Job, violation: GuardViolation) -> str:
         """Returns what the driver wrote that it shouldn't have, and names the tensor."""

@@ -1,7 +1,7 @@
 """Tells whether an accelerator's service is alive, and whether a job is what killed it.
 
-The *service* is the vendor's process behind an accelerator. Android's CPU and a support library (a
-vendor's own NNAPI library) have none: they run inside the shim, so they can only crash that.
+The *service* is the vendor's process behind an accelerator. Android's CPU, a support library (a
+vendor's own NNAPI library) and LiteRT have none: they run inside the shim, and can only crash that.
 
 A driver *declines* a job by saying that it doesn't support it. It has *taken* a job that it went on
 to compile without dying, and has *computed* one that gave outputs. A dead service supports nothing,
@@ -136,6 +136,9 @@ class DriverHealth:
         - The last trial's outcome with a `first_try`, if it was silent after all but that trial.
         - Otherwise, the last trial's outcome as it is.
         """
+        if not self._launcher.backend.has_services:
+            (outcome,) = self._run([job])
+            return self.with_tombstones(outcome) if outcome.status in DEATHS else outcome
         trial, trials = self._trial(job), 1
         always_silent, services_always_crashed = trial.is_silent, trial.crashed_services
         while (always_silent or services_always_crashed) and trials < _TRIALS:
@@ -214,7 +217,7 @@ class DriverHealth:
         while time.monotonic() < deadline:
             if self._shim.retry(lambda: self._probe(self._canaries, deadline)):
                 return True
-            self._shim.connection.pause(0.2)
+            self._shim.pause(0.2)
         last_resorts = [*self._canaries, *self.waiting_jobs[:_CANARIES]]
         return self._shim.retry(lambda: self._probe(last_resorts, deadline))
 
@@ -238,7 +241,7 @@ class DriverHealth:
         if self._canaries:
             return False
         if (is_back := self._wait(deadline)) is None:  # Allow for a restart instead.
-            self._shim.connection.pause(self._restarts_at - time.monotonic())
+            self._shim.pause(self._restarts_at - time.monotonic())
         return is_back is not False
 
     def _wait(self, deadline: float) -> bool | None:

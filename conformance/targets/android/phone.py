@@ -1,25 +1,37 @@
-"""Opens a phone: identifies it, installs the shim, and makes a target of each accelerator."""
+"""Opens a phone, or this computer: installs the shim, and makes a target of each accelerator."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+import platform
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from conformance.choices import Transport
+from conformance.choices import LOCAL, NO_LITERT, LiteRtOptions, Transport
 from conformance.errors import DeviceError
 from conformance.targets.android.adb import connect
 from conformance.targets.android.adb.connection import FINGERPRINT, WAIT_SECONDS, Connection
-from conformance.targets.android.adb.link import DeviceLostError, LinkError
-from conformance.targets.android.backend import Accelerator, Backend
+from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
+from conformance.targets.android.backend import Absence, AbsentError, Accelerator
+from conformance.targets.android.litert.bundle import gather
 from conformance.targets.android.nnapi.backend import NnapiBackend
 from conformance.targets.android.recovery import Recovery
+from conformance.targets.android.shim.base import Shim
 from conformance.targets.android.shim.launcher import EncodedJob, Launcher
-from conformance.targets.android.shim.process import ABIS, FIRST_API_LEVEL, Shim
+from conformance.targets.android.shim.local import LINUX_ABIS, LocalShim
+from conformance.targets.android.shim.process import ABIS, FIRST_API_LEVEL, PhoneShim
 from conformance.targets.protocol import Identity, Job, Kind, Outcome, Target
+from conformance.temporary import temporary_folder
+
+_API_LEVEL_OF_LINUX = 30  # An NNAPI library that doesn't state its level is taken to be no newer.
 
 
 @dataclass(frozen=True)
 class Phone:
-    """A Phone is one that is open, with a target for each of its accelerators."""
+    """A Phone is one that is open, with a target for each of its accelerators.
+
+    This computer counts as one, with no Android version. `absent` says why it lacks others.
+    """
 
     serial: str
     model: str
@@ -27,7 +39,8 @@ class Phone:
     api_level: int
     abi: str
     fingerprint: str
-    targets: list[Target]
+    targets: list[Target] = field(default_factory=list)
+    absent: dict[str, AbsentError] = field(default_factory=dict)
 
 
 class AndroidTarget(Target):
@@ -53,21 +66,53 @@ class AndroidTarget(Target):
 
 @contextmanager
 def open_phone(
-    serial: str, transport: Transport, nnapi_library: str | None = None
+    serial: str,
+    transport: Transport,
+    nnapi_library: str | None = None,
+    litert: LiteRtOptions = NO_LITERT,
+    accelerators: Sequence[str] = (),
 ) -> Iterator[Phone]:
     """Opens a phone, or raises DeviceError if it can't be used. Nothing is left on it afterwards.
 
-    The context may end while another thread is running jobs. The rest of those are then LOST.
+    If `accelerators` names only LiteRT's, the others aren't looked for. The context may end while
+    another thread is running jobs. The rest of those are then LOST.
     """
     _ = WAIT_SECONDS.value  # A malformed one is refused now, and not when a cable falls out.
-    backend = NnapiBackend(nnapi_library)
-    with closing(Shim(connect(serial, transport))) as shim:
-        phone = _describe(serial, shim.connection)
-        launchers = [Launcher(shim, backend, each) for each in _discover(phone, shim, backend)]
-        yield replace(phone, targets=list(map(AndroidTarget, launchers)))
+    with ExitStack() as stack:
+        folder = stack.enter_context(temporary_folder("libraries")) if litert.paths else Path()
+        shim: Shim
+        if serial.lower() == LOCAL:
+            phone, abis = _describe_computer(serial)
+            shim = stack.enter_context(closing(LocalShim()))
+            if nnapi_library and Path(nnapi_library).is_file():  # dlopen looks elsewhere.
+                nnapi_library = str(Path(nnapi_library).absolute())
+        else:
+            shim = adb_shim = stack.enter_context(closing(PhoneShim(connect(serial, transport))))
+            phone, abis = _describe_phone(serial, adb_shim.connection)
+        try:
+            phone, finders = _install(phone, shim, litert, abis, folder)
+            if accelerators and finders.keys() >= set(accelerators):
+                finders = {name: finders[name] for name in finders if name in accelerators}
+            elif nnapi_library or phone.android_version:
+                _add_nnapi(phone, shim, nnapi_library, is_needed=bool(nnapi_library or not finders))
+            _add_litert(phone, shim, finders)
+        except LinkError as error:
+            raise DeviceError(f"{serial}: {error}") from None
+        yield phone
 
 
-def _describe(serial: str, connection: Connection) -> Phone:
+def _describe_computer(serial: str) -> tuple[Phone, list[str]]:
+    abi = LINUX_ABIS.get(platform.machine())
+    if sys.platform != "linux" or not abi:
+        raise DeviceError(
+            "--device local needs Linux on x86-64 or arm64. "
+            "Use a phone, or --device litert for LiteRT's own back ends."
+        )
+    return Phone(serial, "", "", _API_LEVEL_OF_LINUX, abi, ""), [abi]
+
+
+def _describe_phone(serial: str, connection: Connection) -> tuple[Phone, list[str]]:
+    """Returns a phone, and the ABIs that it has a shim for, best first."""
     try:
         connection.properties = properties = connection.read_properties()
     except LinkError as error:
@@ -80,27 +125,27 @@ def _describe(serial: str, connection: Connection) -> Phone:
             f"{serial} is too old: it runs API level {api_level}. "
             f"Use a phone with Android 8.1 (API level {FIRST_API_LEVEL}) or later."
         )
-    abis = properties.get("ro.product.cpu.abilist", "")
-    abi = next((abi for abi in abis.split(",") if abi in ABIS), None)
-    if abi is None:
+    listed = properties.get("ro.product.cpu.abilist", "")
+    abis = [abi for abi in listed.split(",") if abi in ABIS]
+    if not abis:
         raise DeviceError(
-            f"{serial} runs {abis or 'an unknown ABI'}, for which there is no shim. "
+            f"{serial} runs {listed or 'an unknown ABI'}, for which there is no shim. "
             f"Use a phone that runs one of {', '.join(ABIS)}."
         )
-    return Phone(
+    phone = Phone(
         serial=serial,
         model=properties.get("ro.product.model", ""),
-        android_version=properties.get("ro.build.version.release", ""),
+        android_version=properties.get("ro.build.version.release", "unknown"),
         api_level=int(api_level),
-        abi=abi,
+        abi=abis[0],
         fingerprint=properties.get(FINGERPRINT, ""),
-        targets=[],
     )
+    return phone, abis
 
 
-def _discover(phone: Phone, shim: Shim, backend: Backend) -> list[Accelerator]:
-    """Installs the shim, and asks a backend for the phone's accelerators."""
-    unpinned = Identity(
+def _identity(phone: Phone) -> Identity:
+    """Returns what all of a phone's targets have in common."""
+    return Identity(
         name=f"{phone.serial}/unpinned",
         kind=Kind.UNPINNED,
         device=phone.serial,
@@ -109,18 +154,53 @@ def _discover(phone: Phone, shim: Shim, backend: Backend) -> list[Accelerator]:
         fingerprint=phone.fingerprint,
         abi=phone.abi,
     )
-    advice = ""  # What fails before the shim runs is no fault of the runtime's.
+
+
+def _install(
+    phone: Phone, shim: Shim, litert: LiteRtOptions, abis: Sequence[str], folder: Path
+) -> tuple[Phone, dict[str, Callable[[], Launcher]]]:
+    """Installs the shim and any libraries, and returns a way to open each LiteRT accelerator."""
+    if not litert.paths:
+        shim.install(phone.abi, {})
+        return phone, {}
+    from conformance.targets.android.litert.discovery import Discovery  # It needs an extra.
+
+    bundle = gather(litert, abis, phone.serial, folder)
+    phone = replace(phone, abi=bundle.abi)
+    shim.install(phone.abi, {name: each.path for name, each in bundle.libraries.items()})
+    return phone, dict(Discovery(shim, _identity(phone), bundle, litert).finders())
+
+
+def _add_nnapi(phone: Phone, shim: Shim, library: str | None, *, is_needed: bool) -> None:
+    backend, has_started = NnapiBackend(library), False
 
     def list_accelerators() -> list[Accelerator]:
-        nonlocal advice
+        nonlocal has_started
         with shim.launch(backend, "list", in_turn=False) as records:
-            advice = backend.advice(phone.abi)
-            return backend.discover(records, unpinned, phone.api_level)
+            has_started = True
+            return backend.discover(records, _identity(phone), phone.api_level)
 
     try:
-        shim.install(phone.abi)
-        return shim.retry(list_accelerators)
-    except DeviceLostError as error:
-        raise DeviceError(f"{phone.serial}: {error}") from None
+        accelerators = shim.retry(list_accelerators)
     except LinkError as error:
-        raise DeviceError(f"{phone.serial}: {str(error).rstrip('.')}. {advice}".strip()) from None
+        # What fails before the shim runs is no fault of the runtime's.
+        if not has_started or isinstance(error, DeviceLostError):
+            raise
+        if is_needed or isinstance(error, DisconnectedError):
+            raise LinkError(f"{str(error).rstrip('.')}. {backend.advice(phone.abi)}") from None
+        has_none = str(error).startswith(("can't load NNAPI", "NNAPI lists no device"))
+        absence = Absence.EXPECTED if has_none else Absence.CRASHED
+        phone.absent["nnapi"] = AbsentError(str(error), absence)
+    else:
+        phone.targets.extend(AndroidTarget(Launcher(shim, backend, each)) for each in accelerators)
+
+
+def _add_litert(phone: Phone, shim: Shim, finders: dict[str, Callable[[], Launcher]]) -> None:
+    for name, find in finders.items():
+        try:
+            phone.targets.append(AndroidTarget(find()))
+        except AbsentError as error:
+            phone.absent[name] = error
+    if finders:
+        with suppress(LinkError):
+            shim.end_turn()

@@ -1,10 +1,11 @@
 """Runs a batch to its end through crashes and dropped links, and yields only sure outcomes.
 
 An outcome is *held* until the driver takes the next job, which shows that its service survived.
-It is *open* if the phone has to be asked again: a decline, a crash, a transient error or a lost
-job. Open outcomes are *settled* once their process has ended, mostly by running the job *alone*,
-which is first in a new process. An *interruption* is a process that ended in the middle of a job,
-or another run's use of the phone. A service whose client has vanished may abort some time later.
+It is *open* if the phone has to be asked again: a decline, a crash, a transient error, a lost job,
+or what the backend wants to review. Open outcomes are *settled* once their process has ended,
+mostly by running the job *alone*, which is first in a new process. An *interruption* is a process
+that ended in the middle of a job, or another run's use of the phone. A service whose client has
+vanished may abort some time later.
 
 These rules hold:
 
@@ -28,12 +29,13 @@ from dataclasses import dataclass, replace
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
 from conformance.targets.android.driver_health import DEATHS, DriverHealth, with_log
+from conformance.targets.android.shim.base import ATTEMPTS
 from conformance.targets.android.shim.launcher import EncodedJob, Launcher, lost
-from conformance.targets.android.shim.process import ATTEMPTS
 from conformance.targets.protocol import Crash, Outcome, Status
 
 _HOLD_SECONDS = 5.0  # So long after an open outcome, the shim begins no more jobs.
 _HOLD_PER_CHECK = 10  # Or this many times as long as checking declines took, if that is longer.
+_LONG_HOLD_SECONDS = 30.0  # The shim holds after any decline, though with no service none is open.
 _TRANSIENT_PAUSES = (0.05, 0.2, 0.5)
 _REBOOTED = "the phone rebooted, and did so again when this case ran alone"
 _EXCUSED = (
@@ -57,24 +59,18 @@ class _Try:
     def is_declined(self) -> bool:
         return self.outcome.status is Status.DECLINED
 
-    @property
-    def is_open(self) -> bool:
-        """Whether the phone has to be asked again."""
-        is_unsure = self.outcome.status in (Status.DECLINED, Status.CRASHED, Status.LOST)
-        return is_unsure or bool(_transient_error(self.outcome))
-
 
 class Recovery:
     """Runs the batches of one accelerator."""
 
     def __init__(self, launcher: Launcher) -> None:
-        self._launcher, self._shim = launcher, launcher.shim
+        self._launcher, self._shim, self._backend = launcher, launcher.shim, launcher.backend
         self._health = DriverHealth(launcher)
-        self._hold_seconds = _HOLD_SECONDS
+        self._hold_seconds = _HOLD_SECONDS if self._backend.has_services else _LONG_HOLD_SECONDS
 
     @property
     def gone(self) -> str:
-        return self._shim.connection.gone or self._health.gone
+        return self._shim.gone or self._health.gone
 
     def run(self, jobs: Sequence[EncodedJob]) -> Generator[Outcome, None, None]:
         done = 0
@@ -91,12 +87,19 @@ class Recovery:
             for _ in jobs[done:]:
                 yield lost(error)
 
+    def _is_open(self, outcome: Outcome) -> bool:
+        """Whether the phone has to be asked again."""
+        if outcome.status is Status.DECLINED and self._backend.has_services:
+            return True
+        is_unsure = outcome.status in (Status.CRASHED, Status.LOST)
+        return is_unsure or bool(_transient_error(outcome)) or self._backend.needs_review(outcome)
+
     def _end_turn(self) -> None:
         with suppress(LinkError):
-            if self._shim.turn.is_held:
+            if self._shim.has_turn:
                 self._health.await_return()
         with suppress(LinkError):
-            self._shim.turn.release()
+            self._shim.end_turn()
 
     def _launch(self, jobs: Sequence[EncodedJob], first: int) -> Generator[Outcome, None, None]:
         """Yields the outcomes of one process: at least one, or else it raises LinkError."""
@@ -105,7 +108,7 @@ class Recovery:
         self._shim.retry(lambda: self._launcher.push(jobs))
         self._health.waiting_jobs = jobs[first:]
         self._health.await_return()
-        reboots, index = self._shim.connection.reboots, first
+        reboots, index = self._shim.reboots, first
         held: list[_Try] = []
         is_open = is_disconnected = False
         try:
@@ -115,7 +118,7 @@ class Recovery:
                         held.append(_Try(jobs[index], outcome, index - first))
                         self._health.note(jobs[index], outcome)
                         index += 1
-                        is_open |= held[-1].is_open
+                        is_open |= self._is_open(outcome)
                     elif held:
                         held[-1].is_survived = True
                         self._health.note_survival(held[-1].job, held[-1].outcome)
@@ -129,7 +132,7 @@ class Recovery:
         self._health.waiting_jobs = jobs[index:]
         yield from self._settled(held, reboots)
         if is_disconnected and index < len(jobs):
-            yield self._retry_transients(jobs[index], self._afresh(jobs[index], reboots))
+            yield self._finish(jobs[index], self._afresh(jobs[index], reboots))
 
     def _settled(self, held: list[_Try], reboots: int) -> Iterator[Outcome]:
         """Yields the final outcomes of what was held when a process ended."""
@@ -149,9 +152,10 @@ class Recovery:
                     raise link_error
                 outcome = self._final(each, is_suspect, has_culprit, reboots)
                 has_culprit |= outcome.status is Status.CRASHED
-                yield self._retry_transients(each.job, outcome)
+                yield self._finish(each.job, outcome)
             except LinkError as error:
-                is_unsure = each.is_open and each.outcome.status in (Status.DECLINED, Status.FAILED)
+                is_refusal = each.outcome.status in (Status.DECLINED, Status.FAILED)
+                is_unsure = is_refusal and self._is_open(each.outcome)
                 yield lost(error) if is_unsure else each.outcome
 
     def _has_died_quietly(self, held: list[_Try]) -> bool:
@@ -159,6 +163,8 @@ class Recovery:
         last = held[-1]
         if last.outcome.status in DEATHS:
             last.outcome = self._health.with_tombstones(last.outcome)
+        if not self._backend.has_services:
+            return False
         has_died = last.outcome.status not in DEATHS and bool(self._health.crashed_services())
         if declined := [each.job for each in held if each.is_declined]:
             self._health.await_return()
@@ -179,7 +185,7 @@ class Recovery:
         if status is Status.TIMED_OUT and first.others:
             return self._confirm(first, reboots)
         if status in (Status.LOST, Status.CRASHED) or (is_suspect and status not in DEATHS):
-            return self._afresh(first.job, self._shim.connection.reboots)
+            return self._afresh(first.job, self._shim.reboots)
         return first.outcome
 
     def _afresh(self, job: EncodedJob, reboots: int, may_excuse: bool = True) -> Outcome:
@@ -192,15 +198,15 @@ class Recovery:
     def _confirm(self, first: _Try, reboots: int, may_excuse: bool = True) -> Outcome:
         """Runs a job that crashed or hung again, alone."""
         if may_excuse and first.outcome.crash is Crash.SERVICE and self._shim.take_interruption():
-            outcome = self._afresh(first.job, self._shim.connection.reboots, may_excuse=False)
+            outcome = self._afresh(first.job, self._shim.reboots, may_excuse=False)
             if outcome.status is not Status.CRASHED:
-                _logger.warning(_EXCUSED, self._shim.connection.serial)
+                _logger.warning(_EXCUSED, self._shim.serial)
             return outcome
-        second = self._alone(first.job, self._shim.connection.reboots)
+        second = self._alone(first.job, self._shim.reboots)
         if second.status is Status.LOST:
             return first.outcome
         # A phone that shuts down stops its services first.
-        if second.status in DEATHS or self._shim.connection.reboots != reboots:
+        if second.status in DEATHS or self._shim.reboots != reboots:
             return replace(second, log=second.log or first.outcome.log)
         place = {0: "first in its process", 1: "after 1 other case"}.get(
             first.others, f"after {first.others:,} other cases"
@@ -208,15 +214,23 @@ class Recovery:
         story = f"at {first.outcome.stage}, {place}: {first.outcome.message}"
         return with_log(replace(second, first_try=story), first.outcome.log)
 
+    def _finish(self, job: EncodedJob, outcome: Outcome) -> Outcome:
+        def run(data: bytes) -> Outcome:
+            return self._shim.retry(lambda: self._launcher.run_aside([job._replace(data=data)]))[0]
+
+        outcome = self._retry_transients(job, outcome)
+        needs_review = self._backend.needs_review(outcome)
+        return self._backend.review(job.source, outcome, run) if needs_review else outcome
+
     def _retry_transients(self, job: EncodedJob, outcome: Outcome) -> Outcome:
         for retries, seconds in enumerate(_TRANSIENT_PAUSES):
             error = _transient_error(outcome)
             # An endless loop rightly misses its deadline, and takes seconds to do so each time.
             is_retried = retries and error is ErrorKind.MISSED_DEADLINE
-            if not error or (is_retried and self._launcher.backend.may_miss_deadline(job.source)):
+            if not error or (is_retried and self._backend.may_miss_deadline(job.source)):
                 break
-            self._shim.connection.pause(seconds)
-            again = self._afresh(job, self._shim.connection.reboots)
+            self._shim.pause(seconds)
+            again = self._afresh(job, self._shim.reboots)
             outcome = replace(again, first_try=outcome.first_try or again.first_try)
         return outcome
 
@@ -228,7 +242,7 @@ class Recovery:
             except DisconnectedError as error:
                 cut, stage = error, self._launcher.last_stage
             self._shim.restore()
-            if self._shim.connection.reboots - reboots > 1:
+            if self._shim.reboots - reboots > 1:
                 # Its last records may have gone down with the phone.
                 stage = stage if stage and stage is not Stage.BUILD else Stage.SUPPORT
                 return Outcome(Status.CRASHED, stage, message=_REBOOTED, crash=Crash.REBOOT)

@@ -13,7 +13,7 @@ typedef struct {
     void (*list)(void);
 
     // Chooses the device for run_job and wait. An empty name leaves that choice to the runtime.
-    // Returns LOST if the runtime has no such device.
+    // Returns LOST if the runtime has no such device. It is NULL if each job names its own device.
     Result (*open_device)(Bytes name);
 
     // Reads the rest of a job from `parser`, runs it, and sends the records between JOB and DONE.
@@ -21,5 +21,6 @@ typedef struct {
     Result (*run_job)(Job *job, Parser *parser, const char *batch_path);
 
     // Blocks until the device's driver is alive. Returns UNAVAILABLE if the runtime can't tell.
+    // It is NULL if the drivers run in the shim's own process.
     Result (*wait)(void);
 } Backend;

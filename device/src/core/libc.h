@@ -1,5 +1,5 @@
 // Declares all that the shim takes from bionic. The build makes a stub libc.so of these names.
-// Keep to calls whose structs and constants are the same in glibc, where the tests run the shim.
+// Keep to calls whose structs and constants are the same in glibc, for which it is built too.
 #pragma once
 
 #include <stdbool.h>
@@ -38,6 +38,7 @@ struct dirent {
 extern void *stdout;
 
 _Noreturn void __libc_init(void *stack, void *on_exit, int main(int, char **), void *structors);
+_Noreturn void __libc_start_main(int main(int, char **), int argc, char **argv, void *init, ...);
 _Noreturn void _exit(int status);
 int *__errno(void);
 

@@ -4,13 +4,18 @@
 //     shim BACKEND LOG LIBRARY run BATCH FIRST_JOB MILLISECONDS_PER_JOB [HOLD_MILLISECONDS]
 //     shim BACKEND LOG LIBRARY wait ACCELERATOR MILLISECONDS
 #include "io.h"
+#include "litert/backend.h"
 #include "log.h"
 #include "nnapi/backend.h"
 #include "record.h"
 #include "supervisor.h"
 #include "worker.h"
 
-static const Backend *const BACKENDS[] = {&NNAPI_BACKEND};
+static const Backend *const BACKENDS[] = {
+    &NNAPI_BACKEND,
+    &LITERT_CLASSIC_BACKEND,
+    &LITERT_COMPILED_BACKEND,
+};
 
 // The greeting is the same in every version, so that any host can tell that it has the wrong shim.
 static void greet(void) {
@@ -27,6 +32,7 @@ static const Backend *backend_named(const char *name) {
 }
 
 static Result wait_for_driver(const Backend *backend, const char *device) {
+    if (!backend->wait) return UNAVAILABLE("this runtime has no driver to wait for");
     TRY(backend->open_device((Bytes){strlen(device), (const uint8_t *)device}));
     return backend->wait();
 }

@@ -8,7 +8,7 @@ typedef struct {
     Status status;
     uint32_t code;        // FAILED: the runtime's error code. DECLINED: an operation's index.
     const char *text;     // FAILED: the function that failed, if any. Otherwise the reason.
-    bool is_driver_dead;  // The driver's own process has died, so the batch ends here.
+    bool is_driver_dead;  // The driver has died or may be damaged, so the batch ends here.
 } Result;
 
 #define NO_MEMORY "the phone has no memory for this model"

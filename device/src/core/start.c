@@ -1,11 +1,15 @@
-// Defines the entry point, which hands the initial stack to bionic, as the NDK's crtbegin would.
+// Defines the entry point, which hands the initial stack to the C library, as crt1.o would.
 #include "libc.h"
 
 int main(int argc, char **argv);
 
-__attribute__((used, visibility("hidden"))) void start_main(void *stack) {
+__attribute__((used, visibility("hidden"))) void start_main(long *stack) {
+#ifdef __ANDROID__
     static void *no_constructors[6];
     __libc_init(stack, NULL, main, no_constructors);
+#else
+    __libc_start_main(main, stack[0], (char **)(stack + 1), NULL, NULL, NULL, stack);
+#endif
 }
 
 __asm__(".text\n.globl _start\n.type _start, %function\n_start:\n"

@@ -23,7 +23,7 @@ static void open_device(const Backend *backend, int batch) {
     uint32_t size = read_word(batch);
     uint8_t *name = read_bytes(batch, size);
     if (!name) fatal("the phone is out of memory", NULL);
-    Result result = backend->open_device((Bytes){size, name});
+    Result result = backend->open_device ? backend->open_device((Bytes){size, name}) : OK;
     free(name);
     if (result.status != STATUS_OK) fatal(result.text, NULL);
 }

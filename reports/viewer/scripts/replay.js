@@ -9,7 +9,7 @@ function replayCommands({ target, mode }, path) {
 function exportCommands({ target, mode }, path) {
   const pinned = target.replay.filter(([flag]) => flag === "--accelerator");
   const options = [["--format", "c"], ...pinned, ["--mode", mode], ["--out", "repro"]];
-  const isDriver = !["reference", "litert"].includes(target.kind);
+  const isDriver = !["reference", "litert", "litert_on_device"].includes(target.kind);
   return (
     path && isDriver && box("export", commands("Write a C program for its vendor", "export", target, path, options))
   );

@@ -3,6 +3,7 @@ const KINDS = {
   reference: "host only",
   simulated: "simulated",
   litert: "LiteRT on the host",
+  litert_on_device: "LiteRT",
   android_cpu: "Android's CPU, not an accelerator",
   unpinned: "unpinned: the CPU may have answered",
 };

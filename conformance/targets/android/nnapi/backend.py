@@ -39,11 +39,13 @@ class NnapiBackend(Backend):
         self.library = support_library or "libneuralnetworks.so"
 
     def advice(self, abi: str) -> str:
+        """Returns what the user can do if the runtime doesn't start."""
         if self._support_library:
-            return f"Give --nnapi-library the path on the phone of an NNAPI library for {abi}."
-        return "Use a phone whose NNAPI works, or name a vendor's library with --nnapi-library."
+            return f"Give --nnapi-library the path on the device of an NNAPI library for {abi}."
+        return "Test its LiteRT with --litert, or name a vendor's NNAPI with --nnapi-library."
 
     def discover(self, records: RecordReader, phone: Identity, api_level: int) -> list[Accelerator]:
+        """Reads the reply to the shim's `list`, and completes `phone` for each accelerator."""
         devices: list[Record] = []
         level, can_pin = None, 0
         while (record := records.read()).kind != RecordKind.END:
@@ -75,6 +77,12 @@ class NnapiBackend(Backend):
 
     def error_of(self, code: int) -> Error:
         return error_of(code) if code else Error(ErrorKind.OTHER, "NO_ERROR")
+
+    def explain_decline(self, job: Job, declined: Outcome, code: int, text: str) -> Outcome:
+        operations = job.model.main.operations
+        if code >= len(operations):
+            raise ProtocolError("there is no such status or operation")
+        return replace(declined, message=f"the accelerator declined {operations[code].name}")
 
     def explain_failure(self, job: Job, failed: Outcome, error: Error, function: str) -> Outcome:
         message = f"{function} returned {error}" if function else _HIDDEN_FAILURE

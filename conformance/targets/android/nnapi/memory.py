@@ -1,43 +1,23 @@
 """Decides where a job's tensors lie in the phone's memory, and names those a driver overran."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from conformance.choices import Mode
 from conformance.model import Array, Operand, Storage
 from conformance.targets.android.backend import GuardViolation, buffer_size
+from conformance.targets.android.shim.memory import (
+    GUARD_BYTES,
+    Pool,
+    Region,
+    describe_near,
+    executions_of,
+)
 from conformance.targets.android.shim.records import ProtocolError
-from conformance.targets.protocol import Job, Repeat, in_role
+from conformance.targets.protocol import Job, in_role
 
-GUARD_BYTES = 4096  # A page: more than any vector or tile, and it keeps what follows aligned.
 _PACKED_GUARD_BYTES = 64
 _PREFERRED_ALIGNMENT = 64  # The most that NNAPI asks for by default.
 _MAX_BYTES_COPIED_AT_ONCE = 128  # NNAPI keeps only a pointer to a larger constant.
-
-
-class Region(NamedTuple):
-    pool: int
-    offset: int
-    size: int
-
-
-@dataclass
-class Pool:
-    """A Pool is one piece of memory. In a guarded one, the shim checks all but the tensors."""
-
-    index: int
-    is_shared: bool
-    is_guarded: bool
-    used: int = 0
-
-    @property
-    def size(self) -> int:
-        return max(self.used + GUARD_BYTES * self.is_guarded, 1)
-
-
-def executions_of(job: Job) -> list[Repeat]:
-    return [Repeat(job.inputs, job.outputs), *job.repeats]
 
 
 class Layout:
@@ -109,19 +89,7 @@ def describe_violation(job: Job, violation: GuardViolation) -> str:
     """Puts a guard violation into words, with the name of the nearest tensor."""
     if violation.execution > len(job.repeats):
         raise ProtocolError("there is no such execution")
-    nearby = [each for each in _tensors(job, violation.execution) if each[1].pool == violation.pool]
-    if not nearby:
-        raise ProtocolError("there is no such pool")
-    name, region = min(nearby, key=lambda tensor: _distance(violation, tensor[1]))
-    amount = _bytes(violation.changed)
-    before, after = region.offset - violation.first, violation.first - region.offset - region.size
-    if before > 0:
-        return f"wrote {amount} outside {name}, from {_bytes(before)} before its start"
-    if after >= 0:
-        return f"wrote {amount} past the end of {name}" + f", {_bytes(after)} on" * bool(after)
-    if name.startswith("output"):
-        return f"wrote {amount} of {name} after the execution had ended"
-    return f"changed {amount} of {name}"
+    return describe_near(_tensors(job, violation.execution), violation)
 
 
 def _tensors(job: Job, execution: int) -> Iterator[tuple[str, Region]]:
@@ -136,13 +104,3 @@ def _tensors(job: Job, execution: int) -> Iterator[tuple[str, Region]]:
             yield in_role("input", operand.name), region
     for (graph, index), region in layout.constants.items():
         yield in_role("constant", graph.operands[index].name), region
-
-
-def _distance(violation: GuardViolation, region: Region) -> int:
-    """Returns how far the nearer end of the changes is from a region: 0 inside, 1 beside it."""
-    last = region.offset + region.size - 1
-    return min(max(0, end - last, region.offset - end) for end in (violation.first, violation.last))
-
-
-def _bytes(count: int) -> str:
-    return "1 byte" if count == 1 else f"{count:,} bytes"

@@ -11,8 +11,8 @@ from conformance.model import Graph
 from conformance.runtimes.base import Stage
 from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
 from conformance.targets.android.backend import Accelerator, Backend
+from conformance.targets.android.shim.base import Shim
 from conformance.targets.android.shim.outcome import STATUSES, OutcomeReader
-from conformance.targets.android.shim.process import Shim
 from conformance.targets.android.shim.records import PROTOCOL_VERSION, ProtocolError, RecordKind
 from conformance.targets.protocol import Job, Outcome, Status
 

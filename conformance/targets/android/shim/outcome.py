@@ -121,12 +121,11 @@ class OutcomeReader:
 
     def _done(self, record: Record) -> Outcome:
         (number, code), text = record.words(2), record.text(after_words=2)
-        operations = self._job.model.main.operations
         match status := STATUSES.get(number):
             case Status.COMPUTED:
-                return self._computed()
-            case Status.DECLINED if code < len(operations):
-                return self.outcome(status, f"the accelerator declined {operations[code].name}")
+                return self._computed(text)
+            case Status.DECLINED:
+                return self._backend.explain_decline(self._job, self.outcome(status), code, text)
             case Status.FAILED:
                 error = self._backend.error_of(code)
                 return self._backend.explain_failure(self._job, self.outcome(status), error, text)
@@ -134,7 +133,7 @@ class OutcomeReader:
                 return self.outcome(status, text)
         raise ProtocolError("there is no such status or operation")
 
-    def _computed(self) -> Outcome:
+    def _computed(self, text: str) -> Outcome:
         first, *later = self._executions
         if self.stage != Stage.EXECUTE or len(later) != len(self._job.repeats):
             raise ProtocolError("an execution is missing")
@@ -144,7 +143,7 @@ class OutcomeReader:
             too_small = self._backend.runtime.error(ErrorKind.BUFFER_TOO_SMALL)
             return replace(self.outcome(Status.FAILED, str(error)), error=too_small)
         repeats = list(map(self._repeated, later))
-        return replace(self.outcome(Status.COMPUTED), outputs=outputs, repeats=repeats)
+        return replace(self.outcome(Status.COMPUTED, text), outputs=outputs, repeats=repeats)
 
     def _repeated(self, execution: OutputCollector) -> RepeatOutcome:
         if not execution.code:

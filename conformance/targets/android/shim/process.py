@@ -2,23 +2,19 @@
 
 import re
 import shlex
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-from conformance.errors import DeviceError
-from conformance.resources import SHIMS
-from conformance.targets.android.adb.connection import WAIT_SECONDS, Connection
-from conformance.targets.android.adb.link import DisconnectedError, Link, LinkError
+from conformance.targets.android.adb.connection import Connection
+from conformance.targets.android.adb.link import DisconnectedError, Link
 from conformance.targets.android.backend import Backend
+from conformance.targets.android.shim.base import LIBRARIES, Shim, program_for
 from conformance.targets.android.shim.folders import PARENT, Folder, Turn, sweep
 from conformance.targets.android.shim.records import RecordReader
 
 ABIS = ("arm64-v8a", "armeabi-v7a", "x86_64", "x86")
 FIRST_API_LEVEL = 27  # The shim is built for this one.
-ATTEMPTS = 5  # A step is tried so many times, if the link drops each time.
 # $since is in seconds. `timeout` is for a phone whose logd is down.
 _READ_CRASHES = (
     "timeout 10 logcat -b crash -v threadtime -t $since -s libc:F DEBUG:F 2>&1 | tail -c 200000"
@@ -27,35 +23,41 @@ _MAX_TOMBSTONES, _MAX_CHARACTERS = 5, 8192  # The signal and the backtrace come 
 _STARS = "*** *** ***"
 _VENDORS = ("/vendor/", "/odm/")
 
-_T = TypeVar("_T")
 
-
-class Shim:
-    """A Shim runs one process at a time, of any backend. `retry` restores a dropped link."""
+class PhoneShim(Shim):
+    """A PhoneShim is reached over adb, and takes turns with other runs on its phone."""
 
     def __init__(self, link: Link) -> None:
+        super().__init__(link.serial)
         self.connection = Connection(link)
         self._folder = Folder()
-        self.turn = Turn(self.connection, self._folder)
-        self._interrupted_until = 0.0
-        self._program: Path | None = None
+        self._turn = Turn(self.connection, self._folder)
+        self._files: dict[str, Path] = {}
         self._needs_push = False
-        self._running: RecordReader | None = None
-        self.contents: dict[str, object] = {}
-        """Holds the caller's note of each file's contents, while the file is surely there."""
 
-    def install(self, abi: str) -> None:
-        """Sweeps up after dead runs, and copies the shim for this ABI into a new folder."""
-        self._program = SHIMS / abi / "shim"
-        if not self._program.is_file():
-            raise DeviceError(
-                f"{self._program} is missing. Install nnapi-conformance again to build it."
-            )
+    def install(self, abi: str, libraries: Mapping[str, Path]) -> None:
+        self._files = {f"{LIBRARIES}/{name}": path for name, path in libraries.items()}
+        self._files["shim"] = program_for(abi)
         if self.retry(lambda: sweep(self.connection)):
             self.note_interruption()
         self._folder.claim()
         self._needs_push = True
         self.retry(self._make_ready)
+
+    @property
+    def gone(self) -> str:
+        return self.connection.gone
+
+    @property
+    def reboots(self) -> int:
+        return self.connection.reboots
+
+    @property
+    def has_turn(self) -> bool:
+        return self._turn.is_held
+
+    def pause(self, seconds: float) -> None:
+        self.connection.pause(seconds)
 
     def path_of(self, name: str) -> str:
         return f"{self._folder.path}/{name}"
@@ -65,20 +67,13 @@ class Shim:
         self._copy(local, name)
 
     def take_turn(self) -> bool:
-        """Waits for this run's turn, and tells whether another run has had the phone meanwhile."""
         self._make_ready()
-        if was_used := self.turn.take():
+        if was_used := self._turn.take():
             self.note_interruption()
         return was_used
 
-    def note_interruption(self) -> None:
-        """Notes that a service may have lost a client in the middle of a job."""
-        self._interrupted_until = time.monotonic() + WAIT_SECONDS.value
-
-    def take_interruption(self) -> bool:
-        """Whether there was a recent interruption. Each explains only one death of a service."""
-        until, self._interrupted_until = self._interrupted_until, 0.0
-        return time.monotonic() < until
+    def end_turn(self) -> None:
+        self._turn.release()
 
     @contextmanager
     def launch(
@@ -91,17 +86,16 @@ class Shim:
         self._make_ready()
         if in_turn:
             self.take_turn()
-        check = f"[ -e {self.turn.ticket_path} ] || exit; " if in_turn else ""
+        check = f"[ -e {self._turn.ticket_path} ] || exit; " if in_turn else ""
         # A file has the process id even if we are interrupted before any reply.
         note = f"echo $$ $EPOCHREALTIME >{self.path_of('pid')}"
-        words = [self.path_of("shim"), backend.name, self.path_of("log"), backend.library]
-        command = " ".join(map(_quoted, [*words, *arguments]))
-        with closing(self.connection.stream(f"{check}{note}; exec {command}")) as chunks:
-            self._running = records = RecordReader(chunks)
-            records.read_greeting()
-            yield records
-            with suppress(LinkError):
-                records.finish()
+        folder = self.path_of(LIBRARIES)
+        paths = "".join(
+            f"export {name}={folder}${{{name}:+:${name}}}; " for name in backend.search_paths
+        )
+        command = " ".join(map(_quoted, [*self._command(backend), *arguments]))
+        with closing(self.connection.stream(f"{check}{note}; {paths}exec {command}")) as chunks:
+            yield from self._records(chunks)
 
     def tombstones(self, backend: Backend) -> dict[str, str]:
         """Returns, by program, the last crash report that logcat has had since the last launch.
@@ -121,20 +115,10 @@ class Shim:
     def restore(self) -> None:
         """Reconnects. All files are then pushed again, as a reboot can lose or truncate them."""
         self.contents.clear()
-        self._needs_push, self.turn.is_held = True, False
+        self._needs_push, self._turn.is_held = True, False
         self.connection.restore()
 
-    def retry(self, step: Callable[[], _T]) -> _T:
-        """Does a step, and does it again on a restored link each time that the link drops."""
-        for _ in range(ATTEMPTS - 1):
-            try:
-                return step()
-            except DisconnectedError:
-                self.restore()
-        return step()
-
     def close(self) -> None:
-        """Removes the folder, or leaves that to a later run. Any thread may call it."""
         self._folder.release(is_removed=self.connection.close(self._folder.remove_command))
 
     def _make_ready(self) -> None:
@@ -143,20 +127,21 @@ class Shim:
             self.note_interruption()
             self.connection.run(self._folder.kill_command)
         self._running = None
-        if self._needs_push and self._program:
-            self.connection.run(f"mkdir -p {self._folder.path}")
+        if self._needs_push and self._files:
+            self.connection.run(f"mkdir -p {self.path_of(LIBRARIES)}")
+            for name, path in self._files.items():
+                self._copy(path, name)
             # Windows has no executable bit for the push to carry over.
-            self.connection.run(f"chmod 700 {self._copy(self._program, 'shim')}")
+            self.connection.run(f"chmod 700 {self.path_of('shim')}")
         self._needs_push = False
 
-    def _copy(self, local: Path, name: str) -> str:
+    def _copy(self, local: Path, name: str) -> None:
         self.contents.pop(name, None)
         try:
             self.connection.push(local, self.path_of(name))
         except DisconnectedError as error:
             advice = f"Free some space in {PARENT}."
             raise DisconnectedError(f"can't copy to the phone ({error}). {advice}") from None
-        return self.path_of(name)
 
 
 def _quoted(argument: str | bytes) -> str:

@@ -12,7 +12,7 @@ from conformance.targets.android.backend import Accelerator
 from conformance.targets.android.nnapi.backend import NnapiBackend
 from conformance.targets.android.phone import AndroidTarget
 from conformance.targets.android.shim.launcher import Launcher
-from conformance.targets.android.shim.process import Shim
+from conformance.targets.android.shim.process import PhoneShim
 from conformance.targets.android.shim.records import PROTOCOL_VERSION, RecordKind
 from conformance.targets.protocol import Identity, Kind, Repeat
 from tests.targets.android.jobs import X, Y, binary, statuses, with_operand
@@ -50,7 +50,9 @@ GOOD = START + SHAPE + DATA + DONE
 
 def outcomes_of(reply, *jobs):
     identity = Identity("phone/npu", Kind.ACCELERATOR, "phone", runtime_level=8)
-    launcher = Launcher(Shim(ScriptedLink(reply)), NnapiBackend(), Accelerator(identity, b"npu"))
+    launcher = Launcher(
+        PhoneShim(ScriptedLink(reply)), NnapiBackend(), Accelerator(identity, b"npu")
+    )
     return list(AndroidTarget(launcher).run(jobs or [binary()], 1))
 
 
