@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.cases import Case
-from conformance.choices import Mode
 from conformance.cli.terminal import columns
 from conformance.errors import ConformanceError
 from conformance.model import Array, Graph, format_shape
 from conformance.reference.inspection import Inspection, Lifetime, given_bytes, steps
-from conformance.runtimes.litert import LITERT
+from conformance.runtimes.litert import litert_gap
 
 HEADINGS = ("tensor", "role", "type", "shape", "bytes", "first use", "last use", "output")
 
@@ -30,8 +29,8 @@ def describe_case(case: Case) -> Iterator[str]:
         return
     given, results = given_bytes(case.model, case.inputs), inspection.peak_bytes
     yield f"\n{case.nnapi_gap}" if case.nnapi_gap else f"\nfeature level: {case.feature_level}"
-    if litert_gap := LITERT.why_not(case, Mode.SYNC, None):
-        yield litert_gap
+    if gap := litert_gap(case):
+        yield gap
     yield f"peak memory: {given + results} bytes ({given} given, {results} computed)"
 
 

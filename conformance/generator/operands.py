@@ -35,9 +35,12 @@ from conformance.ops.framework.types import (
     INT64,
     PER_CHANNEL,
     QUANT4,
+    QUANT8_SIGNED,
+    QUANT8_SYMM,
 )
 from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.plan import RandomPlan, TensorRequest
+from conformance.runtimes.litert_differences import ONE_SCALE, WEIGHTS
 
 REUSE_CHANCE = 0.5
 """The chance that an input is a tensor of the graph, where one fits, and not a new one."""
@@ -213,6 +216,11 @@ class TensorFiller:
             dim = plan.channel_dims.get(slot.name, slot.channel_dim)
             dim = plan.between(0, reals.ndim - 1) if dim is None else dim
             return per_channel_quantization(plan, type_, reals, dim)
+        is_weights = self.op.name in WEIGHTS and slot.name != plan.lead
+        if not plan.for_nnapi and type_ is QUANT8_SIGNED and is_weights:
+            return quantization_for(plan, QUANT8_SYMM, reals)  # LiteRT's have no zero point.
+        if not plan.for_nnapi and lead and lead.scale and self.op.name in ONE_SCALE:
+            return lead.quantization
         may_share = self._is_peer(slot) and slot.name not in plan.domains
         if may_share and lead and lead.type is type_ and lead.scale and plan.chance(0.4):
             return similar_quantization(plan, type_, lead.quantization)

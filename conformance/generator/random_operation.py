@@ -18,6 +18,7 @@ from conformance.ops.random.plan import RandomPlan
 from conformance.reference import Executor
 from conformance.reference.inference import declared_shape
 from conformance.reference.validation import UNKNOWN_SHAPES_LEVEL
+from conformance.runtimes.litert_differences import ONE_SCALE, difference
 
 
 class _Unrounded(Arithmetic):
@@ -65,7 +66,7 @@ def add_random_operation(
     # An instance caches what it has read, so make a new one.
     op = kind(inputs, outputs, for_nnapi=for_nnapi)
     op.check_quantization()
-    plan.require(op.level_for_arguments() <= level)
+    plan.require(op.level_for_arguments() <= level and (for_nnapi or not difference(op)))
     plan.require(not like or outputs[0].quantization == like.quantization)
 
     nondeterministic = op.nondeterminism([value.data for value in outputs])
@@ -126,6 +127,8 @@ def _compute(
 
 def _any_quantization(plan: RandomPlan, op: Op, output: Value, reals: Array) -> Quantization:
     peers = [tensor.quantization for tensor in op.input_tensors if tensor.type is output.type]
+    if peers and not plan.for_nnapi and op.name in ONE_SCALE:
+        return peers[0]
     if peers and not op.is_dot_product and plan.chance(0.3):
         return similar_quantization(plan, output.type, peers[0])
     return quantization_for(plan, output.type, reals, above=op.lowest_output_scale())

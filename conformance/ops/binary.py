@@ -22,6 +22,7 @@ from conformance.ops.framework.types import (
     QUANT16_SYMM,
     QUANTIZED,
     UINT32,
+    usual_weights,
 )
 from conformance.ops.random.plan import POSITIVE
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows
@@ -90,6 +91,7 @@ class Add(FusedBinary, name="ADD", code=0):
 class Sub(FusedBinary, name="SUB", code=36, since=2):
     """Subtracts the second tensor from the first. An integer that overflows is unspecified."""
 
+    litert_types = (QUANT16_SYMM, INT64)
     late_types = {QUANT8: 3, INT32: 4}
 
     def combine(self, a: Array, b: Array) -> Reals:
@@ -223,7 +225,7 @@ class Prelu(Op, name="PRELU", code=71, since=3):
     elementwise = True
 
     input = Input()
-    alpha = Input()
+    alpha = Input(usual_weights)
     output = Output()
 
     def shapes(self) -> Shape:
@@ -236,4 +238,5 @@ class Prelu(Op, name="PRELU", code=71, since=3):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         randomize_broadcast(p, "input", "alpha")
+        p.require(p.lead == "input" or p.main is not QUANT16_SYMM)
         p.domains["alpha"] = p.pick(((0, 1), (-2, 2)))

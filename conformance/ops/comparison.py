@@ -1,21 +1,23 @@
 """Defines element-wise comparisons. Quantized tensors are compared by their real values."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
-from conformance.model import Array
+from conformance.model import Array, OperandType
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic
 from conformance.ops.binary import Binary
 from conformance.ops.framework.slots import Output
 from conformance.ops.framework.types import (
     BOOL,
     FLOATS,
+    INT16,
     INT32,
     INT64,
-    INTEGERS,
     QUANT8S,
     QUANT16_SYMM,
+    UINT8,
 )
 from conformance.ops.intervals.bounds import Bounds
 
@@ -25,7 +27,7 @@ RESCALING_STEPS = 1 / 256
 
 class Comparison(Binary):
     types = (*FLOATS, *QUANT8S, INT32, BOOL)
-    litert_types = (QUANT16_SYMM, *INTEGERS)
+    litert_types: ClassVar[Sequence[OperandType]] = (INT64,)
     is_exact = True
     relation: ClassVar[np.ufunc]
 
@@ -54,18 +56,21 @@ class Comparison(Binary):
 class Equal(Comparison, name="EQUAL", code=48, since=3):
     """Where a == b. Each quantized tensor may have its own scale."""
 
+    litert_types = (QUANT16_SYMM, INT64, INT16, UINT8)
     relation = np.equal
 
 
 class NotEqual(Comparison, name="NOT_EQUAL", code=68, since=3):
     """Where a != b. Each quantized tensor may have its own scale."""
 
+    litert_types = (QUANT16_SYMM, INT64)
     relation = np.not_equal
 
 
 class Less(Comparison, name="LESS", code=58, since=3):
     """Where a < b. False is less than true, and each quantized tensor may have its own scale."""
 
+    litert_types = (INT64, INT16)
     relation = np.less
 
 
@@ -84,4 +89,5 @@ class Greater(Comparison, name="GREATER", code=53, since=3):
 class GreaterEqual(Comparison, name="GREATER_EQUAL", code=54, since=3):
     """Where a >= b. False is less than true, and each quantized tensor may have its own scale."""
 
+    litert_types = (INT64, INT16)
     relation = np.greater_equal

@@ -223,4 +223,5 @@ def _declaration_complexity(operand: Operand) -> int:
     scale, zero_point, channel_scales, *_ = operand.quantization
     scales = sum(map(_number_complexity, shortest([scale, *channel_scales])))
     has_unknown_shape = not (operand.omitted or operand.is_fully_specified)
-    return scales + bool(zero_point) + has_unknown_shape + (operand.storage is Storage.SHARED)
+    storage = (operand.storage is Storage.SHARED) + bool(operand.sparse_block)
+    return scales + bool(zero_point) + has_unknown_shape + storage

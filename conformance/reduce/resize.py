@@ -5,6 +5,7 @@ dependencies. Instead, the repair asks the operations' own rules what is wrong, 
 inputs of the one that complains in each way that one size may depend on another.
 """
 
+import math
 from collections.abc import Iterator, Set
 from typing import NamedTuple, TypeAlias
 
@@ -56,9 +57,19 @@ class Cut(NamedTuple):
     def of_operand(self, operand: Operand, axis: int, size: int) -> Operand:
         """Applies the cut to an operand's declared shape, constant value and channel scales."""
         kept, quantization = self._kept(size), operand.quantization
-        if quantization.channel_scales and quantization.channel_dim == axis:
+        if quantization.block_size and operand.shape:
+            # Blocks that the cut splits become shorter. Each keeps its first value's scale.
+            each = np.take(quantization.scales(operand.shape), kept, axis)
+            block = math.gcd(quantization.block_size, each.shape[-1])
+            scales = tuple(each[..., ::block].ravel().tolist())
+            quantization = quantization._replace(channel_scales=scales, block_size=block)
+            operand = operand._replace(quantization=quantization)
+        elif quantization.channel_scales and quantization.channel_dim == axis:
             scales = tuple(np.take(quantization.channel_scales, kept).tolist())
             operand = operand._replace(quantization=quantization._replace(channel_scales=scales))
+        if sparse := operand.sparse_block:
+            sparse = resized(sparse, axis, math.gcd(sparse[axis], self.new))
+            operand = operand._replace(sparse_block=sparse)
         if operand.value is not None:
             operand = operand._replace(value=operand.value.take(kept, axis))
         if operand.shape and operand.shape[axis]:

@@ -19,7 +19,7 @@ from conformance.results import Result
 from conformance.results.records import BASELINE_SAYS
 from conformance.runner.options import RunOptions
 from conformance.runner.workers import Workers
-from conformance.runtimes.litert import LITERT
+from conformance.runtimes.litert import litert_gap
 from conformance.targets.protocol import Identity
 
 FILES_AHEAD = 64  # Files differ widely in size, and what comes back for each is small.
@@ -46,7 +46,7 @@ class CaseRef(NamedTuple):
         is_smoke = "smoke" in map(str.lower, case.tags)
         ops, type_ = tuple(case.model.operation_names), sys.intern(case.type_name)
         facts = ops, type_, is_smoke, case.expect_error, case.byte_size
-        gaps = sys.intern(case.nnapi_gap), sys.intern(LITERT.why_not(case, Mode.SYNC, None))
+        gaps = sys.intern(case.nnapi_gap), sys.intern(litert_gap(case))
         return cls(case.id, case.location, *facts, *gaps, spool, offset)
 
     def skipped(self, target: Identity, mode: Mode, rule: str) -> Result:

@@ -3,6 +3,7 @@
 from conformance.choices import Mode
 from conformance.model import Model
 from conformance.runtimes.base import CaseFacts, Error, ErrorKind, Runtime, Stage
+from conformance.runtimes.litert_differences import first_difference
 
 NOT_IN_LITERT = frozenset(
     {
@@ -44,3 +45,8 @@ class LiteRt(Runtime):
 
 
 LITERT = LiteRt()
+
+
+def litert_gap(case: CaseFacts) -> str:
+    """Says why LiteRT can't express a case, as far as that shows before it is exported."""
+    return LITERT.why_not(case, Mode.SYNC, None) or first_difference(case.model)

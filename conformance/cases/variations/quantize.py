@@ -16,7 +16,7 @@ from conformance.ops import Arithmetic, Op, Tensor
 from conformance.ops.framework.params import Activation
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import Inputs, TensorSlot
-from conformance.ops.framework.types import BIASES, BOOL, QUANT8, QUANT8S
+from conformance.ops.framework.types import BIASES, BOOL, QUANT8, QUANT8_SIGNED, QUANT8S
 from conformance.ops.moving import Element
 from conformance.ops.recurrent.lstm import UnidirectionalLstm
 from conformance.reference import Executor
@@ -43,7 +43,10 @@ def quantized(case: Case, target: OperandType) -> Case:
             group = groups.get(key, [key])
             lows, highs = zip(*(ranges[member] for member in group), strict=True)
             is_narrow = not weights.isdisjoint(group)
-            quantization = _covering(min(lows), max(highs), operand.type, is_narrow=is_narrow)
+            low, high = min(lows), max(highs)
+            if is_narrow and case.nnapi_gap and operand.type is QUANT8_SIGNED:
+                low, high = min(low, -high), max(-low, high)  # LiteRT's have no zero point.
+            quantization = _covering(low, high, operand.type, is_narrow=is_narrow)
             operands[key] = operand._replace(quantization=quantization)
     return with_rules_applied(case, operands, groups)
 

@@ -84,8 +84,13 @@ def int4(case: Case) -> Case:
 
 
 def sparse(case: Case) -> Case:
-    """Prunes the smaller half of constant weights, in the blocks that LiteRT's kernels use."""
-    changed = {}
+    """Prunes the smaller half of constant weights, in the blocks that LiteRT's kernels use.
+
+    Int8 weights are first made symmetric, as what a sparse tensor leaves out is a stored 0.
+    """
+    asymmetric = (each for each in _weights(case, QUANT8_SIGNED) if each.op.is_dot_product)
+    if changed := {id(each.operand): _fitted(each, QUANT8_SIGNED) for each in asymmetric}:
+        case, changed = with_rules_applied(case, changed, {}), {}
     for _, _, op in edit.op_instances(case.model):
         weights = op.input_tensors[1].operand if op.is_dot_product else None
         if weights and weights.value is not None and not weights.quantization.zero_point:

@@ -37,6 +37,7 @@ def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
     graph = candidate.graph
     yield Edit("relaxed", partial(replace, relaxed=False))
     yield Edit("storage", _with_copied_constants)
+    yield Edit("sparse", _with_dense_constants)
     yield Edit("shapes", _with_known_shapes)
     for operation in graph.operations:
         yield from _for_operation(candidate, operation)
@@ -164,6 +165,11 @@ def _with_copied_constants(candidate: Candidate) -> Candidate:
     return candidate.with_graph(operands=tuple(operands))
 
 
+def _with_dense_constants(candidate: Candidate) -> Candidate:
+    operands = (each._replace(sparse_block=None) for each in candidate.graph.operands)
+    return candidate.with_graph(operands=tuple(operands))
+
+
 def _with_known_shapes(candidate: Candidate) -> Candidate:
     """Declares every shape, except those that depend on computed values."""
     written = writes(candidate.graph)
@@ -174,7 +180,8 @@ def _with_known_shapes(candidate: Candidate) -> Candidate:
 
 def _rounder_quantizations(old: Quantization) -> Iterator[Quantization]:
     def scaled(change: Callable[[float], float]) -> Quantization:
-        scale, *scales = (float(np.float32(s and change(s))) for s in (old.scale, *old[2]))
+        stored = np.float16 if old.block_size else np.float32
+        scale, *scales = (float(stored(s and change(s))) for s in (old.scale, *old[2]))
         return old._replace(scale=scale, channel_scales=tuple(scales))
 
     for new in (old, scaled(lambda _: 1), scaled(lambda scale: float(f"{scale:.1g}"))):

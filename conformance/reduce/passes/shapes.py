@@ -49,7 +49,7 @@ def _shrunk(index: int, axis: int, cut: Cut, candidate: Candidate) -> Candidate:
 def _with_indices_inside(candidate: Candidate, cut: Cut, table: int) -> Candidate:
     """Clips whatever looks like indices into the cut tensor, as no rule checks those in advance."""
     for index, values in candidate.tensors.items():
-        is_index = index != table and values.dtype == np.int32 and values.size
+        is_index = index != table and values.dtype in (np.int32, np.int64) and values.size
         if is_index and values.min() >= 0 and cut.new <= values.max() < cut.old:
             candidate = candidate.with_values(index, values.clip(0, cut.new - 1))
     return candidate

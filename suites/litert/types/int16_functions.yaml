@@ -3,7 +3,7 @@ cases:
     description: Operands have different scales, and one is broadcast.
     op: $op
     matrix:
-      op: [ADD, SUB, MUL, MAXIMUM, MINIMUM, PRELU]
+      op: [ADD, SUB, MUL]
       other: [[2, 5, 3, 17], [17], [2, 1, 3, 1]]
     inputs:
       a: {type: quant16_symm, shape: [2, 5, 3, 17], scale: 0.00007}
@@ -11,6 +11,26 @@ cases:
     outputs:
       result: {scale: 0.00008}
     tagged: {smoke: ["op=ADD,other=17", "op=MUL,other=2x5x3x17"]}
+
+  - name: extremes
+    description: Both operands and the result have one scale, as LiteRT requires.
+    op: $op
+    matrix:
+      op: [MAXIMUM, MINIMUM]
+    inputs:
+      a: {type: quant16_symm, shape: [2, 5, 3, 17], scale: 0.00007}
+      b: {type: quant16_symm, shape: [17], scale: 0.00007}
+    outputs:
+      result: {scale: 0.00007}
+
+  - name: slopes
+    description: The slopes are weights, and so have 8 bits.
+    op: PRELU
+    inputs:
+      input: {shape: [2, 5, 3, 17]}
+    constants:
+      alpha: {shape: [17]}
+    variations: [quant16]
 
   - name: powers_of_two
     description: Where every scale is a power of two, LiteRT has a kernel that only shifts.
@@ -37,10 +57,11 @@ cases:
     description: Values differ only in their low bits.
     op: $op
     matrix:
-      op: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      op: [EQUAL, NOT_EQUAL]
+      scale: [0.001, 0.05]
     inputs:
-      a: {type: quant16_symm, shape: [3, 17], scale: 0.001, data: {integers: [30000, 30003]}}
-      b: {type: quant16_symm, shape: [17], scale: 0.001, data: {integers: [30000, 30003]}}
+      a: {type: quant16_symm, shape: [3, 17], scale: $scale, data: {integers: [30000, 30003]}}
+      b: {type: quant16_symm, shape: [17], scale: $scale, data: {integers: [30000, 30003]}}
 
   - name: every_part_of_the_range
     description: The inputs sweep all 16 bits, on and between the entries of any table.

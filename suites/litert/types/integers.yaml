@@ -34,7 +34,7 @@ cases:
     description: Plain 16-bit integers have no scale.
     op: $op
     matrix:
-      op: [ADD, SUB, MUL]
+      op: [ADD, MUL]
     inputs:
       a: {type: int16, shape: [3, 17], data: {integers: [-180, 180]}}
       b: {type: int16, shape: [17], data: {integers: [-180, 180]}}
@@ -57,12 +57,31 @@ cases:
     description: Values lie at the ends of their type, and next to one another.
     op: $op
     matrix:
-      op: [MAXIMUM, MINIMUM, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      op: [MAXIMUM, MINIMUM]
       type: *types
     inputs:
       a: {type: $type.type, shape: [5, 17], data: $type.data}
       b: {type: $type.type, shape: [17], data: $type.data}
-    tagged: {smoke: ["op=LESS,type=int64", "op=MAXIMUM,type=uint8"]}
+    tagged: {smoke: ["op=MAXIMUM,type=uint8"]}
+
+  - name: comparisons
+    description: Values differ only in their last bit, or only in their upper half.
+    op: $op
+    matrix:
+      op: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+    inputs:
+      a: {type: int64, shape: [5, 17], data: *long}
+      b: {type: int64, shape: [17], data: *long}
+    tagged: {smoke: ["op=LESS"]}
+
+  - name: short_comparisons
+    description: These integers have no scale, and are compared as they are.
+    op: $use.op
+    matrix:
+      use: [{op: EQUAL, type: uint8}, {op: EQUAL, type: int16}, {op: LESS, type: int16}, {op: GREATER_EQUAL, type: int16}]
+    inputs:
+      a: {type: $use.type, shape: [5, 17], data: {choice: [0, 1, 127, 128, 255]}}
+      b: {type: $use.type, shape: [17], data: {choice: [0, 1, 127, 128, 255]}}
 
   - name: signs
     description: Negating carries through both halves.

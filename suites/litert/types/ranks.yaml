@@ -25,7 +25,7 @@ cases:
   - name: with_a_scalar
     description: A tensor of rank 0 is broadcast from either side, and often folded into the kernel.
     matrix:
-      op: [ADD, SUB, MUL, DIV, MINIMUM]
+      op: [ADD, SUB, MUL, DIV]
       order: [[tensor, scalar], [scalar, tensor]]
     inputs:
       tensor: {shape: [2, 3, 4, 5], data: {uniform: [0.5, 3]}}

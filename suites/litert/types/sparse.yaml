@@ -21,7 +21,7 @@ cases:
     inputs:
       rows: {shape: [$size.rows, $size.length], data: {choice: [-1, 0, 0, 1, 2]}}
     constants:
-      weights: {shape: [$size.units, $size.length], data: {choice: [-1, 1]}}
+      weights: {shape: [$size.units, $size.length], data: {choice: [-1, 1, 1]}}
       bias: {shape: [$size.units], data: {integers: [-20, 20]}}
     variations: [[quant8_signed, dynamic_range], [sparse]]
     tagged: {smoke: ["size=5x64x17,sparse", "size=5x64x17,quant8_signed,sparse"]}

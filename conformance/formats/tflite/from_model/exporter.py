@@ -16,7 +16,7 @@ from conformance.formats.tflite.flatbuffer import (
 )
 from conformance.formats.tflite.forms import least_version
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
-from conformance.formats.tflite.from_model.rules import REWRITES, require_same_definition
+from conformance.formats.tflite.from_model.rules import REWRITES
 from conformance.formats.tflite.operands import to_tensor
 from conformance.formats.tflite.sparsity import sparse
 from conformance.formats.tflite.writing import file_of
@@ -24,6 +24,7 @@ from conformance.model import Array, Graph, Model, Operand, Operation, Trait
 from conformance.ops import NotKnownYet, Op
 from conformance.ops.framework.params import Param
 from conformance.reference.inference import infer_graph, initial_tensors
+from conformance.runtimes.litert_differences import difference
 
 MOST_SUBGRAPHS = 1000
 EXPORTED = {*BUILTINS, *CONTROL_FLOW, "CHANNEL_SHUFFLE", "GROUPED_CONV_2D"}
@@ -144,7 +145,8 @@ class _SubgraphWriter:
     def _nodes(self, op: Op, builder: BuiltinBuilder, operands: Sequence[Operand]) -> list[Node]:
         if op.name in CONTROL_FLOW:
             return [_with_sparse(self._control_flow(builder), operands, builder)]
-        require_same_definition(op)
+        if why := difference(op):
+            raise FormatError(why)
         for rewrite in REWRITES.get(op.name, ()):
             rewrite(builder)
         earlier, (own,), later = (

@@ -1,18 +1,15 @@
 """Holds the export rules for the operations that the table of builtins doesn't cover alone.
 
 A rewrite adds nodes around a builtin so that together they compute exactly what the operation does.
-A `Difference` refuses an operation that TFLite defines otherwise.
 """
 
 import math
-from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.builtins import (
-    BI_LSTM,
     BUILTINS,
     GATES,
     POOLS,
@@ -23,19 +20,17 @@ from conformance.formats.tflite.builtins import (
 from conformance.formats.tflite.flatbuffer import OMITTED, Scales, Tensor, type_code
 from conformance.formats.tflite.from_model.builder import BuiltinBuilder
 from conformance.model import Shape
-from conformance.ops import OPERATIONS, Op
+from conformance.ops import OPERATIONS
 from conformance.ops.framework.params import Integers
 from conformance.ops.framework.slots import NCHW_TO_NHWC
 from conformance.ops.framework.types import (
-    FLOAT16,
     INT32,
-    PER_CHANNEL,
-    QUANT8,
     QUANT8_SIGNED,
     usual_bias,
 )
-from conformance.ops.framework.window import PaddingCode, Pads, Sweep
+from conformance.ops.framework.window import PaddingCode, Pads
 from conformance.ops.moving import resized
+from conformance.runtimes.litert_differences import implicit_padding
 
 Rewrite = Callable[[BuiltinBuilder], None]
 
@@ -145,19 +140,6 @@ def _int32_lists(b: BuiltinBuilder) -> None:
                 b[slot.name] = b.integers(getattr(b.op, slot.name))
 
 
-def _implicit_padding(b: BuiltinBuilder) -> PaddingCode | None:
-    """Returns SAME or VALID if that puts the windows where the operation's padding does."""
-    if not isinstance(b.op.padding, Pads):
-        return PaddingCode(b.op.padding)
-
-    def is_alike(scheme: Callable[[Sweep], Sweep]) -> bool:
-        return all((s.before, s.steps) == (scheme(s).before, scheme(s).steps) for s in b.op.window)
-
-    if is_alike(lambda sweep: sweep._replace(before=0, after=0)):
-        return PaddingCode.VALID
-    return PaddingCode.SAME if is_alike(Sweep.padded_same) else None
-
-
 def _paddings(pads: Pads) -> list[tuple[int, int]]:
     return [(0, 0), (pads.top, pads.bottom), (pads.left, pads.right), (0, 0)]
 
@@ -168,7 +150,7 @@ def _padded_shape(shape: Shape, pads: Pads) -> Shape:
 
 @rewrites(*CONVOLUTIONS, *POOLS)
 def _pad_first(b: BuiltinBuilder) -> None:
-    scheme = _implicit_padding(b)
+    scheme = implicit_padding(b.op)
     b.params["padding"] = scheme or PaddingCode.VALID
     if scheme:
         return
@@ -176,14 +158,10 @@ def _pad_first(b: BuiltinBuilder) -> None:
     shape = _padded_shape(b.shape("input"), b.op.padding)
     if b.name in CONVOLUTIONS:
         b.before("input", "PAD", paddings, shape=shape)
-    elif b.name == "MAX_POOL_2D":
+    else:
         type_ = b.op.main_type
         lowest = np.finfo(type_.dtype).min if type_.is_float else type_.integer_range[0]
         b.before("input", "PADV2", paddings, b.constant(b.tensor("input"), lowest), shape=shape)
-    else:
-        raise FormatError(
-            "TFLite's pools have no explicit padding, and a PAD would count in the mean"
-        )
 
 
 @rewrites("GROUPED_CONV_2D")
@@ -346,71 +324,3 @@ def _states_in_variables(b: BuiltinBuilder) -> None:
         blank = b.constant(b.tensor("input"), np.zeros(b.shape("scratch")))
         b.follow("MAXIMUM", (blank, blank), b["scratch"])
         b.results.remove("scratch")
-
-
-class Difference(NamedTuple):
-    """A Difference is a use of an operation that TFLite defines otherwise, so it isn't exported.
-
-    `applies` reads only the operation, never its result.
-    """
-
-    names: Collection[str]
-    applies: Callable[[Any], object]
-    reason: str
-
-
-def _weights(op: Op) -> Any:
-    return getattr(op, WEIGHTS[op.name])
-
-
-def _has_several_scales(op: Op) -> bool:
-    tensors = (tensor for bound in op.operands.values() for tensor in bound)
-    return len({tensor.quantization for tensor in tensors if tensor.type.is_quantized}) > 1
-
-
-DIFFERENCES = [
-    Difference(
-        WEIGHTS,
-        lambda op: op.main_type is QUANT8_SIGNED and _weights(op).zero_point,
-        "TFLite's int8 weights have no zero point",
-    ),
-    Difference(
-        WEIGHTS,
-        lambda op: op.main_type is QUANT8 and _weights(op).type is PER_CHANNEL,
-        "TFLite's per-channel weights go with int8 activations only",
-    ),
-    Difference(
-        ("MAXIMUM", "MINIMUM", "SELECT"),
-        _has_several_scales,
-        "TFLite picks stored values, and so needs one scale and zero point throughout",
-    ),
-    Difference(
-        ("CAST",),
-        lambda op: op.output.type is QUANT8 and op.main_type is not QUANT8,
-        "TFLite's cast to uint8 doesn't saturate",
-    ),
-    Difference(
-        ("DEQUANTIZE",), lambda op: op.output.type is FLOAT16, "TFLite dequantizes to float32 only"
-    ),
-    Difference(
-        ("LSH_PROJECTION",), lambda op: op.main_type is FLOAT16, "TFLite's seeds are float32"
-    ),
-    Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
-    Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),
-    Difference(
-        (BI_LSTM,),
-        lambda op: op.fw_forget_norm or op.bw_forget_norm,
-        "TFLite's has no layer normalization",
-    ),
-    Difference(
-        (BI_LSTM,),
-        lambda op: op.fw_recurrent_to_output.shape != op.bw_recurrent_to_output.shape,
-        "TFLite's two cells are of one size",
-    ),
-]
-
-
-def require_same_definition(op: Op) -> None:
-    for names, applies, reason in DIFFERENCES:
-        if op.name in names and applies(op):
-            raise FormatError(reason)

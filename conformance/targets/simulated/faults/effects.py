@@ -28,7 +28,7 @@ def misreads_data(slot: str, change: Change) -> Effect:
 
     def changed(op: Any) -> Tensor:
         tensor = getattr(op, slot)
-        return holding(tensor, change(op, tensor.data))
+        return tensor if tensor.omitted else holding(tensor, change(op, tensor.data))
 
     return misreads(**{slot: changed})
 

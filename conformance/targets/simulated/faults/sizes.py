@@ -69,7 +69,7 @@ FAULTS = (
         "The bias table holds 256 entries.",
         WeightedSums,
         effects.misreads_data("bias", lambda _, bias: effects.wrapped(bias, 256)),
-        when=lambda op: op.bias.size > 256,
+        when=lambda op: not op.bias.omitted and op.bias.size > 256,
     ),
     KernelFault(
         "element_index_16_bits",
