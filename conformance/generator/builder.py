@@ -9,6 +9,7 @@ from conformance.generator.tensor_data import DataGenerator
 from conformance.graphs.builder import GraphBuilder
 from conformance.model import Array, Operand, Operation, Shape
 from conformance.ops import Tensor
+from conformance.ops.framework.types import QUANT4
 from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.rng import Rng
 
@@ -117,7 +118,11 @@ class RandomGraphBuilder(GraphBuilder):
         """Turns some constant tensors into model inputs, even a shape or a list of axes."""
         for value in inputs:
             is_tensor = value.operand.value is not None and value.type.is_tensor
-            if is_tensor and self.rng.chance(self.settings.input_share / 4):
+            if (
+                is_tensor
+                and value.type is not QUANT4
+                and self.rng.chance(self.settings.input_share / 4)
+            ):
                 value.make_variable()
         if not self.inputs and all(value.operand.is_constant for value in inputs):
             inputs[-1].make_variable()  # Android builds no model without an input.

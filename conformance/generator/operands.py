@@ -30,6 +30,7 @@ from conformance.ops.framework.types import (
     BIASES,
     BOOL,
     FLOAT16,
+    FLOATS,
     INDICES,
     INT32,
     INT64,
@@ -47,6 +48,7 @@ REUSE_CHANCE = 0.5
 LEAD_REUSE_CHANCE = 0.2
 NO_BIAS_CHANCE = 0.15
 SPARSE_CHANCE = 0.1
+SPARSE_TYPES = (*FLOATS, QUANT8_SIGNED, QUANT8_SYMM, PER_CHANNEL)
 DEFAULT_BIAS_SCALE = 2**-14
 """A bias has this scale where no rule gives it one."""
 LARGEST_BIAS = {INT32: 2**30, INT64: 2**40}
@@ -152,9 +154,13 @@ class TensorFiller:
                 reals, value.type, is_free=slot.name not in plan.domains
             )
         operand = value.operand._replace(quantization=quantization)
-        value.set_data(operand, REFERENCE.store(np.asarray(reals), operand))
+        stored = REFERENCE.store(np.asarray(reals), operand)
+        if not plan.for_nnapi and tensor.need.fan_in and stored.dtype == np.int8:
+            stored = stored.clip(-127)  # LiteRT's weights are never -128.
+        value.set_data(operand, stored)
         input_share = 0.4 if self._is_peer(slot) else settings.input_share
-        if self.builder.depth or not (is_input or plan.chance(input_share)):
+        is_constant = self.builder.depth or not (is_input or plan.chance(input_share))
+        if is_constant or value.type is QUANT4:
             value.operand = operand._replace(value=value.data)
             if tensor.need.fan_in and self.op.is_dot_product and plan.beyond_nnapi(SPARSE_CHANCE):
                 self._prune(value)
@@ -165,7 +171,7 @@ class TensorFiller:
         is_kept = self.builder.settings.data.booleans((value.size // width, 1))
         data = np.where(is_kept, value.data.reshape(-1, width), value.zero_point)
         data, block = data.reshape(value.shape), (*[1] * (value.rank - 1), width)
-        if not value.zero_point:
+        if not value.zero_point and value.type in SPARSE_TYPES:
             value.set_data(value.operand._replace(value=data, sparse_block=block), data)
 
     def _is_bias(self, tensor: EmptyTensor) -> bool:

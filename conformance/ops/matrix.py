@@ -213,7 +213,7 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
     def bound_results(self, math: IntervalArithmetic) -> Reals:
         if self.is_dynamic_range:
             a: Any = self.as_rows(math.real(self.a))
-            b = math.real(self.b)
+            b = math.dequantized(self.b)
             b = b.swapaxes(-1, -2) if self.transpose_b else b
             return math.dynamic_products(np.matmul, a, b, a.shape[-1])
         bound: Any = super().bound_results(math)

@@ -8,6 +8,7 @@ from conformance.model import Model
 from conformance.ops import InvalidModelError, NotKnownYet, Op
 from conformance.ops.framework.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
+from conformance.ops.recurrent.lstm_cell import LstmActivation
 from conformance.reference.inference import infer_graph, initial_tensors
 
 WEIGHTS = (
@@ -85,6 +86,11 @@ DIFFERENCES = [
         ("AVERAGE_POOL_2D", "L2_POOL_2D"),
         lambda op: not implicit_padding(op),
         "TFLite's pools have no explicit padding, and a PAD would count in the mean",
+    ),
+    Difference(
+        ("LSTM", "UNIDIRECTIONAL_SEQUENCE_LSTM", BI_LSTM),
+        lambda op: op.activation is LstmActivation.SIGMOID,
+        "TFLite has no sigmoid activation",
     ),
     Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
     Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),

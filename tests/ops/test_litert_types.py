@@ -120,6 +120,15 @@ def test_dynamic_range_allows_errors_that_all_add_up():
     assert verdict(case, np.float32([[120]])) == "mismatch"
 
 
+def test_a_dynamic_range_weight_of_minus_128_is_outside_litert_s_specification():
+    weights = quantized([[-128], [-127], [-127]], 1, type="quant8_symm")
+    case = case_of("FULLY_CONNECTED", [[-1.0]], weights, None)
+    assert verdict(case, np.float32([[-128, 127, 127]])) == "pass"
+    assert verdict(case, np.float32([[128, -127, 127]])) == "mismatch"
+    random = {"type": "quant8_symm", "scale": 1, "shape": [4096, 1]}
+    assert case_of("FULLY_CONNECTED", [[1.0]], random, None).inputs[1].min() == -127
+
+
 def test_a_16_bit_sum_may_overflow_only_an_int32_accumulator():
     rows = quantized([[32767] * 600], 1, type="quant16_symm")
     weights = quantized([[127] * 600], 1, type="quant8_symm")

@@ -113,6 +113,8 @@ class TensorTable:
         op = partial(kind, for_nnapi=self.expect_error and kind.code is not None)
         self._fill_in_input_scales(op(self.tensors(inputs)), roles)
         untyped = op(self.tensors(inputs))
+        if untyped.is_dynamic_range:
+            self._narrow_random_weights(inputs)
         for position, index in enumerate(outputs):
             if not isinstance(self.spec(index), InputSpec):
                 self.operands[index] = self._typed_output(index, untyped, position, len(outputs))
@@ -192,6 +194,14 @@ class TensorTable:
                     required = slot.required_quantization(op, operand.type)
                     if required is not None:
                         self.operands[index] = operand._replace(quantization=required)
+
+    def _narrow_random_weights(self, indexes: tuple[int, ...]) -> None:
+        """Keeps -128, which LiteRT doesn't allow there, out of weights that have no `data`."""
+        for index, tensor in zip(indexes, self.tensors(indexes), strict=True):
+            spec, data = self.spec(index), tensor.known_data
+            is_random = isinstance(spec, InputSpec) and spec.data is None and data is not None
+            if is_random and tensor.type.is_quantized:
+                np.maximum(tensor.data, -127, out=tensor.data)
 
     def _typed_output(self, index: int, op: Op, position: int, count: int) -> Operand:
         operand, spec = self.operands[index], self.spec(index)

@@ -66,7 +66,9 @@ class IntervalArithmetic(Arithmetic):
         return reals.unspecified(reals.magnitude >= 2**53) if tensor.type is INT64 else reals
 
     def dequantized(self, weights: Tensor) -> Any:
-        return self.real(weights)
+        """Leaves a stored -128 open: LiteRT's weights stop at -127, and its kernels rely on it."""
+        reals = self.real(weights)
+        return reals.unspecified(weights.data == -128) if weights.type.is_quantized else reals
 
     def matmul(self, left: Any, right: Any) -> Any:
         return self.products(np.matmul, left, right)

@@ -63,8 +63,8 @@ class _SequenceCell(QuantizedCell):
     def gate_scale(self, gate: str) -> float:
         return float(self.roles.parameter("gate_scales")[gate])
 
-    def as_real(self, stored: Reals, role: str) -> Reals:
-        tensor = self.roles.op.operands[role][0]
+    def as_real(self, stored: Reals) -> Reals:
+        tensor = self.roles["output_state"]
         return (stored - tensor.zero_point) * tensor.scale
 
     def in_steps(self, output: Reals) -> Reals:
@@ -81,7 +81,7 @@ class FixedPointSequenceCell(_SequenceCell, FixedPointCell):
         stored = super().step(sources)
         if "projection" in self.roles:
             stored = np.clip(self.math.round(self.in_steps(stored)), -128, 127).astype(np.int8)
-        self.states[0] = self.as_real(stored.astype(np.float64), "output_state")
+        self.states[0] = self.as_real(stored.astype(np.float64))
         return stored
 
 
@@ -91,5 +91,5 @@ class BoundingSequenceCell(_SequenceCell, BoundingCell):
     def step(self, sources: Sources) -> Any:
         steps: Any = np.clip(self.in_steps(super().step(sources)), -128, 127)
         stored = np.clip(steps.widened(RESCALING_STEPS - 0.5).each_end(np.rint), -128, 127)
-        self.states[0] = self.as_real(steps.hull(stored), "output_state")
-        return self.as_real(steps, "output")
+        self.states[0] = self.as_real(steps.hull(stored))
+        return self.as_real(steps)

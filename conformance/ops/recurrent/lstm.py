@@ -122,7 +122,7 @@ class UnidirectionalLstm(
     )
     hidden_zero_point = Integer(0, since=LITERT_ONLY)
     hidden_scale = Number(0, minimum=0, finite=True, since=LITERT_ONLY)
-    output = Output(rank=3, nnapi_quantization=Like("output_state"))
+    output = Output(rank=3, quantization=Like("output_state"))
     new_output_state = Output(rank=2, since=4, quantization=Like("output_state"))
     new_cell_state = Output(IN_16_BITS, rank=2, since=4, quantization=Like("cell_state"))
 
