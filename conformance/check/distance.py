@@ -14,18 +14,24 @@ FAR_IN_FLOAT32, FAR_OTHERWISE = 0.01, 0.25
 def distance(
     model: Model, expected: Sequence[Array], actual: Sequence[Array]
 ) -> tuple[float, bool]:
-    """Returns the worst output's relative error, and whether that is more than rounding gives."""
-    error = max(map(_relative_error, model.main.output_operands, expected, actual), default=0)
-    return error, error > (FAR_OTHERWISE if _has_low_precision(model) else FAR_IN_FLOAT32)
+    """Returns the worst output's relative error, and whether that is more than rounding gives.
+
+    One step of a quantized value doesn't count toward the latter: where most values are zero, as in
+    a heat map, it would be a large share of them.
+    """
+    outputs = list(zip(model.main.output_operands, expected, actual, strict=False))
+    error = max((_relative_error(*each, 0) for each in outputs), default=0)
+    excess = max((_relative_error(*each, each[0].type.is_quantized) for each in outputs), default=0)
+    return error, excess > (FAR_OTHERWISE if _has_low_precision(model) else FAR_IN_FLOAT32)
 
 
-def _relative_error(operand: Operand, expected: Array, actual: Array) -> float:
+def _relative_error(operand: Operand, expected: Array, actual: Array, allowed: int) -> float:
     if expected.shape != actual.shape:
         return math.inf
     is_finite = np.isfinite(expected)
     wanted = expected[is_finite].astype(np.float64)
     with np.errstate(all="ignore"):
-        error = np.linalg.norm(actual[is_finite] - wanted)
+        error = np.linalg.norm(np.maximum(abs(actual[is_finite] - wanted) - allowed, 0))
         share = error / np.linalg.norm(wanted - operand.quantization.zero_point) if error else 0
     return math.inf if np.isnan(share) else float(share)
 

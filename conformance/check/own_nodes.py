@@ -26,8 +26,8 @@ from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Identity, Kind, Outcome, Status, Target
 
 LABEL = "compared with LiteRT's CPU"
-SAME_KERNELS = {"reference": "optimized", "xnnpack": "xnnpack"}
-"""Each of these back ends on the host may share a node's kernel with the one that computed it."""
+SAME_KERNELS = {"reference": "optimized", "cpu": "optimized", "xnnpack": "xnnpack"}
+"""Each of these back ends may share its kernel for a node with the one that computed the node."""
 
 
 def check_own_node(
@@ -45,7 +45,10 @@ def check_own_node(
     case = Case(name, "layer", Location(name), model, tuple(node.inputs), nothing)
     expected = Expected(case, Outcome(Status.COMPUTED, Stage.EXECUTE, node.outputs))
     identity = target.identity
-    if reason := identity.runtime.why_not(case, mode, identity.runtime_level):
+    reason = identity.runtime.why_not(case, mode, identity.runtime_level)
+    if identity.kind is Kind.SIMULATED:
+        reason = "a simulated driver computes with the reference, which lacks this node"
+    if reason:
         outcome = Outcome(Status.UNAVAILABLE, Stage.BUILD, message=reason)
     else:
         (outcome,) = target.run([replace(expected.job(), file=node.content)], timeout)
@@ -87,11 +90,16 @@ def _compared(
         return replace(failed, message=f"{LABEL}: {differences[0]}", differences=differences)
     elif differences:
         doubt = f"rounding may explain that {differences[0]}"
-    elif target.kind is Kind.LITERT and SAME_KERNELS.get(target.accelerator) == node.back_end:
+    elif _may_share_kernel(target, node):
         doubt = "they agree, but may run the same kernel"
     else:
         return replace(result, message=f"{LABEL}: they agree")
     return replace(result, verdict=Verdict.INCONCLUSIVE, message=f"{LABEL}: {doubt}")
+
+
+def _may_share_kernel(target: Identity, node: OwnNode) -> bool:
+    is_here = target.kind is Kind.LITERT or target.device == "local"
+    return is_here and SAME_KERNELS.get(target.accelerator.removeprefix("litert-")) == node.back_end
 
 
 def _tolerance(model: Model, operand: Operand, expected: Array) -> Tolerance:
@@ -114,7 +122,7 @@ def write_own_node(
     for position, operand in enumerate(node.graph.output_operands):
         expected = node.outputs[position]
         atol, rtol = _tolerance(model, operand, expected)
-        allowed = atol + rtol * abs(expected.astype(np.complex128))
+        allowed = atol + rtol * abs(expected * 1.0)
         parts = {"expected": expected, "low": expected - allowed, "high": expected + allowed}
         data |= {f"output{position}_{part}": values for part, values in parts.items()}
     header = [f"{result.id} on {target.name}", f"{result.verdict}: {result.message}"]

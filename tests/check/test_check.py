@@ -215,6 +215,19 @@ def test_wide_bounds_are_no_pass(check, tmp_path):
     assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
 
 
+def test_one_step_among_zeros_makes_no_suspect(check, tmp_path):
+    builder, image = with_input(type_="uint8", scale=0.5)
+    doubled = builder.node("ADD", [image, image], [builder.tensor((1, 6, 6, 4), "uint8", 1.1)])
+    builder.node("MUL", [doubled, image], [builder.tensor((1, 6, 6, 4), "uint8", 2e4)])
+
+    def some_a_step_up(job, _):
+        return changed_outcome(job, lambda y: y + (y < 255) * np.uint8([1, 0, 0, 0]))
+
+    done = check(builder.save(tmp_path), Driver(override=some_a_step_up))
+    assert (done.exit_code, "Suspect" in done.output) == (0, False)
+    assert "% off the reference's\n" in done.output
+
+
 def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
     builder, image = with_input((1, 6, 6, 128))
     convolve(builder, image, "deep", activation=0)

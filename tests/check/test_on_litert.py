@@ -101,6 +101,11 @@ def test_a_node_that_the_reference_lacks_is_no_pass_against_itself(diagonal):
     assert "compared with LiteRT's CPU: they agree, but may run the same kernel" in done.output
 
 
+def test_a_simulated_litert_does_not_get_such_a_node(diagonal):
+    done = check(diagonal, "simulated:litert")
+    assert (done.exit_code, done.verdicts) == (3, {"diagonal #0": "not_run", "after #1": "pass"})
+
+
 @pytest.mark.parametrize(
     ("factor", "code", "verdict", "words"),
     [
@@ -130,6 +135,9 @@ def test_such_a_node_is_compared_with_the_cpu(diagonal, monkeypatch, factor, cod
     if code:
         folder = diagonal.with_name("litert_reference")
         assert json.loads((folder / "findings.json").read_text())[0]["ops"] == ["MATRIX_DIAG"]
+        assert (
+            CliRunner().invoke(app, ["report", str(folder)], catch_exceptions=False).exit_code == 0
+        )
         (script,) = folder.glob("reduced/*.py")
         assert nodes_in(script.with_suffix(".tflite").read_bytes())[0] in nodes_in(
             diagonal.read_bytes()

@@ -44,13 +44,33 @@ def load(path):
     model = Interpreter(path, num_threads=1, experimental_op_resolver_type=OpResolverType.{})
     model.allocate_tensors()
     return model
+"""
 
+RUN_INTERPRETER = """
 
 def run(model, inputs):
     for tensor, value in zip(model.get_input_details(), inputs):
         model.set_tensor(tensor["index"], value)
     model.invoke()
     return [model.get_tensor(tensor["index"]) for tensor in model.get_output_details()]
+"""
+
+ON_DELEGATE = """\
+from ai_edge_litert.interpreter import Interpreter, OpResolverType, load_delegate
+
+
+def load(path):
+    # The back end that failed isn't part of ai-edge-litert. Name its delegate plugin, as in
+    #   python SCRIPT LIBRARY.so KEY=VALUE...
+    # Without one, this runs LiteRT's own kernels.
+    options = dict(each.split("=", 1) for each in sys.argv[2:])
+    model = Interpreter(
+        path,
+        experimental_delegates=[load_delegate(library, options) for library in sys.argv[1:2]],
+        experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+    )
+    model.allocate_tensors()
+    return model
 """
 
 ON_GPU = """\
@@ -81,8 +101,9 @@ def run(model, inputs):
 """
 
 BACK_ENDS = {
-    "reference": ON_CPU.format("BUILTIN_REF"),
-    "xnnpack": ON_CPU.format("BUILTIN"),
+    "reference": ON_CPU.format("BUILTIN_REF") + RUN_INTERPRETER,
+    "cpu": ON_CPU.format("BUILTIN_WITHOUT_DEFAULT_DELEGATES") + RUN_INTERPRETER,
+    "xnnpack": ON_CPU.format("BUILTIN") + RUN_INTERPRETER,
     "gpu": ON_GPU.format(True),
     "gpu-float16": ON_GPU.format(False),
 }
@@ -170,10 +191,12 @@ def write_file_repro(
     relaxed: bool,
 ) -> list[Path]:
     """Writes the same for a file. `data` has input0, output0_expected, _low, _high and so on."""
+    back_end = back_end.removeprefix("litert-")  # A device's accelerators are named so.
     back_end = "gpu-float16" if back_end == "gpu" and relaxed else back_end
+    runner = BACK_ENDS.get(back_end, ON_DELEGATE + RUN_INTERPRETER)
     arrays = io.BytesIO()
     np.savez_compressed(arrays, allow_pickle=False, **data)
-    script = _comment(header) + START + BACK_ENDS[back_end] + _checks(data)
+    script = _comment(header) + START + runner + _checks(data)
     files = {f"{stem}.tflite": content, f"{stem}.npz": arrays.getvalue()}
     files[f"{stem}.py"] = script.encode()
     folder.mkdir(parents=True, exist_ok=True)

@@ -26,8 +26,8 @@ DENSE = """
 """
 
 
-def run_script(path, cwd):
-    command = [sys.executable, "-I", path]
+def run_script(path, cwd, *arguments):
+    command = [sys.executable, "-I", path, *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False, cwd=cwd)
 
 
@@ -43,6 +43,13 @@ def test_it_shows_a_fault_of_the_reference_kernels_and_passes_on_xnnpack(tmp_pat
     other = [np.float32([5, -1])]
     files = write_litert_repro(case, tmp_path / "out", "right", "xnnpack", [], other)
     assert run_script(files[-1], tmp_path).stdout == "Every output is right.\n"
+
+
+def test_for_a_vendor_s_back_end_it_takes_the_delegate_as_an_argument(tmp_path):
+    case, _ = cases_of(tmp_path, DENSE)
+    *_, script = write_litert_repro(case, tmp_path, "dense", "litert-npu", [])
+    assert run_script(script, tmp_path).stdout == "Every output is right.\n"
+    assert "absent.so" in run_script(script, tmp_path, tmp_path / "absent.so").stderr
 
 
 NEAR_THE_LIMIT = "0.2 * data['output0_expected'] + 0.8 * data['output0_high']"
