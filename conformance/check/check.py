@@ -57,11 +57,14 @@ class ModelFile:
             # Android 8.1 has no relaxed mode, and apps go on without it.
             relaxed = self.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
             return LayerGraph(on_nnapi(self.network(identity.feature_level)), relaxed=relaxed)
-        network, left = self.network(LITERT_ONLY), None
+        network, left, refusal = self.network(LITERT_ONLY), None, ""
         if self._format == "tflite":
             timeout *= math.ceil(len(network.layers) / LAYERS_PER_TIMEOUT)
-            left = target.nodes_left(self._path.read_bytes(), network.input_shapes, timeout)
-        return LayerGraph(on_litert(network, left), relaxed=self.relaxed)
+            try:
+                left = target.nodes_left(self._path.read_bytes(), network.input_shapes, timeout)
+            except FormatError as error:
+                refusal = str(error)
+        return LayerGraph(on_litert(network, left)._replace(refusal=refusal), relaxed=self.relaxed)
 
     def omissions(self, targets: Sequence[Identity]) -> tuple[str, ...]:
         """Returns a sentence on the subgraphs that an app may delegate, and that aren't checked."""

@@ -16,12 +16,14 @@ LEFT_IN_MODEL = "given the whole model, the back end leaves this node to the CPU
 class Placement(NamedTuple):
     """A Placement has a verdict and a reason for each layer that is `unsent`, by its position.
 
-    The target has said that it takes the layers in `taken` as part of the whole model.
+    The target has said that it takes the layers in `taken` as part of the whole model. Or
+    `refusal` says why it couldn't load that.
     """
 
     network: Network
     unsent: Mapping[int, tuple[Verdict, str]]
     taken: Collection[int] = ()
+    refusal: str = ""
 
 
 def on_nnapi(network: Network) -> Placement:

@@ -56,7 +56,7 @@ class LayerGraph:
     """
 
     def __init__(self, placement: Placement, *, relaxed: bool) -> None:
-        network, self.unsent, self.taken = placement
+        network, self.unsent, self.taken, self.refusal = placement
         self.network, self.relaxed = network, relaxed
         sent = {at: layer for at, layer in enumerate(network.layers) if at not in self.unsent}
         self.graphs = {at: layer.graph for at, layer in sent.items() if layer.graph}

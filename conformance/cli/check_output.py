@@ -50,6 +50,10 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
     network, results = search.graph.network, search.layer_results()
     for name, shape in network.assumed.items():
         warn(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}")
+    if search.graph.refusal:
+        warn(
+            f"  LiteRT doesn't load the whole file, so each layer is asked alone: {search.graph.refusal}"
+        )
     kinds = Counter(
         network.layers[at].kind
         for at, each in results.items()

@@ -1,14 +1,15 @@
 """Provides the `litert` targets, which export each job as a .tflite file and run it on the host."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
 
-from conformance.errors import DeviceError, UsageError
+from conformance.errors import NO_MEMORY, DeviceError, UsageError
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.flatbuffer import TfliteFile
 from conformance.graphs.builder import GraphBuilder
@@ -41,6 +42,7 @@ BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 
 FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
+LONGEST_REASON = 300
 NO_SUCH_BUFFER = "Unsupported dtype"
 NO_SUCH_VERSION = "Didn't find op for builtin opcode"
 """LiteRT says this before it asks any delegate."""
@@ -112,11 +114,13 @@ class LiteRtTarget(Target):
     def nodes_left(
         self, content: bytes, shapes: Sequence[Shape], timeout: float
     ) -> set[int] | None:
-        """Only XNNPACK tells this, and only if the model loads."""
-        if self._back_end == "xnnpack":
-            with suppress(RefusedError, ProcessDiedError, MemoryError):
-                return self._worker.left_by_xnnpack(content, shapes, timeout)
-        return None
+        if self._back_end != "xnnpack":
+            return None
+        try:
+            return self._worker.left_by_xnnpack(content, shapes, timeout)
+        except (RefusedError, ProcessDiedError, MemoryError) as error:
+            reason = refusals.reason(str(error) or NO_MEMORY, self._worker.log)
+            raise FormatError(textwrap.shorten(reason, LONGEST_REASON)) from None
 
     def _execute(
         self, file: TfliteFile, back_end: str, inputs: Sequence[Sequence[Array]], timeout: float

@@ -186,6 +186,7 @@ class Target(Protocol):
     ) -> set[int] | None:
         """Returns the positions of the nodes that it leaves to the CPU in a whole .tflite file.
 
-        `shapes` are the inputs'. Returns None if the target doesn't tell.
+        `shapes` are the inputs'. Returns None if the target doesn't tell, and raises FormatError if
+        it can't load the file.
         """
         return None

@@ -13,6 +13,7 @@ from conformance.cli.app import app
 from conformance.errors import UsageError
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite import read_cases
+from conformance.formats.tflite.flatbuffer import Scales, Tensor
 from conformance.targets.litert_host import LiteRtTarget
 from tests.check.test_check import apply, convolve, with_input
 from tests.formats.onnx.models import model_of, node, saved
@@ -61,6 +62,15 @@ def test_a_layer_is_placed_as_in_the_whole_model(tmp_path):
     done = check(m.save(tmp_path))
     assert (done.exit_code, done.verdicts) == (0, {"norm #0": "unsupported", "after #1": "pass"})
     assert "Stay on the CPU:\n    norm #0 (L2_NORMALIZATION)\n      given the whole" in done.output
+
+
+def test_a_file_that_litert_refuses_is_checked_with_a_warning(tmp_path):
+    m, x = with_input()
+    m.node("ABS", [x], [m.tensor((1, 6, 6, 4), name="y")])
+    m.tensors.append(Tensor("odd", "int32", (2,), Scales((1, 2), (0, 0), 3)))
+    done = check(m.save(tmp_path))
+    assert "doesn't load the whole file, so each layer is asked alone: quantized_dim" in done.output
+    assert done.verdicts == {"y #0": "pass"}
 
 
 def test_variables_are_checked(tmp_path):
