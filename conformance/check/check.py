@@ -45,7 +45,7 @@ class ModelFile:
             raise UsageError(f"{path}: a model is a file that ends in {one_of(READERS)}")
         self.name = path.name.encode(errors="replace").decode()
         self._path, self._seed, self.relaxed = path, seed, relaxed
-        self._format = READERS[path.suffix.lower()]
+        self.format = READERS[path.suffix.lower()]
         self._inputs = {name: _read_array(file) for name, file in inputs.items()}
         self.network = cache(self._read)
         self.network(NEWEST_FEATURE_LEVEL)  # A mistake shows before any phone is opened.
@@ -58,7 +58,7 @@ class ModelFile:
             relaxed = self.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
             return LayerGraph(on_nnapi(self.network(identity.feature_level)), relaxed=relaxed)
         network, left, refusal = self.network(LITERT_ONLY), None, ""
-        if self._format == "tflite":
+        if self.format == "tflite":
             timeout *= math.ceil(len(network.layers) / LAYERS_PER_TIMEOUT)
             try:
                 left = target.nodes_left(self._path.read_bytes(), network.input_shapes, timeout)
@@ -68,7 +68,7 @@ class ModelFile:
 
     def omissions(self, targets: Sequence[Identity]) -> tuple[str, ...]:
         """Returns a sentence on the subgraphs that an app may delegate, and that aren't checked."""
-        if self._format != "tflite":
+        if self.format != "tflite":
             return ()
         from conformance.formats.tflite import unchecked_subgraphs  # It needs an extra.
 
@@ -83,7 +83,7 @@ class ModelFile:
         return (sentence,) if names else ()
 
     def _read(self, level: int) -> Network:
-        reader = import_module(f"conformance.formats.{self._format}")
+        reader = import_module(f"conformance.formats.{self.format}")
         read: Callable[..., Network] = reader.read_network
         try:
             return read(self._path, self._inputs, feature_level=level, seed=self._seed)
@@ -108,6 +108,7 @@ class Check(NamedTuple):
 
     run: Run
     searches: list[LayerSearch]
+    is_onnx: bool
     was_interrupted: bool
 
 
@@ -120,6 +121,7 @@ def check_model_file(
 ) -> Check:
     """Searches for wrong layers on each target in turn. The options must name one mode."""
     identities, searches = [target.identity for target in targets], []
+    is_onnx = model.format == "onnx"
     graphs = [model.layer_graph(target, options.timeout) for target in targets]
     header = new_header(
         identities, options, command="check", relaxed=model.relaxed, model=model.name
@@ -135,5 +137,5 @@ def check_model_file(
                     doubts = recorder.run.header.doubts | {target.identity.name: SUSPECT}
                     recorder.change_header(doubts=doubts)
     except Interrupted as interruption:
-        return Check(interruption.run, searches, was_interrupted=True)
-    return Check(recorder.run, searches, was_interrupted=False)
+        return Check(interruption.run, searches, is_onnx, was_interrupted=True)
+    return Check(recorder.run, searches, is_onnx, was_interrupted=False)

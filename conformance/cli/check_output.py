@@ -32,7 +32,7 @@ def print_check(check: Check, given_inputs: Collection[str]) -> None:
         target = search.runner.target.identity
         level = f", at feature level {target.feature_level}" * (target.runtime is not LITERT)
         say(f"\n{target.name}{level}")
-        _print_search(search, is_whole_model=not check.run.header.omissions)
+        _print_search(search, is_whole_model=not check.run.header.omissions, is_onnx=check.is_onnx)
     say()
 
 
@@ -46,14 +46,12 @@ def write_wrong_node(search: LayerSearch, run: Run) -> None:
         say(f"  {path.absolute()}")
 
 
-def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
+def _print_search(search: LayerSearch, *, is_whole_model: bool, is_onnx: bool) -> None:
     network, results = search.graph.network, search.layer_results()
     for name, shape in network.assumed.items():
         warn(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}")
-    if search.graph.refusal:
-        warn(
-            f"  LiteRT doesn't load the whole file, so each layer is asked alone: {search.graph.refusal}"
-        )
+    if refusal := search.graph.refusal:
+        warn(f"  LiteRT doesn't load the whole file, so each layer is asked alone: {refusal}")
     kinds = Counter(
         network.layers[at].kind
         for at, each in results.items()
@@ -68,7 +66,6 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool) -> None:
     _section("Stay on the CPU", _listed(search, _with(search, *ON_CPU) - untyped))
     _section("Not sent, for their types", _listed(search, untyped))
     _section("Not checked", _listed(search, _with(search, Verdict.NOT_RUN)), "yellow")
-    is_onnx = not network.input_shapes
     if is_onnx and not (network.assumed or all(layer.is_reached for layer in network.layers)):
         warn(f"    {SHAPES_ADVICE}")
     compared = _with(search, Verdict.PASS) & search.graph.own_nodes.keys()

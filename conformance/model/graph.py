@@ -63,6 +63,7 @@ class Trait(StrEnum):
     NO_POT_SCALE_INT16 = auto()
     ASYMMETRIC_QUANTIZE_INPUTS = auto()
     BIAS_TYPE_STATED = auto()
+    CAST_TYPES_STATED = auto()
     DENSIFIED = auto()
     MEDIAPIPE_OPERATOR = auto()
     PASSED_THROUGH = auto()

@@ -116,6 +116,19 @@ def _with_bias_type(c: Call) -> Node:
     )
 
 
+def _with_cast_types(c: Call) -> Node:
+    if c.node.kind != "CAST":
+        return c.node
+    source, result = (type_code(c.tensors[i]) for i in (*c.node.inputs, *c.node.outputs))
+    return c.node._replace(options=make_table("CastOptions", inDataType=source, outDataType=result))
+
+
+def _lacks_pot_scale(c: Call) -> bool:
+    """LiteRT takes this option to be off in a node with no options, though its default is on."""
+    is_int16_sum = c.node.kind in ("ADD", "SUB") and c.tensors[c.node.outputs[0]].type == "int16"
+    return c.option("potScaleInt16") is False or (is_int16_sum and not c.node.options)
+
+
 def _without_bias(c: Call) -> Node:
     if not c.bias or c.bias.value is None or c.bias.value.any():
         return c.node
@@ -189,7 +202,7 @@ SPELLINGS = {
         lambda c: c.node.kind == "RESHAPE" and not c.input(1), _without_shape_tensor
     ),
     Trait.NO_POT_SCALE_INT16: Spelling(
-        lambda c: c.option("potScaleInt16") is False,
+        _lacks_pot_scale,
         lambda c: c.with_option("potScaleInt16", False),
     ),
     Trait.ASYMMETRIC_QUANTIZE_INPUTS: Spelling(
@@ -197,6 +210,9 @@ SPELLINGS = {
         lambda c: c.with_option("asymmetricQuantizeInputs", True),
     ),
     Trait.BIAS_TYPE_STATED: Spelling(lambda c: c.option("quantizedBiasType"), _with_bias_type),
+    Trait.CAST_TYPES_STATED: Spelling(
+        lambda c: c.option("inDataType") is not None, _with_cast_types
+    ),
     Trait.NO_BIAS: Spelling(lambda c: c.name in WEIGHTS and not c.bias, _without_bias),
     Trait.NO_TRAILING_OMISSIONS: Spelling(
         lambda c: c.node.kind != "RESHAPE" and len(c.node.inputs) < len(BUILTINS[c.name].inputs),

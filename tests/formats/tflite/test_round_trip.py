@@ -164,6 +164,7 @@ SPELLINGS = {
     "sparse float16": dense(weights=sparse_weights((2, 2), "float16", densified=True), bias=()),
     "int64 paddings": one("PAD", [([[1, 0], [0, 2]], "int64")], (3, 5)),
     "int64 result": one("ARG_MAX", [([1], "int64")], (2,), ("int64",), "ArgMax", outputType=4),
+    "cast": one("CAST", [], (2, 3), ("int32",), "Cast", inDataType=0, outDataType=2),
     "one axis": one("MEAN", [(-1,)], (2,), (), "Reducer"),
     "to rank 0": one("SUM", [([0, 1],)], (), (), "Reducer"),
     "reshaped to rank 0": one("RESHAPE", [([],)], (), source=(1, 1)),

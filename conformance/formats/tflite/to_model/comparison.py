@@ -27,6 +27,8 @@ def differences(node: Node, tensors: Sequence[Tensor], exported: Subgraph) -> It
         return
     (other,) = exported.nodes
     ours, theirs = _options(node), _options(other)
+    if node.options is None:  # LiteRT then takes it to be off.
+        theirs.pop("potScaleInt16", None)
     yield from (
         f"option {field}" for field in ours | theirs if ours.get(field) != theirs.get(field)
     )
