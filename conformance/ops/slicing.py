@@ -136,6 +136,7 @@ class StridedSlice(Move, name="STRIDED_SLICE", code=35, since=2):
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
         entries: list[tuple[int, int, int, str]] = []
+        p.set(offset=p.beyond_nnapi(0.2))
         for size in p.shape:
             first, last = sorted((p.biased_to_ends(0, size - 1), p.biased_to_ends(0, size - 1)))
             forward = first - size * p.chance(0.3), last + 1 + 2 * p.chance(0.1), p.small()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from conformance.model import Model
 from conformance.ops import InvalidModelError, NotKnownYet, Op
-from conformance.ops.framework.types import FLOAT16, PER_CHANNEL, QUANT8, QUANT8_SIGNED
+from conformance.ops.framework.types import FLOAT16, INT32, PER_CHANNEL, QUANT8, QUANT8_SIGNED, QUANT8_SYMM
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.recurrent.lstm_cell import LstmActivation
 from conformance.reference.inference import infer_graph, initial_tensors
@@ -55,6 +55,17 @@ def _has_several_scales(op: Op) -> bool:
     return len({tensor.quantization for tensor in tensors if tensor.type.is_quantized}) > 1
 
 
+def _divides_by_zero(op: Any) -> bool:
+    divisors = op.b.known_data
+    return divisors is not None and bool((divisors == op.b.zero_point).any())
+
+
+def _has_varying_weights(op: Op) -> bool:
+    given = (op.operands[slot.name][0] for slot in op.given_inputs if slot.takes_tensor)
+    weights = (each for each in given if each.type in (QUANT8_SYMM, INT32) and not each.omitted)
+    return not all(each.operand.is_constant for each in weights)
+
+
 DIFFERENCES = [
     Difference(
         WEIGHTS,
@@ -91,6 +102,16 @@ DIFFERENCES = [
         ("LSTM", "UNIDIRECTIONAL_SEQUENCE_LSTM", BI_LSTM),
         lambda op: op.activation is LstmActivation.SIGMOID,
         "TFLite has no sigmoid activation",
+    ),
+    Difference(
+        ("DIV",),
+        lambda op: not op.main_type.is_float and _divides_by_zero(op),
+        "TFLite refuses to divide integers by zero",
+    ),
+    Difference(
+        ("UNIDIRECTIONAL_SEQUENCE_LSTM",),
+        lambda op: op.main_type is QUANT8_SIGNED and _has_varying_weights(op),
+        "in int8, TFLite's reads its weights and biases before it runs, so they must be constant",
     ),
     Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
     Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),

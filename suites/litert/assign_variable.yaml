@@ -50,5 +50,5 @@ cases:
       - {op: ASSIGN_VARIABLE, inputs: [state, recent], outputs: [shifted]}
       - {op: READ_VARIABLE, inputs: [shifted], outputs: [kept]}
       - {op: DEPTHWISE_CONV_2D, inputs: [window, filter, bias], outputs: [y]}
-    variations: [relaxed, quant8_signed]
-    tagged: {smoke: ["channels=17,quant8_signed"]}
+    variations: [relaxed, quant8]
+    tagged: {smoke: ["channels=17,quant8"]}

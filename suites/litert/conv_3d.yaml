@@ -21,7 +21,7 @@ cases:
       volume: {shape: [2, 6, 7, 11, 3], data: {integers: [-2, 2]}}
     constants:
       filter: {shape: [2, 3, 4, 3, 5], data: {integers: [-2, 2]}}
-      bias: {shape: [5]}
+      bias: {shape: [5], data: {integers: [-2, 2]}}
     params: {padding: $padding, stride: $stride, dilation: $dilation}
     variations: [relaxed, float16]
     tagged: {smoke: ["padding=same,stride=3x1x2,dilation=1", "padding=same,stride=1,dilation=1x2x3", "padding=valid,stride=2,dilation=2,relaxed"]}
@@ -65,7 +65,7 @@ cases:
       volume: {shape: [1, 3, 4, 5, 3], data: {uniform: [-2, 2]}}
     constants:
       filter: {shape: [2, 2, 2, 3, 5], data: {uniform: [-2, 2]}}
-      bias: {shape: [5]}
+      bias: {shape: [5], data: {uniform: [-2, 2]}}
     params: {padding: same}
     variations: [[relu, relu1, relu6], [relaxed]]
     tagged: {smoke: ["relu6"]}
@@ -86,7 +86,7 @@ cases:
       volume: {shape: [1, 8, 17, 19, 9], data: {integers: [-2, 2]}}
     constants:
       filter: {shape: [3, 3, 3, 9, 17], data: {integers: [-2, 2]}}
-      bias: {shape: [17]}
+      bias: {shape: [17], data: {integers: [-2, 2]}}
     params: {padding: same}
     tagged: {smoke: [""]}
 

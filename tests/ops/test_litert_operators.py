@@ -21,6 +21,7 @@ def scalar(value):
     [
         ("ADD_N", [X], {}, "must be 2 or more, not 1"),
         ("ADD_N", [X, X[0]], {}, "must have shape [2, 3, 4, 5], not [3, 4, 5]"),
+        ("FLOOR_MOD", [X, [0.0]], {}, "must hold numbers to divide by, not 0"),
         ("ATAN2", [X, X[0]], {}, "must have shape [2, 3, 4, 5], not [3, 4, 5]"),
         ("SELECT_V2", [[True, False], X, X], {}, "must broadcast with [2, 3, 4, 5], not [2]"),
         ("SPLIT_V", [X], {"sizes": [1, 2], "axis": 3}, "must add up to the axis's size, 5"),
@@ -68,8 +69,7 @@ def test_refusals(op, inputs, params, message):
 @pytest.mark.parametrize(
     ("op", "inputs", "is_open"),
     [
-        ("FLOOR_DIV", [[1, -MOST - 1, -MOST - 1], [0, -1, 1]], [True, True, False]),
-        ("FLOOR_MOD", [[1.0, 1.0], [0.0, 2.0]], [True, False]),
+        ("FLOOR_DIV", [[-MOST - 1, -MOST - 1], [-1, 1]], [True, False]),
         ("SQUARED_DIFFERENCE", [[46340, 46341], [0, 0]], [False, True]),
         ("RIGHT_SHIFT", [[8, 8, 8], [-1, 31, 32]], [True, False, True]),
         ("ATAN2", [[0.0, 0.0, 0.0, 1.0], [-1.0, 0.0, 1.0, -1.0]], [True, True, False, False]),

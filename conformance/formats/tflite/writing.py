@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from conformance.formats.errors import FormatError
 from conformance.formats.tflite.flatbuffer import (
     IDENTIFIER,
     OMITTED,
@@ -107,6 +108,8 @@ def _quantization(tensor: Tensor, tensors: list[Tensor]) -> Any:
             "BlockwiseQuantization", scales=len(tensors), zeroPoints=OMITTED, blockSize=block_size
         )
         tensors.append(Tensor(f"{tensor.name}.scales", "float16", value.shape, value=value))
+    elif max(scales, default=0) > float(np.finfo(np.float32).max):
+        raise FormatError(f"the scale of {tensor.name} is too large for TFLite's float32")
     else:
         table.scale, table.zeroPoint = scales, zero_points
     return table if scales else None

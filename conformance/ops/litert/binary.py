@@ -48,14 +48,19 @@ class SquaredDifference(ExactOnIntegers, Binary, name="SQUARED_DIFFERENCE"):
 
 
 class Division(ExactOnIntegers, Binary):
-    """This is the base of the divisions. Dividing by 0, or the least integer by -1, is open."""
+    """This is the base of the divisions, in which LiteRT refuses a divisor of zero."""
 
-    def where_unspecified(self, result: Array) -> Array:
-        is_open = np.asarray(self.b.data == 0)
-        if self.is_exact:
-            least = self.main_type.integer_range[0]
-            is_open = is_open | ((self.a.data == least) & (self.b.data == -1))
-        return is_open
+    def divide(self, a: Array, b: Array) -> Reals:
+        raise NotImplementedError
+
+    def compute(self, math: Arithmetic) -> Reals:
+        self.require(self.b.data.all(), "b", "must hold numbers to divide by", 0)
+        return self.divide(math.real(self.a), math.real(self.b))
+
+    def where_unspecified(self, result: Array) -> Array | None:
+        if not self.is_exact:
+            return None
+        return np.asarray((self.a.data == self.main_type.integer_range[0]) & (self.b.data == -1))
 
     @classmethod
     def randomize(cls, p: RandomPlan) -> None:
@@ -71,8 +76,7 @@ class FloorDiv(Division, name="FLOOR_DIV"):
 
     types = (*FLOATS, INT32, INT16, INT8)
 
-    def compute(self, math: Arithmetic) -> Reals:
-        a, b = math.real(self.a), math.real(self.b)
+    def divide(self, a: Array, b: Array) -> Reals:
         return a // b if self.is_exact else np.floor(a / b)
 
 
@@ -81,8 +85,8 @@ class FloorMod(Division, name="FLOOR_MOD"):
 
     types = (*FLOATS, INT32, INT64, INT16, INT8)
 
-    def compute(self, math: Arithmetic) -> Array:
-        return math.real(self.a) % math.real(self.b)
+    def divide(self, a: Array, b: Array) -> Reals:
+        return a % b
 
     def bound_reals(self, math: IntervalArithmetic) -> Reals:
         """Bounds the formula that GPUs use, which holds the exact remainder too."""
@@ -100,8 +104,7 @@ class TruncateDiv(Division, name="TRUNCATE_DIV"):
 
     activation = Activation()
 
-    def compute(self, math: Arithmetic) -> Array:
-        a, b = math.real(self.a), math.real(self.b)
+    def divide(self, a: Array, b: Array) -> Reals:
         return self.activation(abs(a) // abs(b) * np.sign(a) * np.sign(b))
 
 

@@ -11,5 +11,5 @@ cases:
       filter: {shape: [8, 3, 2, 4]}
       bias: {shape: [8]}
     params: {groups: 2, padding: $padding, dilation: $dilation}
-    variations: [relaxed, quant8_signed]
+    variations: [relaxed, quant8]
     tagged: {smoke: ["dilation=1x3,padding=same"]}
