@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 
 from conformance.model import Model
 from conformance.ops import InvalidModelError, NotKnownYet, Op
-from conformance.ops.framework.types import FLOAT16, INT32, PER_CHANNEL, QUANT8, QUANT8_SIGNED, QUANT8_SYMM
+from conformance.ops.framework.types import (
+    FLOAT16,
+    INT32,
+    PER_CHANNEL,
+    QUANT8,
+    QUANT8_SIGNED,
+    QUANT8_SYMM,
+)
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.recurrent.lstm_cell import LstmActivation
 from conformance.reference.inference import infer_graph, initial_tensors
@@ -107,6 +114,11 @@ DIFFERENCES = [
         ("DIV",),
         lambda op: not op.main_type.is_float and _divides_by_zero(op),
         "TFLite refuses to divide integers by zero",
+    ),
+    Difference(
+        ("DIV",),
+        lambda op: op.main_type is INT32 and op.activation,
+        "TFLite's FLOOR_DIV has no activation",
     ),
     Difference(
         ("UNIDIRECTIONAL_SEQUENCE_LSTM",),

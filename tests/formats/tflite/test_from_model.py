@@ -38,6 +38,14 @@ DIFFERENT = {
     "would count in the mean": f"op: AVERAGE_POOL_2D, {IMAGE}, params: {{filter: 2, {PADS}}}",
     "one scale and zero point": f"op: MAXIMUM, inputs: {{a: {{{INT8}, shape: [2]}},"
     f"b: {{{INT8}, shape: [2], zero_point: 1}}}}, outputs: {{y: {{{INT8}}}}}",
+    "FLOOR_DIV has no activation": "op: DIV, params: {activation: relu},"
+    "inputs: {a: {type: int32, data: [-1]}, b: {type: int32, data: [1]}}",
+    "refuses to divide integers by zero": "op: DIV,"
+    "inputs: {a: {type: int32, data: [1, 1]}, b: {type: int32, data: [1, 0]}}",
+    "too large for TFLite's float32": "op: CONV_2D, outputs: {y: {scale: 1}},"
+    "inputs: {x: {type: quant8_asymm_signed, scale: 1e20, shape: [1, 1, 1, 1]}},"
+    "constants: {f: {type: quant8_symm_per_channel, channel_scales: [1e20], shape: [1, 1, 1, 1]},"
+    "b: {type: int32, shape: [1]}}",
     "NNAPI must refuse": "op: ABS, inputs: {x: {type: bool, shape: [2]}}, expect_error: true,"
     "outputs: {y: {type: bool, shape: [2]}}",
 }
