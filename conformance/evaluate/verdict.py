@@ -16,6 +16,7 @@ from conformance.evaluate.expected import Expected
 from conformance.judge import Verdict
 from conformance.judge.bounds import Comparison
 from conformance.model import Array, Model
+from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.results import Evidence, Result, ResultWithEvidence, Symptom
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
@@ -112,6 +113,10 @@ def _judge_outcome(expected: Expected, target: Identity, outcome: Outcome) -> Re
             case.model, is_pinned=target.kind is Kind.ACCELERATOR
         )
         return _result(case, target, Verdict.UNSUPPORTED, advice or outcome.message)
+    is_unspecified = any(isinstance(each, Unspecified) for each in expected.nondeterminism)
+    if is_unspecified and outcome.stage is Stage.EXECUTE and target.runtime.refuses_unspecified:
+        message = f"it refused inputs for which a result is unspecified: {outcome.message}"
+        return _result(case, target, Verdict.INCONCLUSIVE, message, executed=True)
     return _judge_error(case, target, outcome)
 
 

@@ -62,6 +62,8 @@ class Runtime(Protocol):
 
     name: str
     modes: tuple[Mode, ...]
+    refuses_unspecified: bool = False
+    """Whether an execution may fail where a result is unspecified, as for the root of -1."""
 
     def error(self, kind: ErrorKind) -> Error:
         """Returns this runtime's usual error of a kind."""

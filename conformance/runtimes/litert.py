@@ -23,6 +23,7 @@ NOT_IN_LITERT = frozenset(
 class LiteRt(Runtime):
     name = "LiteRT"
     modes = (Mode.SYNC,)
+    refuses_unspecified = True
 
     def error(self, kind: ErrorKind) -> Error:
         return Error(kind, "an error")  # LiteRT's Python API has messages, but no codes.

@@ -92,6 +92,7 @@ def test_a_real_model_s_layers_are_where_xnnpack_puts_them(tmp_path):
     left = [name.rpartition("#")[2] for name, v in done.verdicts.items() if v == "unsupported"]
     assert (done.exit_code, left) == (0, ["0", "25", "36", "46", "60"])
     assert "Takes 56 of 61 layers" in done.output
+    assert "Undecided:" not in done.output  # As eight layers are, if its variables hold zeros
 
 
 @pytest.fixture

@@ -104,6 +104,18 @@ def test_a_fault_of_litert_s_own_is_a_mismatch(reference, xnnpack, tmp_path):
     assert verdicts(results_on(xnnpack, cases)) == {"far": "pass"}
 
 
+def test_refusing_the_root_of_a_negative_number_is_no_failure(reference, tmp_path):
+    entry = """
+    - name: root
+      op: RSQRT
+      inputs: {x: {type: quant8_asymm_signed, scale: 0.5, data: [-4, 8]}}
+      outputs: {y: {type: quant8_asymm_signed, scale: 0.01}}
+    """
+    result = results_on(reference, cases_of(tmp_path, entry))["root"]
+    assert "only defined for positive values" in result.message
+    assert result.verdict == "inconclusive"
+
+
 def test_an_abort_is_a_crash_and_the_next_case_runs(reference, tmp_path):
     """Its quantized comparisons assert that a scale is below 1."""
     entry = """

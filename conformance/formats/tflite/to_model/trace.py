@@ -27,7 +27,12 @@ from conformance.formats.tflite.to_model.converter import (
     unknown_part,
     widen_weights,
 )
-from conformance.formats.tflite.to_model.inputs import initial_state, input_values, random_value
+from conformance.formats.tflite.to_model.inputs import (
+    initial_state,
+    input_values,
+    random_value,
+    with_random_states,
+)
 from conformance.formats.tflite.to_model.own_node import run_alone
 from conformance.litert_process.client import LiteRtProcess, ProcessDiedError, RefusedError
 from conformance.model import LITERT_ONLY, Array, Graph, Model, Shape, format_shape
@@ -46,6 +51,7 @@ NEVER_FOLDED = (
     *variables.KINDS,
 )
 RANDOM_RESULTS_NOTE = "; LiteRT can't run it either, so later layers see random values"
+RANDOM_STATE_NOTE = "; later layers see random values in the model's variables"
 FOLDED = "its result follows from constants and shapes, so later layers take it as a constant"
 
 
@@ -103,7 +109,8 @@ class Trace:
             try:
                 results, own = self._on_litert(node, worker)
             except (RefusedError, ProcessDiedError):
-                reason += RANDOM_RESULTS_NOTE
+                is_variable = node.kind in (*variables.KINDS, variables.CALL_ONCE)
+                reason += RANDOM_STATE_NOTE if is_variable else RANDOM_RESULTS_NOTE
                 results = [random_value(self._tensors[index], self._seed) for index in node.outputs]
             # A builtin may have failed only because an assumed input shape is too small.
             is_in_doubt = self._assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
@@ -126,11 +133,8 @@ class Trace:
 
     def _inputs(self, node: Node) -> dict[int, Array]:
         """Returns the values that a node reads, apart from constants and variable tensors."""
-        return {
-            i: self._activations[i]
-            for i in node.given
-            if i in self._activations and self._tensors[i].value is None
-        }
+        computed = (index for index in node.given if self._tensors[index].value is None)
+        return {index: self._activations[index] for index in computed if index in self._activations}
 
     def _convert_and_run(self, node: Node) -> tuple[Graph, list[Array]]:
         return self._on_reference(node, self._inputs(node))
@@ -215,8 +219,6 @@ class NnapiTrace(Trace):
         return self._on_reference(node, self._with_states(node))
 
     def _on_litert(self, node: Node, worker: LiteRtProcess) -> tuple[list[Array], OwnNode | None]:
-        if node.kind in variables.KINDS:
-            raise RefusedError("a resource doesn't pass from one node to the next")
         if node.kind in SHAPE_QUERIES and (inputs := self._inputs(node)) and len(node.outputs) == 1:
             with suppress(FormatError):  # This spares starting LiteRT.
                 answer = SHAPE_QUERIES[node.kind](next(iter(inputs.values())))
@@ -229,7 +231,8 @@ class LiteRtTrace(Trace):
 
     With `for_import`, a node that would otherwise have no graph may be changed in two ways. A
     parameter that follows from constants and shapes becomes a constant, and MediaPipe's custom
-    transposed convolution is taken to mean what its name says.
+    transposed convolution is taken to mean what its name says. Without it, a stream's blank
+    variables start with random values.
     """
 
     def __init__(
@@ -241,6 +244,8 @@ class LiteRtTrace(Trace):
         for_import: bool,
     ) -> None:
         dataflow = variables.as_dataflow(subgraphs)
+        if dataflow and not for_import:
+            dataflow = with_random_states(dataflow, seed)
         main, self._origins = decomposed([dataflow or subgraphs[0], *subgraphs[1:]], 0)
         super().__init__([main, *subgraphs[1:]], inputs, LITERT_ONLY, seed)
         self._has_dataflow, self._for_import = dataflow is not None, for_import
@@ -286,8 +291,3 @@ class LiteRtTrace(Trace):
             return super()._convert_and_run(node)
         finally:
             self._tensors = computed
-
-    def _on_litert(self, node: Node, worker: LiteRtProcess) -> tuple[list[Array], OwnNode | None]:
-        if node.kind in variables.KINDS and not self._has_dataflow:
-            raise RefusedError("a resource doesn't pass from one node to the next")
-        return super()._on_litert(node, worker)
