@@ -7,14 +7,13 @@ with every layer. A segment that fails is shortened, and its last layer is blame
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from conformance.check.segment_runner import SegmentRunner
+from conformance.check.segment_runner import ON_CPU, SegmentRunner
 from conformance.check.segments import LayerGraph, Segment, View
 from conformance.judge import Verdict
 from conformance.results import Result
 
 DEPTHS = (1, 2)
 """A layer also runs with its feeders over this many steps. Bounds mostly stay tight that far."""
-ON_CPU = {Verdict.SKIPPED, Verdict.UNSUPPORTED}
 
 
 class LayerSearch:

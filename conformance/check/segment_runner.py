@@ -16,6 +16,7 @@ from conformance.runner import Recorder, RunOptions
 from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Outcome, Target
 
+ON_CPU = {Verdict.SKIPPED, Verdict.UNSUPPORTED}
 BATCH_BYTES = 64 * 2**20
 """The layers of a MobileNet in float32 fit in one batch of this size."""
 LAYERS_PER_TIMEOUT = 30
@@ -76,13 +77,20 @@ class SegmentRunner:
             self.results[segment] = SegmentResult(result)
 
     def run_own_nodes(self) -> Iterator[Segment]:
-        """Runs each layer that has no graph as the file's own node, and yields it."""
+        """Runs each layer that has no graph as the file's own node, and yields it.
+
+        A composite that the target doesn't take whole gets no result: an app runs its parts.
+        """
         graph = self._graph
-        self._recorder.expected += len(graph.own_nodes)
         for position, node in graph.own_nodes.items():
-            segment, kind = Segment((position,)), graph.network.layers[position].kind
+            segment, layer = Segment((position,)), graph.network.layers[position]
             where = self.target, self._options.timeout, self._mode
-            judged = check_own_node(node, graph.name(segment), kind, *where, relaxed=graph.relaxed)
+            judged = check_own_node(
+                node, graph.name(segment), layer.kind, *where, relaxed=graph.relaxed
+            )
+            if layer.is_whole_composite and judged.result.verdict in ON_CPU:
+                continue
+            self._recorder.expected += 1
             self.results[segment] = SegmentResult(self._recorder.add(self._placed(segment, judged)))
             yield segment
 

@@ -85,6 +85,8 @@ class LayerGraph:
         available: set[str] = set()
         has_cpu_run = False
         for position in range(len(self.network.layers)):
+            if self.network.layers[position].is_whole_composite:
+                continue
             if position not in among:
                 has_cpu_run = bool(part)
                 continue

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from conformance.check import Check
 from conformance.check.own_nodes import write_own_node
-from conformance.check.search import ON_CPU, LayerSearch
+from conformance.check.search import LayerSearch
+from conformance.check.segment_runner import ON_CPU
 from conformance.check.segments import Segment
 from conformance.cli.terminal import say, warn
 from conformance.judge import Verdict
@@ -55,13 +56,14 @@ def _print_search(search: LayerSearch, *, is_whole_model: bool, is_onnx: bool) -
     kinds = Counter(
         network.layers[at].kind
         for at, each in results.items()
-        if each.executed or each.verdict.fails or at in search.graph.taken
+        if (each.executed or each.verdict.fails or at in search.graph.taken)
+        and not network.layers[at].is_whole_composite
     )
     listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-    total = counted(len(network.layers), "layer")
+    total = counted(sum(not layer.is_whole_composite for layer in network.layers), "layer")
     say(f"  Takes {kinds.total():,} of {total}{listed and ': '}{listed}")
     if composites := ", ".join(sorted({layer.composite for layer in network.layers} - {""})):
-        say(f"  Run as their decompositions, not as one kernel: {composites}")
+        say(f"  Composites, counted as the layers of their decompositions: {composites}")
     untyped = {at for at in _with(search, Verdict.SKIPPED) if network.layers[at].lacks_type}
     _section("Stay on the CPU", _listed(search, _with(search, *ON_CPU) - untyped))
     _section("Not sent, for their types", _listed(search, untyped))

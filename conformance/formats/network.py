@@ -52,6 +52,11 @@ class Layer(NamedTuple):
     """What LiteRT can be given in place of a graph."""
 
     @property
+    def is_whole_composite(self) -> bool:
+        """Whether it repeats the layers before it, as the composite that they are part of."""
+        return bool(self.composite and self.composite == self.kind)
+
+    @property
     def problem(self) -> str:
         """A message that names a layer without a graph and gives the reason."""
         return f"{self.name} ({self.kind}): {self.unsupported_reason}"

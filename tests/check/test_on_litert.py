@@ -83,7 +83,13 @@ def test_variables_are_checked(tmp_path):
 def test_a_composite_is_checked_as_its_decomposition(tmp_path):
     done = check(composite(tmp_path))
     assert (done.exit_code, set(done.verdicts.values())) == (0, {"pass"})
-    assert "1 SQUARE, 1 ADD\n  Run as their decompositions, not as one kernel: my.op" in done.output
+    assert "1 SQUARE, 1 ADD\n  Composites, counted as the layers of their decomp" in done.output
+
+
+def test_a_back_end_s_own_kernel_for_a_composite_is_checked_too(tmp_path):
+    done = check(composite(tmp_path), "litert:reference")
+    assert done.results["y #0, as one node"]["message"].startswith("compared with LiteRT's CPU")
+    assert "Takes 2 of 2 layers" in done.output
 
 
 def test_a_real_model_s_layers_are_where_xnnpack_puts_them(tmp_path):

@@ -12,19 +12,19 @@ from conformance.model import Array, Graph, Operand, OperandType, Quantization
 
 def run_alone(
     alone: Subgraph,
-    others: Sequence[Subgraph],
+    subgraphs: Sequence[Subgraph],
     inputs: Sequence[Array],
     worker: LiteRtProcess,
     timeout: float,
 ) -> OwnNode:
-    """Runs a subgraph that may call `others`. Raises RefusedError or ProcessDiedError."""
+    """Runs `alone` as the first of these subgraphs. Raises RefusedError or ProcessDiedError."""
     tensors = list(alone.tensors)
     ends = [tensors[index] for index in (*alone.inputs, *alone.outputs)]
     if not alone.outputs or any(each.type not in NUMBER_TYPES for each in ends):
         raise RefusedError("only numbers pass from one node to the next")
     for index, value in zip(alone.inputs, inputs, strict=True):
         tensors[index] = tensors[index]._replace(shape=value.shape, signature=None)
-    content = file_of([alone._replace(tensors=tensors), *others]).content
+    content = file_of([alone._replace(tensors=tensors), *_callees(alone, subgraphs)]).content
 
     def run(back_end: str) -> list[Array]:
         worker.load(content, back_end, timeout)
@@ -41,6 +41,18 @@ def run_alone(
     indexes = tuple(range(len(operands)))
     graph = Graph("main", operands, (), indexes[: len(inputs)], indexes[len(inputs) :])
     return OwnNode(content, graph, inputs, outputs, back_end, is_random)
+
+
+def _callees(main: Subgraph, subgraphs: Sequence[Subgraph]) -> list[Subgraph]:
+    """Returns the subgraphs after the first. One that `main` never runs is emptied or left off."""
+    called = {0: main}
+    waiting = [main]
+    while waiting:
+        for number in (each for node in waiting.pop().nodes for each in node.subgraphs):
+            if number not in called and 0 < number < len(subgraphs):
+                called[number] = subgraphs[number]
+                waiting.append(subgraphs[number])
+    return [called.get(it, Subgraph("", [], [], (), ())) for it in range(1, max(called) + 1)]
 
 
 def _declared(tensor: Tensor, value: Array) -> Operand:

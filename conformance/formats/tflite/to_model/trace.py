@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 import numpy as np
 
@@ -175,8 +176,7 @@ class Trace:
         ]
         inputs = {i: it for i, it in self._inputs(node).items() if i not in self._weight_nodes}
         alone = Subgraph("main", self._tensors, [*before, node], tuple(inputs), node.outputs)
-        others = self._subgraphs[1:] if node.subgraphs else ()
-        own = run_alone(alone, others, list(inputs.values()), worker, TIMEOUT)
+        own = run_alone(alone, self._subgraphs, list(inputs.values()), worker, TIMEOUT)
         return list(own.outputs), own
 
 
@@ -248,13 +248,26 @@ class LiteRtTrace(Trace):
             dataflow = with_random_states(dataflow, seed)
         main, self._origins = decomposed([dataflow or subgraphs[0], *subgraphs[1:]], 0)
         super().__init__([main, *subgraphs[1:]], inputs, LITERT_ONLY, seed)
+        self._file_nodes = subgraphs[0].nodes
         self._has_dataflow, self._for_import = dataflow is not None, for_import
         self._static: set[int] = set()
         """The results that follow from constants and shapes."""
 
     def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
-        for origin, node in zip(self._origins, self._main.nodes, strict=True):
-            yield self._step(node, origin, worker)
+        pairs = zip(self._origins, self._main.nodes, strict=True)
+        for origin, parts in groupby(pairs, key=lambda pair: pair[0]):
+            yield from (self._step(node, origin, worker) for _, node in parts)
+            if origin.composite and not self._for_import:
+                yield from self._whole_composite(origin, worker)
+
+    def _whole_composite(self, origin: Origin, worker: LiteRtProcess) -> Iterator[Layer]:
+        """Yields a composite as one node, since a back end may have a kernel of its own for it."""
+        node = self._file_nodes[origin.position]
+        with suppress(RefusedError, ProcessDiedError):
+            _, own = self._on_litert(node, worker)
+            name = f"{layer_name(node, origin.position, self._tensors)}, as one node"
+            kind, position = origin.composite, origin.position
+            yield Layer(name, kind, None, position=position, composite=kind, own_node=own)
 
     def _step(self, node: Node, origin: Origin, worker: LiteRtProcess) -> Layer:
         layer = self._layer(node, origin.position)._replace(composite=origin.composite)
