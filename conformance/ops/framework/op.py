@@ -127,7 +127,7 @@ class Op:
     def is_dynamic_range(self) -> bool:
         """Says whether floats meet quantized weights, so that a driver may quantize them too."""
         has_weights = any(tensor.type in SYMMETRIC_WEIGHTS for tensor in self.input_tensors)
-        return self.main_type.is_float and has_weights
+        return has_weights and self.main_type.is_float and self.main_type in self.types
 
     @property
     def takes_blocks(self) -> bool:
