@@ -129,6 +129,16 @@ def test_a_dynamic_range_weight_of_minus_128_is_outside_litert_s_specification()
     assert case_of("FULLY_CONNECTED", [[1.0]], random, None).inputs[1].min() == -127
 
 
+def test_random_data_that_if_passes_on_keeps_its_whole_range():
+    tensor = {"type": "quant8_symm", "scale": 1, "shape": [4096]}
+    (case,) = load(
+        inputs={"condition": {"type": "bool", "data": [True]}, "x": tensor},
+        subgraphs={"copy": {"op": "CAST", "inputs": {"x": tensor}}},
+        operations=[{"op": "IF", "inputs": ["condition", "copy", "copy", "x"], "outputs": ["y"]}],
+    )
+    assert case.inputs[1].min() == -128
+
+
 def test_a_16_bit_sum_may_overflow_only_an_int32_accumulator():
     rows = quantized([[32767] * 600], 1, type="quant16_symm")
     weights = quantized([[127] * 600], 1, type="quant8_symm")

@@ -39,6 +39,23 @@ def xnnpack():
         yield target
 
 
+def test_svdf_gives_its_new_state_when_it_starts_from_constant_zeros(reference, tmp_path):
+    cases = cases_of(
+        tmp_path,
+        """
+        - name: svdf
+          op: SVDF
+          by_name: true
+          inputs: {input: {data: [[2]]}}
+          constants:
+            feature_weights: {data: [[3]]}
+            time_weights: {data: [[1, 5]]}
+            state: {data: [[0, 0]]}
+        """,
+    )
+    assert verdicts(results_on(reference, cases)) == {"svdf": "pass"}
+
+
 def test_a_node_left_to_the_cpu_is_no_pass_for_xnnpack(reference, xnnpack, tmp_path):
     cases = cases_of(
         tmp_path,

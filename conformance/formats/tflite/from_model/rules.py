@@ -301,6 +301,7 @@ def _shifted_memory(b: BuiltinBuilder) -> None:
     b.before("state", "GATHER", b.integers(np.roll(slots, 1).tolist()))
     b.after("new_state", "MUL", b.constant(b.tensor("state"), (slots + 1) % memory_size > 0))
     b.after("new_state", "GATHER", b.integers(np.roll(slots, -1).tolist()))
+    b.used = {*b.used, b["new_state"]}  # Those nodes read the builtin's new state.
 
 
 @rewrites(*RECURRENT)
