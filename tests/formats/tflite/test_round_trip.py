@@ -68,9 +68,14 @@ def with_states_of_a_file(case):
 @pytest.mark.xdist_group("round trip")
 @pytest.mark.parametrize("name", BUILTINS)
 def test_every_builtin(name, worker, tmp_path):
-    def on_reference_kernels(content, inputs):
+    def run(content, inputs):
         worker.load(content, "reference", 60)
         return worker.run(inputs, 60)
+
+    def on_reference_kernels(content, inputs):
+        with suppress(ProcessDiedError):  # An earlier model may have damaged LiteRT's memory.
+            return run(content, inputs)
+        return run(content, inputs)
 
     path, count = tmp_path / "model.tflite", 0
     for index in range(60):
