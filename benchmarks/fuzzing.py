@@ -17,10 +17,11 @@ from conformance.evaluate import Expected, judge_outcome, judge_reference, run_r
 from conformance.generator import GeneratorConfig, generate
 from conformance.judge import Verdict
 from conformance.model import LITERT_ONLY
+from conformance.ops import InvalidModelError
 from conformance.results import Result
 from conformance.runtimes.base import Stage
 from conformance.strength.score import FaultProbe
-from conformance.targets.protocol import Outcome, Status
+from conformance.targets.protocol import Job, Outcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, LITERT_FAULTS, SimulatedTarget
 from conformance.targets.simulated.correct import CorrectDriver
 
@@ -50,7 +51,13 @@ def on_correct_drivers(expected: Expected) -> dict[str, Result]:
     case, results, seen = expected.case, {}, set()
     for name, hardware in CORRECT_DRIVERS.items():
         driver = CorrectDriver(hardware, case.model, DEFAULT_TIMEOUT)
-        outputs = driver.execute(case.model, case.inputs)
+        try:
+            outputs = driver.execute(case.model, case.inputs)
+        except InvalidModelError:  # Its rounding has led to a value that an operation refuses.
+            target = SimulatedTarget(name + "+litert" * bool(case.nnapi_gap))
+            outcome = target.run_one(Job(case.model, case.inputs, outputs=()), DEFAULT_TIMEOUT)
+            results[name] = judge_outcome(expected, target.identity, outcome).result
+            continue
         if (content := tuple((each.shape, each.tobytes()) for each in outputs)) not in seen:
             seen.add(content)
             outcome = Outcome(Status.COMPUTED, Stage.EXECUTE, outputs)

@@ -114,6 +114,7 @@ def _judge_outcome(expected: Expected, target: Identity, outcome: Outcome) -> Re
         )
         return _result(case, target, Verdict.UNSUPPORTED, advice or outcome.message)
     is_unspecified = any(isinstance(each, Unspecified) for each in expected.nondeterminism)
+    is_unspecified |= any(each.any_shape for each in expected.bounds)
     if is_unspecified and outcome.stage is Stage.EXECUTE and target.runtime.refuses_unspecified:
         message = f"it refused inputs for which a result is unspecified: {outcome.message}"
         return _result(case, target, Verdict.INCONCLUSIVE, message, executed=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, RandomPlan
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan
 from conformance.ops.farmhash import fingerprint64
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 from conformance.ops.framework.params import Integer, Integers
@@ -17,6 +17,8 @@ from conformance.ops.moving import Exact
 DRAW_BITS = 32
 CHUNK = 2**16
 """This many samples are drawn at a time, as each takes far more memory to draw than to store."""
+LARGEST_SHIFT, MANY_SAMPLES = 0.5, 14_400
+"""This is a sixth of the judge's tolerance, which falls with the root of the samples up to here."""
 
 
 class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
@@ -63,6 +65,15 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
             points = (positions // self.samples << DRAW_BITS) + self._draws(positions)
             drawn[positions] = np.searchsorted(ends.ravel(), points, "right") % classes
         return drawn.reshape(batches, self.samples)
+
+    def bound_results(self, math: IntervalArithmetic) -> Bound | list[Bound]:
+        """Leaves the samples open if earlier rounding can visibly change their distribution."""
+        if self.input in math.computed and not self.input.is_certain:
+            low, high = (np.nan_to_num(end.data.astype(np.float64)) for end in self.input.ends())
+            # A probability moves by at most a quarter of what its logit does against the others.
+            if (high - low).max() / 4 > LARGEST_SHIFT / np.sqrt(min(self.samples, MANY_SAMPLES)):
+                return math.anything(any_shape=True)
+        return super().bound_results(math)
 
     def nondeterminism(self, results: Sequence[Array]) -> Mapping[int, Nondeterminism]:
         is_defined = np.isfinite(self.input.data.max(axis=1)).all()

@@ -139,6 +139,42 @@ def test_random_data_that_if_passes_on_keeps_its_whole_range():
     assert case.inputs[1].min() == -128
 
 
+def test_a_divisor_that_rounding_can_make_zero_may_be_refused():
+    def refusal_of(numerator):
+        (case,) = load(
+            inputs={"x": {"data": [numerator]}, "three": {"data": [3]}},
+            operations=[
+                {"op": "FLOOR_DIV", "inputs": ["x", "three"], "outputs": ["divisor"]},
+                {"op": "FLOOR_DIV", "inputs": ["x", "divisor"], "outputs": ["y"]},
+            ],
+        )
+        target = SimulatedTarget("litert").identity
+        outcome = Outcome(Status.FAILED, Stage.EXECUTE, message="division by 0")
+        return judge_outcome(run_reference(case, 60), target, outcome).result.verdict
+
+    assert (refusal_of(3), refusal_of(4)) == ("inconclusive", "error")
+
+
+def test_samples_show_nothing_if_rounding_can_change_their_distribution():
+    def fair_samples(offset):
+        (case,) = load(
+            relaxed=True,
+            inputs={"x": {"data": [[0.3, 0.7]]}, "offset": {"data": [offset]}},
+            operations=[
+                {"op": "ADD", "inputs": ["x", "offset"], "outputs": ["logits"]},
+                {
+                    "op": "RANDOM_MULTINOMIAL",
+                    "inputs": ["logits"],
+                    "params": {"samples": 2500, "seeds": [1, 2]},
+                    "outputs": ["y"],
+                },
+            ],
+        )
+        return verdict(case, np.int32([[0, 1] * 1250]))
+
+    assert (fair_samples(0), fair_samples(2000)) == ("mismatch", "inconclusive")
+
+
 def test_a_16_bit_sum_may_overflow_only_an_int32_accumulator():
     rows = quantized([[32767] * 600], 1, type="quant16_symm")
     weights = quantized([[127] * 600], 1, type="quant8_symm")

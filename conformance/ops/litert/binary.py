@@ -57,6 +57,12 @@ class Division(ExactOnIntegers, Binary):
         self.require(self.b.data.all(), "b", "must hold numbers to divide by", 0)
         return self.divide(math.real(self.a), math.real(self.b))
 
+    def bound_results(self, math: IntervalArithmetic) -> Bound:
+        low, high = (end.data for end in self.b.ends())
+        if not ((low > 0) | (high < 0)).all():  # A correct driver may hold a zero, and refuse it.
+            return Bounds.anything(math.results[0], any_shape=True)
+        return super().bound_results(math)
+
     def where_unspecified(self, result: Array) -> Array | None:
         if not self.is_exact:
             return None
