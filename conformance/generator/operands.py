@@ -43,6 +43,8 @@ from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.random.plan import RandomPlan, TensorRequest
 from conformance.runtimes.litert_differences import ONE_SCALE, WEIGHTS
 
+LIKE_THE_LEAD = (*ONE_SCALE, "ASSIGN_VARIABLE")
+"""On LiteRT, every input of these operations gets the lead's quantization."""
 REUSE_CHANCE = 0.5
 """The chance that an input is a tensor of the graph, where one fits, and not a new one."""
 LEAD_REUSE_CHANCE = 0.2
@@ -225,7 +227,7 @@ class TensorFiller:
         is_weights = self.op.name in WEIGHTS and slot.name != plan.lead
         if not plan.for_nnapi and type_ is QUANT8_SIGNED and is_weights:
             return quantization_for(plan, QUANT8_SYMM, reals)  # LiteRT's have no zero point.
-        if not plan.for_nnapi and lead and lead.scale and self.op.name in ONE_SCALE:
+        if not plan.for_nnapi and lead and lead.scale and self.op.name in LIKE_THE_LEAD:
             return lead.quantization
         may_share = self._is_peer(slot) and slot.name not in plan.domains
         if may_share and lead and lead.type is type_ and lead.scale and plan.chance(0.4):

@@ -67,6 +67,7 @@ def add_random_operation(
     op = kind(inputs, outputs, for_nnapi=for_nnapi)
     op.check_quantization()
     plan.require(op.level_for_arguments() <= level and (for_nnapi or not difference(op)))
+    plan.require(all(a.quantization == b.quantization for a, b in op.shared_quantization()))
     plan.require(not like or outputs[0].quantization == like.quantization)
 
     nondeterministic = op.nondeterminism([value.data for value in outputs])

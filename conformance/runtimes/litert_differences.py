@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from conformance.model import Model
 from conformance.ops import InvalidModelError, NotKnownYet, Op
 from conformance.ops.framework.types import (
+    BOOL,
     FLOAT16,
     INT32,
     PER_CHANNEL,
@@ -124,6 +125,11 @@ DIFFERENCES = [
         ("UNIDIRECTIONAL_SEQUENCE_LSTM",),
         lambda op: op.main_type is QUANT8_SIGNED and _has_varying_weights(op),
         "in int8, TFLite's reads its weights and biases before it runs, so they must be constant",
+    ),
+    Difference(
+        ("LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"),
+        lambda op: op.main_type is BOOL,
+        "TFLite gives booleans no order",
     ),
     Difference(("ELU",), lambda op: op.alpha != 1, "TFLite's has no alpha"),
     Difference(("LOG_SOFTMAX",), lambda op: op.beta != 1, "TFLite's has no beta"),

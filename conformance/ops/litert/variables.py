@@ -62,6 +62,11 @@ class AssignVariable(Copy, name="ASSIGN_VARIABLE"):
     def deciding_inputs(self) -> Sequence[Tensor]:
         return [self.value]
 
+    def shared_quantization(self) -> Iterator[tuple[Operand, Operand]]:
+        """Ties the value's scale to the variable's, as XNNPACK does. A file may differ."""
+        yield from super().shared_quantization()
+        yield self.variable.operand, self.value.operand
+
     def shapes(self) -> Shape:
         self.require_shape("value", self.variable.shape)
         return self.value.shape

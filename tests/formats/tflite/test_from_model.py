@@ -38,6 +38,7 @@ DIFFERENT = {
     "would count in the mean": f"op: AVERAGE_POOL_2D, {IMAGE}, params: {{filter: 2, {PADS}}}",
     "one scale and zero point": f"op: MAXIMUM, inputs: {{a: {{{INT8}, shape: [2]}},"
     f"b: {{{INT8}, shape: [2], zero_point: 1}}}}, outputs: {{y: {{{INT8}}}}}",
+    "booleans no order": "op: LESS, inputs: {a: &a {type: bool, shape: [2]}, b: *a}",
     "FLOOR_DIV has no activation": "op: DIV, params: {activation: relu},"
     "inputs: {a: {type: int32, data: [-1]}, b: {type: int32, data: [1]}}",
     "refuses to divide integers by zero": "op: DIV,"
