@@ -321,6 +321,14 @@ def test_erf_is_as_exact_as_float32_allows(tmp_path):
     np.testing.assert_allclose(y, [math.erf(each) for each in x], rtol=1e-6)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_round_is_exact_beside_halves_and_for_large_numbers(dtype, tmp_path):
+    whole = 2 ** np.finfo(dtype).nmant
+    halves = np.array([*np.arange(-9, 9, 0.5), whole - 0.5, whole + 1, -whole - 3], dtype)
+    x = np.concatenate([halves, *(np.nextafter(halves, dtype(end)) for end in (-np.inf, np.inf))])
+    assert values_of(*one("Round", {"x": x}), tmp_path)["y"].tolist() == np.rint(x).tolist()
+
+
 def test_each_row_of_an_integer_product_may_have_its_own_zero_point(tmp_path):
     """ONNX's evaluator lines them up with the columns, against the specification."""
     a, b, zeros = np.uint8([[3, 4], [30, 40]]), np.int8([[1], [-10]]), np.uint8([1, 20])

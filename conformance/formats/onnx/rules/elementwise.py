@@ -94,6 +94,24 @@ def ceil(g: NodeBuilder, x: Value) -> Value:
     return g.elementwise("NEG", g.elementwise("FLOOR", g.elementwise("NEG", x)))
 
 
+def rounded(g: NodeBuilder, x: Value) -> Value:
+    """Rounds halves to even, which QUANTIZE doesn't promise. It is exact for small numbers."""
+    if g.is_for_litert:
+        return g.elementwise("ROUND", x)
+    half, quarter = g.elementwise("MUL", x, x.like(0.5)), x.like(0.25)
+    floors = (g.elementwise("FLOOR", g.elementwise(it, quarter, half)) for it in ("ADD", "SUB"))
+    return g.elementwise("SUB", *floors)
+
+
+@converts("Round")
+def round_(g: NodeBuilder, x: Value) -> Value:
+    """Leaves alone the numbers that are too large to have a fraction."""
+    if g.is_for_litert:
+        return rounded(g, x)
+    is_small = g.elementwise("LESS", g.elementwise("ABS", x), x.like(2 ** np.finfo(x.dtype).nmant))
+    return selected(g, is_small, rounded(g, x), x)
+
+
 @converts("Reciprocal")
 def reciprocal(g: NodeBuilder, x: Value) -> Value:
     return g.elementwise("DIV", x.like(1), x)

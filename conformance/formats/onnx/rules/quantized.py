@@ -7,7 +7,7 @@ import numpy as np
 from onnx import helper
 
 from conformance.formats.onnx.builder import NodeBuilder, ResultType
-from conformance.formats.onnx.rules.elementwise import converted
+from conformance.formats.onnx.rules.elementwise import converted, rounded
 from conformance.formats.onnx.rules.matrices import dense, matmul
 from conformance.formats.onnx.rules.movement import selected
 from conformance.formats.onnx.rules.reductions import reduced
@@ -89,19 +89,10 @@ def dynamic_quantize(g: NodeBuilder, x: Value) -> list[Value]:
     )
     step = g.elementwise("DIV", g.elementwise("SUB", most, least), x.like(255))
     scale = selected(g, g.elementwise("GREATER", most, least), step, x.like(1))
-    zero_point = _rounded(g, g.elementwise("DIV", g.elementwise("SUB", zero, least), scale))
-    steps = g.elementwise("ADD", _rounded(g, g.elementwise("DIV", x, scale)), zero_point)
+    zero_point = rounded(g, g.elementwise("DIV", g.elementwise("SUB", zero, least), scale))
+    steps = g.elementwise("ADD", rounded(g, g.elementwise("DIV", x, scale)), zero_point)
     y, stored_zero = (g.elementwise("QUANTIZE", it, into=as_bytes) for it in (steps, zero_point))
     return [y, scale, stored_zero]
-
-
-def _rounded(g: NodeBuilder, x: Value) -> Value:
-    """Rounds halves to even, which QUANTIZE doesn't promise. It is exact below 2^23."""
-    if g.is_for_litert:
-        return g.elementwise("ROUND", x)
-    half, quarter = g.elementwise("MUL", x, x.like(0.5)), x.like(0.25)
-    floors = (g.elementwise("FLOOR", g.elementwise(it, quarter, half)) for it in ("ADD", "SUB"))
-    return g.elementwise("SUB", *floors)
 
 
 @converts("MatMulInteger")
