@@ -5,6 +5,7 @@ import pytest
 
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite import model_bytes, read_cases
+from conformance.formats.tflite.reading import read_subgraphs
 from conformance.judge import Verdict
 from conformance.reference import Executor
 from tests.formats.tflite.models import on_litert
@@ -103,3 +104,10 @@ def test_the_smoke_cases_fail_only_on_the_faults_that_the_manual_lists(tmp_path)
     known += ("one_hot/out_of_range[kind=int64]",)
     others = [each for each in results if not any(part in each["id"] for part in known)]
     assert {each["verdict"] for each in others}.isdisjoint(("not_run", *FAILURES))
+
+
+def test_a_reshape_has_no_empty_options_which_intels_plugin_takes_for_a_scalar(tmp_path):
+    (case,) = cases_of(tmp_path, f"- {{name: flat, op: RESHAPE, {IMAGE}, params: {{shape: [-1]}}}}")
+    (tmp_path / "model.tflite").write_bytes(model_bytes(case))
+    (node,) = read_subgraphs(tmp_path / "model.tflite")[0].nodes
+    assert (node.kind, node.options) == ("RESHAPE", None)

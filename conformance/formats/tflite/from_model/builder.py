@@ -106,7 +106,10 @@ class BuiltinBuilder:
         node = Node(
             self.kind or builtin.kind, (*inputs,), (*outputs,), options, (*self.intermediates,)
         )
-        return in_form(node, self.name, self.form.traits, self.tensors)
+        node = in_form(node, self.name, self.form.traits, self.tensors)
+        # No converter writes such empty options, and a back end may take them for a scalar's shape.
+        is_empty = node.kind == "RESHAPE" and node.options and node.options.newShape is None
+        return node._replace(options=None) if is_empty else node
 
     def _field(self, path: str) -> object:
         value: Any = self.params[path] if path in self.params else attrgetter(path)(self.op)
