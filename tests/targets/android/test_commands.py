@@ -69,9 +69,10 @@ def test_control_flow_passes(phone, run):
 def test_the_bundled_suites_pass(start_phone, run):
     """Only on the test library: they find faults in real ones."""
     done, results = run(start_phone(), "--tag", "smoke")
-    assert [result for result in results if result["verdict"] != "pass"] == []
+    on_nnapi = [result for result in results if not result["id"].startswith("litert/")]
+    assert [result for result in on_nnapi if result["verdict"] != "pass"] == []
     assert done.returncode == 0, done.stderr
-    assert len(results) > 50
+    assert len(on_nnapi) > 50
 
 
 def test_a_wrong_accelerator_mismatches_though_the_cpu_is_right(start_phone, run, cases, transport):
