@@ -49,10 +49,13 @@ class DeviceCheck:
         self.results += [result for results in by_target for result in results]
         rows = [[each[0].mode, *(r.verdict for r in each)] for each in zip(*by_target, strict=True)]
         yield from columns([["mode", *names], *rows], indent=4)
-        for name, results in zip(names, by_target, strict=True):
+        for name, target, results in zip(names, targets, by_target, strict=True):
             modes: dict[str, list[str]] = {}
             for result in results:
-                if result.verdict is not Verdict.PASS:
+                if (
+                    result.verdict is not Verdict.PASS
+                    and result.mode in target.identity.runtime.modes
+                ):
                     modes.setdefault(result.message, []).append(result.mode)
             yield from (f"    {name} ({', '.join(each)}): {why}" for why, each in modes.items())
 
@@ -82,7 +85,7 @@ def _in_each_mode(target: Target) -> list[Result]:
     """Runs the first type of convolution that the target takes, in every mode."""
     for case in map(_convolution, ("quant8", "float32", "relaxed")):
         first = _result(case, target, Mode.SYNC)
-        if first.verdict is not Verdict.UNSUPPORTED:
+        if first.verdict not in (Verdict.UNSUPPORTED, Verdict.SKIPPED):
             break
     return [first if mode is Mode.SYNC else _result(case, target, mode) for mode in Mode]
 

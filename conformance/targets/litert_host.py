@@ -44,8 +44,6 @@ FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
 LONGEST_REASON = 300
 NO_SUCH_BUFFER = "Unsupported dtype"
-NO_SUCH_VERSION = "Didn't find op for builtin opcode"
-"""LiteRT says this before it asks any delegate."""
 NO_GPU = (
     "LiteRT finds no GPU that it can use. On a machine without one, install Mesa's lavapipe and "
     "the Vulkan loader, and set VK_ICD_FILENAMES, as docs/litert.md shows. LiteRT said:"
@@ -140,7 +138,7 @@ class LiteRtTarget(Target):
             if NO_SUCH_BUFFER in str(refusal):
                 message = f"LiteRT's Python API can't pass such a tensor to the GPU: {message}"
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
-            if NO_SUCH_VERSION in f"{refusal}{log}" and back_end != "reference":
+            if refusals.lacks_version(f"{refusal}{log}") and back_end != "reference":
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
                 return Outcome(Status.FAILED, stage, error=FAILED, message=message, log=log)

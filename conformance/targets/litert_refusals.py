@@ -24,6 +24,11 @@ def is_kernels_failure(stage: Stage, words: str) -> bool:
     return stage is Stage.EXECUTE and not _LACKS_KERNEL.search(words)
 
 
+def lacks_version(words: str) -> bool:
+    """Whether this LiteRT is too old for an operator, which it says before it asks any delegate."""
+    return "Didn't find op for builtin opcode" in words
+
+
 def had_claimed(words: str) -> bool:
     """Whether a delegate had claimed a model that didn't compile.
 

@@ -3,6 +3,9 @@
 //
 // Its options: start=refuses and start=crashes are faults in starting, and opaque=1 makes it a
 // delegate of the newer, opaque kind. It calls the runtime's functions without linking to it.
+//
+// With -DGPU it is also the classic GPU delegate, of a phone that has OpenGL and no OpenCL. With
+// -DGPU=FLOAT16_ONLY, that ignores the request for float32.
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +77,7 @@ void TfLiteOperatorSetInit(void *kernel, void *function);
 void TfLiteOperatorSetPrepare(void *kernel, void *function);
 void TfLiteOperatorSetInvoke(void *kernel, void *function);
 
-static int claimed, first, last, output;
+static int in_float16, claimed, first, last, output;
 
 static float *floats(Context *context, int index) {
     return TfLiteTensorData(TfLiteOpaqueContextGetOpaqueTensor(context, index));
@@ -101,6 +104,7 @@ static int invoke(Context *context, Node *node) {
     if (claimed == WRITES_NOTHING) return 0;
     for (size_t i = 0; i < count; i++) {
         z[i] = claimed == OVERRUNS ? -x[i] : x[i] + y[i];
+        if (in_float16) z[i] = (_Float16)z[i];
         if (claimed == CHANGES_INPUT) z[i] = x[i] = x[i] > 0 ? x[i] : 0;
     }
     if (claimed == OVERRUNS) z[count] = 0;
@@ -156,3 +160,19 @@ void *tflite_plugin_create_delegate(char **keys, char **values, size_t count,
 }
 
 void tflite_plugin_destroy_delegate(void *delegate) { free(delegate); }
+
+#ifdef GPU
+enum { FLOAT16_ONLY = 2, OPENGL_ONLY = 4 };
+
+typedef struct {
+    int32_t may_lose_precision, usage, priorities[3];
+    int64_t flags;
+} GpuOptions;
+
+void *TfLiteGpuDelegateV2Create(const GpuOptions *options) {
+    in_float16 = options->may_lose_precision || GPU == FLOAT16_ONLY;
+    return options->flags & OPENGL_ONLY ? tflite_plugin_create_delegate(NULL, NULL, 0, NULL) : NULL;
+}
+
+void TfLiteGpuDelegateV2Delete(void *delegate) { free(delegate); }
+#endif

@@ -61,6 +61,8 @@ class LiteRtBackend(Backend):
 
     def explain_decline(self, job: Job, declined: Outcome, code: int, text: str) -> Outcome:
         who = _NAMES[self.setup.hardware]
+        if self._was_never_asked(declined):
+            return replace(declined, status=Status.UNAVAILABLE, message=_reason(declined.log))
         if text:  # That function failed before the delegate had claimed anything.
             message = _reason(declined.log) or f"{text} failed"
         elif self.setup.hardware is Hardware.CPU:
@@ -77,6 +79,8 @@ class LiteRtBackend(Backend):
             message = "CompiledModel can't return an output whose shape is found only as it runs"
             return replace(failed, status=Status.UNAVAILABLE, message=message)
         message = _reason(failed.log) or f"{function} returned {error}"
+        if self._was_never_asked(failed):
+            return replace(failed, status=Status.UNAVAILABLE, message=message)
         if self.setup.hardware is Hardware.CPU:
             has_failed = refusals.is_kernels_failure(failed.stage, failed.log)
         else:  # By the classic API, the shim itself has seen the claim.
@@ -89,6 +93,11 @@ class LiteRtBackend(Backend):
             message = refusals.reason(left, failed.log)
         return replace(failed, status=Status.DECLINED, stage=Stage.SUPPORT, message=message)
 
+    def _was_never_asked(self, outcome: Outcome) -> bool:
+        """Whether LiteRT lacks an operator, and so gave up before it asked the accelerator."""
+        lacks = refusals.lacks_version(outcome.log) or "unresolved custom op" in outcome.log
+        return lacks and self.setup.hardware is not Hardware.CPU
+
     def needs_review(self, outcome: Outcome) -> bool:
         is_at_compile = outcome.status is Status.FAILED and outcome.stage is Stage.COMPILE
         return is_at_compile or _lacks_memory(outcome)
@@ -97,7 +106,7 @@ class LiteRtBackend(Backend):
         """Blames no back end for a lack of memory, or for a model that LiteRT finds invalid."""
         if _lacks_memory(outcome):
             return replace(outcome, status=Status.LOST, message="the device ran out of memory")
-        on_cpu = Setup(self.setup.api, Hardware.CPU, self.setup.path)
+        on_cpu = self.setup._replace(hardware=Hardware.CPU, options=())
         control = run(encode_job(job, file_job(job), on_cpu, last_stage=Stage.COMPILE))
         if control.status is Status.LOST:
             return control

@@ -133,6 +133,8 @@ class Discovery:
                 Absence.UNEXPECTED if self._bundle.has_npu_library else Absence.EXPECTED,
             )
         backend = self._backend(COMPILED_API, Hardware.NPU, npu_vendor=vendors[0])
+        if self._options and not backend.setup.reads_toml:
+            raise AbsentError("--delegate-option needs LiteRT 2.1.3 or later", Absence.UNEXPECTED)
         jobs = [probes.float_addition(), probes.int8_convolution()]
         self._require_answer(backend, jobs, Absence.UNEXPECTED)
         return backend
@@ -160,7 +162,8 @@ class Discovery:
         folder = self._shim.path_of(LIBRARIES)
         path = f"{folder}/{delegate.name}" if delegate else folder
         options = self._options if hardware in (Hardware.NPU, Hardware.PLUGIN) else ()
-        setup = Setup(api, hardware, path, gpu_api, npu_vendor, options)
+        reads_toml = libraries.STRUCT_OPTIONS not in runtime.exports
+        setup = Setup(api, hardware, path, gpu_api, npu_vendor, options, reads_toml)
         backend = LiteRtBackend(f"{folder}/{runtime.name}", setup)
         if backend.library not in self._versions:
             stated = self._shim.retry(lambda: self._stated_version(backend, runtime))

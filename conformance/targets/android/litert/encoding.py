@@ -51,6 +51,8 @@ class Setup(NamedTuple):
     gpu_api: str = ""
     npu_vendor: str = ""
     options: tuple[tuple[str, str], ...] = ()
+    reads_toml: bool = True
+    """An older CompiledModel would read the text of its options as a struct."""
 
 
 class Layout:
@@ -105,6 +107,8 @@ def _options(setup: Setup, *, in_float16: bool) -> list[tuple[str, str]]:
     """Returns a plugin's options, or for CompiledModel some TOML text under each identifier."""
     if setup.api == CLASSIC_API:
         return list(setup.options)
+    if not setup.reads_toml:
+        return []
     if setup.hardware is Hardware.CPU:  # The identifier differs between releases.
         return [(name, 'kernel_mode = "builtin"') for name in ("cpu_options", "xnnpack")]
     if setup.hardware is Hardware.GPU:

@@ -23,6 +23,7 @@ COMPILED = "LiteRtCreateCompiledModel"
 XNNPACK = "TfLiteXNNPackDelegateCreate"
 GPU_DELEGATE = "TfLiteGpuDelegateV2Create"
 GPU_ACCELERATOR = "LiteRtAcceleratorImpl"
+STRUCT_OPTIONS = "LiteRtCreateCpuOptions"  # Up to 2.1.2, options were structs and not text.
 PLUGIN = "tflite_plugin_create_delegate"
 """A library's role shows in which of these it exports."""
 
@@ -168,7 +169,7 @@ def _library(candidate: Candidate, unpacked: Path) -> Library:
             path = unpacked
         with path.open("rb") as file:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        roles = (CLASSIC, COMPILED, XNNPACK, GPU_DELEGATE, GPU_ACCELERATOR, PLUGIN)
+        roles = (CLASSIC, COMPILED, XNNPACK, GPU_DELEGATE, GPU_ACCELERATOR, STRUCT_OPTIONS, PLUGIN)
         return Library(candidate.name, path, candidate, sha256, *read_contents(path, roles))
 
 

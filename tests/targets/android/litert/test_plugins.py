@@ -1,6 +1,7 @@
 """Runs a vendor's delegate plugin, whose faults tests/phone/native/delegate.c lists."""
 
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -8,6 +9,7 @@ import zipfile
 import pytest
 
 import conformance as api
+from conformance.formats.tflite import model_bytes, write_litert_repro
 from tests.phone.config import SERIAL
 from tests.support import conformance, results_in, write_cases
 from tests.targets.android.litert.support import ONE_CASE, built, classic, verdicts_by_target
@@ -146,3 +148,34 @@ def test_a_plugin_that_crashes_as_it_starts_leaves_the_other_targets_usable(plug
     assert "local/litert-acme was left out" in done.text
     assert "SIGABRT" in done.text
     assert verdicts_by_target(tmp_path / "o") == {"litert-cpu": {"cases/sum": "pass"}}
+
+
+def test_check_finds_the_layer_that_a_plugin_gets_wrong(plugin, tmp_path):
+    model = f"""
+    - name: model
+      inputs: {BINARY}
+      operations:
+        - {{op: ADD, inputs: [x, y], outputs: [a]}}
+        - {{op: SIN, inputs: [a], outputs: [b]}}
+        - {{op: SUB, inputs: [b, y], outputs: [z]}}
+      outputs: [z]
+    """
+    (case,) = api.load_cases(write_cases(tmp_path / "cases.yaml", model))
+    (tmp_path / "model.tflite").write_bytes(model_bytes(case))
+    done = conformance(
+        "check", tmp_path / "model.tflite", *on_plugin(plugin), "--out", tmp_path / "o"
+    )
+    assert done.code == 1, done.text
+    wrong = [
+        result["ops"] for result in results_in(tmp_path / "o") if result["verdict"] == "mismatch"
+    ]
+    assert wrong == [["SUB"]]
+
+
+def test_a_failures_script_takes_the_plugin(plugin, tmp_path):
+    (case,) = api.load_cases(write_cases(tmp_path / "cases.yaml", ONE_CASE.replace("ADD", "SUB")))
+    *_, script = write_litert_repro(case, tmp_path, "wrong", "litert-acme", [])
+    # This plugin calls functions that the wheel's LiteRT doesn't export.
+    preloaded = os.environ | {"LD_PRELOAD": str(classic())}
+    done = subprocess.run([sys.executable, script, plugin], env=preloaded, capture_output=True)
+    assert b"6 of 6 wrong" in done.stderr

@@ -9,8 +9,11 @@ from collections import Counter
 
 import pytest
 
+from conformance.choices import LiteRtOptions, Transport
+from conformance.targets.android import open_phone
 from tests.phone.config import SERIAL
 from tests.support import conformance, unavailable, write_cases
+from tests.targets.android.jobs import binary, statuses
 from tests.targets.android.litert.support import ONE_CASE, classic, compiled, verdicts_by_target
 
 SMOKE = ("--tag=smoke", "--jobs=1")
@@ -103,3 +106,17 @@ def test_an_npu_that_is_absent_never_passes(shims, tmp_path):
         assert "local has no litert-npu" in done.text
         assert reason in done.text
         assert not (tmp_path / "out").exists()
+
+
+def statuses_around_a_reboot(library, controls):
+    litert = LiteRtOptions([str(library)])
+    with open_phone(SERIAL, Transport.DIRECT, None, litert, ["litert-xnnpack"]) as phone:
+        before = list(phone.targets[0].run([binary()], 30))
+        controls.reboot(wipe=True)
+        return statuses([*before, *phone.targets[0].run([binary()], 30)])
+
+
+def test_the_libraries_are_pushed_again_after_a_reboot(start_phone):
+    phone, library = start_phone(), compiled() / "libLiteRt.so"
+    assert phone.call(statuses_around_a_reboot, library, phone.controls()) == ["COMPUTED"] * 2
+    assert not phone.files()
