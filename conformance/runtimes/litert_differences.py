@@ -14,6 +14,7 @@ from conformance.ops.framework.types import (
     QUANT8,
     QUANT8_SIGNED,
     QUANT8_SYMM,
+    QUANT16_SYMM,
 )
 from conformance.ops.framework.window import PaddingCode, Pads, Sweep
 from conformance.ops.recurrent.lstm_cell import LstmActivation
@@ -89,6 +90,11 @@ DIFFERENCES = [
         ONE_SCALE,
         _has_several_scales,
         "TFLite picks stored values, and so needs one scale and zero point throughout",
+    ),
+    Difference(
+        ("CONCATENATION",),
+        lambda op: op.main_type is QUANT16_SYMM and _has_several_scales(op),
+        "TFLite joins stored int16 values, and so needs one scale throughout",
     ),
     Difference(
         ("CAST",),

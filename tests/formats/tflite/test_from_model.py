@@ -40,6 +40,8 @@ DIFFERENT = {
     "one scale and zero point": f"op: MAXIMUM, inputs: {{a: {{{INT8}, shape: [2]}},"
     f"b: {{{INT8}, shape: [2], zero_point: 1}}}}, outputs: {{y: {{{INT8}}}}}",
     "booleans no order": "op: LESS, inputs: {a: &a {type: bool, shape: [2]}, b: *a}",
+    "joins stored int16 values": "op: CONCATENATION, outputs: {y: {scale: 2}},"
+    "inputs: {a: {type: quant16_symm, scale: 1, shape: [2]}}",
     "FLOOR_DIV has no activation": "op: DIV, params: {activation: relu},"
     "inputs: {a: {type: int32, data: [-1]}, b: {type: int32, data: [1]}}",
     "refuses to divide integers by zero": "op: DIV,"
