@@ -26,16 +26,20 @@ def on_cpu(resolver: Any, content: bytes) -> Run:
     )
     interpreter.allocate_tensors()
     inputs = [tensor["index"] for tensor in interpreter.get_input_details()]
-    outputs = [tensor["index"] for tensor in interpreter.get_output_details()]
     # CALL_ONCE computes nothing: it gives the variables their first values.
     if resolver is XNNPACK and (left := {*nodes_on_cpu(interpreter).values()} - {"CALL_ONCE"}):
         raise RuntimeError(f"XNNPACK left {', '.join(sorted(left))} to the CPU")
+
+    def read(output: dict[str, Any]) -> Any:
+        if 0 in output["shape"]:  # It may have no buffer, and then can't be fetched.
+            return np.empty(output["shape"], output["dtype"])
+        return interpreter.get_tensor(output["index"])
 
     def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
         for index, value in zip(inputs, values, strict=True):
             interpreter.set_tensor(index, value)
         interpreter.invoke()
-        return list(map(interpreter.get_tensor, outputs))
+        return list(map(read, interpreter.get_output_details()))
 
     return run
 

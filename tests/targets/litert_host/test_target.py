@@ -213,3 +213,13 @@ def test_a_missing_extra_gives_the_command_that_installs_it(arguments, tmp_path)
     done = conformance(*arguments, "--out", "out", cwd=tmp_path)
     assert done.code == 2
     assert 'pip install ".[litert]"' in done.text
+
+
+def test_an_empty_result_whose_shape_is_computed_is_no_error(reference, tmp_path):
+    entry = """
+    - name: none
+      op: STRIDED_SLICE
+      inputs: {x: {data: [1]}, strides: {type: int32, data: [1]}}
+      params: {begin: [0], end: [0]}
+    """
+    assert not results_on(reference, cases_of(tmp_path, entry))["none"].verdict.fails
