@@ -580,7 +580,7 @@ cases:
     description: >
       The input and the filter both hold the lowest stored value. Two such products overflow a
       16-bit pair sum.
-    tagged: {smoke: ["quant=quant8_signed"]}
+    tagged: {smoke: ["quant=quant8", "quant=quant8_signed"]}
     op: CONV_2D
     matrix:
       quant:

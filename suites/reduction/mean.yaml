@@ -152,7 +152,7 @@ cases:
       input: {type: quant8_asymm, shape: [2053, 11], scale: 0.1, zero_point: 128}
     params: {axes: [1]}
     variations: [quant8_signed]
-    tagged: {smoke: ["quant8_signed"]}
+    tagged: {smoke: ["", "quant8_signed"]}
 
   - name: combined
     description: >
