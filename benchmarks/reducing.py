@@ -1,4 +1,4 @@
-"""Measures how far, and in how many batches, a failing graph reduces for each planted fault.
+"""Measures how far, and in how many compilations, a failing graph reduces for each planted fault.
 
     python -m benchmarks.reducing [FAULT...]
 
@@ -16,16 +16,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 from conformance.cases import Case, load_cases
 from conformance.cases.case import case_of
 from conformance.choices import Mode
-from conformance.evaluate import evaluate_cases
+from conformance.diagnosis.condition import Condition
+from conformance.evaluate import Settings, evaluate_cases
 from conformance.formats.network import join_graphs
 from conformance.generator import GeneratorConfig, generate
+from conformance.investigate.evidence import Evidence
+from conformance.investigate.experiments import Experiment, Experiments, Trial
+from conformance.investigate.reduction import Reduction
+from conformance.investigate.trials import TrialMaker
 from conformance.model import Graph, Model
 from conformance.ops import InvalidModelError
-from conformance.reduce import reduce_case
+from conformance.reduce import DATA, STRUCTURE_AND_SIZES
 from conformance.reduce.candidate import Candidate
 from conformance.reduce.passes.structure import without_operations
 from conformance.reduce.resize import Cut
@@ -33,7 +39,31 @@ from conformance.strength.score import FaultProbe
 from conformance.targets.simulated import FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ValidationFault
 
-OPERATIONS, GRAPHS, MOST_BATCHES, TIMEOUT = 20, 500, 30, 60
+OPERATIONS, GRAPHS, TIMEOUT = 20, 500, 60
+
+
+class Reduced(NamedTuple):
+    best: Experiment
+    compilations: int
+
+    @property
+    def case(self) -> Case:
+        return self.best.trial.case
+
+
+def reduce_case(case: Case, target, mode: Mode = Mode.SYNC) -> Reduced:
+    """Reduces a failing case as an investigation does, but looks for no condition."""
+    experiments, sent = Experiments(target, Settings(), math.inf), []
+
+    def ask(trials):
+        sent.extend(trials)
+        return experiments.run(trials)
+
+    (seed,) = ask([Trial.of(case, mode)])
+    reduction = Reduction(Evidence(ask, TrialMaker(experiments), seed.kind, ()), seed)
+    reduction.reduce(STRUCTURE_AND_SIZES)
+    reduction.reduce(DATA, within=Condition(()))
+    return Reduced(reduction.best, len(sent))
 
 
 def first_failures(cases, wanted: set[str]) -> Iterator[tuple[str, Case]]:
@@ -107,12 +137,9 @@ def mode_of(fault: str) -> Mode:
 
 def shortcomings(fault: str, case: Case) -> tuple[int, list[str]]:
     reduction = reduce_case(case, SimulatedTarget(fault), mode=mode_of(fault))
-    if not reduction.reproduced:
-        return reduction.batches, ["not reproduced"]
-    small, verdict = reduction.case, reduction.judged.result.verdict
-    candidate = Candidate.of(small, TIMEOUT)
+    small, verdict = reduction.case, reduction.best.result.verdict
+    candidate = Candidate.of(small)
     checks = {
-        "too many batches": reduction.batches > MOST_BATCHES,
         "an operation can go": any_fails(with_fewer_operations(candidate), small, fault, verdict),
         "a dimension halves": any_fails(with_a_halved_dimension(candidate), small, fault, verdict),
     }
@@ -120,18 +147,19 @@ def shortcomings(fault: str, case: Case) -> tuple[int, list[str]]:
     names = "+".join(each.name for each in small.model.main.operations)
     shapes = " ".join(str(list(each.shape)) for each in candidate.tensors.values())
     print(
-        f"{fault:42}{reduction.batches:3}  {names} {shapes}  {', '.join(found).upper()}", flush=True
+        f"{fault:42}{reduction.compilations:3}  {names} {shapes}  {', '.join(found).upper()}",
+        flush=True,
     )
-    return reduction.batches, found
+    return reduction.compilations, found
 
 
 def main() -> None:
     valid = [name for name, fault in FAULTS.items() if not isinstance(fault, ValidationFault)]
     wanted = set(sys.argv[1:] or valid)
     total, measured = len(wanted), [shortcomings(*start) for start in starts(wanted)]
-    batches = [count for count, _ in measured]
-    print(f"{sum(not found for _, found in measured)} of {total} faults reduce fully in time")
-    print(f"batches: median {statistics.median(batches):g}, most {max(batches)}")
+    compilations = [count for count, _ in measured]
+    print(f"{sum(not found for _, found in measured)} of {total} faults reduce fully")
+    print(f"compilations: median {statistics.median(compilations):g}, most {max(compilations)}")
 
 
 if __name__ == "__main__":

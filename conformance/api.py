@@ -31,6 +31,7 @@ def run(
     litert: Iterable[str | PathLike[str]] = (),
     delegates: Iterable[str | PathLike[str]] = (),
     delegate_options: Mapping[str, object] | None = None,
+    explain: bool = True,
 ) -> Run:
     """Runs cases on the reference, or on a device, and writes a run folder with its report.
 
@@ -44,6 +45,7 @@ def run(
         accelerators=[] if accelerator is None else [accelerator],
         seed=chosen[0].seed,
         timeout=timeout,
+        explain=explain,
         modes=modes_named([modes] if isinstance(modes, str) else modes),
         baseline=None if baseline is None else fspath(baseline),
         litert=_paths(litert),

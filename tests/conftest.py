@@ -3,6 +3,8 @@ import signal
 import pytest
 from hypothesis import settings
 
+from conformance import api
+
 pytest_plugins = ["tests.phone.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
@@ -18,3 +20,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"shims", "browser", "gpus"} & set(item.fixturenames):
             item.add_marker("slow")
+
+
+# Experiments on a run's failures take seconds, so a test that wants them passes explain=True.
+api.run.__kwdefaults__["explain"] = False

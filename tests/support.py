@@ -39,7 +39,10 @@ class Finished(NamedTuple):
     text: str
 
 
-def conformance(*arguments, cwd=None, env=None, **options):
+def conformance(*arguments, cwd=None, env=None, explain=False, **options):
+    """Runs the command. Experiments on its failures take seconds, so they must be asked for."""
+    if arguments and arguments[0] in ("run", "fuzz", "check") and not explain:
+        arguments = (*arguments, "--no-explain")
     command = [sys.executable, "-m", "conformance", *map(str, arguments)]
     variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
     done = subprocess.run(

@@ -1,5 +1,6 @@
 """Defines the command `check`."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +33,9 @@ def check(
     mode: Annotated[
         str, Option("--mode", metavar="MODE", help="How to execute: sync, burst and so on.")
     ] = "sync",
-    reduce: Annotated[bool, Option(help="Shrink the first wrong layer's case.")] = True,
+    explain: options.Explain = True,
+    explain_minutes: options.ExplainMinutes = None,
+    reduce: options.Reduce = True,
     out: options.Out = None,
     seed: options.Seed = 0,
     timeout: Annotated[
@@ -51,8 +54,8 @@ def check(
     """
     from conformance.check import ModelFile, check_model_file
     from conformance.cli.check_output import print_check, write_wrong_node
-    from conformance.cli.summary import print_conclusion, reduce_failures, run_progress
-    from conformance.reduce.findings import FailureGroup
+    from conformance.cli.summary import explaining, print_conclusion, print_findings, run_progress
+    from conformance.investigate.explainer import Explainer
     from conformance.results import require_free
     from conformance.runner import RunOptions
 
@@ -63,20 +66,24 @@ def check(
     files = _input_files(inputs or ())
     model_file = ModelFile(model, files, seed, relaxed=relaxed)
     with run_options.open_targets() as targets:
+        started = time.monotonic()
         with run_progress() as progress:
             checked = check_model_file(model_file, targets, run_options, out, progress)
         print_check(checked, files)
         run = checked.run
         code = INTERRUPTED if checked.was_interrupted else run.exit_code
-        for search in checked.searches:
-            if reduce and code != INTERRUPTED and (first := search.first_fault):
-                target, seconds = search.runner.target, search.runner.timeout(first)
-                if first.last in search.graph.own_nodes:
-                    write_wrong_node(search, run)
-                    continue
-                where = f" on {target.identity.name}" * (len(targets) > 1)
-                group = FailureGroup(f"the first wrong layer{where}", [search.result(first)])
-                code = max(code, reduce_failures(run, [group], [target], seconds))
+        seconds, faults = run_options.explain_seconds(time.monotonic() - started), []
+        for search in checked.searches if seconds and code != INTERRUPTED else ():
+            if (first := search.first_fault) and first.last in search.graph.own_nodes:
+                write_wrong_node(search, run)
+            elif first:
+                faults.append((search.result(first), search.runner.timeout(first)))
+        if faults:
+            results, timeouts = zip(*faults, strict=True)
+            explainer = Explainer(run, run_options.settings._replace(timeout=max(timeouts)))
+            with explaining(run, rewrites_report=True):
+                explainer.explain_each(targets, seconds, results)
+            print_findings(run, only_explained=True)
     print_conclusion(run)
     say(f"Report: {run.report.absolute()}")
     raise Exit(code)

@@ -19,7 +19,7 @@ def fuzz(
         Option(metavar="N", min=1, help="For each accelerator.", show_default=f"{DEFAULT_CASES}"),
     ] = None,
     minutes: Annotated[
-        float | None, Option(metavar="M", help="Search for this long. Reducing follows.")
+        float | None, Option(metavar="M", help="Search for this long. Experiments follow.")
     ] = None,
     ops: Annotated[
         list[str] | None,
@@ -27,7 +27,9 @@ def fuzz(
     ] = None,
     modes: options.Modes = None,
     out: options.Out = None,
-    reduce: Annotated[bool, Option(help="Reduce one case of each finding.")] = True,
+    explain: options.Explain = True,
+    explain_minutes: options.ExplainMinutes = None,
+    reduce: options.Reduce = True,
     timeout: Annotated[float, options.TIMEOUT] = 60,
     jobs: options.Jobs = None,
     label: Annotated[str, options.LABEL] = "",
@@ -41,9 +43,8 @@ def fuzz(
 
     Exits with 0 if nothing failed, 1 if a case did, 2 on wrong usage, and 3 if the phone was lost.
     """
-    from conformance.cli.summary import print_summary, reduce_failures, run_progress
+    from conformance.cli.summary import print_summary, run_progress
     from conformance.fuzz import fuzz as search
-    from conformance.reduce.findings import groups_of_findings
     from conformance.results import require_free
     from conformance.runner import Interrupted, RunOptions
 
@@ -59,7 +60,5 @@ def fuzz(
             run, code = interruption.run, INTERRUPTED
         else:
             code = run.exit_code
-            if reduce and (groups := groups_of_findings(run)):
-                code = max(code, reduce_failures(run, groups, targets, timeout))
     print_summary(run)
     raise Exit(code)

@@ -70,6 +70,18 @@ Seed = Annotated[int, Option(metavar="N", help="Changes all random data.")]
 Jobs = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes on the host.", show_default="all cores")
 ]
+Explain = Annotated[
+    bool, Option(help="Find each failure's condition by experiment, and reduce its case.")
+]
+Reduce = Annotated[bool, Option(help="--no-reduce is the same as --no-explain.")]
+ExplainMinutes = Annotated[
+    float | None,
+    Option(
+        metavar="M",
+        help="The most time for those experiments.",
+        show_default="as long as the cases took, and at least 2",
+    ),
+]
 Junit = Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML here.")]
 TRANSPORT = Option(
     "--transport",
@@ -126,6 +138,8 @@ def for_run(arguments: dict[str, Any]) -> dict[str, Any]:
         given["jobs"] = process_count(arguments["jobs"])
     for name in given.keys() & {"tolerance", "baseline", "only_failed"}:
         given[name] = str(given[name])
+    if not given.get("reduce", True):
+        given["explain"] = False
     if "paths" in given:
         given["paths"] = list(map(str, given["paths"]))
     if "modes" in given:

@@ -35,6 +35,8 @@ def run(
     minutes: Annotated[
         float | None, Option(metavar="M", help="Stop after this long, and report what was run.")
     ] = None,
+    explain: options.Explain = True,
+    explain_minutes: options.ExplainMinutes = None,
     jobs: options.Jobs = None,
     shard: Annotated[
         str | None, Option(metavar="I/N", help="Only the Ith of N equal parts, from 1.")
@@ -67,7 +69,7 @@ def run(
     from conformance.runner import WITHOUT_LIBRARIES, Interrupted, RunOptions, run_cases
 
     given = options.for_run(locals())
-    given["minutes"] = minutes  # An earlier run's time limit never carries over.
+    given |= {"minutes": minutes, "explain_minutes": explain_minutes}  # Those never carry over.
     if shard is not None:
         given["shard"] = _shard(shard)
     if dry_run:

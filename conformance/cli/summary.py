@@ -1,33 +1,28 @@
-"""Shows a run in the terminal: its progress, the reducing of its failures, and its ending."""
+"""Shows a run in the terminal: its progress, its findings, and its ending."""
 
 import shlex
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING
+
+from typer import Exit
 
 from conformance.cli import INTERRUPTED
 from conformance.cli.terminal import complain, progress_bar, say, warn
-from conformance.diagnosis import findings_of
-from conformance.errors import DeviceError
+from conformance.diagnosis import Finding, findings_of
 from conformance.interrupts import interrupts_deferred
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.report.html import write_report
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending, Tally
-from conformance.results.records import BASELINE_SAYS, REDUCED_FOLDER
+from conformance.results.records import BASELINE_SAYS
 from conformance.runner import Progress
 from conformance.runtimes.litert import LITERT
-from conformance.targets.protocol import Target
-
-if TYPE_CHECKING:
-    from conformance.reduce.findings import FailureGroup
 
 SECONDS_BETWEEN_LINES = 60
 MOST_FINDINGS = 15
@@ -58,26 +53,16 @@ def run_progress() -> Iterator[Progress]:
         yield advance
 
 
-def reduce_failures(
-    run: Run,
-    groups: Sequence["FailureGroup"],
-    targets: Sequence[Target],
-    timeout: float,
-    out: Path | None = None,
-) -> int:
-    """Reduces failures, by default into the run's folder and report, and returns an exit code."""
-    from conformance.reduce.findings import RunReducer
-
-    reducer = RunReducer(run, out or run.folder / REDUCED_FOLDER, timeout, say, warn)
+@contextmanager
+def explaining(run: Run, *, rewrites_report: bool) -> Iterator[None]:
+    """Brings the report up to date after experiments, however they end."""
     try:
-        return 0 if reducer.reduce(groups, targets) else 1
+        yield
     except KeyboardInterrupt:
-        return INTERRUPTED
-    except DeviceError as error:
-        complain(str(error))
-        return error.exit_code
+        warn("Interrupted. The smallest cases so far are written.")
+        raise Exit(INTERRUPTED) from None
     finally:
-        if out is None:
+        if rewrites_report:
             with interrupts_deferred():
                 write_report(run)
 
@@ -92,7 +77,7 @@ def print_outcome(run: Run) -> None:
     for notice in run.notices:
         warn(notice)
     tallies = run.tallies.values()
-    _print_findings(run)
+    print_findings(run)
     if not_run := sum(tally.verdicts[Verdict.NOT_RUN] for tally in tallies):
         lost = (each for each in run.results() if each.verdict is Verdict.NOT_RUN)
         _print_some((f"not_run {result_name(r, run)}\n    {r.message}" for r in lost), not_run)
@@ -125,8 +110,8 @@ def result_name(result: Result, run: Run) -> str:
     return result.id + mode + (f" on {result.target}" if len(run.header.targets) > 1 else "")
 
 
-def _print_findings(run: Run) -> None:
-    found = [each for each in findings_of(run) if not each.known]
+def print_findings(run: Run, *, only_explained: bool = False) -> None:
+    found = [f for f in findings_of(run) if not f.known and (f.explanation or not only_explained)]
     for finding in found[:MOST_FINDINGS]:
         where = f"{finding.target}: " if len(run.tallies) > 1 else ""
         pattern = f" ({finding.pattern})" if finding.pattern else ""
@@ -134,8 +119,16 @@ def _print_findings(run: Run) -> None:
         say(f"{where}{finding.title}{pattern}", "red")
         say(f"  {finding.verdict} {finding.case}{mode}")
         say(f"    {finding.message}")
+        print_repro(finding, run)
     if len(found) > MOST_FINDINGS:
         say(f"... and {counted(len(found) - MOST_FINDINGS, 'more finding')}, in the report.")
+
+
+def print_repro(finding: Finding, run: Run) -> None:
+    if finding.explanation and finding.reduced:
+        say(f"  reduced to {(run.folder / finding.reduced).absolute()}")
+        if finding.passing_twin:
+            say(f"    It passes with {finding.explanation.difference}")
 
 
 def _print_inconclusive(run: Run) -> None:

@@ -1,19 +1,22 @@
-"""Groups failures by the simplest condition that separates them from the cases that passed."""
+"""States conditions, learns them from passes and failures, and groups a run's failures by them."""
 
 from functools import lru_cache
 
+from conformance.diagnosis.analysis import diagnose
+from conformance.diagnosis.explanation import Explanation, read_explanations
 from conformance.diagnosis.finding import Finding, findings_json
 from conformance.results import Run
 
-__all__ = ["Finding", "findings_json", "findings_of"]
+__all__ = ["Finding", "diagnose", "findings_json", "findings_of"]
 
 
-@lru_cache(maxsize=4)  # The report, the summary and the reducer all ask about one run.
 def findings_of(run: Run) -> list[Finding]:
     """Returns a run's findings, in the report's order. Every failure is in exactly one."""
-    failing = {name for name, tally in run.tallies.items() if tally.failed}
-    if not failing:  # Most runs have no failure, and start sooner without this import.
-        return []
-    from conformance.diagnosis.analysis import diagnose
+    return _findings(run, tuple(read_explanations(run.folder)))
 
-    return diagnose(result for result in run.results() if result.target in failing)
+
+@lru_cache(maxsize=4)  # The report and the summary both ask about one run.
+def _findings(run: Run, explanations: tuple[Explanation, ...]) -> list[Finding]:
+    failing = {name for name, tally in run.tallies.items() if tally.failed}
+    results = (result for result in run.results() if result.target in failing)
+    return diagnose(results, explanations) if failing else []

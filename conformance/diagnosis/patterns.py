@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from conformance.diagnosis.observations import Observation
 from conformance.diagnosis.quantities import IMAGE_AXES
+from conformance.diagnosis.slim import SlimResult
 from conformance.judge import Difference
 from conformance.judge.patterns import Part
 from conformance.results import Symptom
@@ -25,7 +25,7 @@ PLACES = {  # The narrowest first.
 }
 
 
-def shared_pattern(failures: Sequence[Observation]) -> str:
+def shared_pattern(failures: Sequence[SlimResult]) -> str:
     """Returns what most failures share, leaving out anything untrue of `failures[0]`.
 
     That failure's message is printed beside the pattern. Cases of a single operation are preferred,
@@ -37,7 +37,7 @@ def shared_pattern(failures: Sequence[Observation]) -> str:
     return ", ".join(name for name in shared if name and name in shown)
 
 
-def _patterns(failure: Observation) -> Iterator[str]:
+def _patterns(failure: SlimResult) -> Iterator[str]:
     """Yields the patterns of value and of place that are true of one failure's message."""
     if failure.result.symptom is Symptom.UNWRITTEN:
         yield NEVER_WRITTEN
@@ -46,21 +46,21 @@ def _patterns(failure: Observation) -> Iterator[str]:
         yield from (name for name, _ in _places(failure, difference))
 
 
-def _shared_values(failures: Sequence[Observation]) -> str:
+def _shared_values(failures: Sequence[SlimResult]) -> str:
     """Returns the pattern of wrong values that more than half of the failures show."""
     votes = Counter[str]()
-    for observation in failures:
-        if observation.result.symptom is Symptom.UNWRITTEN:
+    for failure in failures:
+        if failure.result.symptom is Symptom.UNWRITTEN:
             votes[NEVER_WRITTEN] += 1
             continue
-        for difference in observation.result.differences:
+        for difference in failure.result.differences:
             # A large output with no pattern votes for "", and so against all the patterns.
             if difference.pattern or prod(difference.expected_shape) >= FEWEST_ELEMENTS:
                 votes[difference.pattern] += 1
     return next((name for name, count in votes.items() if count > votes.total() / 2), "")
 
 
-def _shared_place(failures: Sequence[Observation]) -> str:
+def _shared_place(failures: Sequence[SlimResult]) -> str:
     """Returns the narrowest region that holds the errors of most failures, and not by chance."""
     outputs = [dict(_places(o, d)) for o in failures for d in o.result.differences]
     holding = Counter(name for places in outputs for name in places)
@@ -69,14 +69,12 @@ def _shared_place(failures: Sequence[Observation]) -> str:
     return next((name for name in shared if sure[name] > SURE_SHARE * len(outputs)), "")
 
 
-def _places(observation: Observation, difference: Difference) -> Iterator[tuple[str, bool]]:
+def _places(failure: SlimResult, difference: Difference) -> Iterator[tuple[str, bool]]:
     """Yields each region that holds all the wrong elements, and whether that is beyond chance."""
     rank = len(difference.expected_shape)
     axes: dict[int, str] = {rank - 1: "channels", 0: "batches"} if rank > 1 else {}
     if rank == 4:
-        # `uses` pairs each operation's name with its features, which are (key, value) pairs.
-        features = (feature for _, use in observation.uses for feature in use)
-        layouts = [value for key, value in features if key == "layout"]
+        layouts = [value for key, value in failure.facts if key.endswith("layout")]
         axes = dict(enumerate(IMAGE_AXES["nchw" if layouts[-1:] == ["nchw"] else "nhwc"]))
     for part, axis, is_sure in difference.regions:
         if name := PLACES.get((part, "" if part is Part.TAIL else axes.get(axis, ""))):

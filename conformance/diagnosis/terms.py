@@ -1,143 +1,170 @@
-"""Makes the terms of conditions, such as "stride > 1", each with the rows where it holds."""
+"""Proposes the terms that a condition may have, each with its cost and the rows where it holds."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from conformance.diagnosis.quantities import TYPE, Quantity
+from conformance.diagnosis.condition import PREFIXES, Term, Test, negation, options_in, passes
+from conformance.diagnosis.quantities import PLAIN, TYPE_FAMILIES, Quantity
 from conformance.model import Array
-from conformance.phrases import one_of
 
+Terms: TypeAlias = Iterator[tuple[float, Term, Array]]
 
-class Term(NamedTuple):
-    """A Term is one statement about a use, and its `cost` in bits.
-
-    Of the terms that select the same rows, the narrowest is given the lowest cost.
-    """
-
-    cost: float
-    text: str
-    is_type: bool = False
-
-
-Terms: TypeAlias = Iterator[tuple[Term, Array]]
-
-INTEGER_THRESHOLDS = sorted(
-    {*range(-2, 9), *(2**n - less for n in range(4, 32) for less in (0, 1))}
-)
-REAL_THRESHOLDS = [0, *(2.0**n for n in range(-32, 32))]
-LANES = (2, 4, 8, 16, 32, 64)
-MAX_VALUES = 24
-SMALL = 16
-TIE_BREAK = 1e-3
-BITS_PER_ALTERNATIVE = 2
-NONE_BITS = 5
+LANES = 2, 4, 8, 16, 32, 64
+REMAINDER_BITS = {Test.NO_MULTIPLE: 1, Test.TAIL: 2, Test.ONE_PAST: 4, Test.MULTIPLE: 5}
+BITS_PER_OPTION = 1.5
+ABSENCE_BITS = 4
 """A fault seldom needs a feature to be off. More often the few cases with it on hide the error."""
-PREFIXES = {"layout": "", "follows": "it reads the result of "}
-
-NEGATIONS = (
-    ("^one of ", "none of ", 5),
-    ("^(an?|one) ", "no ", 5),
-    ("^it is ", "it is not ", 5),
-    (" is not ", " is ", 1),
-    (r" is (all|partly) ", r" is not \1 ", 5),
-    (" (is|are) ", r" \1 not ", 1),
-)
-"""Each row says how to negate a statement, and the bits that this adds. The first match is used."""
-TYPE_FAMILIES = {"quantized": "quant", "quant8": "quant8", "float": "float"}
+TIGHT_BITS = 4
+"""A threshold that isn't round costs this much, as it more often marks where errors get large."""
+MOST_TYPES = 3
+LOWEST_THRESHOLDS = 3
+SMALL = 16
 
 
-def of_flag(quantity: Quantity, holds: Array) -> Terms:
-    name = quantity.name
-    is_sentence = " " in name
-    yield Term(quantity.cost, name if is_sentence else f"{name} is set"), holds
-    if not is_sentence:
-        yield Term(quantity.cost + 1, f"{name} is not set"), ~holds
-        return
-    for pattern, negation, extra in NEGATIONS:
-        if (opposite := re.sub(pattern, negation, name, count=1)) != name:
-            yield Term(quantity.cost + extra, opposite), ~holds
-            return
+@dataclass
+class Column:
+    """A Column holds one quantity's value in each row, or None where a use lacks it."""
+
+    quantity: Quantity
+    values: list[Any]
+
+    @cached_property
+    def flags(self) -> Array:
+        return np.array(self.values, bool)
+
+    @cached_property
+    def numbers(self) -> Array:
+        return np.array([None if isinstance(v, str) else v for v in self.values], np.float64)
+
+    @cached_property
+    def options(self) -> dict[Any, Array]:
+        """The rows that have each option."""
+        rows: dict[Any, Array] = defaultdict(lambda: np.zeros(len(self.values), bool))
+        for row, value in enumerate(self.values):
+            for option in options_in(self.quantity.name, value) if isinstance(value, str) else ():
+                rows[option][row] = True
+        return dict(rows)
 
 
-def one_of_term(quantity: Quantity, values: Sequence[str]) -> Term:
-    """Returns a term such as "activation = relu1 or relu6"."""
-    prefix = PREFIXES.get(quantity.name, f"{quantity.name} = ")
-    text = prefix + one_of(sorted(values))
-    cost = quantity.cost + BITS_PER_ALTERNATIVE * (len(values) - 1) + NONE_BITS * ("none" in values)
-    return Term(cost, text if prefix else text.upper())
+def terms_true_of(value: object, column: Column, fails: Array, passed: Array) -> Terms:
+    """Yields the terms that hold where the quantity has this value. The arrays weigh each row."""
+    if isinstance(column.quantity.value, bool):
+        yield from _of_flag(bool(value), column)
+    elif isinstance(value, str):
+        yield from _of_choice(value, column, fails, passed)
+    elif isinstance(value, int | float) and abs(value) < 2**200:
+        with np.errstate(all="ignore"):
+            yield from _of_number(value, column, fails > 0)
 
 
-def of_choice(quantity: Quantity, values: dict[str, Array]) -> Terms:
-    name, cost = quantity.name, quantity.cost
-    given = np.any(list(values.values()), axis=0)
-    for value, holds in values.items():
-        yield one_of_term(quantity, [value]), holds
-        if name in PREFIXES:
-            continue
-        if value in ("none", "1x1") or (2 < len(values) <= 6 and quantity.tests):
-            extra = 2 * (value != "none")
-            yield Term(cost + extra - TIE_BREAK, f"{name} ≠ {value}"), given & ~holds
+def _of_flag(value: bool, column: Column) -> Terms:
+    name, _, cost, _ = column.quantity
+    if value:
+        yield cost, Term(name, Test.IS), column.flags
+    elif name in TYPE_FAMILIES or name.endswith(" constant"):
+        return  # Each has its own opposite, which is false where the tensor is absent.
+    elif " " not in name or negation(name):
+        is_plain = " " not in name or name.endswith((" is given", " the last"))
+        yield cost + (1 if is_plain else ABSENCE_BITS), Term(name, Test.IS_NOT), ~column.flags
 
 
-def of_type(types: dict[str, Array], relaxed: Array) -> Terms:
-    nowhere = np.zeros_like(relaxed)
-    for name, holds in types.items():
-        yield Term(TYPE, name, is_type=True), holds
-    for rank, (name, prefix) in enumerate(TYPE_FAMILIES.items()):
-        members = [holds for each, holds in types.items() if each.startswith(prefix)]
-        cost = TYPE + (3 - rank) * TIE_BREAK
-        yield Term(cost, name, is_type=True), np.any([nowhere, *members], axis=0)
-    float32, float16 = types.get("float32", nowhere), types.get("float16", nowhere)
-    yield Term(TYPE + TIE_BREAK, "float32 that is not relaxed", is_type=True), float32 & ~relaxed
-    yield Term(TYPE + TIE_BREAK, "relaxed float32", is_type=True), float32 & relaxed
-    yield Term(TYPE + 1, "float16 or relaxed", is_type=True), float16 | (float32 & relaxed)
+def _of_choice(value: str, column: Column, fails: Array, passed: Array) -> Terms:
+    """Yields sets of options that grow from the seed's own, by how often each option fails."""
+    (name, _, cost, _), rows = column.quantity, column.options
+    rates = {
+        key: (fails @ each) / (fails @ each + passed @ each + 0.5) for key, each in rows.items()
+    }
+    ranked = sorted((key for key in rows if rates[key]), key=lambda key: (-rates[key], key))
+    bits_per_option = BITS_PER_OPTION if cost <= PLAIN else cost - 2  # Sizes have endless options.
+    for own in (each for each in options_in(name, value) if each in rows):
+        chosen = list(dict.fromkeys([own, *ranked]))
+        for count in range(1, len(chosen[: MOST_TYPES if name == "type" else None]) + 1):
+            options = tuple(sorted(chosen[:count]))
+            extra = bits_per_option * (count - 1) + ABSENCE_BITS * ("none" in options)
+            holds = np.any([rows[each] for each in options], axis=0)
+            yield cost + extra, Term(name, Test.ONE_OF, options=options), holds
+    for off in rows.keys() & {"none", "1x1"} - {value} if name not in PREFIXES else ():
+        yield cost - 0.1, Term(name, Test.NONE_OF, options=(off,)), column.flags & ~rows[off]
 
 
-def of_number(quantity: Quantity, values: Array) -> Terms:
-    """Yields thresholds, equalities and remainders. `values` is NaN in rows that lack it."""
-    name, cost, tests = quantity
-    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-    if not distinct.size:
-        return
-    least, greatest = distinct[0], distinct[-1]
-    is_integer = bool((distinct % 1 == 0).all()) and (tests != "><" or least > 2**10)
-    # A threshold below every value is kept, as it may help in a merge with another operation.
-    for rank, step in enumerate(INTEGER_THRESHOLDS if is_integer else REAL_THRESHOLDS):
-        if ">" in tests and step < greatest and (step >= 0 if is_integer else step > least / SMALL):
-            is_round = is_integer and step > 8 and step % 2
-            text = f"{name} ≥ {_number(step + 1)}" if is_round else f"{name} > {_number(step)}"
-            yield Term(cost + (step not in (0, 1)) - rank * TIE_BREAK, text), values > step
-        if "<" in tests and least < step <= (SMALL if is_integer else greatest):
-            text = f"{name} < {_number(step)}"
-            yield Term(cost + 2 * (step > 0) + rank * TIE_BREAK, text), values < step
+def _of_number(value: float, column: Column, failing: Array) -> Terms:
+    (name, _, cost, tests), numbers = column.quantity, column.numbers
+    is_size = "%" in tests
+    for sign, test in ((1, Test.ABOVE), (-1, Test.BELOW)):
+        lowest = (
+            _least_values(sign * numbers[failing], sign * value) if "><"[sign < 0] in tests else ()
+        )
+        thresholds = {
+            each for least in lowest for each in _thresholds(sign * least, sign, type(value))
+        }
+        for number, extra in sorted(thresholds):
+            is_upper_limit = test is Test.BELOW and number > 0
+            extra += (sign < 0) + is_upper_limit * (4 if is_size else 1)
+            yield cost + extra, Term(name, test, number), passes(test, numbers, number)
     if "=" in tests:
-        for value in distinct[np.argsort(-counts, kind="stable")[:MAX_VALUES]]:
-            extra = 0.5 if value in (0, 1) else 6 if "%" in tests or value > SMALL else 1.5
-            yield Term(cost + extra, f"{name} = {_number(value)}"), values == value
-        for value in {0, 1, distinct[counts.argmax()]} if "%" not in tests else ():
-            extra = 0.1 if value in (0, 1) else 2
-            yield Term(cost + extra, f"{name} ≠ {_number(value)}"), abs(values - value) > 0
-    if "%" in tests:
-        for lanes in LANES:
-            yield from _of_remainder(quantity, values, lanes)
+        extra = 0.5 if value in (0, 1) else 6 if is_size or value > SMALL else 2
+        yield cost + extra, Term(name, Test.ONE_OF, options=(value,)), numbers == value
+        for off in {0, 1} - {value} if not is_size else ():
+            yield cost + 0.1, Term(name, Test.NONE_OF, options=(off,)), abs(numbers - off) > 0
+    for lanes in LANES if is_size else ():
+        for test, extra in REMAINDER_BITS.items():
+            if passes(test, value, lanes) and (lanes, test) != (2, Test.ONE_PAST):
+                bits = cost + extra + (lanes == 2) + lanes / 1000
+                yield bits, Term(name, test, lanes), passes(test, numbers, lanes)
 
 
-def _of_remainder(quantity: Quantity, values: Array, lanes: int) -> Terms:
-    name, cost = quantity.name, quantity.cost + 1 + (lanes == 2) + lanes * TIE_BREAK
-    remainders = values % lanes
-    is_past = values > lanes
-    yield Term(cost, f"{name} % {lanes} ≠ 0"), remainders > 0
-    yield Term(cost + 4, f"{name} % {lanes} = 0"), remainders == 0
-    if lanes > 2:
-        has_tail = is_past & (remainders > 0)
-        yield Term(cost + 1, f"{name} > {lanes} and not a multiple of {lanes}"), has_tail
-        yield Term(cost + 3, f"{name} = {lanes}n + 1"), is_past & (remainders == 1)
+def _least_values(failing: Array, own: float) -> set[float]:
+    """Returns the values at which the seed's fault may begin: the lowest, and a few more."""
+    lower = np.unique(failing[(abs(failing) < 2**200) & (failing <= own)]).tolist()
+    return {own, *lower[:LOWEST_THRESHOLDS], *lower[:: len(lower) // 4 + 1]}
 
 
-def _number(value: float) -> str:
-    if value > 0 and (exponent := np.log2(value)) % 1 == 0 and not -3 <= exponent <= 16:
-        return f"2^{exponent:g}"
-    return f"{int(value):,}" if value % 1 == 0 else f"{value:g}"
+def _thresholds(failing: float, sign: int, kind: type) -> Iterator[tuple[float, float]]:
+    """Yields thresholds that a failing value passes, with their costs: round ones, and a tight."""
+    exponent = math.log2(abs(failing) or 1)
+    step = math.ceil(exponent) - 1 if sign * failing > 0 else math.floor(exponent) + 1
+    power = math.copysign(2.0**step, failing)
+    tight = _just_below(sign * failing, is_whole=kind is int) * sign
+    for number, cost in (
+        (0, 0),
+        (1, 0.1),
+        (power, 1),
+        (tight, 1.5 if is_round(tight) else TIGHT_BITS),
+    ):
+        if sign * number < sign * failing and (kind is not int or number % 1 == 0):
+            yield kind(number), cost
+
+
+def is_round(threshold: float) -> bool:
+    """Whether a threshold is 0, a power of two, or the last whole number before one."""
+    near = threshold, threshold + isinstance(threshold, int)
+    return not threshold or any(abs(n) > 2**-64 and abs(math.frexp(n)[0]) == 0.5 for n in near)
+
+
+def _just_below(value: float, *, is_whole: bool) -> float:
+    return int(value) - 1 if is_whole else math.nextafter(value, -math.inf)
+
+
+def roundest_between(passing: float | None, failing: float, test: Test) -> float:
+    """Returns a threshold that the failing value meets, and the passing one doesn't."""
+    sign, is_whole = 1 if test is Test.ABOVE else -1, isinstance(failing, int)
+    low, high = -math.inf if passing is None else sign * passing, sign * failing
+    middle = sign * midway(sign * max(low, high - abs(high) - 1), failing)
+    exponent = math.floor(math.log2(abs(middle) or 1))
+    powers = [math.copysign(2.0**each, middle) for each in (exponent + 1, exponent)]
+    rounded = [float(f"{middle:.{digits}g}") for digits in range(1, 10)]
+    for number in (0, sign, *powers, powers[0] - is_whole, *rounded):
+        if low <= number < high and not (is_whole and number % 1):
+            return sign * (int(number) if is_whole else number) + 0
+    return sign * _just_below(high, is_whole=is_whole)
+
+
+def midway(a: float, b: float) -> float:
+    """Returns the number between two others that bisection tries next."""
+    return math.copysign(math.sqrt(a * b), a) if a * b > 0 else (a + b) / 2

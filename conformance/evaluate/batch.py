@@ -1,7 +1,7 @@
 """Sends prepared cases to one target as a batch, and judges what comes back."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -94,7 +94,7 @@ def run_batch(work: Work, target: Target, settings: Settings) -> Iterator[Execut
 
 def run_batch_unordered(
     work: Work, target: Target, settings: Settings
-) -> Iterator[tuple[int, Execution]]:
+) -> Generator[tuple[int, Execution], None, None]:
     """Yields each Execution with its position. The few that need a follow-up come last."""
     waiting = []
     for position, execution in enumerate(_send(work, target, settings)):

@@ -48,6 +48,7 @@ class Expected(NamedTuple):
     bounds: Sequence[Bounds] = ()
     overflows: Sequence[str] = ()
     features: dict[str, Feature] = {}
+    iterations: int = 0
 
     @property
     def has_certain_shapes(self) -> bool:
@@ -124,7 +125,9 @@ def run_reference(case: Case, timeout: float, *, for_target: bool = True) -> Exp
     with_bounds = for_target and not case.expect_error and case.tolerance == "bounds"
     try:
         expected = _compute(case, timeout, with_bounds=with_bounds)
-        features = features_of(case, expected.outcome.outputs) if for_target else {}
+        features = (
+            features_of(case, expected.outcome.outputs, expected.iterations) if for_target else {}
+        )
     except MemoryError:
         return Expected(case, OUT_OF_HOST_MEMORY)
     return expected._replace(features=features)
@@ -143,7 +146,12 @@ def _compute(case: Case, timeout: float, *, with_bounds: bool) -> Expected:
         status = Status.LOST if isinstance(error, LimitError) else Status.FAILED
         return Expected(case, Outcome(status, stage, message=str(error)))
     nondeterminism = list(map(executor.nondeterminism_of, outputs))
-    expected = Expected(case, Outcome(Status.COMPUTED, stage, outputs), nondeterminism)
+    expected = Expected(
+        case,
+        Outcome(Status.COMPUTED, stage, outputs),
+        nondeterminism,
+        iterations=executor.iterations,
+    )
     if not isinstance(executor, BoundsExecutor):
         return expected
     bounds, overflows = list(map(executor.bounds, outputs)), list(map(executor.overflow, outputs))

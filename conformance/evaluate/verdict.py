@@ -52,7 +52,7 @@ def judge_unsent(
         message = f"it fails on the reference, so mend the case: {reference.message}"
         return not_run(case, target, message)
     reason = target.runtime.why_not(case, mode, target.runtime_level)
-    return _result(case, target, Verdict.SKIPPED, reason) if reason else None
+    return skipped(case, target, reason) if reason else None
 
 
 def judge_outcome(expected: Expected, target: Identity, outcome: Outcome) -> ResultWithEvidence:
@@ -86,6 +86,10 @@ def with_verdict(
 
 def not_run(case: Case, target: Identity, message: str, log: str = "") -> ResultWithEvidence:
     return _result(case, target, Verdict.NOT_RUN, message, log=log)
+
+
+def skipped(case: Case, target: Identity, reason: str) -> ResultWithEvidence:
+    return _result(case, target, Verdict.SKIPPED, reason)
 
 
 def excuse(model: Model, target: Identity, outcome: Outcome) -> str:

@@ -11,15 +11,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import UsageError
-from conformance.evaluate import PreparedCase, Settings, prepare, run_batch
+from conformance.evaluate import PreparedCase, Settings, prepare
 from conformance.fuzz.support import Configs, SupportTracker
 from conformance.generator import GeneratorConfig, generate, op_types_of
+from conformance.investigate.hangs import HangGuard
 from conformance.judge import Verdict
 from conformance.results import ResultWithEvidence, Run
 from conformance.runner import Progress, RunOptions, Workers, modes_on, new_header, record_run
@@ -55,9 +57,11 @@ def fuzz(
     header = new_header([each.identity for each in targets], options, command="fuzz", cases=count)
     header = replace(header, left_out={**left_out}, is_unfinished=True)
     with Workers(options.jobs) as workers, record_run(out, header, progress) as recorder:
-        for judged in fuzzer.results(workers):
+        guards = [recorder.guard(target, options) for target in targets]
+        for judged in fuzzer.results(workers, guards):
             recorder.expected = fuzzer.expected_results(recorder.counts.total() + 1)
             recorder.add(judged)
+        recorder.explain(targets, options)
     return recorder.run
 
 
@@ -78,18 +82,31 @@ class _Fuzzer:
         by_count = self._cases_done / (self._count * len(self._targets))
         return round(so_far / min(max(by_time, by_count, 1e-6), 1))
 
-    def results(self, workers: Workers) -> Iterator[ResultWithEvidence]:
+    def results(
+        self, workers: Workers, guards: Sequence[HangGuard]
+    ) -> Iterator[ResultWithEvidence]:
+        held_back = (execution.judge() for guard in guards for execution in guard.finish())
+        for judged in chain(self._rounds(workers, guards), held_back):
+            yield judged
+            if self._is_time_up:
+                return
+
+    @property
+    def _is_time_up(self) -> bool:
+        return time.monotonic() - self._started > self._seconds
+
+    def _rounds(
+        self, workers: Workers, guards: Sequence[HangGuard]
+    ) -> Iterator[ResultWithEvidence]:
         make = partial(_prepared_cases, seed=self._options.seed, settings=self._options.settings)
         start = 0
-        while start < self._count and len(self._ended) < len(self._targets):
+        while start < self._count and len(self._ended) < len(guards) and not self._is_time_up:
             stop = min(start + min(max(start // 2, SHORTEST_ROUND), LONGEST_ROUND), self._count)
             batches = self._round(start, stop)
             made = workers.map(make, batches, ahead=BATCHES_AHEAD)
             for batch, cases in zip(batches, made, strict=True):
-                for judged in () if batch.target in self._ended else self._run(batch, cases):
-                    yield judged
-                    if time.monotonic() - self._started > self._seconds:
-                        return
+                if batch.target not in self._ended and not self._is_time_up:
+                    yield from self._run(batch, cases, guards[batch.target])
             start = stop
 
     def _round(self, start: int, stop: int) -> list[_Batch]:
@@ -102,7 +119,9 @@ class _Fuzzer:
             for number in configs
         ]
 
-    def _run(self, batch: _Batch, cases: Sequence[PreparedCase]) -> Iterator[ResultWithEvidence]:
+    def _run(
+        self, batch: _Batch, cases: Sequence[PreparedCase], guard: HangGuard
+    ) -> Iterator[ResultWithEvidence]:
         target, named = self._targets[batch.target], self._options.modes
         work = [
             (case, mode)
@@ -110,7 +129,7 @@ class _Fuzzer:
             for mode in modes_on(target.identity, named, is_sampled=index % CASES_PER_SAMPLED == 0)
         ]
         seen, first_mode = set(), named[0] if named else Mode.SYNC
-        for execution in run_batch(work, target, self._options.settings):
+        for execution in guard.run(work):
             judged = execution.judge()
             seen.add(judged.result.verdict)
             if execution.mode is first_mode:

@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.cases import Case
 from conformance.cases.case import case_of
+from conformance.cases.naming import Names
 from conformance.graphs.edit import pruned, reads, writes
 from conformance.graphs.params import named_parameters, spans_of
 from conformance.graphs.values import shortest
@@ -29,11 +30,13 @@ class Edit(NamedTuple):
     """An Edit is one simplification. `apply` raises InvalidModelError where it can't be made.
 
     Edits of one `group` are alternatives, so only edits of different groups are combined. An edit
-    with no group is always tried alone.
+    with no group is always tried alone. `detail` tells an edit from the others of its group, where
+    their positions in it change as the candidate shrinks.
     """
 
     group: Hashable | None
     apply: Callable[["Candidate"], "Candidate"]
+    detail: Hashable = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +54,22 @@ class Candidate:
     ignored: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, case: Case, timeout: float) -> Self:
-        """Runs the case on the reference, to learn the values of all its results."""
+    def of(cls, case: Case) -> Self:
         main = case.model.main
-        exposed = replace(main, outputs=tuple(writes(main)))
-        results = Executor(None, timeout).execute(Model(exposed), case.inputs)
-        values = dict(zip(main.inputs + exposed.outputs, (*case.inputs, *results), strict=True))
         ignored = frozenset(main.outputs[position] for position in case.ignored)
-        return cls(main, values, case.model.relaxed, ignored)
+        values = dict(zip(main.inputs, case.inputs, strict=True))
+        return cls(main, values, case.model.relaxed, ignored).with_results()
+
+    def with_results(self) -> Self:
+        """Runs it on the reference, and returns a copy that has the values of all its results."""
+        graph = self.with_inferred_shapes().graph
+        inputs = tuple(i for i in self.leaves if not graph.operands[i].is_constant)
+        exposed = replace(graph, inputs=inputs, outputs=tuple(writes(graph)))
+        results = Executor().execute(
+            Model(pruned(exposed)), [self.values[index] for index in inputs]
+        )
+        computed = dict(zip(exposed.outputs, results, strict=True))
+        return replace(self, graph=graph, values={**self.values, **computed})
 
     def __lt__(self, other: Self) -> bool:
         if self.size != other.size:
@@ -170,15 +181,23 @@ def _with_shape(operand: Operand, shape: Shape) -> Operand:
 
 
 def _named_by_role(candidate: Candidate) -> Candidate:
-    """Names the tensors after their slots if only one operation is left."""
-    operation, *others = candidate.graph.operations
-    if others:
-        return candidate
-    signatures, count = OPERATIONS[operation.name].signatures, len(operation.outputs)
-    results = ((signatures.output_slot(at, count), i) for at, i in enumerate(operation.outputs))
-    names = {i: it.name for it, i in (*candidate.slots(operation), *results) if not it.variadic}
     operands = candidate.graph.operands
-    return candidate.with_operands({i: operands[i]._replace(name=names[i]) for i in names})
+    names = roles_of(candidate).items()
+    return candidate.with_operands({i: operands[i]._replace(name=name) for i, name in names})
+
+
+def roles_of(candidate: Candidate) -> dict[int, str]:
+    """Names each operand after its slot. In a graph, the operation's name comes first."""
+    operations, roles, taken = candidate.graph.operations, dict[int, str](), Names()
+    for operation in operations:
+        signatures, count = OPERATIONS[operation.name].signatures, len(operation.outputs)
+        results = [(signatures.output_slot(at, count), i) for at, i in enumerate(operation.outputs)]
+        leaves = [pair for pair in candidate.slots(operation) if pair[1] in candidate.leaves]
+        for slot, index in (*leaves, *results):
+            if index not in roles and slot.takes_tensor:
+                prefix = f"{operation.name.lower()}_" * (len(operations) > 1)
+                roles[index] = taken.unique(prefix + slot.name)
+    return roles
 
 
 def numbers_in(value: object, path: ParamPath = ()) -> Iterator[tuple[ParamPath, float]]:

@@ -1,4 +1,4 @@
-"""Shortens one dimension of a tensor, and then repairs the model so that it is valid again.
+"""Changes one dimension of a tensor, and then repairs the model so that it is valid again.
 
 A bias must follow its filter, and RESHAPE's parameter must follow its input. No table lists such
 dependencies. Instead, the repair asks the operations' own rules what is wrong, and changes the
@@ -22,21 +22,20 @@ Place: TypeAlias = tuple[int, int]
 """A Place is an operand's index, and one of its axes or, for a parameter, one of its elements."""
 
 MAX_REPAIR_TRIES = 60
-SMALL_SIZES = 8
-"""Every size below this is tried."""
+MOST_GROWN = 2**21
+"""No tensor is grown past this many elements."""
 
 
 def smaller_numbers(number: int) -> list[int]:
-    """Returns the sizes below `number` that are worth trying.
+    """Returns the sizes below `number` that are worth trying, the likeliest first.
 
-    Faults tend to begin at a power of two or just past one, and some rules need a divisor.
+    Faults tend to begin just past a power of two, or at one, and some rules need a divisor.
     """
-    powers = [2**exponent for exponent in range(number.bit_length())]
-    numbers = {*range(1, SMALL_SIZES), *powers, *(n + 1 for n in powers)}
-    numbers.update((number // 2, -(-number // 2)))
+    numbers = [1, *(2**exponent + 1 for exponent in range(number.bit_length()))]
+    numbers += [4, 6, 8, number // 2, 2 ** (number - 1).bit_length() // 2, number * 3 // 4]
     for parts in (3, 5, 7):
-        numbers.update(() if number % parts else (number // parts, number // parts * 2))
-    return sorted(each for each in numbers if 0 < each < number)
+        numbers += [] if number % parts else [number // parts, number // parts * 2]
+    return [each for each in dict.fromkeys(numbers) if 0 < each < number]
 
 
 class Cut(NamedTuple):
@@ -51,6 +50,8 @@ class Cut(NamedTuple):
         values, operand = candidate.value(index), candidate.graph.operands[index]
         assert values is not None
         size = values.shape[axis]
+        if self.new > size and values.size * self.new > MOST_GROWN * size:
+            raise InvalidModelError("the tensor would grow too large")
         declared = candidate.with_operands({index: self.of_operand(operand, axis, size)})
         return declared.with_values(index, values.take(self._kept(size), axis))
 
@@ -162,7 +163,9 @@ def _with_required_shape(
 
 
 def _dependent_sizes(number: int, cut: Cut) -> list[int]:
-    """Returns what a number may become: scaled like the cut, less by as much, capped, 1 or 0."""
+    """Returns what a number may become: scaled like the cut, moved by as much, or its new size."""
     scaled, rest = divmod(number * cut.new, cut.old)
-    options = -1 if rest else scaled, number - cut.old + cut.new, min(number, cut.new), 1, 0
-    return [each for each in dict.fromkeys(options) if 0 <= each < number]
+    options = dict.fromkeys([-1 if rest else scaled, number - cut.old + cut.new, cut.new, 1, 0])
+    if cut.new > cut.old:
+        return [each for each in options if number < each <= MOST_GROWN]
+    return [each for each in options if 0 <= each < number]

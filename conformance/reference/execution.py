@@ -45,7 +45,9 @@ class Executor:
         """This is the most memory that results held at one time."""
         self._timeout = timeout
         self._deadline = math.inf
-        self._iterations_left = limits.LOOP_ITERATIONS.value
+        self.iterations = 0
+        """This counts the turns of every WHILE."""
+        self.iterations_left = limits.LOOP_ITERATIONS.value
         self._byte_limit = limits.CASE_BYTES.value
         self._live_bytes = 0
         self._computed_bytes = 0
@@ -71,9 +73,10 @@ class Executor:
 
     def count_iteration(self) -> None:
         """Counts one iteration, and refuses an endless loop as NNAPI's loop timeout does."""
-        self._iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION
+        self.iterations += 1
+        self.iterations_left -= 1 + self._computed_bytes // BYTES_PER_ITERATION
         self._computed_bytes = 0
-        if self._iterations_left < 0:
+        if self.iterations_left < 0:
             subject = "WHILE seems endless: counting a heavy turn as several, it"
             raise InvalidModelError(limits.LOOP_ITERATIONS.refusal(subject))
 

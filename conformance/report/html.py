@@ -22,10 +22,11 @@ from conformance import resources
 from conformance.diagnosis import findings_json, findings_of
 from conformance.report import ADVICE
 from conformance.report.evidence import COARSE, FINE, clipped, difference_of, evidence_of
+from conformance.report.repros import Repros
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending
 from conformance.results.diff import change, pairs
-from conformance.results.records import FINDINGS_FILE, REDUCED_FOLDER, REPORT_FILE
+from conformance.results.records import FINDINGS_FILE, REPORT_FILE
 from conformance.results.shards import as_whole, group_shards, merge
 from conformance.results.writer import make_folder, require_free, write_atomically
 from conformance.targets.protocol import Identity, Kind
@@ -43,7 +44,6 @@ NOTED_OUTPUTS = 2
 NOTED_CHARACTERS = 1200
 NOTED_LOGS = 3_000_000  # The failures' logs share this many characters.
 LEAST_LOG = 300
-REDUCED_CHARACTERS = 20_000
 
 INVALID = "invalid model"
 """This replaces the type, so that a refusal is never counted as support for an operation."""
@@ -113,6 +113,7 @@ class _PageData:
 
     def __init__(self, runs: Sequence[Run], page: Path) -> None:
         self._runs, self._page = runs, page
+        self._repros = {run: Repros(run.folder) for run in runs}
         self._targets = [(n, each) for n, run in enumerate(runs) for each in run.header.targets]
         self._findings = [(n, each) for n, run in enumerate(runs) for each in findings_of(run)]
         members = [[(n, f.target, *member) for member in f.members] for n, f in self._findings]
@@ -175,7 +176,9 @@ class _PageData:
             "runs": [_run(run, self._page) for run in self._runs],
             "targets": [_target(self._runs[n], each) | {"run": n} for n, each in self._targets],
             "findings": [
-                vars(each) | {"run": n, "title": each.title, "members": None, "passes": None}
+                vars(each)
+                | {"run": n, "title": each.title, "is_guess": each.is_guess, "members": None}
+                | {"explanation": self._repros[self._runs[n]].of_explanation(each.explanation)}
                 for n, each in self._findings
             ],
         }
@@ -213,7 +216,7 @@ class _PageData:
                 difference_of(each, NOTED_ELEMENTS) for each in result.differences[:NOTED_OUTPUTS]
             ],
             "folder": folder and folder.relative_to(run.folder).as_posix(),
-            "reduced": folder and _reduced_case(run.folder, folder.name),
+            "reduced": folder and self._repros[run].of_failure(result),
         }
         return {key: value for key, value in notes.items() if value}
 
@@ -233,22 +236,6 @@ def _changes(runs: Sequence[Run]) -> dict[Key, tuple[str, str]]:
         for number, two_runs in enumerate(itertools.pairwise(runs), 1)
         for old, new in pairs(*two_runs)
         if old and new and (changed := change(old, new)) and changed.kind != "other"
-    }
-
-
-def _reduced_case(run_folder: Path, stem: str) -> dict[str, object] | None:
-    """Returns the reduced case of the failure in the folder `stem`, or None if it has none."""
-    yaml, program = (f"{REDUCED_FOLDER}/{stem}{suffix}" for suffix in (".yaml", ".c"))
-    try:
-        with (run_folder / yaml).open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(REDUCED_CHARACTERS + 1)
-    except OSError:
-        return None
-    return {
-        "text": text[:REDUCED_CHARACTERS],
-        "is_cut": len(text) > REDUCED_CHARACTERS,
-        "yaml": yaml,
-        "program": program if (run_folder / program).is_file() else None,
     }
 
 

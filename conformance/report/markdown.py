@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 
 from conformance.diagnosis import Finding, findings_of
+from conformance.diagnosis.explanation import Explanation
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.report import ADVICE
@@ -76,8 +77,22 @@ def _details(finding: Finding) -> Iterator[str]:
     yield f"Smallest case: {_code(finding.case)}, in mode {_code(finding.mode)}"
     if finding.message:
         yield f"What happened: {_code(finding.message)}"
+    if explanation := finding.explanation:
+        yield from _experiments(explanation)
     if finding.evidence:
         yield f"The case and its tensors, in the run folder: {_code(finding.evidence)}"
+
+
+def _experiments(explanation: Explanation) -> Iterator[str]:
+    failed, tried = explanation.inside
+    if explanation.confirmed:
+        outside = f", and {explanation.outside:,} passed outside it" * bool(explanation.outside)
+        yield f"Confirmed: {failed:,} of {tried:,} experiments failed under this condition{outside}"
+    if explanation.reduced:
+        yield f"Reduced case, in the run folder: {', '.join(map(_code, explanation.reduced))}"
+        yield f"What that gives: {_code(explanation.message)}"
+    if twin := explanation.passing_twin:
+        yield f"It passes with one change, {_code(explanation.difference)}: {_code(twin)}"
 
 
 def _code(text: object) -> str:

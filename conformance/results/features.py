@@ -32,12 +32,15 @@ DETAILED_INPUTS = 3
 MAX_LIST_LENGTH = 12
 
 
-def features_of(case: Case, outputs: Sequence[Array]) -> Features:
-    """Returns a case's features. `outputs` are the reference's, and empty for an invalid model."""
+def features_of(case: Case, outputs: Sequence[Array], iterations: int) -> Features:
+    """Returns a case's features, given the reference's outputs and its loops' iterations."""
     if case.expect_error:
         return _broken_rule(case)
     model = case.model
     uses = [use for graph in model.graphs for use in _uses(case, graph, outputs)]
+    uses = [
+        (name, use | {"iterations": iterations} if name == "WHILE" else use) for name, use in uses
+    ]
     features: Features = {"relaxed": True} if model.relaxed else {}
     if len(uses) == 1:
         return features | uses[0][1]
@@ -112,10 +115,7 @@ def _operation(op: Op) -> Features:
     for slot in inputs[DETAILED_INPUTS:]:
         if slot.omittable and any(not each.omitted for each in op.operands.get(slot.name, ())):
             features[f"{slot.name} is given"] = True
-    if any(tensor.operand.storage is Storage.SHARED for tensor in op.input_tensors):
-        features["a constant is in shared memory"] = True
-    if op.is_dynamic_range:
-        features["the weights are dynamic-range"] = True
+    features.update((name, value) for name, value in _all_inputs(op) if value)
     with suppress(NotKnownYet, ConformanceError):
         if window := getattr(op, "window", None):
             rows, columns = window
@@ -124,10 +124,29 @@ def _operation(op: Op) -> Features:
     return features
 
 
+def _all_inputs(op: Op) -> Iterator[tuple[str, Feature]]:
+    """Yields the features that any of the inputs may give an operation."""
+    operands = [tensor.operand for tensor in op.input_tensors]
+    yield "the weights are dynamic-range", op.is_dynamic_range
+    yield "a constant is in shared memory", any(o.storage is Storage.SHARED for o in operands)
+    slots = (slot for slot in op.input_slots if isinstance(slot, TensorSlot))
+    tensors = [tensor for slot in slots for tensor in op.operands.get(slot.name, ())]
+    yield "a tensor is empty", any(0 in (each.known_shape or ()) for each in tensors)
+    constants = (each.operand.value for each in tensors)
+    yield "constant bytes", max((each.nbytes for each in constants if each is not None), default=0)
+    floats = [t.known_data for t in tensors if t.type.is_float and t.known_data is not None]
+    biases = (t for name, each in op.operands.items() if name.endswith("bias") for t in each)
+    yield "a bias is not zero", any(t.known_data is not None and t.data.any() for t in biases)
+    yield "an input is partly -0", any(np.signbit(each[each == 0]).any() for each in floats)
+    yield "an input is partly NaN or infinite", not all(np.isfinite(f).all() for f in floats)
+
+
 def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
     name, tensors = slot.name, op.operands.get(slot.name, ())
     if not all(tensor.operand.is_constant for tensor in tensors):
         yield "a parameter is not constant", True
+    if slot.omittable and tensors and not tensors[0].omitted:
+        yield f"{name} is given", True
     if not tensors and slot.default is None:
         return
     value = getattr(op, name)
@@ -177,10 +196,21 @@ def _tensors(op: Op, slot: TensorSlot[Any]) -> Iterator[tuple[str, Feature]]:
         yield f"{name} is constant", True
     kind = ("nchw" if op.is_nchw else "nhwc") if slot.image and tensor.rank == 4 else "shape"
     yield name, _numbers(kind, tensor.shape)
-    is_plain = tensor.type.is_float or (tensor.type.is_integer and tensor.type.is_tensor)
-    if is_plain and tensor.size:
-        ends = (float(end.reduce(tensor.data, axis=None)) for end in (np.fmin, np.fmax))
-        yield f"{name}.values", _numbers("range", ends)
+    if tensor.size and tensor.data.dtype.kind != "b":
+        is_data = slot in op.input_slots or name.startswith("output")
+        yield from _values(name, tensor, with_limits=is_data)
+
+
+def _values(name: str, tensor: Tensor, *, with_limits: bool) -> Iterator[tuple[str, Feature]]:
+    """Yields the range of a tensor's real numbers, and which limits of its type it reaches."""
+    ends = [float(end.reduce(tensor.data, axis=None)) for end in (np.fmin, np.fmax)]
+    if tensor.type.is_quantized:
+        limits = zip(("lowest", "highest"), ends, tensor.type.integer_range, strict=True)
+        if with_limits and (reached := [side for side, end, limit in limits if end == limit]):
+            yield f"{name}.limits", " ".join(["limits", *reached])
+        scale = max(tensor.quantization.channel_scales, default=tensor.scale)
+        ends = [(end - tensor.zero_point) * scale for end in ends]
+    yield f"{name}.values", _numbers("range", ends)
 
 
 def _litert_forms(name: str, tensor: Tensor) -> Iterator[tuple[str, Feature]]:
@@ -196,4 +226,6 @@ def _litert_forms(name: str, tensor: Tensor) -> Iterator[tuple[str, Feature]]:
 
 
 def _numbers(kind: str, numbers: Iterable[float]) -> str:
-    return " ".join([kind, *(f"{n:.4g}" if isinstance(n, float) else str(n) for n in numbers)])
+    """Writes whole numbers exactly, as they may be indices, and others to four digits."""
+    words = (str(int(n)) if abs(n) < 2**32 and n % 1 == 0 else f"{n:.4g}" for n in numbers)
+    return " ".join([kind, *words])

@@ -14,9 +14,11 @@ FORMAT_VERSION = 1
 HEADER_FILE = RUN_FILE
 RESULTS_FILE = "results.jsonl"
 FINDINGS_FILE = "findings.json"
+EXPLANATIONS_FILE = "explanations.jsonl"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
 REDUCED_FOLDER = "reduced"
+TWINS_FOLDER = "twins"
 BASELINE_SAYS = "the baseline says: "
 
 Feature: TypeAlias = bool | int | float | str

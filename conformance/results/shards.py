@@ -1,14 +1,23 @@
 """Joins the shards of a run into one run folder."""
 
 import shutil
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic_core import from_json, to_json
+
 from conformance.errors import UsageError
 from conformance.results.reader import Run
-from conformance.results.records import FAILURES_FOLDER
+from conformance.results.records import (
+    EXPLANATIONS_FILE,
+    FAILURES_FOLDER,
+    REDUCED_FOLDER,
+    TWINS_FOLDER,
+)
 from conformance.results.writer import RunWriter
 
 
@@ -70,4 +79,17 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
                     copy = writer.folder / FAILURES_FOLDER / evidence.name
                     shutil.copytree(evidence, copy, symlinks=True, dirs_exist_ok=True)
                 writer.add(replace(result, target=renamed[result.target]), None)
+            _copy_explanations(run.folder, writer.folder, renamed)
     return Run(writer.folder, header)
+
+
+def _copy_explanations(shard: Path, folder: Path, renamed: Mapping[str, str]) -> None:
+    """Copies what a shard's experiments showed. A damaged line is left out, as on reading."""
+    for name in (REDUCED_FOLDER, TWINS_FOLDER):
+        if (shard / name).is_dir():
+            shutil.copytree(shard / name, folder / name, symlinks=True, dirs_exist_ok=True)
+    path = shard / EXPLANATIONS_FILE
+    for line in path.read_bytes().removeprefix(BOM_UTF8).splitlines() if path.is_file() else ():
+        with suppress(ValueError, KeyError, TypeError), (folder / path.name).open("ab") as file:
+            stored = from_json(line)
+            file.write(to_json(stored | {"target": renamed[stored["target"]]}) + b"\n")

@@ -107,9 +107,8 @@ class RunWriter(ExitStack):
 
     def _save(self, result: Result, evidence: Evidence) -> str:
         """Writes evidence into a folder named by a slug and a hash, as ids aren't file names."""
-        digest = hashlib.sha256(to_json([result.id, result.target, result.mode])).hexdigest()[:10]
         slug = re.sub(r"[^A-Za-z0-9]+", "_", result.id).strip("_")[-LONGEST_SLUG:]
-        relative = f"{FAILURES_FOLDER}/{slug}-{digest}"
+        relative = f"{FAILURES_FOLDER}/{slug}-{failure_digest(result)}"
         folder = self.folder / relative
         folder.mkdir(parents=True, exist_ok=True)  # A killed run may have begun it.
         write_case(evidence.case, folder / "case.yaml")
@@ -121,6 +120,11 @@ class RunWriter(ExitStack):
         if result.log:
             (folder / "log.txt").write_text(result.log, encoding="utf-8")
         return relative
+
+
+def failure_digest(result: Result) -> str:
+    """Returns the hash that ends the names of a failure's folder and of its reduced case."""
+    return hashlib.sha256(to_json([result.id, result.target, result.mode])).hexdigest()[:10]
 
 
 def write_atomically(path: Path, parts: Iterable[bytes]) -> None:

@@ -18,14 +18,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare
-from conformance.evaluate.batch import run_batch_unordered
+from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare, run_batch
+from conformance.investigate.hangs import HangGuard
 from conformance.results import ResultWithEvidence
 from conformance.runner.options import RunOptions
 from conformance.runner.plan import Task, task_batches
 from conformance.runner.spool import read_cases
 from conformance.runner.workers import Workers
-from conformance.targets.protocol import Kind, Target
+from conformance.targets.protocol import Kind
 
 Prepared: TypeAlias = list[tuple[Task, PreparedCase]]
 Files: TypeAlias = Sequence[Path]
@@ -43,13 +43,14 @@ POLL_SECONDS = 0.1
 
 def dispatch(
     tasks: Iterable[Task],
-    targets: Sequence[Target],
+    guards: Sequence[HangGuard],
     options: RunOptions,
     workers: Workers,
     spool: Path,
 ) -> Generator[ResultWithEvidence, None, None]:
     """Yields results as they come, until the run's minutes are spent."""
     deadline = time.time() + 60 * (options.minutes or math.inf)
+    targets = [guard.target for guard in guards]
     if all(target.identity.kind is Kind.SIMULATED for target in targets):
         work = partial(_on_host, options=options, deadline=deadline)
         for judged in workers.map(work, task_batches(tasks), ahead=BATCHES_AHEAD):
@@ -60,7 +61,7 @@ def dispatch(
     devices = dict.fromkeys(target.identity.device for target in targets)
     sizes = FIRST_TURN_JOBS * (len(targets) > len(devices)) + DEVICE_BATCH_JOBS
     prepared = _prepare_to_disk(task_batches(tasks, sizes), options, workers, spool)
-    works = [partial(_send, targets, options, device=device) for device in devices]
+    works = [partial(_send, guards, device) for device in devices]
     with closing(_run_on_devices(prepared, works, deadline)) as executions:
         yield from map(Execution.judge, executions)
 
@@ -74,21 +75,21 @@ def _on_host(
             if judged and time.time() > deadline:
                 break
             if targets:
-                prepared = [(task, prepare(case, options.settings))]
-                judged += map(Execution.judge, _send(targets, options, prepared))
+                prepared = prepare(case, options.settings)
+                for target, modes in zip(targets, task.modes, strict=True):
+                    work = [(prepared, mode) for mode in modes]
+                    judged += map(Execution.judge, run_batch(work, target, options.settings))
             else:
                 judged.append(evaluate_on_reference(case, options.settings))
     return judged
 
 
-def _send(
-    targets: Sequence[Target], options: RunOptions, prepared: Prepared, device: str = ""
-) -> Iterator[Execution]:
-    """Runs a batch on each target in turn, or only on those of one device."""
-    for number, target in enumerate(targets):
-        if device in ("", target.identity.device):
+def _send(guards: Sequence[HangGuard], device: str, prepared: Prepared) -> Iterator[Execution]:
+    """Runs a batch on each target of one device. After the last, an empty one runs the rest."""
+    for number, guard in enumerate(guards):
+        if guard.target.identity.device == device:
             work = [(case, mode) for task, case in prepared for mode in task.modes[number]]
-            yield from (each for _, each in run_batch_unordered(work, target, options.settings))
+            yield from guard.run(work) if prepared else guard.finish()
 
 
 def _prepare_to_disk(
@@ -205,6 +206,7 @@ class _DeviceThread:
             while (files := self.inbox.get()) and not self._is_stopped:
                 self._run_batch(number, files)
                 number += 1
+            self._post_each(self._work([]))
             self._post(None)
         except BaseException as error:
             self._post(error)
@@ -214,7 +216,8 @@ class _DeviceThread:
         # Making the next batch any sooner would slow this one's way to an idle device.
         first = list(itertools.islice(executions, 1))
         self._post(_BatchBegun(self, number))
-        for execution in itertools.chain(first, executions):
+        self._post_each(itertools.chain(first, executions))
+
+    def _post_each(self, executions: Iterator[Execution]) -> None:
+        while not self._is_stopped and (execution := next(executions, None)):
             self._post(execution)
-            if self._is_stopped:
-                break

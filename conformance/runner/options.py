@@ -1,5 +1,6 @@
 """Defines what a run is asked to do. run.json keeps it, so that the run can be resumed."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 ON_HOST = ("simulated", "litert")
 """The kinds of `--device` that need no shim."""
+LEAST_EXPLAIN_SECONDS = 120
 _PATH_OPTIONS = ("paths", "baseline", "only_failed", "litert", "delegates")
 WITHOUT_LIBRARIES = {"nnapi_library": None, "litert": (), "delegates": (), "delegate_options": ()}
 """These options, here with their defaults, apply only to a phone or to `local`."""
@@ -43,6 +45,8 @@ class RunOptions:
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT
     minutes: float | None = None
+    explain: bool = True
+    explain_minutes: float | None = None
     jobs: int = 1
     shard: tuple[int, int] | None = None
     baseline: str | None = None
@@ -59,6 +63,8 @@ class RunOptions:
             raise UsageError("--timeout must be above 0, and at most 1,000,000 seconds")
         if self.minutes is not None and not self.minutes > 0:
             raise UsageError("--minutes must be above 0")
+        if self.explain_minutes is not None and not 0 <= self.explain_minutes < math.inf:
+            raise UsageError("--explain-minutes must be a number, 0 or more")
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
             raise UsageError("--shard I/N counts from 1 to N, as in --shard 1/4")
         if not self.label.isprintable():
@@ -96,6 +102,14 @@ class RunOptions:
     @property
     def settings(self) -> Settings:
         return Settings(self.timeout, self.preference, self.tolerance)
+
+    def explain_seconds(self, case_seconds: float, seconds_left: float = math.inf) -> float:
+        """Returns the time for experiments, given what the cases took and what the run has left."""
+        if not self.explain:
+            return 0
+        if self.explain_minutes is not None:
+            return 60 * self.explain_minutes
+        return min(max(case_seconds, LEAST_EXPLAIN_SECONDS), seconds_left)
 
     def open_targets(
         self, left_out: dict[str, str] | None = None

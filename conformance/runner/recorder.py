@@ -1,6 +1,8 @@
 """Records a `run`, `fuzz` or `check` as it goes, and writes its reports however it ends."""
 
 import logging
+import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,12 +13,14 @@ from typing import Any, TypeAlias
 
 from conformance.errors import NO_MEMORY
 from conformance.interrupts import interrupts_deferred
+from conformance.investigate.explainer import Explainer
+from conformance.investigate.hangs import HangGuard
 from conformance.report.html import write_report
 from conformance.report.junit import write_junit
 from conformance.results import Header, Result, ResultWithEvidence, Run, RunWriter
 from conformance.results.records import FORMAT_VERSION
 from conformance.runner.options import RunOptions
-from conformance.targets.protocol import Identity
+from conformance.targets.protocol import Identity, Kind, Target
 from conformance.version import __version__
 
 _logger = logging.getLogger(__name__)
@@ -54,7 +58,7 @@ class Recorder:
         self.expected = 0
         self.counts = Counter({target.name: 0 for target in header.targets})
         self._ids: set[str] = set()
-        self._progress = progress
+        self._progress, self._started = progress, time.monotonic()
 
     def add(self, judged: ResultWithEvidence) -> Result:
         """Stores a result, and returns it with the name of its evidence's folder."""
@@ -68,6 +72,21 @@ class Recorder:
     def change_header(self, **changes: Any) -> None:
         self.run = Run(self.run.folder, replace(self.run.header, **changes))
         self.writer.write_header(self.run.header)
+
+    def guard(self, target: Target, options: RunOptions) -> HangGuard:
+        """Returns what runs batches on a target, and looks into its hangs on the way."""
+        is_free = target.identity.kind is Kind.SIMULATED  # Its hangs take no time.
+        seconds = 0 if is_free else options.explain_seconds(0)
+        return HangGuard(target, Explainer(self.run, options.settings), seconds)
+
+    def explain(
+        self, targets: Sequence[Target], options: RunOptions, most_seconds: float = math.inf
+    ) -> None:
+        """Ends the cases, and explains their failures. The whole run may take `most_seconds`."""
+        self.close(is_cut_off=False)
+        taken = time.monotonic() - self._started
+        if (seconds := options.explain_seconds(taken, most_seconds - taken)) > 0:
+            Explainer(self.run, options.settings).explain_each(targets, seconds)
 
     def close(self, *, is_cut_off: bool) -> None:
         """Gives a run whose size wasn't known in advance the size that it has reached."""

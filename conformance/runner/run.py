@@ -1,6 +1,7 @@
 """Carries out `conformance run`, from loading the cases to writing the report."""
 
 import errno
+import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -72,10 +73,12 @@ def run_cases(
                 done.add((skip.target, skip.id, skip.mode))
             recorder.expected = sum(header.results.values()) - len(done)
             by_name = {each.name: each for each in identities}
-            with closing(dispatch(plan.tasks(done), targets, options, workers, spool)) as judged:
+            guards = [recorder.guard(target, options) for target in targets]
+            with closing(dispatch(plan.tasks(done), guards, options, workers, spool)) as judged:
                 for result, evidence in judged:
                     marked = baseline.marked(result, by_name[result.target])
                     recorder.add(ResultWithEvidence(marked, evidence))
+            recorder.explain(targets, options, 60 * (options.minutes or math.inf))
         with suppress(KeyboardInterrupt):  # The run is whole, and the user tires of a stuck phone.
             stack.close()
     return recorder.run

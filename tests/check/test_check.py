@@ -134,14 +134,16 @@ def test_a_right_model_passes_in_four_batches(check, residual):
 @pytest.mark.slow
 def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
     out, fault = tmp_path / "out", "simulated:activation_dropped"
-    done = conformance("check", residual, "--device", "simulated", "--device", fault, "--out", out)
+    done = conformance(
+        "check", residual, "--device", "simulated", "--device", fault, "--out", out, explain=True
+    )
     assert done.code == 1
     correct, faulty = done.stdout.split(f"\n{fault}, at feature level 8")
     assert "wrong" not in correct
     assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in faulty
     (failure,) = open_run(out).failures()
     assert (failure.id, failure.target) == ("mobilenet/block #2", fault)
-    reduced = out / "reduced" / f"{failure.evidence.rpartition('/')[2]}.yaml"
+    reduced = out / "reduced" / f"conv_2d_wrong-{failure.evidence.rpartition('-')[2]}.yaml"
     assert str(reduced) in faulty
     assert reduced.with_suffix(".c").exists()
     assert (out / "index.html").stat().st_mtime_ns >= reduced.stat().st_mtime_ns
@@ -277,9 +279,8 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
     assert "/reduced/" in done.output
     settings = {(job.model.relaxed, job.preference, job.mode) for job in driver.batches[0]}
     assert settings == {(True, Preference.LOW_POWER, Mode.BURST)}
-    assert {(job.preference, job.mode) for job in driver.jobs} == {
-        (Preference.LOW_POWER, Mode.BURST)
-    }
+    assert {job.preference for job in driver.jobs} == {Preference.LOW_POWER}
+    assert "--mode burst" in load_cases([done.folder / "reduced"])[0].description
 
 
 def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
@@ -290,7 +291,7 @@ def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
 
     done = check(residual, Driver(override=once), reduce=True)
     assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
-    assert "join #3 does not reproduce" in done.output
+    assert "ADD is unstable, and a failure came back in 0% of 12 reruns" in done.output
     assert not (done.folder / "reduced").exists()
 
 
@@ -558,6 +559,7 @@ def test_through_adb(start_phone, residual, tmp_path):
         out,
         "--preference",
         "sustained_speed",
+        explain=True,
     )
     assert done.returncode == 1, done.stderr
     assert f"{phone.serial}/test-npu, at feature level 3" in done.stdout

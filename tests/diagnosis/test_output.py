@@ -27,7 +27,7 @@ CASES = f"""
   params: {{activation: 7}}
   expect_error: true
 """
-FIRST = "ADD, only when activation ≠ none: 10 of 10"
+FIRST = "ADD is wrong when activation ≠ none (unconfirmed): 10 of 10"
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def test_findings_json(faulty):
     assert [wrong[key] for key in ("target", "ops", "condition", "count", "case")] == [
         DRIVER,
         ["ADD"],
-        "only when activation ≠ none",
+        "when activation ≠ none",
         10,
         f"t/{MARKUP}[activation=relu,length=8]",
     ]
@@ -100,4 +100,4 @@ def test_a_clean_run(faulty, tmp_path, device, standing):
 
 def test_markdown_of_a_stored_run():
     text = markdown([api.open_run(ROOT / "tests/results/stored/format_1")])
-    assert "### 1. `ADD, always: 1 of 1`" in text
+    assert "### 1. `ADD is wrong in every case (unconfirmed): 1 of 1`" in text

@@ -44,7 +44,9 @@ def test_a_correct_driver_passes_the_same_cases_however_many_processes_make_them
 @pytest.mark.slow
 def test_each_finding_gets_a_reduced_case(tmp_path):
     fault, out = "simulated:elu_ignores_alpha", tmp_path / "out"
-    done = conformance("fuzz", "--device", fault, "--op", "elu", "--cases", 40, "--out", out)
+    done = conformance(
+        "fuzz", "--device", fault, "--op", "elu", "--cases", 40, "--out", out, explain=True
+    )
     assert done.code == 1
     assert all("ELU" in each["ops"] for each in results_in(out))
     reduced = load_cases(out / "reduced")
@@ -100,7 +102,7 @@ def test_ctrl_c_keeps_what_was_found(tmp_path):
 def test_a_crash_on_a_phone_is_found_and_reduced(start_phone, tmp_path):
     phone = start_phone(plants=(Plant("abort", "FLOOR"),))
     arguments = "--op", "FLOOR", "--cases", "3", "--mode", "sync", "--out", tmp_path
-    done = phone.run(*FUZZ, "--device", SERIAL, *arguments)
+    done = phone.run(*FUZZ, "--device", SERIAL, *arguments, explain=True)
     assert done.returncode == 1, done.stderr
     (case,) = load_cases(tmp_path / "reduced")
     assert (case.name, case.inputs[0].shape) == ("floor_crash", (1,))

@@ -1,5 +1,6 @@
 """Starts a stand-in phone, and runs commands in its namespaces: only they can reach it."""
 
+import itertools
 import json
 import os
 import pickle
@@ -130,7 +131,11 @@ class StandIn:
         enter = ["nsenter", f"--target={self._pid}", *namespaces, "env", f"--chdir={cwd}"]
         return [*enter, *map(str, command)]
 
-    def run(self, *command, **environment):
+    def run(self, *command, explain=False, **environment):
+        """Runs a command beside the phone. Experiments on its failures must be asked for."""
+        pairs = set(itertools.pairwise(command))
+        if not explain and pairs & {("conformance", name) for name in ("run", "fuzz", "check")}:
+            command = (*command, "--no-explain")
         return subprocess.run(
             self.beside(command),
             env=self.environment | environment,

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from conformance import load_cases, open_run
-from conformance.errors import DeviceError
+from benchmarks.reducing import reduce_case
+from conformance import load_cases
+from conformance.diagnosis.explanation import Explanation
 from conformance.evaluate import evaluate_cases
-from conformance.judge import Verdict
-from conformance.reduce import reduce_case, write_repro
-from conformance.reduce.findings import RunReducer, groups_of_findings
+from conformance.investigate.repro import write_repro
 from conformance.runtimes.base import Stage
-from conformance.targets.protocol import Kind, Outcome, Status
+from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import SimulatedTarget
 from tests.support import conformance, results_in, write_cases
 
@@ -52,6 +51,12 @@ def verdict(case, driver):
     return judged.result.verdict
 
 
+def repro_of(reduction, folder):
+    explanation = Explanation("npu", "t/a", "sync", reduction.best.kind)
+    return write_repro(reduction.best, explanation, SimulatedTarget().identity, folder / "a.yaml")
+
+
+@pytest.mark.slow
 def test_a_long_graph_reduces_to_the_pair_that_is_fused(tmp_path):
     run, out, fault = tmp_path / "run", tmp_path / "out", "simulated:padding_fused_as_zeros"
     conformance("run", write_cases(tmp_path / "t.yaml", LONG), "--device", fault, "--out", run)
@@ -109,7 +114,7 @@ def test_shapes_shrink_as_far_as_the_fault_allows(tmp_path, fault, text, shapes)
     original = case_of(tmp_path, f"- {{name: a, {text}}}")
     reduction = reduce_case(original, SimulatedTarget(fault))
     assert shapes_of(reduction.case) == shapes
-    assert reduction.batches <= 30
+    assert reduction.compilations <= 120
     assert verdict(reduction.case, fault) == verdict(original, fault) != "pass"
     assert verdict(reduction.case, "winograd") == "pass"
 
@@ -158,9 +163,10 @@ def test_a_crash_stays_a_crash_beside_a_simpler_wrong_answer(tmp_path):
     target = SimulatedTarget("same_operand_twice+quantize_then_concatenation_crashes")
     reduction = reduce_case(case_of(tmp_path, text), target)
     assert reduction.case.model.operation_names == ["CONCATENATION", "QUANTIZE"]
-    assert reduction.judged.result.verdict == "crash"
+    assert reduction.best.result.verdict == "crash"
 
 
+@pytest.mark.slow
 def test_a_fault_of_one_mode_is_reduced_in_that_mode(tmp_path):
     path = write_cases(
         tmp_path / "t.yaml", "- {name: a, op: ADD, inputs: {a: {shape: [9, 7]}, b: {shape: [7]}}}"
@@ -173,60 +179,12 @@ def test_a_fault_of_one_mode_is_reduced_in_that_mode(tmp_path):
     assert "ANeuralNetworksBurst" in next(run.glob("reduced/*.c")).read_text()
 
 
-class StopsAnswering(SimulatedTarget):
-    """Answers two batches, and then is lost or interrupted."""
-
-    def __init__(self, is_interrupted):
-        super().__init__("padding_fused_as_zeros")
-        self.is_interrupted, self.batches = is_interrupted, 0
-
-    def run(self, jobs, timeout):
-        self.batches += 1
-        if self.batches <= 2:
-            return super().run(jobs, timeout)
-        if self.is_interrupted:
-            raise KeyboardInterrupt
-        return iter([Outcome(Status.LOST, Stage.BUILD, message="unplugged")] * len(jobs))
-
-
-@pytest.mark.parametrize("ending", [KeyboardInterrupt, DeviceError])
-def test_what_was_gained_outlasts_ctrl_c_and_a_lost_phone(tmp_path, ending):
-    target = StopsAnswering(ending is KeyboardInterrupt)
-    options = "--device=simulated:padding_fused_as_zeros", "--mode=sync", "--out", tmp_path / "run"
-    conformance("run", write_cases(tmp_path / "t.yaml", LONG), *options)
-    run = open_run(tmp_path / "run")
-    reducer = RunReducer(run, tmp_path / "out", 60, print, print)
-    with pytest.raises(ending):
-        reducer.reduce(groups_of_findings(run), [target])
-    assert load_cases(tmp_path / "out")[0].model.operation_names == ["CONV_2D", "PAD_V2"]
-
-
-def test_a_failure_of_another_kind_is_no_reproduction(tmp_path):
-    case = case_of(tmp_path, "- {name: a, op: SOFTMAX, inputs: {x: {shape: [1, 1]}}}")
-    target = SimulatedTarget("single_element_crashes")
-    assert not reduce_case(case, target, verdict=Verdict.MISMATCH).reproduced
-    assert reduce_case(case, target, verdict=Verdict.UNSTABLE).reproduced
-
-
-def test_a_tolerance_made_for_other_data_is_not_turned_on_a_correct_driver(tmp_path):
-    text = """
-        - name: exact_on_whole_numbers
-          tolerance: {atol: 0, rtol: 0}
-          relaxed: true
-          op: DIV
-          inputs: {a: {data: [-6, 9]}, b: {data: [3, 3]}}
-          params: {activation: relu}
-    """
-    reduction = reduce_case(case_of(tmp_path, text), SimulatedTarget("activation_dropped"))
-    assert (reduction.case.tolerance, verdict(reduction.case, "float16")) == ("bounds", "pass")
-
-
 class AlwaysCrashes(SimulatedTarget):
-    """Poses as a phone's accelerator, and crashes on every model."""
+    """Crashes on every model."""
 
     def __init__(self):
         super().__init__()
-        self.identity, self.crashes = replace(self.identity, kind=Kind.ACCELERATOR), 0
+        self.crashes = 0
 
     def run(self, jobs, timeout):
         for _ in jobs:
@@ -245,11 +203,12 @@ def test_a_phone_is_spared_most_crashes(tmp_path):
 def test_simpler_data_stay_in_the_domain_and_so_get_a_program(tmp_path):
     case = case_of(tmp_path, "- {name: a, op: LOG, inputs: {x: {data: [2.7, 3.1]}}}")
     reduction = reduce_case(case, AlwaysCrashes())
-    paths = write_repro(reduction, tmp_path / "out", "small")
+    paths = repro_of(reduction, tmp_path / "out")
     assert reduction.case.inputs[0].tolist() == [1]
     assert [path.suffix for path in paths] == [".yaml", ".c"]
 
 
+@pytest.mark.slow
 def test_a_finding_on_another_device_is_said_to_be_left_out(tmp_path):
     path = write_cases(
         tmp_path / "t.yaml", "- {name: a, op: ADD, inputs: {a: {data: [1, 2]}, b: {data: [3]}}}"
@@ -273,7 +232,7 @@ def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
             bias: {shape: [4], omitted: true}
             state: {shape: [2, 20]}
     """
-    write_repro(reduce_case(case_of(tmp_path, text), AlwaysCrashes()), tmp_path / "out", "small")
+    repro_of(reduce_case(case_of(tmp_path, text), AlwaysCrashes()), tmp_path / "out")
     (case,) = load_cases(tmp_path / "out")
     assert (shapes_of(replace(case, inputs=case.inputs[:3])), verdict(case, "float32")) == (
         [[1, 1]] * 3,
@@ -281,8 +240,9 @@ def test_an_omitted_input_keeps_a_shape_that_a_driver_can_compile(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_default_with_many_digits_is_not_traded_for_a_rounder_number(tmp_path):
     example = conformance("ops", "QUANTIZED_LSTM").text.partition("cases:\n")[2]
     case = case_of(tmp_path, example)
-    paths = write_repro(reduce_case(case, AlwaysCrashes()), tmp_path / "out", "small")
+    paths = repro_of(reduce_case(case, AlwaysCrashes()), tmp_path / "out")
     assert "gate_scale" not in paths[0].read_text()

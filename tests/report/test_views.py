@@ -23,6 +23,7 @@ from tests.report.runs import (
     region,
     run_of,
 )
+from tests.support import write_cases
 
 STORED = Path(__file__).parent.parent / "results/stored/format_1"
 VIEWS = ["", "view=matrix", "view=results", "view=finding&finding=1", case("tail")]
@@ -227,13 +228,26 @@ def test_a_run_of_the_first_format(visit, tmp_path):
 
 @pytest.mark.parametrize("command", ["run", "fuzz", "check"])
 def test_a_released_folder_shows_its_stored_findings(visit, tmp_path, command):
-    stored = json.loads((STORED / command / "findings.json").read_bytes())
     report = rebuilt(shutil.copytree(STORED / command, tmp_path / "run")).report
+    found = json.loads(report.with_name("findings.json").read_bytes())
     titles = visit(report).locator(".finding .title").all_inner_texts()
-    assert titles == [f"{each['subject']}, {each['condition']}" for each in stored]
+    assert titles == [each["title"].rpartition(": ")[0] for each in found] != []
     for reduced in (STORED / command).glob("reduced/*.yaml"):
         page = visit(report, "view=finding&finding=1")
         expect(region(page, "Reduced case")).to_contain_text(reduced.read_text("utf-8"))
+
+
+def test_a_finding_shows_its_reduced_case_beside_its_twin(visit, tmp_path):
+    text = "- {name: a, op: TOPK_V2, inputs: {x: {shape: [3, 90]}}, params: {k: 50}}"
+    cases = api.load_cases(write_cases(tmp_path / "t.yaml", text))
+    device = "simulated:topk_unsorted"
+    run = api.run(cases, device=device, out=tmp_path / "run", explain=True)
+    page = visit(run.report, "view=finding&finding=1")
+    expect(page.get_by_role("heading", level=1)).to_have_text("TOPK_V2 is wrong when k > 16")
+    expect(region(page, "Experiments")).to_contain_text("Confirmed on fresh cases")
+    expect(region(page, "Experiments").locator(".irrelevant")).to_contain_text("float16")
+    for words in ("k: 16 in place of 17", "{k: 17}", "{k: 16}"):
+        expect(region(page, "Reduced case")).to_contain_text(words)
 
 
 def test_filters_live_in_the_url_and_back_undoes_them(visit, faulty):

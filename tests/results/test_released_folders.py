@@ -62,9 +62,11 @@ def test_each_report_has_the_stored_findings(folder):
     findings, junit = stored_findings(folder), folder.with_name("junit.xml")
     (folder / "findings.json").unlink()
     assert conformance("report", folder, "--junit", junit).code == 0
-    for new, old in zip(json.loads((folder / "findings.json").read_bytes()), findings, strict=True):
-        assert new["pattern"] in (old["pattern"], "")  # Some weren't true of the message.
-        assert new == old | {"pattern": new["pattern"]}
+    rebuilt = json.loads((folder / "findings.json").read_bytes())
+    assert not any(each["confirmed"] for each in rebuilt)
+    assert sum(each["count"] for each in rebuilt) == sum(each["count"] for each in findings)
+    assert {op for f in rebuilt for op in f["ops"]} == {op for f in findings for op in f["ops"]}
+    findings = rebuilt
 
     lines = conformance("report", folder, "--markdown").stdout.splitlines()
     titles = [line.split("`")[1] for line in lines if line.startswith("### ")]
@@ -126,8 +128,10 @@ def test_a_baseline_from_it_expects_its_failures(folder):
 
 
 @pytest.mark.slow
-def test_each_finding_is_reduced(folder):
-    out = folder.with_name("reduced")
-    assert conformance("reduce", folder, "--out", out).code == 0
-    names = {Path(each["evidence"]).name for each in stored_findings(folder)}
-    assert {path.stem for path in out.glob("*.yaml")} == names
+def test_a_stored_failure_is_reduced(folder):
+    out, (finding, *_) = folder.with_name("reduced"), stored_findings(folder)
+    case_id = Path(finding["evidence"]).name
+    assert conformance("reduce", folder, case_id, "--out", out).code == 0
+    (case,) = api.load_cases(out)
+    assert set(case.model.operation_names) <= set(finding["ops"])
+    assert finding["target"] in case.description

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from conformance.cases.case import Case
 from conformance.cases.edit import CannotApplyError
@@ -16,7 +17,7 @@ from conformance.ops import InvalidModelError
 from conformance.ops.framework.types import QUANT8, QUANT8_SIGNED, QUANT16_SYMM
 from conformance.reference import check_invalid_model, check_model
 
-__all__ = ["EVERY_AXIS", "VARIATIONS", "VariantMaker"]
+__all__ = ["EVERY_AXIS", "TYPE_VARIATIONS", "VARIATIONS", "VariantMaker"]
 
 EVERY_AXIS = "every_axis"
 AXIS_LABEL = "axis="
@@ -50,6 +51,8 @@ VARIATIONS: dict[str, Callable[..., Case]] = {
     "unknown_shapes": structure.unknown_shapes,
     "shared_constants": structure.shared_constants,
 }
+TYPE_VARIATIONS = tuple(takewhile(lambda name: name != "relu", VARIATIONS))
+"""These change the type of a float32 case."""
 
 
 class VariantMaker:

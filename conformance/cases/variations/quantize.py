@@ -86,7 +86,7 @@ def _covering(low: float, high: float, type_: OperandType, *, is_narrow: bool) -
     least += is_narrow
     if "ASYMM" not in type_.name:
         return Quantization(float(np.float32((max(-low, high) or 1) / most)))
-    scale = float(np.float32(((high - low) or 1) / (most - least)))
+    scale = float(np.float32((high - low) / (most - least)) or np.float32(1 / (most - least)))
     return Quantization(scale, min(most, least + round(-low / scale)))
 
 

@@ -1,4 +1,4 @@
-"""Implements `relaxed`, `float16`, `int32` and `int64`, which change a float32 case's numbers."""
+"""Implements the variations that change a float32 case's type of number, and the way back."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +10,9 @@ from conformance.cases.case import Case
 from conformance.cases.edit import CannotApplyError, slot_operands
 from conformance.graphs.errors import FieldError
 from conformance.graphs.values import checked_cast, exact_numbers
-from conformance.model import Array, Model, Operand, OperandType
-from conformance.ops import InvalidModelError, Op
+from conformance.model import UNQUANTIZED, Array, Model, Operand, OperandType
+from conformance.ops import Arithmetic, InvalidModelError, Op, Tensor
+from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.types import FLOAT16, FLOAT32, INT32, INT64
 from conformance.reference import Executor, check_model
 
@@ -61,6 +62,27 @@ def relaxed(case: Case) -> Case:
         raise CannotApplyError("the case is relaxed already")
     _require_float32(case.model)
     return replace(case, model=replace(case.model, relaxed=True))
+
+
+def float32(case: Case) -> Case:
+    """Returns a case of any type in float32, not relaxed, with the same real numbers."""
+    operands, steps = {}, dict[int, Array]()
+    for _, _, op in edit.op_instances(case.model):
+        for slot, part, operand in slot_operands(op) if FLOAT32 in op.types else ():
+            allowed = part.types(FLOAT32)
+            if (operand.type is op.main_type and FLOAT32 in allowed) or operand.type not in allowed:
+                type_ = FLOAT32 if FLOAT32 in allowed else allowed[0]
+                operands[id(operand)] = operand._replace(type=type_, quantization=UNQUANTIZED)
+                rule = getattr(slot, "quantization", None)
+                if isinstance(rule, ProductOf) and op.main_type.is_quantized:
+                    steps[id(operand)] = rule.scales(op)
+
+    def real(values: Array, old: Operand, new: Operand) -> Array:
+        reals = Arithmetic().real(Tensor.holding(old, values)) if old.type.is_quantized else values
+        return np.asarray(reals * steps.get(id(old), 1)).astype(new.type.dtype)
+
+    case = edit.converted(edit.without_expected(case), operands, real)
+    return replace(case, model=replace(case.model, relaxed=False))
 
 
 def float16(case: Case) -> Case:

@@ -13,7 +13,7 @@ from conformance.reduce.candidate import Candidate, Edit
 Change: TypeAlias = Callable[[Array], Array]
 """A Change maps real values, or a quantized tensor's steps from its zero point, to simpler ones."""
 
-SMALL_TENSOR = 12
+SMALL_TENSOR = 4
 """In a tensor of up to this size, single elements are changed too."""
 
 
@@ -41,11 +41,11 @@ def simpler_data(candidate: Candidate) -> Iterator[Edit]:
     """
     for index, values in candidate.tensors.items():
         for change in WHOLE_TENSOR_CHANGES:
-            yield Edit((index, "data"), partial(_changed, index, change))
+            yield Edit((index, "data"), partial(with_changed_data, index, change))
         for position in range(values.size) if 1 < values.size <= SMALL_TENSOR else ():
             for each in (np.zeros_like, np.ones_like, np.round):
                 change = partial(_at, position, each)
-                yield Edit((index, "data", position), partial(_changed, index, change))
+                yield Edit((index, "data", position), partial(with_changed_data, index, change))
 
 
 def _at(position: int, change: Change, values: Array) -> Array:
@@ -54,7 +54,8 @@ def _at(position: int, change: Change, values: Array) -> Array:
     )
 
 
-def _changed(index: int, change: Change, candidate: Candidate) -> Candidate:
+def with_changed_data(index: int, change: Change, candidate: Candidate) -> Candidate:
+    """Changes one tensor's values, and keeps them within its type."""
     if (values := candidate.tensors.get(index)) is None:
         raise InvalidModelError("another edit has dropped this tensor")
     operand = candidate.graph.operands[index]
@@ -63,7 +64,7 @@ def _changed(index: int, change: Change, candidate: Candidate) -> Candidate:
         numbers = values.astype(np.float64)
         changed = change(numbers - zero) + zero
         if values.dtype.kind in "iu":
-            changed = changed.clip(*operand.type.integer_range)
+            changed = np.rint(changed).clip(*operand.type.integer_range)
         stored = np.asarray(changed).astype(values.dtype)
         if values.dtype == np.int64:  # Float64 has rounded even those that were to stay.
             stored = np.where(changed == numbers, values, stored)

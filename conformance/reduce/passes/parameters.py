@@ -36,44 +36,45 @@ LARGEST_OPTIONAL_PART = 4
 def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
     graph = candidate.graph
     yield Edit("relaxed", partial(replace, relaxed=False))
-    yield Edit("storage", _with_copied_constants)
-    yield Edit("sparse", _with_dense_constants)
-    yield Edit("shapes", _with_known_shapes)
+    yield Edit("storage", with_copied_constants)
+    yield Edit("sparse", with_dense_constants)
+    yield Edit("shapes", with_known_shapes)
     for operation in graph.operations:
         yield from _for_operation(candidate, operation)
     used = (graph.operands[index] for index in reads(graph) + writes(graph))
     for old in dict.fromkeys(each.quantization for each in used if each.type.is_quantized):
         for new in _rounder_quantizations(old):
-            yield Edit(old, partial(_requantized, old, new))
+            yield Edit(old, partial(requantized, old, new))
 
 
 def _for_operation(candidate: Candidate, operation: Operation) -> Iterator[Edit]:
     result = operation.outputs[0]
 
     def edit(key: object, change: Change) -> Edit:
-        return Edit((result, key), partial(_rewritten, result, change))
+        return Edit((result, key), partial(rewritten, result, change))
 
     for slot, index in candidate.slots(operation):
         if isinstance(slot, Param) and not candidate.graph.operands[index].is_constant:
-            yield Edit(index, partial(_made_constant, index))
+            yield Edit(index, partial(made_constant, index))
     if not (named := decode_params(candidate.graph, operation)):
         return
     yield edit("signature", lambda _: None)
     for name in named.params:
-        yield edit(name, partial(_drop_parameter, name))
+        yield edit(name, partial(drop_parameter, name))
     if "layout" in named.params:
-        yield Edit((result, "layout"), partial(_in_nhwc, result))
+        yield Edit((result, "layout"), partial(in_nhwc, result))
     for path, number in numbers_in(named.params):
         for new in _simpler_numbers(number):
-            yield Edit((result, path), partial(_with_number, result, path, number, new))
-    yield from (edit(*each) for each in _fewer_tensors(operation, named))
+            yield Edit((result, path), partial(_with_number, result, path, number, new), new)
+    yield from (edit(*each) for each in fewer_tensors(operation, named))
 
 
-def _fewer_tensors(operation: Operation, named: NamedArguments) -> Iterator[tuple[object, Change]]:
+def fewer_tensors(operation: Operation, named: NamedArguments) -> Iterator[tuple[str, Change]]:
+    """Yields changes that leave out tensors, each with the name of the first."""
     slots = OPERATIONS[operation.name].input_slots
     for slot in (each for each in slots if each.variadic and not each.omittable):
-        for position, index in enumerate(named.roles.get(slot.name, ())):
-            yield position, partial(_leave_out, slot.name, index)
+        for index in named.roles.get(slot.name, ()):
+            yield f"{slot.name} {index}", partial(_leave_out, slot.name, index)
     optional = [s.name for s in slots if s.omittable and named.roles.get(s.name, [None]) != [None]]
     for start in range(len(optional)):
         for stop in range(start + 1, min(start + LARGEST_OPTIONAL_PART, len(optional)) + 1):
@@ -82,7 +83,7 @@ def _fewer_tensors(operation: Operation, named: NamedArguments) -> Iterator[tupl
 
 def _simpler_numbers(number: float) -> list[float]:
     if isinstance(number, int):
-        return [0, 1, *smaller_numbers(abs(number))]
+        return [0, *smaller_numbers(abs(number) + (number < 0))]
     return [1.0, 0.0, 2.0, 0.5, float(f"{number:.1g}")]
 
 
@@ -90,13 +91,13 @@ def _with_number(
     result: int, path: ParamPath, old: float, new: float, candidate: Candidate
 ) -> Candidate:
     """Sets one number of a parameter, and repairs the sizes that depend on it."""
-    changed = _rewritten(result, partial(_set, path, new), candidate)
+    changed = rewritten(result, partial(_set, path, new), candidate)
     if isinstance(old, int) and isinstance(new, int) and 0 < new < old:
         return repaired(changed, Cut(old, new, 0), set())
     return changed
 
 
-def _drop_parameter(name: str, named: NamedArguments) -> None:
+def drop_parameter(name: str, named: NamedArguments) -> None:
     named.params.pop(name, None)
 
 
@@ -122,7 +123,7 @@ def _writer(candidate: Candidate, result: int) -> Operation:
     raise InvalidModelError("another edit has dropped this operation")
 
 
-def _rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
+def rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
     """Changes an operation's named parameters, and writes it in the oldest signature that fits."""
     old, operands = _writer(candidate, result), list(candidate.graph.operands)
     named, kind = deepcopy(decode_params(candidate.graph, old)), OPERATIONS[old.name]
@@ -145,32 +146,35 @@ def _rewritten(result: int, change: Change, candidate: Candidate) -> Candidate:
     return candidate.with_graph(operands=tuple(operands), operations=operations)
 
 
-def _in_nhwc(result: int, candidate: Candidate) -> Candidate:
+def in_nhwc(result: int, candidate: Candidate) -> Candidate:
+    """Changes the operation that writes `result` from NCHW to NHWC, with its images."""
     for index in {i for slot, i in candidate.slots(_writer(candidate, result)) if slot.image}:
         if index in candidate.tensors:
             transposed = candidate.tensors[index].transpose(NCHW_TO_NHWC)
             candidate = candidate.with_values(index, transposed)
-    return _rewritten(result, partial(_drop_parameter, "layout"), candidate)
+    return rewritten(result, partial(drop_parameter, "layout"), candidate)
 
 
-def _made_constant(index: int, candidate: Candidate) -> Candidate:
+def made_constant(index: int, candidate: Candidate) -> Candidate:
+    """Turns an input into a constant."""
     operand, values = candidate.graph.operands[index], candidate.value(index)
     if values is None or index not in candidate.leaves:
         raise InvalidModelError("only a given value can become a constant")
     return candidate.with_operands({index: operand._replace(shape=values.shape, value=values)})
 
 
-def _with_copied_constants(candidate: Candidate) -> Candidate:
+def with_copied_constants(candidate: Candidate) -> Candidate:
+    """Takes every constant out of shared memory."""
     operands = (each._replace(storage=Storage.COPY) for each in candidate.graph.operands)
     return candidate.with_graph(operands=tuple(operands))
 
 
-def _with_dense_constants(candidate: Candidate) -> Candidate:
+def with_dense_constants(candidate: Candidate) -> Candidate:
     operands = (each._replace(sparse_block=None) for each in candidate.graph.operands)
     return candidate.with_graph(operands=tuple(operands))
 
 
-def _with_known_shapes(candidate: Candidate) -> Candidate:
+def with_known_shapes(candidate: Candidate) -> Candidate:
     """Declares every shape, except those that depend on computed values."""
     written = writes(candidate.graph)
     shapes = {i: values.shape for i, values in candidate.values.items() if values is not None}
@@ -188,11 +192,16 @@ def _rounder_quantizations(old: Quantization) -> Iterator[Quantization]:
         yield from (new, new._replace(zero_point=0))
 
 
-def _requantized(old: Quantization, new: Quantization, candidate: Candidate) -> Candidate:
-    """Replaces a quantization, and those that rules derive from it. Stored values stay."""
+def requantized(
+    old: Quantization, new: Quantization, candidate: Candidate, only: int | None = None
+) -> Candidate:
+    """Replaces a quantization, in `only` one operand or all, and those that rules derive from it.
+
+    Stored values stay.
+    """
     operands = [
-        each._replace(quantization=new) if each.quantization == old else each
-        for each in candidate.graph.operands
+        each._replace(quantization=new) if each.quantization == old and only in (None, i) else each
+        for i, each in enumerate(candidate.graph.operands)
     ]
     for position in run_order(operations := candidate.graph.operations):
         operation = operations[position]

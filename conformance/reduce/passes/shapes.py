@@ -1,6 +1,6 @@
 """Proposes edits that make tensors smaller."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,11 +10,11 @@ from conformance.judge import Difference
 from conformance.model import Operand
 from conformance.ops import InvalidModelError
 from conformance.reduce.candidate import Candidate, Edit
-from conformance.reduce.resize import SMALL_SIZES, Cut, repaired, smaller_numbers
+from conformance.reduce.resize import Cut, repaired, smaller_numbers
 
 
 def smaller_shapes(candidate: Candidate, differences: Sequence[Difference]) -> Iterator[Edit]:
-    """Yields cuts that keep a tensor's start, its end, its middle, or its worst wrong element."""
+    """Yields cuts that keep a tensor's start, its end, or its worst wrong element."""
     worst = [
         pair
         for each in differences
@@ -23,24 +23,30 @@ def smaller_shapes(candidate: Candidate, differences: Sequence[Difference]) -> I
     ]
 
     def cuts(size: int) -> Iterator[Cut]:
-        starts = dict.fromkeys([0, size, *(place for length, place in worst if length == size)])
-        yield from (Cut(size, new, start) for new in smaller_numbers(size) for start in starts)
-        if size > 2 * SMALL_SIZES:
-            yield Cut(size, size // 2, size // 4)
+        start = next((place for length, place in worst if length == size), 0)
+        yield from (Cut(size, new, start) for new in smaller_numbers(size))
+        if size > 1:  # The fault may need one value, wherever that lies.
+            half = -(-size // 2)
+            yield from (Cut(size, half, each) for each in (0, size))
+
+    def edits(group: object, size: int, shrink: Callable[..., Candidate]) -> Iterator[Edit]:
+        return (Edit(group, partial(shrink, c), (c.new, c.start == size)) for c in cuts(size))
 
     tensors = candidate.tensors
+    sizes = [size for values in tensors.values() for size in values.shape]
     for index, values in tensors.items():
         for axis, size in enumerate(values.shape):
-            yield from (Edit((index, axis), partial(_shrunk, index, axis, c)) for c in cuts(size))
-    for size in sorted({size for values in tensors.values() for size in values.shape}):
-        yield from (Edit(("all", size), partial(_shrunk_everywhere, cut)) for cut in cuts(size))
+            yield from edits((index, axis), size, partial(resized, index, axis))
+    for size in sorted(set(sizes)):
+        yield from edits(("all", size), size, resized_everywhere)
     for rank in sorted({values.ndim for values in tensors.values()} - {0, 1}):
-        yield from (Edit("rank", partial(_squeezed, rank, axis)) for axis in range(rank))
+        yield from (Edit(("rank", rank), partial(squeezed, rank, axis)) for axis in range(rank))
 
 
-def _shrunk(index: int, axis: int, cut: Cut, candidate: Candidate) -> Candidate:
+def resized(index: int, axis: int, cut: Cut, candidate: Candidate) -> Candidate:
+    """Applies a cut to one dimension of a tensor, and to whatever must follow it."""
     values = candidate.value(index)
-    if values is None or values.ndim <= axis or values.shape[axis] <= cut.new:
+    if values is None or values.ndim <= axis or values.shape[axis] != cut.old:
         raise InvalidModelError("another edit has changed this tensor")
     shrunk = _with_indices_inside(cut.along(candidate, index, axis), cut, index)
     return repaired(shrunk, cut, {(index, axis)})
@@ -55,7 +61,7 @@ def _with_indices_inside(candidate: Candidate, cut: Cut, table: int) -> Candidat
     return candidate
 
 
-def _shrunk_everywhere(cut: Cut, candidate: Candidate) -> Candidate:
+def resized_everywhere(cut: Cut, candidate: Candidate) -> Candidate:
     """Cuts every dimension of the old size at once, because equal sizes must mostly stay equal.
 
     This is the only edit that resizes a subgraph's operands or an omitted input.
@@ -84,7 +90,8 @@ def _shrunk_operand(cut: Cut, operand: Operand) -> Operand:
     return operand
 
 
-def _squeezed(rank: int, axis: int, candidate: Candidate) -> Candidate:
+def squeezed(rank: int, axis: int, candidate: Candidate) -> Candidate:
+    """Removes an axis of size 1 from the tensors of this rank."""
     for index, values in candidate.tensors.items():
         if values.ndim == rank and values.shape[axis] == 1:
             candidate = candidate.with_values(index, values.squeeze(axis))

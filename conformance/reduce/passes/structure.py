@@ -36,7 +36,7 @@ def fewer_operations(candidate: Candidate) -> Iterator[Edit]:
     for result, source in bypasses(graph):
         yield Edit(result, partial(_bypassing, result, source))
     for index in set(graph.outputs).intersection(reads(graph)):
-        yield Edit(("output", index), partial(_without_output, index))
+        yield Edit(("output", index), partial(without_output, index))
 
 
 def _keeping(candidate: Candidate, kept: Collection[Operation]) -> Edit:
@@ -56,7 +56,8 @@ def _bypassing(result: int, source: int, candidate: Candidate) -> Candidate:
     return _with_outputs(replace(candidate, graph=bypassed(candidate.graph, result, source)))
 
 
-def _without_output(index: int, candidate: Candidate) -> Candidate:
+def without_output(index: int, candidate: Candidate) -> Candidate:
+    """Turns an output that is read again into a temporary."""
     outputs = tuple(each for each in candidate.graph.outputs if each != index)
     return _with_outputs(candidate.with_graph(outputs=outputs))
 

@@ -8,6 +8,7 @@ async function findingView(route) {
   // If the smallest case didn't fail again, another one was reduced.
   const reducedRow = members.find(where("reduced", Boolean)) ?? smallest.row;
   const { reduced } = await detailsAt(reducedRow);
+  const { explanation } = finding;
   const list = resultList(members);
   list.refresh(route);
   const content = [
@@ -29,7 +30,10 @@ async function findingView(route) {
         ["Modes", hasSeveral("mode") && breakdown("mode", members)],
       ]),
     ),
-    reducedPanel(resultAt(reducedRow), reduced),
+    experimentsPanel(finding),
+    explanation?.reduced
+      ? reducedPanel({ target: finding.target, mode: explanation.mode }, explanation.reduced, explanation)
+      : reducedPanel(resultAt(reducedRow), reduced),
     panel(
       "Smallest case",
       box("rows", resultRow(smallest.row)),
@@ -49,19 +53,53 @@ async function findingView(route) {
   return { title: finding.title, content };
 }
 
-// Draws the case that `fuzz`, `check` or `reduce` made from a failure, if there is one.
-function reducedPanel(result, reduced) {
+// Says how far the experiments bear the condition out, and which changes made no difference.
+function experimentsPanel({ explanation, confirmed, is_guess }) {
+  if (!explanation?.has_condition) {
+    const guess = "This condition only describes the cases that ran. `conformance reduce` tests it on the device.";
+    return is_guess && panel("Experiments", quiet(guess));
+  }
+  const [failed, tried] = explanation.inside;
+  const standing = explanation.is_finished ? "Not confirmed" : "Cut off. `conformance reduce` goes on from here.";
+  return panel(
+    "Experiments",
+    facts([
+      ["The condition", confirmed ? "Confirmed on fresh cases" : standing],
+      ["Under it", `${count(failed)} of ${counted(tried, "case")} failed`],
+      ["Outside it", explanation.outside > 0 && `${counted(explanation.outside, "case")} passed`],
+      ["Cost", counted(explanation.experiments, "compilation")],
+    ]),
+    explanation.irrelevant.length > 0 && [
+      element("h3", {}, "Changes that didn't matter"),
+      box("irrelevant", facts(explanation.irrelevant)),
+    ],
+  );
+}
+
+// Draws a failure's reduced case, if it has one, beside the twin that passes.
+function reducedPanel(result, reduced, { twin, difference, message } = {}) {
   if (!reduced) return null;
   const file = (path) => span("id", path);
+  const yaml = (name, { text, is_cut }) =>
+    is_cut ? [preformatted(`${name} YAML`, text), quiet("Only its start is shown here.")] : copyable(`the ${name.toLowerCase()} YAML`, text);
+  const side = (title, ...content) => element("div", {}, element("h3", {}, title), content);
   return panel(
     "Reduced case",
-    reduced.is_cut ? preformatted("Reduced YAML", reduced.text) : copyable("the reduced YAML", reduced.text),
-    reduced.is_cut && quiet("Only its start is shown here."),
+    twin
+      ? [
+          facts([
+            ["It gives", message],
+            ["The one difference", element("strong", {}, difference)],
+          ]),
+          box("twins", side("This fails", yaml("Reduced", reduced)), side("This passes", yaml("Twin", twin))),
+        ]
+      : yaml("Reduced", reduced),
     box(
       "files",
       facts([
         ["In the run's folder", file(reduced.yaml)],
-        ["As a C program", reduced.program && file(reduced.program)],
+        [reduced.program?.endsWith(".py") ? "As a Python script" : "As a C program", reduced.program && file(reduced.program)],
+        ["Its twin", twin && file(twin.yaml)],
       ]),
     ),
     replayCommands(result, reduced.yaml),

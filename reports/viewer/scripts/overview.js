@@ -117,8 +117,8 @@ function findingRow(finding) {
   );
 }
 
-function findingWords({ subject, condition }) {
-  return [element("strong", {}, subject), condition && `, ${condition}`];
+function findingWords({ subject, sentence, is_guess }) {
+  return [element("strong", {}, subject), sentence.slice(subject.length), is_guess && " (unconfirmed)"];
 }
 
 function meter(finding) {

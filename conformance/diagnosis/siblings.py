@@ -1,0 +1,51 @@
+"""Says which operations are likely to share a fault."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from conformance.diagnosis.condition import Condition, Term
+from conformance.ops import OPERATIONS, Op
+from conformance.ops.framework.params import Param
+
+FEWEST_FAMILIES = 4
+"""A fault that shows in this many families, and in most operations tried, is of any operation."""
+
+
+@cache
+def family(op: str) -> str:
+    """Names an operation's family, which is the module or the package of `ops` that defines it."""
+    path = OPERATIONS[op].__module__.split(".") if op in OPERATIONS else [op]
+    return path[-2] if path[-2:-1] in (["recurrent"], ["detection"]) else path[-1]
+
+
+@cache
+def _bases(op: str) -> set[type[Op]]:
+    """Returns the base classes that give an operation its operands, such as Binary."""
+    bases = OPERATIONS[op].__mro__ if op in OPERATIONS else ()
+    return {base for base in bases if getattr(base, "input_slots", None)}
+
+
+def are_related(a: str, b: str) -> bool:
+    return family(a) == family(b) or not _bases(a).isdisjoint(_bases(b))
+
+
+def is_about_parameter(term: Term, op: str) -> bool:
+    """Whether a term names one of an operation's parameters."""
+    words = re.findall(r"\w+", term.quantity)
+    slots = OPERATIONS[op].input_slots if op in OPERATIONS else ()
+    return any(isinstance(slot, Param) and slot.name in words for slot in slots)
+
+
+def may_share(op: str, condition: Condition) -> bool:
+    """Whether it means anything that an operation fails under another's condition.
+
+    Unrelated operations that are each always wrong, or wrong in one type, agree by chance.
+    """
+    return bool(condition.clause) or any(are_related(op, other) for other in condition.ops)
+
+
+def is_general(failing: Collection[str], passing: Collection[str]) -> bool:
+    """Whether a fault is of any operation, given those that did and didn't fail under its terms."""
+    failed, passed = set(map(family, failing)), set(map(family, passing))
+    return len(failed) >= max(FEWEST_FAMILIES, 3 * len(passed - failed))

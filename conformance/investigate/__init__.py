@@ -1,0 +1,1 @@
+"""Proves each finding's condition by experiment on the target. investigation.py has the steps."""

@@ -1,0 +1,265 @@
+"""Works through one target's failures, until each meets a condition or has had its experiments."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import TypeAlias
+
+from conformance.cases import Case
+from conformance.choices import Mode
+from conformance.diagnosis.condition import Condition
+from conformance.diagnosis.explanation import Explanation
+from conformance.diagnosis.finding import MOST_NAMED
+from conformance.diagnosis.guesses import is_member
+from conformance.diagnosis.kinds import FailureKind
+from conformance.diagnosis.slim import SlimResult
+from conformance.errors import UsageError
+from conformance.investigate.experiments import Experiment, Experiments, Trial
+from conformance.investigate.investigation import Investigation
+from conformance.investigate.tasks import Task
+from conformance.investigate.trials import TrialMaker
+from conformance.judge import Verdict
+from conformance.judge.patterns import ValuePattern
+from conformance.ops import OPERATIONS
+from conformance.results import Result
+
+Record: TypeAlias = Callable[[Investigation], None]
+_Task: TypeAlias = Task[Sequence[Trial], list[Experiment]]
+
+MOST_AT_ONCE = 12
+MOST_UNSTABLE_OF_ONE, MOST_UNSTABLE = 4, 24
+"""After so many cases have failed at random, of one operation or of all, the rest are taken to."""
+MOST_RECHECKED, LONGEST_RECHECKED = 24, 4
+"""So many failures of a finding, of at most so many operations, are checked for a second fault."""
+
+
+@dataclass(eq=False)
+class _Seed:
+    """A _Seed is a failure to investigate: by its own case, or by one `changed` from it."""
+
+    slim: SlimResult
+    changed: Trial | None = None
+
+    def case(self, case_of: Callable[[Result], Case]) -> Case:
+        return self.changed.case if self.changed else case_of(self.slim.result)
+
+    def excludes(self, other: "_Seed") -> bool:
+        """Whether the two are best not studied at once: a hang, or two that may have one cause."""
+        kinds = self.slim.kind, other.slim.kind
+        mine, its = (
+            {getattr(OPERATIONS.get(op), "__module__", op) for op in each.slim.ops}
+            for each in (self, other)
+        )
+        return FailureKind.HANG in kinds or (kinds[0] is kinds[1] and not mine.isdisjoint(its))
+
+
+class Investigator:
+    """Investigates the failures among `results`, and hands each Investigation to `record`.
+
+    An investigation that is cut off is handed over too. `explained` are those of earlier times.
+    """
+
+    def __init__(
+        self,
+        experiments: Experiments,
+        results: Sequence[SlimResult],
+        case_of: Callable[[Result], Case],
+        record: Record,
+        explained: Iterable[Explanation] = (),
+    ) -> None:
+        self._experiments, self._results = experiments, results
+        self._case_of, self._record = case_of, record
+        self._explained: list[Explanation] = []
+        self._unstable = Counter[str]()
+        self._unreadable: dict[SlimResult, UsageError] = {}
+        failures = sorted((each for each in results if each.failure), key=_urgency)
+        self._left = list(map(_Seed, failures))
+        for each in explained:
+            if each.is_finished:
+                self._take(each)
+
+    def explain_all(self) -> None:
+        """Takes the smallest unexplained failures until none is left, and then the hidden ones.
+
+        Raises UsageError at the end if one stays unexplained because its saved case is gone.
+        """
+        first = len(self._explained)
+        self._work_through(self._left)
+        self._work_through(self._hidden_failures(self._explained[first:]))
+        for failure, error in self._unreadable.items():
+            known = (condition for kind, condition in self._known() if kind is failure.kind)
+            if failure.result.evidence and not any(is_member(failure, each) for each in known):
+                raise error
+
+    def explain(self, failure: Result) -> None:
+        """Investigates one failure, even if it meets a known condition."""
+        investigation = self._investigation(failure, self._case_of(failure))
+        expects_hangs = investigation.explanation.kind is FailureKind.HANG
+        try:
+            investigation.run(partial(self._experiments.run, expects_hangs=expects_hangs))
+        finally:
+            self._record(investigation)
+        self._take(investigation.explanation)
+
+    def _investigation(self, failure: Result, case: Case) -> Investigation:
+        maker = TrialMaker(self._experiments)
+        return Investigation(failure, case, maker, self._results, self._known())
+
+    def _work_through(self, seeds: list[_Seed]) -> None:
+        """Runs one batch after another, for as many investigations as fit in a good batch."""
+        self._left = seeds
+        running: dict[_Seed, tuple[Investigation, _Task]] = {}
+        try:
+            while self._left:
+                tasks = self._next_tasks(running)
+                trials = [trial for task in tasks for trial in task.question or ()]
+                hangs = any(seed.slim.kind is FailureKind.HANG for seed in running)
+                done = iter(self._experiments.run(trials, expects_hangs=hangs))
+                for task in tasks:
+                    task.answer(list(islice(done, len(task.question or ()))))
+                for seed, (investigation, task) in list(running.items()):
+                    if task.question is None or seed not in self._left:
+                        del running[seed]
+                        self._end(seed, investigation, task)
+        finally:
+            for seed, (investigation, task) in running.items():
+                self._end(seed, investigation, task)
+
+    def _next_tasks(self, running: dict[_Seed, tuple[Investigation, _Task]]) -> list[_Task]:
+        """Returns the tasks for one batch. It starts new ones, unless they may be of one fault."""
+        tasks: list[_Task] = []
+        # A hard one must not starve the others, so those that have had the least go first.
+        begun = sorted(running, key=lambda each: running[each][0].explanation.experiments)
+        for seed in [*begun, *(each for each in self._left if each not in running)]:
+            if seed not in running:
+                if len(running) >= MOST_AT_ONCE or any(seed.excludes(other) for other in running):
+                    continue
+                try:
+                    investigation = self._investigation(seed.slim.result, seed.case(self._case_of))
+                except UsageError as error:  # Its saved case is gone, but another may stand for it.
+                    self._left.remove(seed)
+                    self._unreadable[seed.slim] = error
+                    continue
+                running[seed] = investigation, Task(investigation.run)
+                running[seed][1].start()
+            tasks.append(running[seed][1])
+            if sum(len(task.question or ()) for task in tasks) >= self._experiments.good_batch:
+                break
+        return [task for task in tasks if task.question]
+
+    def _end(self, seed: _Seed, investigation: Investigation, task: _Task) -> None:
+        """Records an investigation, unless another has explained its failure in the meantime."""
+        task.cancel()
+        if seed in self._left:
+            self._left.remove(seed)
+            self._record(investigation)
+            if investigation.explanation.is_finished:
+                self._take(investigation.explanation)
+
+    def _known(self) -> list[tuple[FailureKind, Condition]]:
+        return [(e.kind, e.condition) for e in self._explained if e.condition and e.confirmed]
+
+    def _take(self, explanation: Explanation) -> None:
+        """Removes from the failures that are left those that an explanation accounts for."""
+        self._explained.append(explanation)
+        condition = explanation.condition
+        if explanation.is_unstable:
+            seed = (
+                r for r in self._results if (r.id, r.mode) == (explanation.id, explanation.mode)
+            )
+            self._unstable.update(op for each in islice(seed, 1) for op in each.ops)
+            often = tuple(
+                op for op, count in self._unstable.items() if count >= MOST_UNSTABLE_OF_ONE
+            )
+            if self._unstable.total() >= MOST_UNSTABLE and len(self._unstable) > MOST_NAMED:
+                condition = Condition(())
+            elif often:
+                condition = Condition(often)
+
+        def is_taken(seed: _Seed) -> bool:
+            kind = seed.slim.kind or explanation.kind
+            if not seed.changed and (seed.slim.id, seed.slim.mode) == (
+                explanation.id,
+                explanation.mode,
+            ):
+                return True
+            is_as_fatal = explanation.is_unstable and kind.is_fatal is explanation.kind.is_fatal
+            if not (condition and (is_as_fatal or kind is explanation.kind)):
+                return False
+            return (
+                condition.holds(seed.changed.uses)
+                if seed.changed
+                else is_member(seed.slim, condition)
+            )
+
+        self._left = [each for each in self._left if not is_taken(each)]
+
+    def _hidden_failures(self, explanations: Iterable[Explanation]) -> list[_Seed]:
+        """Moves findings' cases just outside their conditions, and returns any that still fail."""
+        changed = []
+        for explanation in explanations:
+            condition, kind = explanation.condition, explanation.kind
+            if (
+                condition
+                and explanation.confirmed
+                and condition.terms
+                and kind is not FailureKind.HANG
+            ):
+                alike = (
+                    r for r in self._results if r.kind is kind and len(r.ops) <= LONGEST_RECHECKED
+                )
+                for member in _least_alike(r for r in alike if is_member(r, condition))[
+                    :MOST_RECHECKED
+                ]:
+                    self._experiments.check_time()
+                    with suppress(UsageError):
+                        changed += [(member, t) for t in self._outside(member.result, condition)]
+        done = self._experiments.run([trial for _, trial in changed])
+        pairs = zip(changed, done, strict=True)
+        return [
+            _Seed(member, each.trial) for (member, _), each in pairs if each.kind is member.kind
+        ]
+
+    def _outside(self, failure: Result, condition: Condition) -> Iterator[Trial]:
+        def is_open(new: Trial) -> bool:
+            return not any(known.may_hold(new.uses) for _, known in self._known())
+
+        if trial := Trial.of(self._case_of(failure), Mode(failure.mode)):
+            maker = TrialMaker(self._experiments)
+            found = (
+                new
+                for t in condition.terms
+                for _, new in maker.across(trial, condition, t, is_open)
+            )
+            yield from islice(found, 1)
+
+
+def _urgency(failure: SlimResult) -> tuple[object, ...]:
+    """Orders failures: new before known, quick kinds before crashes and hangs, and small first."""
+    is_known, *rest = failure.order
+    return (
+        is_known,
+        bool(failure.kind and failure.kind.is_fatal),
+        failure.kind is FailureKind.HANG,
+        *rest,
+    )
+
+
+def _least_alike(failures: Iterable[SlimResult]) -> list[SlimResult]:
+    """Returns one failure of each case: the operations in turn, the rarer errors first."""
+    firsts = list({each.id: each for each in reversed(list(failures))}.values())
+
+    def is_slight(failure: SlimResult) -> bool:
+        patterns = [each.pattern for each in failure.result.differences]
+        return failure.result.verdict is Verdict.IMPRECISE or ValuePattern.SLIGHT in patterns
+
+    sizes, seen = Counter(map(is_slight, firsts)), Counter[object]()
+
+    def turn(failure: SlimResult) -> tuple[int, int]:
+        seen[key := (failure.ops, is_slight(failure))] += 1
+        return seen[key], sizes[is_slight(failure)]
+
+    return sorted(firsts, key=turn)
