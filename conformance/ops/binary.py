@@ -24,6 +24,7 @@ from conformance.ops.framework.types import (
     UINT32,
     usual_weights,
 )
+from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.random.plan import POSITIVE
 from conformance.ops.unary import MayOverflow, PartialFunction, overflows
 
@@ -198,7 +199,11 @@ class Pow(PartialFunction, name="POW", code=70, since=3):
         return math.real(self.base) ** math.real(self.exponent)
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
-        return math.results[0] if self.is_exact else self.compute(math)
+        if not self.is_exact:
+            return self.compute(math)
+        if (self.exponent.ends()[0].data < 0).any():  # A correct driver may then refuse it.
+            return Bounds.anything(math.results[0], any_shape=True)
+        return math.results[0]
 
     def where_unspecified(self, result: Array) -> Array | None:
         if self.is_exact:

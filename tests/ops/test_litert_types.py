@@ -155,6 +155,23 @@ def test_a_divisor_that_rounding_can_make_zero_may_be_refused():
     assert (refusal_of(3), refusal_of(4)) == ("inconclusive", "error")
 
 
+def test_an_exponent_that_rounding_can_make_negative_may_be_refused():
+    (case,) = load(
+        inputs={"x": {"data": [3]}, "base": {"type": "int32", "data": [2]}},
+        constants={"one": {"data": [1]}},
+        temporaries={"exponent": {"type": "int32"}},
+        operations=[
+            {"op": "FLOOR_DIV", "inputs": ["x", "x"], "outputs": ["quotient"]},
+            {"op": "SUB", "inputs": ["quotient", "one"], "outputs": ["rest"]},
+            {"op": "CAST", "inputs": ["rest"], "outputs": ["exponent"]},
+            {"op": "POW", "inputs": ["base", "exponent"], "outputs": ["y"]},
+        ],
+    )
+    outcome = Outcome(Status.FAILED, Stage.EXECUTE, message="negative exponent")
+    judged = judge_outcome(run_reference(case, 60), SimulatedTarget("litert").identity, outcome)
+    assert judged.result.verdict == "inconclusive"
+
+
 def test_samples_show_nothing_if_rounding_can_change_their_distribution():
     def fair_samples(offset):
         (case,) = load(
