@@ -1,10 +1,20 @@
-"""Investigates one failure: runs it again, reduces it, finds its condition, and finds its twin."""
+"""Investigates one failure, its *seed*, and so makes one Explanation.
+
+1. The seed is run again. One that doesn't fail every time is unstable, and is left at that.
+2. Its structure and sizes are reduced (reduction.py).
+3. The reduced case is changed in one thing at a time (changes.py).
+4. Its condition is learned, and tested on fresh cases until it holds (search.py). If the seed
+   doesn't meet that condition, the reduction has *slipped* to another fault, and starts again.
+5. The condition is tried on other operations (siblings.py).
+6. The reduced case gets plain data, and a twin that passes (twins.py).
+"""
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
+from typing import Any
 
 from conformance.cases import Case
 from conformance.choices import Mode
@@ -12,16 +22,16 @@ from conformance.diagnosis.condition import Condition
 from conformance.diagnosis.explanation import Explanation
 from conformance.diagnosis.kinds import FailureKind, kind_of
 from conformance.diagnosis.learner import Observation
-from conformance.diagnosis.siblings import are_related
 from conformance.diagnosis.slim import SlimResult, observations_of
 from conformance.errors import DeviceError
+from conformance.investigate.changes import Change
 from conformance.investigate.evidence import Evidence
 from conformance.investigate.experiments import Ask, Experiment, OutOfTimeError, Trial
 from conformance.investigate.reduction import Reduction
 from conformance.investigate.search import ConditionSearch
 from conformance.investigate.siblings import Siblings
-from conformance.investigate.trials import ChangedTrial, TrialMaker
-from conformance.ops import OPERATIONS
+from conformance.investigate.trials import TrialMaker
+from conformance.investigate.twins import find_twin
 from conformance.reduce import DATA, STRUCTURE_AND_SIZES
 from conformance.results import Result
 
@@ -29,10 +39,12 @@ _logger = logging.getLogger(__name__)
 
 RERUNS = {FailureKind.CRASH: 2, FailureKind.HANG: 1}
 USUAL_RERUNS, RERUNS_FOR_RATE = 4, 8
+"""A seed is run again so many times, and so many more if it doesn't fail each time."""
 MOST_CHANGES, MOST_SETTINGS = 40, 10
 """So many changes are made to the reduced case, and so many to the settings of the original."""
+MOST_OF_ONE_SUBJECT = 3
 MOST_COUNTED = 2000
-MOST_TWINS = 4
+"""This many of the run's passes and failures are looked at for signs of siblings."""
 MOST_SLIPS = 2
 WIDER_ROUNDS = 6
 CHANGE_WEIGHT, RUN_WEIGHT = 0.5, 0.5
@@ -56,8 +68,8 @@ class Investigation:
     ) -> None:
         self.failure, self.start = failure, start
         self._maker = maker
-        self._results, self._known = results, list(known)
-        kind = kind_of(failure) or FailureKind.WRONG
+        self._kind = kind = kind_of(failure) or FailureKind.WRONG
+        self._results, self._known = results, [each for its, each in known if its is kind]
         self._explanation = Explanation(failure.target, failure.id, failure.mode, kind)
         self._again: Experiment | None = None
         self._reduction: Reduction | None = None
@@ -72,30 +84,24 @@ class Investigation:
     @property
     def op(self) -> str:
         """The operation that is most likely at fault."""
-        condition, case = (
-            self._explanation.condition,
-            self.reduced.trial.case if self.reduced else self.start,
-        )
-        names = case.model.operation_names
+        case = self.reduced.trial.case if self.reduced else self.start
+        names, condition = case.model.operation_names, self._explanation.condition
         return next((name for name in names if condition and condition.covers(name)), names[-1])
 
     @property
     def is_news(self) -> bool:
-        """Whether it shows anything that the known conditions don't account for."""
-        explanation, reduced = self._explanation, self.reduced
-        known = (each for kind, each in self._known if kind is explanation.kind)
-        return bool(self.last_rerun) and not (
-            reduced and any(c.holds(reduced.trial.uses) for c in known)
-        )
+        """Whether it has shown anything that the known conditions don't account for."""
+        if not self.reduced:
+            return bool(self.last_rerun)
+        return not any(each.holds(self.reduced.trial.uses) for each in self._known)
 
     @property
     def explanation(self) -> Explanation:
-        return replace(
-            self._explanation, message=self.reduced.result.message if self.reduced else ""
-        )
+        message = self.reduced.result.message if self.reduced else ""
+        return replace(self._explanation, message=message)
 
-    def _note(self, **fields: object) -> None:
-        self._explanation = replace(self._explanation, **fields)  # type: ignore[arg-type]
+    def _note(self, **fields: Any) -> None:
+        self._explanation = replace(self._explanation, **fields)
 
     def _ask(self, trials: Sequence[Trial]) -> list[Experiment]:
         done = self._run_trials(trials) if trials else []
@@ -117,11 +123,12 @@ class Investigation:
         self._note(is_finished=True)
 
     def _investigate(self) -> None:
-        seed = self._rerun()
-        for _ in range(MOST_SLIPS + 1) if seed and not self.start.expect_error else ():
-            if not seed or not (other := self._explain(seed)):
-                break
-            self._known.append((self._explanation.kind, other))
+        if not (seed := self._rerun()) or self.start.expect_error:
+            return
+        for _ in range(MOST_SLIPS + 1):
+            if not (other_fault := self._explain(seed)):
+                return
+            self._known.append(other_fault)
 
     def _rerun(self) -> Experiment | None:
         """Runs the case again, and returns that if it fails every time.
@@ -129,11 +136,9 @@ class Investigation:
         It is judged by error bounds if they show the failure. A case's own tolerance suits only its
         own data, and could blame a correct driver on others.
         """
-        case, mode = self.start, Mode(self.failure.mode)
-        trial = (not case.expect_error and Trial.of(case, mode, is_made=False)) or Trial(
-            case, mode, ()
-        )
-        kind = self._explanation.kind
+        case, mode, kind = self.start, Mode(self.failure.mode), self._kind
+        valid = None if case.expect_error else Trial.of(case, mode, is_made=False)
+        trial = valid or Trial(case, mode, uses=())
         runs = self._ask([trial] * RERUNS.get(kind, USUAL_RERUNS))
         if not all(each.kind for each in runs):
             runs += self._ask([trial] * (1 if kind is FailureKind.HANG else RERUNS_FOR_RATE))
@@ -153,25 +158,22 @@ class Investigation:
 
     def _explain(self, seed: Experiment) -> Condition | None:
         """Explains the seed. If it reduced to another fault, returns that one's condition."""
-        kind = self._explanation.kind
-        known = [c for k, c in self._known if k is kind and not c.holds(seed.trial.uses)]
-        evidence = Evidence(self._ask, self._maker, kind, known)
+        known = [each for each in self._known if not each.holds(seed.trial.uses)]
+        evidence = Evidence(self._ask, self._maker, self._kind, known)
         evidence.add(seed, 1)
-        reducer = self._reduction = Reduction(evidence, seed)
-        reducer.reduce(STRUCTURE_AND_SIZES)
+        reduction = self._reduction = Reduction(evidence, seed)
+        reduction.reduce(STRUCTURE_AND_SIZES)
         if seed.trial.case.tolerance != "bounds":  # No other case can be held to that tolerance.
             return None
-        small = reducer.best.trial
+
+        small = reduction.best.trial
         evidence.of_run = self._run_observations(evidence, small)
-        changes = self._one_change_each(evidence, small)
-        of_seed = (
-            []
-            if seed.trial.is_graph
-            else self._one_change_each(evidence, seed.trial, only_settings=True)
-        )
-        leads = [
-            t for (change, t), each in (*changes, *of_seed) if each.passed and change.is_setting
-        ]
+        changes = _one_change_each(evidence, small, self._maker.changes(small), MOST_CHANGES)
+        settings = [] if seed.trial.is_graph else self._maker.changes(seed.trial)
+        settings = [change for change in settings if change.is_setting]
+        tried = changes + _one_change_each(evidence, seed.trial, settings, MOST_SETTINGS)
+        leads = [each.trial for change, each in tried if each.passed and change.is_setting]
+
         search = ConditionSearch(evidence, small, leads)
         is_confirmed = self._refine(search)
         if not search.condition.may_hold(seed.trial.uses):
@@ -182,49 +184,22 @@ class Investigation:
             return None
         if is_confirmed:
             self._widen(search)
+
         condition = self._explanation.condition or search.condition
-        before = reducer.best
-        reducer.reduce(DATA, within=condition)
-        self._find_twin(search, condition, reducer.best.trial)
-        if not self.twin and condition.terms and reducer.best is not before:
-            self._find_twin(search, condition, before.trial)  # Plain data may leave it undecided.
-            if self.twin:
-                self._again, self._reduction = before, None
         still = (
-            (change.subject, change.new)
-            for (change, trial), each in changes
-            if evidence.fails(each) and condition.holds(trial.uses)
+            c for c, each in changes if evidence.fails(each) and condition.holds(each.trial.uses)
         )
-        self._note(irrelevant=tuple(still))
+        self._note(irrelevant=tuple((change.subject, change.new) for change in still))
+        self._finish(reduction, condition, evidence)
         return None
 
     def _run_observations(self, evidence: Evidence, small: Trial) -> list[Observation]:
+        """Returns the run's own results that bear on the failure."""
         ops = set(small.case.model.operation_names)
-        own = (
-            r
-            for r in self._results
-            if r.kind in (None, evidence.kind) and not ops.isdisjoint(r.ops)
-        )
+        own = (r for r in self._results if r.kind in (None, self._kind) and ops.intersection(r.ops))
         # A failing graph may fail for any of its operations.
         alike = [r for r in own if not r.is_graph or (small.is_graph and not r.failure)]
         return [each for each in observations_of(alike, RUN_WEIGHT) if evidence.is_open(each.uses)]
-
-    def _one_change_each(
-        self, evidence: Evidence, small: Trial, *, only_settings: bool = False
-    ) -> list[tuple[ChangedTrial, Experiment]]:
-        """Changes one thing at a time: each subject once, and then again, up to a limit."""
-        if evidence.kind.is_fatal:  # Most changes would fail again, and that is slow.
-            return []
-        by_subject = defaultdict(list)
-        for change in self._maker.changes(small):
-            if change.is_setting or not only_settings:
-                by_subject[change.subject].append(change)
-        each = (self._maker.changed(small, alike) for alike in by_subject.values())
-        in_turn = filter(None, chain.from_iterable(islice(zip_longest(*each), 3)))
-        most = MOST_SETTINGS if only_settings else MOST_CHANGES
-        changed = list(islice((c for c in in_turn if evidence.is_open(c.trial.uses)), most))
-        done = evidence.run([trial for _, trial in changed], CHANGE_WEIGHT)
-        return list(zip(changed, done, strict=True))
 
     def _refine(self, search: ConditionSearch) -> bool:
         is_confirmed = False
@@ -265,49 +240,40 @@ class Investigation:
         evidence, condition = search.evidence, search.condition
         if self._explanation.confirmed and condition.terms:
             return False
-        passes = [
-            e.trial for e, _ in evidence.telling() if e.passed and condition.holds(e.trial.uses)
-        ]
-        if not any(
-            map(evidence.fails, self._ask(passes[-RERUNS.get(evidence.kind, RERUNS_FOR_RATE) :]))
-        ):
+        passes = [each.trial for each, _ in evidence.telling() if each.passed]
+        inside = [trial for trial in passes if condition.holds(trial.uses)]
+        again = self._ask(inside[-RERUNS.get(self._kind, RERUNS_FOR_RATE) :])
+        if not any(map(evidence.fails, again)):
             return False
         runs = self._ask([search.seed] * RERUNS.get(evidence.kind, 2 * RERUNS_FOR_RATE))
         reruns = sum(map(evidence.fails, runs)), len(runs)
         self._note(condition=None, confirmed=False, is_unstable=True, reruns=reruns)
         return True
 
-    def _find_twin(self, search: ConditionSearch, condition: Condition, small: Trial) -> None:
-        twins = list(islice(self._twins(search, condition, small), MOST_TWINS))
-        done = search.evidence.run_until([trial for _, trial in twins], 0, lambda each: each.passed)
-        for (change, trial), experiment in zip(twins, done, strict=False):
-            if experiment.passed and not self.twin:
-                self.twin = trial
-                self._note(difference=str(change))
+    def _finish(self, reduction: Reduction, condition: Condition, evidence: Evidence) -> None:
+        """Simplifies the data and finds the twin. Plain data are given up if they leave none."""
+        before = reduction.best
+        reduction.reduce(DATA, within=condition)
+        twin = find_twin(reduction.best.trial, condition, evidence)
+        if not twin and condition.terms and reduction.best is not before:
+            twin = find_twin(before.trial, condition, evidence)
+            self._again, self._reduction = before, None if twin else reduction
+        if twin:
+            self.twin = twin.trial
+            self._note(difference=str(twin.change))
 
-    def _twins(
-        self, search: ConditionSearch, condition: Condition, small: Trial
-    ) -> Iterator[ChangedTrial]:
-        """Yields single changes that take the case out of the condition, the most telling first."""
 
-        def is_outside(new: Trial) -> bool:
-            return bool(condition.missed(new.uses))
-
-        def distance(changed: ChangedTrial) -> tuple[int, int]:
-            uses = changed.trial.uses
-            old, new = (
-                {*(condition.nearest(u) or u[0]).quantities.values()} for u in (small.uses, uses)
-            )
-            return len(condition.missed(uses) or ()), len(old ^ new)
-
-        for term in sorted(condition.terms, key=lambda term: term.is_type):
-            found = islice(
-                self._maker.across(small, condition, term, is_outside, tries=100), 3 * MOST_TWINS
-            )
-            yield from sorted(found, key=distance)[:2]
-        for op in (
-            each
-            for each in OPERATIONS
-            if not condition.covers(each) and are_related(each, search.use.op)
-        ):
-            yield from self._maker.as_operation(small, search.use.op, op)
+def _one_change_each(
+    evidence: Evidence, trial: Trial, changes: Sequence[Change], most: int
+) -> list[tuple[Change, Experiment]]:
+    """Runs a trial with each subject changed once, and then again, up to `most` changes."""
+    if evidence.kind.is_fatal:  # Most changes would fail again, and that is slow.
+        return []
+    by_subject = defaultdict(list)
+    for change in changes:
+        by_subject[change.subject].append(change)
+    made = (evidence.maker.changed(trial, alike) for alike in by_subject.values())
+    in_turn = filter(None, chain.from_iterable(islice(zip_longest(*made), MOST_OF_ONE_SUBJECT)))
+    chosen = list(islice((each for each in in_turn if evidence.is_open(each.trial.uses)), most))
+    done = evidence.run([each.trial for each in chosen], CHANGE_WEIGHT)
+    return [(each.change, experiment) for each, experiment in zip(chosen, done, strict=True)]

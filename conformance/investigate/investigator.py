@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeAlias
 
 from conformance.cases import Case
@@ -45,6 +45,11 @@ class _Seed:
 
     def case(self, case_of: Callable[[Result], Case]) -> Case:
         return self.changed.case if self.changed else case_of(self.slim.result)
+
+    def meets(self, condition: Condition) -> bool:
+        return (
+            condition.holds(self.changed.uses) if self.changed else is_member(self.slim, condition)
+        )
 
     def excludes(self, other: "_Seed") -> bool:
         """Whether the two are best not studied at once: a hang, or two that may have one cause."""
@@ -165,63 +170,43 @@ class Investigator:
     def _take(self, explanation: Explanation) -> None:
         """Removes from the failures that are left those that an explanation accounts for."""
         self._explained.append(explanation)
-        condition = explanation.condition
+        key, kind = (explanation.id, explanation.mode), explanation.kind
+        condition, kinds = explanation.condition, [kind]
         if explanation.is_unstable:
-            seed = (
-                r for r in self._results if (r.id, r.mode) == (explanation.id, explanation.mode)
-            )
-            self._unstable.update(op for each in islice(seed, 1) for op in each.ops)
-            often = tuple(
-                op for op, count in self._unstable.items() if count >= MOST_UNSTABLE_OF_ONE
-            )
-            if self._unstable.total() >= MOST_UNSTABLE and len(self._unstable) > MOST_NAMED:
-                condition = Condition(())
-            elif often:
-                condition = Condition(often)
+            condition = self._unstable_operations(key)
+            kinds = [each for each in FailureKind if each.is_fatal is kind.is_fatal]
 
         def is_taken(seed: _Seed) -> bool:
-            kind = seed.slim.kind or explanation.kind
-            if not seed.changed and (seed.slim.id, seed.slim.mode) == (
-                explanation.id,
-                explanation.mode,
-            ):
+            if not seed.changed and (seed.slim.id, seed.slim.mode) == key:
                 return True
-            is_as_fatal = explanation.is_unstable and kind.is_fatal is explanation.kind.is_fatal
-            if not (condition and (is_as_fatal or kind is explanation.kind)):
-                return False
-            return (
-                condition.holds(seed.changed.uses)
-                if seed.changed
-                else is_member(seed.slim, condition)
-            )
+            return bool(condition and seed.slim.kind in kinds and seed.meets(condition))
 
         self._left = [each for each in self._left if not is_taken(each)]
 
+    def _unstable_operations(self, key: tuple[str, str]) -> Condition | None:
+        """Counts one more unstable failure, and returns the operations that have had enough."""
+        self._unstable.update(next((r.ops for r in self._results if (r.id, r.mode) == key), ()))
+        if self._unstable.total() >= MOST_UNSTABLE and len(self._unstable) > MOST_NAMED:
+            return Condition(())
+        often = [op for op, count in self._unstable.items() if count >= MOST_UNSTABLE_OF_ONE]
+        return Condition(tuple(often)) if often else None
+
     def _hidden_failures(self, explanations: Iterable[Explanation]) -> list[_Seed]:
         """Moves findings' cases just outside their conditions, and returns any that still fail."""
-        changed = []
-        for explanation in explanations:
-            condition, kind = explanation.condition, explanation.kind
-            if (
-                condition
-                and explanation.confirmed
-                and condition.terms
-                and kind is not FailureKind.HANG
-            ):
-                alike = (
-                    r for r in self._results if r.kind is kind and len(r.ops) <= LONGEST_RECHECKED
-                )
-                for member in _least_alike(r for r in alike if is_member(r, condition))[
-                    :MOST_RECHECKED
-                ]:
-                    self._experiments.check_time()
-                    with suppress(UsageError):
-                        changed += [(member, t) for t in self._outside(member.result, condition)]
-        done = self._experiments.run([trial for _, trial in changed])
-        pairs = zip(changed, done, strict=True)
-        return [
-            _Seed(member, each.trial) for (member, _), each in pairs if each.kind is member.kind
-        ]
+        moved = [pair for each in explanations if each.confirmed for pair in self._moved(each)]
+        done = self._experiments.run([trial for _, trial in moved])
+        pairs = zip((member for member, _ in moved), done, strict=True)
+        return [_Seed(member, each.trial) for member, each in pairs if each.kind is member.kind]
+
+    def _moved(self, explanation: Explanation) -> Iterator[tuple[SlimResult, Trial]]:
+        condition, kind = explanation.condition, explanation.kind
+        if not (condition and condition.terms) or kind is FailureKind.HANG:
+            return
+        alike = (r for r in self._results if r.kind is kind and len(r.ops) <= LONGEST_RECHECKED)
+        members = _least_alike(each for each in alike if is_member(each, condition))
+        for member in members[:MOST_RECHECKED]:
+            with suppress(UsageError):  # Its saved case is gone.
+                yield from ((member, trial) for trial in self._outside(member.result, condition))
 
     def _outside(self, failure: Result, condition: Condition) -> Iterator[Trial]:
         def is_open(new: Trial) -> bool:
@@ -229,23 +214,14 @@ class Investigator:
 
         if trial := Trial.of(self._case_of(failure), Mode(failure.mode)):
             maker = TrialMaker(self._experiments)
-            found = (
-                new
-                for t in condition.terms
-                for _, new in maker.across(trial, condition, t, is_open)
-            )
-            yield from islice(found, 1)
+            changes = (maker.across(trial, condition, term, is_open) for term in condition.terms)
+            yield from (each.trial for each in islice(chain.from_iterable(changes), 1))
 
 
 def _urgency(failure: SlimResult) -> tuple[object, ...]:
     """Orders failures: new before known, quick kinds before crashes and hangs, and small first."""
-    is_known, *rest = failure.order
-    return (
-        is_known,
-        bool(failure.kind and failure.kind.is_fatal),
-        failure.kind is FailureKind.HANG,
-        *rest,
-    )
+    (is_known, *rest), kind = failure.order, failure.kind
+    return is_known, kind is FailureKind.HANG, kind is FailureKind.CRASH, *rest
 
 
 def _least_alike(failures: Iterable[SlimResult]) -> list[SlimResult]:

@@ -33,6 +33,7 @@ LEAST_SHARE, LEAST_SHARE_OF_NO_TERMS = 0.3, 0.6
 MOST_RUN_PASSES = 8
 MOST_RELATIVES = 8
 DRAWN, MOST_SWAPPED = 16, 6
+"""A sibling's trials come from so many random cases, and from so many of the known failures."""
 FIRST_TRIES, LATER_TRIES, NEAR_MISSES = 2, 3, 2
 
 
@@ -63,11 +64,8 @@ class Siblings:
             self._agreeing = {op for op in self._agreeing if siblings.may_share(op, condition)}
         while due := [op for op in OPERATIONS if op not in self._tried and self._is_likely(op)]:
             self._try(due)
-        if (
-            len(set(map(family, self._agreeing))) > 1
-            and condition.clause
-            and not search.seed.is_graph
-        ):
+        has_spread = len(set(map(family, self._agreeing))) > 1
+        if has_spread and condition.clause and not search.seed.is_graph:
             self._try(list(OPERATIONS))
         if self._is_general():
             return True
@@ -170,18 +168,17 @@ class Siblings:
 
     def _has_quantities(self, uses: Sequence[Use]) -> bool:
         """Whether an operation has what the terms are about. A stored flag is absent if false."""
-        optional = (
-            t.quantity.split()[0] for t in self._condition.terms if t.quantity.endswith(" is given")
-        )
-        if not all(hasattr(OPERATIONS[use.op], slot) for slot in optional for use in uses):
-            return False
-        terms = (term for term in self._condition.terms if term.test is not Test.IS_NOT)
-        named = (
-            each
-            for each in terms
-            if each.test is not Test.IS or each.quantity not in self._search.use.features
-        )
-        return all(any(use.value(term.quantity) is not None for use in uses) for term in named)
+        for term in self._condition.terms:
+            name = term.quantity
+            is_stored_flag = term.test is Test.IS and name in self._search.use.features
+            if name.endswith(" is given"):
+                has = all(hasattr(OPERATIONS[use.op], name.split()[0]) for use in uses)
+            else:
+                is_implied = is_stored_flag or term.test is Test.IS_NOT
+                has = is_implied or any(use.value(name) is not None for use in uses)
+            if not has:
+                return False
+        return True
 
     def _near_misses(self, op: str) -> Iterator[Trial]:
         condition, failing, drawn = self._on(op), self._failing(op), self._drawn.get(op, ())
