@@ -47,9 +47,13 @@ def test_they_pass_on_the_reference(cases, tmp_path):
 @pytest.mark.parametrize("form", CORRECT_DRIVERS)
 def test_smoke_raises_no_false_alarm_and_is_tight(cases, tmp_path, form):
     smoke = [case for case in cases if "smoke" in case.tags]
-    run = conformance.run(smoke, device=f"simulated:litert+{form}", out=tmp_path)
-    assert [(r.id, r.message) for r in run.results() if r.verdict != "pass"] == []
-    assert {name for result in run.results() for name in result.ops} == OPERATIONS.keys()
+    results = []
+    for runtime, is_litert_only in (("", False), ("litert+", True)):
+        own = [case for case in smoke if bool(case.nnapi_gap) is is_litert_only]
+        out = tmp_path / str(is_litert_only)
+        results += conformance.run(own, device=f"simulated:{runtime}{form}", out=out).results()
+    assert [(r.id, r.message) for r in results if r.verdict != "pass"] == []
+    assert {name for result in results for name in result.ops} == OPERATIONS.keys()
 
 
 def test_they_catch_every_planted_fault_and_exercise_every_operation():

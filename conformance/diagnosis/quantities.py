@@ -55,7 +55,7 @@ COUNTS = {
     "model inputs": ("the model has {} inputs", UNLIKELY, ">"),
     "model outputs": ("the model has {} outputs", RARE, ">"),
     "readers of the result": ("the result has {} readers", RARE, ">"),
-    "iterations": ("the loop runs {} times", PLAIN, "><="),
+    "iterations": ("the number of loop iterations", PLAIN, "><="),
     "constant bytes": ("a constant has {} bytes", USUAL + 1, ">"),
 }
 
