@@ -40,9 +40,10 @@ def is_about_parameter(term: Term, op: str) -> bool:
 def may_share(op: str, condition: Condition) -> bool:
     """Whether it means anything that an operation fails under another's condition.
 
-    Unrelated operations that are each always wrong, or wrong in one type, agree by chance.
+    Operations that are each always wrong, or wrong in one type, agree by chance, unless they are
+    so alike that they take the same operands.
     """
-    return bool(condition.clause) or any(are_related(op, other) for other in condition.ops)
+    return bool(condition.clause) or any(_bases(op) & _bases(other) for other in condition.ops)
 
 
 def is_general(failing: Collection[str], passing: Collection[str]) -> bool:

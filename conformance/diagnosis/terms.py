@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from conformance.diagnosis.condition import PREFIXES, Term, Test, negation, options_in, passes
-from conformance.diagnosis.quantities import PLAIN, TYPE_FAMILIES, Quantity
+from conformance.diagnosis.quantities import MODE, PLAIN, TYPE_FAMILIES, Quantity
 from conformance.model import Array
 
 Terms: TypeAlias = Iterator[tuple[float, Term, Array]]
@@ -18,6 +18,8 @@ Terms: TypeAlias = Iterator[tuple[float, Term, Array]]
 LANES = 2, 4, 8, 16, 32, 64
 REMAINDER_BITS = {Test.NO_MULTIPLE: 1, Test.TAIL: 2, Test.ONE_PAST: 4, Test.MULTIPLE: 5}
 BITS_PER_OPTION = 1.5
+TWO_MODES_BITS = 16
+"""Modes share little code, so failures in two of them are rather two faults than one."""
 ABSENCE_BITS = 4
 """A fault seldom needs a feature to be off. More often the few cases with it on hide the error."""
 TIGHT_BITS = 4
@@ -87,6 +89,7 @@ def _of_choice(value: str, column: Column, fails: Array, passed: Array) -> Terms
         for count in range(1, len(chosen[: MOST_TYPES if name == "type" else None]) + 1):
             options = tuple(sorted(chosen[:count]))
             extra = bits_per_option * (count - 1) + ABSENCE_BITS * ("none" in options)
+            extra += TWO_MODES_BITS * (name == MODE and count > 1)
             holds = np.any([rows[each] for each in options], axis=0)
             yield cost + extra, Term(name, Test.ONE_OF, options=options), holds
     for off in rows.keys() & {"none", "1x1"} - {value} if name not in PREFIXES else ():

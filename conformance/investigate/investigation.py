@@ -232,7 +232,9 @@ class Investigation:
 
         if Siblings(search, meeting(evidence.kind), meeting(None)).widen():
             search.relearn()
-            if search.refine(WIDER_ROUNDS):
+            # A term that only the siblings need shows that theirs is another fault.
+            is_alike = search.refine(WIDER_ROUNDS) and (terms.clause or not search.condition.clause)
+            if is_alike:
                 self._note_condition(search, is_confirmed=True)
 
     def _is_random(self, search: ConditionSearch) -> bool:

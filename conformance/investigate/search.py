@@ -143,6 +143,8 @@ class ConditionSearch:
         is_unclear = sum(fresh) < CLEAR_RATE * len(fresh) and not self.evidence.kind.is_fatal
         if is_unclear and len(fresh) < FEWEST_IF_UNCLEAR and self._rounds <= MOST_ROUNDS // 2:
             return False
+        if not condition.clause and _failing_share(self._observations(), condition) < least_rate:
+            return False  # The run's own cases count too.
         if self._leads and not condition.clause and self._rounds < ROUNDS_FOR_LEADS:
             return False
         needed = max(2, math.log(CHANCE) / math.log(1 - sum(fresh) / (len(fresh) + 1)))
@@ -176,6 +178,11 @@ class ConditionSearch:
             yield from picker.among(other, outside, number // 3)
         if not condition.clause and self._leads:
             yield from maker.mutants(self._leads, -(-2 * number // len(self._leads)))
+
+
+def _failing_share(observations: Sequence[Observation], condition: Condition) -> float:
+    inside = [each for each in observations if condition.holds(each.uses)]
+    return sum(o.weight * o.failed for o in inside) / sum(o.weight for o in inside)
 
 
 def _with_related_writers(condition: Condition, term: Term) -> Iterator[Condition]:

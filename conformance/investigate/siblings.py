@@ -90,10 +90,10 @@ class Siblings:
         condition = replace(self._condition, ops=tuple(self._agreeing))
         families = set(map(family, self._agreeing))
         relatives = [o for o in OPERATIONS if any(are_related(o, each) for each in self._agreeing)]
-        return (
+        return siblings.may_share(op, condition) and (
             family(op) in families
+            or op in self._suspects
             or any(siblings.is_about_parameter(term, op) for term in condition.terms)
-            or (op in self._suspects and siblings.may_share(op, condition))
             or (op in relatives and (len(families) > 1 or len(relatives) <= MOST_RELATIVES))
         )
 
