@@ -42,6 +42,10 @@ class Evidence:
         for experiment in done:
             self.maker.note(experiment)
             self.add(experiment, weight)
+        if self.kind is not FailureKind.HANG:  # A sibling's own hang would use up the time.
+            hung = {use.op for e in done if e.kind is FailureKind.HANG for use in e.trial.uses}
+            answered = (use.op for each, _ in self.weighed for use in each.trial.uses)
+            self.maker.avoided |= hung.difference(answered) if hung else set()
         return done
 
     def run_until(

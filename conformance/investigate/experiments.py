@@ -30,7 +30,7 @@ MOST_LOST = 3
 FREE_START_SECONDS, START_FACTOR = 0.05, 4
 """Where a batch takes this long to start, its cases should take so many times as long."""
 LEAST_HANG_SECONDS, HANG_FACTOR = 5, 10
-"""While a hang is studied, a case gets this long, or so many times the slowest answer's time."""
+"""Any experiment may hang, so it gets this long, or so many times the slowest answer's time."""
 
 
 class OutOfTimeError(Exception):
@@ -108,10 +108,10 @@ class Experiments:
             return 0
         return START_FACTOR * start / max(fmean(self._case_seconds), 1e-3)
 
-    def run(self, trials: Sequence[Trial], *, expects_hangs: bool = False) -> list[Experiment]:
+    def run(self, trials: Sequence[Trial]) -> list[Experiment]:
         """Raises OutOfTimeError at the deadline, and DeviceError if the target is lost."""
         done, settings = [], self.settings
-        if expects_hangs and self._slowest:
+        if self._slowest:
             seconds = max(LEAST_HANG_SECONDS, HANG_FACTOR * self._slowest)
             settings = settings._replace(timeout=min(seconds, settings.timeout))
         for batch in batched(trials, lambda trial: (1, trial.case.byte_size), BATCH_BYTES):

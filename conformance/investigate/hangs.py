@@ -7,7 +7,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import IO
 
 from conformance.choices import Mode
@@ -126,7 +126,7 @@ class HangGuard:
             failure, smallest.prepared.case, TrialMaker(experiments), known=known
         )
         with suppress(OutOfTimeError, DeviceError):  # The next batch finds out about a lost phone.
-            investigation.run(partial(experiments.run, expects_hangs=True))
+            investigation.run(experiments.run)
         self._seconds = deadline - time.monotonic()
         self._explainer.record(identity, investigation)
         explanation = investigation.explanation

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -102,9 +101,8 @@ class Investigator:
     def explain(self, failure: Result) -> None:
         """Investigates one failure, even if it meets a known condition."""
         investigation = self._investigation(failure, self._case_of(failure))
-        expects_hangs = investigation.explanation.kind is FailureKind.HANG
         try:
-            investigation.run(partial(self._experiments.run, expects_hangs=expects_hangs))
+            investigation.run(self._experiments.run)
         finally:
             self._record(investigation)
         self._take(investigation.explanation)
@@ -121,8 +119,7 @@ class Investigator:
             while self._left:
                 tasks = self._next_tasks(running)
                 trials = [trial for task in tasks for trial in task.question or ()]
-                hangs = any(seed.slim.kind is FailureKind.HANG for seed in running)
-                done = iter(self._experiments.run(trials, expects_hangs=hangs))
+                done = iter(self._experiments.run(trials))
                 for task in tasks:
                     task.answer(list(islice(done, len(task.question or ()))))
                 for seed, (investigation, task) in list(running.items()):

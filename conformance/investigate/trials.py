@@ -46,6 +46,8 @@ class TrialMaker:
     def __init__(self, experiments: Experiments) -> None:
         self._target, self._check_time = experiments.target.identity, experiments.check_time
         self.random = random.Random(SEED)
+        self.avoided: set[str] = set()
+        """No more trials of these operations are made."""
         self._numbers = count(1)
         self._declines = Counter[tuple[str, object]]()
         self._changes = lru_cache(maxsize=32)(lambda trial: Changes(trial.case))
@@ -58,6 +60,8 @@ class TrialMaker:
 
     def is_worth_sending(self, trial: Trial) -> bool:
         target = self._target
+        if not self.avoided.isdisjoint(use.op for use in trial.uses):
+            return False
         if target.runtime.why_not(trial.case, trial.mode, target.runtime_level):
             return False
         return all(self._declines[_op_type(use)] < MOST_DECLINES for use in trial.uses)

@@ -20,7 +20,7 @@ from tests.phone.rack import Controls, Rack
 from tests.support import ROOT
 
 UNSHARE = "unshare --map-root-user --net --mount --pid --fork --kill-child --mount-proc"
-COMMAND_SECONDS = 300
+COMMAND_SECONDS = 600
 CALL = """
 import pathlib, pickle, sys
 exchange = pathlib.Path(sys.argv[1])

@@ -86,7 +86,7 @@ def test_a_model_that_is_claimed_and_then_fails_to_compile_is_an_error(gpus, tmp
     assert all("Shape mismatch" in text for text in (result["message"], result["log"], done.text))
 
 
-def test_a_type_that_the_python_api_cannot_pass_is_no_fault_of_the_gpu(gpus, tmp_path):
+def test_int16_reaches_the_gpu_though_the_python_api_has_no_such_buffer(gpus, tmp_path):
     entry = """
     - name: copy
       op: CAST
@@ -94,8 +94,7 @@ def test_a_type_that_the_python_api_cannot_pass_is_no_fault_of_the_gpu(gpus, tmp
       outputs: {y: {type: quant16_symm, scale: 0.5}}
     """
     result = results_on(gpus[0], cases_of(tmp_path, entry))["copy"]
-    assert result.verdict == "skipped"
-    assert result.message.endswith("can't pass such a tensor to the GPU: Unsupported dtype: int16")
+    assert result.verdict == "pass"
 
 
 def test_an_overflow_of_float16_is_told_with_its_cause(gpus, tmp_path):

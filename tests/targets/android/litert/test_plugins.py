@@ -100,7 +100,10 @@ def test_a_run_is_reduced_and_resumed_from_anywhere_but_not_on_another_library(p
     done = conformance("run", "cases.yaml", *on_plugin(plugin.name), "--out=out", cwd=tmp_path)
     assert done.code == 1, done.text
 
-    assert conformance("reduce", tmp_path / "out", "--out", tmp_path / "reduced").code == 0
+    # Its siblings crash and hang, which must neither join the finding nor use up the time.
+    done = conformance("reduce", tmp_path / "out", "--explain-minutes=2")
+    assert (done.code, done.stdout.startswith("SUB is wrong")) == (0, True)
+    assert len(list(tmp_path.glob("out/reduced/sub_wrong-*.tflite"))) == 1
     (tmp_path / "out/results.jsonl").write_text("")
     assert conformance("run", "--resume", tmp_path / "out").code == 1
     assert verdicts_by_target(tmp_path / "out") == {"litert-acme": {"cases/wrong": "mismatch"}}
