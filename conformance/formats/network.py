@@ -1,6 +1,6 @@
 """Describes a user's model as a list of layers, whatever format it came in."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -23,6 +23,17 @@ class OwnNode(NamedTuple):
     outputs: Sequence[Array]
     back_end: str
     is_random: bool
+
+
+class HostNode(NamedTuple):
+    """A HostNode computes a layer that has no graph, on any values that it is given.
+
+    Names and values are as in `Network.values`. `run` raises FormatError if it can't compute them.
+    """
+
+    reads: Sequence[str]
+    writes: Sequence[str]
+    run: Callable[[Mapping[str, Array]], dict[str, Array]]
 
 
 class Layer(NamedTuple):
@@ -50,6 +61,31 @@ class Layer(NamedTuple):
     """The name of the composite at `position`, if the layer is part of that one's decomposition."""
     own_node: OwnNode | None = None
     """What LiteRT can be given in place of a graph."""
+    on_host: HostNode | None = None
+    """What computes it in place of a graph. With neither, its results are random stand-ins."""
+    number: str = ""
+    """The node's index in the file. "12.body.3" is node 3 of the body that node 12 runs."""
+    iteration: int = 0
+    """The turn of the innermost loop around it, from 1, or 0 outside loops."""
+    is_control: bool = False
+    """Whether it is an IF or a loop itself. The nodes that it runs are layers of their own."""
+
+    @property
+    def is_inner(self) -> bool:
+        """Whether it is part of a composite, a branch or a loop's body."""
+        return "." in self.number
+
+    @property
+    def reads(self) -> Sequence[str]:
+        if self.graph:
+            return [operand.name for operand in self.graph.input_operands]
+        return self.on_host.reads if self.on_host else ()
+
+    @property
+    def writes(self) -> Sequence[str]:
+        if self.graph:
+            return [operand.name for operand in self.graph.output_operands]
+        return self.on_host.writes if self.on_host else ()
 
     @property
     def is_whole_composite(self) -> bool:
@@ -73,11 +109,22 @@ class Network:
     outputs: Sequence[str]
     values: Mapping[str, Array]
     inputs: Sequence[str] = field(default=(), kw_only=True)
-    input_shapes: Sequence[Shape] = field(default=(), kw_only=True)
+    output_names: Sequence[str] = field(default=(), kw_only=True)
+    """The name by which an app knows each of the `outputs`."""
+    arguments: Sequence[Array] = field(default=(), kw_only=True)
+    """The values of the `inputs`, in the file's own types and shapes."""
+    results: Sequence[Array | None] = field(default=(), kw_only=True)
+    """The values of the `outputs` likewise, where they could be computed."""
+    state: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
+    """What the model's variables hold afterwards, for the next call."""
     assumed: Mapping[str, Shape] = field(default_factory=dict, kw_only=True)
     """The shapes of random inputs that have open dimensions besides the batch."""
     folded: Collection[str] = field(default=(), kw_only=True)
     """The outputs that follow from constants and shapes alone. Cases expect their values."""
+
+    @property
+    def input_shapes(self) -> list[Shape]:
+        return [value.shape for value in self.arguments]
 
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
         """Returns a case that runs one layer's graph, or several joined, on their real inputs."""

@@ -87,9 +87,9 @@ class Trace:
             layers = list(self._layers(worker))
         inputs = [self._tensors[index].name for index in self._main.inputs]
         outputs = [self._tensors[index].name for index in self._main.outputs]
-        shapes = [self._activations[index].shape for index in self._main.inputs]
+        given = [self._activations[index] for index in self._main.inputs]
         values, assumed = self._operand_values, self._assumed
-        return Network(layers, outputs, values, inputs=inputs, input_shapes=shapes, assumed=assumed)
+        return Network(layers, outputs, values, inputs=inputs, arguments=given, assumed=assumed)
 
     def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
         raise NotImplementedError
