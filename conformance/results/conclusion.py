@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.results.model_records import ModelResult, ModelVerdict
 from conformance.results.records import Header, Result
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Identity, Kind
@@ -19,10 +20,14 @@ class Ending(Enum):
     INCOMPLETE = "No verdict: the run is incomplete", 3
     INCONCLUSIVE = "Inconclusive", 3
     NOTHING_EXECUTED = "Nothing was executed", 3
+    NOT_CHECKED = "The model could not be checked in full", 3
+    DRIVER_FAULT = "The driver gets the model wrong", 1
+    PRECISION = "The precision is too low for the model", 1
     DOES_NOT_CONFORM = "Does not conform", 1
     CASES_FAIL = "Cases fail on the reference", 1
     KNOWN_FAILURES = "Only known failures", 0
     CONFORMS = "Conforms", 0
+    RIGHT = "The model is right", 0
     CASES_PASS = "Every case passes on the reference", 0
     EMPTY_SHARD = "This shard has no case", 0
 
@@ -70,12 +75,16 @@ class Conclusion(NamedTuple):
     """What the run failed to show, in sentences. There are some exactly where it exits with 3."""
 
 
-def conclude(header: Header, tallies: Mapping[str, Tally]) -> Conclusion:
+def conclude(
+    header: Header, tallies: Mapping[str, Tally], models: Mapping[str, ModelResult] | None = None
+) -> Conclusion:
     """Decides how a run ended, from what it had to do and from each target's results.
 
     An accelerator that declines every case doesn't spoil the run, provided that the user didn't
-    name it and that another one of its phone took some.
+    name it and that another one of its phone took some. The verdicts of `check` are in `models`.
     """
+    if models:
+        return _conclude_check(header, models)
     targets = {each.name: _ending_of(each, tallies[each.name], header) for each in header.targets}
     missing = [
         *_missing_from_run(header),
@@ -103,6 +112,25 @@ def conclude(header: Header, tallies: Mapping[str, Tally]) -> Conclusion:
         endings.discard(Ending.NOTHING_EXECUTED)
     ending = min(endings, key=list(Ending).index)
     return Conclusion(ending, targets, missing + undecided + idle)
+
+
+def _conclude_check(header: Header, models: Mapping[str, ModelResult]) -> Conclusion:
+    """Ends a `check` by its verdicts. A target without one was not reached."""
+    targets = dict.fromkeys((each.name for each in header.targets), Ending.INCOMPLETE)
+    targets |= {name: Ending[each.verdict.name] for name, each in models.items()}
+    missing = [
+        *_missing_from_run(header),
+        *(f"{serial} was left out. {why}" for serial, why in header.left_out.items()),
+        *(f"{name}: the run stopped before it." for name in targets if name not in models),
+    ]
+    idle = {name for name, each in models.items() if each.takes_nothing}
+    busy = {each.device for each in header.targets if each.name not in idle}
+    spared = {t.name for t in header.targets if t.device in busy and not header.is_named(t)} & idle
+    deciding = [each for name, each in models.items() if name not in spared]
+    unchecked = [each for each in deciding if each.verdict is ModelVerdict.NOT_CHECKED]
+    endings = [targets[each.target] for each in deciding] + [Ending.INCOMPLETE] * bool(missing)
+    gaps = missing + [f"{each.target}: {each.message}" for each in unchecked]
+    return Conclusion(min(endings, key=list(Ending).index), targets, gaps)
 
 
 def _ending_of(target: Identity, tally: Tally, header: Header) -> Ending:

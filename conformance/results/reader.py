@@ -16,6 +16,7 @@ from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.conclusion import Conclusion, Tally, conclude
 from conformance.results.migration import migrate_header, migrate_result
+from conformance.results.model_records import ModelResult, read_model_results
 from conformance.results.records import (
     FAILURES_FOLDER,
     FORMAT_VERSION,
@@ -119,7 +120,12 @@ class Run:
 
     @cached_property
     def conclusion(self) -> Conclusion:
-        return conclude(self.header, self.tallies)
+        return conclude(self.header, self.tallies, self.models)
+
+    @cached_property
+    def models(self) -> dict[str, ModelResult]:
+        """What `check` found of its model, by the name of each target that it got to."""
+        return {each.target: each for each in read_model_results(self.folder)}
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
