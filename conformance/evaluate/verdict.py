@@ -7,15 +7,13 @@ own runtime is `not_run`, and one that the runtime's rules allow is `unsupported
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import NO_MEMORY
 from conformance.evaluate.expected import Expected
 from conformance.judge import Verdict
-from conformance.judge.bounds import Comparison
-from conformance.model import Array, Model
+from conformance.judge.bounds import Comparison, Limits
+from conformance.model import Model
 from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.results import Evidence, Result, ResultWithEvidence, Symptom
 from conformance.runtimes.base import ErrorKind, Stage
@@ -192,11 +190,10 @@ def _for_cts(case: Case, verdict: Verdict) -> Verdict | None:
     return None if case.nnapi_gap else verdict
 
 
-def _limits(expected: Expected) -> dict[int, tuple[Array, Array]]:
+def _limits(expected: Expected) -> dict[int, Limits]:
     if not expected.bounds:
         return {}
-    with np.errstate(all="ignore"):
-        limits = [output.limits() for output in expected.bounded_outputs()]
+    limits = [output.compact_limits for output in expected.bounded_outputs()]
     return dict(zip(expected.compared, limits, strict=True))
 
 

@@ -21,8 +21,8 @@ from conformance.investigate.investigation import Investigation
 from conformance.investigate.investigator import Investigator
 from conformance.investigate.repro import write_repro, write_twin
 from conformance.results import Result, Run
+from conformance.results.evidence import failure_digest
 from conformance.results.records import REDUCED_FOLDER, TWINS_FOLDER
-from conformance.results.writer import failure_digest
 from conformance.targets.protocol import Identity, Target
 
 _logger = logging.getLogger(__name__)

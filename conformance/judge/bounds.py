@@ -28,6 +28,24 @@ NOTHING_TO_COMPARE = "it ran, but every value is ignored or unspecified"
 TIGHTEN = "To get a verdict, use shorter sums, fewer operations, small integers as data, or float32"
 
 
+class Limits(NamedTuple):
+    """Limits are an output's bounds in its own type, and the tolerance that may widen them."""
+
+    low: Array
+    high: Array
+    floor: Tolerance | None
+
+    def around(self, values: Array) -> tuple[Array, Array]:
+        """Returns each element's least and greatest right value in float64, NaN if unspecified."""
+        low, high = self.low.astype(np.float64), self.high.astype(np.float64)
+        if self.floor:
+            values = values.astype(np.float64)
+            with np.errstate(all="ignore"):
+                floor = self.floor.atol + self.floor.rtol * abs(values)
+                low, high = np.minimum(low, values - floor), np.maximum(high, values + floor)
+        return low, high
+
+
 class ExpectedOutput(NamedTuple):
     """An ExpectedOutput holds what the reference knows of one output."""
 
@@ -42,17 +60,14 @@ class ExpectedOutput(NamedTuple):
         """Says that it holds no indices or counts, which are exact whatever they come from."""
         return self.operand.type.is_float or self.operand.type.is_quantized
 
-    def limits(self) -> tuple[Array, Array]:
-        """Returns each element's least and greatest right value in float64, NaN if unspecified.
+    @property
+    def compact_limits(self) -> Limits:
+        """Wherever arithmetic rounds, the limits are at least as wide as CTS's tolerance."""
+        has_floor = self.bounds.is_rounded and self.holds_reals
+        return Limits(self.bounds.low, self.bounds.high, self.cts if has_floor else None)
 
-        Wherever arithmetic rounds, the limits are at least as wide as CTS's tolerance.
-        """
-        values = self.values.astype(np.float64)
-        low, high = self.bounds.low.astype(np.float64), self.bounds.high.astype(np.float64)
-        if self.bounds.is_rounded and self.holds_reals:
-            floor = self.cts.atol + self.cts.rtol * abs(values)
-            low, high = np.minimum(low, values - floor), np.maximum(high, values + floor)
-        return low, high
+    def limits(self) -> tuple[Array, Array]:
+        return self.compact_limits.around(self.values)
 
 
 class Comparison(NamedTuple):

@@ -1,6 +1,7 @@
 """Compares one output with what was expected, and keeps what a reader needs to see."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +14,13 @@ SHOWN_ELEMENTS = 48
 """A tensor this small is shown whole. Of a larger one, the worst elements are."""
 
 
-@dataclass(frozen=True)
-class Element:
+class Element(NamedTuple):
     """An Element is one value of an output, as reports show it.
 
     Its numbers are text, in the fewest digits that tell them apart, because JSON has no NaN.
     """
 
-    index: Shape
+    index: Shape  # type: ignore[assignment]  # It hides the method of tuples.
     expected: str
     actual: str
     allowed: str

@@ -19,6 +19,7 @@ from conformance.judge.difference import errors
 from conformance.model import Array, Graph, Operation, format_shape
 from conformance.ops import OPERATIONS
 from conformance.results import Result
+from conformance.results.evidence import load_output, load_tensor
 
 MOST_MAPS = 8
 MOST_OUTPUTS = 64
@@ -101,14 +102,17 @@ def _error_maps(result: Result, case: Case, folder: Path, most: Resolution) -> I
     judged = {each.output: each for each in result.differences}
     drawn = 0
     for position, output in enumerate(case.model.main.output_operands):
-        difference, path = judged.get(output.name), folder / f"expected_{position}.npy"
-        is_suspect = difference or (not judged and position not in case.ignored and path.exists())
-        if not is_suspect or drawn == MOST_MAPS:
+        difference = judged.get(output.name)
+        if not (difference or (not judged and position not in case.ignored)) or drawn == MOST_MAPS:
             continue
-        expected, actual = _load_tensor(path), _load_tensor(folder / f"actual_{position}.npy")
-        if expected.shape != actual.shape or not 0 < actual.size <= MOST_ELEMENTS:
+        path = folder / f"expected_{position}.npy"
+        if not (difference or path.exists()) or not 0 < load_tensor(path).size <= MOST_ELEMENTS:
             continue
-        limits = _limits(case, position, expected, folder)
+        tensors = load_output(folder, position)
+        if not tensors or tensors.expected.shape != tensors.actual.shape:
+            continue
+        expected, actual, stored = tensors
+        limits = stored or _tolerated(case, position, expected)
         wrong = difference.wrong if difference else None
         if found := _error_map(expected, actual, limits, wrong, most):
             drawn += 1
@@ -116,11 +120,8 @@ def _error_maps(result: Result, case: Case, folder: Path, most: Resolution) -> I
             yield found | {"output": output.name, "axes": axes}
 
 
-def _limits(case: Case, position: int, expected: Array, folder: Path) -> tuple[Array, Array]:
-    """Returns an output's lowest and highest right values, from its bounds or its tolerance."""
-    if (path := folder / f"limits_{position}.npy").exists():
-        low, high = np.reshape(_load_tensor(path), (2, *expected.shape))
-        return low, high
+def _tolerated(case: Case, position: int, expected: Array) -> tuple[Array, Array]:
+    """Returns the lowest and highest right values of an output that a tolerance judged."""
     tolerance = case.tolerance
     if not isinstance(tolerance, Tolerance):
         is_exact = tolerance == "bounds" and case.is_exact
@@ -128,11 +129,6 @@ def _limits(case: Case, position: int, expected: Array, folder: Path) -> tuple[A
     values = expected.astype(np.float64)
     allowed = tolerance.atol + tolerance.rtol * abs(np.where(np.isfinite(values), values, 0))
     return values - allowed, values + allowed
-
-
-def _load_tensor(path: Path) -> Array:
-    """Maps a tensor into memory, so that one too large to draw is never read."""
-    return np.asarray(np.lib.format.open_memmap(path, mode="r"))
 
 
 def _error_map(

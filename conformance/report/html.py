@@ -66,7 +66,9 @@ Key: TypeAlias = tuple[int, str, str, str]
 def write_report(run: Run) -> None:
     """Writes the run's index.html and findings.json."""
     write_comparison([run], run.report)
-    write_atomically(run.folder / FINDINGS_FILE, [findings_json(findings_of(run))])
+    findings = findings_of(run)
+    run.unpack(each.evidence for each in findings)
+    write_atomically(run.folder / FINDINGS_FILE, [findings_json(findings)])
 
 
 def write_comparison(runs: Sequence[Run], path: Path) -> None:
@@ -192,13 +194,13 @@ class _PageData:
                 continue
             row, result = wanted
             readable -= result.size
-            folder = self._runs[key[0]].evidence_folder(result)
             waiting = len(self._wanted) - position
             share = room // (min(waiting, FIRST_CASES) if position < FIRST_CASES else waiting)
-            for resolution in (FINE, COARSE) if share >= LEAST_FINE_BYTES else (COARSE,):
-                packed = _block(f"evidence-{row}", evidence_of(result, folder, resolution))
-                if len(packed) <= share:
-                    break
+            with self._runs[key[0]].evidence_folder(result) as folder:
+                for resolution in (FINE, COARSE) if share >= LEAST_FINE_BYTES else (COARSE,):
+                    packed = _block(f"evidence-{row}", evidence_of(result, folder, resolution))
+                    if len(packed) <= share:
+                        break
             if len(packed) > room:
                 return
             room -= len(packed)
@@ -207,7 +209,7 @@ class _PageData:
     def _notes(self, run: Run, result: Result) -> dict[str, object]:
         """Returns what a case's page shows even without the evidence."""
         times = vars(result.times).values() if result.times else ()
-        folder = run.evidence_folder(result) if result.evidence else None
+        folder = run.evidence_path(result)
         notes = {
             "times": list(map(_rounded, times)),
             "description": clipped(result.description, NOTED_CHARACTERS),
@@ -215,7 +217,7 @@ class _PageData:
             "differences": [
                 difference_of(each, NOTED_ELEMENTS) for each in result.differences[:NOTED_OUTPUTS]
             ],
-            "folder": folder and folder.relative_to(run.folder).as_posix(),
+            "folder": folder,
             "reduced": folder and self._repros[run].of_failure(result),
         }
         return {key: value for key, value in notes.items() if value}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conformance.diagnosis.explanation import Explanation
 from conformance.results import Result
+from conformance.results.evidence import failure_digest
 from conformance.results.records import REDUCED_FOLDER, TWINS_FOLDER
 
 MOST_CHARACTERS = 20_000
@@ -19,7 +20,10 @@ class Repros:
         self._by_hash = {_hash_in(path.stem): path.name for path in paths}
 
     def of_failure(self, failure: Result) -> dict[str, object] | None:
-        return self._case(REDUCED_FOLDER, self._by_hash.get(_hash_in(failure.evidence), ""))
+        """Returns the failure's reduced case, or that of the failure whose folder it shares."""
+        hashes = failure_digest(failure), _hash_in(failure.evidence)
+        name = next(filter(None, map(self._by_hash.get, hashes)), "")
+        return self._case(REDUCED_FOLDER, name)
 
     def of_explanation(self, explanation: Explanation | None) -> dict[str, object] | None:
         if not explanation:

@@ -1,23 +1,29 @@
 """Reads a run folder back, with its results and the conclusion that they lead to."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from conformance.archive import Archive
 from conformance.cases import Case, load_cases
 from conformance.choices import LOCAL
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results.conclusion import Conclusion, Tally, conclude
+from conformance.results.evidence import OutputTensors, load_output
 from conformance.results.migration import migrate_header, migrate_result
 from conformance.results.model_records import ModelResult, read_model_results
 from conformance.results.records import (
+    CASE_FILE,
     FAILURES_FOLDER,
     FORMAT_VERSION,
     HEADER_FILE,
@@ -67,24 +73,63 @@ class Run:
     def __init__(self, folder: Path, header: Header) -> None:
         self.folder = folder
         self.header = header
+        self.archive = Archive(folder / FAILURES_FOLDER)
 
     @property
     def report(self) -> Path:
         return self.folder / REPORT_FILE
 
-    def evidence_folder(self, result: Result) -> Path | None:
-        """Returns the folder of a failure's case and tensors, or None if it is gone."""
+    def evidence_path(self, result: Result) -> str:
+        """Returns the path below the run's that replays a failure, or "" if its case is gone."""
+        name = Path(result.evidence).name
+        is_there = name and (name in self.archive or self._plain_folder(result))
+        return f"{FAILURES_FOLDER}/{name}" if is_there else ""
+
+    def is_packed(self, result: Result) -> bool:
+        """Says whether a failure's folder is only in the archive."""
+        return Path(result.evidence).name in self.archive and not self._plain_folder(result)
+
+    @contextmanager
+    def evidence_folder(self, result: Result) -> Iterator[Path | None]:
+        """Yields the folder of a failure's case and tensors, or None if it is gone or unreadable.
+
+        One that is packed is unpacked for as long as the block lasts.
+        """
+        if not self.is_packed(result):
+            yield self._plain_folder(result)
+            return
+        with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+            folder = None
+            with suppress(UsageError, OSError):
+                folder = self.archive.unpack(Path(result.evidence).name, Path(temporary))
+            yield folder
+
+    def unpack(self, paths: Iterable[str]) -> None:
+        """Gives failures that a report names a folder of their own, which people can look into."""
+        for name in (Path(path).name for path in paths):
+            folder = self.folder / FAILURES_FOLDER / name
+            if name in self.archive and not (folder / CASE_FILE).exists():
+                with suppress(UsageError, OSError):  # It still replays from the archive.
+                    self.archive.unpack(name, folder)
+
+    def _plain_folder(self, result: Result) -> Path | None:
         folder = self.folder / FAILURES_FOLDER / Path(result.evidence).name
-        return folder if result.evidence and (folder / "case.yaml").is_file() else None
+        return folder if result.evidence and (folder / CASE_FILE).is_file() else None
 
     def saved_case(self, failure: Result) -> Case:
         """Loads the case that was saved with a failure, under the id that it had in the run."""
-        folder = self.evidence_folder(failure)
-        cases = load_cases([folder / "case.yaml"]) if folder else []
+        with self.evidence_folder(failure) as folder:
+            cases = load_cases([folder / CASE_FILE]) if folder else []
         if not cases:
             problem = "holds no case" if folder else "no longer holds the case"
             raise UsageError(f"{self.folder} {problem} of {failure.id}; run it again")
         return replace(cases[0], id=failure.id)
+
+    def tensors(self, failure: Result, output: int = 0) -> OutputTensors | None:
+        """Returns what a failure keeps of the output at this position, or None if nothing."""
+        with self.evidence_folder(failure) as folder:
+            # They are mapped from files that may go.
+            return deepcopy(load_output(folder, output)) if folder else None
 
     def results(self) -> Iterator[Result]:
         """Yields the results from disk, one at a time. A last line that was cut off is left out."""

@@ -9,7 +9,7 @@ from conformance.judge import Difference, Verdict
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Identity, Times
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 HEADER_FILE = RUN_FILE
 RESULTS_FILE = "results.jsonl"
@@ -17,6 +17,7 @@ FINDINGS_FILE = "findings.json"
 EXPLANATIONS_FILE = "explanations.jsonl"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
+CASE_FILE = "case.yaml"
 REDUCED_FOLDER = "reduced"
 TWINS_FOLDER = "twins"
 BASELINE_SAYS = "the baseline says: "
@@ -97,7 +98,7 @@ class Result:
     differences: tuple[Difference, ...] = ()
     log: str = ""
     evidence: str = ""
-    """The folder, below the run's, that holds a failure's case and tensors."""
+    """The folder, below the run's, that holds a failure's case and tensors. It may be packed."""
     known: str = ""
     """The baseline's line that expects this to fail. Such a failure doesn't fail the run."""
     times: Times | None = None

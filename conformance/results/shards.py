@@ -14,9 +14,9 @@ from conformance.errors import UsageError
 from conformance.results.reader import Run
 from conformance.results.records import (
     EXPLANATIONS_FILE,
-    FAILURES_FOLDER,
     REDUCED_FOLDER,
     TWINS_FOLDER,
+    Result,
 )
 from conformance.results.writer import RunWriter
 
@@ -75,12 +75,23 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
         for run in shards:
             renamed = {t.name: name for t, name in zip(run.header.targets, names, strict=True)}
             for result in run.results():
-                if evidence := run.evidence_folder(result):
-                    copy = writer.folder / FAILURES_FOLDER / evidence.name
-                    shutil.copytree(evidence, copy, symlinks=True, dirs_exist_ok=True)
+                _copy_evidence(run, result, writer)
                 writer.add(replace(result, target=renamed[result.target]), None)
             _copy_explanations(run.folder, writer.folder, renamed)
     return Run(writer.folder, header)
+
+
+def _copy_evidence(shard: Run, result: Result, writer: RunWriter) -> None:
+    """Copies a failure's folder in the form that it has, unless an earlier failure shared it."""
+    path, archive = shard.evidence_path(result), writer.evidence.archive
+    name = Path(path).name
+    if not path or name in archive or (writer.folder / path).exists():
+        return
+    if shard.is_packed(result):
+        with suppress(UsageError):  # The verdict stands without its evidence.
+            archive.add(name, shard.archive.files(name))
+    else:
+        shutil.copytree(shard.folder / path, writer.folder / path, symlinks=True)
 
 
 def _copy_explanations(shard: Path, folder: Path, renamed: Mapping[str, str]) -> None:

@@ -1,40 +1,24 @@
 """Writes a run folder, so that it opens wherever the writing stops."""
 
-import hashlib
-import re
 import shlex
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from filelock import FileLock, Timeout
 from pydantic_core import to_json
 
-from conformance.cases import Case
-from conformance.cases.dump.writer import write_case
 from conformance.errors import IncompleteError, UsageError
-from conformance.model import Array
-from conformance.results.records import FAILURES_FOLDER, HEADER_FILE, RESULTS_FILE, Header, Result
+from conformance.results.evidence import Evidence, EvidenceStore
+from conformance.results.records import HEADER_FILE, RESULTS_FILE, Header, Result
 
 DEFAULT_PARENT = Path("reports")
-LONGEST_SLUG = 60
 LOCK = ".lock"
 LEFTOVERS = LOCK, f"{HEADER_FILE}.draft"
 """A run that is killed before it has a header leaves only these, so its folder is still free."""
-
-
-class Evidence(NamedTuple):
-    """Evidence is what it takes to see and replay a failure."""
-
-    case: Case
-    expected: Sequence[Array] = ()
-    actual: Sequence[Array] = ()
-    limits: Mapping[int, tuple[Array, Array]] = {}
-    """The lowest and highest right values of each output that bounds judged, by position."""
 
 
 class ResultWithEvidence(NamedTuple):
@@ -79,6 +63,7 @@ class RunWriter(ExitStack):
             if header:
                 require_free(self.folder)  # Another run may have been quicker.
                 self.write_header(header)
+            self.evidence = EvidenceStore(self.folder)
             self.push(stack.pop_all())
 
     def write_header(self, header: Header) -> None:
@@ -94,7 +79,7 @@ class RunWriter(ExitStack):
         try:
             if evidence is not None:
                 with suppress(MemoryError):  # The verdict stands without its evidence.
-                    result = replace(result, evidence=self._save(result, evidence))
+                    result = replace(result, evidence=self.evidence.save(result, evidence))
             with (self.folder / RESULTS_FILE).open("ab") as file:
                 file.write(to_json(result) + b"\n")
         except OSError as error:
@@ -104,27 +89,6 @@ class RunWriter(ExitStack):
                 f"can't write a result: {error.strerror or error}; {advice}"
             ) from None
         return result
-
-    def _save(self, result: Result, evidence: Evidence) -> str:
-        """Writes evidence into a folder named by a slug and a hash, as ids aren't file names."""
-        slug = re.sub(r"[^A-Za-z0-9]+", "_", result.id).strip("_")[-LONGEST_SLUG:]
-        relative = f"{FAILURES_FOLDER}/{slug}-{failure_digest(result)}"
-        folder = self.folder / relative
-        folder.mkdir(parents=True, exist_ok=True)  # A killed run may have begun it.
-        write_case(evidence.case, folder / "case.yaml")
-        for kind, tensors in (("expected", evidence.expected), ("actual", evidence.actual)):
-            for position, tensor in enumerate(tensors):
-                np.save(folder / f"{kind}_{position}.npy", tensor)
-        for position, limits in evidence.limits.items():
-            np.save(folder / f"limits_{position}.npy", np.stack(limits))
-        if result.log:
-            (folder / "log.txt").write_text(result.log, encoding="utf-8")
-        return relative
-
-
-def failure_digest(result: Result) -> str:
-    """Returns the hash that ends the names of a failure's folder and of its reduced case."""
-    return hashlib.sha256(to_json([result.id, result.target, result.mode])).hexdigest()[:10]
 
 
 def write_atomically(path: Path, parts: Iterable[bytes]) -> None:

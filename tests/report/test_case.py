@@ -82,7 +82,7 @@ def test_the_heat_map_shows_the_slice_that_the_url_names(visit, faulty):
 
 def test_the_heat_map_reads_out_what_the_folder_holds(visit, faulty):
     (failure,) = (each for each in faulty.failures() if each.id == "t/tail")
-    folder, index = faulty.evidence_folder(failure), (0, 2, 3, 17)
+    folder, index = faulty.folder / failure.evidence, (0, 2, 3, 17)
     expected, actual = (np.load(folder / f"{kind}_0.npy")[index] for kind in ("expected", "actual"))
     page = visit(faulty.report, case("tail", slice="*,y,x,17"))
     page.locator("canvas").hover(position={"x": 3, "y": 3})

@@ -46,7 +46,12 @@ def run_failures_again(folder, *options):
 def test_every_stored_field_reads_back(folder):
     run = api.open_run(folder)
     for stored, result in zip(results_in(folder), run.results(), strict=True):
-        assert stored.items() <= to_jsonable_python(result).items()
+        opened = to_jsonable_python(result)
+        for fields, difference in zip(opened["differences"], result.differences, strict=True):
+            named = to_jsonable_python([each._asdict() for each in difference.elements])
+            worst = difference.worst and to_jsonable_python(difference.worst._asdict())
+            fields |= {"worst": worst, "elements": named}  # They were stored with their keys.
+        assert stored.items() <= opened.items()
     header = json.loads((folder / "run.json").read_bytes())
     for target in header["targets"]:
         if target["kind"] == "litert":  # It was stored with feature levels, which it doesn't have.

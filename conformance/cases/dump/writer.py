@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -36,17 +35,25 @@ def write_readable(cases: Iterable[Case], path: Path) -> None:
 
 
 def write_case(case: Case, path: Path) -> None:
-    """Writes one case in the exact form, with its long tensors in .npy files beside it.
+    """Writes one case in the exact form, with its long tensors in .npy files beside it."""
+    text, tensors = exact_form(case)
+    for file, values in tensors.items():
+        np.save(path.with_name(file), values)
+    path.write_text(text, encoding="utf-8")
+
+
+def exact_form(case: Case) -> tuple[str, dict[str, Array]]:
+    """Returns a case file's text, and the long tensors that it names, by their files' names.
 
     A run calls this for every failure, so it infers nothing and doesn't load the case back.
     """
-    numbers = count(1)
+    tensors: dict[str, Array] = {}
 
-    def save(_name: str, values: Array) -> Keys:
-        np.save(path.with_name(file := f"tensor_{next(numbers)}.npy"), values)
+    def in_file(_name: str, values: Array) -> Keys:
+        tensors[file := f"tensor_{len(tensors) + 1}.npy"] = values
         return {"file": file}
 
-    path.write_text(_case_text(case, case.name, Detail.EXACT, save), encoding="utf-8")
+    return _case_text(case, case.name, Detail.EXACT, in_file), tensors
 
 
 def readable_text(case: Case) -> str:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from conformance import limits, resources
+from conformance.archive import ARCHIVE_FOLDER, Archive
 from conformance.cases.case import Case, Location
 from conformance.cases.errors import CaseError, ErrorCollector, Mistake
 from conformance.cases.load.builder import CaseBuilder
@@ -44,12 +45,13 @@ def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
     files: dict[str, CaseFile] = {}
     for path in [*map(Path, paths)] or [resources.SUITES]:
         if path.is_dir():
-            found = [
-                CaseFile(file, _valid_utf8(file.relative_to(path).with_suffix("").as_posix()))
-                for file in _files_below(path)
-            ]
+            found = list(_files_below(path))
         elif path.exists():
             found = [CaseFile(path, _valid_utf8(path.stem))]
+        elif path.name in (archive := Archive(path.parent)):
+            found = list(_files_below(archive.unpack_until_exit(path.name)))
+        elif path.parent.name in (archive := Archive(path.parent.parent)):
+            found = find_case_files([archive.unpack_until_exit(path.parent.name) / path.name])
         else:
             raise UsageError(f"{path}: no such file or folder")
         if not found:
@@ -72,15 +74,20 @@ def _valid_utf8(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
+def _files_below(folder: Path, prefix: str = "") -> Iterator[CaseFile]:
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
         if path.name.startswith("."):
             continue
         if path.is_dir():
             if not path.is_symlink() and not is_run_folder(path):
-                yield from _files_below(path)
+                yield from _files_below(path, f"{prefix}{path.name}/")
         elif path.suffix.lower() in SUFFIXES:
-            yield path
+            yield CaseFile(path, _valid_utf8(prefix + path.stem))
+    if folder.name == ARCHIVE_FOLDER:  # A run's later failures are here.
+        archive = Archive(folder.parent)
+        for name in archive.names():
+            if not (folder.parent / name).exists():
+                yield from _files_below(archive.unpack_until_exit(name), f"{prefix}{name}/")
 
 
 def load_cases(
