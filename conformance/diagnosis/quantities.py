@@ -257,6 +257,14 @@ def relations(
     return (each for each in found if each.value == each.value)
 
 
+def between_parameters(own: Mapping[str, Quantity], names: Sequence[str]) -> Quantities:
+    """Compares the parameters that a driver may mix up: those whose names share a word."""
+    known = _Numbers(own)
+    for left, right in combinations(names, 2):
+        if not set(left.split("_")).isdisjoint(right.split("_")):
+            yield from _compared(known, left, right, USUAL)
+
+
 def _ratio(a: float, b: float) -> float:
     return a / b if b else math.nan
 

@@ -8,8 +8,9 @@ from conformance.diagnosis.condition import Condition, Term
 from conformance.ops import OPERATIONS, Op
 from conformance.ops.framework.params import Param
 
-FEWEST_FAMILIES = 4
-"""A fault that shows in this many families, and in most operations tried, is of any operation."""
+FEWEST_FAMILIES, MANY_FAMILIES = 4, 8
+"""A fault is of any operation if it shows in this few families and nearly all that were tried, or
+in this many and most. The others may have had no case that could show it."""
 
 
 @cache
@@ -41,12 +42,17 @@ def may_share(op: str, condition: Condition) -> bool:
     """Whether it means anything that an operation fails under another's condition.
 
     Operations that are each always wrong, or wrong in one type, agree by chance, unless they are
-    so alike that they take the same operands.
+    so alike that they take the same operands. So does one that has no place for an operand that the
+    condition names.
     """
+    named = (t.quantity.split()[0] for t in condition.terms if t.quantity.endswith(" is given"))
+    if not all(hasattr(OPERATIONS.get(op), slot) for slot in named):
+        return False
     return bool(condition.clause) or any(_bases(op) & _bases(other) for other in condition.ops)
 
 
 def is_general(failing: Collection[str], passing: Collection[str]) -> bool:
     """Whether a fault is of any operation, given those that did and didn't fail under its terms."""
     failed, passed = set(map(family, failing)), set(map(family, passing))
-    return len(failed) >= max(FEWEST_FAMILIES, 3 * len(passed - failed))
+    spared = len(passed - failed)
+    return len(failed) >= min(max(FEWEST_FAMILIES, 3 * spared), max(MANY_FAMILIES, spared))

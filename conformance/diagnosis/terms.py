@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.diagnosis.condition import PREFIXES, Term, Test, negation, options_in, passes
 from conformance.diagnosis.quantities import MODE, PLAIN, TYPE_FAMILIES, Quantity
+from conformance.diagnosis.siblings import family
 from conformance.model import Array
 
 Terms: TypeAlias = Iterator[tuple[float, Term, Array]]
@@ -25,6 +26,8 @@ ABSENCE_BITS = 4
 TIGHT_BITS = 4
 """A threshold that isn't round costs this much, as it more often marks where errors get large."""
 MOST_TYPES = 3
+MOST_FAMILIES_OF_WRITERS = 2
+"""A longer list of the operations that a faulty one follows only lists those that were tried."""
 LOWEST_THRESHOLDS = 3
 SMALL = 16
 
@@ -88,6 +91,8 @@ def _of_choice(value: str, column: Column, fails: Array, passed: Array) -> Terms
         chosen = list(dict.fromkeys([own, *ranked]))
         for count in range(1, len(chosen[: MOST_TYPES if name == "type" else None]) + 1):
             options = tuple(sorted(chosen[:count]))
+            if name == "follows" and len(set(map(family, options))) > MOST_FAMILIES_OF_WRITERS:
+                break
             extra = bits_per_option * (count - 1) + ABSENCE_BITS * ("none" in options)
             extra += TWO_MODES_BITS * (name == MODE and count > 1)
             holds = np.any([rows[each] for each in options], axis=0)

@@ -8,6 +8,7 @@ from conformance.diagnosis import quantities
 from conformance.diagnosis.quantities import MODE, PLAIN, Quantity
 from conformance.model import OperandType
 from conformance.ops import OPERATIONS
+from conformance.ops.framework.params import Param
 from conformance.ops.framework.slots import TensorSlot
 from conformance.results.features import DETAILED_INPUTS
 from conformance.results.records import Feature
@@ -50,7 +51,9 @@ class Use:
         output = kind.output_slots[0].name if kind.output_slots else ""
         size = ELEMENT_BYTES.get(str(self.features.get("type")), 1)
         related = quantities.relations(self._own, inputs, output, size, broadcasts=kind.elementwise)
-        return self._own | {each.name: each for each in related}
+        parameters = [each.name for each in kind.input_slots if isinstance(each, Param)]
+        compared = quantities.between_parameters(self._own, parameters)
+        return self._own | {each.name: each for each in (*related, *compared)}
 
 
 def uses_in(features: Mapping[str, Feature], ops: Sequence[str], mode: str) -> list[Use]:

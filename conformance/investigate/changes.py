@@ -125,6 +125,9 @@ class Changes:
         for operation in self._operations:
             if len(set(reading := operation.inputs[:2])) < len(reading):
                 yield Change("a tensor read twice", "two tensors", partial(_split, operation, base))
+            elif OPERATIONS[operation.name].elementwise and len(reading) > 1:
+                make = partial(_joined, operation, base)
+                yield Change("a tensor read twice", "one tensor in place of two", make)
 
     def _of_types(self) -> Iterator[Change]:
         def retyped(name: str) -> Case:
@@ -382,3 +385,11 @@ def _split(operation: Operation, base: Candidate) -> Candidate:
         operands=(*graph.operands, graph.operands[first]),
         operations=tuple(changed if each is operation else each for each in graph.operations),
     )
+
+
+def _joined(operation: Operation, base: Candidate) -> Candidate:
+    """Gives an operation its first input as its second too."""
+    first, _, *rest = operation.inputs
+    changed = operation._replace(inputs=(first, first, *rest))
+    operations = (changed if each is operation else each for each in base.graph.operations)
+    return base.with_graph(operations=tuple(operations))

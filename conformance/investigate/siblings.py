@@ -1,7 +1,8 @@
 """Tries a confirmed condition on other operations, and adds those whose experiments agree.
 
 An operation *agrees* if its cases fail under the terms about as often as those of the operation
-that was studied, and none fails outside them.
+that was studied, and none fails outside them. Where there are no terms, it must also fail on the
+very case that showed the fault.
 """
 
 from collections import Counter
@@ -84,17 +85,19 @@ class Siblings:
     def _is_likely(self, op: str) -> bool:
         """Whether an operation is a suspect, or is close to one that agrees.
 
-        A large group of relatives, such as all unary operations, counts only once the fault has
-        been seen in two families.
+        A large group of relatives, such as all unary operations, counts only if there are terms to
+        share and a failure is cheap, or once the fault has been seen in two families.
         """
         condition = replace(self._condition, ops=tuple(self._agreeing))
         families = set(map(family, self._agreeing))
         relatives = [o for o in OPERATIONS if any(are_related(o, each) for each in self._agreeing)]
+        is_cheap = bool(condition.clause) and not self._evidence.kind.is_fatal
+        any_relative = is_cheap or len(families) > 1 or len(relatives) <= MOST_RELATIVES
         return siblings.may_share(op, condition) and (
             family(op) in families
             or op in self._suspects
             or any(siblings.is_about_parameter(term, op) for term in condition.terms)
-            or (op in relatives and (len(families) > 1 or len(relatives) <= MOST_RELATIVES))
+            or (op in relatives and any_relative)
         )
 
     def _try(self, ops: Sequence[str]) -> None:
@@ -102,23 +105,39 @@ class Siblings:
         evidence = self._evidence
         ops = [op for op in ops if op not in self._tried]
         self._tried.update(ops)
+        if self._condition.clause:
+            ops = [op for op in ops if siblings.may_share(op, self._condition)]
         tries = 1 if evidence.kind.is_fatal else FIRST_TRIES
         evidence.run([trial for op in ops for trial in self._inside(op, tries)])
-        if evidence.kind.may_hide:
-            again = [op for op in ops if self._is_in_doubt(op)]
-            evidence.run([trial for op in again for trial in self._inside(op, LATER_TRIES)])
+        tries = 1 if evidence.kind.is_fatal else LATER_TRIES
+        for is_last in (False, True):
+            again = [op for op in ops if self._is_in_doubt(op, is_last=is_last)]
+            evidence.run([trial for op in again for trial in self._inside(op, tries)])
         evidence.run([trial for op in ops for trial in self._near_misses(op)])
         for op in ops:
             self._decide(op)
 
-    def _is_in_doubt(self, op: str) -> bool:
-        """Whether a likely operation hasn't failed yet, or one has but too seldom to agree."""
-        return not self._fails_alike(op) if self._failing(op) else self._is_likely(op)
+    def _is_in_doubt(self, op: str, *, is_last: bool) -> bool:
+        """Whether it has failed too seldom to agree, or is likely and hasn't had its chance."""
+        may_hide = self._evidence.kind.may_hide
+        failed, tried = self._tally(op)
+        if failed:
+            return may_hide and not self._fails_alike(op)
+        return self._is_likely(op) and not is_last and (may_hide or not tried)
+
+    def _is_explained(self, uses: Sequence[Use], op: str) -> bool:
+        """Whether another operation of a case is known to fail under the terms, and meets them."""
+        return replace(self._condition, ops=tuple(self._agreeing - {op})).holds(uses)
+
+    def _tally(self, op: str) -> tuple[int, int]:
+        """Counts an operation's own failures under the terms, and its trials."""
+        own = self._on(op)
+        return self._evidence.tally(lambda u: own.holds(u) and not self._is_explained(u, op), 1)
 
     def _fails_alike(self, op: str) -> bool:
         """Whether an operation fails under the terms about as often as those that are known to."""
-        evidence, own = self._evidence, self._on(op)
-        failed, tried = evidence.tally(lambda u: own.holds(u) and not self._condition.holds(u), 1)
+        evidence = self._evidence
+        failed, tried = self._tally(op)
         if failed < 1 + evidence.kind.may_hide:  # Once may be for a fault of its own.
             return False
         if not evidence.is_statistical:
@@ -129,12 +148,25 @@ class Siblings:
         return failed * known_tried >= share * known_failed * tried
 
     def _decide(self, op: str) -> None:
-        own, tally = self._on(op), self._evidence.tally
-        outside, _ = tally(lambda u: bool(own.missed(u)) and not self._condition.holds(u), 1)
-        if self._fails_alike(op) and not outside:
+        own, on_any = self._on(op), replace(self._condition, ops=())
+
+        def is_outside(uses: Sequence[Use]) -> bool:
+            """In a graph, a failure may be of any other operation that meets the terms."""
+            return bool(own.missed(uses)) and not on_any.holds(uses)
+
+        (failed, tried), (outside, _) = self._tally(op), self._evidence.tally(is_outside, 1)
+        if self._fails_alike(op) and not outside and not self._passes_the_seed(op):
             self._agreeing.add(op)
-        elif tally(own.holds, 1)[1]:
+        elif tried and (outside or not failed or not self._condition.clause):
             self._passing.add(op)
+
+    def _passes_the_seed(self, op: str) -> bool:
+        """Whether, with no terms to share, an operation is right on the reduced case."""
+        search, evidence = self._search, self._evidence
+        if self._condition.clause or evidence.is_statistical or evidence.kind.is_fatal:
+            return False
+        swapped = self._maker.as_operation(search.seed, search.use.op, op)
+        return any(each.passed for each in evidence.run(trial for _, trial in swapped))
 
     def _on(self, op: str) -> Condition:
         return replace(self._condition, ops=(op,))
@@ -142,7 +174,7 @@ class Siblings:
     def _failing(self, op: str) -> list[Trial]:
         """Returns the trials that failed under the terms, and that only this operation explains."""
         found = self._search.picker.failing(self._on(op))
-        return [each for each in found if not self._condition.holds(each.uses)]
+        return [each for each in found if not self._is_explained(each.uses, op)]
 
     def _inside(self, op: str, number: int) -> list[Trial]:
         """Returns failing cases with this operation put in, and fresh ones that meet the terms."""
@@ -151,7 +183,7 @@ class Siblings:
             return found
         is_likely = op in STRANGERS or self._is_likely(op)
         drawn = self._maker.draw(op, seed, DRAWN * (1 + seed.is_graph) if is_likely else DRAWN // 4)
-        drawn = self._drawn[op] = [each for each in drawn if not self._condition.holds(each.uses)]
+        drawn = self._drawn[op] = [each for each in drawn if not self._is_explained(each.uses, op)]
         if not self._has_quantities([use for each in drawn for use in each.uses if use.op == op]):
             return found
         attempts = number + 2 if is_likely and not seed.is_graph else 1
@@ -171,12 +203,8 @@ class Siblings:
         for term in self._condition.terms:
             name = term.quantity
             is_stored_flag = term.test is Test.IS and name in self._search.use.features
-            if name.endswith(" is given"):
-                has = all(hasattr(OPERATIONS[use.op], name.split()[0]) for use in uses)
-            else:
-                is_implied = is_stored_flag or term.test is Test.IS_NOT
-                has = is_implied or any(use.value(name) is not None for use in uses)
-            if not has:
+            is_implied = is_stored_flag or term.test is Test.IS_NOT
+            if not is_implied and all(use.value(name) is None for use in uses):
                 return False
         return True
 

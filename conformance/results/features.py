@@ -126,11 +126,10 @@ def _operation(op: Op) -> Features:
 
 def _all_inputs(op: Op) -> Iterator[tuple[str, Feature]]:
     """Yields the features that any of the inputs may give an operation."""
-    operands = [tensor.operand for tensor in op.input_tensors]
     yield "the weights are dynamic-range", op.is_dynamic_range
-    yield "a constant is in shared memory", any(o.storage is Storage.SHARED for o in operands)
     slots = (slot for slot in op.input_slots if isinstance(slot, TensorSlot))
     tensors = [tensor for slot in slots for tensor in op.operands.get(slot.name, ())]
+    yield "a constant is in shared memory", any(map(_is_shared, tensors))
     yield "a tensor is empty", any(0 in (each.known_shape or ()) for each in tensors)
     constants = (each.operand.value for each in tensors)
     yield "constant bytes", max((each.nbytes for each in constants if each is not None), default=0)
@@ -141,10 +140,16 @@ def _all_inputs(op: Op) -> Iterator[tuple[str, Feature]]:
     yield "an input is partly NaN or infinite", not all(np.isfinite(f).all() for f in floats)
 
 
+def _is_shared(tensor: Tensor) -> bool:
+    return tensor.operand.storage is Storage.SHARED
+
+
 def _parameter(op: Op, slot: Param[Any]) -> Iterator[tuple[str, Feature]]:
     name, tensors = slot.name, op.operands.get(slot.name, ())
     if not all(tensor.operand.is_constant for tensor in tensors):
         yield "a parameter is not constant", True
+    if any(map(_is_shared, tensors)):
+        yield "a parameter is in shared memory", True
     if slot.omittable and tensors and not tensors[0].omitted:
         yield f"{name} is given", True
     if not tensors and slot.default is None:
