@@ -32,6 +32,9 @@ def run(
         int | None, Option(metavar="N", help="Changes all random data.", show_default="0")
     ] = None,
     timeout: Annotated[float | None, options.TIMEOUT] = None,
+    time: Annotated[
+        int | None, Option(metavar="N", help="Warm each case up, and time N more executions.")
+    ] = None,
     minutes: Annotated[
         float | None, Option(metavar="M", help="Stop after this long, and report what was run.")
     ] = None,
@@ -73,7 +76,7 @@ def run(
     if shard is not None:
         given["shard"] = _shard(shard)
     if dry_run:
-        given |= {"devices": (), "accelerators": ()} | WITHOUT_LIBRARIES
+        given |= {"devices": (), "accelerators": (), "time": None} | WITHOUT_LIBRARIES
     if resume and (only_failed or (out and out.resolve() != resume.resolve())):
         raise UsageError("--resume goes on in the run's own folder, without --out or --only-failed")
     earlier = open_run(folder) if (folder := resume or only_failed) else None

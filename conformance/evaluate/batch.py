@@ -116,7 +116,7 @@ def _send(work: Work, target: Target, settings: Settings) -> Iterator[Execution]
     identity = target.identity
     unsent = [verdict.judge_unsent(p.case, p.reference, identity, mode) for p, mode in work]
     jobs = [
-        prepared.job(mode, settings.preference)
+        prepared.job(mode, settings.preference, settings.timed)
         for (prepared, mode), result in zip(work, unsent, strict=True)
         if not result
     ]

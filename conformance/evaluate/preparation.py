@@ -26,6 +26,8 @@ class Settings(NamedTuple):
     timeout: float = DEFAULT_TIMEOUT
     preference: Preference | None = None
     tolerance: Literal["bounds", "cts"] | None = None
+    timed: int = 0
+    """The number of timed executions of each valid case."""
 
     def with_tolerance(self, case: Case) -> Case:
         return replace(case, tolerance=self.tolerance) if self.tolerance else case
@@ -77,9 +79,10 @@ class PreparedCase(NamedTuple):
             rerun=Repeat(self.case.inputs, list(map(_repoisoned, buffers, outputs))),
         )
 
-    def job(self, mode: Mode, preference: Preference | None = None) -> Job:
+    def job(self, mode: Mode, preference: Preference | None = None, timed: int = 0) -> Job:
         repeats = tuple(filter(None, self.repeats(mode)))
-        return replace(self.in_mode(mode).job(), mode=mode, repeats=repeats, preference=preference)
+        job = replace(self.in_mode(mode).job(), mode=mode, repeats=repeats, preference=preference)
+        return replace(job, timed=timed) if timed and not self.case.expect_error else job
 
     def _undersized(self, buffers: Sequence[OutputBuffer]) -> Repeat | None:
         """Returns a repeat in which one output has room for one element too few."""

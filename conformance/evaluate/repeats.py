@@ -16,7 +16,14 @@ from conformance.model import Array, format_shape, shapes_agree
 from conformance.ops.framework.nondeterminism import Samples, Unspecified
 from conformance.results import Symptom
 from conformance.runtimes.base import ErrorKind, Runtime
-from conformance.targets.protocol import Outcome, OutputBuffer, Repeat, RepeatOutcome, Status
+from conformance.targets.protocol import (
+    WHILE_TIMED,
+    Outcome,
+    OutputBuffer,
+    Repeat,
+    RepeatOutcome,
+    Status,
+)
 
 
 class RepeatFailure(NamedTuple):
@@ -34,6 +41,7 @@ class RepeatChecker:
     def __init__(self, prepared: PreparedCase, mode: Mode, outcome: Outcome) -> None:
         self._prepared, self._expected, self._outputs = prepared, prepared.expected, outcome.outputs
         self._asked = prepared.repeats(mode)
+        self._timed = RepeatOutcome(error=outcome.timed_error)
         given = iter(outcome.repeats)
         self._other, self._undersized, self._rerun = (each and next(given) for each in self._asked)
 
@@ -55,6 +63,9 @@ class RepeatChecker:
             yield on_other
         if self._undersized and not first.fails:
             yield from self._wrong_when_undersized(self._undersized, runtime)
+        if self._timed.error and not (first.fails or _is_shortage(self._timed)):
+            message = f"the same inputs worked once, and then gave {self._timed.error}"
+            yield self._failure(Verdict.UNSTABLE, f"{message}, {WHILE_TIMED}")
 
     def is_doubtful_on_other_inputs(self) -> bool:
         """Whether the other inputs gave an error, a stale answer or one beyond CTS's tolerance."""

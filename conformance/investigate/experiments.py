@@ -95,7 +95,7 @@ class Experiments:
 
     def __init__(self, target: Target, settings: Settings, deadline: float) -> None:
         self.target, self.deadline = target, deadline
-        self.settings = settings._replace(tolerance=None)
+        self.settings = settings._replace(tolerance=None, timed=0)
         self._slowest, self._lost = 0.0, 0
         self._start_seconds: list[float] = []
         self._case_seconds: list[float] = []

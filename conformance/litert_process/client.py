@@ -83,6 +83,15 @@ class LiteRtProcess:
     def run(self, inputs: Sequence[Array], timeout: float) -> list[Array]:
         return list(self._call(("run", [np.asarray(x, order="C") for x in inputs]), timeout))
 
+    def time(self, inputs: Sequence[Array], count: int, timeout: float) -> list[float]:
+        """Executes so many times, and returns the milliseconds of each. Each has `timeout`."""
+        times: list[float] = []
+        if count:
+            self._call(("hold", [np.asarray(x, order="C") for x in inputs]), timeout)
+        while len(times) < count:
+            times += self._call(("time", count - len(times)), timeout)
+        return times
+
     def stop(self) -> None:
         if process := self._process:
             self._process = None

@@ -10,17 +10,46 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from numpy.typing import NDArray
 
-Run = Callable[[Sequence[NDArray[Any]]], list[NDArray[Any]]]
+Tensors = Sequence[NDArray[Any]]
 XNNPACK = OpResolverType.BUILTIN
+REPLY_SECONDS = 0.02
+"""Timed executions are reported this often, so that each has the client's whole time limit."""
 
 
-def on_cpu(resolver: Any, content: bytes) -> Run:
+class Loaded(NamedTuple):
+    """Loaded is a model that is ready to execute. `execute` returns once the answer is there."""
+
+    write: Callable[[Tensors], None]
+    execute: Callable[[], object]
+    read: Callable[[], Tensors]
+
+
+class Stopwatch:
+    """A Stopwatch leaves out the time in which this process was ready to run but had no core."""
+
+    def __init__(self) -> None:
+        self._waited, self._started = self._waiting(), time.perf_counter_ns()
+
+    def milliseconds(self) -> float:
+        elapsed, wait = time.perf_counter_ns() - self._started, self._waiting() - self._waited
+        return (elapsed - wait if wait < elapsed else elapsed) / 1e6
+
+    @staticmethod
+    def _waiting() -> int:
+        try:
+            return int(Path("/proc/self/schedstat").read_bytes().split()[1])
+        except OSError:  # Only Linux tells.
+            return 0
+
+
+def on_cpu(resolver: Any, content: bytes) -> Loaded:
     interpreter = Interpreter(
         model_content=content, num_threads=1, experimental_op_resolver_type=resolver
     )
@@ -35,13 +64,11 @@ def on_cpu(resolver: Any, content: bytes) -> Run:
             return np.empty(output["shape"], output["dtype"])
         return interpreter.get_tensor(output["index"])
 
-    def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+    def write(values: Tensors) -> None:
         for index, value in zip(inputs, values, strict=True):
             interpreter.set_tensor(index, value)
-        interpreter.invoke()
-        return list(map(read, interpreter.get_output_details()))
 
-    return run
+    return Loaded(write, interpreter.invoke, lambda: [*map(read, interpreter.get_output_details())])
 
 
 Prepare = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_void_p), ctypes.c_void_p)
@@ -88,7 +115,7 @@ def gpu_environment() -> Any:
     return Environment.create(runtime_path=ai_edge_litert.__path__[0])
 
 
-def on_gpu(content: bytes, *, in_float32: bool) -> Run:
+def on_gpu(content: bytes, *, in_float32: bool) -> Loaded:
     from ai_edge_litert.compiled_model import CompiledModel
     from ai_edge_litert.hardware_accelerator import HardwareAccelerator
     from ai_edge_litert.options import GpuOptions, Options
@@ -104,16 +131,19 @@ def on_gpu(content: bytes, *, in_float32: bool) -> Run:
         dtype, shape = np.dtype(details["dtype"]), details["shape"]
         return buffer.read(math.prod(shape) * dtype.itemsize, np.int8).view(dtype).reshape(shape)
 
-    def run(values: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+    def write(values: Tensors) -> None:
         for buffer, value in zip(inputs, values, strict=True):
             buffer.write(value.reshape(-1).view(np.int8))  # It takes few types, such as no int16.
+
+    def execute() -> None:
         model.run_by_index(0, inputs, outputs)
-        return list(map(read, outputs))
+        answer[:] = map(read, outputs)  # Only reading waits for the GPU.
 
-    return run
+    answer: list[NDArray[Any]] = []
+    return Loaded(write, execute, answer.copy)
 
 
-BACK_ENDS: dict[str, Callable[[bytes], Run]] = {
+BACK_ENDS: dict[str, Callable[[bytes], Loaded]] = {
     "reference": partial(on_cpu, OpResolverType.BUILTIN_REF),
     "optimized": partial(on_cpu, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES),
     "xnnpack": partial(on_cpu, XNNPACK),
@@ -123,9 +153,7 @@ BACK_ENDS: dict[str, Callable[[bytes], Run]] = {
 
 
 class Session:
-    """A Session holds the current model. Each request names one of its methods, or `run`."""
-
-    run: Run
+    """A Session holds the current model. Each request names one of its methods."""
 
     def ping(self) -> None:
         pass
@@ -133,7 +161,27 @@ class Session:
     def load(self, back_end: str, content: bytes) -> None:
         vars(self).clear()  # This frees the last model before the next is built.
         self.content = content  # LiteRT doesn't copy it.
-        self.run = BACK_ENDS[back_end](content)
+        self.model = BACK_ENDS[back_end](content)
+
+    def run(self, values: Tensors) -> Tensors:
+        self.model.write(values)
+        self.model.execute()
+        return self.model.read()
+
+    def hold(self, values: Tensors) -> None:
+        """Keeps the inputs for `time`."""
+        self.values = values
+
+    def time(self, most: int) -> list[float]:
+        """Executes once or more, and returns the milliseconds of each execution."""
+        times: list[float] = []
+        reply_at = time.monotonic() + REPLY_SECONDS
+        while not times or (len(times) < most and time.monotonic() < reply_at):
+            self.model.write(self.values)
+            watch = Stopwatch()
+            self.model.execute()
+            times.append(watch.milliseconds())
+        return times
 
     def left_by_xnnpack(self, content: bytes, shapes: Sequence[Sequence[int]]) -> list[int]:
         vars(self).clear()
@@ -152,12 +200,12 @@ def serve() -> None:
     session = Session()
     while True:
         method, *arguments = pickle.load(sys.stdin.buffer)
-        refusal, answer, start = "", None, time.perf_counter()
+        refusal, answer, watch = "", None, Stopwatch()
         try:
             answer = getattr(session, method)(*arguments)
         except Exception as error:
             refusal = str(error) or type(error).__name__
-        pickle.dump((refusal, answer, (time.perf_counter() - start) * 1000), replies)
+        pickle.dump((refusal, answer, watch.milliseconds()), replies)
         replies.flush()
 
 

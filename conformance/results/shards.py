@@ -37,7 +37,9 @@ def group_shards(runs: Sequence[Run]) -> list[list[Run]]:
 def _run_key(run: Run) -> Hashable:
     """Returns what the shards of one run share. They may come from several phones of one build."""
     header = run.header
-    options = [header.options.get(key) for key in ("label", "modes", "preference", "tolerance")]
+    options = [
+        header.options.get(key) for key in ("label", "modes", "preference", "tolerance", "time")
+    ]
     count = run.shard and run.shard[1]
     cases = header.ids_digest, header.digest, header.seed
     builds = (replace(target, name="", device="") for target in header.targets)

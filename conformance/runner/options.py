@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 ON_HOST = ("simulated", "litert")
 """The kinds of `--device` that need no shim."""
 LEAST_EXPLAIN_SECONDS = 120
+MOST_TIMED = 100_000
 _PATH_OPTIONS = ("paths", "baseline", "only_failed", "litert", "delegates")
 WITHOUT_LIBRARIES = {"nnapi_library": None, "litert": (), "delegates": (), "delegate_options": ()}
 """These options, here with their defaults, apply only to a phone or to `local`."""
@@ -44,6 +45,7 @@ class RunOptions:
     tolerance: Literal["bounds", "cts"] | None = None
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT
+    time: int | None = None
     minutes: float | None = None
     explain: bool = True
     explain_minutes: float | None = None
@@ -61,6 +63,8 @@ class RunOptions:
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= 10**6:
             raise UsageError("--timeout must be above 0, and at most 1,000,000 seconds")
+        if self.time is not None and not 1 <= self.time <= MOST_TIMED:
+            raise UsageError(f"--time takes a number of executions from 1 to {MOST_TIMED:,}")
         if self.minutes is not None and not self.minutes > 0:
             raise UsageError("--minutes must be above 0")
         if self.explain_minutes is not None and not 0 <= self.explain_minutes < math.inf:
@@ -101,7 +105,7 @@ class RunOptions:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.timeout, self.preference, self.tolerance)
+        return Settings(self.timeout, self.preference, self.tolerance, self.time or 0)
 
     def explain_seconds(self, case_seconds: float, seconds_left: float = math.inf) -> float:
         """Returns the time for experiments, given what the cases took and what the run has left."""
@@ -154,6 +158,8 @@ def _check_libraries(options: RunOptions) -> None:
     kinds = [each.partition(":")[0].lower() for each in options.devices]
     if not kinds and (options.accelerators or options.nnapi_library):
         raise UsageError("--accelerator and --nnapi-library need a --device")
+    if not kinds and options.time:
+        raise UsageError("--time needs a --device, as the reference isn't timed")
     if (options.delegates or options.delegate_options) and not options.litert:
         raise UsageError("--delegate and --delegate-option need LiteRT itself; add --litert PATH")
     if all(kind in ON_HOST for kind in kinds):

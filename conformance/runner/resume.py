@@ -16,6 +16,7 @@ _DECISIVE_OPTIONS = {
     "modes": "--mode",
     "preference": "--preference",
     "tolerance": "--tolerance",
+    "time": "--time",
     "shard": "--shard",
     "nnapi_library": "--nnapi-library",
     "delegate_options": "--delegate-option",

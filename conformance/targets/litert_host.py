@@ -27,6 +27,7 @@ from conformance.runtimes.litert import LITERT
 from conformance.targets import litert_refusals as refusals
 from conformance.targets.litert_jobs import file_job
 from conformance.targets.protocol import (
+    WHILE_TIMED,
     Identity,
     Job,
     Kind,
@@ -74,6 +75,10 @@ def _smallest_job() -> Job:
     return Job(Model(graph), [np.ones((1, 1, 1, 4), np.float32)], ())
 
 
+def _status_of(death: ProcessDiedError) -> Status:
+    return Status.TIMED_OUT if isinstance(death, ProcessHungError) else Status.CRASHED
+
+
 class LiteRtTarget(Target):
     """Runs jobs on one of LiteRT's back ends. They are valid, and in the mode `sync`."""
 
@@ -99,9 +104,9 @@ class LiteRtTarget(Target):
         in_float16 = self._back_end == "gpu" and job.model.relaxed
         back_end = "gpu-float16" if in_float16 else self._back_end
         has_run_others = self._worker.is_running
-        outcome = self._execute(file, back_end, inputs, timeout)
+        outcome = self._execute(file, back_end, inputs, timeout, job.extra_executions)
         if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
-            again = self._execute(file, back_end, inputs, timeout)
+            again = self._execute(file, back_end, inputs, timeout, job.extra_executions)
             outcome = replace(again, first_try=outcome.message)
         for operand, value in zip(job.model.main.output_operands, outcome.outputs, strict=False):
             if value.dtype != operand.type.dtype and not job.file:
@@ -121,7 +126,12 @@ class LiteRtTarget(Target):
             raise FormatError(textwrap.shorten(reason, LONGEST_REASON)) from None
 
     def _execute(
-        self, file: TfliteFile, back_end: str, inputs: Sequence[Sequence[Array]], timeout: float
+        self,
+        file: TfliteFile,
+        back_end: str,
+        inputs: Sequence[Sequence[Array]],
+        timeout: float,
+        extra_executions: int,
     ) -> Outcome:
         worker, stage = self._worker, Stage.COMPILE
         try:
@@ -131,8 +141,7 @@ class LiteRtTarget(Target):
             times = Times(compiling, worker.milliseconds)
             repeats = [self._repeat(file, back_end, each, timeout) for each in inputs[1:]]
         except ProcessDiedError as death:
-            status = Status.TIMED_OUT if isinstance(death, ProcessHungError) else Status.CRASHED
-            return Outcome(status, stage, message=str(death), log=worker.log)
+            return Outcome(_status_of(death), stage, message=str(death), log=worker.log)
         except RefusedError as refusal:
             message, log = refusals.reason(str(refusal), worker.log), worker.log
             if NO_SUCH_BUFFER in str(refusal):
@@ -143,9 +152,17 @@ class LiteRtTarget(Target):
             if self._had_claimed(file, stage, f"{refusal}\n{log}", timeout):
                 return Outcome(Status.FAILED, stage, error=FAILED, message=message, log=log)
             return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
-        return Outcome(
-            Status.COMPUTED, stage, outputs, log=worker.log, repeats=repeats, times=times
-        )
+        computed = Outcome(Status.COMPUTED, stage, outputs, repeats=repeats, times=times)
+        try:
+            timed = worker.time(inputs[0], extra_executions, timeout)
+        except ProcessDiedError as death:
+            message = f"{death}, {WHILE_TIMED}"
+            return Outcome(_status_of(death), stage, message=message, log=worker.log)
+        except RefusedError:
+            # Variables go on from one timed execution to the next, and may come to be invalid.
+            error = None if file.is_stateful else FAILED
+            return replace(computed, log=worker.log, timed_error=error)
+        return replace(computed, log=worker.log, times=times.with_timed(timed))
 
     def _had_claimed(self, file: TfliteFile, stage: Stage, error_text: str, timeout: float) -> bool:
         """Whether a refusal is the failure of a back end that had taken the model on.

@@ -4,16 +4,22 @@ A target is anything that runs models: one accelerator of a phone, a LiteRT back
 driver. It reports what happened, and never judges it.
 """
 
+import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from conformance.choices import Mode, Preference
 from conformance.model import LITERT_ONLY, Array, Model, Shape
 from conformance.runtimes.base import Error, Runtime, Stage
 from conformance.runtimes.litert import LITERT
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
+
+WARM_UPS = 3
+"""So many executions come before the timed ones, and their times are dropped."""
+WHILE_TIMED = "in the executions that --time adds"
+"""This ends the message of a failure that a run without timed executions may not show."""
 
 
 class OutputBuffer(NamedTuple):
@@ -48,6 +54,14 @@ class Job:
     preference: Preference | None = None
     file: bytes = b""
     """If set, LiteRT runs this .tflite file, and the model only declares its inputs and outputs."""
+    timed: int = 0
+    """After the repeats and a warm-up, so many more executions are timed, each with the whole time
+    limit. They have the first one's inputs, and their outputs aren't read."""
+
+    @property
+    def extra_executions(self) -> int:
+        """The number of executions that follow the repeats: the warm-up and the timed ones."""
+        return self.timed and WARM_UPS + self.timed
 
 
 class Status(Enum):
@@ -80,12 +94,25 @@ class RepeatOutcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Times:
-    """Times are the first execution's, in milliseconds. The driver itself reports the last two."""
+    """Times are in milliseconds. `execute` and the driver's own two are the first execution's."""
 
     compile: float | None = None
     execute: float | None = None
     in_driver: float | None = None
     on_hardware: float | None = None
+    median: float | None = None
+    """The median of the timed executions."""
+    spread: float | None = None
+    """The distance between their lower and upper quartiles, if there were several."""
+
+    def with_timed(self, extra_executions: Sequence[float]) -> Self:
+        """Returns these times with what the times of a job's extra executions come to."""
+        timed, spread = extra_executions[WARM_UPS:], None
+        if len(timed) > 1:
+            lower, _, upper = statistics.quantiles(timed, method="inclusive")
+            spread = round(upper - lower, 6)
+        median = round(statistics.median(timed), 6) if timed else None
+        return replace(self, median=median, spread=spread)
 
 
 @dataclass(frozen=True)
@@ -108,6 +135,8 @@ class Outcome:
     """Says how the job died among others, where this outcome is of a second try on its own."""
     times: Times | None = None
     crash: Crash | None = None
+    timed_error: Error | None = None
+    """The error that ended the extra executions of a COMPUTED job, which then has no median."""
 
 
 def in_role(role: str, name: str) -> str:

@@ -38,7 +38,7 @@ def samples():
     subgraph = Operand("body", OperandType.MODEL, (), subgraph=binary().model.main)
     per_channel = with_operand(binary(), 0, quantization=Quantization(channel_scales=(1, 2, 3)))
     return [
-        *(repeated(binary(), mode) for mode in Mode),
+        *(replace(repeated(binary(), mode), timed=1) for mode in Mode),
         *(with_constant_y(binary("ADD", large, large), storage=each) for each in Storage),
         replace(per_channel, inputs=[X, None], preference=Preference.LOW_POWER),
         repeated(with_operand(binary(), 0, shape=(0,)), Mode.POINTERS),
@@ -48,7 +48,7 @@ def samples():
 
 def litert_samples(api):
     """Returns a job of each kind. The stubs never read the file, so a short one will do."""
-    job = repeated(binary(), Mode.SYNC)
+    job = replace(repeated(binary(), Mode.SYNC), timed=1)
     for hardware, is_stateful in itertools.product(Hardware, (False, True)):
         exported = file_job(job)._replace(file=TfliteFile(b"not a model", is_stateful))
         setup = Setup(api, hardware, "lib", "OpenCL", "vendor", (("key", "value"), ("n", "1")))

@@ -1,6 +1,7 @@
 """Defines the target that runs jobs on a simulated driver."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,7 @@ from conformance.targets.protocol import (
     RepeatOutcome,
     Status,
     Target,
+    Times,
 )
 from conformance.targets.simulated.correct import CORRECT_DRIVERS, CorrectDriver
 from conformance.targets.simulated.faults import ALL_FAULTS, LITERT_FAULTS
@@ -81,6 +83,8 @@ class SimulatedTarget(Target):
                 is_exposed = outcome.status is Status.COMPUTED and fault.mode in (None, job.mode)
                 if is_exposed and fault.fires(job.model):
                     outcome = fault.effect(job, outcome)
+            if job.timed and outcome.status is Status.COMPUTED:
+                outcome = replace(outcome, times=self._times(job, timeout))
             yield outcome
 
     def run_one(self, job: Job, timeout: float, watch: Watcher | None = None) -> Outcome:
@@ -104,6 +108,13 @@ class SimulatedTarget(Target):
             return failure.outcome
         return Outcome(Status.COMPUTED, stage, outputs)
 
+    def _times(self, job: Job, timeout: float) -> Times:
+        """Times the simulation itself. Checking the model stands for compiling it."""
+        compiling = _milliseconds(lambda: check_model(job.model, for_nnapi=self._is_nnapi))
+        executions = range(job.extra_executions)
+        times = [_milliseconds(lambda: self.run_one(job, timeout)) for _ in executions]
+        return Times(compiling, times[0]).with_timed(times)
+
     def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> RepeatOutcome:
         outputs = first.outputs
         if repeat.inputs is not job.inputs:
@@ -123,6 +134,12 @@ class SimulatedTarget(Target):
 
     def _overlooks(self, slot: Slot[Any] | None) -> bool:
         return bool(slot and any(each.overlooks(slot) for each in self._validation_faults))
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    started = time.thread_time_ns()
+    work()
+    return (time.thread_time_ns() - started) / 1e6
 
 
 def _slot_at_fault(model: Model, error: InvalidModelError) -> Slot[Any] | None:

@@ -69,5 +69,6 @@ Job job_parse(Parser *parser) {
     job.runs = parse_array(parser, &job.run_count, sizeof(Run));
     for (uint32_t i = 0; i < job.run_count; i++) job.runs[i] = parse_run(parser, &job);
     parser_check(parser, job.run_count);
+    job.timed_count = parse_word(parser);
     return job;
 }

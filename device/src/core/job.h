@@ -50,6 +50,7 @@ typedef struct {
     Region *spares;  // These take the outputs of an extra execution, whose answer is not sent.
     uint32_t run_count;
     Run *runs;  // There is at least one.
+    uint32_t timed_count;  // So many more executions follow the runs, only to be timed.
 } Job;
 
 // Returns the part of an output's region that a run offers to the driver.

@@ -3,7 +3,7 @@
 #pragma once
 
 // Raise this and the host's PROTOCOL_VERSION together whenever a layout changes.
-enum { PROTOCOL_VERSION = 3 };
+enum { PROTOCOL_VERSION = 4 };
 
 #define GREETING "NNAPI-CONFORMANCE-SHIM\n"
 
@@ -25,6 +25,8 @@ typedef enum {
     RECORD_REPEAT,
     RECORD_GUARD_VIOLATION,
     RECORD_TIMES,
+    RECORD_TIMED,
+    RECORD_TIMED_ERROR,
 } RecordKind;
 
 typedef enum { STAGE_BUILD, STAGE_SUPPORT, STAGE_COMPILE, STAGE_EXECUTE } Stage;

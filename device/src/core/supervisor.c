@@ -49,7 +49,7 @@ static size_t receive(Worker *worker, void *buffer, size_t room) {
 }
 
 // Returns the size of the whole records at the start of `bytes`. It also resets the worker's time
-// limit where a job begins and where it ends.
+// limit where a job begins, where it ends, and with each report of timed executions.
 static size_t scan(Worker *worker, const uint8_t *bytes, size_t size, uint32_t job_milliseconds) {
     size_t whole = 0;
     for (RecordHeader header; size - whole >= sizeof header;) {
@@ -60,7 +60,8 @@ static size_t scan(Worker *worker, const uint8_t *bytes, size_t size, uint32_t j
         }
         size_t end = whole + sizeof header + header.size + sizeof(uint32_t);
         if (end > size) break;
-        if (header.kind == RECORD_STAGE && bytes[whole + sizeof header] == STAGE_BUILD) {
+        bool begins = header.kind == RECORD_STAGE && bytes[whole + sizeof header] == STAGE_BUILD;
+        if (begins || header.kind == RECORD_TIMED) {
             worker->milliseconds_left = job_milliseconds;
         } else if (header.kind == RECORD_DONE) {
             worker->milliseconds_left = SETUP_MS;

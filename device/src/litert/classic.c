@@ -121,12 +121,17 @@ static void copy_out(const TfTensor *tensor, Region region) {
     copy(region_start(region), region.size, tensor->data, tensor->size);
 }
 
-static Result execute(const Request *request, const Run *run) {
+static Result poison(const Request *request, const Run *run) {
     const Job *job = request->job;
     // An output outside the arena may hold an answer that was computed while compiling.
     for (uint32_t i = 0; i < job->output_count; i++) {
         if (output(i)->allocation == TF_IN_ARENA) copy_in(output(i), output_region(job, run, i));
     }
+    return OK;
+}
+
+static Result execute(const Request *request, const Run *run) {
+    const Job *job = request->job;
     for (uint32_t i = 0; i < job->input_count; i++) {
         if (input(i)->size != job->inputs[i].size) return OTHER_TENSORS;
         copy_in(input(i), job->inputs[i]);
@@ -158,7 +163,7 @@ static void release(const Request *request) {
 
 static Result run_job(Job *job, Parser *parser, const char *batch_path) {
     (void)batch_path;
-    static const Api api = {start, compile, execute, shape_of, release};
+    static const Api api = {start, compile, poison, execute, shape_of, release};
     return run_stages(&api, job, parser);
 }
 

@@ -140,13 +140,18 @@ static Result compile(const Request *request) {
     return result;
 }
 
+static Result poison(const Request *request, const Run *run) {
+    const Job *job = request->job;
+    for (uint32_t i = 0; i < job->output_count; i++) {
+        TRY(buffer_write(&buffers[job->input_count + i], output_region(job, run, i)));
+    }
+    return OK;
+}
+
 static Result execute(const Request *request, const Run *run) {
     const Job *job = request->job;
     uint32_t inputs = job->input_count, outputs = job->output_count;
     for (uint32_t i = 0; i < inputs; i++) TRY(buffer_write(&buffers[i], job->inputs[i]));
-    for (uint32_t i = 0; i < outputs; i++) {
-        TRY(buffer_write(&buffers[inputs + i], output_region(job, run, i)));
-    }
     TRY(CALL(RunCompiledModel, compiled, 0, inputs, handles, outputs, handles + inputs));
     for (uint32_t i = 0; i < outputs; i++) {
         TRY(buffer_read(&buffers[inputs + i], output_region(job, run, i)));
@@ -175,7 +180,7 @@ static void release(const Request *request) {
 
 static Result run_job(Job *job, Parser *parser, const char *batch_path) {
     (void)batch_path;
-    static const Api api = {start, compile, execute, shape_of, release};
+    static const Api api = {start, compile, poison, execute, shape_of, release};
     return run_stages(&api, job, parser);
 }
 

@@ -1,10 +1,10 @@
 #include "stages.h"
 
-#include "core/clock.h"
 #include "core/guards.h"
 #include "core/log.h"
 #include "core/outputs.h"
 #include "core/record.h"
+#include "core/timing.h"
 
 enum { ALIGNMENT = 64 };  // LiteRT demands this of a tensor's memory.
 
@@ -36,13 +36,11 @@ static void send_outputs(const Api *api, const Job *job, const Run *run) {
 static Result run_first(const Api *api, const Request *request, uint64_t compiling) {
     const Job *job = request->job;
     guards_lay(job, 0);
-    uint64_t start = now();
-    Result result = api->execute(request, job->runs);
+    Result result = api->poison(request, job->runs);
+    Stopwatch watch = stopwatch_start();
+    if (result.status == STATUS_OK) result = api->execute(request, job->runs);
     if (result.status == STATUS_OK) {
-        uint64_t times[] = {compiling, now() - start, UINT64_MAX, UINT64_MAX};
-        record_begin(RECORD_TIMES);
-        record_bytes(times, sizeof times);
-        record_send();
+        send_times(compiling, stopwatch_read(watch), UNKNOWN_TIME, UNKNOWN_TIME);
         send_outputs(api, job, job->runs);
     }
     guards_check(job, 0);
@@ -57,7 +55,8 @@ static Result run_repeat(const Api *api, const Request *request, uint32_t index)
         TRY(api->compile(request));
     }
     guards_lay(job, index);
-    Result result = api->execute(request, &job->runs[index]);
+    Result result = api->poison(request, &job->runs[index]);
+    if (result.status == STATUS_OK) result = api->execute(request, &job->runs[index]);
     if (result.status != STATUS_OK && result.status != STATUS_FAILED) return result;
     send_word(RECORD_REPEAT, result.code);
     if (result.status == STATUS_OK) {
@@ -66,6 +65,28 @@ static Result run_repeat(const Api *api, const Request *request, uint32_t index)
         log_send_tail();
     }
     guards_check(job, index);
+    return OK;
+}
+
+typedef struct {
+    const Api *api;
+    const Request *request;
+} Loaded;
+
+static Result run_timed(void *context, uint64_t *nanoseconds) {
+    const Loaded *loaded = context;
+    Stopwatch watch = stopwatch_start();
+    Result result = loaded->api->execute(loaded->request, loaded->request->job->runs);
+    *nanoseconds = stopwatch_read(watch);
+    return result;
+}
+
+static Result run_all_timed(const Api *api, const Request *request) {
+    Result result = time_executions(request->job, run_timed, &(Loaded){api, request});
+    if (result.status != STATUS_FAILED) return result;
+    // Variables go on from one timed execution to the next, and may come to be invalid.
+    send_word(RECORD_TIMED_ERROR, request->is_stateful ? 0 : result.code);
+    log_send_tail();
     return OK;
 }
 
@@ -81,9 +102,9 @@ static Result run(const Api *api, const Request *request) {
 
     send_word(RECORD_STAGE, STAGE_BUILD);
     send_word(RECORD_STAGE, STAGE_COMPILE);
-    uint64_t start = now();
+    Stopwatch watch = stopwatch_start();
     Result compiled = api->compile(request);
-    uint64_t compiling = now() - start;
+    uint64_t compiling = stopwatch_read(watch);
     TRY(compiled);
     if (request->last_stage < STAGE_EXECUTE) return UNAVAILABLE("it compiled");
 
@@ -93,6 +114,7 @@ static Result run(const Api *api, const Request *request) {
     result.is_driver_dead = result.status == STATUS_FAILED && request->accelerator >= ON_GPU;
     TRY(result);
     for (uint32_t i = 1; i < job->run_count; i++) TRY(run_repeat(api, request, i));
+    TRY(run_all_timed(api, request));
     return compiled;  // Its text names the GPU's API.
 }
 

@@ -12,7 +12,10 @@ typedef struct {
     // decline is the builtin code of a node that was left, or UNKNOWN_NODE.
     Result (*compile)(const Request *request);
 
-    // Executes on what the pools hold, and leaves there what LiteRT made of inputs and outputs.
+    // Copies the poison in the pools to the outputs that LiteRT keeps elsewhere.
+    Result (*poison)(const Request *request, const Run *run);
+
+    // Executes on the pools' inputs, and leaves there what LiteRT made of inputs and outputs.
     Result (*execute)(const Request *request, const Run *run);
 
     // Returns an output's shape after an execution.

@@ -1,7 +1,7 @@
 #include "compile.h"
 
 #include "cache.h"
-#include "core/clock.h"
+#include "core/timing.h"
 
 static Result compile_once(const Model *model, Compilation *compilation) {
     NnModel *built = main_graph(model)->model;
@@ -14,9 +14,9 @@ static Result compile_once(const Model *model, Compilation *compilation) {
         TRY(CALL(Compilation_setPreference, *handle, model->preference));
     }
     if (model->mode == MODE_CACHED) TRY(cache_attach(*handle));
-    uint64_t start = now();
+    Stopwatch watch = stopwatch_start();
     Result result = CALL(Compilation_finish, *handle);
-    compilation->nanoseconds = now() - start;
+    compilation->nanoseconds = stopwatch_read(watch);
     return result;
 }
 

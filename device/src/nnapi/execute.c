@@ -1,10 +1,10 @@
 #include "execute.h"
 
-#include "core/clock.h"
 #include "core/guards.h"
 #include "core/log.h"
 #include "core/outputs.h"
 #include "core/record.h"
+#include "core/timing.h"
 #include "devices.h"
 #include "execution.h"
 #include "pool.h"
@@ -75,9 +75,9 @@ static Result compute(Series *series, uint32_t index, bool measure) {
     if (mode == MODE_FENCED && is_last_repeat) {
         TRY(execution_create(series->model, run, job->spares, compilation, &series->earlier));
     }
-    uint64_t start = now();
+    Stopwatch watch = stopwatch_start();
     series->computed = execution_compute(mode, series->execution, series->burst, series->earlier);
-    series->nanoseconds = now() - start;
+    series->nanoseconds = stopwatch_read(watch);
     if (series->computed.status == STATUS_OK) series->computed = find_hidden_failure(series, index);
     return series->computed.status == STATUS_UNAVAILABLE ? series->computed : OK;
 }
@@ -87,18 +87,9 @@ static bool succeeds(Series *series, bool measure) {
 }
 
 static uint64_t duration(const Series *series, int32_t code, bool measured) {
-    uint64_t nanoseconds = UINT64_MAX;  // NNAPI gives this for an unknown duration.
+    uint64_t nanoseconds = UNKNOWN_TIME;  // NNAPI has the same number for that.
     if (measured) (void)CALL(Execution_getDuration, series->execution, code, &nanoseconds);
     return nanoseconds;
-}
-
-static void send_times(const Series *series, bool measured) {
-    uint64_t times[] = {series->compilation->nanoseconds, series->nanoseconds,
-                        duration(series, DURATION_IN_DRIVER, measured),
-                        duration(series, DURATION_ON_HARDWARE, measured)};
-    record_begin(RECORD_TIMES);
-    record_bytes(times, sizeof times);
-    record_send();
 }
 
 // Copies a first output. If memory is short the data is NULL, and each repeat is sent in full.
@@ -124,7 +115,9 @@ static Result run_first(Series *series, bool measure) {
     TRY(compute(series, 0, measure));
     Result result = series->computed;
     if (result.status == STATUS_OK) {
-        send_times(series, measure);
+        uint64_t in_driver = duration(series, DURATION_IN_DRIVER, measure);
+        send_times(series->compilation->nanoseconds, series->nanoseconds, in_driver,
+                   duration(series, DURATION_ON_HARDWARE, measure));
         result = send_outputs(series, 0);
     }
     guards_check(series->job, 0);
@@ -157,12 +150,30 @@ static Result run_repeat(Series *series, uint32_t index) {
     return OK;
 }
 
+static Result run_timed(void *context, uint64_t *nanoseconds) {
+    Series *series = context;
+    const Job *job = series->job;
+    if (series->model->mode != MODE_REUSABLE) {
+        release(series);
+        TRY(execution_create(series->model, job->runs, job->outputs, series->compilation->handle,
+                             &series->execution));
+    }
+    Stopwatch watch = stopwatch_start();
+    Result result = execution_compute(series->model->mode, series->execution, series->burst, NULL);
+    *nanoseconds = stopwatch_read(watch);
+    return result;
+}
+
 static Result run_all(Series *series) {
     if (series->model->mode == MODE_BURST) {
         TRY(CALL(Burst_create, series->compilation->handle, &series->burst));
     }
     TRY(run_first_measured(series));
     for (uint32_t i = 1; i < series->job->run_count; i++) TRY(run_repeat(series, i));
+    Result timed = time_executions(series->job, run_timed, series);
+    if (timed.status != STATUS_FAILED || timed.is_driver_dead) return timed;
+    send_word(RECORD_TIMED_ERROR, timed.code);
+    log_send_tail();
     return OK;
 }
 

@@ -1,5 +1,5 @@
 // Draws the page of one result, with everything that the report holds about it.
-const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware"];
+const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware", "Median", "Spread"];
 
 async function caseView(route) {
   const everywhere = route.id ? matchingRows({ id: route.id }) : [];

@@ -83,7 +83,7 @@ def encode_job(
     job: Job, exported: FileJob, setup: Setup, last_stage: Stage = Stage.EXECUTE
 ) -> bytes:
     """Returns a job's bytes. Raises FormatError if the C APIs can't pass one of its tensors."""
-    main, layout, shared = job.model.main, Layout(job, exported), SharedPart()
+    main, layout, shared = job.model.main, Layout(job, exported), SharedPart(job.extra_executions)
     for position in exported.positions:
         _type_of(main.input_operands[position])
     shared.add_constant(layout.file, exported.file.content)

@@ -30,7 +30,7 @@ class _JobEncoder:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._layout = Layout(job)
-        self._shared = SharedPart()
+        self._shared = SharedPart(job.extra_executions)
 
     def encode(self) -> bytes:
         job, layout, main = self._job, self._layout, self._job.model.main

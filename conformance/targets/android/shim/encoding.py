@@ -11,7 +11,8 @@ from conformance.targets.protocol import OutputBuffer
 class SharedPart:
     """A SharedPart sends equal values once, however many tensors and runs hold them."""
 
-    def __init__(self) -> None:
+    def __init__(self, timed_count: int) -> None:
+        self._timed_count = timed_count
         self._values: dict[bytes, int] = {}
         self._constants: list[bytes] = []
         self._runs: list[bytes] = []
@@ -41,7 +42,7 @@ class SharedPart:
             [words(*region) for region in spares],
             self._runs,
         ]
-        return b"".join(map(listed, lists))
+        return b"".join([*map(listed, lists), words(self._timed_count)])
 
     def _index(self, value: bytes) -> int:
         return self._values.setdefault(value, len(self._values))

@@ -12,7 +12,15 @@ from conformance.model import Array, Operand, Shape
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.targets.android.backend import Backend, GuardViolation, buffer_size
 from conformance.targets.android.shim.records import ProtocolError, Record, RecordKind, RecordReader
-from conformance.targets.protocol import Job, Outcome, OutputBuffer, RepeatOutcome, Status, Times
+from conformance.targets.protocol import (
+    WHILE_TIMED,
+    Job,
+    Outcome,
+    OutputBuffer,
+    RepeatOutcome,
+    Status,
+    Times,
+)
 
 # These two are keyed by their numbers in device/src/core/protocol.h.
 _STAGES = dict(enumerate(Stage))
@@ -71,6 +79,8 @@ class OutcomeReader:
         self._executions = [OutputCollector(job.model.main.output_operands, job.outputs)]
         self._violations: list[tuple[int, str]] = []  # Each is an execution, and a description.
         self._times: Times | None = None
+        self._timed: list[float] | None = None  # It is None until the extra executions begin.
+        self._timed_code: int | None = None  # That of the error that ended them.
 
     def read(self) -> Iterator[Outcome | None]:
         """Yields None if the driver gets as far as compiling the job, and then the outcome."""
@@ -78,7 +88,10 @@ class OutcomeReader:
             self._add(record)
             if record.kind == RecordKind.STAGE and self.stage is Stage.COMPILE:
                 yield None
-        yield self._died(record) if record.kind == RecordKind.END else self._done(record)
+        outcome = self._died(record) if record.kind == RecordKind.END else self._done(record)
+        if self._timed is not None and outcome.status in (Status.CRASHED, Status.TIMED_OUT):
+            outcome = replace(outcome, message=f"{outcome.message}, {WHILE_TIMED}")
+        yield outcome
 
     def outcome(self, status: Status, message: str = "") -> Outcome:
         """Returns an outcome with all that has been read so far."""
@@ -109,8 +122,18 @@ class OutcomeReader:
                 self._add_violation(GuardViolation(*record.words(5)))
             case RecordKind.TIMES if len(record.payload) == _TIMES.size:
                 self._times = Times(*map(_milliseconds, _TIMES.unpack(record.payload)))
+            case RecordKind.TIMED if self._job.timed and len(record.payload) % 8 == 0:
+                self._add_timed(record.payload)
+            case RecordKind.TIMED_ERROR if self._timed is not None:
+                (self._timed_code,) = record.words(1)
             case _:
                 raise ProtocolError("a record is out of place")
+
+    def _add_timed(self, payload: bytes) -> None:
+        self._timed = self._timed or []
+        self._timed += (nanoseconds / 1e6 for (nanoseconds,) in struct.iter_unpack("<Q", payload))
+        if len(self._timed) > self._job.extra_executions:
+            raise ProtocolError("there is no such execution")
 
     def _add_violation(self, violation: GuardViolation) -> None:
         """Keeps those of the first execution that has any, since the others mostly do the same."""
@@ -143,7 +166,15 @@ class OutcomeReader:
             too_small = self._backend.runtime.error(ErrorKind.BUFFER_TOO_SMALL)
             return replace(self.outcome(Status.FAILED, str(error)), error=too_small)
         repeats = list(map(self._repeated, later))
-        return replace(self.outcome(Status.COMPUTED, text), outputs=outputs, repeats=repeats)
+        computed = replace(self.outcome(Status.COMPUTED, text), outputs=outputs, repeats=repeats)
+        return self._with_timed(computed) if self._job.timed else computed
+
+    def _with_timed(self, computed: Outcome) -> Outcome:
+        if (code := self._timed_code) is not None:
+            return replace(computed, timed_error=self._backend.error_of(code) if code else None)
+        if not (computed.times and self._timed and len(self._timed) == self._job.extra_executions):
+            raise ProtocolError("an execution is missing")
+        return replace(computed, times=computed.times.with_timed(self._timed))
 
     def _repeated(self, execution: OutputCollector) -> RepeatOutcome:
         if not execution.code:
