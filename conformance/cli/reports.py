@@ -1,18 +1,13 @@
 """Defines `report`, `diff` and `baseline`, the commands that read stored runs."""
 
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import complain, say, warn
+from conformance.cli.terminal import complain, say
 from conformance.errors import IncompleteError, UsageError
-from conformance.phrases import counted
-
-if TYPE_CHECKING:
-    from conformance.results import Run
 
 UNMERGED = (
     "These shards are of different runs. Shards merge only where their cases have the same "
@@ -77,60 +72,39 @@ def report(
 def diff(
     old: Annotated[Path, Argument(metavar="OLD", help="The earlier run.")],
     new: Annotated[Path, Argument(metavar="NEW", help="The later run.")],
+    show_all: Annotated[bool, Option("--all", help="List every result that changed.")] = False,
+    as_markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with every change.")] = False,
+    pairs: Annotated[
+        list[str] | None,
+        Option("--pair", metavar="OLD=NEW", help="Compare these two targets. Repeatable."),
+    ] = None,
 ) -> None:
-    """List the regressions and fixes between two runs.
+    """Say what got worse and what got better between two runs.
 
     Exits with 0 if nothing regressed, 1 if something did, 2 on wrong usage, and 3 if the runs
     show too little to tell.
     """
+    from conformance.diff import diff_runs
+    from conformance.report.diff import diff_json, diff_lines, diff_markdown
     from conformance.results import open_run
-    from conformance.results.shards import as_whole
 
-    before, after = open_run(old), open_run(new)
-    if after.shard != before.shard:
-        before, after = as_whole(before), as_whole(after)
-    counts = _print_changes(before, after)
-    for run in (before, after):
-        for gap in run.conclusion.gaps:
-            warn(f"{run.folder} is incomplete. {gap}")
-    if not counts["compared"]:
-        warn("Incomplete. The runs share no result, so nothing was compared.")
-    for folder, count in ((old, counts["old"]), (new, counts["new"])):
-        if count:
-            warn(f"Not compared: {counted(count, 'result')} that only {folder} has.")
-    fixes, others = counted(counts["fix"], "fix", "fixes"), counted(counts["other"], "other change")
-    say(f"{counted(counts['regression'], 'regression')}, {fixes}, {others}.")
-    may_hide_regressions = before.conclusion.gaps and counts["failure not compared"]
-    if after.conclusion.gaps or may_hide_regressions or not counts["compared"]:
-        raise Exit(IncompleteError.exit_code)
-    raise Exit(bool(counts["regression"]))
+    if as_markdown and as_json:
+        raise UsageError("give --markdown or --json, not both")
+    found = diff_runs(open_run(old), open_run(new), dict(map(_new_and_old, pairs or ())))
+    if as_json or as_markdown:
+        say(diff_json(found) if as_json else diff_markdown(found, show_all=show_all))
+    else:
+        for line in diff_lines(found, show_all=show_all):
+            say(*line)
+    raise Exit(found.exit_code)
 
 
-def _print_changes(before: "Run", after: "Run") -> Counter[str]:
-    """Prints each result that changed, and returns the counts that `diff` sums up."""
-    from conformance.cli.summary import result_name
-    from conformance.results.diff import are_comparable, change, paired_targets, pairs
-
-    if not paired_targets(before, after):
-        names = (", ".join(t.name for t in run.header.targets) for run in (before, after))
-        message = "the runs share no target: one has {}, and the other {}".format(*names)
-        raise IncompleteError(message)
-    counts, found = Counter[str](), []
-    for old, new in pairs(before, after):
-        if are_comparable(old, new):
-            counts["compared"] += 1
-        elif new and new.verdict.fails:
-            counts["failure not compared"] += 1
-        if not (old and new):
-            counts["old" if old else "new"] += 1
-        elif changed := change(old, new):
-            counts[changed.kind] += 1
-            found.append(changed)
-    for kind, color in (("other", None), ("fix", "green"), ("regression", "red")):
-        for _, old, new in (each for each in found if each.kind == kind):
-            word = "changed" if kind == "other" else kind
-            say(f"{word} {result_name(new, after)}: {old.verdict} -> {new.verdict}", color)
-    return counts
+def _new_and_old(pair: str) -> tuple[str, str]:
+    old, _, new = pair.partition("=")
+    if not (old and new):
+        raise UsageError(f"--pair takes OLD=NEW, as in --pair qti-dsp=npu, not {pair!r}")
+    return new, old
 
 
 def baseline(

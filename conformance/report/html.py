@@ -20,12 +20,12 @@ from typing import TypeAlias
 
 from conformance import resources
 from conformance.diagnosis import findings_json, findings_of
+from conformance.diff import ChangeKind, diff_runs
 from conformance.report import ADVICE
 from conformance.report.evidence import COARSE, FINE, clipped, difference_of, evidence_of
 from conformance.report.repros import Repros
 from conformance.results import Result, Run
 from conformance.results.conclusion import Ending
-from conformance.results.diff import change, pairs
 from conformance.results.records import FINDINGS_FILE, REPORT_FILE
 from conformance.results.shards import as_whole, group_shards, merge
 from conformance.results.writer import make_folder, require_free, write_atomically
@@ -58,6 +58,8 @@ REPLAYED_ON_LITERT = {
     "delegates": "--delegate",
     "delegate_options": "--delegate-option",
 }
+
+_FIXES = ChangeKind.FIXED, ChangeKind.PARTLY_FIXED
 
 Key: TypeAlias = tuple[int, str, str, str]
 """A Key identifies a result by its run's number, its target, its id and its mode."""
@@ -234,10 +236,10 @@ def _key(run: int, result: Result) -> Key:
 def _changes(runs: Sequence[Run]) -> dict[Key, tuple[str, str]]:
     """Returns each regression and fix since the run before, with the verdict in that run."""
     return {
-        _key(number, new): (changed.kind, old.verdict)
+        (number, c.target, c.id, c.mode): (kind, c.old or "absent")
         for number, two_runs in enumerate(itertools.pairwise(runs), 1)
-        for old, new in pairs(*two_runs)
-        if old and new and (changed := change(old, new)) and changed.kind != "other"
+        for c in diff_runs(*two_runs).changes
+        if (kind := "regression" if c.kind.is_regression else "fix" * (c.kind in _FIXES))
     }
 
 

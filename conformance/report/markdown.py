@@ -25,12 +25,12 @@ def markdown(runs: Sequence[Run]) -> str:
 
 def _run(run: Run) -> Iterator[str]:
     header = run.header
-    started, version = _code(header.started), _code(header.tool_version)
-    label = f", labelled {_code(label)}" if (label := header.options.get("label")) else ""
+    started, version = code_span(header.started), code_span(header.tool_version)
+    label = f", labelled {code_span(label)}" if (label := header.options.get("label")) else ""
     yield f"Run of {started}{label}, by nnapi-conformance {version} with seed {header.seed}."
-    yield from (f"> **Note:** {_code(notice)}" for notice in run.notices)
+    yield from (f"> **Note:** {code_span(notice)}" for notice in run.notices)
     yield f"**{run.conclusion.ending.headline}.**"
-    yield from (f"> {_code(gap)}" for gap in run.conclusion.gaps)
+    yield from (f"> {code_span(gap)}" for gap in run.conclusion.gaps)
     for target in header.targets:
         yield from _target(run, target)
 
@@ -40,7 +40,7 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
     verdicts = run.tallies[target.name].verdicts
     ending = run.conclusion.targets[target.name]
     headline = ending.headline.lower() + SCOPES.get(ending, "")
-    yield f"## {_code(target.name)}: {headline}{_finding_counts(found)}"
+    yield f"## {code_span(target.name)}: {headline}{_finding_counts(found)}"
     facts = {
         "Phone": target.model,
         "Android": target.android_version,
@@ -49,16 +49,16 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
         "Libraries": ", ".join(target.libraries),
     }
     counts = ", ".join(f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
-    lines = [f"- {name}: {_code(value)}" for name, value in facts.items() if value]
+    lines = [f"- {name}: {code_span(value)}" for name, value in facts.items() if value]
     yield "\n".join([*lines, f"- Results: {counts or 'none'}"])
     for verdict in filter(verdicts.get, map(Verdict, ADVICE)):
         results = (r for r in run.results() if r.target == target.name and r.verdict is verdict)
         shown = nsmallest(MOST_EXAMPLES, results, key=lambda r: not r.differences)
         yield f"The verdict is `{verdict}` for {counted(verdicts[verdict], 'result')}, such as:"
-        yield "\n".join(f"- {_code(each.id)}: {_code(each.message)}" for each in shown)
+        yield "\n".join(f"- {code_span(each.id)}: {code_span(each.message)}" for each in shown)
         yield ADVICE[verdict]
     for number, finding in enumerate(found[:MOST_FINDINGS], 1):
-        yield f"### {number}. {_code(finding.title)}"
+        yield f"### {number}. {code_span(finding.title)}"
         yield "\n".join(f"- {line}" for line in _details(finding))
     if len(found) > MOST_FINDINGS:
         yield f"The report has {counted(len(found) - MOST_FINDINGS, 'more finding')}."
@@ -73,14 +73,14 @@ def _finding_counts(found: Sequence[Finding]) -> str:
 def _details(finding: Finding) -> Iterator[str]:
     yield f"Verdict: {finding.verdict}{', which the baseline expects' * finding.known}"
     if finding.pattern:
-        yield f"Pattern: {_code(finding.pattern)}"
-    yield f"Smallest case: {_code(finding.case)}, in mode {_code(finding.mode)}"
+        yield f"Pattern: {code_span(finding.pattern)}"
+    yield f"Smallest case: {code_span(finding.case)}, in mode {code_span(finding.mode)}"
     if finding.message:
-        yield f"What happened: {_code(finding.message)}"
+        yield f"What happened: {code_span(finding.message)}"
     if explanation := finding.explanation:
         yield from _experiments(explanation)
     if finding.evidence:
-        yield f"The case and its tensors, in the run folder: {_code(finding.evidence)}"
+        yield f"The case and its tensors, in the run folder: {code_span(finding.evidence)}"
 
 
 def _experiments(explanation: Explanation) -> Iterator[str]:
@@ -89,13 +89,13 @@ def _experiments(explanation: Explanation) -> Iterator[str]:
         outside = f", and {explanation.outside:,} passed outside it" * bool(explanation.outside)
         yield f"Confirmed: {failed:,} of {tried:,} experiments failed under this condition{outside}"
     if explanation.reduced:
-        yield f"Reduced case, in the run folder: {', '.join(map(_code, explanation.reduced))}"
-        yield f"What that gives: {_code(explanation.message)}"
+        yield f"Reduced case, in the run folder: {', '.join(map(code_span, explanation.reduced))}"
+        yield f"What that gives: {code_span(explanation.message)}"
     if twin := explanation.passing_twin:
-        yield f"It passes with one change, {_code(explanation.difference)}: {_code(twin)}"
+        yield f"It passes with one change, {code_span(explanation.difference)}: {code_span(twin)}"
 
 
-def _code(text: object) -> str:
+def code_span(text: object) -> str:
     """Returns text as a code span, in which a tracker makes no links, mentions or emoji."""
     line = " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())
     if len(line) > LONGEST_TEXT:

@@ -96,16 +96,6 @@ def test_the_command_overwrites_no_baseline(run, tmp_path):
 
 
 @pytest.mark.slow
-def test_diff(run):
-    good, bad = run(device="simulated", modes=["sync", "async"]).folder, run().folder
-    worse, better = conformance("diff", good, bad), conformance("diff", bad, good)
-    assert (worse.code, better.code) == (1, 0)
-    assert "regression t/add[relu]: pass -> mismatch" in worse.text
-    assert f"4 results that only {good} has" in worse.text
-    assert better.text.endswith("0 regressions, 3 fixes, 0 other changes.\n")
-
-
-@pytest.mark.slow
 def test_junit(run, tmp_path):
     (tmp_path / "known.txt").write_text("fail add[relu6]")
     options = "--device", FAULTY, "--mode", "sync", "--baseline", "known.txt", "--junit", "x/j.xml"

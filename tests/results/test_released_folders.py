@@ -90,7 +90,7 @@ def test_the_failures_fail_again_with_the_same_symptoms_and_stages(folder):
     assert done.code == 1
     assert failures_of(again) == failures_of(folder)
     compared = conformance("diff", folder, again)
-    assert (compared.code, "0 regressions, 0 fixes, 0 other changes" in compared.text) == (0, True)
+    assert (compared.code, compared.text.startswith("No regression")) == (0, True)
 
 
 def test_the_stored_run_has_failures_of_several_symptoms():
