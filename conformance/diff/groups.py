@@ -76,17 +76,20 @@ def _of_finding(kind: ChangeKind, finding: Finding, changes: Sequence[Change]) -
 
 
 def _faults(pairing: Pairing, target: str, changes: Sequence[Change]) -> Iterator[ChangeGroup]:
-    """Diagnoses the new failures without the old ones, which would blur their conditions."""
-    new, run = _keyed(changes), pairing.new
-    found = [f for f in findings_of(run) if f.target == target and new.keys() & f.members]
-    if any(key not in new for finding in found for key in finding.members):
-        results = (r for r in _on(pairing, target) if not r.verdict.fails or (r.id, r.mode) in new)
-        found = diagnose(results, read_explanations(run.folder))
-    before = pairing.targets.get(target)
+    """Tells the old faults that have spread from the new ones."""
+    left, run, before = _keyed(changes), pairing.new, pairing.targets.get(target)
     old = {f.sentence for f in findings_of(pairing.old) if before and f.target == before.name}
+    found = [each for each in findings_of(run) if each.target == target]
+    for finding in (each for each in found if each.sentence in old):
+        if members := [left.pop(key) for key in finding.members if key in left]:
+            yield _of_finding(ChangeKind.WIDER_FAULT, finding, members)
+    found = [each for each in found if left.keys() & each.members]
+    if any(key not in left for finding in found for key in finding.members):
+        # Old failures would blur the conditions of the new ones.
+        results = (r for r in _on(pairing, target) if not r.verdict.fails or (r.id, r.mode) in left)
+        found = diagnose(results, read_explanations(run.folder))
     for finding in found:
-        kind = ChangeKind.WIDER_FAULT if finding.sentence in old else ChangeKind.NEW_FAULT
-        yield _of_finding(kind, finding, [new[key] for key in finding.members])
+        yield _of_finding(ChangeKind.NEW_FAULT, finding, [left[key] for key in finding.members])
 
 
 def _by_finding(pairing: Pairing, target: str, changes: Sequence[Change]) -> Iterator[ChangeGroup]:
