@@ -62,6 +62,7 @@ def _loose_keys() -> Json:
     tolerance = {"properties": {"atol": limit, "rtol": limit}, "additionalProperties": False}
     return {
         "name": NAME,
+        "id": NAME,
         "tags": _one_or_more(NAME),
         "tagged": {"type": "object", "additionalProperties": _one_or_more({"type": "string"})},
         "op": _words(sorted(OPERATIONS), prefixed=True),

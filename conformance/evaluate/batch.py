@@ -58,11 +58,16 @@ class Execution(NamedTuple):
             result, evidence = verdict.with_verdict(
                 result, expected, outcome, found, Symptom.MEMORY
             )
+            result = replace(result, stray_writes=outcome.stray_writes)
         elif failure:
             shown = replace(outcome, outputs=failure.actual)
             result, evidence = verdict.with_verdict(
                 result, failure.expected, shown, failure.comparison, failure.symptom
             )
+            result, other = replace(result, turn=failure.turn), self.prepared.other
+            if evidence and failure.symptom is not Symptom.SMALL_BUFFER:
+                inputs = other.inputs if other else ()
+                evidence = evidence._replace(answers=checker.answers, other_inputs=inputs)
         elif outcome.first_try and not first.fails and first is not Verdict.NOT_RUN:
             message = f"{outcome.first_try}. Alone it gave {first}"
             message += ", so suspect a race, or what ran before"

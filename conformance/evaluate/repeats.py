@@ -15,6 +15,7 @@ from conformance.judge.difference import errors
 from conformance.model import Array, format_shape, shapes_agree
 from conformance.ops.framework.nondeterminism import Samples, Unspecified
 from conformance.results import Symptom
+from conformance.results.records import Turn
 from conformance.runtimes.base import ErrorKind, Runtime
 from conformance.targets.protocol import (
     WHILE_TIMED,
@@ -33,6 +34,7 @@ class RepeatFailure(NamedTuple):
     symptom: Symptom
     expected: Expected
     actual: Sequence[Array]
+    turn: Turn
 
 
 class RepeatChecker:
@@ -67,6 +69,13 @@ class RepeatChecker:
             message = f"the same inputs worked once, and then gave {self._timed.error}"
             yield self._failure(Verdict.UNSTABLE, f"{message}, {WHILE_TIMED}")
 
+    @property
+    def answers(self) -> dict[Turn, Sequence[Array]]:
+        """The outputs of each execution that gave any."""
+        later = {Turn.OTHER: self._other, Turn.LAST: self._rerun}
+        given = {turn: each.outputs for turn, each in later.items() if each and not each.error}
+        return {Turn.FIRST: self._outputs} | given
+
     def is_doubtful_on_other_inputs(self) -> bool:
         """Whether the other inputs gave an error, a stale answer or one beyond CTS's tolerance."""
         other, given = self._prepared.other, self._other
@@ -90,7 +99,8 @@ class RepeatChecker:
             return None
         if given.error:
             message = f"it worked once, and then gave {given.error} on other inputs"
-            return RepeatFailure(Comparison(Verdict.ERROR, message), Symptom.REPEAT, bounded, ())
+            comparison = Comparison(Verdict.ERROR, message)
+            return RepeatFailure(comparison, Symptom.REPEAT, bounded, (), Turn.OTHER)
         # A case's own tolerance was made for other data: it may waive a fault, but not show one.
         strict = bounded.compare(given.outputs).ours
         own = bounded._replace(case=case).compare(given.outputs).ours
@@ -99,7 +109,7 @@ class RepeatChecker:
         is_stale = self._is_first(given)
         cause = "a stale answer to new inputs" if is_stale else "wrong on a second set of inputs"
         comparison = strict._replace(message=f"{cause}: {strict.message}")
-        return RepeatFailure(comparison, Symptom.REPEAT, bounded, given.outputs)
+        return RepeatFailure(comparison, Symptom.REPEAT, bounded, given.outputs, Turn.OTHER)
 
     def _is_first(self, later: RepeatOutcome) -> bool:
         """Whether a repeat gave exactly the first execution's outputs."""
@@ -119,10 +129,10 @@ class RepeatChecker:
         symptom: Symptom = Symptom.REPEAT,
     ) -> RepeatFailure:
         """Returns a failure on the case's own inputs. It shows the first outputs by default."""
-        actual = actual or self._outputs
+        actual, turn = (actual, Turn.LAST) if actual else (self._outputs, Turn.FIRST)
         differences = self._expected.compare(actual).ours.differences
         return RepeatFailure(
-            Comparison(verdict, message, differences), symptom, self._expected, actual
+            Comparison(verdict, message, differences), symptom, self._expected, actual, turn
         )
 
     def _comparable(self, rerun: Sequence[Array]) -> Iterator[tuple[int, str, Array]]:

@@ -182,6 +182,10 @@ def _judge_outputs(expected: Expected, target: Identity, outcome: Outcome) -> Re
         return judged
     result = replace(judged.result, symptom=Symptom.WRONG_OUTPUT, log=outcome.log)
     evidence = Evidence(expected.case, right, outcome.outputs, _limits(expected))
+    if ours.verdict is Verdict.IMPRECISE:
+        bounds = enumerate(expected.bounds)
+        unrounded = {n: each.unrounded for n, each in bounds if each.unrounded is not None}
+        evidence = evidence._replace(unrounded=unrounded)
     return ResultWithEvidence(result, evidence)
 
 

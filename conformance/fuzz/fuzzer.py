@@ -23,7 +23,7 @@ from conformance.fuzz.support import Configs, SupportTracker
 from conformance.generator import GeneratorConfig, generate, op_types_of
 from conformance.investigate.hangs import HangGuard
 from conformance.judge import Verdict
-from conformance.results import ResultWithEvidence, Run
+from conformance.results import ResultWithEvidence, Run, RunWriter
 from conformance.runner import Progress, RunOptions, Workers, modes_on, new_header, record_run
 from conformance.targets.protocol import Target
 
@@ -58,7 +58,7 @@ def fuzz(
     header = replace(header, left_out={**left_out}, is_unfinished=True)
     with Workers(options.jobs) as workers, record_run(out, header, progress) as recorder:
         guards = [recorder.guard(target, options) for target in targets]
-        for judged in fuzzer.results(workers, guards):
+        for judged in fuzzer.results(workers, guards, recorder.writer):
             recorder.expected = fuzzer.expected_results(recorder.counts.total() + 1)
             recorder.add(judged)
         recorder.explain(targets, options)
@@ -83,10 +83,10 @@ class _Fuzzer:
         return round(so_far / min(max(by_time, by_count, 1e-6), 1))
 
     def results(
-        self, workers: Workers, guards: Sequence[HangGuard]
+        self, workers: Workers, guards: Sequence[HangGuard], writer: RunWriter
     ) -> Iterator[ResultWithEvidence]:
         held_back = (execution.judge() for guard in guards for execution in guard.finish())
-        for judged in chain(self._rounds(workers, guards), held_back):
+        for judged in chain(self._rounds(workers, guards, writer), held_back):
             yield judged
             if self._is_time_up:
                 return
@@ -96,7 +96,7 @@ class _Fuzzer:
         return time.monotonic() - self._started > self._seconds
 
     def _rounds(
-        self, workers: Workers, guards: Sequence[HangGuard]
+        self, workers: Workers, guards: Sequence[HangGuard], writer: RunWriter
     ) -> Iterator[ResultWithEvidence]:
         make = partial(_prepared_cases, seed=self._options.seed, settings=self._options.settings)
         start = 0
@@ -106,6 +106,7 @@ class _Fuzzer:
             made = workers.map(make, batches, ahead=BATCHES_AHEAD)
             for batch, cases in zip(batches, made, strict=True):
                 if batch.target not in self._ended and not self._is_time_up:
+                    writer.add_outlines(each.case for each in cases)
                     yield from self._run(batch, cases, guards[batch.target])
             start = stop
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.judge import statistics
-from conformance.judge.difference import Difference, compare, compare_with_limits
+from conformance.judge.difference import Difference, compare, compare_with_limits, within_limits
 from conformance.judge.ties import in_expected_order, right_picks
 from conformance.judge.tolerance import EXACT, Tolerance
 from conformance.judge.verdict import Verdict
@@ -89,16 +89,18 @@ def compare_with_bounds(
         differences = tuple(filter(None, map(_difference, expectations, limits, outputs)))
         if differences:
             return Comparison(Verdict.MISMATCH, str(differences[0]), differences)
-        for expectation, actual in zip(expectations, outputs, strict=True):
+        for expectation, ends, actual in zip(expectations, limits, outputs, strict=True):
             if finding := _imprecision(expectation, actual):
                 shown = compare(expectation.operand.name, expectation.values, actual, EXACT)
                 message = f"{expectation.operand.name}: {finding}"
-                return Comparison(Verdict.IMPRECISE, message, (shown,) if shown else ())
+                differences = (within_limits(shown, expectation.values, *ends),) if shown else ()
+                return Comparison(Verdict.IMPRECISE, message, differences)
         for expectation, actual, overflow in zip(expectations, outputs, overflows, strict=False):
             if overflow and (shown := _overflowed(expectation, actual)) and (worst := shown.worst):
                 element = f"{shown.output}{list(worst.index)}"
                 gave = f"{element}: expected {worst.expected}, got {worst.actual}"
                 message = f"{gave}. {_overflow_message(overflow)}"
+                shown = within_limits(shown, expectation.values, *expectation.limits())
                 return Comparison(Verdict.INCONCLUSIVE, message, (shown,))
         note = _non_finite_note(expectations, outputs)
         far_off = filter(None, map(_far_off, expectations, outputs))

@@ -1,6 +1,6 @@
 """Compares one output with what was expected, and keeps what a reader needs to see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,10 @@ class Element(NamedTuple):
 
 @dataclass(frozen=True)
 class Difference:
-    """A Difference says how one output is wrong. It has no `worst` if the shape is wrong."""
+    """A Difference says how one output is wrong. It has no `worst` if the shape is wrong.
+
+    If even the worst element isn't wrong, `wrong` counts those that differ within their limits.
+    """
 
     output: str
     expected_shape: Shape
@@ -113,7 +116,7 @@ def compare_with_limits(
             index=tuple(map(int, np.unravel_index(position, expected.shape))),
             expected=str(expected.flat[position]),
             actual=str(actual.flat[position]),
-            allowed=_allowed(*(float(each.flat[position]) for each in (expected, low, high))),
+            allowed=allowed_error(*(float(each.flat[position]) for each in (expected, low, high))),
             wrong=not is_right[position],
         )
 
@@ -134,11 +137,23 @@ def compare_with_limits(
     )
 
 
-def _allowed(expected: float, low: float, high: float) -> str:
+def within_limits(difference: Difference, expected: Array, low: Array, high: Array) -> Difference:
+    """Restates a difference whose elements are all within these limits, so that none is wrong."""
+
+    def restated(element: Element) -> Element:
+        ends = (float(each[element.index]) for each in (expected, low, high))
+        return element._replace(allowed=allowed_error(*ends), wrong=False)
+
+    worst = difference.worst and restated(difference.worst)
+    return replace(difference, worst=worst, elements=tuple(map(restated, difference.elements)))
+
+
+def allowed_error(expected: float, low: float, high: float) -> str:
     """Writes the limits as distances from the expected value, which need fewer digits."""
     if not np.isfinite(high - low):
         return "any"
-    below, above = f"{expected - low:.2g}", f"{high - expected:.2g}"
+    distances = expected - low, high - expected
+    below, above = (f"{d:.0f}" if d % 1 == 0 and d < 1e6 else f"{d:.2g}" for d in distances)
     return f"±{above}" if below == above else f"-{below} to +{above}"
 
 

@@ -6,7 +6,7 @@ import os
 import re
 import struct
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -20,7 +20,7 @@ from conformance.cases.dump.writer import exact_form
 from conformance.judge import Tolerance
 from conformance.judge.bounds import Limits
 from conformance.model import Array
-from conformance.results.records import CASE_FILE, FAILURES_FOLDER, Result
+from conformance.results.records import CASE_FILE, FAILURES_FOLDER, Result, Turn
 
 LONGEST_SLUG = 60
 MOST_FOLDERS = 100
@@ -42,6 +42,11 @@ class Evidence(NamedTuple):
     actual: Sequence[Array] = ()
     limits: Mapping[int, Limits] = {}
     """The limits of each output that bounds judged, by position."""
+    unrounded: Mapping[int, Array] = {}
+    """The quantized results before rounding, by position, where the rounding is at fault."""
+    answers: Mapping[Turn, Sequence[Array]] = {}
+    """The outputs of each execution, where it took several to show the failure."""
+    other_inputs: Sequence[Array | None] = ()
 
 
 class OutputTensors(NamedTuple):
@@ -122,6 +127,12 @@ def load_output(folder: Path, position: int) -> OutputTensors | None:
     return OutputTensors(expected, actual, limits)
 
 
+def load_extra(folder: Path, kind: str, position: int) -> Array | None:
+    """Returns a tensor that only some failures have: `unrounded`, `other_input` or a Turn's."""
+    path = folder / f"{kind}_{position}.npy"
+    return load_tensor(path) if path.exists() else None
+
+
 def load_tensor(path: Path) -> Array:
     """Maps a tensor into memory, so that a large one is read only as far as it is used."""
     return np.asarray(np.lib.format.open_memmap(path, mode="r"))
@@ -131,8 +142,15 @@ def _files(evidence: Evidence, log: str) -> dict[str, Content]:
     """Returns all files but the limits. The case comes last, as it marks a folder as complete."""
     text, tensors = exact_form(evidence.case)
     files: dict[str, Content] = {**tensors}
-    for kind, outputs in (("expected", evidence.expected), ("actual", evidence.actual)):
-        files |= {f"{kind}_{position}.npy": each for position, each in enumerate(outputs)}
+    kinds: dict[str, Iterable[tuple[int, Array | None]]] = {
+        "expected": enumerate(evidence.expected),
+        "actual": enumerate(evidence.actual),
+        "unrounded": evidence.unrounded.items(),
+        "other_input": enumerate(evidence.other_inputs),
+        **{turn: enumerate(outputs) for turn, outputs in evidence.answers.items()},
+    }
+    for kind, numbered in kinds.items():
+        files |= {f"{kind}_{n}.npy": each for n, each in numbered if each is not None}
     if log:
         files["log.txt"] = log.encode()
     return files | {CASE_FILE: text.encode()}

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from conformance.results.records import Header, Result, Symptom
+from conformance.results.records import Header, Result, Symptom, Turn
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Kind
 
@@ -24,6 +24,11 @@ _STAGES = {
     "(crash|timeout) at compile|error claimed support, then failed to compile": Stage.COMPILE,
     "crash|timeout|error claimed support|mismatch gave a larger output": Stage.EXECUTE,
 }
+_TURNS = {
+    "mismatch (a stale answer to new|wrong on a second)|error it worked once": Turn.OTHER,
+    "mismatch a stale|unstable the same inputs gave (pass|inconclusive)": Turn.LAST,
+    "unsafe .* executed again": Turn.LAST,
+}
 
 
 def migrate_header(header: Header) -> Header:
@@ -38,10 +43,11 @@ def migrate_header(header: Header) -> Header:
 
 
 def migrate_result(result: Result) -> Result:
-    """Reads the symptom and the stage of a failure that has none from its message."""
+    """Reads the symptom, the stage and the turn of a failure that has none from its message."""
     if result.symptom or not result.verdict.fails:
         return result
     text = f"{result.verdict} {result.message}"
     symptom = next(each for start, each in _SYMPTOMS.items() if re.match(start, text, re.S))
     stage = next((each for start, each in _STAGES.items() if re.match(start, text)), None)
-    return replace(result, symptom=symptom, stage=stage)
+    turn = next((each for start, each in _TURNS.items() if re.match(start, text)), Turn.FIRST)
+    return replace(result, symptom=symptom, stage=stage, turn=turn)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from conformance.cases.load.loader import RUN_FILE
 from conformance.judge import Difference, Verdict
 from conformance.runtimes.base import Stage
-from conformance.targets.protocol import Identity, Times
+from conformance.targets.protocol import Identity, StrayWrite, Times
 
 FORMAT_VERSION = 2
 
@@ -15,6 +15,7 @@ HEADER_FILE = RUN_FILE
 RESULTS_FILE = "results.jsonl"
 FINDINGS_FILE = "findings.json"
 EXPLANATIONS_FILE = "explanations.jsonl"
+OUTLINES_FILE = "cases.jsonl.gz"
 REPORT_FILE = "index.html"
 FAILURES_FOLDER = "failures"
 CASE_FILE = "case.yaml"
@@ -76,6 +77,14 @@ class Symptom(StrEnum):
     DIED = "died"  # It crashed or hung.
 
 
+class Turn(StrEnum):
+    """A Turn names one execution of a compiled model. They run in this order."""
+
+    FIRST = "first"
+    OTHER = "other"  # It has other inputs than the case's.
+    LAST = "last"  # It has the case's inputs again.
+
+
 @dataclass(frozen=True)
 class Result:
     """A Result records one case on one target in one mode. It is a line of results.jsonl."""
@@ -110,3 +119,6 @@ class Result:
     """The stage at which the case stopped, if it gave no outputs."""
     symptom: Symptom | None = None
     """How a failure showed. Every failure has a symptom, and no other result has."""
+    turn: Turn = Turn.FIRST
+    """The execution whose outputs `differences` and the evidence's `actual` describe."""
+    stray_writes: tuple[StrayWrite, ...] = ()

@@ -14,6 +14,7 @@ from conformance.errors import UsageError
 from conformance.results.reader import Run
 from conformance.results.records import (
     EXPLANATIONS_FILE,
+    OUTLINES_FILE,
     REDUCED_FOLDER,
     TWINS_FOLDER,
     Result,
@@ -74,6 +75,9 @@ def merge(shards: Sequence[Run], folder: Path | None) -> Run:
         missing_shards=_missing_shards(shards),
     )
     with RunWriter(folder, header) as writer:
+        outlines = (run.folder / OUTLINES_FILE for run in shards)  # Each has those of all shards.
+        if path := next(filter(Path.is_file, outlines), None):
+            writer.write_outlines([path.read_bytes()])
         for run in shards:
             renamed = {t.name: name for t, name in zip(run.header.targets, names, strict=True)}
             for result in run.results():

@@ -1,5 +1,6 @@
 """Writes a run folder, so that it opens wherever the writing stops."""
 
+import gzip
 import shlex
 import time
 from collections.abc import Iterable
@@ -11,9 +12,11 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 from pydantic_core import to_json
 
+from conformance.cases import Case
 from conformance.errors import IncompleteError, UsageError
 from conformance.results.evidence import Evidence, EvidenceStore
-from conformance.results.records import HEADER_FILE, RESULTS_FILE, Header, Result
+from conformance.results.outlines import outline_line
+from conformance.results.records import HEADER_FILE, OUTLINES_FILE, RESULTS_FILE, Header, Result
 
 DEFAULT_PARENT = Path("reports")
 LOCK = ".lock"
@@ -69,6 +72,17 @@ class RunWriter(ExitStack):
     def write_header(self, header: Header) -> None:
         write_atomically(self.folder / HEADER_FILE, [to_json(header, indent=2), b"\n"])
         (self.folder / RESULTS_FILE).touch()
+
+    def write_outlines(self, packed: Iterable[bytes]) -> None:
+        """Stores the outlines of all the run's cases, given as parts of a gzip file."""
+        write_atomically(self.folder / OUTLINES_FILE, packed)
+
+    def add_outlines(self, cases: Iterable[Case]) -> None:
+        """Stores the outlines of some cases that are made as the run goes."""
+        packed = gzip.compress(b"".join(map(outline_line, cases)), 6)
+        # A full disk shows at the next result, with advice.
+        with suppress(OSError), (self.folder / OUTLINES_FILE).open("ab") as file:
+            file.write(packed)
 
     def keep(self, results: Iterable[Result]) -> None:
         """Replaces the stored results with these."""

@@ -18,7 +18,7 @@ from conformance.runner.dispatch import dispatch
 from conformance.runner.options import RunOptions
 from conformance.runner.plan import RunPlan, saved_failures
 from conformance.runner.recorder import Progress, new_header, record_run
-from conformance.runner.spool import spool_cases, spool_files
+from conformance.runner.spool import read_outlines, spool_cases, spool_files
 from conformance.runner.workers import Workers
 from conformance.temporary import temporary_folder
 
@@ -67,6 +67,7 @@ def run_cases(
             header = out.header
 
         with record_run(out, header, progress, junit) as recorder:
+            recorder.writer.write_outlines(read_outlines(refs))
             done = resume.completed_keys(out, recorder.writer) if isinstance(out, Run) else set()
             for skip in list(plan.skips(baseline, done)):
                 recorder.writer.add(skip, None)

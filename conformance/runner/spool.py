@@ -1,5 +1,6 @@
 """Validates the selected cases once and keeps them on disk, so that they take little memory."""
 
+import gzip
 import hashlib
 import pickle
 import sys
@@ -16,6 +17,7 @@ from conformance.choices import Mode
 from conformance.errors import UsageError
 from conformance.judge import Verdict
 from conformance.results import Result
+from conformance.results.outlines import outline_line
 from conformance.results.records import BASELINE_SAYS
 from conformance.runner.options import RunOptions
 from conformance.runner.workers import Workers
@@ -89,6 +91,11 @@ def read_cases(refs: Iterable[CaseRef]) -> Iterator[Case]:
         yield case
 
 
+def read_outlines(refs: Iterable[CaseRef]) -> Iterator[bytes]:
+    """Yields the outlines of the spooled cases, as parts that make one gzip file."""
+    return (Path(f"{spool}.gz").read_bytes() for spool in dict.fromkeys(ref.spool for ref in refs))
+
+
 def _spool_file(
     numbered: tuple[int, CaseFile], options: RunOptions, folder: Path | None
 ) -> _SpooledFile:
@@ -101,13 +108,15 @@ def _spool(items: Iterable[Case | Mistake], path: str) -> _SpooledFile:
     refs, mistakes, digest = [], [], hashlib.sha256()
     with ExitStack() as stack:
         spool: BinaryIO | None = stack.enter_context(Path(path).open("wb")) if path else None
+        outlines = stack.enter_context(gzip.open(f"{path}.gz", "wb", 6)) if path else None
         for item in items:
             if isinstance(item, Mistake):
                 mistakes.append(item)
                 continue
             refs.append(CaseRef.of(item, path, spool.tell() if spool else 0))
-            if spool and not mistakes:
+            if spool and outlines and not mistakes:
                 pickle.dump(item, spool, pickle.HIGHEST_PROTOCOL)
+                outlines.write(outline_line(item))
                 digest.update(content_digest(item))
     return _SpooledFile(refs, mistakes, digest.digest() if refs else b"")
 

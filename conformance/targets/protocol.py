@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol, Self
 
 from conformance.choices import Mode, Preference
 from conformance.model import LITERT_ONLY, Array, Model, Shape
+from conformance.phrases import counted
 from conformance.runtimes.base import Error, Runtime, Stage
 from conformance.runtimes.litert import LITERT
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
@@ -116,6 +117,33 @@ class Times:
 
 
 @dataclass(frozen=True)
+class StrayWrite:
+    """A StrayWrite says that an execution changed bytes that weren't its to change.
+
+    `tensor` is the nearest one, with its role, and has `size` bytes. `first` and `last` count from
+    its start, and `changed` bytes between them differ.
+    """
+
+    tensor: str
+    size: int
+    first: int
+    last: int
+    changed: int
+
+    def __str__(self) -> str:
+        amount, name, gap = counted(self.changed, "byte"), self.tensor, self.first - self.size
+        if self.first < 0:
+            distance = counted(-self.first, "byte")
+            return f"wrote {amount} outside {name}, from {distance} before its start"
+        if gap >= 0:
+            further = f", {counted(gap, 'byte')} on" * bool(gap)
+            return f"wrote {amount} past the end of {name}{further}"
+        if name.startswith("output"):
+            return f"wrote {amount} of {name} after the execution had ended"
+        return f"changed {amount} of {name}"
+
+
+@dataclass(frozen=True)
 class Outcome:
     """An Outcome says how far a job got. `outputs` have the shapes that the driver reported.
 
@@ -129,14 +157,18 @@ class Outcome:
     message: str = ""
     log: str = ""
     repeats: Sequence[RepeatOutcome] = ()
-    memory_violation: str = ""
-    """Says where an execution wrote outside its outputs, as in "changed 4 bytes of input x"."""
+    stray_writes: tuple[StrayWrite, ...] = ()
     first_try: str = ""
     """Says how the job died among others, where this outcome is of a second try on its own."""
     times: Times | None = None
     crash: Crash | None = None
     timed_error: Error | None = None
     """The error that ended the extra executions of a COMPUTED job, which then has no median."""
+
+    @property
+    def memory_violation(self) -> str:
+        """Says where an execution wrote outside its outputs, as in "changed 4 bytes of input x"."""
+        return "; ".join(map(str, self.stray_writes))
 
 
 def in_role(role: str, name: str) -> str:

@@ -26,7 +26,7 @@ CASES = """
 ALL = {"add", "add_whole_vectors", "sub", "sub[quant8]", "softmax", "dense"}
 MISHANDLINGS = {
     "output_overrun": ("unsafe", {"add"}, "8 bytes past the end of output"),
-    "input_overwritten": ("unsafe", {"softmax"}, "changed input x"),
+    "input_overwritten": ("unsafe", {"softmax"}, "bytes of input x"),
     "output_tail_unwritten": ("unsafe", {"sub", "sub[quant8]"}, "1 of 5 values were never written"),
     "stale_repeat": ("mismatch", ALL, "a stale answer to new inputs"),
     "noise": ("unstable", {"dense"}, "the same inputs gave pass, and then mismatch"),
@@ -56,7 +56,7 @@ def test_a_default_run_finds_it_on_exactly_the_right_cases_and_modes(load, tmp_p
     replayed = conformance.load_cases(run.folder / failures[-1].evidence)
     options = {"device": failures[-1].target, "modes": [failures[-1].mode]}
     (again,) = conformance.run(replayed, **options, out=tmp_path / "again").results()
-    assert again.message == failures[-1].message
+    assert (again.id, again.message) == (failures[-1].id, failures[-1].message)
 
 
 @pytest.mark.parametrize("form", CORRECT_DRIVERS)

@@ -51,6 +51,7 @@ def test_every_stored_field_reads_back(folder):
             named = to_jsonable_python([each._asdict() for each in difference.elements])
             worst = difference.worst and to_jsonable_python(difference.worst._asdict())
             fields |= {"worst": worst, "elements": named}  # They were stored with their keys.
+        opened["times"] = stored["times"] and {key: opened["times"][key] for key in stored["times"]}
         assert stored.items() <= opened.items()
     header = json.loads((folder / "run.json").read_bytes())
     for target in header["targets"]:
@@ -121,7 +122,8 @@ def test_the_stored_run_has_failures_of_several_symptoms():
 def test_the_releases_other_messages_give_their_symptom_and_stage(verdict, message, symptom, stage):
     stored = next(api.open_run(STORED / "run").failures())
     old = replace(stored, verdict=api.Verdict(verdict), message=message, symptom=None, stage=None)
-    assert migrate_result(old) == replace(old, symptom=symptom, stage=stage)
+    turn = "other" if "other inputs" in message else "last" if "and then m" in message else "first"
+    assert migrate_result(old) == replace(old, symptom=symptom, stage=stage, turn=turn)
 
 
 @pytest.mark.slow

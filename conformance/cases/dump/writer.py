@@ -53,7 +53,8 @@ def exact_form(case: Case) -> tuple[str, dict[str, Array]]:
         tensors[file := f"tensor_{len(tensors) + 1}.npy"] = values
         return {"file": file}
 
-    return _case_text(case, case.name, Detail.EXACT, in_file), tensors
+    keys = {"id": case.id} | _keys(case, case.name, Detail.EXACT, in_file)
+    return "cases:\n" + _text(keys), tensors
 
 
 def readable_text(case: Case) -> str:
@@ -62,7 +63,7 @@ def readable_text(case: Case) -> str:
     def summary(_name: str, values: Array) -> str:
         return f"<{values.size} values>"
 
-    return _case_text(case, _full_name(case), Detail.BRIEF, summary)
+    return "cases:\n" + _text(_keys(case, _full_name(case), Detail.BRIEF, summary))
 
 
 class CaseWriter:
@@ -159,11 +160,6 @@ class _Dumper(yaml.CSafeDumper):
 _Dumper.add_representer(list, _Dumper.represent_list)
 _Dumper.add_representer(dict, _Dumper.represent_dict)
 _Dumper.add_representer(str, _Dumper.represent_str)
-
-
-def _case_text(case: Case, name: str, detail: Detail, long_tensor: LongTensor) -> str:
-    """Returns the text of a file with this one case. Nothing checks that it loads as the same."""
-    return "cases:\n" + _text(_keys(case, name, detail, long_tensor))
 
 
 def _text(keys: Keys) -> str:

@@ -38,6 +38,8 @@ class CaseFile(NamedTuple):
 
     path: Path
     prefix: str
+    keeps_ids: bool = False
+    """Whether an entry's `id` counts. Among other files it might not be unique."""
 
 
 def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
@@ -57,7 +59,7 @@ def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
         if not found:
             raise UsageError(f"{path} holds no case file; those end in .yaml or .yml")
         for file in found:
-            files.setdefault(os.path.realpath(file.path), file)
+            files.setdefault(os.path.realpath(file.path), file._replace(keeps_ids=len(found) == 1))
     return list(files.values())
 
 
@@ -209,6 +211,8 @@ class _EntryLoader:
                 yield replace(variant_maker.vary(names), id=case_id, tags=tags)
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
+        if spec.id and self.file.keeps_ids:
+            return _labelled(spec.id, labels)
         return f"{self.file.prefix}/{_labelled(spec.name, labels)}"
 
     def _selected_variants(

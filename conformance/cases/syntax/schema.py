@@ -251,6 +251,8 @@ class GraphSpec(Spec):
 
 class CaseSpec(GraphSpec):
     name: Name
+    # A saved failure has its id here, which it keeps when its file is run alone.
+    id: Name | None = None
     tags: Names = []
     # Maps a tag to the labels of those cases of the entry that get it.
     tagged: dict[str, Annotated[list[str], BeforeValidator(_listed)]] = {}

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from conformance.runtimes.base import Error, Runtime
-from conformance.targets.protocol import Identity, Job, Outcome, OutputBuffer
+from conformance.targets.protocol import Identity, Job, Outcome, OutputBuffer, StrayWrite
 
 
 class Accelerator(NamedTuple):
@@ -78,7 +78,7 @@ class Backend(Protocol):
         """Returns a job's final outcome. `run` runs another encoding of it in a new process."""
         return outcome
 
-    def describe_violation(self, job: Job, violation: GuardViolation) -> str:
+    def describe_violation(self, job: Job, violation: GuardViolation) -> StrayWrite:
         """Returns what the driver wrote that it shouldn't have, and names the tensor."""
 
     def may_miss_deadline(self, job: Job) -> bool:

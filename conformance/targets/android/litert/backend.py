@@ -21,7 +21,7 @@ from conformance.targets.android.litert.encoding import (
 )
 from conformance.targets.android.shim.memory import describe_near
 from conformance.targets.litert_jobs import file_job
-from conformance.targets.protocol import Identity, Job, Outcome, Status
+from conformance.targets.protocol import Identity, Job, Outcome, Status, StrayWrite
 
 _NAMES = {
     Hardware.CPU: "LiteRT's own kernels",
@@ -117,7 +117,7 @@ class LiteRtBackend(Backend):
             return replace(outcome, status=Status.DECLINED, stage=Stage.SUPPORT, error=None)
         return outcome
 
-    def describe_violation(self, job: Job, violation: GuardViolation) -> str:
+    def describe_violation(self, job: Job, violation: GuardViolation) -> StrayWrite:
         return describe_near(Layout(job, file_job(job)).tensors(), violation)
 
     def may_miss_deadline(self, job: Job) -> bool:

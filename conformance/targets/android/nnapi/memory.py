@@ -13,7 +13,7 @@ from conformance.targets.android.shim.memory import (
     executions_of,
 )
 from conformance.targets.android.shim.records import ProtocolError
-from conformance.targets.protocol import Job, in_role
+from conformance.targets.protocol import Job, StrayWrite, in_role
 
 _PACKED_GUARD_BYTES = 64
 _PREFERRED_ALIGNMENT = 64  # The most that NNAPI asks for by default.
@@ -85,8 +85,8 @@ def _size(operand: Operand, value: Array) -> int:
     return value.size * operand.type.dtype.itemsize
 
 
-def describe_violation(job: Job, violation: GuardViolation) -> str:
-    """Puts a guard violation into words, with the name of the nearest tensor."""
+def describe_violation(job: Job, violation: GuardViolation) -> StrayWrite:
+    """Places a guard violation by the nearest tensor."""
     if violation.execution > len(job.repeats):
         raise ProtocolError("there is no such execution")
     return describe_near(_tensors(job, violation.execution), violation)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from conformance.targets.android.backend import GuardViolation
 from conformance.targets.android.shim.records import ProtocolError
-from conformance.targets.protocol import Job, Repeat
+from conformance.targets.protocol import Job, Repeat, StrayWrite
 
 GUARD_BYTES = 4096  # A page: more than any vector or tile, and it keeps what follows aligned.
 
@@ -35,28 +35,17 @@ def executions_of(job: Job) -> list[Repeat]:
     return [Repeat(job.inputs, job.outputs), *job.repeats]
 
 
-def describe_near(tensors: Iterable[tuple[str, Region]], violation: GuardViolation) -> str:
-    """Puts a guard violation into words, with the name of the nearest of these tensors."""
+def describe_near(tensors: Iterable[tuple[str, Region]], violation: GuardViolation) -> StrayWrite:
+    """Places a guard violation by the nearest of these tensors."""
     nearby = [each for each in tensors if each[1].pool == violation.pool]
     if not nearby:
         raise ProtocolError("there is no such pool")
     name, region = min(nearby, key=lambda tensor: _distance(violation, tensor[1]))
-    amount = _bytes(violation.changed)
-    before, after = region.offset - violation.first, violation.first - region.offset - region.size
-    if before > 0:
-        return f"wrote {amount} outside {name}, from {_bytes(before)} before its start"
-    if after >= 0:
-        return f"wrote {amount} past the end of {name}" + f", {_bytes(after)} on" * bool(after)
-    if name.startswith("output"):
-        return f"wrote {amount} of {name} after the execution had ended"
-    return f"changed {amount} of {name}"
+    first, last = violation.first - region.offset, violation.last - region.offset
+    return StrayWrite(name, region.size, first, last, violation.changed)
 
 
 def _distance(violation: GuardViolation, region: Region) -> int:
     """Returns how far the nearer end of the changes is from a region: 0 inside, 1 beside it."""
     last = region.offset + region.size - 1
     return min(max(0, end - last, region.offset - end) for end in (violation.first, violation.last))
-
-
-def _bytes(count: int) -> str:
-    return "1 byte" if count == 1 else f"{count:,} bytes"

@@ -19,6 +19,7 @@ from conformance.targets.protocol import (
     OutputBuffer,
     RepeatOutcome,
     Status,
+    StrayWrite,
     Times,
 )
 
@@ -77,7 +78,7 @@ class OutcomeReader:
         self._records, self._backend, self._job, self._timeout = records, backend, job, timeout
         self.stage: Stage | None = None  # It is None until the runtime has the model.
         self._executions = [OutputCollector(job.model.main.output_operands, job.outputs)]
-        self._violations: list[tuple[int, str]] = []  # Each is an execution, and a description.
+        self._violations: list[tuple[int, StrayWrite]] = []  # Each is with its execution.
         self._times: Times | None = None
         self._timed: list[float] | None = None  # It is None until the extra executions begin.
         self._timed_code: int | None = None  # That of the error that ended them.
@@ -100,7 +101,7 @@ class OutcomeReader:
             self.stage or Stage.BUILD,
             message=message,
             log=self._records.log,
-            memory_violation="; ".join(text for _, text in self._violations),
+            stray_writes=tuple(write for _, write in self._violations),
             times=self._times,
         )
 
@@ -139,8 +140,8 @@ class OutcomeReader:
         """Keeps those of the first execution that has any, since the others mostly do the same."""
         is_first = all(execution == violation.execution for execution, _ in self._violations)
         if is_first and len(self._violations) < _MAX_VIOLATIONS:
-            text = self._backend.describe_violation(self._job, violation)
-            self._violations.append((violation.execution, text))
+            write = self._backend.describe_violation(self._job, violation)
+            self._violations.append((violation.execution, write))
 
     def _done(self, record: Record) -> Outcome:
         (number, code), text = record.words(2), record.text(after_words=2)

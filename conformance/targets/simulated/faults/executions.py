@@ -13,7 +13,15 @@ from conformance.ops.matrix import FullyConnected
 from conformance.ops.normalization import Softmax
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.nnapi import NNAPI
-from conformance.targets.protocol import Job, Outcome, OutputBuffer, RepeatOutcome, Status, in_role
+from conformance.targets.protocol import (
+    Job,
+    Outcome,
+    OutputBuffer,
+    RepeatOutcome,
+    Status,
+    StrayWrite,
+    in_role,
+)
 from conformance.targets.simulated.faults.fault import ExecutionFault
 
 VECTOR_BYTES = 16
@@ -42,10 +50,10 @@ def _each_execution(
 
 
 def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
-    spilled = -outcome.outputs[0].nbytes % VECTOR_BYTES
-    name = job.model.main.output_operands[0].name
-    violation = f"wrote {spilled} bytes past the end of {in_role('output', name)}"
-    return replace(outcome, memory_violation=violation) if spilled else outcome
+    name, size = job.model.main.output_operands[0].name, outcome.outputs[0].nbytes
+    spilled = -size % VECTOR_BYTES
+    write = StrayWrite(in_role("output", name), size, size, size + spilled - 1, spilled)
+    return replace(outcome, stray_writes=(write,)) if spilled else outcome
 
 
 def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
@@ -53,7 +61,10 @@ def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
     result = outcome.outputs[0].tobytes()
     for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
         if values is not None and values.nbytes == len(result) and values.tobytes() != result:
-            return replace(outcome, memory_violation=f"changed {in_role('input', operand.name)}")
+            before, after = (np.frombuffer(each, np.uint8) for each in (values.tobytes(), result))
+            changed, name = np.flatnonzero(before != after), in_role("input", operand.name)
+            write = StrayWrite(name, len(result), int(changed[0]), int(changed[-1]), changed.size)
+            return replace(outcome, stray_writes=(write,))
     return outcome
 
 
