@@ -1,10 +1,21 @@
-"""Limits the size of input. Each limit is above real use, and an environment variable raises it."""
+"""Limits the size of input, and the time that the host spends on a case.
 
+Each limit on size is above real use, and an environment variable raises it.
+"""
+
+import math
 import os
 import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
 
 from conformance.errors import ConformanceError, UsageError
+
+T = TypeVar("T")
 
 
 class LimitError(ConformanceError):
@@ -45,6 +56,7 @@ NESTING = Limit("CONFORMANCE_MAX_NESTING", 100, "levels")
 ALIAS_NODES = Limit("CONFORMANCE_MAX_ALIAS_NODES", 5_000_000, "nodes")
 MATRIX_CASES = Limit("CONFORMANCE_MAX_MATRIX_CASES", 100_000, "cases")
 CASE_BYTES = Limit("CONFORMANCE_MAX_CASE_BYTES", 2**30, "bytes")
+WORK_BYTES = Limit("CONFORMANCE_MAX_WORK_BYTES", 2**32, "bytes")
 LOOP_ITERATIONS = Limit("CONFORMANCE_MAX_LOOP_ITERATIONS", 10_000, "iterations")
 
 FRAMES_PER_LEVEL = 12
@@ -52,8 +64,35 @@ FRAMES_PER_LEVEL = 12
 
 def check_settings() -> None:
     """Refuses a malformed variable now, and gives Python the stack that the nesting limit needs."""
-    for limit in (FILE_BYTES, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, LOOP_ITERATIONS):
+    for limit in (FILE_BYTES, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, WORK_BYTES, LOOP_ITERATIONS):
         limit.check(0, limit.variable)
     sys.setrecursionlimit(
         max(sys.getrecursionlimit(), 500 + FRAMES_PER_LEVEL * min(NESTING.value, 10**6))
     )
+
+
+_deadline = ContextVar("deadline", default=(math.inf, ""))
+
+
+@contextmanager
+def time_limit(seconds: float, message: str) -> Iterator[None]:
+    """Makes `check_time` raise this message after so long, unless an outer limit ends sooner."""
+    token = _deadline.set(min(_deadline.get(), (time.monotonic() + seconds, message)))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def check_time() -> None:
+    """Raises LimitError if the time is up. Every loop whose length a model decides calls this."""
+    deadline, message = _deadline.get()
+    if time.monotonic() > deadline:
+        raise LimitError(message)
+
+
+def in_time(items: Iterable[T]) -> Iterator[T]:
+    """Yields the items, and checks the time before each."""
+    for item in items:
+        check_time()
+        yield item

@@ -14,6 +14,7 @@ from conformance.evaluate.preparation import PreparedCase, Settings, prepare
 from conformance.evaluate.repeats import RepeatChecker
 from conformance.judge import Verdict
 from conformance.judge.bounds import Comparison
+from conformance.limits import LimitError
 from conformance.results import ResultWithEvidence, Symptom
 from conformance.targets.protocol import Identity, Job, Outcome, Status, Target
 
@@ -41,6 +42,8 @@ class Execution(NamedTuple):
             )
         except MemoryError:
             judged = verdict.not_run(self.prepared.case, self.target, NO_MEMORY)
+        except LimitError as error:
+            judged = verdict.not_run(self.prepared.case, self.target, str(error))
         if self.follow_up:
             judged = follow_ups.settle(judged, self.follow_up.judge())
         return judged.changed(mode=self.mode.value)
@@ -108,6 +111,9 @@ def run_batch_unordered(
             due = isinstance(outcome, Outcome) and follow_ups.due(prepared, mode, identity, outcome)
         except MemoryError:
             due, execution = None, execution._replace(outcome=OUT_OF_HOST_MEMORY)
+        except LimitError as error:
+            lost = replace(OUT_OF_HOST_MEMORY, message=str(error))
+            due, execution = None, execution._replace(outcome=lost)
         if due:
             waiting.append((position, execution, due))
         else:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from conformance.cases import Case
-from conformance.choices import DEFAULT_TIMEOUT, Mode
+from conformance.choices import Mode
 from conformance.evaluate.expected import Expected, run_reference
 from conformance.evaluate.preparation import PreparedCase
 from conformance.evaluate.repeats import RepeatChecker
@@ -40,7 +40,7 @@ def due(
     if not excuse(prepared.in_mode(mode).case.model, target, outcome):
         return None
     case = _with_shapes_given(prepared.case)
-    bounded = run_reference(replace(case, tolerance="bounds"), DEFAULT_TIMEOUT)
+    bounded = run_reference(replace(case, tolerance="bounds"), prepared.timeout)
     if excuse(case.model, target, outcome) or not bounded.has_certain_shapes:
         return None  # A result is empty, changes its shape in a loop, or may rightly have another.
     mode = Mode.SYNC if mode is Mode.DYNAMIC else mode

@@ -13,11 +13,15 @@ from conformance.evaluate.expected import OUT_OF_HOST_MEMORY, Expected, run_refe
 from conformance.evaluate.verdict import judge_reference
 from conformance.limits import LimitError
 from conformance.model import Array, Operand
+from conformance.model.chunks import by_chunks, chunks, same_bits
 from conformance.ops import InvalidModelError
 from conformance.reference import Executor
 from conformance.results import Result, ResultWithEvidence
 from conformance.runtimes.nnapi import may_hit_loop_timeout
 from conformance.targets.protocol import Job, OutputBuffer, Repeat, Status
+
+LEAST_TIMEOUT = 2
+"""The reference is slower than a driver, so it gets these seconds however short `--timeout` is."""
 
 
 class Settings(NamedTuple):
@@ -38,6 +42,8 @@ class OtherInputs(NamedTuple):
 
     inputs: tuple[Array | None, ...]
     outputs: Sequence[Array]
+    right_answers: set[bytes]
+    """The digests of the large answers to them that were found to be right."""
 
 
 class Repeats(NamedTuple):
@@ -54,6 +60,8 @@ class PreparedCase(NamedTuple):
     expected: Expected
     reference: Result
     other: OtherInputs | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    """The seconds that the reference may take for it, if judging needs the reference again."""
 
     @property
     def case(self) -> Case:
@@ -105,14 +113,14 @@ def evaluate_on_reference(case: Case, settings: Settings) -> ResultWithEvidence:
 
 def prepare(case: Case, settings: Settings) -> PreparedCase:
     """Runs a case on the reference, and finds other inputs for its repeats."""
-    timeout = max(settings.timeout, DEFAULT_TIMEOUT)  # The reference is slower than a driver.
+    timeout = max(settings.timeout, LEAST_TIMEOUT)
     expected = run_reference(settings.with_tolerance(case), timeout)
     is_computed = expected.outcome.status is Status.COMPUTED and not case.expect_error
     try:
         other = _other_inputs(expected, timeout) if is_computed else None
     except MemoryError:
         expected, other = Expected(case, OUT_OF_HOST_MEMORY), None
-    return PreparedCase(expected, judge_reference(expected).result, other)
+    return PreparedCase(expected, judge_reference(expected).result, other, timeout)
 
 
 def _repoisoned(buffer: OutputBuffer, output: Array) -> OutputBuffer:
@@ -140,16 +148,16 @@ def _other_inputs(expected: Expected, timeout: float) -> OtherInputs | None:
             continue
         has_same_shapes = [each.shape for each in outputs] == [each.shape for each in own]
         if has_same_shapes and not all(_is_near(outputs[i], own[i]) for i in expected.compared):
-            return OtherInputs(inputs, outputs)
+            return OtherInputs(inputs, outputs, set())
     return None
 
 
 def _is_near(a: Array, b: Array) -> bool:
     """Whether two results are as close as sums of the same numbers in two orders are."""
     if a.dtype.kind != "f":
-        return a.tobytes() == b.tobytes()
+        return same_bits(a, b)
     with np.errstate(all="ignore"):
-        return not (abs(a - b) > abs(b) / 16).any()
+        return not any((abs(x - y) > abs(y) / 16).any() for x, y in chunks(a, b))
 
 
 def _rotated(values: Array, operand: Operand) -> Array:
@@ -162,4 +170,4 @@ def _scaled(values: Array, operand: Operand) -> Array:
     if values.dtype.kind == "b":
         return ~values
     zero = operand.quantization.zero_point
-    return np.asarray(zero + (values.astype(np.float64) - zero) * 11 / 16).astype(values.dtype)
+    return by_chunks(values.dtype, lambda x: zero + (x.astype(np.float64) - zero) * 11 / 16, values)

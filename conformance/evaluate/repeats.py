@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conformance.choices import DEFAULT_TIMEOUT, Mode
+from conformance.choices import Mode
 from conformance.evaluate.expected import Expected, run_reference
-from conformance.evaluate.preparation import PreparedCase
-from conformance.judge import Verdict, compare
+from conformance.evaluate.preparation import OtherInputs, PreparedCase
+from conformance.judge import Verdict
 from conformance.judge.bounds import Comparison
-from conformance.judge.difference import errors
+from conformance.judge.difference import errors, is_within_tolerance
+from conformance.judge.large_answer import AnswerChecker
+from conformance.limits import LimitError
 from conformance.model import Array, format_shape, shapes_agree
+from conformance.model.chunks import digest_of, same_bits
 from conformance.ops.framework.nondeterminism import Samples, Unspecified
+from conformance.reference.parts import LARGE
 from conformance.results import Symptom
 from conformance.results.records import Turn
 from conformance.runtimes.base import ErrorKind, Runtime
@@ -84,9 +88,24 @@ class RepeatChecker:
         if given.error or self._is_first(given):
             return True
         right, actual, tolerances = other.outputs, given.outputs, self._expected.cts_tolerances
-        return not self._same(right, actual) and any(
-            compare("", right[i], actual[i], tolerances[i]) for i in self._expected.compared
-        )
+        compared = self._expected.compared
+        if self._same(right, actual) or all(
+            is_within_tolerance(right[i], actual[i], tolerances[i]) for i in compared
+        ):
+            return False
+        return not self._is_large_and_right(other, actual)
+
+    def _is_large_and_right(self, other: OtherInputs, actual: Sequence[Array]) -> bool:
+        """Clears a large answer without holding its bounds, and only once for all modes."""
+        if len(actual) > 1 or actual[0].size <= LARGE:
+            return False
+        if (digest := digest_of(actual[0])) not in other.right_answers:
+            model, cts = self._expected.case.model, self._expected.cts_tolerances[0]
+            checker = AnswerChecker(model, self._prepared.timeout, other.outputs[0], actual[0], cts)
+            checker.execute(model, other.inputs)
+            if checker.is_within_limits:
+                other.right_answers.add(digest)
+        return digest in other.right_answers
 
     def failure_on_other_inputs(self) -> RepeatFailure | None:
         """Judges the other inputs' repeat. Bounds are costly, so only a doubtful one gets them."""
@@ -94,7 +113,9 @@ class RepeatChecker:
         if not (other and given and self.is_doubtful_on_other_inputs()):
             return None
         case = replace(case, inputs=other.inputs, expected=(None,) * len(case.expected))
-        bounded = run_reference(replace(case, tolerance="bounds"), DEFAULT_TIMEOUT)
+        bounded = run_reference(replace(case, tolerance="bounds"), self._prepared.timeout)
+        if bounded.outcome.status is Status.LOST:  # A doubt that isn't settled is no pass.
+            raise LimitError(bounded.outcome.message)
         if bounded.outcome.status is not Status.COMPUTED or not bounded.has_certain_shapes:
             return None
         if given.error:
@@ -116,10 +137,7 @@ class RepeatChecker:
         return not later.error and self._same(later.outputs, self._outputs)
 
     def _same(self, a: Sequence[Array], b: Sequence[Array]) -> bool:
-        return all(
-            a[i].shape == b[i].shape and a[i].tobytes() == b[i].tobytes()
-            for i in self._expected.compared
-        )
+        return all(same_bits(a[i], b[i]) for i in self._expected.compared)
 
     def _failure(
         self,

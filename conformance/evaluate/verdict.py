@@ -183,7 +183,7 @@ def _judge_outputs(expected: Expected, target: Identity, outcome: Outcome) -> Re
     result = replace(judged.result, symptom=Symptom.WRONG_OUTPUT, log=outcome.log)
     evidence = Evidence(expected.case, right, outcome.outputs, _limits(expected))
     if ours.verdict is Verdict.IMPRECISE:
-        bounds = enumerate(expected.bounds)
+        bounds = ((n, each) for n, each in enumerate(expected.bounds) if each.sampled is None)
         unrounded = {n: each.unrounded for n, each in bounds if each.unrounded is not None}
         evidence = evidence._replace(unrounded=unrounded)
     return ResultWithEvidence(result, evidence)

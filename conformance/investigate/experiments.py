@@ -160,7 +160,7 @@ def _variety(expected: Expected) -> int:
 def _has_statistics(expected: Expected) -> bool:
     with np.errstate(all="ignore"):
         for output in expected.bounded_outputs() if expected.bounds else ():
-            bounds = output.bounds
+            bounds = output.bounds.unsampled()
             if not output.values.size:
                 continue
             if bounds.dot_errors and output.operand.type.is_float:

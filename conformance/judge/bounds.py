@@ -4,17 +4,20 @@ A value outside its bounds is a mismatch, and a failed statistic is imprecise. O
 their bounds are tight enough to have caught a wrong answer; otherwise they are inconclusive.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from conformance.judge import statistics
-from conformance.judge.difference import Difference, compare, compare_with_limits, within_limits
+from conformance.judge.difference import Difference, compare, described, within_limits
 from conformance.judge.ties import in_expected_order, right_picks
 from conformance.judge.tolerance import EXACT, Tolerance
 from conformance.judge.verdict import Verdict
 from conformance.model import Array, Operand
+from conformance.model.chunks import CHUNK, by_chunks, chunks
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.precision import HALF
@@ -69,6 +72,30 @@ class ExpectedOutput(NamedTuple):
     def limits(self) -> tuple[Array, Array]:
         return self.compact_limits.around(self.values)
 
+    def limits_at(self, positions: Array) -> tuple[Array, Array]:
+        low, high, floor = self.compact_limits
+        limits = Limits(low.flat[positions], high.flat[positions], floor)
+        return limits.around(self.values.flat[positions])
+
+    def in_chunks(self, actual: Array) -> Iterator[tuple["ExpectedOutput", Array]]:
+        """Yields a large output a chunk at a time, beside the same elements of `actual`."""
+        if self.values.size <= CHUNK:
+            yield self, actual
+            return
+        bounds, freedom = self.bounds, self.nondeterminism
+        is_open = isinstance(freedom, Unspecified) and freedom.where
+        for values, low, high, where, its_actual in chunks(
+            self.values, bounds.low, bounds.high, is_open, actual
+        ):
+            piece = self._replace(values=values, bounds=replace(bounds, low=low, high=high))
+            if isinstance(freedom, Unspecified):
+                piece = piece._replace(nondeterminism=freedom._replace(where=where))
+            yield piece, its_actual
+
+    @property
+    def is_all_unspecified(self) -> bool:
+        return all(each.bounds.is_unspecified.all() for each, _ in self.in_chunks(self.values))
+
 
 class Comparison(NamedTuple):
     """A Comparison is the verdict on all of a case's outputs, with its reasons."""
@@ -83,24 +110,23 @@ def compare_with_bounds(
 ) -> Comparison:
     """Judges outputs by their bounds. `overflows` says for each what passes float16's range."""
     with np.errstate(all="ignore"):
-        limits = [expectation.limits() for expectation in expectations]
         bounds = [expectation.bounds for expectation in expectations]
-        outputs = in_expected_order(bounds, limits, outputs)
-        differences = tuple(filter(None, map(_difference, expectations, limits, outputs)))
+        outputs = in_expected_order(bounds, lambda i: expectations[i].limits(), outputs)
+        differences = tuple(filter(None, map(_difference, expectations, outputs)))
         if differences:
             return Comparison(Verdict.MISMATCH, str(differences[0]), differences)
-        for expectation, ends, actual in zip(expectations, limits, outputs, strict=True):
+        for expectation, actual in zip(expectations, outputs, strict=True):
             if finding := _imprecision(expectation, actual):
                 shown = compare(expectation.operand.name, expectation.values, actual, EXACT)
                 message = f"{expectation.operand.name}: {finding}"
-                differences = (within_limits(shown, expectation.values, *ends),) if shown else ()
-                return Comparison(Verdict.IMPRECISE, message, differences)
+                shown = shown and within_limits(shown, expectation.values, expectation.limits_at)
+                return Comparison(Verdict.IMPRECISE, message, (shown,) if shown else ())
         for expectation, actual, overflow in zip(expectations, outputs, overflows, strict=False):
             if overflow and (shown := _overflowed(expectation, actual)) and (worst := shown.worst):
                 element = f"{shown.output}{list(worst.index)}"
                 gave = f"{element}: expected {worst.expected}, got {worst.actual}"
                 message = f"{gave}. {_overflow_message(overflow)}"
-                shown = within_limits(shown, expectation.values, *expectation.limits())
+                shown = within_limits(shown, expectation.values, expectation.limits_at)
                 return Comparison(Verdict.INCONCLUSIVE, message, (shown,))
         note = _non_finite_note(expectations, outputs)
         far_off = filter(None, map(_far_off, expectations, outputs))
@@ -115,7 +141,7 @@ def too_wide(expectations: Sequence[ExpectedOutput]) -> str:
     """Says why a result within these bounds would show little, or "" if it would show enough."""
     if any(expectation.bounds.any_shape for expectation in expectations):
         return "a decision lies within rounding error, so any result may be right"
-    if all(_is_judged_by_bounds(e) and e.bounds.is_unspecified.all() for e in expectations):
+    if all(_is_judged_by_bounds(e) and e.is_all_unspecified for e in expectations):
         return NOTHING_TO_COMPARE
     by_bounds = filter(_is_judged_by_bounds, expectations)
     return next(filter(None, map(_output_too_wide, by_bounds)), "")
@@ -139,15 +165,18 @@ def _specified(expectation: ExpectedOutput) -> Array:
 
 def _output_too_wide(expectation: ExpectedOutput) -> str:
     """Checks one output's width alone, so that a large output with tight bounds hides no other."""
-    zero = expectation.operand.quantization.zero_point
-    real = expectation.values.astype(np.float64) - zero
-    with np.errstate(all="ignore"):
-        low, high = (end - zero for end in expectation.limits())
-        scaled = SCALED_ANSWER * real
-        accepts = ~np.where(real > 0, low > scaled, high < scaled)
-        accepts |= np.where(real > 0, high >= 2 * real, low <= 2 * real)
-    counts = _specified(expectation) & ((real != 0) | expectation.bounds.is_unspecified.all())
-    wide, counted = int((accepts & counts).sum()), int(counts.sum())
+    zero, wide, counted = expectation.operand.quantization.zero_point, 0, 0
+    counts_zeros = expectation.is_all_unspecified
+    for piece, _ in expectation.in_chunks(expectation.values):
+        real = piece.values.astype(np.float64) - zero
+        with np.errstate(all="ignore"):
+            low, high = (end - zero for end in piece.limits())
+            scaled, is_positive = SCALED_ANSWER * real, real > 0
+            accepts = is_positive & (~(low > scaled) | (high >= 2 * real))
+            accepts |= ~is_positive & (~(high < scaled) | (low <= 2 * real))
+        counts = _specified(piece) & ((real != 0) | counts_zeros)
+        wide += int(np.count_nonzero(accepts & counts))
+        counted += int(np.count_nonzero(counts))
     if wide <= counted / 2:
         return ""
     values = f"{wide:,} of {counted:,} values of {expectation.operand.name}"
@@ -159,14 +188,18 @@ def _far_off(expectation: ExpectedOutput, actual: Array) -> str:
     type_ = expectation.operand.type
     if not (_is_judged_by_bounds(expectation) and expectation.holds_reals):
         return ""
-    values = expectation.values.astype(np.float64)
-    size, error = abs(values - expectation.operand.quantization.zero_point), abs(actual - values)
     least = HALF.smallest_normal if type_.is_float else 2  # Flushing and rounding do this much.
-    counts = _specified(expectation) & (size != 0)
-    far = int((counts & ~(error <= np.maximum((1 - SCALED_ANSWER) * size, least))).sum())
-    if far < max(FEWEST_FAR, FAR_SHARE * counts.sum()):
+    zero, far, counted = expectation.operand.quantization.zero_point, 0, 0
+    for piece, its_actual in expectation.in_chunks(actual):
+        values = piece.values.astype(np.float64)
+        size, error = abs(values - zero), abs(its_actual - values)
+        counts = _specified(piece) & (size != 0)
+        is_near = error <= np.maximum((1 - SCALED_ANSWER) * size, least)
+        far += int(np.count_nonzero(counts & ~is_near))
+        counted += int(np.count_nonzero(counts))
+    if far < max(FEWEST_FAR, FAR_SHARE * counted):
         return ""
-    some = f"{far:,} of {counts.sum():,} values of {expectation.operand.name}"
+    some = f"{far:,} of {counted:,} values of {expectation.operand.name}"
     return f"the bounds are too wide to tell: {some} are over 25% off, yet within them. {TIGHTEN}"
 
 
@@ -185,30 +218,47 @@ def _overflow_message(overflow: str) -> str:
     return f"Any value is allowed, because {cause}. Scale the values down, or use float32"
 
 
-def _difference(
-    expectation: ExpectedOutput, limits: tuple[Array, Array], actual: Array
-) -> Difference | None:
+def _difference(expectation: ExpectedOutput, actual: Array) -> Difference | None:
     """Returns how an output passes its limits, or None if a correct driver may give it."""
     name, values, bounds = expectation.operand.name, expectation.values, expectation.bounds
     if bounds.any_shape:
         return None
     if isinstance(expectation.nondeterminism, Samples) or values.shape != actual.shape:
         return compare(name, values, actual, EXACT, expectation.nondeterminism)
-    right = right_picks(bounds.picks, actual) if bounds.picks else None
-    if right is None and values.dtype == np.int64:  # Its limits in float64 are rounded.
-        right = np.asarray((bounds.low <= actual) & (actual <= bounds.high))
-    return compare_with_limits(name, values, actual, *limits, right=right)
+    right = (
+        right_picks(bounds.picks, actual) if bounds.picks else is_within_limits(expectation, actual)
+    )
+    return described(name, values, actual, right, expectation.limits_at)
+
+
+def is_within_limits(expectation: ExpectedOutput, actual: Array) -> Array:
+    low, high, floor = expectation.compact_limits
+    return by_chunks(bool, partial(_is_within, floor), expectation.values, low, high, actual)
+
+
+def _is_within(
+    floor: Tolerance | None, values: Array, low: Array, high: Array, actual: Array
+) -> Array:
+    """Marks the elements within their limits. A NaN limit allows anything."""
+    right = np.asarray((low <= actual) & (actual <= high))
+    if values.dtype == np.int64 or right.all():  # An int64's limits in float64 are rounded.
+        return right
+    low, high = Limits(low, high, floor).around(values)
+    return np.asarray(((low <= actual) & (actual <= high)) | np.isnan(low) | np.isnan(high))
 
 
 def _imprecision(expectation: ExpectedOutput, actual: Array) -> str:
     """Applies the statistic that suits an output, and returns its finding or ""."""
-    bounds, values = expectation.bounds, expectation.values
-    if not values.size:
+    bounds, operand = expectation.bounds, expectation.operand
+    if not expectation.values.size:
         return ""
-    if bounds.dot_errors and expectation.operand.type.is_float:
-        return statistics.lost_precision(values, actual, bounds.dot_errors, ~bounds.is_unspecified)
+    if bounds.dot_errors and operand.type.is_float:
+        values, low, high = map(bounds.sample_of, (expectation.values, bounds.low, bounds.high))
+        specified = ~Bounds(low, high).is_unspecified
+        sample = bounds.sample_of(actual)
+        return statistics.lost_precision(values, sample, bounds.dot_errors, specified)
     if bounds.unrounded is not None:
-        return statistics.rounding_bias(bounds.unrounded, actual, expectation.operand)
+        return statistics.rounding_bias(bounds.unrounded, bounds.sample_of(actual), operand)
     return ""
 
 
@@ -216,7 +266,8 @@ def _non_finite_note(expectations: Sequence[ExpectedOutput], outputs: Sequence[A
     """Says what the driver gave where the reference has a NaN or an infinity. It fails nothing."""
     for expectation, actual in zip(expectations, outputs, strict=True):
         values = expectation.values
-        if values.shape == actual.shape and not (is_finite := np.isfinite(values)).all():
+        is_comparable = values.dtype.kind == "f" and values.shape == actual.shape
+        if is_comparable and not (is_finite := np.isfinite(values)).all():
             ours, theirs = (
                 ", ".join(map(str, each[~is_finite][:MOST_QUOTED_VALUES]))
                 for each in (values, actual)

@@ -1,13 +1,17 @@
 """Runs a model on the reference, and carries the bounds of every tensor through its graphs."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import cast
 
 import numpy as np
 
+from conformance.judge.joined_bounds import JoinedBounds
 from conformance.judge.tolerance import CTS_FLOAT16, CTS_FLOAT32
 from conformance.model import Array, Model, Operand, OperandType, Shape
+from conformance.model.chunks import chunks, fill_by_chunks
 from conformance.ops import Bound, IntervalArithmetic, Op, Tensor
 from conformance.ops.control_flow import ControlFlow
 from conformance.ops.framework.nondeterminism import Unspecified
@@ -17,13 +21,17 @@ from conformance.ops.framework.slots import NHWC_TO_NCHW
 from conformance.ops.intervals.bounds import Bounds, whole_range
 from conformance.ops.intervals.interval import Interval
 from conformance.ops.intervals.precision import HALF, INTEGER, SINGLE, Precision
+from conformance.ops.matrix import WeightedSums
 from conformance.reference import Executor
+from conformance.reference.parts import Part, Parts
 
 REFERENCE_ERROR = 2**-40
 """A quantized result this near to a step lies on it, but for the reference's own rounding.
 
 It is relative, because a driver that fuses can tell the tiniest result from zero.
 """
+COPIES_OF_RESULTS = 8
+"""A run holds the right result, its bounds, and what the reference and a target give in repeats."""
 
 
 class BoundsExecutor(Executor):
@@ -36,13 +44,12 @@ class BoundsExecutor(Executor):
         self._overflows: dict[int, str] = {}
         self._undecided = False
 
-    def bounds(self, values: Array, *, is_parameter: bool = False) -> Bounds:
+    def bounds(self, values: Array) -> Bounds:
         """Returns the bounds of a result, or of an input or constant that a driver may round."""
-        if id(values) in self._bounds:
-            return self._bounds[id(values)]
-        if is_parameter:
-            return Bounds.exactly(values)
-        return self._rounded(Bounds.exactly(values))
+        return self._bounds.get(id(values)) or self._rounded(Bounds.exactly(values))
+
+    def memory_needed(self, op: Op, elements: int, result_bytes: int) -> int:
+        return elements * op.working_bytes + COPIES_OF_RESULTS * result_bytes
 
     def overflow(self, values: Array) -> str:
         """Returns what passes float16's range on the way to a result, if that leaves it open."""
@@ -82,30 +89,58 @@ class BoundsExecutor(Executor):
         for subject, values in (*named, (f"{op.name}'s result {name}", results[0])):
             if values.dtype.kind == "f" and (peak := _finite_peak(values)) > HALF.largest:
                 return f"{subject} reaches {peak:,.6g}"
-        op, _ = self._with_input_bounds(op)
-        narrow, wide = (
-            _unspecified_count(op.bound_results(IntervalArithmetic(precision, results)))
-            for precision in (HALF, HALF._replace(largest=SINGLE.largest))
+        op, precisions = self._with_limits(op), (HALF, HALF._replace(largest=SINGLE.largest))
+        parts = Parts(op, [each.shape for each in results])
+        pieces = (
+            ((each.op, [results[0][each.region]]) for each in parts) if parts else [(op, results)]
         )
-        inside = f"a sum or product inside {op.name}, for {name}, is too large"
-        return inside if wide < narrow else ""
+        for piece, its_results in pieces:
+            rounded = self._with_rounded_inputs(piece)
+            narrow, wide = (
+                _unspecified_count(rounded.bound_results(IntervalArithmetic(each, its_results)))
+                for each in precisions
+            )
+            if wide < narrow:
+                return f"a sum or product inside {op.name}, for {name}, is too large"
+        return ""
 
     def _bounds_of(self, op: Op, shapes: Sequence[Shape], results: list[Array]) -> list[Bounds]:
         """Returns the bounds of each result of an operation other than IF and WHILE."""
-        op, known = self._with_input_bounds(op)
+        if self._has_any_shape(op):
+            return [Bounds.anything(values, any_shape=True) for values in results]
+        op = self._with_limits(op)
+        if not (parts := Parts(op, shapes)):
+            return self._derived(op, shapes, results)
+        joined = JoinedBounds(op, results[0])
+        for part, bounds in self._bounds_of_parts(parts, results[0]):
+            joined.add(part, bounds)
+        return [joined.bounds()]
+
+    def _bounds_of_parts(self, parts: Parts, result: Array) -> Iterator[tuple[Part, Bounds]]:
+        greatest = self._greatest_sums(parts)
+        for part in parts:
+            its_results, elsewhere = [result[part.region]], greatest.get(_sweep_of(part), 0.0)
+            yield part, self._derived(part.op, [part.shape], its_results, elsewhere)[0]
+
+    def _derived(
+        self, op: Op, shapes: Sequence[Shape], results: list[Array], greatest: Array | float = 0.0
+    ) -> list[Bounds]:
+        """Derives the bounds of an operation, or of a part, whose computed inputs have limits."""
+        earlier = self._earlier_bounds(op.whole)
+        op = self._with_rounded_inputs(op)
         params = (slot.name for slot in op.given_inputs if isinstance(slot, Param))
-        if any(each.any_shape or each.shuffle for each in known) or not all(
-            tensor.is_certain for name in params for tensor in op.operands[name]
-        ):
+        if not all(tensor.is_certain for name in params for tensor in op.operands[name]):
             return [Bounds.anything(values, any_shape=True) for values in results]
         # An empty result is certain if its shape, or the values that emptied it, are certain.
-        is_settled = all(0 in shape for shape in shapes) or all(b.is_certain for b in known)
+        is_certain = all(tensor.is_certain for tensor in op.input_tensors)
+        is_settled = is_certain or all(0 in shape for shape in shapes)
         if is_settled and not any(values.size for values in results):
             return list(map(Bounds.exactly, results))
-        computed = [t for t in op.input_tensors if id(t.known_data) in self._bounds]
+        computed = list(compress(op.input_tensors, earlier))
         math = IntervalArithmetic(self._working_precision(op), results, computed)
+        math.greatest_sums = greatest
         derived: list[Bound] = for_each_output(op.bound_results(math))
-        is_first = not any(each.is_rounded for each in known)  # Nothing was rounded before.
+        is_first = not any(each.is_rounded for each in earlier if each)  # Nothing was rounded yet.
         bounds = [
             replace(
                 self._stored(op, position, bound, math, is_first=is_first),
@@ -118,18 +153,41 @@ class BoundsExecutor(Executor):
             bounds[position] = _with_unspecified(bounds[position], where)
         return bounds
 
-    def _with_input_bounds(self, op: Op) -> tuple[Op, list[Bounds]]:
-        """Returns the operation with limits on its uncertain inputs, and all its inputs' bounds."""
-        inputs, known = [], []
-        for tensor in op.input_tensors:
-            if not tensor.omitted:
-                bounds = self.bounds(tensor.data, is_parameter=not tensor.type.is_tensor)
-                known.append(bounds)
-                if not bounds.is_certain:
-                    limits = bounds.low, bounds.high
-                    tensor = Tensor(tensor.operand, tensor.shape, tensor.data, limits=limits)
-            inputs.append(tensor)
-        return op.with_inputs(inputs), known
+    def _greatest_sums(self, parts: Parts) -> dict[str, Array]:
+        """Finds the greatest sums of each image and channel, whose error spreads across parts."""
+        op, greatest = parts.op, dict[str, Array]()
+        if isinstance(op, WeightedSums) and op.spreads_error_over and op.main_type.is_float:
+            math = IntervalArithmetic(self._working_precision(op), ())
+            for part in parts:
+                sums = cast(WeightedSums, self._with_rounded_inputs(part.op)).greatest_sums(math)
+                greatest[_sweep_of(part)] = np.maximum(sums, greatest.get(_sweep_of(part), 0))
+        return greatest
+
+    def _earlier_bounds(self, op: Op) -> list[Bounds | None]:
+        """Returns the bounds of each input that an earlier operation computed."""
+        return [self._bounds.get(id(tensor.known_data)) for tensor in op.input_tensors]
+
+    def _has_any_shape(self, op: Op) -> bool:
+        """Says whether a correct driver may give an input another shape, or another order."""
+        return any(each.any_shape or each.shuffle for each in self._earlier_bounds(op) if each)
+
+    def _with_limits(self, op: Op) -> Op:
+        """Returns the operation with limits on the uncertain inputs that were computed."""
+        if not any(earlier := self._earlier_bounds(op)):
+            return op
+        return op.with_inputs(list(map(_limited, op.input_tensors, earlier)))
+
+    def _with_rounded_inputs(self, op: Op) -> Op:
+        """Returns the operation with limits on the other inputs, where a driver may round them."""
+        inputs = list(op.input_tensors)
+        for position, earlier in enumerate(self._earlier_bounds(op.whole)):
+            tensor = inputs[position]
+            if tensor.type.is_float and not (earlier or tensor.omitted):
+                exact = Bounds.exactly(tensor.data)
+                inputs[position] = _limited(
+                    tensor, self._rounded(exact) if tensor.type.is_tensor else exact
+                )
+        return op.with_inputs(inputs)
 
     def _stored(
         self, op: Op, position: int, bound: Bound, math: IntervalArithmetic, *, is_first: bool
@@ -157,8 +215,12 @@ class BoundsExecutor(Executor):
         if dtype.kind != "f":
             return bounds
         precision = HALF if self._relaxed or dtype == np.float16 else SINGLE
-        low, high = precision.outward(bounds.low, bounds.high)
-        return replace(bounds, low=low.astype(dtype), high=high.astype(dtype))
+        is_stored_so = bounds.low is bounds.high and (precision is SINGLE or dtype == np.float16)
+        if is_stored_so and all(precision.spans(each) for (each,) in chunks(bounds.low)):
+            return bounds
+        low, high = np.empty(bounds.low.shape, dtype), np.empty(bounds.low.shape, dtype)
+        fill_by_chunks((low, high), precision.outward, bounds.low, bounds.high)
+        return replace(bounds, low=low, high=high)
 
     def _working_precision(self, op: Op) -> Precision:
         """Returns the least precision in which a correct driver may compute an operation."""
@@ -168,6 +230,17 @@ class BoundsExecutor(Executor):
         if OperandType.TENSOR_FLOAT32 in types:
             return HALF if self._relaxed else SINGLE
         return INTEGER
+
+
+def _limited(tensor: Tensor, bounds: Bounds | None) -> Tensor:
+    if not bounds or bounds.is_certain:
+        return tensor
+    return Tensor(tensor.operand, tensor.shape, tensor.data, limits=(bounds.low, bounds.high))
+
+
+def _sweep_of(part: Part) -> str:
+    """Names a part's images and channels. Parts that differ only in rows and columns share it."""
+    return str(part.op.region[::3])
 
 
 def _stored_bounds(
@@ -217,7 +290,7 @@ def _with_unspecified(bounds: Bounds, where: Array | bool) -> Bounds:
 
 
 def _finite_peak(values: Array) -> float:
-    return float(abs(values[np.isfinite(values)]).max(initial=0))
+    return max(float(abs(each[np.isfinite(each)]).max(initial=0)) for (each,) in chunks(values))
 
 
 def _unspecified_count(derived: Bound | list[Bound]) -> int:

@@ -1,17 +1,24 @@
 """Compares one output with what was expected, and keeps what a reader needs to see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from conformance.judge.patterns import Region, ValuePattern, regions, value_pattern
 from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
 from conformance.model import Array, Shape, format_shape
+from conformance.model.chunks import CHUNK, by_chunks, chunks, sample_positions
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 
 SHOWN_ELEMENTS = 48
 """A tensor this small is shown whole. Of a larger one, the worst elements are."""
+LARGEST_WHOLE = 2**20
+
+LimitsAt: TypeAlias = Callable[[Array], tuple[Array, Array]]
+"""Gives the least and the greatest right values at some flat positions, in float64."""
 
 
 class Element(NamedTuple):
@@ -77,71 +84,104 @@ def compare(
         return Difference(output, expected.shape, actual.shape, pattern=pattern)
     if isinstance(nondeterminism, Samples):
         return _compare_frequencies(output, nondeterminism.probabilities, actual)
-    wanted = expected.astype(np.float64)
-    # Nothing is near an infinity or a NaN: only the same one is right.
-    with np.errstate(invalid="ignore"):
-        allowed = np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
-        right = (abs(errors(expected, actual)) <= allowed) | (actual == expected)
-    right |= np.isnan(actual) & np.isnan(wanted)
-    if nondeterminism is not None:
-        right |= nondeterminism.where
-    return compare_with_limits(
-        output, expected, actual, wanted - allowed, wanted + allowed, right=right
+    is_free = False if nondeterminism is None else nondeterminism.where
+    right = by_chunks(bool, partial(_is_within, tolerance), expected, actual, is_free)
+
+    def limits_at(positions: Array) -> tuple[Array, Array]:
+        wanted = expected.flat[positions].astype(np.float64)
+        allowed = _allowance(tolerance, wanted)
+        return wanted - allowed, wanted + allowed
+
+    return described(output, expected, actual, right, limits_at)
+
+
+def is_within_tolerance(expected: Array, actual: Array, tolerance: Tolerance) -> bool:
+    """Says whether `compare` would find no difference, which is quicker than describing one."""
+    return expected.shape == actual.shape and all(
+        _is_within(tolerance, *pieces).all() for pieces in chunks(expected, actual, False)
     )
 
 
-def compare_with_limits(
-    output: str,
-    expected: Array,
-    actual: Array,
-    low: Array,
-    high: Array,
-    *,
-    right: Array | None = None,
-) -> Difference | None:
-    """Returns how an output passes its elements' limits, or None if it doesn't.
+def _is_within(tolerance: Tolerance, expected: Array, actual: Array, is_free: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        right = abs(errors(expected, actual)) <= _allowance(tolerance, expected.astype(np.float64))
+    if right.all():
+        return np.asarray(right)
+    return np.asarray(
+        right | (actual == expected) | (np.isnan(actual) & np.isnan(expected)) | is_free
+    )
 
-    A NaN limit allows anything. If `right` is given, it decides which elements are right.
-    """
-    if right is None:
-        right = ((actual >= low) & (actual <= high)) | np.isnan(low) | np.isnan(high)
+
+def _allowance(tolerance: Tolerance, wanted: Array) -> Array:
+    """Returns the error that is allowed. Nothing is near an infinity or a NaN."""
+    with np.errstate(invalid="ignore"):
+        return np.where(np.isfinite(wanted), tolerance.atol + tolerance.rtol * abs(wanted), 0)
+
+
+def described(
+    output: str, expected: Array, actual: Array, right: Array, limits_at: LimitsAt
+) -> Difference | None:
+    """Describes the elements that `right` doesn't mark, or returns None if there are none."""
     if right.all():
         return None
-    with np.errstate(invalid="ignore"):
-        excess = np.maximum(low - actual, actual - high).ravel()
-    is_right = np.ravel(right)
-
-    def element(position: int) -> Element:
-        return Element(
+    wrong = np.logical_not(right).reshape(expected.shape)
+    worst_first = _worst(actual, wrong, limits_at)
+    shown = np.arange(wrong.size) if wrong.size <= SHOWN_ELEMENTS else worst_first
+    elements = {
+        position: Element(
             index=tuple(map(int, np.unravel_index(position, expected.shape))),
             expected=str(expected.flat[position]),
             actual=str(actual.flat[position]),
-            allowed=allowed_error(*(float(each.flat[position]) for each in (expected, low, high))),
-            wrong=not is_right[position],
+            allowed=allowed_error(float(expected.flat[position]), float(low), float(high)),
+            wrong=bool(wrong.flat[position]),
         )
-
-    wrong = np.flatnonzero(~is_right)
-    worst_first = wrong[np.argsort(-np.nan_to_num(excess[wrong], nan=np.inf), kind="stable")]
-    shown = range(right.size) if right.size <= SHOWN_ELEMENTS else worst_first[:SHOWN_ELEMENTS]
-    elements = tuple(map(element, shown))
-    mask = ~is_right.reshape(expected.shape)
+        for position, low, high in zip(shown, *limits_at(shown), strict=True)
+    }
     return Difference(
         output,
         expected.shape,
         actual.shape,
-        wrong.size,
-        element(worst_first[0]),
-        elements,
-        value_pattern(*np.atleast_1d(expected, actual, low, high, mask), quoted=worst_first[0]),
-        regions(mask),
+        int(np.count_nonzero(wrong)),
+        elements[worst_first[0]],
+        tuple(elements.values()),
+        _pattern(expected, actual, wrong, limits_at, worst_first),
+        regions(wrong),
     )
 
 
-def within_limits(difference: Difference, expected: Array, low: Array, high: Array) -> Difference:
+def _worst(actual: Array, wrong: Array, limits_at: LimitsAt) -> Array:
+    """Returns the positions of the wrong elements that lie farthest outside, the worst first."""
+    worst, marks = np.empty(0, np.intp), wrong.ravel()
+    for start in range(0, wrong.size, CHUNK):
+        positions = np.append(worst, start + np.flatnonzero(marks[start : start + CHUNK]))
+        values, (low, high) = actual.flat[positions], limits_at(positions)
+        with np.errstate(invalid="ignore"):
+            excess = np.nan_to_num(np.maximum(low - values, values - high), nan=np.inf)
+        if excess.size > SHOWN_ELEMENTS:  # Sorting them all would take longest.
+            is_near_top = excess >= np.partition(excess, -SHOWN_ELEMENTS)[-SHOWN_ELEMENTS]
+            positions, excess = positions[is_near_top], excess[is_near_top]
+        worst = positions[np.argsort(-excess, kind="stable")[:SHOWN_ELEMENTS]]
+    return worst
+
+
+def _pattern(
+    expected: Array, actual: Array, wrong: Array, limits_at: LimitsAt, worst: Array
+) -> str:
+    """Finds the values' pattern. In a large tensor, it looks at a sample and the worst elements."""
+    if wrong.size <= LARGEST_WHOLE:
+        limits = (each.reshape(wrong.shape) for each in limits_at(np.arange(wrong.size)))
+        return value_pattern(*np.atleast_1d(expected, actual, *limits, wrong), quoted=worst[0])
+    positions = np.append(worst, sample_positions(wrong.size, 4 * wrong.size // LARGEST_WHOLE))
+    values = expected.flat[positions], actual.flat[positions], *limits_at(positions)
+    return value_pattern(*values, wrong.flat[positions], quoted=0, is_sample=True)
+
+
+def within_limits(difference: Difference, expected: Array, limits_at: LimitsAt) -> Difference:
     """Restates a difference whose elements are all within these limits, so that none is wrong."""
 
     def restated(element: Element) -> Element:
-        ends = (float(each[element.index]) for each in (expected, low, high))
+        position = np.array([np.ravel_multi_index(element.index or (0,), expected.shape or (1,))])
+        ends = (float(each[0]) for each in (expected.flat[position], *limits_at(position)))
         return element._replace(allowed=allowed_error(*ends), wrong=False)
 
     worst = difference.worst and restated(difference.worst)

@@ -19,7 +19,6 @@ WIDEST_LIMITS = 0.25
 NEARLY_ALL = 0.9
 SLIGHT_SHARE = 2**-7
 SLIGHT_STEPS = 2
-LARGEST_SORTED = 2**20
 
 
 class ValuePattern(StrEnum):
@@ -56,18 +55,31 @@ class Region(NamedTuple):
 
 
 def value_pattern(
-    expected: Array, actual: Array, low: Array, high: Array, wrong: Array, *, quoted: int
+    expected: Array,
+    actual: Array,
+    low: Array,
+    high: Array,
+    wrong: Array,
+    *,
+    quoted: int,
+    is_sample: bool = False,
 ) -> str:
     """Returns the `ValuePattern` that best describes the elements marked `wrong`, or "".
 
     `quoted` is the flat position of the element that the message shows. The pattern is true of it.
     """
     with np.errstate(all="ignore"):
-        return next(_value_patterns(expected, actual, low, high, wrong, quoted), "")
+        return next(_value_patterns(expected, actual, low, high, wrong, quoted, is_sample), "")
 
 
 def _value_patterns(
-    expected: Array, actual: Array, low: Array, high: Array, wrong: Array, quoted: int
+    expected: Array,
+    actual: Array,
+    low: Array,
+    high: Array,
+    wrong: Array,
+    quoted: int,
+    is_sample: bool,
 ) -> Iterator[str]:
     """Yields the patterns that fit, the most specific first."""
     wanted, got = expected[wrong].astype(np.float64), actual[wrong].astype(np.float64)
@@ -88,7 +100,7 @@ def _value_patterns(
         is_varied = np.unique(wanted[:4096]).size >= FEWEST_VALUES
         if is_varied and (got == got[0]).all():
             yield ValuePattern.STUCK if got[0] else ValuePattern.ZEROS
-        if is_varied and not is_slight and expected.size <= LARGEST_SORTED:
+        if is_varied and not is_slight and not is_sample:
             yield from _rearrangement(actual, low, high)
         if not is_slight:
             yield from _clamping(expected, wanted, got)
@@ -203,9 +215,11 @@ def _enclosing(wrong: Array) -> Iterator[tuple[Part, int, float]]:
         if 2 * start >= length and axis:
             yield Part.LAST, axis, 1 - start / length
     for axis in (1, 2) if wrong.ndim == 4 else ():
-        rows, columns = np.nonzero(image := _projected(wrong, axis, axis + 1))
+        image = _projected(wrong, axis, axis + 1)
         height, width = image.shape
-        rim = 1 + int(np.min([rows, columns, height - 1 - rows, width - 1 - columns], axis=0).max())
+        down, across = (np.minimum(np.arange(n), np.arange(n)[::-1]) for n in image.shape)
+        innermost = np.broadcast_to(across, image.shape).max(1, where=image, initial=-1)
+        rim = 1 + int(np.minimum(down, innermost).max())
         if rim == 1 or min(height, width) > 2 * rim:
             inner = max(height - 2 * rim, 0) * max(width - 2 * rim, 0)
             yield Part.BORDER, axis, 1 - inner / image.size

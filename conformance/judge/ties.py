@@ -1,6 +1,6 @@
 """Judges results that are right in more than one way: tied indices, and rows in any order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -22,18 +22,20 @@ def right_picks(picks: Picks, indices: Array) -> Array:
 
 
 def in_expected_order(
-    bounds: Sequence[Bounds], limits: Sequence[tuple[Array, Array]], outputs: Sequence[Array]
+    bounds: Sequence[Bounds],
+    limits_of: Callable[[int], tuple[Array, Array]],
+    outputs: Sequence[Array],
 ) -> list[Array]:
     """Returns the outputs, with each row that may be shuffled moved to where it fits best."""
     ordered = list(outputs)
     for shuffle in {each.shuffle for each in bounds if each.shuffle}:
         members = [i for i, each in enumerate(bounds) if each.shuffle is shuffle]
         groups = shuffle.groups.ravel()
-        if not groups.size or any(outputs[i].shape != limits[i][0].shape for i in members):
+        if not groups.size or any(outputs[i].shape != bounds[i].low.shape for i in members):
             continue
         actual, low, high = (
-            np.hstack([arrays[i].reshape(groups.size, -1) for i in members], dtype=np.float64)
-            for arrays in (outputs, *zip(*limits, strict=True))
+            np.hstack([each.reshape(groups.size, -1) for each in arrays], dtype=np.float64)
+            for arrays in zip(*((outputs[i], *limits_of(i)) for i in members), strict=True)
         )
         order = _matching(groups, actual, low, high)
         for i in members:

@@ -1,5 +1,7 @@
 """Defines the operations that convert one element type to another."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from conformance.model import Array, OperandType, Quantization
@@ -152,3 +154,9 @@ class Dequantize(Unary, name="DEQUANTIZE", code=6):
 
     def compute(self, math: Arithmetic) -> Array:
         return math.real(self.input)
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        if self.input.quantization.block_size:
+            return range(min(self.input.rank - 1, 1))
+        return super().independent_axes

@@ -1,13 +1,13 @@
 """Defines the convolutions: plain, depthwise, grouped and transposed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from conformance.model import LITERT_ONLY, Array, OperandType, Shape, format_shape
-from conformance.ops import Arithmetic, RandomPlan, Reals
+from conformance.ops import Arithmetic, RandomPlan, Reals, Tensor
 from conformance.ops.framework.params import (
     Activation,
     HeightWidth,
@@ -18,6 +18,7 @@ from conformance.ops.framework.params import (
 )
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import NCHW_TO_NHWC, NHWC_TO_NCHW, Bias, Empty, Input, Output
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import (
     PER_CHANNEL,
     QUANT8S,
@@ -43,6 +44,7 @@ class Convolution(WeightedSums):
 
     padding: ClassVar[Padding]
     stride: ClassVar[Pair[int]]
+    is_transposed = False
 
     @property
     def filter_size(self) -> HeightWidth[int]:
@@ -50,6 +52,11 @@ class Convolution(WeightedSums):
 
     @cached_property
     def window(self) -> Window:
+        if self.region:
+            return self.whole.window.part(self.region, is_transposed=self.is_transposed)[0]
+        return self.whole_window()
+
+    def whole_window(self) -> Window:
         dilation = getattr(self, "dilation", UNDILATED)
         return Window.over(self.input.shape, self.filter_size, self.stride, self.padding, dilation)
 
@@ -59,6 +66,20 @@ class Convolution(WeightedSums):
 
     def shapes(self) -> Shape:
         raise NotImplementedError
+
+    @property
+    def has_independent_channels(self) -> bool:
+        return True
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        sides = () if self.is_dynamic_range else (1, 2)  # Its activations have a scale per image.
+        return 0, *sides, *(3,) * self.has_independent_channels
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        if slot != "input":
+            return tensor.cut(region[3])
+        return tensor.cut(region[0], *self.window.part(region, is_transposed=self.is_transposed)[1])
 
     def require_input_depth(self) -> None:
         depth, depth_in = self.input.shape[3], self.filter.shape[3]
@@ -128,6 +149,15 @@ class DepthwiseConv2D(Convolution, name="DEPTHWISE_CONV_2D", code=4):
         self.require_shape("filter", (1, *self.filter_size, depth_out))
         return self.swept_shape(depth_out)
 
+    @property
+    def has_independent_channels(self) -> bool:
+        return self.multiplier == 1
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        if slot == "input":
+            tensor = super().cut_input(slot, tensor, region)
+        return tensor.cut(*(WHOLE,) * (tensor.rank - 1), region[3])
+
     def weigh(self, cells: Array, weights: Array, math: Arithmetic) -> Reals:
         if self.multiplier > 1:
             cells = cells.repeat(self.multiplier, axis=3)
@@ -145,6 +175,7 @@ class GroupedConv2D(Convolution, name="GROUPED_CONV_2D", code=55, since=3):
     """Divides the channels and the filters into `groups`, and convolves each group alone."""
 
     may_end_before = ("dilation",)
+    has_independent_channels = False
 
     input = Input(image=True)
     padding = Padding()
@@ -182,6 +213,8 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
     order of the layout, from which CONV_2D would come to the input's height and width.
     """
 
+    is_transposed = True
+
     output_shape = Integers(conditional=True)
     padding = Padding()
     stride = Pair(int, default=1)
@@ -192,8 +225,7 @@ class TransposeConv2D(Convolution, name="TRANSPOSE_CONV_2D", code=91, since=3):
     def is_signature(cls, operand_counts: Mapping[str, int]) -> bool:
         return ("output_shape" in operand_counts) == (operand_counts["padding"] == 1)
 
-    @cached_property
-    def window(self) -> Window:
+    def whole_window(self) -> Window:
         """Returns the window of the CONV_2D that leads from the output back to the input."""
         return Window.over(self.shapes(), self.filter_size, self.stride, self.padding)
 

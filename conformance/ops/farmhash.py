@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array
 
 K0, K1, K2 = 0xC3A5C85C97CB3127, 0xB492B66FBE98F273, 0x9AE16A3B2F90404F
@@ -110,7 +111,7 @@ def _by_blocks(keys: Array) -> Array:
     seed, zero = np.full(count, SEED, np.uint64), np.zeros(count, np.uint64)
     x, y = seed * K2 + _word(keys, 0), seed * K1 + 113
     state = _State(x, y, _shift_mix(y * K2 + 113) * K2, zero, zero, zero, zero)
-    for start in range(0, length - BLOCK_BYTES, BLOCK_BYTES):
+    for start in limits.in_time(range(0, length - BLOCK_BYTES, BLOCK_BYTES)):
         state = state.after(keys[:, start : start + BLOCK_BYTES], K1, 1)
     mul = K1 + ((state.z & 0xFF) << 1)
     w0 = state.w0 + (length - 1) % BLOCK_BYTES

@@ -1,5 +1,7 @@
 """Defines the operations that join tensors, or cut one into equal parts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from conformance.model import LITERT_ONLY, Array, Shape, format_shape
@@ -8,7 +10,7 @@ from conformance.ops.framework.params import Activation, Axis, FuseCode, Integer
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Inputs, Output, Outputs
 from conformance.ops.framework.types import FLOATS, MOVABLE, NUMBERS, QUANT8S
-from conformance.ops.moving import Exact, MoveAny, resized
+from conformance.ops.moving import Exact, MoveAny, other_axes, resized
 
 
 def _with_shape(tensor: Tensor) -> str:
@@ -48,6 +50,10 @@ class Concatenation(Op, name="CONCATENATION", code=2):
                 rule = f"must be shaped like {_with_shape(first)} except in dimension {axis}"
                 self.refuse("inputs", rule, _with_shape(tensor))
         return resized(first.shape, axis, sum(tensor.shape[axis] for tensor in self.inputs))
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        return other_axes(self.inputs[0], self.axis)
 
     def compute(self, math: Arithmetic) -> Array:
         if self.is_exact:

@@ -8,6 +8,7 @@ from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan, Tensor
 from conformance.ops.binary import Binary
 from conformance.ops.framework.slots import Input, Output
+from conformance.ops.framework.tensor import Region
 from conformance.ops.framework.types import BOOL, INT64, MOVABLE, NUMBERS
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.interval import Interval
@@ -74,6 +75,9 @@ class Select(Op, name="SELECT", code=84, since=3):
         self.require_shape("a", shape)
         self.require_shape("b", shape)
         return shape
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        return tensor.cut(*region[: tensor.rank])
 
     def mask(self, condition: Tensor) -> Array:
         return condition.data.reshape(condition.shape + (1,) * (self.a.rank - condition.rank))

@@ -1,6 +1,6 @@
 """Defines the matrix products, and the base class that convolutions share with them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import prod
 from typing import Any, ClassVar
@@ -8,11 +8,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import LITERT_ONLY, Array, OperandType, Shape, format_shape
-from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.broadcasting import broadcast
 from conformance.ops.framework.params import Activation, Flag
 from conformance.ops.framework.quantization import ProductOf
 from conformance.ops.framework.slots import Bias, Empty, Input, Output
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import (
     FLOAT32,
     FLOATS,
@@ -96,6 +97,14 @@ class WeightedSums(Op):
             total = _rescaled_in_16_bits(total, accumulator=self.bias.type)
         return self.finish(total)
 
+    def greatest_sums(self, math: IntervalArithmetic) -> Array:
+        """Returns the greatest sum of sizes along the axes over which error spreads."""
+        input, weights = self.factors(math)
+        sums = self.sums(input.magnitude, weights.magnitude, REFERENCE)
+        if not self.bias.omitted:
+            sums += math.unscaled(self.bias).magnitude
+        return np.asarray(sums.max(self.spreads_error_over, keepdims=True))
+
     def finish(self, sums: Reals) -> Reals:
         if self.main_type.is_quantized:
             sums *= self.products.scales(self)
@@ -142,6 +151,15 @@ class FullyConnected(WeightedSums, name="FULLY_CONNECTED", code=9):
         rule = f"must hold a multiple of {length} elements, the weights' width"
         self.require(not left_over, "input", rule, self.input.size)
         return rows, units
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        return range(len(self.shapes()))
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        if slot != "input":
+            return tensor.cut(region[-1])
+        return tensor.reshaped(*self.shapes()[:-1], self.row_length).cut(*region[:-1])
 
     def sums(self, input: Array, weights: Array, math: Arithmetic) -> Array:
         return math.matmul(input.reshape(-1, weights.shape[1]), weights.T).reshape(self.shapes())
@@ -200,6 +218,18 @@ class BatchMatmul(MayOverflow, name="BATCH_MATMUL", code=102, since=6):
             dim, actual = self.b.rank - 1 - self.transpose_b, self.b.quantization.channel_dim
             self.require(actual == dim, "b", f"must have channel_dim {dim}", actual)
         return *batches, rows, columns
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        return range(len(self.shapes()))
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        *batches, rows, columns = region
+        if slot == "a":
+            matrix = (WHOLE, rows) if self.transpose_a else (rows, WHOLE)
+        else:
+            matrix = (columns, WHOLE) if self.transpose_b else (WHOLE, columns)
+        return tensor.cut_as_broadcast((*batches, *matrix))
 
     def compute(self, math: Arithmetic) -> Array:
         if self.is_dynamic_range:

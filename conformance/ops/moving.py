@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops import Op, RandomPlan
+from conformance.ops import Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Param, number
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Input, Output, Part
@@ -60,10 +60,15 @@ def resized(shape: Shape, axis: int, *sizes: int) -> Shape:
     return *shape[:axis], *sizes, *shape[axis + 1 :]
 
 
+def other_axes(tensor: Tensor, *axes: int) -> list[int]:
+    return [axis for axis in range(tensor.rank) if axis not in axes]
+
+
 class Exact(Op):
     """This is the base of the operations that round nothing."""
 
     monotone = True
+    working_bytes = 0  # It computes in its tensors' own type.
 
     @property
     def is_exact(self) -> bool:

@@ -1,6 +1,8 @@
 """Defines the normalizations, which scale each element by a measure of those around it."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from conformance.ops.framework.slots import UP_TO_4, Empty, Input, Output
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8_SIGNED, QUANT8S, QUANT16_SYMM
 from conformance.ops.intervals import reductions
 from conformance.ops.intervals.interval import DIVISION_UNITS, LOG_UNITS, UNITS_PER_TERM, Interval
+from conformance.ops.moving import other_axes
 from conformance.ops.unary import PartialFunction
 
 TABLE_ERROR = 2**-13
@@ -21,10 +24,15 @@ TABLE_ERROR = 2**-13
 
 class Normalization(PartialFunction):
     input = Input(nnapi_rank=UP_TO_4)
+    axis: ClassVar[Axis]
     output = Output()
 
     def shapes(self) -> Shape:
         return self.input.shape
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        return other_axes(self.input, self.axis)
 
 
 def logits(x: Array, beta: float, axis: int) -> Reals:
@@ -180,6 +188,7 @@ class InstanceNormalization(Normalization, name="INSTANCE_NORMALIZATION", code=5
     """
 
     types = FLOATS
+    independent_axes = (0, 3)
 
     input = Input(image=True)
     gamma = Number(1, finite=True)

@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.model import Array, OperandType, Shape
-from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.params import Activation, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.tensor import Region
 from conformance.ops.framework.types import FLOATS, QUANT8S, QUANT16_SYMM
 from conformance.ops.framework.window import Padding, Window, randomize_window
 from conformance.ops.intervals.coordinates import means
@@ -20,6 +21,7 @@ class Pool(Op):
     types: ClassVar[Sequence[OperandType]] = (*FLOATS, *QUANT8S)
     litert_types: ClassVar[Sequence[OperandType]] = (QUANT16_SYMM,)
     may_end_before = ("layout",)
+    independent_axes = (0, 1, 2, 3)
 
     input = Input(image=True, empty=Empty.BATCH)
     padding = Padding()
@@ -31,6 +33,8 @@ class Pool(Op):
 
     @cached_property
     def window(self) -> Window:
+        if self.region:
+            return self.whole.window.part(self.region)[0]
         return Window.over(self.input.shape, self.filter, self.stride, self.padding)
 
     def shapes(self) -> Shape:
@@ -42,6 +46,9 @@ class Pool(Op):
             self.require(widest < sweep.filter, "padding", rule, widest)
         batches, _, _, depth = self.input.shape
         return batches, *self.window.steps, depth
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        return tensor.cut(region[0], *self.window.part(region)[1], region[3])
 
     def mean(self, terms: Any, math: Arithmetic) -> Reals:
         add_up, counts = partial(self.window.reduce, np.add), self.window.cell_counts()

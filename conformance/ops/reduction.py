@@ -9,6 +9,7 @@ from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPla
 from conformance.ops.framework.params import INT_SCALAR, Flag, Integers
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import UP_TO_4, Input, Output
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import (
     BOOL,
     FLOATS,
@@ -20,7 +21,7 @@ from conformance.ops.framework.types import (
     QUANTIZED,
 )
 from conformance.ops.intervals import reductions
-from conformance.ops.moving import Exact
+from conformance.ops.moving import Exact, other_axes
 
 
 class Axes(Integers):
@@ -54,6 +55,17 @@ class Reduction(Op):
         if self.keep_dims:
             return tuple(1 if axis in self.axes else size for axis, size in sizes)
         return self.or_rank_0(tuple(size for axis, size in sizes if axis not in self.axes))
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        kept = other_axes(self.input, *self.axes)
+        return kept if self.keep_dims else range(len(kept))
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        cuts = dict(zip(other_axes(tensor, *self.axes), region, strict=False))
+        return tensor.cut(
+            *region if self.keep_dims else (cuts.get(n, WHOLE) for n in range(tensor.rank))
+        )
 
     def compute(self, math: Arithmetic) -> Array:
         return np.reshape(self.reduce(math), self.shapes())

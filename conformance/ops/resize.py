@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Flag, HeightWidth, Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import FLOATS, QUANT8, QUANT8S, QUANT16_SYMM
 from conformance.ops.framework.window import interpolate
 from conformance.ops.intervals.coordinates import Coordinates, any_cell, interpolated
@@ -20,6 +22,7 @@ LARGEST_SIZE = 2**31 - 1
 class Resize(Op):
     types = (*FLOATS, *QUANT8S)
     litert_types = (QUANT16_SYMM,)
+    independent_axes = (0, 1, 2, 3)
 
     input = Input(image=True, empty=Empty.BATCH)
     size = Pair(int, conditional=True)
@@ -48,10 +51,18 @@ class Resize(Op):
         self.require(1 <= new_size <= LARGEST_SIZE, "scale", rule, f"{size * scale:g}")
         return new_size
 
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        return tensor.cut(region[0], WHOLE, WHOLE, region[3])
+
+    def cells(self, axis: int) -> Array:
+        """Numbers the output's cells along an axis."""
+        cells = range(self.whole.shapes()[axis])[self.region[axis] if self.region else WHOLE]
+        return np.arange(cells.start, cells.stop, dtype=np.float64)
+
     def positions(self, axis: int) -> Array:
         """Finds each output cell's place on the input. Dividing last keeps whole numbers exact."""
-        old, new = self.input.shape[axis], self.shapes()[axis]
-        cells = np.arange(new, dtype=np.float64)
+        old, new = self.input.shape[axis], self.whole.shapes()[axis]
+        cells: NDArray[np.float64] = self.cells(axis)
         if self.half_pixel_centers:
             return (cells + 0.5) * old / new - 0.5
         if self.align_corners and new > 1:
@@ -60,9 +71,10 @@ class Resize(Op):
 
     def places(self, axis: int, math: IntervalArithmetic) -> Coordinates:
         """Bounds the positions as a driver may compute them."""
-        old, new = (size[axis] - self.align_corners for size in (self.input.shape, self.shapes()))
+        shapes = self.input.shape, self.whole.shapes()
+        old, new = (shape[axis] - self.align_corners for shape in shapes)
         positions, offset = self.positions(axis), self.half_pixel_centers / 2
-        cells = np.arange(len(positions)) + offset
+        cells = self.cells(axis) + offset
         steps = old / max(new, 1), cells, cells * old, positions + offset
         return Coordinates(positions, positions).with_rounding(math.in_floats().precision, *steps)
 

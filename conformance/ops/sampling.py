@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan
 from conformance.ops.farmhash import fingerprint64
@@ -60,7 +61,7 @@ class RandomMultinomial(Exact, name="RANDOM_MULTINOMIAL", code=74, since=3):
         ends[:, -1] = 2**DRAW_BITS
         ends += np.arange(batches)[:, np.newaxis] << DRAW_BITS
         drawn = np.empty(batches * self.samples, np.int32)
-        for start in range(0, drawn.size, CHUNK):
+        for start in limits.in_time(range(0, drawn.size, CHUNK)):
             positions = np.arange(start, min(start + CHUNK, drawn.size))
             points = (positions // self.samples << DRAW_BITS) + self._draws(positions)
             drawn[positions] = np.searchsorted(ends.ravel(), points, "right") % classes

@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import LITERT_ONLY, Array, Shape
 from conformance.ops import Arithmetic, RandomPlan
 from conformance.ops.framework.params import Axis, EachDimension, Flag, Integer, Integers
@@ -192,7 +193,7 @@ class Gather(MoveAny, name="GATHER", code=51, since=3):
         axis = self.axis - len(self.batches)
         parts = [
             self.input.data[batch].take(self.indices.data[batch], axis)
-            for batch in np.ndindex(self.batches)
+            for batch in limits.in_time(np.ndindex(self.batches))
         ]
         return np.reshape(parts, self.shapes())
 

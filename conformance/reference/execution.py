@@ -1,7 +1,6 @@
 """Runs a valid model, one operation after the other."""
 
 import math
-import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,10 +10,13 @@ from conformance.model import Array, Graph, Model, Shape, format_shape, shapes_a
 from conformance.ops import OPERATIONS, Arithmetic, InvalidModelError, NotKnownYet, Op, Tensor
 from conformance.ops.framework.nondeterminism import Nondeterminism, Unspecified
 from conformance.reference.inference import initial_tensors, locate, with_inputs
+from conformance.reference.parts import Parts
 from conformance.reference.schedule import schedule
 
 BYTES_PER_ITERATION = 2**18
 """An iteration counts once more for each time it computes this much, so no loop runs long."""
+SHARE_OF_BOUNDS = 4
+"""The bounds take about this many times the working memory of a kernel."""
 
 
 def _steps(graph: Graph) -> dict[int, list[int]]:
@@ -33,7 +35,7 @@ def _steps(graph: Graph) -> dict[int, list[int]]:
 class Executor:
     """Executes, once, a model that `check_model` has passed.
 
-    A simulated driver hands in its own arithmetic, and overrides `evaluate`.
+    A simulated driver hands in its own arithmetic, and overrides `compute`.
     """
 
     for_nnapi = False
@@ -44,11 +46,11 @@ class Executor:
         self.peak_bytes = 0
         """This is the most memory that results held at one time."""
         self._timeout = timeout
-        self._deadline = math.inf
         self.iterations = 0
         """This counts the turns of every WHILE."""
         self.iterations_left = limits.LOOP_ITERATIONS.value
         self._byte_limit = limits.CASE_BYTES.value
+        self._work_limit = limits.WORK_BYTES.value
         self._live_bytes = 0
         self._computed_bytes = 0
         self._plans: dict[Graph, tuple[list[Tensor], dict[int, list[int]]]] = {}
@@ -57,8 +59,9 @@ class Executor:
 
     def execute(self, model: Model, inputs: Sequence[Array | None]) -> list[Array]:
         """Returns the outputs. Raises InvalidModelError if computed values break a rule."""
-        self._deadline = time.monotonic() + self._timeout
-        with np.errstate(all="ignore"):  # Overflow to infinity is an answer like any other.
+        late = f"the host was still computing it after {self._timeout:g} s; see --timeout"
+        # Overflow to infinity is an answer like any other.
+        with limits.time_limit(self._timeout, late), np.errstate(all="ignore"):
             return self.run(model.main, inputs)
 
     def nondeterminism_of(self, result: Array) -> Nondeterminism | None:
@@ -66,7 +69,17 @@ class Executor:
         return self._nondeterminism.get(id(result), (None, None))[1]
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        """Computes an operation's results, in parts if it is large."""
+        if parts := Parts(op, shapes):
+            return [parts.joined(lambda part: self.compute(part.op, [part.shape])[0])]
+        return self.compute(op, shapes)
+
+    def compute(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
         return op.evaluate(self, shapes)
+
+    def memory_needed(self, op: Op, elements: int, result_bytes: int) -> int:
+        """Estimates the bytes that an operation takes, if it computes so many elements at once."""
+        return elements * op.working_bytes // SHARE_OF_BOUNDS + result_bytes
 
     def decide(self, condition: Array) -> bool:
         return bool(condition.flat[0])
@@ -107,28 +120,28 @@ class Executor:
         return [tensors[index].data for index in graph.outputs]
 
     def _results(self, op: Op) -> list[Array]:
-        if time.monotonic() > self._deadline:
-            message = f"the model was still running after {self._timeout:g} s; see --timeout"
-            raise limits.LimitError(message)
+        limits.check_time()
         try:
             shapes = op.infer()
         except NotKnownYet:  # A subgraph's result may have any rank.
             shapes = []
-        needed = self._live_bytes
-        for (_, output), shape in zip(op.results, shapes, strict=False):
-            needed += abs(output.operand.byte_size(shape))
-        if needed > self._byte_limit:
-            limits.CASE_BYTES.check(needed, f"the size of the tensors at {op.name}")
+        outputs = zip(op.results, shapes, strict=False)
+        size = sum(abs(output.operand.byte_size(shape)) for (_, output), shape in outputs)
+        if (live := self._live_bytes + size) > self._byte_limit:
+            limits.CASE_BYTES.check(live, f"the size of the tensors at {op.name}")
+        parts = Parts(op, shapes)
+        if (needed := self.memory_needed(op, parts.elements, size)) > self._work_limit:
+            limits.WORK_BYTES.check(needed, f"the memory that {op.name} would take")
         results = self.evaluate(op, shapes)
         for (slot, output), values in zip(op.results, results, strict=True):
             if not shapes_agree(declared := output.operand.shape, values.shape):
                 rule = f"must have shape {format_shape(values.shape)}"
                 op.refuse(slot.name, rule, format_shape(declared))
-        self._note_nondeterminism(op, results)
+        self._note_nondeterminism(op, parts, results)
         return results
 
-    def _note_nondeterminism(self, op: Op, results: list[Array]) -> None:
-        nondeterminism = op.nondeterminism(results)
+    def _note_nondeterminism(self, op: Op, parts: Parts, results: list[Array]) -> None:
+        nondeterminism = parts.unspecified(results[0]) if parts else op.nondeterminism(results)
         if self._nondeterminism and any(
             id(t.known_data) in self._nondeterminism for t in op.deciding_inputs
         ):

@@ -20,6 +20,7 @@ from conformance.cases.dump.writer import exact_form
 from conformance.judge import Tolerance
 from conformance.judge.bounds import Limits
 from conformance.model import Array
+from conformance.model.chunks import digest_of
 from conformance.results.records import CASE_FILE, FAILURES_FOLDER, Result, Turn
 
 LONGEST_SLUG = 60
@@ -203,11 +204,7 @@ def _size(content: Content) -> int:
 
 
 def _digest(content: Content) -> bytes:
-    if isinstance(content, bytes):
-        return hashlib.sha256(content).digest()
-    digest = hashlib.sha256(f"{content.dtype}{content.shape}".encode())
-    digest.update(_bits(content).data)
-    return digest.digest()
+    return hashlib.sha256(content).digest() if isinstance(content, bytes) else digest_of(content)
 
 
 def _as_bytes(content: Content) -> bytes:

@@ -12,12 +12,13 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
+from conformance import limits
 from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare, run_batch
 from conformance.investigate.hangs import HangGuard
 from conformance.results import ResultWithEvidence
@@ -37,6 +38,8 @@ DEVICE_BATCH_JOBS = 200, 400, 800, 1000
 """A batch costs a few round trips, and the host's memory. Small first ones start a device soon."""
 FIRST_TURN_JOBS = 25, 50, 100
 """Where a phone's accelerators take turns, even smaller batches come first, so that each starts."""
+GRACE_SECONDS = 1
+"""A case that is under way when the minutes are spent may take this much longer."""
 POLL_SECONDS = 0.1
 """The clock is read this often while the devices work. Windows delivers Ctrl-C only then."""
 
@@ -60,7 +63,7 @@ def dispatch(
         return
     devices = dict.fromkeys(target.identity.device for target in targets)
     sizes = FIRST_TURN_JOBS * (len(targets) > len(devices)) + DEVICE_BATCH_JOBS
-    prepared = _prepare_to_disk(task_batches(tasks, sizes), options, workers, spool)
+    prepared = _prepare_to_disk(task_batches(tasks, sizes), options, workers, spool, deadline)
     works = [partial(_send, guards, device) for device in devices]
     with closing(_run_on_devices(prepared, works, deadline)) as executions:
         yield from map(Execution.judge, executions)
@@ -70,18 +73,25 @@ def _on_host(
     batch: Sequence[Task], options: RunOptions, deadline: float
 ) -> list[ResultWithEvidence]:
     judged: list[ResultWithEvidence] = []
-    with options.open_targets() as targets:
+    with options.open_targets() as targets, _until(deadline):
         for task, case in zip(batch, read_cases(task.ref for task in batch), strict=True):
             if judged and time.time() > deadline:
                 break
             if targets:
                 prepared = prepare(case, options.settings)
                 for target, modes in zip(targets, task.modes, strict=True):
-                    work = [(prepared, mode) for mode in modes]
-                    judged += map(Execution.judge, run_batch(work, target, options.settings))
+                    for mode in modes:  # One at a time, so that only its outputs are held.
+                        executions = run_batch([(prepared, mode)], target, options.settings)
+                        judged += map(Execution.judge, executions)
             else:
                 judged.append(evaluate_on_reference(case, options.settings))
     return judged
+
+
+def _until(deadline: float) -> AbstractContextManager[None]:
+    """Stops the reference's work on a case that is still going on soon after the deadline."""
+    message = "the host was still computing it when the run's time was up; see --minutes"
+    return limits.time_limit(deadline + GRACE_SECONDS - time.time(), message)
 
 
 def _send(guards: Sequence[HangGuard], device: str, prepared: Prepared) -> Iterator[Execution]:
@@ -93,20 +103,26 @@ def _send(guards: Sequence[HangGuard], device: str, prepared: Prepared) -> Itera
 
 
 def _prepare_to_disk(
-    batches: Iterable[list[Task]], options: RunOptions, workers: Workers, spool: Path
+    batches: Iterable[list[Task]],
+    options: RunOptions,
+    workers: Workers,
+    spool: Path,
+    deadline: float,
 ) -> Iterator[Files]:
     """Prepares each batch in parts, so that the workers share it."""
     split, again = itertools.tee(list(task_batches(batch)) for batch in batches)
-    save = partial(_save_prepared, options=options, spool=spool)
+    save = partial(_save_prepared, options=options, spool=spool, deadline=deadline)
     files = workers.map(save, enumerate(itertools.chain.from_iterable(again)), ahead=BATCHES_AHEAD)
     return (list(itertools.islice(files, len(parts))) for parts in split)
 
 
-def _save_prepared(numbered: tuple[int, list[Task]], options: RunOptions, spool: Path) -> Path:
+def _save_prepared(
+    numbered: tuple[int, list[Task]], options: RunOptions, spool: Path, deadline: float
+) -> Path:
     number, batch = numbered
     prepared = (prepare(case, options.settings) for case in read_cases(t.ref for t in batch))
     path = spool / f"prepared-{number}"
-    with path.open("wb") as file:
+    with path.open("wb") as file, _until(deadline):
         pickle.dump(list(zip(batch, prepared, strict=True)), file, pickle.HIGHEST_PROTOCOL)
     return path
 

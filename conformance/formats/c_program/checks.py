@@ -74,7 +74,11 @@ def expected_outputs(case: Case) -> ExpectedOutputs:
     parts = case.model.main.output_operands, outputs, cts_tolerances(case.model, case.name)
     expectations = {
         position: ExpectedOutput(
-            operand, values, executor.bounds(values), cts, executor.nondeterminism_of(values)
+            operand,
+            values,
+            executor.bounds(values).unsampled(),
+            cts,
+            executor.nondeterminism_of(values),
         )
         for position, (operand, values, cts) in enumerate(zip(*parts, strict=True))
         if position not in case.ignored

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array
 from conformance.ops import Bound, Op, RandomPlan
 from conformance.ops.intervals.arithmetic import REFERENCE
@@ -41,7 +42,9 @@ def best_first(scores: Array) -> Array:
 def hard_nms(boxes: Array, ranking: Array, iou_threshold: float, limit: int | None) -> Array:
     """Goes down a ranking of boxes, and keeps those that overlap no kept one by the threshold."""
     kept: list[int] = []
+    limits.check_time()
     while ranking.size and len(kept) != limit:
+        limits.check_time()
         best, rest = ranking[0], ranking[1:]
         kept.append(best)
         ranking = rest[overlaps(boxes[best], boxes[rest]) < iou_threshold]
@@ -119,6 +122,7 @@ def soft_picks(
     """Yields soft NMS's picks, best first, up to an unsure one. Boxes far apart may tie."""
     scores = scores.each_end(np.copy)
     while pending.rows.size:
+        limits.check_time()
         place = scores.high[pending.rows].argmax()
         best, is_sure = pending.rows[place], pending.is_sure[place]
         pending = pending.where(pending.rows != best, pending.is_sure)
@@ -140,6 +144,7 @@ def hard_picks(
 ) -> Iterator[Pick]:
     """Yields picks as `soft_picks` does, but drops each box that overlaps one by the threshold."""
     while pending.rows.size:
+        limits.check_time()
         place = scores.high[pending.rows].argmax()
         best, is_sure = pending.rows[place], pending.is_sure[place]
         pending = pending.where(pending.rows != best, pending.is_sure)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan
 from conformance.ops.detection import nms
@@ -130,7 +131,7 @@ class DetectionPostprocessing(BoxOp, name="DETECTION_POSTPROCESSING", code=47, s
     def possible_picks(self, boxes: Interval, scores: Interval) -> Iterator[nms.Pick]:
         if self.regular_nms:
             limit = min(self.max_detections_per_class, self.max_detections)
-            for class_ in range(scores.shape[1]):
+            for class_ in limits.in_time(range(scores.shape[1])):
                 yield from self.possible_survivors(boxes, scores[:, class_], limit)
             return
         for box in self.possible_survivors(boxes, scores.max(axis=1), self.max_detections):

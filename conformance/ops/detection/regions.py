@@ -1,32 +1,43 @@
 """Defines the operations that cut regions of interest from a feature map, at one size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import product
+from math import prod
 
 import numpy as np
 
 from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
+from conformance.ops import Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals, Tensor
 from conformance.ops.detection.boxes import COORDINATES, EIGHTHS, BoxOp, draw_boxes
 from conformance.ops.framework.params import Layout, Pair
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Empty, Input, Output
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import FLOATS, INT32, QUANT8S
 from conformance.ops.framework.window import interpolate, reduce_spans
-from conformance.ops.intervals.coordinates import Coordinates, along, any_cell, interpolated, means
-from conformance.ops.intervals.interval import Interval
+from conformance.ops.intervals.coordinates import (
+    BLEND_UNITS,
+    Coordinates,
+    along,
+    any_cell,
+    interpolated,
+    means,
+)
+from conformance.ops.intervals.interval import DIVISION_UNITS, UNITS_PER_TERM, Interval
 
 EDGE_TOLERANCE = 2**-10
 """A box that ends on the image's edge may pass it by this share, once rounded to float16."""
 
-ARRAYS_TO_INTERPOLATE = 8
-"""`interpolate` holds about this many arrays of its result's size at once."""
+MOST_SAMPLES = 2**19
+"""No more samples than this are held at once."""
+BYTES_PER_SAMPLE = 64
 
 
 class Regions(BoxOp):
     types = (*FLOATS, *QUANT8S)
+    independent_axes = (0, 3)
 
     input = Input(image=True)
     boxes = Input(COORDINATES, rank=2, quantization=EIGHTHS)
@@ -40,11 +51,17 @@ class Regions(BoxOp):
         self.require_shape("batch_index", (count,))
         return count, *self.size, self.input.shape[3]
 
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        return (
+            tensor.cut(WHOLE, WHOLE, WHOLE, region[3]) if slot == "input" else tensor.cut(region[0])
+        )
+
     def compute(self, math: Arithmetic) -> Array:
         images = math.real(self.input)
         index = self.valid_batch_index(len(images))
         results = np.empty(self.shapes(), images.dtype)
         for result, batch, box in zip(results, index, self.boxes_in_cells(math), strict=True):
+            limits.check_time()
             region = images[batch]
             for axis, (start, end) in enumerate((box[1::2], box[::2])):
                 region = self.pool(region, axis, float(start), float(end), math)
@@ -78,7 +95,7 @@ class Regions(BoxOp):
         images = math.real(self.input)
         regions: list[Reals] = [
             self.bound_region(images[image], corners[row].reshape(2, 2).T[::-1], math)
-            for row, image in enumerate(self.batch_index.data)
+            for row, image in limits.in_time(enumerate(self.batch_index.data))
         ]
         return np.stack(regions)
 
@@ -112,12 +129,21 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
     def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
         bins, length = self.size[axis], max(end - start, 1)
         samples = self.samples[axis] or int(np.ceil(length / bins))
-        count = bins * samples
-        needed = count * image.nbytes // image.shape[axis] * ARRAYS_TO_INTERPOLATE
-        limits.CASE_BYTES.check(needed, f"the size of {self.name}'s samples")
-        values = interpolate(image, start + (np.arange(count) + 0.5) * length / count, axis)
-        by_bin = values.reshape(*image.shape[:axis], bins, samples, *image.shape[axis + 1 :])
-        return math.sum(by_bin, axis + 1) / samples
+        numbers = self.sample_numbers(image, axis, samples)
+        places = (start + each * length / (bins * samples) for each in numbers)
+        values = (interpolate(image, each, axis) for each in places)
+        sums = (math.sum(_by_bin(each, axis, bins), axis + 1) for each in values)
+        return np.asarray(reduce(np.add, sums) / samples)
+
+    def sample_numbers(self, image: Reals, axis: int, samples: int) -> Iterator[Array]:
+        """Numbers the samples' centres along an axis, and yields some of every bin at a time."""
+        bins, across = self.size[axis], image.size // image.shape[axis]
+        needed = bins * samples * across * BYTES_PER_SAMPLE
+        limits.WORK_BYTES.check(needed, f"the size of {self.name}'s samples")
+        step = max(MOST_SAMPLES // (bins * across), 1)
+        for first in limits.in_time(range(0, samples, step)):
+            in_bin = np.arange(first, min(first + step, samples)) + 0.5
+            yield np.add.outer(np.arange(bins) * samples, in_bin).ravel()
 
     def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
         counts = product(*(self.sample_counts(box[axis], axis) for axis in (0, 1)))
@@ -134,15 +160,41 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
     def sampled(
         self, image: Interval, box: Interval, samples: tuple[int, ...], math: IntervalArithmetic
     ) -> Interval:
-        for axis in (0, 1):
-            count = self.size[axis] * samples[axis]
-            shares = (np.arange(count) + 0.5) / count
-            ends = box.low[axis], box.high[axis]
-            places = Coordinates(*(start + shares * max(end - start, 1) for start, end in ends))
-            step = max(ends[0][1] - ends[0][0], 1) / count
-            image = interpolated(image, places.with_rounding(box.precision, step, count), axis)
+        counts = np.multiply(self.size, samples).tolist()
+        if prod(counts) * image.shape[2] > 2 * MOST_SAMPLES:
+            return self.sampled_by_axis(image, box, samples)
+        for axis, count in enumerate(counts):
+            image = interpolated(image, _places(box[axis], np.arange(count) + 0.5, count), axis)
         by_bin = image.reshape(self.size.height, samples[0], self.size.width, samples[1], -1)
         return means(by_bin, lambda terms: terms.sum((1, 3)), samples[0] * samples[1], math)
+
+    def sampled_by_axis(self, image: Interval, box: Interval, samples: tuple[int, ...]) -> Interval:
+        """Bounds the means of too many samples to hold, by averaging one axis after the other.
+
+        The error of a driver's own sums and blends is then counted from each channel's peak.
+        """
+        peak, precision, terms = image.magnitude.max((0, 1)), image.precision, prod(samples)
+        for axis, bins in enumerate(self.size):
+            low, high = 0, 0
+            for at in self.sample_numbers(image, axis, samples[axis]):
+                some = interpolated(image, _places(box[axis], at, bins * samples[axis]), axis)
+                low += _by_bin(some.low, axis, bins).sum(axis + 1)
+                high += _by_bin(some.high, axis, bins).sum(axis + 1)
+            image = image.step(low / samples[axis], high / samples[axis])
+        units = terms * UNITS_PER_TERM + 2 * BLEND_UNITS + DIVISION_UNITS
+        error = units * precision.unit * peak + terms * precision.smallest_normal
+        return image.widened(error).unspecified(terms * peak > precision.largest)
+
+
+def _by_bin(samples: Array, axis: int, bins: int) -> Array:
+    return samples.reshape(*samples.shape[:axis], bins, -1, *samples.shape[axis + 1 :])
+
+
+def _places(span: Interval, numbers: Array, count: int) -> Coordinates:
+    """Bounds the places of these samples, of `count` that are spread over a span."""
+    ends, shares = (span.low, span.high), numbers / count
+    places = Coordinates(*(start + shares * max(end - start, 1) for start, end in ends))
+    return places.with_rounding(span.precision, max(span.low[1] - span.low[0], 1) / count, count)
 
 
 class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
@@ -160,8 +212,8 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
 
     def pool(self, image: Array, axis: int, start: float, end: float, math: Arithmetic) -> Array:
         first, last, bins = int(start + 0.5), int(end + 0.5), self.size[axis]
-        needed = bins * image.nbytes // image.shape[axis]
-        limits.CASE_BYTES.check(needed, f"the size of {self.name}'s bins")
+        needed = bins * image.size // image.shape[axis] * BYTES_PER_SAMPLE
+        limits.WORK_BYTES.check(needed, f"the size of {self.name}'s bins")
         edges = first + np.arange(bins + 1) * (last - first + 1) / bins
         edges = edges.clip(max=image.shape[axis])
         starts, stops = np.floor(edges[:-1]).astype(np.intp), np.ceil(edges[1:]).astype(np.intp)

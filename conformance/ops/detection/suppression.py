@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops import DYNAMIC, Arithmetic, Bound, IntervalArithmetic, RandomPlan, Reals
 from conformance.ops.detection import nms
@@ -79,7 +80,7 @@ class BoxWithNmsLimit(BoxOp, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         for rows in self.rows_by_image():
             picks = [
                 (row, class_)
-                for class_ in range(1, scores.shape[1])
+                for class_ in limits.in_time(range(1, scores.shape[1]))
                 for row in islice(self.pick(rows, boxes[:, class_], scores[:, class_], math), limit)
             ]
             picks = sorted(picks, key=lambda pick: -scores[pick])[:limit]
@@ -90,6 +91,7 @@ class BoxWithNmsLimit(BoxOp, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         """Yields one image's picks for one class. This lowers `scores` in place."""
         pending = rows[scores[rows] >= self.score_threshold]
         while pending.size:
+            limits.check_time()
             best = pending[scores[pending].argmax()]
             yield best
             pending = pending[pending != best]
@@ -108,7 +110,7 @@ class BoxWithNmsLimit(BoxOp, name="BOX_WITH_NMS_LIMIT", code=44, since=3):
         lowered = scores.each_end(np.copy)
         for rows in self.rows_by_image():
             picks = []
-            for class_ in range(1, scores.shape[1]):
+            for class_ in limits.in_time(range(1, scores.shape[1])):
                 for pick in self.possible_picks(rows, boxes[:, class_], scores[:, class_]):
                     lowered.low[pick.row, class_] = pick.low
                     lowered.high[pick.row, class_] = pick.high

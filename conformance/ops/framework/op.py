@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
-from typing import Any, ClassVar, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from conformance.ops.framework.params import DataLayout
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.signature import Signatures
 from conformance.ops.framework.slots import NHWC_TO_NCHW, Output, Outputs, Slot, TensorSlot
-from conformance.ops.framework.tensor import DYNAMIC, Tensor
+from conformance.ops.framework.tensor import DYNAMIC, Region, Tensor
 from conformance.ops.framework.types import SYMMETRIC_WEIGHTS, same
 from conformance.ops.intervals.arithmetic import Bound, IntervalArithmetic
 from conformance.ops.random.plan import Domain, RandomPlan
@@ -79,6 +79,12 @@ class Op:
     """Says that each result depends only on the inputs at its position, so any layout works."""
     domains: ClassVar[Mapping[str, Domain]] = {}
     """Gives, by slot, the range in which random values must lie."""
+    working_bytes: ClassVar[int] = 128
+    """Estimates the memory that the bounds take on the way, for each element of the tensors."""
+
+    region: Region = ()
+    """Says, of a part of a large use, which region of the `whole` result it gives."""
+    _whole: "Op | None" = None
 
     def __init_subclass__(cls, name: str = "", code: int | None = None, since: int = 1) -> None:
         # Dictionaries keep their order, so an overriding slot stays in its base's place.
@@ -142,6 +148,15 @@ class Op:
         """Returns, by position, the outputs that NNAPI doesn't fix value by value."""
         where = self.where_unspecified(results[0])
         return {0: Unspecified(where)} if where is not None and where.any() else {}
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        """Lists the result's axes along which a large use can be computed in parts."""
+        return range(len(self.shapes())) if self.elementwise else ()
+
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        """Returns what a region of the result needs of an input. Images are NHWC here."""
+        return tensor.cut_as_broadcast(region)
 
     def check_nnapi(self) -> None:
         """Checks the rules that only NNAPI has, apart from those that the slots state."""
@@ -254,7 +269,29 @@ class Op:
 
     def with_inputs(self, inputs: Sequence[Tensor]) -> Self:
         """Returns the same use of the operation with other tensors as its inputs."""
-        return type(self)(inputs, [output for _, output in self.results])
+        op = type(self)(inputs, [output for _, output in self.results])
+        return op._placed(self._whole, self.region, self.shapes) if self._whole else op
+
+    def part(self, region: Region, shape: Shape) -> Self:
+        """Returns a use of the operation that gives only this region of the result."""
+        inputs = []
+        for slot in self.given_inputs:
+            for tensor in self.operands[slot.name]:
+                part = tensor
+                if isinstance(slot, TensorSlot) and not tensor.omitted:
+                    part = self.cut_input(slot.name, slot.view(self, tensor), region)
+                    part = part.transposed(NHWC_TO_NCHW) if slot.image and self.is_nchw else part
+                inputs.append(part)
+        return self.with_inputs(inputs)._placed(self, region, lambda: shape)
+
+    def _placed(self, whole: "Op", region: Region, shapes: object) -> Self:
+        vars(self).update(_whole=whole, region=region, shapes=shapes)
+        return self
+
+    @property
+    def whole(self) -> Self:
+        """Returns the use of which this is a part, or else itself."""
+        return cast(Self, self._whole or self)
 
     @classmethod
     def type_level(cls, main: OperandType) -> int:

@@ -1,12 +1,19 @@
 """Defines Tensor, an operand together with what is known so far of its shape and values."""
 
 import math
+from collections.abc import Callable
+from operator import itemgetter
+from typing import TypeAlias
 
 from conformance.model import Array, Operand, Shape
 from conformance.ops.framework.errors import NotKnownYet
 
 DYNAMIC = -1
 """Stands in an inferred shape for a dimension that only the kernel can tell."""
+
+Region: TypeAlias = tuple[slice, ...]
+"""A Region is a box within a tensor. It is WHOLE along an axis that isn't cut."""
+WHOLE = slice(None)
 
 
 class Tensor:
@@ -88,3 +95,27 @@ class Tensor:
             limits=self.limits
             and (self.limits[0].transpose(order), self.limits[1].transpose(order)),
         )
+
+    def reshaped(self, *shape: int) -> "Tensor":
+        return self._viewed(self.operand, lambda values: values.reshape(shape))
+
+    def cut(self, *region: slice) -> "Tensor":
+        """Returns a region along the first axes, with its own scales. Blocks must stay whole."""
+        operand, (_, _, scales, dimension, block_size) = self.operand, self.quantization
+        if block_size and region:
+            per_row, rows = len(scales) // self.shape[0], range(self.shape[0])[region[0]]
+            scales = scales[rows.start * per_row : rows.stop * per_row]
+        elif dimension < len(region):
+            scales = scales[region[dimension]]
+        operand = operand._replace(quantization=self.quantization._replace(channel_scales=scales))
+        return self._viewed(operand, itemgetter((*region, ...)))
+
+    def cut_as_broadcast(self, region: Region) -> "Tensor":
+        """Returns the elements that broadcast to a region."""
+        aligned = zip(self.shape, region[len(region) - self.rank :], strict=True)
+        return self.cut(*(each if size > 1 else WHOLE for size, each in aligned))
+
+    def _viewed(self, operand: Operand, view: Callable[[Array], Array]) -> "Tensor":
+        data, limits = view(self.data), self.limits
+        limits = limits and (view(limits[0]), view(limits[1]))
+        return Tensor(operand, data.shape, data, limits=limits)

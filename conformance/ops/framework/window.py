@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops.framework.params import INT_SCALAR, HeightWidth, Param, fields, whole
 from conformance.ops.framework.slots import Part
+from conformance.ops.framework.tensor import WHOLE, Region
 
 if TYPE_CHECKING:
     from conformance.ops.framework.op import Op
     from conformance.ops.random.plan import RandomPlan
 
-Region: TypeAlias = tuple[slice, slice, slice]
-"""A Region indexes the batches, rows and columns of an NHWC array."""
-
 UNDILATED = HeightWidth(1, 1)
+LONGEST_CALL = 2**26
+"""One call of numpy's, which nothing can stop, combines about this many cells at most."""
 
 
 class PaddingCode(IntEnum):
@@ -80,8 +81,14 @@ def reduce_spans(ufunc: np.ufunc, cells: Array, starts: Array, stops: Array, axi
     """Combines the cells from each start to its stop. A span that starts at the end gives zero."""
     # reduceat wants every stop to be an index, so one spare cell follows the last.
     cells = np.concatenate([cells, np.zeros_like(cells.take([0], axis))], axis)
-    edges = np.stack([starts, stops], axis=1).ravel()
-    return ufunc.reduceat(cells, edges, axis).take(np.arange(0, len(edges), 2), axis)
+    edges = np.stack([starts, stops], axis=1)
+    work = int((stops - starts).sum()) * (cells.size // cells.shape[axis])
+    batches = np.array_split(edges, min(max(work // LONGEST_CALL, 1), len(edges) or 1))
+    spans = [
+        ufunc.reduceat(cells, each.ravel(), axis).take(np.arange(0, each.size, 2), axis)
+        for each in limits.in_time(batches)
+    ]
+    return np.concatenate(spans, axis) if len(spans) > 1 else spans[0]
 
 
 def interpolate(cells: Array, positions: Array, axis: int) -> Array:
@@ -122,13 +129,34 @@ class Sweep(NamedTuple):
 
     def taps(self) -> Iterator[tuple[int, slice, slice]]:
         """Yields each filter cell, the steps at which it lies on the input, and the cells there."""
-        for tap in range(self.filter):
+        for tap in limits.in_time(range(self.filter)):
             offset = tap * self.dilation - self.before
             first = max(0, -(offset // self.stride))
             last = min(self.steps - 1, (self.size - 1 - offset) // self.stride)
             if first <= last:
                 start, stop = first * self.stride + offset, last * self.stride + offset + 1
                 yield tap, slice(first, last + 1), slice(start, stop, self.stride)
+
+    def over_steps(self, steps: slice) -> tuple[Sweep, slice]:
+        """Returns the sweep of only some steps, and the cells that it passes over."""
+        if steps == WHOLE:
+            return self, WHOLE
+        start = steps.start * self.stride - self.before
+        length = (steps.stop - steps.start - 1) * self.stride + self.reach
+        first, stop = (min(max(each, 0), self.size) for each in (start, start + length))
+        before = min(max(first - start, 0), length)
+        after = length - before - (stop - first)
+        return self._replace(size=stop - first, before=before, after=after), slice(first, stop)
+
+    def over_cells(self, cells: slice) -> tuple[Sweep, slice]:
+        """Returns the sweep over only some cells, and the steps that touch them."""
+        if cells == WHOLE:
+            return self, WHOLE
+        first = max(0, (cells.start + self.before - self.reach) // self.stride + 1)
+        stop = max(first, min(self.steps, (cells.stop - 1 + self.before) // self.stride + 1))
+        size, before = cells.stop - cells.start, cells.start + self.before - first * self.stride
+        after = (stop - first - 1) * self.stride + self.reach - before - size
+        return self._replace(size=size, before=before, after=after), slice(first, stop)
 
     def bounds(self) -> tuple[Array, Array]:
         """Returns where each undilated window starts and stops on the input."""
@@ -166,6 +194,12 @@ class Window(NamedTuple):
     def steps(self) -> tuple[int, int]:
         return self.rows.steps, self.columns.steps
 
+    def part(self, region: Region, *, is_transposed: bool = False) -> tuple[Window, Region]:
+        """Returns the window for a region of the result, and the rows and columns that it reads."""
+        cut = Sweep.over_cells if is_transposed else Sweep.over_steps
+        sweeps, read = zip(*map(cut, self, region[1:3]), strict=True)
+        return Window(*sweeps), read
+
     def require_fit(self, op: Op) -> None:
         for side, sweep in zip(HeightWidth._fields, self, strict=True):
             if sweep.reach > sweep.padded_size:
@@ -177,7 +211,7 @@ class Window(NamedTuple):
         batches = slice(None)
         columns = list(self.columns.taps())
         for row, rows_out, rows_in in self.rows.taps():
-            for column, columns_out, columns_in in columns:
+            for column, columns_out, columns_in in limits.in_time(columns):
                 yield row, column, (batches, rows_out, columns_out), (batches, rows_in, columns_in)
 
     def reduce(self, ufunc: np.ufunc, image: Array) -> Array:

@@ -30,6 +30,8 @@ REFERENCE = Arithmetic()
 # Winograd's method and FFTs spread the error of large sums to small ones nearby. Drivers keep to
 # small tiles in float16, because larger ones are useless there.
 SPREAD_UNITS, HALF_SPREAD_UNITS = 128, 8
+RANDOM_HEAD = 4096
+"""The first so many values decide whether a tensor looks random."""
 
 
 class IntervalArithmetic(Arithmetic):
@@ -45,6 +47,8 @@ class IntervalArithmetic(Arithmetic):
         self.precision = precision
         self.results = results
         self.dot_errors: DotErrors | None = None
+        self.greatest_sums: Array | float = 0.0
+        """Holds, for a part of an operation, the sums elsewhere whose error may spread into it."""
 
     def in_floats(self) -> IntervalArithmetic:
         """Returns the arithmetic for coordinates, which is float32 in a quantized operation."""
@@ -55,14 +59,22 @@ class IntervalArithmetic(Arithmetic):
         return self.between(numbers, numbers)
 
     def between(self, low: Any, high: Any) -> Interval:
-        ends = (np.asarray(end, np.float64) for end in (low, high))
-        return Interval(*self.precision.outward(*ends), self.precision)
+        least = np.asarray(low, np.float64)
+        most = least if high is low else np.asarray(high, np.float64)
+        return Interval(*self.precision.outward(least, most), self.precision)
+
+    def _read(self, read: Callable[[Tensor], Array], tensor: Tensor) -> Interval:
+        return (
+            self.lift(read(tensor))
+            if tensor.is_certain
+            else self.between(*map(read, tensor.ends()))
+        )
 
     def unscaled(self, tensor: Tensor) -> Any:
-        return self.between(*map(REFERENCE.unscaled, tensor.ends()))
+        return self._read(REFERENCE.unscaled, tensor)
 
     def real(self, tensor: Tensor) -> Any:
-        reals = self.between(*map(REFERENCE.real, tensor.ends()))
+        reals = self._read(REFERENCE.real, tensor)
         return reals.unspecified(reals.magnitude >= 2**53) if tensor.type is INT64 else reals
 
     def dequantized(self, weights: Tensor) -> Any:
@@ -99,23 +111,26 @@ class IntervalArithmetic(Arithmetic):
         middle = add_products(a.middle, b.middle) + bias.middle
         magnitude = add_products(a.magnitude, b.magnitude) + bias.magnitude
         error = bias.radius
-        if a.radius.any() or b.radius.any():
+        if any(not each.is_point and each.radius.any() for each in (a, b)):
             error = magnitude - add_products(abs(a.middle), abs(b.middle)) - abs(bias.middle)
         if not self.precision.smallest_normal:
             return a.step(middle - error, middle + error)
         terms = add_products(np.sign(a.magnitude), np.sign(b.magnitude)) + np.sign(bias.magnitude)
         units = magnitude * self.precision.unit
         flushed = terms * self.precision.smallest_normal
-        if _looks_random(a.middle) and _looks_random(b.middle):
+        if looks_random(a.middle) and looks_random(b.middle):
             # A sum that flushing alone could take near the statistic's limit says nothing.
             is_informative = error + flushed <= 2 * (1 + np.sqrt(terms)) * units
             self.dot_errors = DotErrors(is_informative * units, int(np.nan_to_num(terms).max()))
         rounding = terms * UNITS_PER_TERM * units + flushed
-        grain = min(a.grain * b.grain, bias.grain)
-        error = error + np.where(is_exact_sum(magnitude, grain, self.precision), 0, rounding)
+        if is_exact_sum(magnitude, a.head.grain * b.head.grain, self.precision).any():
+            grain = min(a.grain * b.grain, bias.grain)
+            rounding = np.where(is_exact_sum(magnitude, grain, self.precision), 0, rounding)
+        error = error + rounding
         if spread_over:
             spread = HALF_SPREAD_UNITS if self.precision is HALF else SPREAD_UNITS
-            error = error + spread * units.max(spread_over, keepdims=True)
+            greatest = np.maximum(magnitude.max(spread_over, keepdims=True), self.greatest_sums)
+            error = error + spread * greatest * self.precision.unit
         sums = a.step(middle - error, middle + error)
         return sums.unspecified(magnitude > self.precision.largest)
 
@@ -151,9 +166,9 @@ class IntervalArithmetic(Arithmetic):
         return [Bounds.anything(result, any_shape=any_shape) for result in self.results]
 
 
-def _looks_random(values: Array) -> bool:
+def looks_random(values: Array) -> bool:
     """Says whether values vary with no mean or trend, so that rounding errors act as noise."""
-    flat = values.ravel()[:4096]
+    flat = values.flat[:RANDOM_HEAD]
     power, chance = flat @ flat, 4 / np.sqrt(flat.size)
     return bool(
         np.unique(flat).size > flat.size / 4 > 1

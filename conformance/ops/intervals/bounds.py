@@ -1,6 +1,6 @@
 """Defines Bounds, which describe every value that a correct driver may hold in one tensor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -55,6 +55,8 @@ class Bounds:
     unrounded: Array | None = None
     """Holds a quantized result before rounding, in stored units, if its inputs were certain."""
     dot_errors: DotErrors | None = None
+    sampled: Array | None = None
+    """Holds the flat positions to which `unrounded` and `dot_errors` are kept in a large tensor."""
 
     @classmethod
     def exactly(cls, values: Array) -> Self:
@@ -64,6 +66,25 @@ class Bounds:
     def anything(cls, like: Array, *, any_shape: bool = False) -> Self:
         low, high = (np.full_like(like, end) for end in whole_range(like))
         return cls(low, high, any_shape=any_shape)
+
+    def sample_of(self, values: Array) -> Array:
+        """Returns the elements of a tensor that `unrounded` and `dot_errors` describe."""
+        return values if self.sampled is None else np.asarray(values.flat[self.sampled])
+
+    def unsampled(self) -> Self:
+        """Returns them with their statistics in the tensor's shape, and blank outside a sample."""
+        if (positions := self.sampled) is None:
+            return self
+
+        def spread(sample: Array, blank: float) -> Array:
+            whole = np.full(self.low.shape, blank)
+            whole.flat[positions] = sample
+            return whole
+
+        errors = self.dot_errors
+        errors = errors and errors._replace(units=spread(errors.units, 0))
+        unrounded = None if self.unrounded is None else spread(self.unrounded, np.nan)
+        return replace(self, unrounded=unrounded, dot_errors=errors, sampled=None)
 
     @property
     def is_certain(self) -> bool:

@@ -37,12 +37,17 @@ class Interval(NDArrayOperatorsMixin):
         self.low, self.high, self.precision = low, high, precision
 
     @property
+    def is_point(self) -> bool:
+        """Says that both ends are one array, as those of a certain input are. That saves work."""
+        return self.low is self.high
+
+    @property
     def magnitude(self) -> Array:
-        return np.asarray(np.maximum(-self.low, self.high))
+        return np.asarray(abs(self.low) if self.is_point else np.maximum(-self.low, self.high))
 
     @property
     def middle(self) -> Array:
-        return np.asarray((self.low + self.high) / 2)
+        return self.low if self.is_point else np.asarray((self.low + self.high) / 2)
 
     @property
     def radius(self) -> Array:
@@ -81,9 +86,15 @@ class Interval(NDArrayOperatorsMixin):
         magnitude = add_up(self.magnitude)
         terms = add_up((self.magnitude != 0).astype(np.float64))
         error = UNITS_PER_TERM * np.maximum(terms - 1, 0) * self.precision.unit * magnitude
-        error = np.where(is_exact_sum(magnitude, self.grain, self.precision), 0, error)
+        if is_exact_sum(magnitude, self.head.grain, self.precision).any():
+            error = np.where(is_exact_sum(magnitude, self.grain, self.precision), 0, error)
         total = self.each_end(add_up).widened(error)
         return total.unspecified(magnitude > self.precision.largest)
+
+    @property
+    def head(self) -> Interval:
+        """Returns the first few elements, whose grain is at least that of all."""
+        return self.each_end(lambda end: end.flat[:64])
 
     @property
     def grain(self) -> float:
@@ -148,7 +159,7 @@ class Interval(NDArrayOperatorsMixin):
 
 def is_exact_sum(magnitude: Array, grain: float, precision: Precision) -> Array:
     """Says where sums are such small multiples of `grain` that no order of adding rounds."""
-    return (magnitude <= grain / precision.unit) & (grain >= precision.smallest_normal)
+    return np.asarray((magnitude <= grain / precision.unit) & (grain >= precision.smallest_normal))
 
 
 def _end(argument: Any, side: str) -> Any:

@@ -138,13 +138,13 @@ class DynamicUpdateSlice(Exact, name="DYNAMIC_UPDATE_SLICE"):
         self.require_shape("start", (len(whole),))
         return whole
 
-    def region(self) -> tuple[slice, ...]:
+    def place(self) -> tuple[slice, ...]:
         first = np.clip(self.start.data, 0, np.subtract(self.input.shape, self.update.shape))
         return tuple(map(slice, first, first + self.update.shape))
 
     def compute(self, math: Arithmetic) -> Array:
         result = self.input.data.copy()
-        result[self.region()] = self.update.data
+        result[self.place()] = self.update.data
         return result
 
     @classmethod

@@ -1,5 +1,6 @@
 """Defines LiteRT's running sum, and its convolution in three dimensions."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import product
 from math import prod
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
-from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals
+from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.params import (
     INT_SCALAR,
     Activation,
@@ -20,10 +22,12 @@ from conformance.ops.framework.params import (
     whole,
 )
 from conformance.ops.framework.slots import Input, OptionalInput, Output, Part
+from conformance.ops.framework.tensor import WHOLE, Region
 from conformance.ops.framework.types import FLOATS, INT32, INT64
 from conformance.ops.framework.window import PaddingCode, Sweep
 from conformance.ops.intervals.arithmetic import REFERENCE
 from conformance.ops.litert.base import ExactOnIntegers, sizes
+from conformance.ops.moving import other_axes
 
 
 class Cumsum(ExactOnIntegers, name="CUMSUM"):
@@ -43,6 +47,10 @@ class Cumsum(ExactOnIntegers, name="CUMSUM"):
 
     def shapes(self) -> Shape:
         return self.input.shape
+
+    @property
+    def independent_axes(self) -> Sequence[int]:
+        return other_axes(self.input, self.axis)
 
     def running_sums(self, x: Array) -> Array:
         direction = -1 if self.reverse else 1
@@ -100,6 +108,7 @@ class Conv3D(Op, name="CONV_3D"):
 
     types = FLOATS
     is_dot_product = True
+    independent_axes = (0, 1, 2, 3, 4)
 
     input = Input(rank=5)
     filter = Input(rank=5)
@@ -112,6 +121,8 @@ class Conv3D(Op, name="CONV_3D"):
 
     @cached_property
     def sweeps(self) -> list[Sweep]:
+        if self.region:
+            return [sweep for sweep, _ in map(Sweep.over_steps, self.whole.sweeps, self.region[1:])]
         sweeps = map(Sweep, self.input.shape[1:4], self.filter.shape, self.stride, self.dilation)
         return [it.padded_same() if self.padding is PaddingCode.SAME else it for it in sweeps]
 
@@ -125,9 +136,15 @@ class Conv3D(Op, name="CONV_3D"):
             self.require(sweep.reach <= sweep.padded_size, "filter", rule, sweep.reach)
         return self.input.shape[0], *(sweep.steps for sweep in self.sweeps), channels_out
 
+    def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
+        if slot != "input":
+            return tensor.cut(*(WHOLE,) * (tensor.rank - 1), region[4])
+        cells = (cells for _, cells in map(Sweep.over_steps, self.sweeps, region[1:]))
+        return tensor.cut(region[0], *cells)
+
     def sums(self, volume: Array, filter: Array, math: Arithmetic) -> Array:
         sums = np.zeros(self.shapes(), volume.dtype)
-        for taps in product(*(sweep.taps() for sweep in self.sweeps)):
+        for taps in limits.in_time(product(*(sweep.taps() for sweep in self.sweeps))):
             cell, outputs, inputs = zip(*taps, strict=True)
             sums[:, *outputs] += math.matmul(volume[:, *inputs], filter[cell])
         return sums

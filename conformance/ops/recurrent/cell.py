@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, Shape
 from conformance.ops import Arithmetic, IntervalArithmetic, Op, RandomPlan, Reals, Tensor
 from conformance.ops.framework.slots import TensorSlot
@@ -105,6 +106,6 @@ class Cell:
         direction = -1 if backward else 1
         outputs = [
             self.step({name: steps[time] for name, steps in sequences.items()})
-            for time in range(len(sequences["input"]))[::direction]
+            for time in limits.in_time(range(len(sequences["input"]))[::direction])
         ]
         return np.stack(outputs[::direction])

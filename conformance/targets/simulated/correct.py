@@ -76,6 +76,11 @@ class CorrectDriver(Executor):
         return HardwareArithmetic(self.hardware, half, self._unrounded)
 
     def evaluate(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
+        if self.hardware.fuses and len(self.model.main.operations) + len(self.model.graphs) > 2:
+            return self.compute(op, shapes)  # Later operations read the whole unrounded result.
+        return super().evaluate(op, shapes)
+
+    def compute(self, op: Op, shapes: Sequence[Shape]) -> list[Array]:
         self.math = self.arithmetic_for(op)
         if self.hardware.winograd:
             _use_winograd(op)
@@ -85,7 +90,7 @@ class CorrectDriver(Executor):
             sixteen_bits.use_tables(op)
         if self.hardware.other_ties:
             _break_ties_the_other_way(op)
-        return super().evaluate(op, shapes)
+        return super().compute(op, shapes)
 
 
 # The matrices of Lavin and Gray's Winograd convolution F(2x2, 3x3).

@@ -77,8 +77,7 @@ class SimulatedTarget(Target):
         for job in jobs:
             outcome = self.run_one(job, timeout)
             if outcome.status is Status.COMPUTED:
-                repeats = [self._repeated(job, outcome, each, timeout) for each in job.repeats]
-                outcome = replace(outcome, repeats=repeats)
+                outcome = self._with_repeats(job, outcome, timeout)
             for fault in self._execution_faults:
                 is_exposed = outcome.status is Status.COMPUTED and fault.mode in (None, job.mode)
                 if is_exposed and fault.fires(job.model):
@@ -115,17 +114,16 @@ class SimulatedTarget(Target):
         times = [_milliseconds(lambda: self.run_one(job, timeout)) for _ in executions]
         return Times(compiling, times[0]).with_timed(times)
 
-    def _repeated(self, job: Job, first: Outcome, repeat: Repeat, timeout: float) -> RepeatOutcome:
-        outputs = first.outputs
-        if repeat.inputs is not job.inputs:
-            later = self.run_one(replace(job, inputs=repeat.inputs), timeout)
-            if later.status is not Status.COMPUTED:
-                return RepeatOutcome(error=later.error or NNAPI.error(ErrorKind.FAILED))
-            outputs = later.outputs
-        if any(room.size < each.nbytes for room, each in zip(repeat.outputs, outputs, strict=True)):
-            error = NNAPI.error(ErrorKind.BUFFER_TOO_SMALL)
-            return RepeatOutcome(error=error, shapes=[each.shape for each in outputs])
-        return RepeatOutcome(outputs)
+    def _with_repeats(self, job: Job, first: Outcome, timeout: float) -> Outcome:
+        repeats = []
+        for repeat in job.repeats:
+            later = first
+            if repeat.inputs is not job.inputs:
+                later = self.run_one(replace(job, inputs=repeat.inputs), timeout)
+            if later.status is Status.LOST:  # The host's limit is no fault of the driver's.
+                return later
+            repeats.append(_as_repeat(later, repeat))
+        return replace(first, repeats=repeats)
 
     def _driver(self, model: Model, timeout: float, watch: Watcher | None) -> CorrectDriver:
         if self._faults or watch:
@@ -140,6 +138,16 @@ def _milliseconds(work: Callable[[], object]) -> float:
     started = time.thread_time_ns()
     work()
     return (time.thread_time_ns() - started) / 1e6
+
+
+def _as_repeat(outcome: Outcome, repeat: Repeat) -> RepeatOutcome:
+    outputs = outcome.outputs
+    if outcome.status is not Status.COMPUTED:
+        return RepeatOutcome(error=outcome.error or NNAPI.error(ErrorKind.FAILED))
+    if any(room.size < each.nbytes for room, each in zip(repeat.outputs, outputs, strict=True)):
+        error = NNAPI.error(ErrorKind.BUFFER_TOO_SMALL)
+        return RepeatOutcome(error=error, shapes=[each.shape for each in outputs])
+    return RepeatOutcome(outputs)
 
 
 def _slot_at_fault(model: Model, error: InvalidModelError) -> Slot[Any] | None:

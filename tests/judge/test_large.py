@@ -1,0 +1,154 @@
+"""Tests that large operations, which are computed and judged in parts, fare as small ones do."""
+
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import conformance as api
+from conformance.choices import Mode
+from conformance.evaluate import Settings, evaluate_cases, prepare, repeats, run_reference
+from conformance.judge import difference, joined_bounds
+from conformance.model import chunks
+from conformance.ops.detection import regions
+from conformance.reference import parts
+from conformance.targets.protocol import RepeatOutcome
+from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
+from tests.support import write_cases
+
+INT8 = "type: quant8_asymm_signed, scale: 0.02"
+CONV = (
+    "inputs: {x: {shape: [1, 21, 18, 4]}}, constants: {f: {shape: [6, 3, 3, 4]}, b: {shape: [6]}}"
+)
+ENTRIES = {
+    "broadcast": "op: DIV, inputs: {a: {shape: [9, 1, 40]}, b: {data: [[0], [2], [3]]}}",
+    "relaxed": "op: MUL, relaxed: true, inputs: {a: &x {shape: [900]}, b: *x}",
+    "quantized": f"op: ADD, inputs: {{a: &x {{{INT8}, shape: [900]}}, b: *x}}, "
+    "outputs: {y: {scale: 0.03}}",
+    "rows": "op: SELECT, inputs: {c: {type: bool, shape: [30]}, a: &x {shape: [30, 30]}, b: *x}",
+    "padded": f"op: CONV_2D, {CONV}, params: {{padding: 7, stride: 2, dilation: 2}}, "
+    "variations: [[per_channel]]",
+    "spreading": f"op: CONV_2D, {CONV}, params: {{padding: same}}, variations: [[nchw]]",
+    "transposed": f"op: TRANSPOSE_CONV_2D, {CONV}, params: {{padding: 1, stride: 4}}",
+    "dense": "op: FULLY_CONNECTED, inputs: {x: {shape: [2, 20, 9]}, w: {shape: [30, 18]}, "
+    "b: {shape: [30]}}",
+    "matrices": "op: BATCH_MATMUL, inputs: {a: {shape: [1, 9, 30]}, b: {shape: [3, 9, 20]}}, "
+    "params: {transpose_a: true}",
+    "pool": "op: AVERAGE_POOL_2D, inputs: {x: {shape: [1, 40, 30, 1]}}, "
+    "params: {filter: 3, padding: same}",
+    "softmax": "op: SOFTMAX, inputs: {x: {shape: [9, 7, 11]}}, params: {axis: 1}",
+    "mean": "op: MEAN, inputs: {x: {shape: [9, 7, 11]}}, params: {axes: [1]}",
+    "graph": "inputs: {x: {shape: [900]}}, operations: [{op: EXP, inputs: [x], outputs: [y]}, "
+    "{op: SUB, inputs: [y, x], outputs: [z]}], outputs: [z]",
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    return lambda entry: api.load_cases(write_cases(tmp_path / "t.yaml", f"- {{name: c, {entry}}}"))
+
+
+def treat_as_large(monkeypatch, size=200):
+    for module in (parts, repeats):
+        monkeypatch.setattr(module, "LARGE", size)
+    monkeypatch.setattr(parts, "SMALL", size)
+    monkeypatch.setattr(chunks, "CHUNK", size)
+
+
+def verdict(case, driver):
+    (judged,) = evaluate_cases([case], SimulatedTarget(driver))
+    return judged.result
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_parts_give_the_values_and_bounds_of_the_whole(load, monkeypatch, name):
+    cases = load(ENTRIES[name])
+    wholes = [run_reference(case, 60) for case in cases]
+    treat_as_large(monkeypatch)
+    for case, whole in zip(cases, wholes, strict=True):
+        joined = run_reference(case, 60)
+        assert joined.bounds[0].sampled is not None
+        np.testing.assert_allclose(joined.outcome.outputs, whole.outcome.outputs, rtol=2e-7)
+        (ours,), (theirs,) = joined.bounded_outputs(), whole.bounded_outputs()
+        np.testing.assert_allclose(ours.limits(), theirs.limits(), rtol=2e-7)
+        assert (ours.nondeterminism is None) == (theirs.nondeterminism is None)
+
+
+@pytest.mark.parametrize("driver", CORRECT_DRIVERS)
+def test_correct_drivers_pass_in_parts(load, monkeypatch, driver):
+    treat_as_large(monkeypatch, 900)
+    for name in ("spreading", "graph"):
+        assert verdict(load(ENTRIES[name])[0], driver).verdict == "pass"
+
+
+def test_a_sample_still_shows_biased_rounding(load, monkeypatch):
+    treat_as_large(monkeypatch, 9000)
+    monkeypatch.setattr(joined_bounds, "SAMPLE_SIZE", 4000)
+    entry = "op: FULLY_CONNECTED, inputs: {x: {shape: [4000, 8]}}, variations: [[quant8]], "
+    _, case = load(entry + "constants: {w: {shape: [8, 8]}, b: {shape: [8]}}")
+    assert run_reference(case, 60).bounds[0].unrounded.size < 5000
+    assert verdict(case, "requantization_truncates").verdict == "imprecise"
+    assert verdict(case, "sequential").verdict == "pass"
+
+
+def test_one_wrong_value_in_a_large_output_is_found(load, monkeypatch):
+    monkeypatch.setattr(difference, "LARGEST_WHOLE", 1000)
+    expected = run_reference(load("op: EXP, inputs: {x: {shape: [7, 10000]}}")[0], 60)
+    actual = expected.outcome.outputs[0].copy()
+    actual[6, 9001] = np.nan
+    (found,) = expected.compare([actual]).ours.differences
+    assert (found.wrong, found.worst.index, found.pattern) == (1, (6, 9001), "NaN")
+
+
+@pytest.mark.parametrize(("error", "is_failure"), [(3e-5, False), (0.1, True)])
+def test_a_large_answer_to_the_other_inputs_is_judged_by_bounds(
+    load, monkeypatch, error, is_failure
+):
+    treat_as_large(monkeypatch, 5000)
+    entry = "op: BATCH_MATMUL, inputs: {a: {shape: [90, 99]}, b: {shape: [99, 90]}}"
+    prepared = prepare(load(entry)[0], Settings())
+    (outcome,) = SimulatedTarget().run([prepared.job(Mode.SYNC)], 60)
+    answer = prepared.other.outputs[0].copy()
+    answer.flat[abs(answer).argmin()] += error
+    outcome = replace(outcome, repeats=[RepeatOutcome([answer]), *outcome.repeats[1:]])
+    failure = repeats.RepeatChecker(prepared, Mode.SYNC, outcome).failure_on_other_inputs()
+    assert (bool(failure), bool(prepared.other.right_answers)) == (is_failure, not is_failure)
+
+
+@pytest.mark.slow
+def test_a_large_operation_takes_few_times_its_tensors(load):
+    (case,) = load("op: ADD, inputs: {a: &x {shape: [2000000]}, b: *x}")
+    tracemalloc.start()
+    try:
+        assert verdict(case, "float32").verdict == "pass"
+        assert tracemalloc.get_traced_memory()[1] < 4 * case.byte_size
+    finally:
+        tracemalloc.stop()
+
+
+ROI = (
+    "op: ROI_ALIGN, inputs: {f: {shape: [1, 3, 3, 2]}, b: {data: [[0, 0, 2, 2.5]]}, "
+    "i: {type: int32, data: [0]}}"
+)
+
+
+def test_many_samples_are_bounded_one_axis_at_a_time(load, monkeypatch):
+    (case,) = load(ROI + ", params: {size: 2, samples: 9}")
+    (whole,) = run_reference(case, 60).outcome.outputs
+    monkeypatch.setattr(regions, "MOST_SAMPLES", 40)
+    np.testing.assert_allclose(run_reference(case, 60).outcome.outputs[0], whole, rtol=2e-7)
+    assert {verdict(case, driver).verdict for driver in CORRECT_DRIVERS} == {"pass"}
+    assert verdict(case, "float16_when_not_relaxed").verdict == "mismatch"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        ROI + ", params: {size: 2, samples: 2000000000}",
+        "op: TILE, inputs: {x: {data: [1]}}, params: {multiples: [250000000]}",
+    ],
+)
+def test_work_that_would_not_fit_is_refused_before_it_begins(load, entry):
+    result = verdict(load(entry)[0], "float32")
+    assert (result.verdict, "CONFORMANCE_MAX_WORK_BYTES" in result.message) == ("not_run", True)
