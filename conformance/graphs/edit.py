@@ -1,6 +1,6 @@
 """Rewires a graph, and removes what its outputs don't need."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from conformance.model import Graph, Operation
@@ -52,16 +52,21 @@ def with_only(graph: Graph, kept: Sequence[int]) -> Graph:
     )
 
 
-def bypassed(graph: Graph, result: int, source: int) -> Graph:
-    """Returns the graph without the operation that writes `result`, whose readers get `source`."""
+def bypassed(graph: Graph, sources: Mapping[int, int]) -> Graph:
+    """Returns the graph without the writers of these results, whose readers get their sources."""
+
+    def origin(index: int) -> int:
+        while index in sources:
+            index = sources[index]
+        return index
 
     def rewired(indexes: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(source if index == result else index for index in indexes)
+        return tuple(map(origin, indexes))
 
     operations = tuple(
         each._replace(inputs=rewired(each.inputs))
         for each in graph.operations
-        if result not in each.outputs
+        if sources.keys().isdisjoint(each.outputs)
     )
     return replace(graph, operations=operations, outputs=rewired(graph.outputs))
 

@@ -42,6 +42,7 @@ class Reduction:
         if within:
             self._reducer.reduce(stages, most / 5, MOST_DATA_ROUNDS)
         else:
+            self._reducer.shorten()
             self._reducer.reduce(stages, most)
 
     def _test(self, cases: Sequence[Case], *, until_failure: bool) -> list[Failure | None]:

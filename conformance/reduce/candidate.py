@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nlargest
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -24,6 +25,7 @@ ParamPath: TypeAlias = tuple[str | int, ...]
 
 SETTING_COST = 100
 """Having a setting at all costs this much, which outweighs the digits of its value."""
+MOST_EDITED_OPERATIONS, MOST_EDITED_TENSORS = 64, 8
 
 
 class Edit(NamedTuple):
@@ -89,6 +91,18 @@ class Candidate:
         settings = sum(map(_graph_complexity, Model(self.graph).graphs)) + self.relaxed
         operands = self.graph.operands
         return settings, sum(_data_complexity(t, operands[i]) for i, t in self.tensors.items())
+
+    @property
+    def is_long(self) -> bool:
+        """Says that it has too many operations to try an edit for each of them."""
+        return len(self.graph.operations) > MOST_EDITED_OPERATIONS
+
+    @property
+    def edited_tensors(self) -> dict[int, Array]:
+        """The tensors that get edits of their own: all, or the largest few of a long graph."""
+        if not self.is_long:
+            return self.tensors
+        return dict(nlargest(MOST_EDITED_TENSORS, self.tensors.items(), lambda each: each[1].size))
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -156,7 +170,7 @@ class Candidate:
     def case(self, like: Case) -> Case:
         """Returns it as a case with the name and tolerance of `like`, or raises if invalid."""
         graph = _named_by_role(self.with_inferred_shapes()).graph
-        variables = [i for i in self.leaves if not graph.operands[i].is_constant]
+        variables = dict.fromkeys(i for i in self.leaves if not graph.operands[i].is_constant)
         inputs = dict.fromkeys(i for i in (*graph.inputs, *variables) if i in variables)
         if not inputs:
             raise InvalidModelError("Android 13's runtime can't build a model with no input")
@@ -189,10 +203,11 @@ def _named_by_role(candidate: Candidate) -> Candidate:
 def roles_of(candidate: Candidate) -> dict[int, str]:
     """Names each operand after its slot. In a graph, the operation's name comes first."""
     operations, roles, taken = candidate.graph.operations, dict[int, str](), Names()
+    every_leaf = set(candidate.leaves)
     for operation in operations:
         signatures, count = OPERATIONS[operation.name].signatures, len(operation.outputs)
         results = [(signatures.output_slot(at, count), i) for at, i in enumerate(operation.outputs)]
-        leaves = [pair for pair in candidate.slots(operation) if pair[1] in candidate.leaves]
+        leaves = [pair for pair in candidate.slots(operation) if pair[1] in every_leaf]
         for slot, index in (*leaves, *results):
             if index not in roles and slot.takes_tensor:
                 prefix = f"{operation.name.lower()}_" * (len(operations) > 1)

@@ -7,7 +7,8 @@ such as the sizes for one dimension. A *stage* is a function that proposes edits
 
 A *round* starts from the best case so far. It tries each group's next edits alone, and then those
 that kept the failure together. The simplest failing candidate becomes the new best. When no edit is
-left to try, the next stage joins the earlier ones.
+left to try, the next stage joins the earlier ones. A long graph is first *shortened* by whole runs
+of operations (passes/long_graphs.py).
 
 These invariants hold throughout:
 
@@ -31,7 +32,7 @@ from conformance.judge import Difference
 from conformance.limits import LimitError
 from conformance.ops import InvalidModelError
 from conformance.reduce.candidate import Candidate, Edit
-from conformance.reduce.passes import data, parameters, shapes, structure
+from conformance.reduce.passes import data, long_graphs, parameters, shapes, structure
 
 Stage: TypeAlias = Callable[[Candidate, Sequence[Difference]], Iterable[Edit]]
 
@@ -75,6 +76,16 @@ class Reducer:
         self._sent: set[bytes] = set()
         self._spent: set[Hashable] = set()
         self._misses = Counter[Hashable]()
+
+    def shorten(self) -> None:
+        """Cuts a long graph down by runs of operations, in time that is near linear."""
+        for step in long_graphs.STEPS:
+            before = None
+            while before is not self.best:
+                if len(self._candidate.graph.operations) <= long_graphs.LONGEST_UNCUT:
+                    return
+                before = self.best
+                self._round(list(step(self._candidate)))
 
     def reduce(
         self, stages: Sequence[Stage], most_gains: float = math.inf, most_rounds: int = MOST_ROUNDS

@@ -39,7 +39,7 @@ def simpler_data(candidate: Candidate) -> Iterator[Edit]:
 
     The changes to one whole tensor are alternatives, so they share a group. So do one element's.
     """
-    for index, values in candidate.tensors.items():
+    for index, values in candidate.edited_tensors.items():
         for change in WHOLE_TENSOR_CHANGES:
             yield Edit((index, "data"), partial(with_changed_data, index, change))
         for position in range(values.size) if 1 < values.size <= SMALL_TENSOR else ():

@@ -39,6 +39,8 @@ def simpler_parameters(candidate: Candidate) -> Iterator[Edit]:
     yield Edit("storage", with_copied_constants)
     yield Edit("sparse", with_dense_constants)
     yield Edit("shapes", with_known_shapes)
+    if candidate.is_long:
+        return
     for operation in graph.operations:
         yield from _for_operation(candidate, operation)
     used = (graph.operands[index] for index in reads(graph) + writes(graph))

@@ -34,7 +34,7 @@ def smaller_shapes(candidate: Candidate, differences: Sequence[Difference]) -> I
 
     tensors = candidate.tensors
     sizes = [size for values in tensors.values() for size in values.shape]
-    for index, values in tensors.items():
+    for index, values in candidate.edited_tensors.items():
         for axis, size in enumerate(values.shape):
             yield from edits((index, axis), size, partial(resized, index, axis))
     for size in sorted(set(sizes)):

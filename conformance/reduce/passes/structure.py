@@ -13,7 +13,7 @@ from conformance.reference.schedule import run_order
 
 def isolated_operations(candidate: Candidate) -> Iterator[Edit]:
     """Yields edits that keep one operation or two neighbours, as most faults need no more."""
-    operations = candidate.graph.operations
+    operations = () if candidate.is_long else candidate.graph.operations
     writers = {index: each for each in operations for index in each.outputs}
     for operation in operations:
         yield _keeping(candidate, [operation])
@@ -23,6 +23,8 @@ def isolated_operations(candidate: Candidate) -> Iterator[Edit]:
 
 def fewer_operations(candidate: Candidate) -> Iterator[Edit]:
     """Yields edits that keep a run of operations, or that remove or bypass a single one."""
+    if candidate.is_long:
+        return
     graph = candidate.graph
     order = [graph.operations[position] for position in run_order(graph.operations)]
     length = 3
@@ -47,27 +49,27 @@ def _keeping(candidate: Candidate, kept: Collection[Operation]) -> Edit:
 def without_operations(results: Collection[int], candidate: Candidate) -> Candidate:
     """Removes the writers of these results, which become inputs with the reference's values."""
     kept = tuple(each for each in candidate.graph.operations if each.outputs[0] not in results)
-    cut = _with_outputs(candidate.with_graph(operations=kept))
-    fed = {index: cut.values[index] for index in cut.leaves if index in writes(candidate.graph)}
+    cut = with_outputs(candidate.with_graph(operations=kept))
+    fed = {i: cut.values[i] for i in set(cut.leaves).intersection(writes(candidate.graph))}
     return cut.with_shapes({i: values.shape for i, values in fed.items() if values is not None})
 
 
 def _bypassing(result: int, source: int, candidate: Candidate) -> Candidate:
-    return _with_outputs(replace(candidate, graph=bypassed(candidate.graph, result, source)))
+    return with_outputs(replace(candidate, graph=bypassed(candidate.graph, {result: source})))
 
 
 def without_output(index: int, candidate: Candidate) -> Candidate:
     """Turns an output that is read again into a temporary."""
     outputs = tuple(each for each in candidate.graph.outputs if each != index)
-    return _with_outputs(candidate.with_graph(outputs=outputs))
+    return with_outputs(candidate.with_graph(outputs=outputs))
 
 
-def _with_outputs(candidate: Candidate) -> Candidate:
+def with_outputs(candidate: Candidate) -> Candidate:
     """Keeps the outputs that are still written, and adds each result that nothing reads now."""
     written, read = writes(candidate.graph), set(reads(candidate.graph))
     if not written:
         raise InvalidModelError("no operation is left")
-    kept = [index for index in candidate.graph.outputs if index in written]
+    kept = filter(set(written).__contains__, candidate.graph.outputs)
     outputs = dict.fromkeys([*kept, *(index for index in written if index not in read)])
     return candidate.with_graph(outputs=tuple(outputs))
 
@@ -98,7 +100,7 @@ def _simpler_graphs(graph: Graph) -> Iterator[Graph]:
     for operation in graph.operations:
         subgraphs = _subgraphs(graph, operation)
         for index, subgraph in subgraphs.items():
-            shorter = (bypassed(subgraph, *pair) for pair in bypasses(subgraph))
+            shorter = (bypassed(subgraph, dict([pair])) for pair in bypasses(subgraph))
             for changed in (*shorter, *_simpler_graphs(subgraph)):
                 yield _with_subgraphs(graph, {index: pruned(changed)})
         for position in range(_argument_count(subgraphs)):
