@@ -3,6 +3,8 @@
 For each target, a `LayerSearch` picks `Segment`s of the model, and a `SegmentRunner` runs them.
 """
 
-from conformance.check.check import Check, ModelFile, check_model_file
+from conformance.check.calls import Call
+from conformance.check.check import Check, check_model_file
+from conformance.check.model_file import ModelFile
 
-__all__ = ["Check", "ModelFile", "check_model_file"]
+__all__ = ["Call", "Check", "ModelFile", "check_model_file"]

@@ -47,7 +47,7 @@ def on_litert(network: Network, left: Collection[int] | None) -> Placement:
     """
 
     def is_left(layer: Layer) -> bool:
-        return layer.position in (left or ()) and not layer.composite
+        return layer.position in (left or ()) and not layer.is_inner
 
     layers = [layer for layer in network.layers if is_left(layer) or not layer.is_setup]
     unsent = {}
@@ -57,7 +57,7 @@ def on_litert(network: Network, left: Collection[int] | None) -> Placement:
         elif reason := _why_not_on_litert(network, layer):
             unsent[at] = Verdict.NOT_RUN, reason
     placed = [] if left is None else enumerate(layers)
-    taken = {at for at, layer in placed if not (layer.composite or is_left(layer))}
+    taken = {at for at, layer in placed if not (layer.is_inner or is_left(layer))}
     return Placement(replace(network, layers=layers), unsent, taken)
 
 

@@ -1,7 +1,6 @@
 """Defines the command `check`."""
 
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -21,9 +20,28 @@ def check(
         list[str] | None,
         Option(
             "--input",
-            metavar="NAME=FILE.npy",
-            help="The values of one of the model's inputs. Repeatable.",
+            metavar="[NAME=]PATH",
+            help="A .npy file for one input, a .npz file of several, or a folder of samples. "
+            "Repeatable.",
             show_default="random",
+        ),
+    ] = None,
+    signatures: Annotated[
+        list[str] | None,
+        Option(
+            "--signature",
+            metavar="NAME",
+            help="Check only this signature of a .tflite file. Repeatable.",
+            show_default="all",
+        ),
+    ] = None,
+    states: Annotated[
+        list[str] | None,
+        Option(
+            "--state",
+            metavar="OUTPUT=INPUT",
+            help="Pass an output to an input of the next call, or none. Repeatable.",
+            show_default="by their names and shapes",
         ),
     ] = None,
     relaxed: Annotated[
@@ -63,13 +81,14 @@ def check(
     if len(run_options.modes) > 1:
         raise UsageError("`check` runs in one --mode at a time; name the one that your app uses")
     require_free(out)
-    files = _input_files(inputs or ())
-    model_file = ModelFile(model, files, seed, relaxed=relaxed)
+    model_file = ModelFile(
+        model, inputs or (), seed, relaxed=relaxed, signatures=signatures or (), states=states or ()
+    )
     with run_options.open_targets() as targets:
         started = time.monotonic()
         with run_progress() as progress:
             checked = check_model_file(model_file, targets, run_options, out, progress)
-        print_check(checked, files)
+        print_check(checked, model_file.describe_inputs())
         run = checked.run
         code = INTERRUPTED if checked.was_interrupted else run.exit_code
         seconds, faults = run_options.explain_seconds(time.monotonic() - started), []
@@ -87,15 +106,3 @@ def check(
     print_conclusion(run)
     say(f"Report: {run.report.absolute()}")
     raise Exit(code)
-
-
-def _input_files(inputs: Sequence[str]) -> dict[str, str]:
-    files: dict[str, str] = {}
-    for text in inputs:
-        name, _, file = text.partition("=")
-        if not (name and file):
-            raise UsageError(f"--input takes NAME=FILE.npy, as in image=cat.npy, not {text!r}")
-        if name in files:
-            raise UsageError(f"--input gives {name} twice")
-        files[name] = file
-    return files

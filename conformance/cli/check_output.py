@@ -24,11 +24,10 @@ INPUT_ADVICE = "Give one of the size that your app uses, with --input."
 SHAPES_ADVICE = "Declare the shapes of a custom node's results in the model's value_info."
 
 
-def print_check(check: Check, given_inputs: Collection[str]) -> None:
+def print_check(check: Check, inputs: Sequence[str]) -> None:
     for notice in check.run.notices:
         warn(notice)
-    inputs = f"{', '.join(given_inputs)} as given, and any other" if given_inputs else "all"
-    say(f"Inputs: {inputs} random, from --seed {check.run.header.seed}.")
+    say("\n".join(inputs))
     for search in check.searches:
         target = search.runner.target.identity
         level = f", at feature level {target.feature_level}" * (target.runtime is not LITERT)

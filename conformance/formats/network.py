@@ -1,13 +1,40 @@
 """Describes a user's model as a list of layers, whatever format it came in."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from conformance.cases import Case
 from conformance.cases.case import case_of
+from conformance.formats.errors import as_format_error
+from conformance.limits import LimitError
 from conformance.model import Array, Graph, Model, Operand, Operation, Shape, format_shape
+from conformance.ops import InvalidModelError
 from conformance.ops.framework.types import INT32
+from conformance.reference import Executor
+
+SHORT_NAME = 40
+
+
+class LoopBudget:
+    """A LoopBudget says how many turns of a model's loops become layers. The host runs the rest.
+
+    Each turn has its own copy of the body's weights, so those count too.
+    """
+
+    LAYERS, BYTES, LEAST_TURNS = 500, 32 * 2**20, 2
+
+    def __init__(self) -> None:
+        self._layers = self._bytes = 0
+
+    def spend(self, layers: int, weight_bytes: int) -> None:
+        self._layers += layers
+        self._bytes += weight_bytes
+
+    def is_spent(self, turn: int) -> bool:
+        """Whether this turn, counted from 1, is left to the host."""
+        return turn > self.LEAST_TURNS and (self._layers > self.LAYERS or self._bytes > self.BYTES)
 
 
 class OwnNode(NamedTuple):
@@ -67,6 +94,8 @@ class Layer(NamedTuple):
     """The node's index in the file. "12.body.3" is node 3 of the body that node 12 runs."""
     iteration: int = 0
     """The turn of the innermost loop around it, from 1, or 0 outside loops."""
+    is_custom: bool = False
+    """Whether its operator is not one of the format's own."""
     is_control: bool = False
     """Whether it is an IF or a loop itself. The nodes that it runs are layers of their own."""
 
@@ -74,6 +103,19 @@ class Layer(NamedTuple):
     def is_inner(self) -> bool:
         """Whether it is part of a composite, a branch or a loop's body."""
         return "." in self.number
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether nothing here can compute it, so that later layers read random stand-ins."""
+        return not (self.graph or self.on_host or self.is_setup or self.is_whole_composite)
+
+    @property
+    def short_name(self) -> str:
+        """The end of its name, without what a converter adds for the nodes that it has fused."""
+        path = re.sub(r" #[\w.]+(,.*)?$", "", self.name).partition(";")[0].strip("/")
+        while len(path) > SHORT_NAME and "/" in path:
+            path = path.partition("/")[2]
+        return path if len(path) <= SHORT_NAME else f"...{path[3 - SHORT_NAME :]}"
 
     @property
     def reads(self) -> Sequence[str]:
@@ -126,6 +168,11 @@ class Network:
     def input_shapes(self) -> list[Shape]:
         return [value.shape for value in self.arguments]
 
+    def on_host(self, layer: Layer, values: Mapping[str, Array]) -> dict[str, Array]:
+        """Computes a layer that isn't guessed from these values, or raises FormatError."""
+        host = on_reference(layer.graph) if layer.graph else layer.on_host
+        return host.run(values) if host else {}
+
     def case(self, name: str, graph: Graph, *, relaxed: bool = False) -> Case:
         """Returns a case that runs one layer's graph, or several joined, on their real inputs."""
         inputs = [self.values[operand.name] for operand in graph.input_operands]
@@ -169,6 +216,19 @@ class Network:
         inputs = (reads[name] for name in dict.fromkeys([*self.inputs, *reads]) if name in reads)
         outputs = (writes[name] for name in dict.fromkeys(self.outputs) if name in writes)
         return replace(graph, inputs=tuple(inputs), outputs=tuple(outputs))
+
+
+def on_reference(graph: Graph) -> HostNode:
+    """Returns what computes a graph on the reference."""
+    reads = [operand.name for operand in graph.input_operands]
+    writes = [operand.name for operand in graph.output_operands]
+
+    def run(values: Mapping[str, Array]) -> dict[str, Array]:
+        with as_format_error(InvalidModelError, LimitError):
+            results = Executor().execute(Model(graph), [values[name] for name in reads])
+        return dict(zip(writes, results, strict=True))
+
+    return HostNode(reads, writes, run)
 
 
 def _traits(operand: Operand) -> object:

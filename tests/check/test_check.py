@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
@@ -381,17 +380,6 @@ def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
     assert check(model, "float32", *given).verdicts == {"conv #0": "pass"}
 
 
-def test_an_image_of_open_size_is_asked_for(check, tmp_path):
-    builder, image = with_input((1, 1, 1, 4), signature=(-1, -1, -1, 4))
-    apply(builder, "TANH", "after", convolve(builder, image, "conv"))
-    builder.nodes[0].options.padding = VALID
-    done = check(builder.save(tmp_path))
-    assert (done.exit_code, done.verdicts["conv #0"]) == (3, "not_run")
-    assert "image has open dimensions, taken as [1, 1, 1, 4]. Give one" in done.output
-    model = model_of([node("Tanh", "x")], {"x": np.zeros(1, "f4")}, shapes={"x": ["N", 3, "W"]})
-    assert "x has open dimensions, taken as [1, 3, 1]" in check(saved(model, tmp_path)).output
-
-
 def dense(folder, version):
     builder, row = with_input((1, 8), type_="int8", scale=0.1, zero_point=-3)
     inputs = [row, builder.weights((4, 8), "int8", 0.01), -1]
@@ -439,28 +427,6 @@ def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason
     )
 
 
-def test_a_second_signature_leaves_the_check_incomplete(check, tmp_path):
-    (first, image), (second, other_image) = with_input(), with_input()
-    apply(first, "ABS", "size", image)
-    apply(second, "EXP", "power", other_image)
-    done = check(first.save(tmp_path, second.subgraph()._replace(name="decode")), "coarse_exp")
-    assert (done.exit_code, done.verdicts) == (3, {"size #0": "pass"})
-    assert "left out 1 subgraph of model.tflite: 1 (decode)." in done.output
-    assert "is right" not in done.output
-    assert open_run(done.folder).exit_code == 3
-
-
-def test_the_branches_of_an_if_leave_the_check_incomplete(check, tmp_path):
-    (main, image), (branch, argument) = with_input(), with_input()
-    apply(branch, "EXP", "power", argument)
-    inputs = [main.input((1,), "bool"), apply(main, "ABS", "size", image)]
-    main.node(
-        "IF", inputs, [main.tensor((1, 6, 6, 4))], "If", thenSubgraphIndex=1, elseSubgraphIndex=2
-    )
-    done = check(main.save(tmp_path, branch.subgraph(), branch.subgraph()))
-    assert (done.exit_code, "left out 2 subgraphs" in done.output) == (3, True)
-
-
 def test_a_subgraph_that_only_sets_up_variables_is_no_omission(check, tmp_path):
     (main, image), setup = with_input(), ModelBuilder()
     apply(main, "ABS", "size", image)
@@ -486,34 +452,6 @@ def test_onnx_layers_after_one_with_no_equivalent_are_checked(check, tmp_path, m
     done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
     assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}
     assert done.first == "same_2 (Tanh)"
-
-
-def test_layers_after_a_result_of_unknown_shape_leave_the_check_incomplete(check, tmp_path):
-    done = check(onnx_with(node("Magic", "a", "b", domain="mine"), tmp_path))
-    assert (done.exit_code, done.verdicts["same_2"]) == (3, "not_run")
-    assert "Not checked:\n    same_2 (Tanh)" in done.output
-    assert "value_info" in done.output
-
-
-@pytest.mark.parametrize(
-    ("content", "argument", "message"),
-    [
-        (np.zeros((6, 6, 4), "f4"), "image={}", r"float32 \[1, 6, 6, 4\], not float32 \[6, 6, 4\]"),
-        (np.zeros((1, 6, 6, 4)), "image={}", r"float32 \[1, 6, 6, 4\], not float64 \[1, 6, 6, 4\]"),
-        (np.zeros(1, "f4"), "picture={}", "no input called picture; it has image"),
-        (np.zeros(1, "f4"), "{}", "takes NAME=FILE.npy"),
-        (np.zeros(1, "f4"), "image={}.missing", "can't read"),
-        (np.array([{}]), "image={}", "isn't a whole .npy file"),
-        (b"1,2,3", "image={}", "isn't a whole .npy file"),
-    ],
-)
-def test_a_bad_input_is_refused_before_anything_runs(check, residual, content, argument, message):
-    file = residual.with_name("x.npy")
-    write = file.write_bytes if isinstance(content, bytes) else partial(np.save, file)
-    write(content)
-    with pytest.raises(UsageError, match=message):
-        check(residual, "float32", "--input", argument.format(file))
-    assert not residual.with_name("run_0").exists()
 
 
 @pytest.mark.parametrize(

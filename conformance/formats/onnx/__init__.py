@@ -8,6 +8,7 @@ from conformance.formats.errors import requires_extra
 
 with requires_extra("onnx"):
     from conformance.formats.onnx.importer import read_cases
+    from conformance.formats.onnx.signatures import read_signatures
     from conformance.formats.onnx.trace import read_network
 
-__all__ = ["read_cases", "read_network"]
+__all__ = ["read_cases", "read_network", "read_signatures"]

@@ -80,7 +80,7 @@ class NodeConverter:
             branch = given["then_branch" if read[node.input[0]].data else "else_branch"].g
             scope = {**read, **nodes.constants_of(branch)}
             return self._inlined(branch.node, scope, opsets, nodes.output_names(branch))
-        function = _own_function(node, self._functions)
+        function = nodes.own_function(node, self._functions)
         if schema and not function:
             function = nodes.standard_function(node, schema, version, inputs)
         if not function:
@@ -115,12 +115,7 @@ def may_be_convertible(node: NodeProto, opsets: Opsets, functions: Sequence[Func
     """Whether the node has a rule or a function, so that some inputs may let it convert."""
     schema = nodes.schema_of(node, opsets)
     is_defined = schema and (schema.has_function or schema.has_context_dependent_function)  # type: ignore[attr-defined]
-    return bool(kind_of(node) in RULES or is_defined or _own_function(node, functions))
-
-
-def _own_function(node: NodeProto, functions: Sequence[FunctionProto]) -> FunctionProto | None:
-    key = node.domain, node.op_type, node.overload
-    return next((it for it in functions if (it.domain, it.name, it.overload) == key), None)
+    return bool(kind_of(node) in RULES or is_defined or nodes.own_function(node, functions))
 
 
 def _is_random(node: NodeProto) -> bool:

@@ -31,12 +31,12 @@ def read_cases(path: Path, *, per_op: bool = False) -> Iterator[Case | FormatErr
     name = _case_name(path.resolve().name if path.is_dir() else path.stem)
     if per_op or not folders:
         inputs = files.load_data_set(folders[0], model).inputs if folders else {}
-        network = network_of(model, inputs, NEWEST_FEATURE_LEVEL, seed=0)
+        network = network_of(model, inputs, NEWEST_FEATURE_LEVEL, 0, for_import=True)
         yield from _layer_cases(network) if per_op else [_whole_case(name, network)]
         return
     for folder in folders:
         data = files.load_data_set(folder, model)
-        network = network_of(model, data.inputs, NEWEST_FEATURE_LEVEL, seed=0)
+        network = network_of(model, data.inputs, NEWEST_FEATURE_LEVEL, 0, for_import=True)
         number = f"_{folder.name.rpartition('_')[2]}" if len(folders) > 1 else ""
         case = _whole_case(name + number, network)
         try:

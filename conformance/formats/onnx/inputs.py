@@ -5,11 +5,11 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from onnx import GraphProto, ValueInfoProto, helper
+from onnx import GraphProto, NodeProto, ValueInfoProto, helper
 
 from conformance import limits
 from conformance.formats.errors import FormatError
-from conformance.formats.onnx.nodes import integer_attribute, reads
+from conformance.formats.onnx.nodes import integer_attribute, reads, type_message
 from conformance.formats.onnx.values import Origin, Value
 from conformance.graphs.errors import unknown
 from conformance.model import Array, Shape, format_shape
@@ -20,6 +20,7 @@ POSITIVE = {
     *(("Div", 1), ("Mod", 1), ("BatchNormalization", 4)),
 }
 """These operators need values above zero in the input at this position."""
+RESHAPING = ("Cast", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze")
 
 
 def open_inputs(graph: GraphProto) -> list[ValueInfoProto]:
@@ -55,15 +56,19 @@ def assumed_shapes(
         each.name: shape
         for each in open_inputs(graph)
         if each.name not in given and (shape := values[each.name].shape)
-        for dimension, size in zip((_dimensions(each) or [])[1:], shape[1:], strict=True)
+        for dimension, size in zip((dimensions_of(each) or [])[1:], shape[1:], strict=True)
         if isinstance(dimension, str) and size == 1
     }
 
 
 def random_results(
-    graph: GraphProto, names: Collection[str], known: Mapping[str, Value], seed: int
+    graph: GraphProto,
+    names: Collection[str],
+    known: Mapping[str, Value],
+    seed: int,
+    like: Value | None,
 ) -> dict[str, Value]:
-    """Returns random values for those of these tensors whose type and shape the model declares."""
+    """Returns random values for the tensors whose shape is declared. Others are `like` that one."""
     sizes: dict[str, int] = {}
     for each in (*graph.input, *graph.value_info):
         if each.name in known:
@@ -73,8 +78,11 @@ def random_results(
         for each in graph.value_info
         if each.name in names
         and each.type.tensor_type.elem_type in helper.get_all_tensor_dtypes()
-        and _dimensions(each) is not None
+        and dimensions_of(each) is not None
     ]
+    if like:
+        undeclared = sorted({*names} - {each.name for each in declared})
+        declared += [helper.make_value_info(name, type_message(like)) for name in undeclared]
     return _random_values(graph, declared, sizes, known, seed)
 
 
@@ -89,25 +97,25 @@ def _random_values(
     shapes = {each.name: _shape(each, sizes) for each in missing}
     every_shape = {each.name: tuple(each.dims) for each in graph.initializer} | shapes
     every_shape |= {name: value.shape for name, value in known.items()}
-    total = sum(prod(shapes[each.name]) * _dtype(each).itemsize for each in missing)
+    total = sum(prod(shapes[each.name]) * dtype_of(each).itemsize for each in missing)
     limits.CASE_BYTES.check(total, "the size of the model's inputs")
     for each in missing:
-        name, dtype, shape = each.name, _dtype(each), shapes[each.name]
-        low, high = _range(graph, name, dtype, every_shape)
+        name, dtype, shape = each.name, dtype_of(each), shapes[each.name]
+        low, high = random_range(graph, name, dtype, every_shape)
         numbers = low + (high - low) * unit_uniform(stream_key(name, seed), np.arange(prod(shape)))
         numbers = np.floor(numbers) if dtype.kind in "iub" else numbers
         values[name] = Value.of(numbers.astype(dtype).reshape(shape), name, Origin.VARIABLE)
     return values
 
 
-def _dtype(declared: ValueInfoProto) -> np.dtype[Any]:
+def dtype_of(declared: ValueInfoProto) -> np.dtype[Any]:
     code = declared.type.tensor_type.elem_type
     if code not in helper.get_all_tensor_dtypes():
         raise FormatError(f"the input {declared.name} has no type that ONNX knows")
     return helper.tensor_dtype_to_np_dtype(code)
 
 
-def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
+def dimensions_of(declared: ValueInfoProto) -> list[int | str] | None:
     """Returns the declared dimensions. An open one is its name, or ? if it has none."""
     if not declared.type.tensor_type.HasField("shape"):
         return None
@@ -121,13 +129,13 @@ def _dimensions(declared: ValueInfoProto) -> list[int | str] | None:
 
 def _named_sizes(declared: ValueInfoProto, shape: Shape) -> dict[str, int]:
     """Returns the size that this shape gives each named dimension, such as "batch"."""
-    pairs = zip(_dimensions(declared) or (), shape, strict=False)
+    pairs = zip(dimensions_of(declared) or (), shape, strict=False)
     return {name: size for name, size in pairs if isinstance(name, str) and name != "?"}
 
 
 def _checked(declared: ValueInfoProto, data: Array) -> Array:
     """Returns given data, after checking it against its declaration."""
-    dtype, dimensions = _dtype(declared), _dimensions(declared)
+    dtype, dimensions = dtype_of(declared), dimensions_of(declared)
     pairs = zip(dimensions or (), data.shape, strict=False)
     fits = dimensions is None or (
         len(dimensions) == data.ndim and all(isinstance(d, str) or d == size for d, size in pairs)
@@ -140,21 +148,28 @@ def _checked(declared: ValueInfoProto, data: Array) -> Array:
 
 
 def _shape(declared: ValueInfoProto, sizes: Mapping[str, int]) -> Shape:
-    if (dimensions := _dimensions(declared)) is None:
+    if (dimensions := dimensions_of(declared)) is None:
         raise FormatError(f"the input {declared.name} has no declared shape; supply its data")
     return tuple(sizes.get(each, 1) if isinstance(each, str) else each for each in dimensions)
 
 
-def _range(
+def _readers(graph: GraphProto, name: str) -> list[tuple[NodeProto, int]]:
+    return [(node, at) for node in graph.node for at, it in enumerate(node.input) if it == name]
+
+
+def random_range(
     graph: GraphProto, name: str, dtype: np.dtype[Any], shapes: Mapping[str, Shape]
 ) -> tuple[float, float]:
     """Returns the range for a random input. Integers may be indices, so most are 0 or 1."""
-    readers = [(node, at) for node in graph.node for at, it in enumerate(node.input) if it == name]
+    readers = _readers(graph, name)
     is_integer = dtype.kind in "iub"
     if any((node.op_type, position) in POSITIVE for node, position in readers):
         return (1, 10) if is_integer else (0.25, 2)
     if dtype in (np.uint8, np.int8):
         return np.iinfo(dtype).min, np.iinfo(dtype).max + 1
+    for node in graph.node:  # An index is still one after these.
+        if node.op_type in RESHAPING and (node, 0) in readers:
+            readers += _readers(graph, node.output[0])
     lengths = []
     for node in (node for node, position in readers if (node.op_type, position) == ("Gather", 1)):
         axis = integer_attribute(node, "axis", 0)

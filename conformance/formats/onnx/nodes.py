@@ -13,12 +13,14 @@ from onnx import (
     OperatorSetIdProto,
     TensorProto,
     TypeProto,
+    ValueInfoProto,
     defs,
     helper,
     numpy_helper,
 )
 
 from conformance.formats.onnx.values import Value
+from conformance.model import Array
 
 Opsets: TypeAlias = Mapping[str, int]
 Part = TypeVar("Part", bound=Message)
@@ -61,8 +63,7 @@ def reads(node: NodeProto) -> list[str]:
     """Returns the names of a node's inputs, and of the outer tensors that its subgraphs use."""
     names = [*node.input]
     for graph in (each.g for each in node.attribute if each.HasField("g")):
-        own = {each.name for each in graph.input} | {each.name for each in graph.initializer}
-        own.update(name for inner in graph.node for name in inner.output)
+        own = set(defined_in(graph))
         used = [name for inner in graph.node for name in reads(inner)]
         names += [name for name in (*used, *output_names(graph)) if name not in own]
     return list(dict.fromkeys(filter(None, names)))
@@ -82,6 +83,43 @@ def needed_for(
             needed.update(reads(node))
             kept.append(node)
     return kept[::-1], needed
+
+
+def defined_in(graph: GraphProto) -> list[str]:
+    """Returns the names of a graph's own inputs, constants and results."""
+    given = [each.name for each in graph.input] + [each.name for each in graph.initializer]
+    results = (name for node in graph.node for name in node.output)
+    return list(dict.fromkeys(filter(None, (*given, *results))))
+
+
+def renamed(graph: GraphProto, names: Mapping[str, str]) -> GraphProto:
+    """Returns a copy of a graph in which tensors have other names, also in its subgraphs."""
+    copy = GraphProto()
+    copy.CopyFrom(graph)
+    waiting = [copy]
+    while waiting:
+        inner = waiting.pop()
+        for group in (inner.input, inner.output, inner.initializer):
+            for each in group:
+                each.name = names.get(each.name, each.name)
+        for node in inner.node:
+            node.input[:] = [names.get(name, name) for name in node.input]
+            node.output[:] = [names.get(name, name) for name in node.output]
+            waiting += [each.g for each in node.attribute if each.HasField("g")]
+    return copy
+
+
+def no_rows(declared: ValueInfoProto) -> Array:
+    """Returns what a loop that never turns gives for one of its body's outputs."""
+    tensor = declared.type.tensor_type
+    dtype = helper.tensor_dtype_to_np_dtype(tensor.elem_type or TensorProto.FLOAT)
+    return np.empty([0, *(each.dim_value for each in tensor.shape.dim)], dtype)
+
+
+def own_function(node: NodeProto, functions: Sequence[FunctionProto]) -> FunctionProto | None:
+    """Returns the model's own function that a node calls, if it calls one."""
+    key = node.domain, node.op_type, node.overload
+    return next((it for it in functions if (it.domain, it.name, it.overload) == key), None)
 
 
 def constants_of(graph: GraphProto) -> dict[str, Value]:

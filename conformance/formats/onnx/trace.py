@@ -1,24 +1,32 @@
 """Runs an ONNX model node by node, to find each layer's NNAPI graph and its activations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
-from onnx import ModelProto, NodeProto
+from onnx import FunctionProto, ModelProto, NodeProto
 
 from conformance import limits
 from conformance.formats.errors import FormatError, as_format_error
-from conformance.formats.network import Layer, Network
+from conformance.formats.network import HostNode, Layer, Network, on_reference
 from conformance.formats.onnx import nodes
 from conformance.formats.onnx.builder import NodeBuilder
 from conformance.formats.onnx.converter import NO_COUNTERPART, NodeConverter, may_be_convertible
 from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
-from conformance.formats.onnx.inputs import assumed_shapes, input_values, random_results
-from conformance.formats.onnx.qdq import QdqGroups
+from conformance.formats.onnx.inputs import (
+    assumed_shapes,
+    input_values,
+    open_inputs,
+    random_results,
+)
+from conformance.formats.onnx.nodes import Opsets
 from conformance.formats.onnx.values import Origin, UnsupportedError, Value, nnapi_shape
+from conformance.formats.onnx.walk import Step, Walk
 from conformance.model import Array, Graph, Model
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Unspecified
@@ -30,16 +38,19 @@ RANDOM_RESULTS_NOTE = "; ONNX's evaluator can't run it either, so later layers s
 def read_network(
     path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
 ) -> Network:
-    """Reads a model as layers. Inputs that aren't given are random. Raises FormatError."""
-    return network_of(load_model(path), inputs, feature_level, seed)
+    """Reads one call of a model as the layers that run. Inputs that aren't given are random."""
+    return network_of(load_model(path), inputs, feature_level, seed, for_import=False)
 
 
-def network_of(model: ModelProto, inputs: Mapping[str, Array], level: int, seed: int) -> Network:
+def network_of(
+    model: ModelProto, inputs: Mapping[str, Array], level: int, seed: int, *, for_import: bool
+) -> Network:
+    """With `for_import`, each node is one layer, and a layer writes each output."""
     with reading("the model"):
         known = nodes.constants_of(model.graph) | input_values(model.graph, inputs, seed)
     try:
         with as_format_error(limits.LimitError):
-            network = _Trace(model, known, level, seed).network()
+            network = _Trace(model, known, level, seed, for_import=for_import).network()
     except MemoryError:
         raise FormatError("the model's tensors don't fit in memory") from None
     return replace(network, assumed=assumed_shapes(model.graph, inputs, known))
@@ -48,57 +59,81 @@ def network_of(model: ModelProto, inputs: Mapping[str, Array], level: int, seed:
 class _Trace:
     """Runs each node on our reference or, if NNAPI can't express it, on ONNX's evaluator."""
 
-    def __init__(self, model: ModelProto, known: dict[str, Value], level: int, seed: int) -> None:
-        self._model = model
-        self._seed = seed
-        self._opsets = nodes.opsets_of(model.opset_import)
-        self._feature_level = level
+    def __init__(
+        self, model: ModelProto, known: dict[str, Value], level: int, seed: int, *, for_import: bool
+    ) -> None:
+        self._model, self._known, self._for_import = model, known, for_import
+        self._feature_level, self._seed = level, seed
         self._outputs = list(dict.fromkeys(nodes.output_names(model.graph)))
-        self._steps, self._needed = nodes.needed_for(model.graph.node, self._outputs)
-        self._known = known
-        self._uncomputable: dict[str, str] = {}
-        """For each tensor that nothing can compute, the name of the node that is the cause."""
+        self._walk = Walk(model, known, follows_control=not for_import)
         self._layers: list[Layer] = []
         self._nnapi_values: dict[str, Array] = {}
+        self._read: set[str] = set()
+        """The tensors that a layer reads."""
         self._bytes = 0
 
     def network(self) -> Network:
-        groups = QdqGroups(self._steps, self._outputs, self._known)
-        for node in self._steps:
-            if self._known.keys().isdisjoint(node.output):  # Else it was part of a QDQ group.
-                prefix = f"{nodes.name_of(node)} ({node.op_type}): "
-                with as_format_error(limits.LimitError, prefix=prefix):
-                    self._step(node, groups.fused(node))
-        folded = {it for it in self._outputs if it in self._known and self._known[it].is_constant}
-        writers = {name: node for node in self._steps for name in node.output}
-        outputs = [self._output(name, writers.get(name)) for name in self._outputs]
-        inputs = [each.name for each in self._model.graph.input]
-        return Network(self._layers, outputs, self._nnapi_values, inputs=inputs, folded=folded)
+        graph, known = self._model.graph, self._known
+        inputs = [each.name for each in open_inputs(graph)]
+        for step in self._walk.steps():
+            with as_format_error(limits.LimitError, prefix=f"{step.name} ({step.kind}): "):
+                self._step(step)
+        folded = {it for it in self._outputs if it in known and known[it].is_constant}
+        results = [known[name].data if name in known else None for name in self._outputs]
+        arguments = [known[name].data for name in inputs]
+        if self._for_import:
+            writers = {name: node for node in graph.node for name in node.output}
+            outputs = [self._output(name, writers.get(name)) for name in self._outputs]
+        else:
+            outputs = [known[name].name if name in known else name for name in self._outputs]
+            self._keep_values([*inputs, *outputs])
+            self._read.update(outputs)
+            self._layers = list(filterfalse(self._is_fused_away, self._layers))
+        return Network(
+            self._layers,
+            outputs,
+            self._nnapi_values,
+            inputs=inputs,
+            output_names=self._outputs,
+            arguments=arguments,
+            results=results,
+            folded=folded,
+        )
 
-    def _step(self, node: NodeProto, fused: NodeProto | None) -> None:
-        layer = Layer(nodes.name_of(node), nodes.kind_of(node), None)
-        if culprit := next(filter(None, map(self._uncomputable.get, nodes.reads(node))), None):
-            if may_be_convertible(node, self._opsets, self._model.functions):
+    def _is_fused_away(self, layer: Layer) -> bool:
+        """Whether it only dequantizes for QDQ groups, which read its input instead."""
+        is_unread = not layer.is_guessed and self._read.isdisjoint(layer.writes)
+        return layer.kind == "DequantizeLinear" and is_unread
+
+    def _step(self, step: Step) -> None:
+        node, uncomputable = step.node, self._walk.uncomputable
+        layer = Layer(step.name, step.kind, None, number=step.number, iteration=step.iteration)
+        layer = layer._replace(is_custom=bool(nodes.domain_of(node)))
+        if culprit := next(filter(None, map(uncomputable.get, nodes.reads(node))), None):
+            if step.is_control or may_be_convertible(node, step.opsets, self._model.functions):
                 reason = f"it depends on {culprit}, which nothing on the host can compute"
                 self._layers.append(layer._replace(unsupported_reason=reason, is_reached=False))
             else:
                 self._layers.append(layer._replace(unsupported_reason=NO_COUNTERPART))
-            self._uncomputable |= dict.fromkeys(node.output, culprit)
+            uncomputable |= dict.fromkeys(node.output, culprit)
             return
-        if fused:
+        if step.is_control:
+            reason = f"a runtime runs {step.kind} itself, and delegates only the nodes inside"
+            self._on_host(layer._replace(unsupported_reason=reason, is_control=True), step)
+            return
+        if step.fused:
             with suppress(UnsupportedError):  # Then the group runs in floats, as it is written.
-                self._convert(layer, fused)
+                self._convert(layer, step.fused, step.opsets)
                 return
         try:
-            self._convert(layer, node)
+            self._convert(layer, node, step.opsets)
         except UnsupportedError as reason:
-            note = self._evaluate(node)
-            self._layers.append(layer._replace(unsupported_reason=f"{reason}{note}"))
+            self._on_host(layer._replace(unsupported_reason=str(reason)), step)
 
-    def _convert(self, layer: Layer, node: NodeProto) -> None:
+    def _convert(self, layer: Layer, node: NodeProto, opsets: Opsets) -> None:
         builder = NodeBuilder(next(filter(None, node.output)), self._known, self._feature_level)
         converter = NodeConverter(builder, self._model.functions)
-        results = converter.results(node, self._known, self._opsets, self._needed)
+        results = converter.results(node, self._known, opsets, self._walk.needed)
         if variables := {name: it for name, it in results.items() if not it.is_constant}:
             self._add(layer, builder, variables)
         for name in results.keys() - variables.keys():
@@ -115,6 +150,7 @@ class _Trace:
         except InvalidModelError as error:
             raise UnsupportedError(str(error)) from None
         self._nnapi_values |= inputs | dict(zip(results, outputs, strict=True))
+        self._read.update(inputs)
         for (name, result), data in zip(results.items(), outputs, strict=True):
             wide = data.astype(result.dtype, copy=False).reshape(result.shape)
             self._store(Value.of(wide, name, Origin.VARIABLE))
@@ -125,26 +161,59 @@ class _Trace:
         if level > self._feature_level:
             names = ", ".join(Model(graph).operation_names)
             reason = f"as {names}, it needs feature level {level}, not {self._feature_level}"
-            self._layers.append(layer._replace(unsupported_reason=reason))
+            self._layers.append(
+                layer._replace(unsupported_reason=reason, on_host=on_reference(graph))
+            )
         else:
             self._layers.append(layer._replace(graph=graph))
 
-    def _evaluate(self, node: NodeProto) -> str:
-        """Runs a node on ONNX's evaluator, and returns a note if its results had to be random."""
+    def _on_host(self, layer: Layer, step: Step) -> None:
+        """Adds a layer that has no graph, with its computed results, or else random ones."""
+        node = step.node
         read = {name: self._known[name] for name in nodes.reads(node)}
+        reads = list(dict.fromkeys(each.name for each in read.values() if not each.is_constant))
+        writes = list(filter(None, node.output))
+        compute = partial(_computed_on_host, step, self._model.functions)
+
+        def run(values: Mapping[str, Array]) -> dict[str, Array]:
+            given = {
+                name: each if each.is_constant else each.restored(values[each.name])
+                for name, each in read.items()
+            }
+            with as_format_error(limits.LimitError):
+                return {each.name: each.stored() for each in compute(given)}
+
         try:
-            computed = evaluate(node, read, self._opsets, self._model.functions)
+            results = compute(read)
+            layer = layer._replace(on_host=HostNode(reads, writes, run))
         except UnsupportedError:
-            wanted = [name for name in node.output if name not in self._outputs]
-            random = random_results(self._model.graph, wanted, self._known, self._seed)
-            self._uncomputable |= dict.fromkeys({*node.output} - {*random}, nodes.name_of(node))
-            for value in random.values():
-                self._store(value)
-            return RANDOM_RESULTS_NOTE if random else ""
-        for name, data in zip(node.output, computed, strict=True):
-            if name:
-                self._store(Value.of(data, name, Origin.VARIABLE))
-        return ""
+            results = self._stand_ins(writes, list(read.values()) if layer.is_custom else ())
+            lacking = {*writes} - {each.name for each in results}
+            self._walk.uncomputable |= dict.fromkeys(lacking, step.name)
+            note = RANDOM_RESULTS_NOTE if results else ""
+            layer = layer._replace(unsupported_reason=layer.unsupported_reason + note)
+        for value in results:
+            self._store(value)
+        self._read.update(reads)
+        self._keep_values([*reads, *writes])
+        self._layers.append(layer)
+
+    def _stand_ins(self, names: Sequence[str], read: Sequence[Value]) -> list[Value]:
+        """Returns random results of the declared shapes.
+
+        So that the later layers can be checked, one with no declared shape is like one of `read`.
+        """
+        wanted = [name for name in names if name not in self._outputs]
+        like = next((it for it in read if it.is_float and not it.is_constant), None)
+        like = None if self._for_import else like
+        return list(
+            random_results(self._model.graph, wanted, self._known, self._seed, like).values()
+        )
+
+    def _keep_values(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name in self._known and name not in self._nnapi_values:
+                self._nnapi_values[name] = self._known[name].stored()
 
     def _store(self, value: Value) -> None:
         self._known[value.name] = value
@@ -181,6 +250,20 @@ class _Trace:
         zeros = np.zeros([size or 1 for size in sizes], value.dtype)
         self._known[name] = Value.of(zeros, name, Origin.VARIABLE)
         return builder.op("SLICE", self._known[name], begin=[0] * len(sizes), size=list(sizes))
+
+
+def _computed_on_host(
+    step: Step, functions: Sequence[FunctionProto], read: Mapping[str, Value]
+) -> list[Value]:
+    if step.function:
+        try:
+            results = step.function(*(read[name].data for name in step.node.input))
+        except ValueError as error:
+            raise UnsupportedError(str(error)) from None
+    else:
+        results = evaluate(step.node, read, step.opsets, functions)
+    pairs = zip(step.node.output, results, strict=False)
+    return [Value.of(data, name, Origin.VARIABLE) for name, data in pairs if name]
 
 
 def _computed(graph: Graph, inputs: list[Array]) -> list[Array]:

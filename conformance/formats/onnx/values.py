@@ -123,6 +123,25 @@ class Value:
                     raise UnsupportedError(f"{name} holds {extreme}, beyond int32")
         return np.asarray(data, self.type.dtype).reshape(nnapi_shape(self.shape))
 
+    def stored(self) -> Array:
+        """Returns the data as `Network.values` holds it: as NNAPI stores it, if NNAPI can."""
+        if not isinstance(self.data, np.ndarray):  # A sequence or an optional goes into a box.
+            box = np.empty((), object)
+            box[()] = self.data
+            return box
+        try:
+            return self.nnapi_data()
+        except UnsupportedError:
+            return self.data
+
+    def restored(self, stored: Array) -> "Value":
+        """Returns this tensor with other data, which is in the form that `stored` gives."""
+        if not isinstance(self.data, np.ndarray):
+            return Value.of(stored.item(), self.name, self.origin)
+        data = stored.astype(self.dtype, copy=False)
+        is_same_size = data.size == self.size
+        return Value.of(data.reshape(self.shape) if is_same_size else data, self.name, self.origin)
+
 
 def type_of(dtype: np.dtype[Any]) -> OperandType:
     if dtype.name not in TYPES:

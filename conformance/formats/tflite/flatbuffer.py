@@ -78,6 +78,10 @@ class Tensor(NamedTuple):
     sparsity: Any = None
     is_densified: bool = False
     unknown: str = ""
+    state: Array | None = None
+    """What a tensor that `is_variable` holds, once a node has changed it."""
+    origin: tuple[int, int] | None = None
+    """For a copy that one run of a subgraph uses, the indexes of that subgraph and the tensor."""
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -173,6 +177,15 @@ def add_tensor(tensors: list[Tensor], tensor: Tensor) -> int:
     """Appends a tensor, with its index in its name to keep that unique, and returns the index."""
     tensors.append(tensor._replace(name=f"{tensor.name}.{len(tensors)}"))
     return len(tensors) - 1
+
+
+class SignatureDef(NamedTuple):
+    """A SignatureDef names a subgraph, and its inputs and outputs by their tensors' indexes."""
+
+    name: str
+    subgraph: int
+    inputs: Mapping[int, str]
+    outputs: Mapping[int, str]
 
 
 class DamagedModelError(FormatError):

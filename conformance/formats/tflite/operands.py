@@ -95,6 +95,14 @@ def to_operand_data(operand: Operand, value: Array) -> Array:
     return stored
 
 
+def as_stored(tensor: Tensor, value: Array, feature_level: int) -> Array:
+    """Returns a tensor's value as a graph would read it, or unchanged if no graph can."""
+    try:
+        return to_operand_data(to_operand(tensor, value.shape, feature_level), value)
+    except FormatError:
+        return value
+
+
 def to_tflite_data(tensor: Tensor, stored: Array, shape: Shape) -> Array:
     """Converts an operand's value to the type and shape of its tensor."""
     if tensor.type == "int8" and stored.dtype == np.uint8:

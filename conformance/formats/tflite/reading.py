@@ -25,6 +25,7 @@ from conformance.formats.tflite.flatbuffer import (
     DamagedModelError,
     Node,
     Scales,
+    SignatureDef,
     Subgraph,
     Tensor,
     generated,
@@ -41,6 +42,10 @@ TABLE_BYTES = 8
 
 def read_subgraphs(path: Path) -> list[Subgraph]:
     """Returns the subgraphs of a file, with the main one first."""
+    return read_model(path)[0]
+
+
+def read_model(path: Path) -> tuple[list[Subgraph], list[SignatureDef]]:
     try:
         limits.CASE_BYTES.check(path.stat().st_size, "the file")
         content = path.read_bytes()
@@ -49,14 +54,18 @@ def read_subgraphs(path: Path) -> list[Subgraph]:
     if content[4:8] != IDENTIFIER:
         raise FormatError(f"this isn't a TFLite model, which has {IDENTIFIER.decode()} at byte 4")
     try:
-        subgraphs = _Decoder(content).subgraphs()
+        decoder = _Decoder(content)
+        subgraphs, signatures = decoder.subgraphs(), decoder.signatures()
     except (struct.error, IndexError, TypeError, ValueError, OverflowError):
         raise DamagedModelError("it points outside itself") from None
     if not (subgraphs and subgraphs[0].nodes and subgraphs[0].outputs):
         raise FormatError("this TFLite model has no operator, or no output")
     for subgraph in subgraphs:
         _check_dataflow(subgraph)
-    return list(map(_with_empty_constants, subgraphs))
+    for each in signatures:
+        if each.subgraph >= len(subgraphs):
+            raise DamagedModelError(f"the signature {each.name} has no subgraph")
+    return list(map(_with_empty_constants, subgraphs)), signatures
 
 
 class _Decoder:
@@ -82,6 +91,22 @@ class _Decoder:
                 self._numbers(each, "Outputs"),
             )
             for each in self._tables(self._model, "Subgraphs")
+        ]
+
+    def signatures(self) -> list[SignatureDef]:
+        def names(signature: Any, field: str) -> dict[int, str]:
+            return {
+                it.TensorIndex(): self._text(it.Name()) for it in self._tables(signature, field)
+            }
+
+        return [
+            SignatureDef(
+                self._text(each.SignatureKey()),
+                each.SubgraphIndex(),
+                names(each, "Inputs"),
+                names(each, "Outputs"),
+            )
+            for each in self._tables(self._model, "SignatureDefs")
         ]
 
     def _charge(self, size: int) -> None:

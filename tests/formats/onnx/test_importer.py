@@ -1,5 +1,7 @@
 """Tests the import of ONNX models, both whole and layer by layer."""
 
+from dataclasses import replace
+
 import numpy as np
 import onnx
 import pytest
@@ -123,10 +125,10 @@ def partly_unsupported():
     return model_of(nodes, {"x": X}, outputs="y z")
 
 
-def test_an_unsupported_node_stops_only_what_cant_be_computed(tmp_path):
+def test_the_layers_after_a_custom_operator_get_stand_ins(tmp_path):
     network = network_of(partly_unsupported(), tmp_path, {"x": X})
-    assert [layer.name for layer in network.layers if layer.graph] == ["after", "beside"]
-    assert "custom" in network.layers[3].unsupported_reason
+    assert [layer.name for layer in network.layers if layer.graph] == ["after", "lost", "beside"]
+    assert [layer.name for layer in network.layers if layer.is_guessed] == ["custom"]
     assert network.values["a"][0, 0] == pytest.approx(0.7854, abs=1e-4)
 
 
@@ -261,7 +263,12 @@ def test_functions_and_constant_branches_are_inlined(tmp_path):
     model = model_of(
         nodes, {"x": X}, {"no": False}, functions=[function_of("Leak", [leaky], ["slope"])]
     )
-    assert network_of(model, tmp_path, {"x": X}).values["y"].tolist() == [[-1, 1, -3], [2, -5, 3]]
+    (checked,), (case,) = (
+        network_of(model, tmp_path, {"x": X}).results,
+        read_cases(saved(model, tmp_path)),
+    )
+    (imported,) = computed(replace(case, inputs=(X,)))
+    assert checked.tolist() == imported.tolist() == [[-1, 1, -3], [2, -5, 3]]
 
 
 def quantized_group(bias_scale):

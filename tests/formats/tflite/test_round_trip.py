@@ -93,7 +93,7 @@ def test_every_builtin(name, worker, tmp_path):
         path.write_bytes(content)
         main, *_ = subgraphs = read_subgraphs(path)
         given = {main.tensors[at].name: it for at, it in zip(main.inputs, inputs, strict=True)}
-        network = LiteRtTrace(subgraphs, given, 0, for_import=True).network()
+        network = LiteRtTrace(subgraphs, given, LITERT_ONLY, 0, for_import=True, state={}).network()
         assert {layer.unsupported_reason for layer in network.layers} == {""}
         again = network.case("again", network.whole_graph())
         assert nodes_in(model_bytes(again)) == nodes_in(content)

@@ -64,7 +64,8 @@ class NodeConverter:
         self._level = feature_level
         self._for_nnapi = feature_level != LITERT_ONLY
         main = subgraphs[0]
-        reads = Counter(index for node in main.nodes for index in node.given)
+        # A subgraph may read what it is passed any number of times.
+        reads = Counter(i for node in main.nodes for i in node.given * (1 + bool(node.subgraphs)))
         self._unshared = {index for index in main.inputs if reads[index] == 1}
         self._graphs: dict[tuple[int, tuple[Shape, ...]], Graph] = {}
 

@@ -12,9 +12,7 @@ from conformance.formats.errors import FormatError, Remark, as_format_error
 from conformance.formats.network import Layer, Network
 from conformance.formats.tflite.flatbuffer import Subgraph
 from conformance.formats.tflite.reading import read_subgraphs
-from conformance.formats.tflite.to_model.composites import COMPOSITE
-from conformance.formats.tflite.to_model.trace import FOLDED, LiteRtTrace, NnapiTrace
-from conformance.formats.tflite.variables import ASSIGN, HANDLE
+from conformance.formats.tflite.to_model.trace import LiteRtTrace, NnapiTrace
 from conformance.limits import LimitError
 from conformance.model import LITERT_ONLY, Array
 from conformance.ops import InvalidModelError
@@ -25,18 +23,27 @@ CONVERTED = "converted as TFLite's NNAPI delegate converts it"
 
 
 def read_network(
-    path: Path, inputs: Mapping[str, Array], *, feature_level: int, seed: int
+    path: Path,
+    inputs: Mapping[str, Array],
+    *,
+    feature_level: int,
+    seed: int,
+    subgraph: int = 0,
+    state: Mapping[str, Array] | None = None,
 ) -> Network:
-    """Reads a model as layers. Inputs that aren't given are random.
+    """Reads one call of a subgraph as the layers that run. Inputs that aren't given are random.
 
     At LITERT_ONLY each layer is the file's own node. At a level of NNAPI's, it is converted as
-    TFLite's NNAPI delegate converts it.
+    TFLite's NNAPI delegate converts it. `state` is an earlier Network's, or is empty for the first
+    call. Without it, the variables that start blank hold random values.
     """
     with as_format_error(LimitError):
         subgraphs = read_subgraphs(path)
-        if feature_level == LITERT_ONLY:
-            return LiteRtTrace(subgraphs, inputs, seed, for_import=False).network().with_weights()
-        return NnapiTrace(subgraphs, inputs, feature_level, seed).network()
+        subgraphs[0] = subgraphs[subgraph]  # No node runs the first.
+        kind = LiteRtTrace if feature_level == LITERT_ONLY else NnapiTrace
+        trace = kind(subgraphs, inputs, feature_level, seed, for_import=False, state=state)
+        network = trace.network().with_weights()
+    return replace(network, layers=[layer for layer in network.layers if not layer.is_setup])
 
 
 def read_cases(
@@ -54,9 +61,13 @@ def read_cases(
     def network(*, converted: bool) -> Network:
         with as_format_error(LimitError):
             if converted:
-                found = NnapiTrace(subgraphs, {}, NEWEST_FEATURE_LEVEL, seed=0).network()
+                found = NnapiTrace(
+                    subgraphs, {}, NEWEST_FEATURE_LEVEL, 0, for_import=True
+                ).network()
             else:
-                found = LiteRtTrace(subgraphs, {}, seed=0, for_import=True).network()
+                found = LiteRtTrace(
+                    subgraphs, {}, LITERT_ONLY, 0, for_import=True, state={}
+                ).network()
         found = found.with_weights() if per_op else found
         return replace(found, layers=list(filterfalse(_is_folded, found.layers)))
 
@@ -66,7 +77,7 @@ def read_cases(
 
 
 def _is_folded(layer: Layer) -> bool:
-    return not layer.graph and (layer.is_setup or layer.unsupported_reason == FOLDED)
+    return not layer.graph and layer.is_setup
 
 
 def _whole(
@@ -125,19 +136,3 @@ def _unused_subgraphs(subgraphs: Sequence[Subgraph]) -> Iterator[FormatError]:
     for index, each in enumerate(subgraphs):
         if index and index not in used:
             yield FormatError(f"subgraph {index} ({each.name}) is left out: only the first imports")
-
-
-def unchecked_subgraphs(path: Path, *, decomposes: bool) -> list[str]:
-    """Names the subgraphs that compute something, and whose nodes aren't layers of the network.
-
-    If it `decomposes`, the nodes of the main subgraph's composites are layers.
-    """
-    subgraphs, layers = read_subgraphs(path), [0]
-    for number in layers if decomposes else ():
-        composites = (node for node in subgraphs[number].nodes if node.kind == COMPOSITE)
-        layers += {each for node in composites for each in node.subgraphs}.difference(layers)
-    return [
-        f"{index} ({each.name or 'unnamed'})"
-        for index, each in enumerate(subgraphs)
-        if index not in layers and {node.kind for node in each.nodes} - {HANDLE, ASSIGN}
-    ]

@@ -8,7 +8,6 @@ import numpy as np
 from conformance import limits
 from conformance.formats.errors import FormatError
 from conformance.formats.tflite.flatbuffer import NUMBER_TYPES, Subgraph, Tensor
-from conformance.formats.tflite.variables import ASSIGN, HANDLE
 from conformance.model import Array, format_shape
 from conformance.ops.random.rng import stream_key, unit_uniform
 
@@ -56,20 +55,8 @@ def random_value(tensor: Tensor, seed: int) -> Array:
     return numbers.astype(tensor.dtype).reshape(tensor.shape)
 
 
-def with_random_states(dataflow: Subgraph, seed: int) -> Subgraph:
-    """Fills each variable that starts blank and is assigned, as it would be in mid-stream.
-
-    Otherwise most of what the layers read would be zero, which hides their faults.
-    """
-    tensors = list(dataflow.tensors)
-    assigned = {node.inputs[0] for node in dataflow.nodes if node.kind == ASSIGN}
-    for node in dataflow.nodes:
-        if node.kind == HANDLE and node.outputs[0] in assigned:
-            first = tensors[node.inputs[0]]
-            is_real = first.type.startswith("float") or any(first.quantization.scales)
-            if is_real and np.array_equal(np.asarray(first.value), initial_state(first)):
-                tensors[node.inputs[0]] = first.holding(random_value(first, seed))
-    return dataflow._replace(tensors=tensors)
+def current_state(tensor: Tensor) -> Array:
+    return initial_state(tensor) if tensor.state is None else tensor.state
 
 
 def initial_state(tensor: Tensor) -> Array:

@@ -1,15 +1,16 @@
 """Runs a TFLite model node by node, to find the activations that each layer really sees."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import groupby
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from conformance import limits
 from conformance.formats.errors import FormatError, as_format_error
-from conformance.formats.network import Layer, Network, OwnNode
+from conformance.formats.network import Layer, Network
 from conformance.formats.tflite import variables
 from conformance.formats.tflite.builtins import RECURRENT
 from conformance.formats.tflite.flatbuffer import (
@@ -17,36 +18,28 @@ from conformance.formats.tflite.flatbuffer import (
     LackingTypeError,
     Node,
     Subgraph,
+    Tensor,
 )
 from conformance.formats.tflite.nnapi_delegate import refusal
-from conformance.formats.tflite.operands import to_operand_data, to_tflite_data
+from conformance.formats.tflite.operands import as_stored, to_operand_data, to_tflite_data
 from conformance.formats.tflite.sparsity import fold_densify
-from conformance.formats.tflite.to_model.composites import Origin, decomposed
-from conformance.formats.tflite.to_model.converter import (
-    NodeConverter,
-    layer_name,
-    unknown_part,
-    widen_weights,
-)
-from conformance.formats.tflite.to_model.inputs import (
-    initial_state,
-    input_values,
-    random_value,
-    with_random_states,
-)
-from conformance.formats.tflite.to_model.own_node import run_alone
-from conformance.litert_process.client import LiteRtProcess, ProcessDiedError, RefusedError
+from conformance.formats.tflite.to_model.converter import NodeConverter, unknown_part, widen_weights
+from conformance.formats.tflite.to_model.host import SHAPE_QUERIES, TIMEOUT, Computed, Host
+from conformance.formats.tflite.to_model.inputs import current_state, input_values, random_value
+from conformance.formats.tflite.to_model.steps import Role, Step
+from conformance.formats.tflite.to_model.variables import TOO_INTRICATE, is_dataflow
+from conformance.formats.tflite.to_model.walk import Walk
+from conformance.litert_process.client import ProcessDiedError, RefusedError
 from conformance.model import LITERT_ONLY, Array, Graph, Model, Shape, format_shape
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.reference import Executor
 
-TIMEOUT = 60
-"""The seconds that one node may take."""
 UNCHECKED_SIZE = 2**18
 """Up to this many elements, a result may outgrow the shape that the file declares for it."""
+AGREEMENT = 1e-4
+"""Two float32 results agree if they differ by at most this share of the greatest value."""
 
-SHAPE_QUERIES: Mapping[str, Callable[[Array], object]] = {"SHAPE": np.shape, "RANK": np.ndim}
 NEVER_FOLDED = (
     *("CUSTOM", "RANDOM_UNIFORM", "RANDOM_STANDARD_NORMAL", "MULTINOMIAL"),
     *variables.KINDS,
@@ -57,16 +50,30 @@ FOLDED = "its result follows from constants and shapes, so later layers take it 
 
 
 class Trace:
-    """Runs each node on our reference or, if that can't be done, on LiteRT's CPU."""
+    """Runs each node of the first subgraph on our reference or, failing that, on LiteRT's CPU.
+
+    `state` is as `Variables` takes it. With `for_import`, an IF or a WHILE is one layer, and
+    otherwise the nodes that it runs are layers.
+    """
 
     def __init__(
-        self, subgraphs: Sequence[Subgraph], inputs: Mapping[str, Array], level: int, seed: int
+        self,
+        subgraphs: Sequence[Subgraph],
+        inputs: Mapping[str, Array],
+        level: int,
+        seed: int,
+        *,
+        for_import: bool,
+        state: Mapping[str, Array] | None = None,
     ) -> None:
-        self._subgraphs, self._main = subgraphs, subgraphs[0]
-        self._tensors = list(self._main.tensors)
+        decomposes = level == LITERT_ONLY or not for_import
+        walk = Walk(subgraphs, state, seed, follows_control=not for_import, decomposes=decomposes)
+        self._walk, self._tensors, self._activations = walk, walk.tensors, walk.activations
+        self._main, self._for_import, self._state = subgraphs[0], for_import, dict(state or {})
         self._converter = NodeConverter(subgraphs, level)
+        self._host = Host(subgraphs, self._tensors, level)
         self._level, self._seed = level, seed
-        self._activations = input_values(self._main, inputs, seed)
+        self._activations |= input_values(self._main, inputs, seed)
         self._operand_values: dict[str, Array] = {}
         fed = [(self._tensors[index], value) for index, value in self._activations.items()]
         self._is_resized = any(tensor.shape != value.shape for tensor, value in fed)
@@ -77,57 +84,119 @@ class Trace:
         }
         self._bytes = 0
         self._changed_states: set[int] = set()
-        self._weight_nodes: dict[int, Node] = {}
-        """The DEQUANTIZE that gives each tensor of weights, which goes wherever its reader goes."""
         for index in self._activations:
             self._tensors[index] = self._tensors[index]._replace(value=None)
 
     def network(self) -> Network:
-        with LiteRtProcess() as worker:
-            layers = list(self._layers(worker))
-        inputs = [self._tensors[index].name for index in self._main.inputs]
-        outputs = [self._tensors[index].name for index in self._main.outputs]
-        given = [self._activations[index] for index in self._main.inputs]
-        values, assumed = self._operand_values, self._assumed
-        return Network(layers, outputs, values, inputs=inputs, arguments=given, assumed=assumed)
+        walk, main, tensors = self._walk, self._main, self._tensors
+        try:
+            layers = [layer for step in walk.steps() for layer in self._layers(step)]
+        finally:
+            self._host.worker.stop()
+        results = list(map(walk.value, walk.outputs))
+        self._keep_values([*main.inputs, *walk.outputs])
+        held = {name: self._activations[index] for name, index in walk.variables.latest.items()}
+        return Network(
+            layers,
+            [tensors[index].name for index in walk.outputs],
+            self._operand_values,
+            inputs=[tensors[index].name for index in main.inputs],
+            output_names=[tensors[index].name for index in main.outputs],
+            arguments=[self._activations[index] for index in main.inputs],
+            results=results,
+            state=self._state | held,
+            assumed=self._assumed,
+        )
 
-    def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
+    def _layers(self, step: Step) -> Iterator[Layer]:
+        node = step.node
+        layer = Layer(step.name, node.custom or node.kind, None, position=step.position)
+        layer = layer._replace(number=step.number, iteration=step.iteration)
+        layer = layer._replace(composite=step.composite, is_custom=bool(node.custom))
+        if step.role is Role.PLAIN:
+            yield from self._converted(node, layer)
+        elif step.role is Role.SETUP:
+            yield layer._replace(is_setup=True)
+        elif step.role is Role.WHOLE_COMPOSITE:
+            yield from self._whole_composite(node, layer._replace(kind=step.composite))
+        else:
+            reason = f"LiteRT runs {node.kind} itself, and gives a delegate only the nodes inside"
+            layer = layer._replace(unsupported_reason=reason, is_control=True)
+            yield self._on_host(node, layer, is_copy=step.role is Role.CONTROL)._replace(
+                own_node=None
+            )
+
+    def _converted(self, node: Node, layer: Layer) -> Iterator[Layer]:
         raise NotImplementedError
 
-    def _layer(self, node: Node, position: int) -> Layer:
-        name = layer_name(node, position, self._tensors)
-        return Layer(name, node.custom or node.kind, None, position=position)
+    def _whole_composite(self, node: Node, layer: Layer) -> Iterator[Layer]:
+        return iter(())
 
-    def _run(self, node: Node, layer: Layer, worker: LiteRtProcess) -> Layer:
+    def _run(self, node: Node, layer: Layer) -> Layer:
         """Computes a node's outputs, and gives its layer a graph or the reason that it has none."""
+        states = [index for index in node.given if self._tensors[index].is_variable]
+        for index in states:
+            tensor = self._tensors[index]
+            self._tensors[index] = tensor._replace(state=self._state.get(_state_name(tensor)))
         try:
             graph, results = self._convert_and_run(node)
-            layer = layer._replace(graph=graph)
         except DamagedModelError:
             raise
         except FormatError as error:
-            reason, own = str(error), None
-            try:
-                results, own = self._on_litert(node, worker)
-            except (RefusedError, ProcessDiedError):
-                is_variable = node.kind in (*variables.KINDS, variables.CALL_ONCE)
-                reason += RANDOM_STATE_NOTE if is_variable else RANDOM_RESULTS_NOTE
-                results = [random_value(self._tensors[index], self._seed) for index in node.outputs]
+            lacks_type = isinstance(error, LackingTypeError)
+            layer = layer._replace(unsupported_reason=str(error), lacks_type=lacks_type)
+            layer = self._on_host(node, layer, is_copy=is_dataflow(node))
+        else:
+            layer = layer._replace(graph=graph)
+            self._store(node, results)
+        if states and (node.kind in RECURRENT or not layer.graph):
+            self._changed_states.update(states)
+            self._keep_states(node)
+        return layer
+
+    def _on_host(self, node: Node, layer: Layer, *, is_copy: bool) -> Layer:
+        """Computes the outputs of a node that has no graph. Failing that, they are random."""
+        inputs = self._host_inputs(node)
+        try:
+            computed = self._host.copied(node, inputs) if is_copy else self._compute(node, inputs)
+        except (RefusedError, ProcessDiedError):
+            is_variable = node.kind in (*variables.KINDS, variables.CALL_ONCE)
+            note = RANDOM_STATE_NOTE if is_variable else RANDOM_RESULTS_NOTE
+            self._store(node, [random_value(self._tensors[i], self._seed) for i in node.outputs])
             # A builtin may have failed only because an assumed input shape is too small.
-            is_in_doubt = self._assumed and not node.custom and RANDOM_RESULTS_NOTE in reason
+            is_in_doubt = self._assumed and not (node.custom or is_variable)
             layer = layer._replace(
-                unsupported_reason=reason,
+                unsupported_reason=layer.unsupported_reason + note,
                 is_reached=not (is_in_doubt or unknown_part(node, self._tensors)),
-                lacks_type=isinstance(error, LackingTypeError),
-                own_node=own,
             )
+        else:
+            self._store(node, computed.results)
+            on_host = self._host.host_node(node, inputs, computed)
+            layer = layer._replace(own_node=computed.own_node, on_host=on_host)
+        self._keep_values([*inputs, *node.outputs])
+        return layer
+
+    def _compute(self, node: Node, inputs: Mapping[int, Array]) -> Computed:
+        return self._host.on_litert(node, inputs)
+
+    def _store(self, node: Node, results: Sequence[Array]) -> None:
         for index, value in zip(node.outputs, results, strict=True):
             self._bytes += value.nbytes
             limits.CASE_BYTES.check(self._bytes, "the size of the model's activations")
             self._activations[index] = value
-        if node.kind in RECURRENT or not layer.graph:
-            self._changed_states |= {i for i in node.given if self._tensors[i].is_variable}
-        return layer
+
+    def _keep_values(self, indexes: Sequence[int]) -> None:
+        for index in indexes:
+            tensor, value = self._tensors[index], self._walk.value(index)
+            if value is not None and tensor.name not in self._operand_values:
+                self._operand_values[tensor.name] = as_stored(tensor, value, self._level)
+
+    def _keep_states(self, node: Node) -> None:
+        """Keeps what a recurrent node leaves in its variable tensors, which only LiteRT shows."""
+        if not self._for_import:
+            with suppress(RefusedError, ProcessDiedError):
+                for index, value in self._host.states_after(node, self._host_inputs(node)).items():
+                    self._state[_state_name(self._tensors[index])] = value
 
     def _is_output(self, node: Node) -> bool:
         return not {*node.outputs}.isdisjoint(self._main.outputs)
@@ -137,6 +206,9 @@ class Trace:
         computed = (index for index in node.given if self._tensors[index].value is None)
         return {index: self._activations[index] for index in computed if index in self._activations}
 
+    def _host_inputs(self, node: Node) -> dict[int, Array]:
+        return {i: it for i, it in self._inputs(node).items() if i not in self._host.weight_nodes}
+
     def _convert_and_run(self, node: Node) -> tuple[Graph, list[Array]]:
         return self._on_reference(node, self._inputs(node))
 
@@ -145,6 +217,7 @@ class Trace:
             name = self._tensors[index].name
             raise FormatError(f"it reads {name}, which an earlier layer changes")
         graph, shapes = self._converter.layer(node, self._tensors, inputs)
+        graph = self._with_carried_states(graph, node)
         arguments = list(map(to_operand_data, graph.input_operands, inputs.values()))
         self._require_plausible(node, shapes)
         executor = Executor(timeout=TIMEOUT)
@@ -159,6 +232,16 @@ class Trace:
         self._operand_values.update(zip(names, (*arguments, *results), strict=True))
         return graph, list(map(to_tflite_data, tensors, results, shapes))
 
+    def _with_carried_states(self, graph: Graph, node: Node) -> Graph:
+        """Puts what an earlier call left into the constants that stand for variable tensors."""
+        tensors = (self._tensors[index] for index in node.given)
+        states = {each.name: each.state for each in tensors if each.state is not None}
+        operands = (
+            it._replace(value=states[it.name]) if it.is_constant and it.name in states else it
+            for it in graph.operands
+        )
+        return replace(graph, operands=tuple(operands)) if states else graph
+
     def _require_plausible(self, node: Node, shapes: Sequence[Shape]) -> None:
         """Refuses a result far larger than declared, which would take minutes to compute."""
         for index, shape in zip(node.outputs, shapes, strict=True):
@@ -168,34 +251,26 @@ class Trace:
                 sizes = f"{format_shape(shape)}, but is declared as {format_shape(tensor.shape)}"
                 raise DamagedModelError(f"{tensor.name} comes out as {sizes}")
 
-    def _on_litert(self, node: Node, worker: LiteRtProcess) -> tuple[list[Array], OwnNode | None]:
-        if unknown := unknown_part(node, self._tensors):
-            raise RefusedError(unknown)
-        before = [
-            self._weight_nodes[i] for i in dict.fromkeys(node.given) if i in self._weight_nodes
-        ]
-        inputs = {i: it for i, it in self._inputs(node).items() if i not in self._weight_nodes}
-        alone = Subgraph("main", self._tensors, [*before, node], tuple(inputs), node.outputs)
-        own = run_alone(alone, self._subgraphs, list(inputs.values()), worker, TIMEOUT)
-        return list(own.outputs), own
+
+def _state_name(tensor: Tensor) -> str:
+    return repr(tensor.origin or tensor.name)
 
 
 class NnapiTrace(Trace):
     """Converts each node as TFLite's NNAPI delegate does."""
 
-    def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
-        for position, node in enumerate(self._main.nodes):
-            if self._is_output(node) or not widen_weights(node, self._tensors):
-                is_constant = self._is_constant(node)
-                layer = self._run(node, self._layer(node, position), worker)
-                if is_constant and RANDOM_RESULTS_NOTE not in layer.unsupported_reason:
-                    for index in node.outputs:
-                        self._tensors[index] = self._tensors[index].holding(
-                            self._activations[index]
-                        )
-                    layer = layer._replace(graph=None, unsupported_reason=FOLDED, lacks_type=False)
-                not_delegated = refusal(node, self._tensors, self._level) if layer.graph else ""
-                yield layer._replace(not_delegated_reason=not_delegated, own_node=None)
+    def _converted(self, node: Node, layer: Layer) -> Iterator[Layer]:
+        if not self._is_output(node) and widen_weights(node, self._tensors):
+            return
+        is_constant = self._is_constant(node)
+        layer = self._run(node, layer)._replace(own_node=None)
+        if is_constant and not layer.is_guessed:
+            for index in node.outputs:
+                self._tensors[index] = self._tensors[index].holding(self._activations[index])
+            layer = layer._replace(graph=None, on_host=None, lacks_type=False)
+            layer = layer._replace(unsupported_reason=FOLDED, is_setup=True)
+        not_delegated = refusal(node, self._tensors, self._level) if layer.graph else ""
+        yield layer._replace(not_delegated_reason=not_delegated)
 
     def _is_constant(self, node: Node) -> bool:
         is_fixed = node.kind in SHAPE_QUERIES or not self._with_states(node)
@@ -210,7 +285,7 @@ class NnapiTrace(Trace):
         """Returns a node's inputs with its variable tensors, which are inputs in NNAPI."""
         inputs, tensors = self._inputs(node), self._tensors
         return {
-            index: inputs[index] if index in inputs else initial_state(tensors[index])
+            index: inputs[index] if index in inputs else current_state(tensors[index])
             for index in node.given
             if tensors[index].value is None
         }
@@ -218,89 +293,77 @@ class NnapiTrace(Trace):
     def _convert_and_run(self, node: Node) -> tuple[Graph, list[Array]]:
         return self._on_reference(node, self._with_states(node))
 
-    def _on_litert(self, node: Node, worker: LiteRtProcess) -> tuple[list[Array], OwnNode | None]:
-        if node.kind in SHAPE_QUERIES and (inputs := self._inputs(node)) and len(node.outputs) == 1:
-            with suppress(FormatError):  # This spares starting LiteRT.
-                answer = SHAPE_QUERIES[node.kind](next(iter(inputs.values())))
-                return [np.array(answer, self._tensors[node.outputs[0]].dtype)], None
-        return super()._on_litert(node, worker)
+    def _compute(self, node: Node, inputs: Mapping[int, Array]) -> Computed:
+        if node.kind in SHAPE_QUERIES and inputs and len(node.outputs) == 1:
+            with suppress(FormatError):
+                return self._host.shape_query(node, inputs)
+        return super()._compute(node, inputs)
 
 
 class LiteRtTrace(Trace):
     """Converts each node to the one operation that is exported as that node again.
 
-    With `for_import`, a node that would otherwise have no graph may be changed in two ways. A
-    parameter that follows from constants and shapes becomes a constant, and MediaPipe's custom
-    transposed convolution is taken to mean what its name says. Without it, a stream's blank
-    variables start with random values.
+    With `for_import`, a parameter that follows from constants and shapes becomes a constant, if its
+    node would otherwise have no graph.
     """
 
-    def __init__(
-        self,
-        subgraphs: Sequence[Subgraph],
-        inputs: Mapping[str, Array],
-        seed: int,
-        *,
-        for_import: bool,
-    ) -> None:
-        dataflow = variables.as_dataflow(subgraphs)
-        if dataflow and not for_import:
-            dataflow = with_random_states(dataflow, seed)
-        main, self._origins = decomposed([dataflow or subgraphs[0], *subgraphs[1:]], 0)
-        super().__init__([main, *subgraphs[1:]], inputs, LITERT_ONLY, seed)
-        self._file_nodes = subgraphs[0].nodes
-        self._has_dataflow, self._for_import = dataflow is not None, for_import
-        self._static: set[int] = set()
-        """The results that follow from constants and shapes."""
+    @cached_property
+    def _static(self) -> set[int]:
+        """The results so far that follow from constants and shapes."""
+        return set()
 
-    def _layers(self, worker: LiteRtProcess) -> Iterator[Layer]:
-        pairs = zip(self._origins, self._main.nodes, strict=True)
-        for origin, parts in groupby(pairs, key=lambda pair: pair[0]):
-            yield from (self._step(node, origin, worker) for _, node in parts)
-            if origin.composite and not self._for_import:
-                yield from self._whole_composite(origin, worker)
-
-    def _whole_composite(self, origin: Origin, worker: LiteRtProcess) -> Iterator[Layer]:
+    def _whole_composite(self, node: Node, layer: Layer) -> Iterator[Layer]:
         """Yields a composite as one node, since a back end may have a kernel of its own for it."""
-        node = self._file_nodes[origin.position]
         with suppress(RefusedError, ProcessDiedError):
-            _, own = self._on_litert(node, worker)
-            name = f"{layer_name(node, origin.position, self._tensors)}, as one node"
-            kind, position = origin.composite, origin.position
-            yield Layer(name, kind, None, position=position, composite=kind, own_node=own)
+            computed = self._host.on_litert(node, self._host_inputs(node))
+            yield layer._replace(own_node=computed.own_node)
 
-    def _step(self, node: Node, origin: Origin, worker: LiteRtProcess) -> Layer:
-        layer = self._layer(node, origin.position)._replace(composite=origin.composite)
+    def _converted(self, node: Node, layer: Layer) -> Iterator[Layer]:
         is_inner, inputs = not self._is_output(node), self._inputs(node)
-        if (node.kind == variables.CALL_ONCE and self._has_dataflow) or (
-            is_inner and fold_densify(node, self._tensors)
-        ):
-            return layer._replace(is_setup=True)
-        layer = self._run(node, layer, worker)
+        if is_inner and fold_densify(node, self._tensors):
+            yield layer._replace(is_setup=True)
+            return
+        layer = self._run(node, layer)
         is_static = node.kind in SHAPE_QUERIES or inputs.keys() <= self._static
         if is_static and node.kind not in NEVER_FOLDED and (layer.graph or layer.own_node):
             self._static.update(node.outputs)
         if node.kind == "DEQUANTIZE" and is_inner and layer.graph and not inputs:
-            self._weight_nodes[node.outputs[0]] = node
-            return layer._replace(is_setup=True)
-        return layer
+            self._host.weight_nodes[node.outputs[0]] = node
+            layer = layer._replace(is_setup=True)
+        yield layer
 
     def _convert_and_run(self, node: Node) -> tuple[Graph, list[Array]]:
-        if node.kind in (*variables.KINDS, variables.CALL_ONCE) and not self._has_dataflow:
-            raise FormatError(variables.TOO_INTRICATE)
-        if node.custom and not self._for_import:  # An app may register anything under its name.
-            raise FormatError("the reference lacks custom operators")
+        if node.kind in (*variables.KINDS, variables.CALL_ONCE) and not is_dataflow(node):
+            raise FormatError(TOO_INTRICATE)
+        if node.custom and not self._for_import:
+            return self._confirmed(node)
         try:
             return super()._convert_and_run(node)
         except FormatError:
-            static = self._static.intersection(node.given) - self._weight_nodes.keys()
+            static = self._static.intersection(node.given) - self._host.weight_nodes.keys()
             if not (static and self._for_import):
                 raise
-        computed = self._tensors
-        self._tensors = computed.copy()
-        for index in static:
-            self._tensors[index] = computed[index].holding(self._activations[index])
+        computed = {index: self._tensors[index] for index in static}
+        for index, tensor in computed.items():
+            self._tensors[index] = tensor.holding(self._activations[index])
         try:
             return super()._convert_and_run(node)
         finally:
-            self._tensors = computed
+            for index, tensor in computed.items():
+                self._tensors[index] = tensor
+
+    def _confirmed(self, node: Node) -> tuple[Graph, list[Array]]:
+        """Takes a custom operator to mean what its name says only if LiteRT's own agrees."""
+        with suppress(FormatError, RefusedError, ProcessDiedError):
+            graph, results = super()._convert_and_run(node)
+            theirs = self._host.on_litert(node, self._host_inputs(node)).results
+            if all(map(_agree, results, theirs)):
+                return graph, results
+        for index in node.outputs:
+            self._operand_values.pop(self._tensors[index].name, None)
+        raise FormatError("the reference lacks custom operators")
+
+
+def _agree(ours: Array, theirs: Array) -> bool:
+    allowed = AGREEMENT * float(abs(ours).max(initial=0))
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=0, atol=allowed)
