@@ -134,7 +134,8 @@ class Investigation:
         """Runs the case again, and returns that if it fails every time.
 
         It is judged by error bounds if they show the failure. A case's own tolerance suits only its
-        own data, and could blame a correct driver on others.
+        own data, and could blame a correct driver on others. It is run in mode `sync` if it fails
+        there too, as its own mode may have a second fault.
         """
         case, mode, kind = self.start, Mode(self.failure.mode), self._kind
         valid = None if case.expect_error else Trial.of(case, mode, is_made=False)
@@ -152,9 +153,15 @@ class Investigation:
         if not alike or self._explanation.is_unstable:
             return None
         if case.tolerance != "bounds" and not case.expect_error:
-            (bounded,) = self._ask([replace(trial, case=replace(case, tolerance="bounds"))])
-            self._again = bounded if bounded.kind is kind else self._again
+            self._prefer(replace(trial, case=replace(case, tolerance="bounds")))
+        if valid and self._again and mode is not Mode.SYNC and kind is not FailureKind.HANG:
+            self._prefer(Trial.of(self._again.trial.case, Mode.SYNC, is_made=False))
         return self._again
+
+    def _prefer(self, trial: Trial | None) -> None:
+        """Takes a plainer form of the case in its place, if that fails in the same way."""
+        for each in self._ask([trial] if trial else []):
+            self._again = each if each.kind is self._kind else self._again
 
     def _explain(self, seed: Experiment) -> Condition | None:
         """Explains the seed. If it reduced to another fault, returns that one's condition."""
@@ -204,7 +211,7 @@ class Investigation:
     def _refine(self, search: ConditionSearch) -> bool:
         is_confirmed = False
         try:
-            is_confirmed = search.refine()
+            is_confirmed = search.refine() or search.settle()
         finally:
             self._note_condition(search, is_confirmed=is_confirmed)
         return is_confirmed

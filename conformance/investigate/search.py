@@ -33,7 +33,7 @@ INSIDE, NEAR_MISSES = 10, 6
 CHANCE = 0.03
 """A term stands if, without it, its near misses would all have passed at most this often."""
 FEWEST_ORIGINS = 4
-LEAST_RATE, LEAST_RATE_OF_NO_TERMS = 0.2, 0.5
+LEAST_RATE, LEAST_RATE_OF_NO_TERMS, LEAST_RATE_TO_SETTLE = 0.2, 0.5, 0.1
 """A condition under which fewer of the random cases fail says too little to be confirmed."""
 OFTEN, USUALLY, NEARLY_ALWAYS = 0.3, 0.75, 0.85
 """A term that only lets an error show is left unsaid if such a share of random cases meet it."""
@@ -48,6 +48,8 @@ class ConditionSearch:
     cases fail, for several faults together, only cases like those can tell the faults apart.
     """
 
+    condition: Condition
+
     def __init__(self, evidence: Evidence, seed: Trial, leads: Sequence[Trial] = ()) -> None:
         self.evidence, self.seed, self._leads = evidence, seed, leads
         self.picker = Picker(evidence, with_graphs=seed.is_graph)
@@ -56,7 +58,7 @@ class ConditionSearch:
         self.strangers: Sequence[str] = ()
         """These stand for all operations, once the condition is of any."""
         self._number = FEWEST_INSIDE.get(evidence.kind, INSIDE)
-        self._rounds = 0
+        self._tested: list[Condition] = []
         self._drawn: list[Trial] = []
         self._draw()
         self._state()
@@ -73,7 +75,7 @@ class ConditionSearch:
         """Tests and relearns until a round confirms the condition, and returns whether one did."""
         is_confirmed = False
         for _ in range(rounds):
-            self._rounds += 1
+            self._tested.append(self.condition)
             tested, failing = self.condition, self.picker.failing(self.condition)
             between = list(bisections(tested, self._observations(), failing, self.evidence.maker))
             if is_confirmed and not between:
@@ -82,6 +84,20 @@ class ConditionSearch:
             self.relearn()
             is_confirmed = _form(self.condition) == _form(tested) and self._is_supported()
         return is_confirmed
+
+    def settle(self) -> bool:
+        """Goes back to the simplest tested condition that every failure meets, if there is one.
+
+        This is for a search that confirmed nothing. Where a fault shows only now and then, later
+        guesses add terms to explain which cases hid it. Returns whether that one is confirmed.
+        """
+        failures = [each.uses for each in self._observations() if each.failed]
+        own = [uses for uses in failures if self.condition.nearest(uses)]
+        fitting = [c for c in self._tested if c.ops == self.ops and all(map(c.holds, own))]
+        if not (fitting := [each for each in fitting if each.clause]):
+            return False
+        self.condition = min(fitting, key=lambda each: len(each.terms))
+        return self._is_supported(LEAST_RATE_TO_SETTLE)
 
     def _observations(self) -> list[Observation]:
         return self.evidence.observations(with_graphs=self.seed.is_graph)
@@ -124,28 +140,27 @@ class ConditionSearch:
         trials = trials if len(trials) >= FEWEST_ORIGINS else self._drawn
         return sum(alone.holds(each.uses) for each in trials) >= share * len(trials) > 0
 
-    def _is_supported(self) -> bool:
+    def _is_supported(self, least_rate: float = LEAST_RATE) -> bool:
         """Whether random cases fail inside the condition, and near misses bear out each term.
 
         Where the failures all stem from a case or two, they share much by chance. One of a term's
         near misses must then stem from those cases too.
         """
         condition, telling = self.condition, [each for each, _ in self.evidence.telling()]
+        rounds = len(self._tested)
         inside = [each for each in telling if condition.holds(each.trial.uses)]
         fresh = [not each.passed for each in inside if each.trial.origin]
-        if (
-            not fresh and len(inside) >= 3 * self._number
-        ):  # No random case could be made to meet it.
+        if not fresh and len(inside) >= 3 * self._number:  # No random case could meet it.
             fresh = [not each.passed for each in inside]
-        least_rate = LEAST_RATE if condition.terms else LEAST_RATE_OF_NO_TERMS
+        least_rate = least_rate if condition.terms else LEAST_RATE_OF_NO_TERMS
         if sum(fresh) < max(1, least_rate * len(fresh)):
             return False
         is_unclear = sum(fresh) < CLEAR_RATE * len(fresh) and not self.evidence.kind.is_fatal
-        if is_unclear and len(fresh) < FEWEST_IF_UNCLEAR and self._rounds <= MOST_ROUNDS // 2:
+        if is_unclear and len(fresh) < FEWEST_IF_UNCLEAR and rounds <= MOST_ROUNDS // 2:
             return False
         if not condition.clause and _failing_share(self._observations(), condition) < least_rate:
             return False  # The run's own cases count too.
-        if self._leads and not condition.clause and self._rounds < ROUNDS_FOR_LEADS:
+        if self._leads and not condition.clause and rounds < ROUNDS_FOR_LEADS:
             return False
         needed = max(2, math.log(CHANCE) / math.log(1 - sum(fresh) / (len(fresh) + 1)))
         origins = {each.origin for each in self.picker.failing(condition)}
