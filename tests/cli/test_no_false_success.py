@@ -246,10 +246,14 @@ def test_a_run_with_no_failure_is_no_excuse_for_wrong_usage_or_for_being_cut_off
 
 
 @on_linux
-@pytest.mark.parametrize("device", [[], ["--device=simulated:element_index_16_bits"]])
+@pytest.mark.parametrize(
+    ("device", "rows"), [([], 24000), (["--device=simulated:element_index_16_bits"], 8000)]
+)
 @pytest.mark.slow
-def test_running_out_of_memory_is_not_run(command, tmp_path, device):
-    entry = "- {name: large, op: ADD, inputs: {a: {shape: [8000, 1]}, b: {shape: [8000]}}}"
+def test_running_out_of_memory_is_not_run(command, tmp_path, device, rows):
+    """The result alone doesn't fit in 600 MiB, or with a device, the result with its bounds."""
+    inputs = f"a: {{shape: [{rows}, 1]}}, b: {{shape: [8000]}}"
+    entry = f"- {{name: large, op: ADD, inputs: {{{inputs}}}}}"
     write_cases(tmp_path / "cases/large.yaml", entry)
     options = "--out=out", "--mode=sync", "--jobs=1", *device
     done = command("run", "cases", *options, preexec_fn=limited("RLIMIT_AS", 600 * 2**20))
