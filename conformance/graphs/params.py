@@ -296,10 +296,12 @@ def _encodes_back(graph: Graph, operation: Operation, named: NamedArguments) -> 
 
 def _param_value(slot: Slot[Any], form: Form, operands: Sequence[Operand]) -> object:
     """Returns a parameter's value as a case spells it, or None if it isn't a constant one."""
+    if not isinstance(slot, Param):
+        return None
     values = [
         as_lists(o.value) for o in operands if o.value is not None and o.value.shape == o.shape
     ]
-    if not isinstance(slot, Param) or len(values) < len(operands):
+    if len(values) < len(operands):
         return None
     if isinstance(slot, Padding) and len(values) == 1:
         return PaddingCode(values[0]).name.lower() if values[0] in (1, 2) else None

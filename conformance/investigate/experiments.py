@@ -15,7 +15,7 @@ from conformance.diagnosis.uses import Use, uses_in
 from conformance.errors import DeviceError
 from conformance.evaluate import Execution, Expected, Settings, batched, prepare, run_batch
 from conformance.judge import Verdict, statistics
-from conformance.limits import LimitError
+from conformance.limits import LimitError, time_limit
 from conformance.ops import InvalidModelError
 from conformance.reference import Executor
 from conformance.results import Result
@@ -116,7 +116,9 @@ class Experiments:
             settings = settings._replace(timeout=min(seconds, settings.timeout))
         for batch in batched(trials, lambda trial: (1, trial.case.byte_size), BATCH_BYTES):
             self.check_time()
-            work = [(prepare(trial.case, self.settings), trial.mode) for trial in batch]
+            with time_limit(self.deadline - time.monotonic(), "the time for experiments is up"):
+                work = [(prepare(trial.case, self.settings), trial.mode) for trial in batch]
+            self.check_time()
             times, before = self._start_seconds, time.monotonic()
             for trial, execution in zip(batch, run_batch(work, self.target, settings), strict=True):
                 if isinstance(execution.outcome, Outcome):

@@ -59,6 +59,7 @@ def common_shape(a: Operand, b: Operand) -> Shape:
 
 class ControlFlow(Op):
     is_exact = True
+    working_bytes = 0  # The operations of its subgraphs count for themselves.
 
     def source_of_outputs(self) -> Graph:
         raise NotImplementedError

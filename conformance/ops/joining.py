@@ -55,6 +55,10 @@ class Concatenation(Op, name="CONCATENATION", code=2):
     def independent_axes(self) -> Sequence[int]:
         return other_axes(self.inputs[0], self.axis)
 
+    @property
+    def working_bytes(self) -> int:
+        return 0 if self.is_exact else super().working_bytes
+
     def compute(self, math: Arithmetic) -> Array:
         if self.is_exact:
             parts = [tensor.data for tensor in self.inputs]

@@ -37,6 +37,7 @@ class Ranking(Op):
     types = NUMBERS
     litert_types: ClassVar[Sequence[OperandType]] = INTEGERS
     is_exact = True
+    working_bytes = 72
 
     input = Input()
 

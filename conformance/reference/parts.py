@@ -40,7 +40,7 @@ class Parts:
         self.elements = _elements(op, shapes)
         """This counts the elements that the largest part reads and writes, or else the whole."""
         self._tile: Shape | None = None
-        if self.elements > LARGE and self.shape and min(self.shape) > 0:
+        if self.elements > LARGE and self.shape and min(self.shape) > 0 and op.independent_axes:
             self._is_nchw = op.results[0][0].image and op.is_nchw
             self._sizes = self._reordered(self.shape, NCHW_TO_NHWC)
             self._cut()

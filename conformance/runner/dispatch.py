@@ -21,6 +21,7 @@ from typing import TypeAlias
 from conformance import limits
 from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare, run_batch
 from conformance.investigate.hangs import HangGuard
+from conformance.model.chunks import same_bits
 from conformance.results import ResultWithEvidence
 from conformance.runner.options import RunOptions
 from conformance.runner.plan import Task, task_batches
@@ -82,10 +83,21 @@ def _on_host(
                 for target, modes in zip(targets, task.modes, strict=True):
                     for mode in modes:  # One at a time, so that only its outputs are held.
                         executions = run_batch([(prepared, mode)], target, options.settings)
-                        judged += map(Execution.judge, executions)
+                        judged += [_sharing(each.judge(), judged) for each in executions]
             else:
                 judged.append(evaluate_on_reference(case, options.settings))
     return judged
+
+
+def _sharing(new: ResultWithEvidence, earlier: Sequence[ResultWithEvidence]) -> ResultWithEvidence:
+    """Lets a failure hold the last one's outputs if they are the same, as in most modes."""
+    ours, theirs = new.evidence, earlier[-1].evidence if earlier else None
+    if not (ours and theirs and ours.case is theirs.case):
+        return new
+    pairs = zip(ours.actual, theirs.actual, strict=False)
+    if len(ours.actual) == len(theirs.actual) and all(same_bits(a, b) for a, b in pairs):
+        return new._replace(evidence=ours._replace(actual=theirs.actual))
+    return new
 
 
 def _until(deadline: float) -> AbstractContextManager[None]:

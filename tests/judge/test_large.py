@@ -13,6 +13,7 @@ from conformance.judge import difference, joined_bounds
 from conformance.model import chunks
 from conformance.ops.detection import regions
 from conformance.reference import parts
+from conformance.results.outlines import outline_of
 from conformance.targets.protocol import RepeatOutcome
 from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
 from tests.support import write_cases
@@ -116,11 +117,28 @@ def test_a_large_answer_to_the_other_inputs_is_judged_by_bounds(
     assert (bool(failure), bool(prepared.other.right_answers)) == (is_failure, not is_failure)
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "op: CONCATENATION, inputs: {a: &x {shape: [900]}, b: *x}",
+        "subgraphs: {g: {inputs: {x: {shape: [900]}}, outputs: [y], "
+        "operations: [{op: TRANSPOSE, inputs: [x], outputs: [y]}]}}, outputs: [y], "
+        "inputs: {c: {type: bool, data: [true]}, x: {shape: [900]}}, "
+        "operations: [{op: IF, inputs: [c, g, g, x], outputs: [y]}]",
+    ],
+)
+def test_what_only_moves_values_needs_no_working_memory(load, monkeypatch, entry):
+    treat_as_large(monkeypatch, 500)
+    monkeypatch.setenv("CONFORMANCE_MAX_WORK_BYTES", "100000")
+    assert verdict(load(entry)[0], "float32").verdict == "pass"
+
+
 @pytest.mark.slow
 def test_a_large_operation_takes_few_times_its_tensors(load):
-    (case,) = load("op: ADD, inputs: {a: &x {shape: [2000000]}, b: *x}")
+    (case,) = load("op: ADD, inputs: {a: &x {shape: [2000000]}}, constants: {b: *x}")
     tracemalloc.start()
     try:
+        outline_of(case)
         assert verdict(case, "float32").verdict == "pass"
         assert tracemalloc.get_traced_memory()[1] < 4 * case.byte_size
     finally:

@@ -79,8 +79,6 @@ class Op:
     """Says that each result depends only on the inputs at its position, so any layout works."""
     domains: ClassVar[Mapping[str, Domain]] = {}
     """Gives, by slot, the range in which random values must lie."""
-    working_bytes: ClassVar[int] = 128
-    """Estimates the memory that the bounds take on the way, for each element of the tensors."""
 
     region: Region = ()
     """Says, of a part of a large use, which region of the `whole` result it gives."""
@@ -153,6 +151,11 @@ class Op:
     def independent_axes(self) -> Sequence[int]:
         """Lists the result's axes along which a large use can be computed in parts."""
         return range(len(self.shapes())) if self.elementwise else ()
+
+    @property
+    def working_bytes(self) -> int:
+        """Estimates the memory that the bounds take on the way, for each element of the tensors."""
+        return 128
 
     def cut_input(self, slot: str, tensor: Tensor, region: Region) -> Tensor:
         """Returns what a region of the result needs of an input. Images are NHWC here."""

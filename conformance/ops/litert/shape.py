@@ -142,6 +142,7 @@ class Bitcast(Op, name="BITCAST"):
 
     types = BIT_PATTERNS
     is_exact = True
+    working_bytes = 0
 
     input = Input(rank_0=True)
     output = Output(_bitcast_targets)
