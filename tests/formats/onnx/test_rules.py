@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from conformance.formats.onnx import read_network
+from conformance.formats.onnx import read_cases, read_network
 from conformance.model import LITERT_ONLY
 from tests.formats.onnx.models import assert_same, computed, evaluated, model_of, node, saved
 
@@ -407,4 +407,9 @@ def test_an_operator_means_what_its_opset_says(
 
 
 def test_an_old_softmax_folds_by_its_own_opset(tmp_path):
-    check(*one("Softmax", {}, {"x": X}, opset=11), [ROWS], tmp_path, 0)
+    path = saved(one("Softmax", {}, {"x": X}, opset=11)[0], tmp_path)
+    network = read_network(path, {}, feature_level=8, seed=0)
+    assert not network.layers
+    assert_same(network.results[0], ROWS)
+    (case,) = read_cases(path)
+    assert_same(computed(case)[0], ROWS)

@@ -220,5 +220,9 @@ def test_a_loop_around_a_branch_becomes_one_case(tmp_path):
     turns, result = Executor().execute(case.model, case.inputs)
     assert turns.tolist() == [4]
     np.testing.assert_array_equal(result, case.inputs[0] * 8)
+    assert case.feature_level == 4
+    # An app's runtime keeps IF and WHILE to itself, so an older driver still gets their nodes.
     older = read_network(path, {}, feature_level=3, seed=0)
-    assert older.layers[0].unsupported_reason == "it needs feature level 4, not 3"
+    assert {each.kind for each in older.layers if each.is_control} == {"WHILE", "IF"}
+    assert [each.number for each in older.layers if each.graph].count("0.body.1.then.0") == 3
+    np.testing.assert_array_equal(older.results[1], older.arguments[0] * 8)
