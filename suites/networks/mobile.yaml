@@ -14,6 +14,7 @@ definitions:
 cases:
   - name: stem
     description: The first convolution has only 3 channels and a large image, and so a kernel of its own.
+    tags: [speed]
     matrix:
       layer: [{name: 224x3_to_32, x: [1, 224, 224, 3], filter: [32, 3, 3, 3], depth: 32}]
     <<: *tensors
@@ -23,6 +24,7 @@ cases:
 
   - name: depthwise
     description: Real depthwise layers, whose sizes choose a driver's tiling.
+    tags: [speed]
     matrix:
       layer:
         - {name: 112x32_by_2, x: [1, 112, 112, 32], filter: [1, 3, 3, 32], depth: 32, stride: 2}
@@ -41,6 +43,7 @@ cases:
 
   - name: pointwise
     description: Real 1x1 layers run as matrix products, from wide and shallow to narrow and deep.
+    tags: [speed]
     matrix:
       layer:
         - {name: 56x96_to_24, x: [1, 56, 56, 96], filter: [24, 1, 1, 96], depth: 24}
@@ -58,6 +61,7 @@ cases:
 
   - name: global_pool
     description: The last image is averaged down to one cell, as in v1 and v2.
+    tags: [speed]
     op: AVERAGE_POOL_2D
     inputs: {x: &features {shape: [1, 7, 7, 1280], data: {integers: [0, 6]}}}
     params: {filter: 7}
@@ -65,6 +69,7 @@ cases:
 
   - name: global_mean
     description: The same as v3 spells it. A thousand quantized means show whether they are rounded.
+    tags: [speed]
     op: MEAN
     inputs: {x: *features}
     params: {axes: [1, 2], keep_dims: true}
