@@ -48,8 +48,8 @@ class LiteRtProcess:
     """A LiteRtProcess runs one model at a time. The process starts with the first model."""
 
     def __init__(self) -> None:
-        self.milliseconds = 0.0
-        """The time that LiteRT took for the latest call."""
+        self.duration = 0.0, 0.0
+        """The milliseconds that LiteRT took for the latest call, and those that it had no core."""
         self._process: subprocess.Popen[bytes] | None = None
         self._deadline = math.inf
         self._log_file = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
@@ -83,9 +83,11 @@ class LiteRtProcess:
     def run(self, inputs: Sequence[Array], timeout: float) -> list[Array]:
         return list(self._call(("run", [np.asarray(x, order="C") for x in inputs]), timeout))
 
-    def time(self, inputs: Sequence[Array], count: int, timeout: float) -> list[float]:
-        """Executes so many times, and returns the milliseconds of each. Each has `timeout`."""
-        times: list[float] = []
+    def time(
+        self, inputs: Sequence[Array], count: int, timeout: float
+    ) -> list[tuple[float, float]]:
+        """Executes so many times, and returns the `duration` of each. Each has `timeout`."""
+        times: list[tuple[float, float]] = []
         if count:
             self._call(("hold", [np.asarray(x, order="C") for x in inputs]), timeout)
         while len(times) < count:
@@ -129,7 +131,7 @@ class LiteRtProcess:
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-            refusal, answer, self.milliseconds = pickle.load(process.stdout)
+            refusal, answer, self.duration = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             code = process.wait()
         except BaseException:  # Its reply is unread, and must not be taken for the next call's.

@@ -32,14 +32,14 @@ class Loaded(NamedTuple):
 
 
 class Stopwatch:
-    """A Stopwatch leaves out the time in which this process was ready to run but had no core."""
+    """A Stopwatch also tells for how long this process was ready to run but had no core."""
 
     def __init__(self) -> None:
         self._waited, self._started = self._waiting(), time.perf_counter_ns()
 
-    def milliseconds(self) -> float:
+    def milliseconds(self) -> tuple[float, float]:
         elapsed, wait = time.perf_counter_ns() - self._started, self._waiting() - self._waited
-        return (elapsed - wait if wait < elapsed else elapsed) / 1e6
+        return elapsed / 1e6, wait / 1e6 if wait < elapsed else 0  # A longer one lay outside it.
 
     @staticmethod
     def _waiting() -> int:
@@ -172,9 +172,9 @@ class Session:
         """Keeps the inputs for `time`."""
         self.values = values
 
-    def time(self, most: int) -> list[float]:
+    def time(self, most: int) -> list[tuple[float, float]]:
         """Executes once or more, and returns the milliseconds of each execution."""
-        times: list[float] = []
+        times: list[tuple[float, float]] = []
         reply_at = time.monotonic() + REPLY_SECONDS
         while not times or (len(times) < most and time.monotonic() < reply_at):
             self.model.write(self.values)

@@ -41,6 +41,7 @@ LEAST_FINE_BYTES = 16_000  # With a smaller share, a case isn't tried at the fin
 ROWS_IN_NOTES = 1000
 NOTED_ELEMENTS = 8
 NOTED_OUTPUTS = 2
+SHOWN_TIMES = "compile", "execute", "in_driver", "on_hardware", "median", "spread"
 NOTED_CHARACTERS = 1200
 NOTED_LOGS = 3_000_000  # The failures' logs share this many characters.
 LEAST_LOG = 300
@@ -210,7 +211,7 @@ class _PageData:
 
     def _notes(self, run: Run, result: Result) -> dict[str, object]:
         """Returns what a case's page shows even without the evidence."""
-        times = vars(result.times).values() if result.times else ()
+        times = [getattr(result.times, name) for name in SHOWN_TIMES] if result.times else ()
         folder = run.evidence_path(result)
         notes = {
             "times": list(map(_rounded, times)),

@@ -28,6 +28,7 @@ from conformance.targets import litert_refusals as refusals
 from conformance.targets.litert_jobs import file_job
 from conformance.targets.protocol import (
     WHILE_TIMED,
+    Duration,
     Identity,
     Job,
     Kind,
@@ -136,9 +137,9 @@ class LiteRtTarget(Target):
         worker, stage = self._worker, Stage.COMPILE
         try:
             worker.load(file.content, back_end, timeout)
-            stage, compiling = Stage.EXECUTE, worker.milliseconds
-            outputs = worker.run(inputs[0], timeout - compiling / 1000)
-            times = Times(compiling, worker.milliseconds)
+            stage, compiling = Stage.EXECUTE, Duration(*worker.duration)
+            outputs = worker.run(inputs[0], timeout - compiling.milliseconds / 1000)
+            times = Times.of(compiling, Duration(*worker.duration))
             repeats = [self._repeat(file, back_end, each, timeout) for each in inputs[1:]]
         except ProcessDiedError as death:
             return Outcome(_status_of(death), stage, message=str(death), log=worker.log)
@@ -154,7 +155,7 @@ class LiteRtTarget(Target):
             return Outcome(Status.DECLINED, Stage.SUPPORT, message=message, log=log)
         computed = Outcome(Status.COMPUTED, stage, outputs, repeats=repeats, times=times)
         try:
-            timed = worker.time(inputs[0], extra_executions, timeout)
+            timed = [*map(Duration._make, worker.time(inputs[0], extra_executions, timeout))]
         except ProcessDiedError as death:
             message = f"{death}, {WHILE_TIMED}"
             return Outcome(_status_of(death), stage, message=message, log=worker.log)

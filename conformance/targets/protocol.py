@@ -93,6 +93,16 @@ class RepeatOutcome(NamedTuple):
     shapes: Sequence[Shape] = ()
 
 
+class Duration(NamedTuple):
+    """A Duration is a call's time, and how much of it the caller was ready to run but had no core.
+
+    That wait shows a busy machine, unless the driver's own threads were what had the cores.
+    """
+
+    milliseconds: float
+    wait: float = 0
+
+
 @dataclass(frozen=True)
 class Times:
     """Times are in milliseconds. `execute` and the driver's own two are the first execution's."""
@@ -101,19 +111,33 @@ class Times:
     execute: float | None = None
     in_driver: float | None = None
     on_hardware: float | None = None
+    compile_wait: float | None = None
+    execute_wait: float | None = None
+    """Each wait is the part of a time that its Duration spent waiting for a core."""
     median: float | None = None
     """The median of the timed executions."""
     spread: float | None = None
     """The distance between their lower and upper quartiles, if there were several."""
+    median_wait: float | None = None
+    """The median would be this much less without the waits."""
 
-    def with_timed(self, extra_executions: Sequence[float]) -> Self:
+    @classmethod
+    def of(cls, compiling: Duration, executing: Duration) -> Self:
+        return cls(
+            compiling[0], executing[0], compile_wait=compiling.wait, execute_wait=executing.wait
+        )
+
+    def with_timed(self, extra_executions: Sequence[Duration]) -> Self:
         """Returns these times with what the times of a job's extra executions come to."""
-        timed, spread = extra_executions[WARM_UPS:], None
-        if len(timed) > 1:
-            lower, _, upper = statistics.quantiles(timed, method="inclusive")
+        if not (timed := extra_executions[WARM_UPS:]):
+            return self
+        whole, spread = [each.milliseconds for each in timed], None
+        if len(whole) > 1:
+            lower, _, upper = statistics.quantiles(whole, method="inclusive")
             spread = round(upper - lower, 6)
-        median = round(statistics.median(timed), 6) if timed else None
-        return replace(self, median=median, spread=spread)
+        median = statistics.median(whole)
+        wait = median - statistics.median(each.milliseconds - each.wait for each in timed)
+        return replace(self, median=round(median, 6), spread=spread, median_wait=round(wait, 6))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ definitions:
   layer: &layer
     tags: [speed]
     inputs: {x: {shape: $layer.x}}
-    variations: [quant8_signed]
+    variations: [relaxed, quant8_signed]
   pair: &pair
     <<: *layer
     inputs: {x: {shape: $layer.x, data: *pixels}, y: {shape: $layer.y, data: *signs}}
@@ -31,7 +31,9 @@ cases:
   - name: upsampling_convolution
     description: The last layer of a generator, which doubles the image.
     matrix:
-      layer: [{name: dcgan, x: [1, 32, 32, 64], weights: [3, 4, 4, 64], depth: 3}]
+      layer:
+        - {name: dcgan_colour, x: [1, 32, 32, 64], weights: [3, 4, 4, 64], depth: 3}
+        - {name: dcgan_grey, x: [1, 32, 32, 64], weights: [1, 4, 4, 64], depth: 1}
     <<: *weighted
     op: TRANSPOSE_CONV_2D
     params: {padding: 1, stride: 2}
@@ -56,12 +58,16 @@ cases:
     op: BATCH_MATMUL
 
   - name: softmax
-    description: Each head's scores become weights.
+    description: Each head's scores become weights. A few stand out, or 8 bits would make every weight zero.
     matrix:
-      layer: [{name: bert_tiny, x: [1, 2, 128, 128]}, {name: deit_tiny, x: [1, 3, 197, 197]}]
+      layer:
+        - {name: bert_tiny, x: [1, 2, 128, 128]}
+        - {name: minilm, x: [1, 12, 64, 64]}
+        - {name: deit_tiny, x: [1, 3, 197, 197]}
     <<: *layer
+    inputs: {x: {shape: $layer.x, data: {choice: [7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}}}
     op: SOFTMAX
-    variations: [relaxed]
+    variations: [quant8_signed]
 
   - name: into_heads
     description: Tokens and heads change places.
@@ -74,11 +80,12 @@ cases:
   - name: token_mean
     description: The first step of a layer normalization.
     matrix:
-      layer: [{name: minilm, x: [1, 128, 384]}]
+      layer: [{name: minilm, x: [1, 128, 384]}, {name: deit_tiny, x: [1, 197, 192]}]
     <<: *layer
     inputs: {x: {shape: $layer.x, data: *pixels}}
     op: MEAN
     params: {axes: [2], keep_dims: true}
+    variations: [quant8_signed]
 
   - name: shortcut
     description: A block's result meets its input.
@@ -135,15 +142,15 @@ cases:
   - name: bilinear
     description: A segmenter's class scores grow to the size of its decoder's image.
     matrix:
-      layer: [{name: fcn, x: [1, 32, 32, 21]}]
+      layer: [{name: fcn_16s, x: [1, 16, 16, 21], size: 32}, {name: fcn_8s, x: [1, 32, 32, 21], size: 64}]
     <<: *layer
     op: RESIZE_BILINEAR
-    params: {size: 64}
+    params: {size: $layer.size}
 
   - name: nearest
     description: A detector's coarse features are doubled, to meet finer ones.
     matrix:
-      layer: [{name: yolov3_tiny, x: [1, 13, 13, 128]}]
+      layer: [{name: yolov3_tiny, x: [1, 13, 13, 128]}, {name: yolov3, x: [1, 13, 13, 256]}]
     <<: *layer
     op: RESIZE_NEAREST_NEIGHBOR
     params: {size: 26}

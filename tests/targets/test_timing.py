@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.choices import Mode
-from conformance.targets.protocol import WARM_UPS, Times
+from conformance.targets.protocol import WARM_UPS, Duration, Times
 from tests.phone.config import ACCELERATOR, SERIAL, Plant
 from tests.support import conformance, results_in, write_cases
 from tests.targets.android.jobs import answers, binary, repeated, run_jobs, statuses
@@ -18,9 +18,10 @@ CASES = """
 
 
 def test_the_warm_up_is_dropped():
-    times = Times(7, 8).with_timed([*[100] * WARM_UPS, 5, 1, 3, 90, 2])
-    assert times == Times(7, 8, median=3, spread=3)
-    assert Times().with_timed([*[100] * WARM_UPS, 5]) == Times(median=5)
+    warm_up = [Duration(100)] * WARM_UPS
+    timed = [Duration(5), Duration(1), Duration(3), Duration(90, wait=89), Duration(2)]
+    assert Times(7).with_timed(warm_up + timed) == Times(7, median=3, spread=3, median_wait=1)
+    assert Times().with_timed([*warm_up, Duration(5)]) == Times(median=5, median_wait=0)
 
 
 @pytest.mark.slow

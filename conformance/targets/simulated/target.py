@@ -16,6 +16,7 @@ from conformance.reference import check_model
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL, NNAPI
 from conformance.targets.protocol import (
+    Duration,
     Identity,
     Job,
     Kind,
@@ -109,10 +110,10 @@ class SimulatedTarget(Target):
 
     def _times(self, job: Job, timeout: float) -> Times:
         """Times the simulation itself. Checking the model stands for compiling it."""
-        compiling = _milliseconds(lambda: check_model(job.model, for_nnapi=self._is_nnapi))
+        compiling = _duration_of(lambda: check_model(job.model, for_nnapi=self._is_nnapi))
         executions = range(job.extra_executions)
-        times = [_milliseconds(lambda: self.run_one(job, timeout)) for _ in executions]
-        return Times(compiling, times[0]).with_timed(times)
+        times = [_duration_of(lambda: self.run_one(job, timeout)) for _ in executions]
+        return Times.of(compiling, times[0]).with_timed(times)
 
     def _with_repeats(self, job: Job, first: Outcome, timeout: float) -> Outcome:
         repeats = []
@@ -134,10 +135,12 @@ class SimulatedTarget(Target):
         return bool(slot and any(each.overlooks(slot) for each in self._validation_faults))
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
-    started = time.thread_time_ns()
+def _duration_of(work: Callable[[], object]) -> Duration:
+    started, on_core = time.perf_counter_ns(), time.thread_time_ns()
     work()
-    return (time.thread_time_ns() - started) / 1e6
+    worked, elapsed = time.thread_time_ns() - on_core, time.perf_counter_ns() - started
+    # Windows counts a thread's time only in whole ticks.
+    return Duration(elapsed / 1e6, (elapsed - worked) / 1e6 if 0 < worked < elapsed else 0)
 
 
 def _as_repeat(outcome: Outcome, repeat: Repeat) -> RepeatOutcome:

@@ -3,7 +3,7 @@
 #pragma once
 
 // Raise this and the host's PROTOCOL_VERSION together whenever a layout changes.
-enum { PROTOCOL_VERSION = 4 };
+enum { PROTOCOL_VERSION = 5 };
 
 #define GREETING "NNAPI-CONFORMANCE-SHIM\n"
 

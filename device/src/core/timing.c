@@ -22,30 +22,31 @@ static uint64_t waited(void) {
 
 Stopwatch stopwatch_start(void) {
     uint64_t before = waited();
-    return (Stopwatch){before, now()};
+    return (Stopwatch){now(), before};
 }
 
-uint64_t stopwatch_read(Stopwatch watch) {
-    uint64_t elapsed = now() - watch.started;
+Duration stopwatch_read(Stopwatch watch) {
+    uint64_t elapsed = now() - watch.elapsed;
     uint64_t wait = waited() - watch.waited;
-    return wait < elapsed ? elapsed - wait : elapsed;  // A longer wait lay outside the two clocks.
+    return (Duration){elapsed, wait < elapsed ? wait : 0};  // A longer wait lay outside it.
 }
 
-void send_times(uint64_t compiling, uint64_t executing, uint64_t in_driver, uint64_t on_hardware) {
-    uint64_t times[] = {compiling, executing, in_driver, on_hardware};
+void send_times(Duration compiling, Duration executing, uint64_t in_driver, uint64_t on_hardware) {
+    uint64_t times[] = {compiling.elapsed, executing.elapsed, in_driver,
+                        on_hardware,       compiling.waited,  executing.waited};
     record_begin(RECORD_TIMES);
     record_bytes(times, sizeof times);
     record_send();
 }
 
-static void send_timed(const uint64_t *times, uint32_t count) {
+static void send_timed(const Duration *times, uint32_t count) {
     record_begin(RECORD_TIMED);
     record_bytes(times, count * sizeof *times);
     record_send();
 }
 
 Result time_executions(const Job *job, TimedExecution *execute, void *context) {
-    static uint64_t times[MOST_GATHERED];
+    static Duration times[MOST_GATHERED];
     if (!job->timed_count) return OK;
     send_timed(times, 0);
     guards_lay(job, 0);

@@ -33,7 +33,7 @@ static void send_outputs(const Api *api, const Job *job, const Run *run) {
     }
 }
 
-static Result run_first(const Api *api, const Request *request, uint64_t compiling) {
+static Result run_first(const Api *api, const Request *request, Duration compiling) {
     const Job *job = request->job;
     guards_lay(job, 0);
     Result result = api->poison(request, job->runs);
@@ -73,11 +73,11 @@ typedef struct {
     const Request *request;
 } Loaded;
 
-static Result run_timed(void *context, uint64_t *nanoseconds) {
+static Result run_timed(void *context, Duration *taken) {
     const Loaded *loaded = context;
     Stopwatch watch = stopwatch_start();
     Result result = loaded->api->execute(loaded->request, loaded->request->job->runs);
-    *nanoseconds = stopwatch_read(watch);
+    *taken = stopwatch_read(watch);
     return result;
 }
 
@@ -104,7 +104,7 @@ static Result run(const Api *api, const Request *request) {
     send_word(RECORD_STAGE, STAGE_COMPILE);
     Stopwatch watch = stopwatch_start();
     Result compiled = api->compile(request);
-    uint64_t compiling = stopwatch_read(watch);
+    Duration compiling = stopwatch_read(watch);
     TRY(compiled);
     if (request->last_stage < STAGE_EXECUTE) return UNAVAILABLE("it compiled");
 

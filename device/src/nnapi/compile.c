@@ -1,7 +1,6 @@
 #include "compile.h"
 
 #include "cache.h"
-#include "core/timing.h"
 
 static Result compile_once(const Model *model, Compilation *compilation) {
     NnModel *built = main_graph(model)->model;
@@ -16,7 +15,7 @@ static Result compile_once(const Model *model, Compilation *compilation) {
     if (model->mode == MODE_CACHED) TRY(cache_attach(*handle));
     Stopwatch watch = stopwatch_start();
     Result result = CALL(Compilation_finish, *handle);
-    compilation->nanoseconds = stopwatch_read(watch);
+    compilation->duration = stopwatch_read(watch);
     return result;
 }
 

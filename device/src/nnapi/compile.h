@@ -1,12 +1,13 @@
 // Compiles a job's main graph as its mode and its preference ask.
 #pragma once
 
+#include "core/timing.h"
 #include "model.h"
 
 typedef struct {
     NnDevice *device;  // It is NULL if the job is unpinned.
     NnCompilation *handle;
-    uint64_t nanoseconds;
+    Duration duration;
 } Compilation;
 
 // Fills in every field but `device`. Call compilation_free whatever the result.

@@ -20,7 +20,7 @@ typedef struct {
     NnExecution *execution;  // It outlives a run only in the reusable mode.
     NnExecution *earlier;    // A fenced execution waits for this one.
     Result computed;
-    uint64_t nanoseconds;
+    Duration duration;
     Bytes *first_outputs;
 } Series;
 
@@ -77,7 +77,7 @@ static Result compute(Series *series, uint32_t index, bool measure) {
     }
     Stopwatch watch = stopwatch_start();
     series->computed = execution_compute(mode, series->execution, series->burst, series->earlier);
-    series->nanoseconds = stopwatch_read(watch);
+    series->duration = stopwatch_read(watch);
     if (series->computed.status == STATUS_OK) series->computed = find_hidden_failure(series, index);
     return series->computed.status == STATUS_UNAVAILABLE ? series->computed : OK;
 }
@@ -116,7 +116,7 @@ static Result run_first(Series *series, bool measure) {
     Result result = series->computed;
     if (result.status == STATUS_OK) {
         uint64_t in_driver = duration(series, DURATION_IN_DRIVER, measure);
-        send_times(series->compilation->nanoseconds, series->nanoseconds, in_driver,
+        send_times(series->compilation->duration, series->duration, in_driver,
                    duration(series, DURATION_ON_HARDWARE, measure));
         result = send_outputs(series, 0);
     }
@@ -150,7 +150,7 @@ static Result run_repeat(Series *series, uint32_t index) {
     return OK;
 }
 
-static Result run_timed(void *context, uint64_t *nanoseconds) {
+static Result run_timed(void *context, Duration *taken) {
     Series *series = context;
     const Job *job = series->job;
     if (series->model->mode != MODE_REUSABLE) {
@@ -160,7 +160,7 @@ static Result run_timed(void *context, uint64_t *nanoseconds) {
     }
     Stopwatch watch = stopwatch_start();
     Result result = execution_compute(series->model->mode, series->execution, series->burst, NULL);
-    *nanoseconds = stopwatch_read(watch);
+    *taken = stopwatch_read(watch);
     return result;
 }
 

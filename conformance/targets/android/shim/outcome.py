@@ -14,6 +14,7 @@ from conformance.targets.android.backend import Backend, GuardViolation, buffer_
 from conformance.targets.android.shim.records import ProtocolError, Record, RecordKind, RecordReader
 from conformance.targets.protocol import (
     WHILE_TIMED,
+    Duration,
     Job,
     Outcome,
     OutputBuffer,
@@ -28,7 +29,8 @@ _STAGES = dict(enumerate(Stage))
 STATUSES = dict(
     enumerate([Status.COMPUTED, Status.DECLINED, Status.FAILED, Status.UNAVAILABLE, Status.LOST])
 )
-_TIMES = struct.Struct("<4Q")
+_TIMES = struct.Struct("<6Q")
+_DURATION = struct.Struct("<2Q")
 _UNKNOWN_TIME = 2**64 - 1
 _MAX_VIOLATIONS = 3
 
@@ -80,7 +82,7 @@ class OutcomeReader:
         self._executions = [OutputCollector(job.model.main.output_operands, job.outputs)]
         self._violations: list[tuple[int, StrayWrite]] = []  # Each is with its execution.
         self._times: Times | None = None
-        self._timed: list[float] | None = None  # It is None until the extra executions begin.
+        self._timed: list[Duration] | None = None  # It is None until the extra executions begin.
         self._timed_code: int | None = None  # That of the error that ended them.
 
     def read(self) -> Iterator[Outcome | None]:
@@ -123,7 +125,7 @@ class OutcomeReader:
                 self._add_violation(GuardViolation(*record.words(5)))
             case RecordKind.TIMES if len(record.payload) == _TIMES.size:
                 self._times = Times(*map(_milliseconds, _TIMES.unpack(record.payload)))
-            case RecordKind.TIMED if self._job.timed and len(record.payload) % 8 == 0:
+            case RecordKind.TIMED if self._job.timed and len(record.payload) % _DURATION.size == 0:
                 self._add_timed(record.payload)
             case RecordKind.TIMED_ERROR if self._timed is not None:
                 (self._timed_code,) = record.words(1)
@@ -132,7 +134,9 @@ class OutcomeReader:
 
     def _add_timed(self, payload: bytes) -> None:
         self._timed = self._timed or []
-        self._timed += (nanoseconds / 1e6 for (nanoseconds,) in struct.iter_unpack("<Q", payload))
+        self._timed += (
+            Duration(all_ / 1e6, wait / 1e6) for all_, wait in _DURATION.iter_unpack(payload)
+        )
         if len(self._timed) > self._job.extra_executions:
             raise ProtocolError("there is no such execution")
 
