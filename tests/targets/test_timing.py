@@ -1,5 +1,6 @@
 """`--time` gives a median and a spread on every kind of target, and changes no other result."""
 
+import sys
 from dataclasses import replace
 
 import pytest
@@ -60,7 +61,7 @@ def test_an_error_while_timing_fails_the_case_and_says_when(start_phone, tmp_pat
     phone = start_phone(plants=(Plant("OP_FAILED", spares=6),))
     path, out = write_cases(tmp_path / "a.yaml", CASES), tmp_path / "out"
     flags = "--device", SERIAL, "--accelerator", ACCELERATOR, "--mode", "sync", "--time", "5"
-    phone.run("conformance", "run", path, "-k", "sum", *flags, "--out", out)
+    phone.run(sys.executable, "-m", "conformance", "run", path, "-k", "sum", *flags, "--out", out)
     (result,) = results_in(out)
     assert (result["verdict"], result["times"]["median"]) == ("unstable", None)
     assert result["message"].endswith("OP_FAILED, in the executions that --time adds")
