@@ -59,13 +59,15 @@ class ModelFile:
         """Says where the inputs come from. Open sizes are known once a call has been traced."""
         return [sentence for each in self._streams.values() for sentence in each.describe()]
 
+    def signature(self, call: Call) -> Signature:
+        return self._streams[call.signature].signature
+
     def file_for(self, call: Call) -> bytes:
         """Returns the user's .tflite file, set up for a call's signature and its inputs' shapes."""
         from conformance.formats.tflite.patching import calling  # It needs an extra.
 
-        subgraph = self._streams[call.signature].signature.subgraph
         shapes = self.network(call, LITERT_ONLY).input_shapes
-        return calling(self._path.read_bytes(), subgraph, shapes)
+        return calling(self._path.read_bytes(), self.signature(call).subgraph, shapes)
 
     def nodes_left(self, target: Target, call: Call, timeout: float) -> set[int] | None:
         """Asks a LiteRT target which of a call's nodes stay on its CPU, as `Target.nodes_left`."""

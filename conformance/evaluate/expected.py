@@ -75,7 +75,7 @@ class Expected(NamedTuple):
     def buffers(self) -> list[OutputBuffer]:
         if self.case.expect_error:
             return list(map(_spare_buffer, self.case.model.main.output_operands))
-        return list(map(_poisoned_buffer, self.outcome.outputs))
+        return list(map(poisoned_buffer, self.outcome.outputs))
 
     def job(self) -> Job:
         """Returns the job that executes the case once, synchronously."""
@@ -164,7 +164,7 @@ def _spare_buffer(output: Operand) -> OutputBuffer:
     return OutputBuffer(SPARE_OUTPUT_BYTES, poison=0)
 
 
-def _poisoned_buffer(expected: Array) -> OutputBuffer:
+def poisoned_buffer(expected: Array) -> OutputBuffer:
     """Returns a buffer that can't pass unless it is written: it holds NaNs, or a far integer."""
     if expected.dtype.kind == "f" or not expected.size:
         return OutputBuffer(expected.nbytes, poison=0xFF)

@@ -49,14 +49,15 @@ class Stopwatch:
             return 0
 
 
-def on_cpu(resolver: Any, content: bytes) -> Loaded:
+def on_cpu(resolver: Any, content: bytes, *, as_app: bool = False) -> Loaded:
     interpreter = Interpreter(
         model_content=content, num_threads=1, experimental_op_resolver_type=resolver
     )
     interpreter.allocate_tensors()
     inputs = [tensor["index"] for tensor in interpreter.get_input_details()]
     # CALL_ONCE computes nothing: it gives the variables their first values.
-    if resolver is XNNPACK and (left := {*nodes_on_cpu(interpreter).values()} - {"CALL_ONCE"}):
+    is_strict = resolver is XNNPACK and not as_app
+    if is_strict and (left := {*nodes_on_cpu(interpreter).values()} - {"CALL_ONCE"}):
         raise RuntimeError(f"XNNPACK left {', '.join(sorted(left))} to the CPU")
 
     def read(output: dict[str, Any]) -> Any:
@@ -115,14 +116,15 @@ def gpu_environment() -> Any:
     return Environment.create(runtime_path=ai_edge_litert.__path__[0])
 
 
-def on_gpu(content: bytes, *, in_float32: bool) -> Loaded:
+def on_gpu(content: bytes, *, in_float32: bool, as_app: bool = False) -> Loaded:
     from ai_edge_litert.compiled_model import CompiledModel
     from ai_edge_litert.hardware_accelerator import HardwareAccelerator
     from ai_edge_litert.options import GpuOptions, Options
 
-    options = Options(HardwareAccelerator.GPU, gpu_options=GpuOptions(enforce_f32=in_float32))
+    hardware = HardwareAccelerator.GPU | (HardwareAccelerator.CPU if as_app else 0)
+    options = Options(hardware, gpu_options=GpuOptions(enforce_f32=in_float32))
     model = CompiledModel.from_buffer(content, environment=gpu_environment(), options=options)
-    if not model.is_fully_accelerated():
+    if not (as_app or model.is_fully_accelerated()):
         raise RuntimeError("the GPU back end left a node to the CPU")
     inputs, outputs = model.create_input_buffers(0), model.create_output_buffers(0)
 
@@ -149,6 +151,9 @@ BACK_ENDS: dict[str, Callable[[bytes], Loaded]] = {
     "xnnpack": partial(on_cpu, XNNPACK),
     "gpu": partial(on_gpu, in_float32=True),
     "gpu-float16": partial(on_gpu, in_float32=False),
+    "xnnpack+cpu": partial(on_cpu, XNNPACK, as_app=True),
+    "gpu+cpu": partial(on_gpu, in_float32=True, as_app=True),
+    "gpu-float16+cpu": partial(on_gpu, in_float32=False, as_app=True),
 }
 
 

@@ -42,6 +42,8 @@ from conformance.targets.protocol import (
 BACK_ENDS = ("reference", "xnnpack", "gpu", "gpu-float16")
 """The first is the default. The last leaves the GPU at LiteRT's own default precision."""
 
+DELEGATES = BACK_ENDS[1:]
+
 FAILED = LITERT.error(ErrorKind.FAILED)
 PROBE_SECONDS = 120
 LONGEST_REASON = 300
@@ -104,6 +106,7 @@ class LiteRtTarget(Target):
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=str(error))
         in_float16 = self._back_end == "gpu" and job.model.relaxed
         back_end = "gpu-float16" if in_float16 else self._back_end
+        back_end += "+cpu" * (job.as_app and back_end in DELEGATES)
         has_run_others = self._worker.is_running
         outcome = self._execute(file, back_end, inputs, timeout, job.extra_executions)
         if outcome.status is Status.CRASHED and has_run_others:  # One may have damaged its memory.
@@ -114,6 +117,10 @@ class LiteRtTarget(Target):
                 message = f"LiteRT defines {operand.name} as {value.dtype}, not {operand.type}"
                 return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=message)
         return outcome
+
+    def cpu(self) -> Target | None:
+        back_end = {"reference": "", "xnnpack": "optimized"}.get(self._back_end, "xnnpack")
+        return LiteRtTarget(self._worker, back_end, f"litert:{back_end}") if back_end else None
 
     def nodes_left(
         self, content: bytes, shapes: Sequence[Shape], timeout: float

@@ -24,7 +24,8 @@ class FileJob(NamedTuple):
 def file_job(job: Job) -> FileJob:
     """Exports a job, or raises FormatError or LimitError if TFLite can't express it."""
     if job.file:
-        exported = ExportedModel(TfliteFile(job.file, is_stateful=True), range(len(job.inputs)), ())
+        file = TfliteFile(job.file, is_stateful=not job.as_app)
+        exported = ExportedModel(file, range(len(job.inputs)), ())
     else:
         exported = export_model(job.model, job.inputs)
     runs = [job.inputs, *(repeat.inputs for repeat in job.repeats)]

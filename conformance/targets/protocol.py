@@ -5,7 +5,7 @@ driver. It reports what happened, and never judges it.
 """
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol, Self
@@ -55,6 +55,8 @@ class Job:
     preference: Preference | None = None
     file: bytes = b""
     """If set, LiteRT runs this .tflite file, and the model only declares its inputs and outputs."""
+    as_app: bool = False
+    """If set, LiteRT may leave nodes to its CPU, and `file`'s variables outlast an execution."""
     timed: int = 0
     """After the repeats and a warm-up, so many more executions are timed, each with the whole time
     limit. They have the first one's inputs, and their outputs aren't read."""
@@ -186,6 +188,8 @@ class Outcome:
     """Says how the job died among others, where this outcome is of a second try on its own."""
     times: Times | None = None
     crash: Crash | None = None
+    nodes_left: Collection[int] | None = None
+    """The positions of the nodes that a job run `as_app` left to the CPU, if the target tells."""
     timed_error: Error | None = None
     """The error that ended the extra executions of a COMPUTED job, which then has no median."""
 
@@ -265,6 +269,10 @@ class Target(Protocol):
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
         """Yields an outcome for each job, in order, as it arrives. Each has `timeout` seconds."""
+
+    def cpu(self) -> "Target | None":
+        """Returns the target on the same device and runtime that an app would fall back to."""
+        return None
 
     def nodes_left(
         self, content: bytes, shapes: Sequence[Shape], timeout: float

@@ -109,7 +109,7 @@ def recurrent(folder, activation):
 
 
 def saved_samples(folder, count, name="x"):
-    """Saves samples whose names sort differently as text and as numbers, and returns their values."""
+    """Saves samples whose names sort differently as text and as numbers, and returns them."""
     folder.mkdir(exist_ok=True)
     samples = np.random.default_rng(0).uniform(-1, 1, (count, *ROW)).astype(np.float32)
     for number, sample in enumerate(samples, 9):

@@ -2,10 +2,12 @@
 
 import platform
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeAlias
 
 from conformance.choices import LOCAL, NO_LITERT, LiteRtOptions, Transport
 from conformance.errors import DeviceError
@@ -24,6 +26,9 @@ from conformance.targets.protocol import Identity, Job, Kind, Outcome, Target
 from conformance.temporary import temporary_folder
 
 _API_LEVEL_OF_LINUX = 30  # An NNAPI library that doesn't state its level is taken to be no newer.
+_LITERT_CPUS = ("litert-xnnpack", "litert-cpu")
+
+_Finders: TypeAlias = Mapping[str, Callable[[], Launcher]]
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,9 @@ class Phone:
 class AndroidTarget(Target):
     """An AndroidTarget is one accelerator of a phone. A phone's targets share its one Shim."""
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: Launcher, cpus: _Finders | None = None) -> None:
+        """`cpus` opens each of the runtime's CPU accelerators, with the one that apps use first."""
+        self._cpus = cpus or {}
         self.identity = launcher.accelerator.identity
         self.launcher = launcher
         self._recovery = Recovery(launcher)
@@ -54,6 +61,14 @@ class AndroidTarget(Target):
     @property
     def gone(self) -> str:
         return self._recovery.gone
+
+    def cpu(self) -> Target | None:
+        names = list(self._cpus)
+        own = self.identity.accelerator
+        for name in names[names.index(own) + 1 :] if own in names else names:
+            with suppress(AbsentError, LinkError):
+                return AndroidTarget(self._cpus[name]())
+        return None
 
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
         encoded = [self.launcher.backend.encode(job, self.identity) for job in jobs]
@@ -91,11 +106,13 @@ def open_phone(
             phone, abis = _describe_phone(serial, adb_shim.connection)
         try:
             phone, finders = _install(phone, shim, litert, abis, folder)
+            finders = {name: cache(find) for name, find in finders.items()}
+            cpus = {name: finders[name] for name in _LITERT_CPUS if name in finders}
             if accelerators and finders.keys() >= set(accelerators):
                 finders = {name: finders[name] for name in finders if name in accelerators}
             elif nnapi_library or phone.android_version:
                 _add_nnapi(phone, shim, nnapi_library, is_needed=bool(nnapi_library or not finders))
-            _add_litert(phone, shim, finders)
+            _add_litert(phone, shim, finders, cpus)
         except LinkError as error:
             raise DeviceError(f"{serial}: {error}") from None
         yield phone
@@ -158,7 +175,7 @@ def _identity(phone: Phone) -> Identity:
 
 def _install(
     phone: Phone, shim: Shim, litert: LiteRtOptions, abis: Sequence[str], folder: Path
-) -> tuple[Phone, dict[str, Callable[[], Launcher]]]:
+) -> tuple[Phone, _Finders]:
     """Installs the shim and any libraries, and returns a way to open each LiteRT accelerator."""
     if not litert.paths:
         shim.install(phone.abi, {})
@@ -192,13 +209,19 @@ def _add_nnapi(phone: Phone, shim: Shim, library: str | None, *, is_needed: bool
         absence = Absence.EXPECTED if has_none else Absence.CRASHED
         phone.absent["nnapi"] = AbsentError(str(error), absence)
     else:
-        phone.targets.extend(AndroidTarget(Launcher(shim, backend, each)) for each in accelerators)
+        openers = {each: partial(Launcher, shim, backend, each) for each in accelerators}
+        cpus = {
+            each.identity.accelerator: opener
+            for each, opener in openers.items()
+            if each.identity.kind is Kind.ANDROID_CPU
+        }
+        phone.targets.extend(AndroidTarget(opener(), cpus) for opener in openers.values())
 
 
-def _add_litert(phone: Phone, shim: Shim, finders: dict[str, Callable[[], Launcher]]) -> None:
+def _add_litert(phone: Phone, shim: Shim, finders: _Finders, cpus: _Finders) -> None:
     for name, find in finders.items():
         try:
-            phone.targets.append(AndroidTarget(find()))
+            phone.targets.append(AndroidTarget(find(), cpus))
         except AbsentError as error:
             phone.absent[name] = error
     if finders:

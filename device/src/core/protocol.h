@@ -3,7 +3,7 @@
 #pragma once
 
 // Raise this and the host's PROTOCOL_VERSION together whenever a layout changes.
-enum { PROTOCOL_VERSION = 5 };
+enum { PROTOCOL_VERSION = 6 };
 
 #define GREETING "NNAPI-CONFORMANCE-SHIM\n"
 
@@ -27,6 +27,7 @@ typedef enum {
     RECORD_TIMES,
     RECORD_TIMED,
     RECORD_TIMED_ERROR,
+    RECORD_NODES_LEFT,
 } RecordKind;
 
 typedef enum { STAGE_BUILD, STAGE_SUPPORT, STAGE_COMPILE, STAGE_EXECUTE } Stage;

@@ -53,7 +53,7 @@ static TfTensor *output(uint32_t index) { return tf.InterpreterGetOutputTensor(i
 
 static Result start(const Request *request) {
     TRY(delegate_create(request, &delegate));
-    plan_watch(delegate);
+    plan_watch(delegate, may_use_cpu(request));
     return OK;
 }
 
@@ -66,7 +66,8 @@ static Result create_interpreter(const Request *request) {
     interpreter = tf.InterpreterCreate(model, options);
     tf.InterpreterOptionsDelete(options);
     TRY(status_of(!interpreter, "TfLiteInterpreterCreate"));
-    TRY(plan_check());  // The CPU's kernels need not even look at what the delegate left.
+    // The CPU's kernels need not even look at what the delegate left.
+    if (!may_use_cpu(request)) TRY(plan_check());
     TRY(CALL(InterpreterAllocateTensors, interpreter));
     if (request->accelerator == ON_CPU) plan_look_again();
     return OK;
@@ -97,7 +98,7 @@ static Result move_to_pools(const Job *job) {
 static Result compile(const Request *request) {
     const Job *job = request->job;
     Result created = create_interpreter(request);
-    TRY(plan_check());
+    if (!may_use_cpu(request)) TRY(plan_check());
     if (!plan_was_claimed()) return DECLINED(UNKNOWN_NODE, created.text);
     created.is_driver_dead = created.status == STATUS_FAILED && request->accelerator >= ON_GPU;
     TRY(created);

@@ -22,7 +22,8 @@ static void load(const char *path) {
 }
 
 static int hardware_of(const Request *request) {
-    return request->accelerator == ON_GPU ? GPU : request->accelerator == ON_NPU ? NPU : CPU;
+    int own = request->accelerator == ON_GPU ? GPU : request->accelerator == ON_NPU ? NPU : CPU;
+    return request->as_app ? own | CPU : own;
 }
 
 static uint32_t tensor_count(const Job *job) { return job->input_count + job->output_count; }
@@ -73,7 +74,7 @@ static Result read_types(const Request *request) {
 
 static void keep_text(void *text) { (void)text; }
 
-// It asks for one kind of hardware alone, so that LiteRT refuses to leave a node to the CPU.
+// Asked for one kind of hardware alone, LiteRT refuses to leave a node to the CPU.
 static Result create_options(const Request *request) {
     TRY(CALL(CreateOptions, &options));
     TRY(CALL(SetOptionsHardwareAccelerators, options, hardware_of(request)));
@@ -133,7 +134,7 @@ static Result compile(const Request *request) {
     result.is_driver_dead = result.status == STATUS_FAILED && result.code != NODES_WERE_LEFT &&
                             request->accelerator >= ON_GPU;
     TRY(result);
-    TRY(check_who_runs(request->accelerator));
+    if (!may_use_cpu(request)) TRY(check_who_runs(request->accelerator));
     TRY(read_layouts(job, hardware_of(request) == CPU));
     TRY(create_buffers(job));
     result.text = buffer_gpu_api(buffers);

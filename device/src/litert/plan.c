@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "core/record.h"
 #include "stages.h"
 
 static struct {
@@ -8,7 +9,7 @@ static struct {
     int (*prepare_opaque)(TfContext *, TfDelegate *, void *);
     TfContext *main_context;
     TfContext functions;  // Once Prepare has returned, the context's own refuse to work.
-    bool was_claimed;
+    bool tells, was_claimed;
     Result verdict;
 } watch;
 
@@ -35,6 +36,19 @@ static void look(TfContext *context) {
     }
 }
 
+static void send_nodes_left(TfContext *context) {
+    const TfIntArray *plan = plan_of(context);
+    if (plan->size > MAX_PAYLOAD / sizeof *plan->items) return;
+    record_begin(RECORD_NODES_LEFT);
+    for (uint32_t i = 0; i < plan->size; i++) {
+        TfNode *node = NULL;
+        TfRegistration *registration = NULL;
+        if (watch.functions.get_node(context, plan->items[i], &node, &registration)) return;
+        if (!node->delegate) record_word(plan->items[i]);
+    }
+    record_send();
+}
+
 static int prepare_opaque(TfContext *context, TfDelegate *delegate, void *data) {
     if (!watch.main_context) watch.main_context = context;
     watch.functions = *context;
@@ -43,6 +57,7 @@ static int prepare_opaque(TfContext *context, TfDelegate *delegate, void *data) 
                                : watch.prepare_opaque(context, delegate, data);
     Result earlier = watch.verdict;
     look(context);
+    if (watch.tells && !status && context == watch.main_context) send_nodes_left(context);
     if (status) {
         watch.verdict = earlier;  // What is left in the plan is no choice of the delegate's.
         // LiteRT empties the plan before it sets up a kernel, so a failure there leaves it short.
@@ -55,9 +70,10 @@ static int prepare(TfContext *context, TfDelegate *delegate) {
     return prepare_opaque(context, delegate, NULL);
 }
 
-void plan_watch(TfDelegate *delegate) {
+void plan_watch(TfDelegate *delegate, bool tells) {
     memset(&watch, 0, sizeof watch);
     watch.delegate = delegate;
+    watch.tells = tells;
     if (delegate->prepare) {
         watch.prepare = delegate->prepare;
         delegate->prepare = prepare;

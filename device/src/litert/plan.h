@@ -5,8 +5,9 @@
 #include "classic_types.h"
 #include "core/result.h"
 
-// Watches this delegate, in place of any earlier one, until plan_unwatch.
-void plan_watch(TfDelegate *delegate);
+// Watches this delegate, in place of any earlier one, until plan_unwatch. If it `tells`, the host
+// gets the nodes of the main subgraph that the delegate leaves.
+void plan_watch(TfDelegate *delegate, bool tells);
 void plan_unwatch(void);
 
 // Returns whether the delegate began to replace nodes, even if it then failed.

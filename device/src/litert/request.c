@@ -14,6 +14,7 @@ static const char **parse_texts(Parser *parser, uint32_t *count) {
 Request request_parse(Parser *parser, Job *job) {
     Request request = {.job = job, .last_stage = parse_word(parser)};
     request.is_stateful = parse_word(parser);
+    request.as_app = parse_word(parser);
     request.accelerator = parse_word(parser);
     request.path = parse_text(parser);
     request.gpu_settings = parse_words(parser);

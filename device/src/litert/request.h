@@ -11,6 +11,7 @@ typedef struct {
     Job *job;
     Stage last_stage;  // A job that only asks a question ends early, as UNAVAILABLE.
     bool is_stateful;  // The model has variables, so each run must compile it anew.
+    bool as_app;       // The accelerator may leave nodes to the CPU.
     Accelerator accelerator;
     const char *path;  // Classic: the delegate's library. CompiledModel: the libraries' folder.
     Words gpu_settings;  // The first words of the classic GPU delegate's options.
@@ -23,5 +24,9 @@ typedef struct {
 enum { GPU_SETTING_COUNT = 6 };
 
 Request request_parse(Parser *parser, Job *job);
+
+static inline bool may_use_cpu(const Request *request) {
+    return request->as_app && request->accelerator != ON_CPU;
+}
 
 static inline Region model_file(const Request *request) { return request->job->constants->region; }

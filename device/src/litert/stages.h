@@ -8,7 +8,7 @@ typedef struct {
     // Starts the accelerator, which has no model yet, or returns LOST.
     Result (*start)(const Request *request);
 
-    // Compiles the model. Returns DECLINED unless the accelerator takes every node. The code of a
+    // Compiles the model. Returns DECLINED if it leaves a node that it must take. The code of a
     // decline is the builtin code of a node that was left, or UNKNOWN_NODE.
     Result (*compile)(const Request *request);
 

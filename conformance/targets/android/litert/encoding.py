@@ -93,7 +93,7 @@ def encode_job(
     precision = _GPU_FLOAT16 if job.model.relaxed else _GPU_FLOAT32
     parts = [
         shared.encode(layout.pools, layout.inputs, layout.outputs),
-        words(list(Stage).index(last_stage), exported.file.is_stateful, setup.hardware),
+        words(list(Stage).index(last_stage), exported.file.is_stateful, job.as_app, setup.hardware),
         _text(setup.path),
         counted_words([*precision, _GPU_QUANTIZED | CLASSIC_GPU_APIS.get(setup.gpu_api, 0)]),
         listed([_text(key) for key, _ in options]),

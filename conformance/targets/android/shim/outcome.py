@@ -83,6 +83,7 @@ class OutcomeReader:
         self._violations: list[tuple[int, StrayWrite]] = []  # Each is with its execution.
         self._times: Times | None = None
         self._timed: list[Duration] | None = None  # It is None until the extra executions begin.
+        self._nodes_left: frozenset[int] | None = None
         self._timed_code: int | None = None  # That of the error that ended them.
 
     def read(self) -> Iterator[Outcome | None]:
@@ -105,6 +106,7 @@ class OutcomeReader:
             log=self._records.log,
             stray_writes=tuple(write for _, write in self._violations),
             times=self._times,
+            nodes_left=self._nodes_left,
         )
 
     def _add(self, record: Record) -> None:
@@ -129,6 +131,8 @@ class OutcomeReader:
                 self._add_timed(record.payload)
             case RecordKind.TIMED_ERROR if self._timed is not None:
                 (self._timed_code,) = record.words(1)
+            case RecordKind.NODES_LEFT if self._job.as_app:
+                self._nodes_left = frozenset(record.words(len(record.payload) // 4))
             case _:
                 raise ProtocolError("a record is out of place")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conformance.targets.android.adb.link import DisconnectedError, LinkError, decode
 
-PROTOCOL_VERSION = 5  # device/src/core/protocol.h has this too, and all the numbers below.
+PROTOCOL_VERSION = 6  # device/src/core/protocol.h has this too, and all the numbers below.
 _GREETING = b"NNAPI-CONFORMANCE-SHIM\n"
 _MAX_PREAMBLE = 2**16  # The shell and the dynamic loader can print before the shim starts.
 _MAX_PAYLOAD = 2**16
@@ -45,6 +45,7 @@ class RecordKind(IntEnum):
     TIMES = 14
     TIMED = 15
     TIMED_ERROR = 16
+    NODES_LEFT = 17
 
 
 class ProtocolError(LinkError):

@@ -1,0 +1,116 @@
+"""Runs the user's own .tflite file on a LiteRT target as an app does, with its CPU parts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from conformance.check.calls import Call
+from conformance.check.model_file import ModelFile
+from conformance.evaluate.expected import poisoned_buffer
+from conformance.formats.signature import Port
+from conformance.model import LITERT_ONLY, Array, Graph, Model, Operand, OperandType
+from conformance.runtimes.base import Stage
+from conformance.targets.protocol import (
+    Job,
+    Kind,
+    Outcome,
+    OutputBuffer,
+    Repeat,
+    RepeatOutcome,
+    Status,
+    Target,
+)
+
+FAILURES = Status.FAILED, Status.CRASHED, Status.TIMED_OUT
+CALLS_PER_TIMEOUT = 10
+SPARE_ROOM = 2
+"""An output whose size may depend on the data gets so many times the reference's bytes."""
+TYPES = {each.dtype: each for each in OperandType if each.is_tensor and not each.is_quantized}
+
+
+def original_job(model: ModelFile, call: Call, target: Target) -> Job | None:
+    """Returns the job that makes a call on the user's file, or None if the target can't."""
+    if model.format != "tflite" or target.identity.kind not in (Kind.LITERT, Kind.LITERT_ON_DEVICE):
+        return None
+    network, signature = model.network(call, LITERT_ONLY), model.signature(call)
+    ports, results = [*signature.inputs, *signature.outputs], network.results
+    if any(each.is_guessed for each in network.layers) or any(
+        it.dtype not in TYPES for it in ports
+    ):
+        return None
+    outputs = [each for each in results if each is not None]
+    pairs = zip(ports, [*network.arguments, *outputs], strict=True)
+    operands = tuple(Operand(port.name, TYPES[port.dtype], value.shape) for port, value in pairs)
+    places, inputs = tuple(range(len(ports))), len(signature.inputs)
+    declared = Model(Graph("main", operands, (), places[:inputs], places[inputs:]), model.relaxed)
+    buffers = list(map(_buffer, signature.outputs, outputs))
+    return Job(declared, network.arguments, buffers, file=model.file_for(call), as_app=True)
+
+
+def _buffer(port: Port, expected: Array) -> OutputBuffer:
+    buffer = poisoned_buffer(expected)
+    is_open = not port.dimensions or any(isinstance(each, str) for each in port.dimensions)
+    return buffer._replace(size=buffer.size * SPARE_ROOM) if is_open else buffer
+
+
+class OriginalRuns:
+    """OriginalRuns gives what a target makes of each call.
+
+    The calls of a signature with state run on one interpreter, so the target itself carries it.
+    """
+
+    def __init__(self, model: ModelFile, target: Target) -> None:
+        self._model, self._target = model, target
+        self._ahead: dict[Call, Outcome] = {}
+        self.refusals: dict[str, str] = {}
+        """For each signature that the target doesn't run from the file, what LiteRT said."""
+
+    def outcome(self, call: Call, timeout: float) -> Outcome | None:
+        """Returns outputs, or a failure that the CPU doesn't share, or else None. Ask in order."""
+        model = self._model
+        if not model.signature(call).is_stateful:
+            self._run([call], timeout)
+        elif not call.number:
+            calls = [
+                it for it in model.calls if it.signature == call.signature and it.is_replayable
+            ]
+            self._run(calls, timeout)
+        return self._ahead.pop(call, None)
+
+    def _run(self, calls: Sequence[Call], timeout: float) -> None:
+        jobs = (original_job(self._model, call, self._target) for call in calls)
+        if not (job := next(jobs)):
+            return
+        later = takewhile(lambda each: each and _is_alike(each, job), jobs)
+        repeats = [Repeat(each.inputs, each.outputs) for each in later if each]
+        timeout *= math.ceil((1 + len(repeats)) / CALLS_PER_TIMEOUT)
+        outcomes = _outcomes(self._target, replace(job, repeats=repeats), timeout)
+        if any(each.status is not Status.COMPUTED for each in outcomes):
+            cpu = self._target.cpu() if outcomes[-1].status in FAILURES else None
+            control = _outcomes(cpu, replace(job, repeats=repeats), timeout) if cpu else []
+            if not control or control[-1].status is not Status.COMPUTED:
+                self.refusals[calls[0].signature] = outcomes.pop().message
+        self._ahead = dict(zip(calls, outcomes, strict=False))
+
+
+def _is_alike(job: Job, first: Job) -> bool:
+    return job.model.main.operands == first.model.main.operands
+
+
+def _outcomes(target: Target, job: Job, timeout: float) -> list[Outcome]:
+    """Returns an outcome for each execution, up to the first that fails."""
+    (first,) = target.run([job], timeout)
+    outcomes = [replace(first, repeats=())]
+    for repeat in first.repeats:
+        outcomes.append(_of_repeat(outcomes[0], repeat))
+        if repeat.error:
+            break
+    return outcomes
+
+
+def _of_repeat(first: Outcome, repeat: RepeatOutcome) -> Outcome:
+    if repeat.error:
+        message = f"it returned {repeat.error}"
+        return Outcome(Status.FAILED, Stage.EXECUTE, error=repeat.error, message=message)
+    return replace(first, outputs=repeat.outputs)
