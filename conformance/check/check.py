@@ -1,49 +1,43 @@
-"""Reads a user's model, searches its layers on each target, and records that as a run."""
+"""Checks every call of a user's model on each target, and records that as a run."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.cases.naming import Names
+from conformance.check.call_check import CallCheck
+from conformance.check.calls import Call
 from conformance.check.model_file import ModelFile
-from conformance.check.placement import on_litert, on_nnapi
-from conformance.check.search import LayerSearch
-from conformance.check.segment_runner import LAYERS_PER_TIMEOUT, SegmentRunner
-from conformance.check.segments import LayerGraph
+from conformance.check.outputs import MaxError
+from conformance.check.placement import Placement
+from conformance.check.segment_runner import SegmentRunner
+from conformance.check.verdict import join, judge_call
 from conformance.formats.errors import FormatError
-from conformance.model import LITERT_ONLY
+from conformance.formats.network import OwnNode
+from conformance.interrupts import interrupts_deferred
 from conformance.reference.validation import RELAXED_LEVEL
-from conformance.results import Run
-from conformance.runner import Interrupted, Progress, RunOptions, new_header, record_run
+from conformance.results import Result, ResultWithEvidence, Run
+from conformance.results.model_records import MODEL_FILE, ModelResult, model_json
+from conformance.results.writer import write_atomically
+from conformance.runner import Interrupted, Progress, Recorder, RunOptions, new_header, record_run
 from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Target
 
-SUSPECT = "some layers, run together, end far from the reference, though within their bounds."
 
+class FirstFault(NamedTuple):
+    """A FirstFault is a failure for experiments to begin with, or a node that no case can hold."""
 
-def layer_graph(model: ModelFile, target: Target, timeout: float) -> LayerGraph:
-    """Returns the layers as this target gets them."""
-    identity, call = target.identity, model.calls[0]
-    if identity.runtime is not LITERT:
-        # Android 8.1 has no relaxed mode, and apps go on without it.
-        relaxed = model.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
-        return LayerGraph(on_nnapi(model.network(call, identity.feature_level)), relaxed=relaxed)
-    network, left, refusal = model.network(call, LITERT_ONLY), None, ""
-    try:
-        timeout *= math.ceil(len(network.layers) / LAYERS_PER_TIMEOUT)
-        left = model.nodes_left(target, call, timeout)
-    except FormatError as error:
-        refusal = str(error)
-    return LayerGraph(on_litert(network, left)._replace(refusal=refusal), relaxed=model.relaxed)
+    result: Result
+    timeout: float
+    own_node: OwnNode | None
 
 
 class Check(NamedTuple):
-    """A Check has a search for each target. After Ctrl-C, some are missing or unfinished."""
+    """A Check has each target's first fault, where a case or a node shows it."""
 
     run: Run
-    searches: list[LayerSearch]
-    is_onnx: bool
+    first_faults: list[FirstFault]
     was_interrupted: bool
 
 
@@ -53,27 +47,94 @@ def check_model_file(
     options: RunOptions,
     out: Path | None,
     progress: Progress | None = None,
+    max_error: MaxError = MaxError(),  # noqa: B008 - it is immutable.
 ) -> Check:
-    """Searches for wrong layers on each target in turn. The options must name one mode."""
-    identities, searches = [target.identity for target in targets], []
-    is_onnx = model.format == "onnx"
-    graphs = [layer_graph(model, target, options.timeout) for target in targets]
+    """Gives each target its verdict in turn. The options must name one mode."""
+    identities = [target.identity for target in targets]
+    model.network(model.calls[0], identities[0].feature_level)  # A bad model leaves no folder.
     header = new_header(
         identities, options, command="check", relaxed=model.relaxed, model=model.name
     )
-    omissions = tuple(f"`check` left out {call}." for call in model.calls[1:])
-    layers = (layer for graph in graphs for layer in graph.network.layers)
-    omissions += tuple({f"Nothing here can run {it.kind}.": 0 for it in layers if it.is_guessed})
-    header = replace(header, omissions=omissions, is_unfinished=True)
+    checks: list[_TargetCheck] = []
     try:
-        with record_run(out, header, progress) as recorder:
-            for target, graph in zip(targets, graphs, strict=True):
-                search = LayerSearch(graph, SegmentRunner(graph, target, options, recorder))
-                searches.append(search)
-                search.run()
-                if search.suspects:
-                    doubts = recorder.run.header.doubts | {target.identity.name: SUSPECT}
-                    recorder.change_header(doubts=doubts)
+        with record_run(out, replace(header, is_unfinished=True), progress) as recorder:
+            for target in targets:
+                checks.append(
+                    _TargetCheck(model, SegmentRunner(target, options), recorder, max_error)
+                )
+                try:
+                    checks[-1].run()
+                finally:  # What is known stands if Ctrl-C comes.
+                    with interrupts_deferred():
+                        results = [each.result() for each in checks if each.calls]
+                        write_atomically(recorder.run.folder / MODEL_FILE, [model_json(results)])
+        run, was_interrupted = recorder.run, False
     except Interrupted as interruption:
-        return Check(interruption.run, searches, is_onnx, was_interrupted=True)
-    return Check(recorder.run, searches, is_onnx, was_interrupted=False)
+        run, was_interrupted = interruption.run, True
+    return Check(run, [fault for each in checks if (fault := each.first_fault())], was_interrupted)
+
+
+class _TargetCheck:
+    """Checks one target. Of each call it keeps the result, and not the activations."""
+
+    def __init__(
+        self, model: ModelFile, runner: SegmentRunner, recorder: Recorder, max_error: MaxError
+    ) -> None:
+        self._model, self._runner, self._recorder, self._max_error = (
+            model,
+            runner,
+            recorder,
+            max_error,
+        )
+        self.calls: list[ModelResult] = []
+        self._faults: dict[str, FirstFault] = {}
+        self._ids: set[str] = set()
+        self._names = Names()
+        self._is_finished = False
+
+    def run(self) -> None:
+        for call in self._model.calls:
+            self._check(call)
+        self._is_finished = True
+
+    def result(self) -> ModelResult:
+        return join(self.calls, is_finished=self._is_finished)
+
+    def first_fault(self) -> FirstFault | None:
+        result = self.result() if self.calls else None
+        layer = result and result.layer(result.first_wrong_layer)
+        return self._faults.get(layer.result) if layer else None
+
+    def _check(self, call: Call) -> None:
+        model, runner, identity = self._model, self._runner, self._runner.target.identity
+        network, left, notes = model.network(call, identity.feature_level), None, []
+        self._recorder.expected += len(network.layers)
+        # Android 8.1 has no relaxed mode, and apps go on without it.
+        relaxed = model.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
+        if identity.runtime is LITERT:
+            try:
+                left = model.nodes_left(runner.target, call, runner.timeout(len(network.layers)))
+            except FormatError as error:
+                notes.append(
+                    f"LiteRT doesn't load the whole file, so its layers are offered apart: {error}"
+                )
+        placement = Placement(network, runner, left, relaxed=relaxed)
+        check = CallCheck(placement, runner, lambda judged: self._record(judged, call), None)
+        try:
+            check.run()
+        finally:
+            result = judge_call(check, call, self._max_error)
+            self.calls.append(replace(result, notes=(*notes, *result.notes)))
+            for position, (segment, failure, is_repeatable) in check.search.faults.items():
+                if (node := placement.own_nodes.get(position)) or is_repeatable:
+                    timeout = runner.timeout(len(segment.layers))
+                    self._faults[failure.id] = FirstFault(failure, timeout, node)
+
+    def _record(self, judged: ResultWithEvidence, call: Call) -> Result:
+        """Stores a result. An id that an earlier call has taken gets this call's label."""
+        name = judged.result.id
+        if name in self._ids and call.label:
+            name = f"{name}, in {call.label}"
+        self._ids.add(name := self._names.unique(name))
+        self._recorder.expected = max(self._recorder.expected, self._recorder.counts.total() + 1)
+        return self._recorder.add(judged.changed(id=name))

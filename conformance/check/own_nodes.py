@@ -13,7 +13,8 @@ import numpy as np
 from conformance.cases import Case
 from conformance.cases.case import Location
 from conformance.cases.naming import file_name
-from conformance.check.distance import distance
+from conformance.check.distance import SINGLE_FLOOR, gauges_of
+from conformance.check.yardstick import GROSS
 from conformance.choices import Mode
 from conformance.evaluate.expected import Expected
 from conformance.evaluate.verdict import judge_outcome
@@ -25,6 +26,7 @@ from conformance.results import Result, ResultWithEvidence, Symptom
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Identity, Kind, Outcome, Status, Target
 
+FAR_IN_FLOAT32 = 0.01
 LABEL = "compared with LiteRT's CPU"
 SAME_KERNELS = {"reference": "optimized", "cpu": "optimized", "xnnpack": "xnnpack"}
 """Each of these back ends may share its kernel for a node with the one that computed the node."""
@@ -85,7 +87,7 @@ def _compared(
     is_exact &= all(each.dtype.kind in "iub" for each in (*node.inputs, *node.outputs))
     if node.is_random:
         doubt = "its results are random"
-    elif differences and (is_exact or distance(model, expected, actual)[1]):
+    elif differences and (is_exact or _is_far(model, expected, actual)):
         failed = replace(result, verdict=Verdict.MISMATCH, symptom=Symptom.WRONG_OUTPUT)
         return replace(failed, message=f"{LABEL}: {differences[0]}", differences=differences)
     elif differences:
@@ -95,6 +97,18 @@ def _compared(
     else:
         return replace(result, message=f"{LABEL}: they agree")
     return replace(result, verdict=Verdict.INCONCLUSIVE, message=f"{LABEL}: {doubt}")
+
+
+def _is_far(model: Model, expected: Sequence[Array], actual: Sequence[Array]) -> bool:
+    """Whether an error is more than rounding gives. There is no yardstick for such a node."""
+    ends = replace(model.main, inputs=(*model.main.inputs, *model.main.outputs))
+    gauges = gauges_of(ends, {}, relaxed=model.relaxed)
+    is_single = all(gauge.floor == SINGLE_FLOOR for gauge in gauges.values())
+    return any(
+        gauges[operand.name].distance(right, given).excess
+        > (FAR_IN_FLOAT32 if is_single else GROSS)
+        for operand, right, given in zip(model.main.output_operands, expected, actual, strict=True)
+    )
 
 
 def _may_share_kernel(target: Identity, node: OwnNode) -> bool:

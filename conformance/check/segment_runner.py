@@ -1,145 +1,149 @@
-"""Runs segments of a model on one target, each only once, and records their results."""
+"""Runs segments of a model on one target: for their outputs alone, or as cases that are judged."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from conformance.check.distance import distance
-from conformance.check.own_nodes import check_own_node
-from conformance.check.segments import LayerGraph, Segment
-from conformance.evaluate import Execution, PreparedCase, batched, prepare, run_batch
+import numpy as np
+
+from conformance.cases import Case
+from conformance.check.distance import holds_reals
+from conformance.check.judgement import Judgement, with_yardstick
+from conformance.check.segments import LayerGraph, Segment, Values, side_by_side
+from conformance.evaluate import Expected, PreparedCase, batched, judge_outcome, prepare, run_batch
+from conformance.evaluate.preparation import OtherInputs
 from conformance.judge import Verdict
 from conformance.limits import LimitError
+from conformance.model import Array
 from conformance.ops import InvalidModelError
 from conformance.results import Result, ResultWithEvidence
-from conformance.runner import Recorder, RunOptions
-from conformance.runtimes.litert import LITERT
-from conformance.targets.protocol import Outcome, Target
+from conformance.runner import RunOptions
+from conformance.runtimes.base import ErrorKind, Stage
+from conformance.targets.protocol import Outcome, Status, Target
 
-ON_CPU = {Verdict.SKIPPED, Verdict.UNSUPPORTED}
 BATCH_BYTES = 64 * 2**20
 """The layers of a MobileNet in float32 fit in one batch of this size."""
 LAYERS_PER_TIMEOUT = 30
 """A long segment gets several timeouts, because a slow compilation is not a hang."""
 
 
-class SegmentResult(NamedTuple):
-    """A SegmentResult is a segment's result, with the relative error of its worst output."""
+class Answer(NamedTuple):
+    """An Answer is what a target made of a case, before its values are judged.
 
-    result: Result
-    error: float = 0.0
-    is_far: bool = False
+    Without `outputs`, the `verdict` and the `message` say why. With them, a `message` says what
+    seemed amiss in a later execution, and `rerun` is what the same inputs gave the second time.
+    """
+
+    outputs: Sequence[Array] = ()
+    verdict: Verdict = Verdict.PASS
+    message: str = ""
+    rerun: Sequence[Array] = ()
 
     @property
-    def is_suspect(self) -> bool:
-        """Whether it is far from the reference's result, although the bounds allow that."""
-        return self.is_far and not self.result.verdict.fails
+    def is_refusal(self) -> bool:
+        return not (self.outputs or self.verdict.fails)
 
 
 class SegmentRunner:
-    """A SegmentRunner runs segments in the options' one mode, and keeps their `results`."""
+    """A SegmentRunner runs segments in the options' one mode."""
 
-    def __init__(
-        self, graph: LayerGraph, target: Target, options: RunOptions, recorder: Recorder
-    ) -> None:
-        self.results: dict[Segment, SegmentResult] = {}
-        self.target = target
-        self._graph, self._options, self._recorder = graph, options, recorder
-        (self._mode,) = options.modes
-        self._unrecorded: dict[Segment, ResultWithEvidence] = {}
+    def __init__(self, target: Target, options: RunOptions) -> None:
+        self.target, self.options = target, options
+        (self.mode,) = options.modes
 
-    def run(self, segments: Iterable[Segment], *, recorded: bool = True) -> Iterator[Segment]:
-        """Yields each segment once its result is known. Only `recorded` ones enter the report."""
-        wanted = dict.fromkeys(segments)
-        new = [segment for segment in wanted if segment not in self.results]
-        yield from [segment for segment in wanted if segment in self.results]
-        self._recorder.expected += len(new) * recorded
-        for segment, judged, error, is_far in self._execute(new):
-            if not recorded:
-                self._unrecorded[segment] = judged
-            result = self._recorder.add(judged) if recorded else judged.result
-            self.results[segment] = SegmentResult(result, error, is_far)
-            yield segment
+    def timeout(self, layers: int) -> float:
+        return self.options.timeout * math.ceil(layers / LAYERS_PER_TIMEOUT)
 
-    def record(self, segment: Segment) -> None:
-        """Adds a segment to the report, if it ran unrecorded and has turned out to matter."""
-        if judged := self._unrecorded.pop(segment, None):
-            self._recorder.expected += 1
-            result = self._recorder.add(judged)
-            self.results[segment] = self.results[segment]._replace(result=result)
+    def answer(self, graph: LayerGraph, segments: Sequence[Segment], values: Values) -> Answer:
+        """Runs segments side by side in one compilation. Their outputs follow one another."""
+        try:
+            cases = [graph.case(segment, values) for segment in segments]
+            case = side_by_side(cases) if cases[1:] else cases[0]
+        except (InvalidModelError, LimitError) as error:
+            return Answer(verdict=Verdict.NOT_RUN, message=str(error))
+        identity = self.target.identity
+        if reason := identity.runtime.why_not(case, self.mode, identity.runtime_level):
+            return Answer(verdict=Verdict.SKIPPED, message=reason)
+        names = (operand.name for each in cases for operand in each.model.main.output_operands)
+        like = Outcome(Status.COMPUTED, Stage.EXECUTE, [graph.network.values[it] for it in names])
+        expected = Expected(case, like, [None] * len(like.outputs))
+        shows_all = not segments[1:] and graph.hides_nothing(segments[0])
+        other = _other_inputs(case) if shows_all else None  # Saturated outputs would seem stale.
+        prepared = PreparedCase(expected, self.result("", Verdict.PASS, "").result, other)
+        job = prepared.job(self.mode, self.options.settings.preference)
+        (outcome,) = self.target.run([job], self.timeout(sum(len(it.layers) for it in segments)))
+        if outcome.status is not Status.COMPUTED:
+            result = judge_outcome(prepared.in_mode(self.mode), identity, outcome).result
+            return Answer(verdict=result.verdict, message=result.message)
+        verdict, message = _irregularity(outcome, has_other=other is not None)
+        return Answer(outcome.outputs, verdict, message, outcome.repeats[-1].outputs)
 
-    def record_unsent_layers(self) -> None:
-        """Records a result for each layer that never reaches the target."""
-        self._recorder.expected += len(self._graph.unsent)
-        for position, (verdict, reason) in self._graph.unsent.items():
-            segment = Segment((position,))
-            result = self._recorder.add(self._unsent(segment, verdict, reason))
-            self.results[segment] = SegmentResult(result)
+    def outputs(
+        self, graph: LayerGraph, segments: Sequence[Segment], values: Values
+    ) -> dict[Segment, Sequence[Array]]:
+        """Returns each segment's outputs from one compilation of all, or nothing if that fails."""
+        if not (segments and (outputs := self.answer(graph, segments, values).outputs)):
+            return {}
+        given = iter(outputs)
+        return {each: [next(given) for _ in graph.graph(each).outputs] for each in segments}
 
-    def run_own_nodes(self) -> Iterator[Segment]:
-        """Runs each layer that has no graph as the file's own node, and yields it.
-
-        A composite that the target doesn't take whole gets no result: an app runs its parts.
-        """
-        graph = self._graph
-        for position, node in graph.own_nodes.items():
-            segment, layer = Segment((position,)), graph.network.layers[position]
-            where = self.target, self._options.timeout, self._mode
-            judged = check_own_node(
-                node, graph.name(segment), layer.kind, *where, relaxed=graph.relaxed
-            )
-            if layer.is_whole_composite and judged.result.verdict in ON_CPU:
-                continue
-            self._recorder.expected += 1
-            self.results[segment] = SegmentResult(self._recorder.add(self._placed(segment, judged)))
-            yield segment
-
-    def timeout(self, segment: Segment) -> float:
-        return self._options.timeout * math.ceil(len(segment.layers) / LAYERS_PER_TIMEOUT)
-
-    def _execute(
-        self, segments: Sequence[Segment]
-    ) -> Iterator[tuple[Segment, ResultWithEvidence, float, bool]]:
-        """Yields each segment with its result, its relative error and whether that is large."""
-        settings, invalid = self._options.settings, {}
+    def trials(
+        self, graph: LayerGraph, segments: Sequence[Segment], values: Values
+    ) -> Iterator[tuple[Segment, Judgement]]:
+        """Runs each segment as a case of its own, with every check that `run` makes."""
+        settings, invalid = self.options.settings, {}
 
         def prepared() -> Iterator[tuple[Segment, PreparedCase]]:
             for segment in segments:
                 try:
-                    case = self._graph.case(segment)
+                    case = graph.case(segment, values)
                 except (InvalidModelError, LimitError) as error:
                     invalid[segment] = str(error)
                 else:
-                    yield segment, prepare(case, settings._replace(timeout=self.timeout(segment)))
+                    timeout = self.timeout(len(segment.layers))
+                    yield segment, prepare(case, settings._replace(timeout=timeout))
 
         for batch in batched(prepared(), lambda each: (1, each[1].case.byte_size), BATCH_BYTES):
-            work = [(case, self._mode) for _, case in batch]
-            timeout = max(self.timeout(segment) for segment, _ in batch)
+            work = [(case, self.mode) for _, case in batch]
+            timeout = self.timeout(max(len(segment.layers) for segment, _ in batch))
             executions = run_batch(work, self.target, settings._replace(timeout=timeout))
-            for (segment, _), execution in zip(batch, executions, strict=True):
-                yield segment, self._placed(segment, execution.judge()), *_distance(execution)
+            for (segment, case), execution in zip(batch, executions, strict=True):
+                judged, outcome = execution.judge(), execution.outcome
+                if isinstance(outcome, Outcome):
+                    yield segment, with_yardstick(judged, case.expected, execution.target, outcome)
+                else:
+                    yield segment, Judgement(judged)
         for segment, reason in invalid.items():
-            yield segment, self._unsent(segment, Verdict.NOT_RUN, reason), 0.0, False
+            yield segment, Judgement(self.result(graph.name(segment), Verdict.NOT_RUN, reason))
 
-    def _placed(self, segment: Segment, judged: ResultWithEvidence) -> ResultWithEvidence:
-        """Marks a layer as not run if it only seems to stay on the CPU."""
-        verdict, message = judged.result.verdict, judged.result.message
-        is_layer = segment == Segment((segment.last,))
-        if is_layer and verdict is Verdict.UNSUPPORTED and segment.last in self._graph.taken:
-            message = f"the back end takes it in the whole model, but not alone: {message}"
-        elif not (
-            is_layer and verdict is Verdict.SKIPPED and self.target.identity.runtime is LITERT
-        ):
-            return judged
-        cts_verdict = judged.result.cts_verdict and Verdict.NOT_RUN
-        return judged.changed(verdict=Verdict.NOT_RUN, cts_verdict=cts_verdict, message=message)
-
-    def _unsent(self, segment: Segment, verdict: Verdict, reason: str) -> ResultWithEvidence:
-        key = self._graph.name(segment), self.target.identity.name, self._mode.value
-        return ResultWithEvidence(Result(*key, verdict, verdict, (), message=reason), None)
+    def result(self, name: str, verdict: Verdict, message: str) -> ResultWithEvidence:
+        """Returns a result that no case stands behind."""
+        key = name, self.target.identity.name, self.mode.value
+        return ResultWithEvidence(Result(*key, verdict, verdict, (), message=message), None)
 
 
-def _distance(execution: Execution) -> tuple[float, bool]:
-    prepared, outcome = execution.prepared, execution.outcome
-    actual = outcome.outputs if isinstance(outcome, Outcome) else ()
-    return distance(prepared.case.model, prepared.expected.outcome.outputs, actual)
+def _other_inputs(case: Case) -> OtherInputs | None:
+    """Moves the real numbers on by one place, to which a stale answer is the same as before."""
+    pairs = list(zip(case.model.main.input_operands, case.inputs, strict=True))
+    moved = [np.roll(it, 1) if it is not None and holds_reals(each) else it for each, it in pairs]
+    is_same = all(map(np.array_equal, case.inputs, moved))  # type: ignore[arg-type]
+    return None if is_same else OtherInputs(tuple(moved), (), set())
+
+
+def _irregularity(outcome: Outcome, *, has_other: bool) -> tuple[Verdict, str]:
+    """Says what was amiss beside the first outputs. Without a failure, it is only a hint."""
+    *earlier, rerun = outcome.repeats
+    other = earlier.pop(0) if has_other else None
+    if outcome.memory_violation:
+        return Verdict.UNSAFE, outcome.memory_violation
+    if outcome.first_try:
+        return Verdict.UNSTABLE, f"{outcome.first_try}. A second try worked"
+    if rerun.error and not (
+        rerun.error.kind.is_transient or rerun.error.kind is ErrorKind.OUT_OF_RESOURCES
+    ):
+        return Verdict.UNSTABLE, f"the same inputs worked once, and then gave {rerun.error}"
+    if other and (other.error or all(map(np.array_equal, other.outputs, outcome.outputs))):
+        return Verdict.PASS, "other inputs gave an error, or the same answer"
+    if any(not undersized.error for undersized in earlier):
+        return Verdict.PASS, "too small a buffer was accepted"
+    return Verdict.PASS, ""

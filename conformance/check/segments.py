@@ -1,128 +1,185 @@
 """Cuts a user's model into segments, and makes a case of each."""
 
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from enum import StrEnum
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from conformance.cases import Case
+from conformance.cases.case import case_of
 from conformance.cases.naming import Names
-from conformance.check.placement import Placement
-from conformance.formats.network import join_graphs
-from conformance.model import Array
+from conformance.check.distance import Gauge, network_gauges
+from conformance.formats.network import Network, join_graphs
+from conformance.model import Array, Graph, Model, Operand, Operation
 from conformance.ops.random.rng import stream_key, unit_uniform
 
 KEPT_SHARE = 1 / 64
 """A sparse input keeps this share of its values: a sum of 1,024 then has tight float16 bounds."""
-SHORT = 8
-"""A segment of up to this many layers is also shortened by leaving out each one in turn."""
+WINDOW = 4
+"""Two tilings with windows this deep hold every chain of three layers."""
 
-
-class View(StrEnum):
-    """A View is a way to run a segment for tighter bounds. Its value follows "with" in an id."""
-
-    PLAIN = ""
-    SPARSE = "most activations set to 0"
-    ALL_OUTPUTS = "every result an output"
+Values: TypeAlias = Mapping[str, Array]
 
 
 class Segment(NamedTuple):
-    """A Segment is some layers of a model, by their positions, run as a model of their own."""
+    """A Segment is some layers of a model, by their positions, run as a model of their own.
+
+    If it `is_exposed`, every result is an output. If it `is_sparse`, most inputs are set to 0.
+    """
 
     layers: tuple[int, ...]
-    view: View = View.PLAIN
+    is_exposed: bool = False
+    is_sparse: bool = False
 
     @property
     def last(self) -> int:
         return self.layers[-1]
 
-    def shorter(self) -> list["Segment"]:
-        """Returns this segment less a half, a quarter and so on at either end, or one layer."""
-        layers, count = self.layers, len(self.layers)
-        cuts = [count >> power for power in range(1, count.bit_length())]
-        found = [part for cut in cuts for part in (layers[:-cut], layers[cut:])]
-        if count <= SHORT:
-            found += [layers[:gap] + layers[gap + 1 :] for gap in range(1, count - 1)]
-        return [self._replace(layers=part) for part in dict.fromkeys(found)]
+    @property
+    def condition(self) -> str:
+        """Says how it was run, as in ", with every result an output", or is "" if plainly."""
+        ways = ["every result an output"] * self.is_exposed
+        ways += ["most activations set to 0"] * self.is_sparse
+        return f", with {' and '.join(ways)}" if ways else ""
+
+
+def alone(position: int) -> Segment:
+    return Segment((position,))
+
+
+class Step(NamedTuple):
+    """A Step is a run of layers that an app gives to the target, or to the CPU."""
+
+    layers: tuple[int, ...]
+    is_on_target: bool
 
 
 class LayerGraph:
-    """A LayerGraph knows which layers feed which, among those that are sent to one target.
+    """A LayerGraph knows which layers feed which, and how an app would split them.
 
-    By position, `graphs` has those layers, and `unsent` has a verdict and a reason for each other.
-    The layers in `own_nodes` are sent too, but have no graph, so they only run alone.
+    The target gets the layers at the positions in `sent`. A partition ends before each in `cuts`.
     """
 
-    def __init__(self, placement: Placement, *, relaxed: bool) -> None:
-        network, self.unsent, self.taken, self.refusal = placement
-        self.network, self.relaxed = network, relaxed
-        sent = {at: layer for at, layer in enumerate(network.layers) if at not in self.unsent}
-        self.graphs = {at: layer.graph for at, layer in sent.items() if layer.graph}
-        self.own_nodes = {at: layer.own_node for at, layer in sent.items() if layer.own_node}
+    def __init__(
+        self, network: Network, sent: Collection[int], cuts: Collection[int] = (), *, relaxed: bool
+    ) -> None:
+        self.network, self.relaxed, self.layers = network, relaxed, network.layers
+        self.graphs = {at: layer.graph for at, layer in enumerate(self.layers) if layer.graph}
+        self.sent, self.cuts = frozenset(sent), frozenset(cuts)
         names = Names()
-        self.names = [names.unique(layer.name) for layer in network.layers]
-        self.titles = [f"{self.names[at]} ({each.kind})" for at, each in enumerate(network.layers)]
-        self._reads = {
-            at: {each.name for each in g.input_operands} for at, g in self.graphs.items()
+        self.names = [names.unique(layer.name) for layer in self.layers]
+        parts = {at: each for at, each in enumerate(self.layers) if not each.is_whole_composite}
+        self.writers = {name: at for at, layer in parts.items() for name in layer.writes}
+        self.feeders = {
+            at: {self.writers[name] for name in layer.reads if self.writers.get(name, at) < at}
+            for at, layer in parts.items()
         }
-        self._writers = {
-            each.name: at for at, g in self.graphs.items() for each in g.output_operands
-        }
+        self.steps = self._steps()
+        self.partitions = [Segment(step.layers) for step in self.steps if step.is_on_target]
+        places = {at: number for number, step in enumerate(self.steps) for at in step.layers}
+        self._handed_on = {
+            name
+            for at, layer in parts.items()
+            for name in layer.reads
+            if places[self.writers.get(name, at)] != places[at]
+        }.union(network.outputs)
 
-    def leading_to(self, last: int, depth: int, among: Collection[int]) -> Segment:
-        """Returns a layer together with those that feed it over at most `depth` steps."""
-        layers = {last}
+    def _steps(self) -> list[Step]:
+        """Takes turns between the target and the CPU, as TFLite does. Each runs all that it can."""
+        turns: dict[int, int] = {}
+        steps, least = defaultdict(list), 0
+        first = next(iter(self.feeders), 0) in self.sent
+        for at, feeders in self.feeders.items():
+            if at in self.cuts:
+                least = max(turns.values(), default=0) + 1
+            turn = max([least, *(turns[each] for each in feeders)])
+            turns[at] = turn + (turn + ((at in self.sent) != first)) % 2
+            steps[turns[at]].append(at)
+        return [Step(tuple(steps[turn]), steps[turn][0] in self.sent) for turn in sorted(steps)]
+
+    @cached_property
+    def gauges(self) -> Mapping[str, Gauge]:
+        return defaultdict(Gauge, network_gauges(self.network, relaxed=self.relaxed))
+
+    def hides_nothing(self, segment: Segment) -> bool:
+        """Whether every result of a segment is one of its outputs."""
+        results = sum(len(self.graphs[position].outputs) for position in segment.layers)
+        return len(self.graph(segment).outputs) == results
+
+    def partition_of(self, position: int) -> Segment:
+        return next(each for each in self.partitions if position in each.layers)
+
+    def leading_to(self, last: int, depth: int) -> Segment:
+        """Returns a layer with those of its partition that feed it over at most `depth` steps."""
+        layers, among = {last}, set(self.partition_of(last).layers)
         for _ in range(depth):
-            writers = {self._writers.get(name, -1) for at in layers for name in self._reads[at]}
-            layers |= {writer for writer in writers if writer in among}
+            layers |= {feeder for at in layers for feeder in self.feeders[at]} & among
         return Segment(tuple(sorted(layers)))
 
-    def partitions(self, among: Collection[int]) -> Iterator[Segment]:
-        """Yields the segments that an app would compile. Each ends where it waits for the CPU."""
-        part: list[int] = []
-        available: set[str] = set()
-        has_cpu_run = False
-        for position in range(len(self.network.layers)):
-            if self.network.layers[position].is_whole_composite:
-                continue
-            if position not in among:
-                has_cpu_run = bool(part)
-                continue
-            if has_cpu_run and not self._reads[position] <= available:
-                yield Segment(tuple(part))
-                part, available, has_cpu_run = [], set(), False
-            part.append(position)
-            available |= self._reads[position]
-            available |= {each.name for each in self.graphs[position].output_operands}
-        if part:
-            yield Segment(tuple(part))
-
-    def reads_floats(self, segment: Segment) -> bool:
-        return any(each.type.is_float for each in self.graphs[segment.layers[0]].input_operands)
+    def windows(self, offset: int) -> list[Segment]:
+        """Tiles each partition that is deeper than one layer with segments of a few layers."""
+        tiles = defaultdict(list)
+        for number, partition in enumerate(self.partitions):
+            depths: dict[int, int] = {}
+            for at in partition.layers:
+                depths[at] = 1 + max(
+                    (depths.get(each, -1) for each in self.feeders[at]), default=-1
+                )
+                tiles[number, (depths[at] + offset) // WINDOW].append(at)
+        joined = (each for each in tiles.values() if any(self.feeders[at] & {*each} for at in each))
+        return [Segment(tuple(each)) for each in joined]
 
     def name(self, segment: Segment) -> str:
-        """Returns a segment's id, which is unique and is made of the model's own names."""
+        """Returns a segment's id, which is made of the model's own names."""
         layers = segment.layers
         names = [self.names[position] for position in layers]
         if len(layers) > 2 and layers[-1] - layers[0] == len(layers) - 1:
             name = f"{names[0]} .. {names[-1]}"
+        elif len(layers) > WINDOW:
+            name = f"{len(layers)} layers of {names[0]} .. {names[-1]}"
         else:
             name = " + ".join(names)
-        return f"{name}, with {segment.view}" if segment.view else name
+        return name + segment.condition
 
-    def case(self, segment: Segment) -> Case:
+    def graph(self, segment: Segment) -> Graph:
+        kept = self.writers if segment.is_exposed else self._handed_on
+        return join_graphs([self.graphs[position] for position in segment.layers], kept)
+
+    def case(self, segment: Segment, values: Values) -> Case:
         """Returns the case that runs a segment, or raises InvalidModelError or LimitError."""
-        kept = self._writers if segment.view is View.ALL_OUTPUTS else self.network.outputs
-        graph = join_graphs([self.graphs[position] for position in segment.layers], kept)
+        graph, name = self.graph(segment), self.name(segment)
+        inputs = [values[operand.name] for operand in graph.input_operands]
+        inputs = list(map(_sparse, inputs)) if segment.is_sparse else inputs
         # Not the layer's name: CTS's tolerance is wider for a case whose name holds "mobilenet".
-        case = self.network.case(f"layer_{segment.last}", graph, relaxed=self.relaxed)
-        if segment.view is View.SPARSE:
-            inputs = tuple(each if each is None else _sparse(each) for each in case.inputs)
-            case = replace(case, inputs=inputs, expected=(None,) * len(case.expected))
-        name = self.name(segment)
+        case = case_of(f"layer_{segment.last}", Model(graph, self.relaxed), inputs)
         return replace(case, id=name, description=f"From a model: {name}")
+
+
+def side_by_side(cases: Sequence[Case]) -> Case:
+    """Makes one case that computes all of these, each from its own inputs, in one compilation."""
+    operands: list[Operand] = []
+    operations: list[Operation] = []
+    inputs: list[int] = []
+    outputs: list[int] = []
+    for number, case in enumerate(cases):
+        graph, start = case.model.main, len(operands)
+        operands += [each._replace(name=f"{number}/{each.name}") for each in graph.operands]
+        operations += [
+            each._replace(inputs=_moved(each.inputs, start), outputs=_moved(each.outputs, start))
+            for each in graph.operations
+        ]
+        inputs += _moved(graph.inputs, start)
+        outputs += _moved(graph.outputs, start)
+    graph = Graph("main", tuple(operands), tuple(operations), tuple(inputs), tuple(outputs))
+    values = [value for case in cases for value in case.inputs]
+    return case_of("layers", Model(graph, cases[0].model.relaxed), values)
+
+
+def _moved(indexes: Sequence[int], by: int) -> tuple[int, ...]:
+    return tuple(index + by for index in indexes)
 
 
 def _sparse(values: Array) -> Array:

@@ -47,6 +47,15 @@ def check(
     relaxed: Annotated[
         bool, Option("--relaxed", help="Let float32 be computed in float16, as allow_fp16 does.")
     ] = False,
+    max_error: Annotated[
+        str | None,
+        Option(
+            "--max-error",
+            metavar="ERROR",
+            help="The most that any output's value may be off, such as 0.01. With %, a limit on "
+            "each output's relative error.",
+        ),
+    ] = None,
     preference: options.Preference = None,
     mode: Annotated[
         str, Option("--mode", metavar="MODE", help="How to execute: sync, burst and so on.")
@@ -65,14 +74,14 @@ def check(
     delegates: options.Delegates = None,
     delegate_options: options.DelegateOptions = None,
 ) -> None:
-    """Find the layers of a model that an accelerator gets wrong.
+    """Decide whether a model is right on an accelerator, and if not, why.
 
-    Exits with 0 if none was shown to be wrong, 1 if one was, 2 on wrong usage or a file that can't
-    be read, and 3 if the check is incomplete.
+    Exits with 0 if it is right, 1 for a driver's fault or too low a precision, 2 on wrong usage or
+    a file that can't be read, and 3 if some part could not be checked.
     """
-    from conformance.check import ModelFile, check_model_file
-    from conformance.cli.check_output import print_check, write_wrong_node
-    from conformance.cli.summary import explaining, print_conclusion, print_findings, run_progress
+    from conformance.check import MaxError, ModelFile, check_model_file
+    from conformance.cli.check_output import print_check, print_verdicts, write_wrong_node
+    from conformance.cli.summary import explaining, print_findings, run_progress
     from conformance.investigate.explainer import Explainer
     from conformance.results import require_free
     from conformance.runner import RunOptions
@@ -80,6 +89,7 @@ def check(
     run_options = RunOptions(**options.for_run(locals() | {"modes": [mode]}))
     if len(run_options.modes) > 1:
         raise UsageError("`check` runs in one --mode at a time; name the one that your app uses")
+    limit = MaxError() if max_error is None else MaxError.parse(max_error)
     require_free(out)
     model_file = ModelFile(
         model, inputs or (), seed, relaxed=relaxed, signatures=signatures or (), states=states or ()
@@ -87,22 +97,23 @@ def check(
     with run_options.open_targets() as targets:
         started = time.monotonic()
         with run_progress() as progress:
-            checked = check_model_file(model_file, targets, run_options, out, progress)
-        print_check(checked, model_file.describe_inputs())
-        run = checked.run
-        code = INTERRUPTED if checked.was_interrupted else run.exit_code
-        seconds, faults = run_options.explain_seconds(time.monotonic() - started), []
-        for search in checked.searches if seconds and code != INTERRUPTED else ():
-            if (first := search.first_fault) and first.last in search.graph.own_nodes:
-                write_wrong_node(search, run)
-            elif first:
-                faults.append((search.result(first), search.runner.timeout(first)))
-        if faults:
-            results, timeouts = zip(*faults, strict=True)
-            explainer = Explainer(run, run_options.settings._replace(timeout=max(timeouts)))
-            with explaining(run, rewrites_report=True):
-                explainer.explain_each(targets, seconds, results)
-            print_findings(run, only_explained=True)
-    print_conclusion(run)
-    say(f"Report: {run.report.absolute()}")
-    raise Exit(code)
+            checked = check_model_file(model_file, targets, run_options, out, progress, limit)
+        run, faults, was_interrupted = checked
+        print_check(run, model_file.describe_inputs())
+        seconds = 0 if was_interrupted else run_options.explain_seconds(time.monotonic() - started)
+        for fault in faults if seconds else ():
+            write_wrong_node(fault, run)
+        try:
+            if seconds and (cases := [fault for fault in faults if not fault.own_node]):
+                timeout = max(fault.timeout for fault in cases)
+                explainer = Explainer(run, run_options.settings._replace(timeout=timeout))
+                failing = [
+                    it for it in targets if it.identity.name in {f.result.target for f in cases}
+                ]
+                with explaining(run, rewrites_report=True):
+                    explainer.explain_each(failing, seconds, [fault.result for fault in cases])
+                print_findings(run, only_explained=True)
+        finally:
+            say(f"Report: {run.report.absolute()}")
+            print_verdicts(run)
+    raise Exit(INTERRUPTED if was_interrupted else run.exit_code)

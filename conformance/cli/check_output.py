@@ -1,134 +1,186 @@
-"""Prints what `check` found: for each accelerator, the layers under headings by their results."""
+"""Prints what `check` found on each target, in lines that fit the window."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+import math
+import shutil
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from conformance.check import Check
+from conformance.check.check import FirstFault
 from conformance.check.own_nodes import write_own_node
-from conformance.check.search import LayerSearch
-from conformance.check.segment_runner import ON_CPU
-from conformance.check.segments import Segment
-from conformance.cli.terminal import say, warn
+from conformance.check.placement import ON_CPU
+from conformance.check.yardstick import percent
+from conformance.cli.summary import COLOR_OF_EXIT_CODE
+from conformance.cli.terminal import columns, say
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results import Run
+from conformance.results.conclusion import Ending
+from conformance.results.model_records import (
+    Float16Diagnosis,
+    LayerResult,
+    ModelResult,
+    ModelVerdict,
+    OutputResult,
+)
 from conformance.results.records import REDUCED_FOLDER
 from conformance.runtimes.litert import LITERT
 
-MOST_LISTED = 10
-MOST_COMPANIONS = 3
-DECLINED = "the accelerator declines it"
-IN_BOUNDS = "every value is within its bounds"
-FAR = ", which rounding alone rarely gives"
-INPUT_ADVICE = "Give one of the size that your app uses, with --input."
-SHAPES_ADVICE = "Declare the shapes of a custom node's results in the model's value_info."
+MOST_LISTED, MOST_ALIKE = 8, 3
+NARROWEST, WIDEST = 40, 120
+HEADINGS = "Output", "Largest", "Relative", "Correct", "Cosine", ""
 
 
-def print_check(check: Check, inputs: Sequence[str]) -> None:
-    for notice in check.run.notices:
-        warn(notice)
-    say("\n".join(inputs))
-    for search in check.searches:
-        target = search.runner.target.identity
-        level = f", at feature level {target.feature_level}" * (target.runtime is not LITERT)
-        say(f"\n{target.name}{level}")
-        _print_search(search, is_whole_model=not check.run.header.omissions, is_onnx=check.is_onnx)
+def width() -> int:
+    return min(max(shutil.get_terminal_size().columns, NARROWEST), WIDEST)
+
+
+def paragraph(text: str, indent: int = 0, color: str | None = None) -> None:
+    """Prints text in as many lines as the window needs."""
+    first, later = " " * indent, " " * (indent + 2 * bool(indent))
+    wrapper = textwrap.TextWrapper(width(), first, later, break_on_hyphens=False)
+    for line in wrapper.wrap(text):
+        say(line, color)
+
+
+def print_check(run: Run, inputs: Iterable[str]) -> None:
+    for notice in run.notices:
+        paragraph(notice, color="yellow")
+    for sentence in inputs:
+        paragraph(sentence)
+    for target in run.header.targets:
+        if result := run.models.get(target.name):
+            level = f", at feature level {target.feature_level}" * (target.runtime is not LITERT)
+            say()
+            paragraph(f"{target.name}{level}")
+            _print_target(result)
     say()
 
 
-def write_wrong_node(search: LayerSearch, run: Run) -> None:
-    """Writes the first wrong layer as it is, where it is a node that no case can hold."""
-    segment, graph, target = search.faults[min(search.faults)], search.graph, search.runner.target
-    node, folder = graph.own_nodes[segment.last], run.folder / REDUCED_FOLDER
-    result = search.result(segment)
-    say(f"The reference lacks {graph.titles[segment.last]}, so it is written alone, not reduced")
-    for path in write_own_node(node, result, target.identity, folder, relaxed=graph.relaxed):
-        say(f"  {path.absolute()}")
+def print_verdicts(run: Run) -> None:
+    """Prints the reason for each target's verdict, and then a last line for each."""
+    conclusion = run.conclusion
+    for name, each in run.models.items():
+        paragraph(f"{name}: " * (len(run.models) > 1) + each.message)
+    if conclusion.ending is Ending.INCOMPLETE:
+        paragraph(f"Incomplete: {conclusion.gaps[0]}", color="yellow")
+    for name, ending in conclusion.targets.items():
+        result = run.models.get(name)
+        verdict = result.verdict if result else ModelVerdict.NOT_CHECKED
+        layer = result and result.layer(result.first_wrong_layer)
+        ending_ = f": {verdict}" + (f" at {layer.title}" if layer else "")
+        shown = _clipped(name, max(width() - len(ending_), NARROWEST // 2))
+        say((shown + ending_)[: width()], COLOR_OF_EXIT_CODE[ending.exit_code])
 
 
-def _print_search(search: LayerSearch, *, is_whole_model: bool, is_onnx: bool) -> None:
-    network, results = search.graph.network, search.layer_results()
-    for name, shape in network.assumed.items():
-        warn(f"  {name} has open dimensions, taken as {list(shape)}. {INPUT_ADVICE}")
-    if refusal := search.graph.refusal:
-        warn(f"  LiteRT doesn't load the whole file, so each layer is asked alone: {refusal}")
-    kinds = Counter(
-        network.layers[at].kind
-        for at, each in results.items()
-        if (each.executed or each.verdict.fails or at in search.graph.taken)
-        and not network.layers[at].is_whole_composite
-    )
+def write_wrong_node(fault: FirstFault, run: Run) -> None:
+    """Writes a wrong layer as it is, where it is a node that no case can hold."""
+    target = next(each for each in run.header.targets if each.name == fault.result.target)
+    folder, relaxed = run.folder / REDUCED_FOLDER, run.header.options["relaxed"]
+    if fault.own_node:
+        paragraph("The reference lacks the first wrong layer, so it is written alone, not reduced:")
+        for path in write_own_node(fault.own_node, fault.result, target, folder, relaxed=relaxed):
+            say(f"  {path.absolute()}")
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"...{text[3 - length :]}"
+
+
+def _print_target(result: ModelResult) -> None:
+    layers = result.layers
+    kinds = Counter(layer.operation for layer in layers if layer.is_on_target)
     listed = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-    total = counted(sum(not layer.is_whole_composite for layer in network.layers), "layer")
-    say(f"  Takes {kinds.total():,} of {total}{listed and ': '}{listed}")
-    if composites := ", ".join(sorted({layer.composite for layer in network.layers} - {""})):
-        say(f"  Composites, counted as the layers of their decompositions: {composites}")
-    untyped = {at for at in _with(search, Verdict.SKIPPED) if network.layers[at].lacks_type}
-    _section("Stay on the CPU", _listed(search, _with(search, *ON_CPU) - untyped))
-    _section("Not sent, for their types", _listed(search, untyped))
-    _section("Not checked", _listed(search, _with(search, Verdict.NOT_RUN)), "yellow")
-    if is_onnx and not (network.assumed or all(layer.is_reached for layer in network.layers)):
-        warn(f"    {SHAPES_ADVICE}")
-    compared = _with(search, Verdict.PASS) & search.graph.own_nodes.keys()
-    _section("Not in the reference", _listed(search, compared))
-    _section("Undecided", _listed(search, _with(search, Verdict.INCONCLUSIVE)), "yellow")
-    _section("Wrong", [_fault(search, search.faults[at]) for at in sorted(search.faults)], "red")
-    _section("Run together", [_segment(search, each) for each in search.partitions])
-    _section("Suspect", [_segment(search, each) for each in search.suspects], "yellow")
-    if first := search.first_fault:
-        say(f"  First wrong layer: {search.graph.titles[first.last]}", "red")
-    elif search.is_right and is_whole_model and compared:
-        say("  Every layer that it takes is right, or agrees with LiteRT's CPU.", "green")
-    elif search.is_right and is_whole_model:
-        say("  Every layer that it takes is right, alone and together.", "green")
-    elif right := sum(result.verdict is Verdict.PASS for result in results.values()):
-        count = counted(right, "layer")
-        say(f"  Right when run alone: {count}. The rest is undecided, or was not checked.")
+    paragraph(
+        f"Takes {kinds.total():,} of {counted(len(layers), 'layer')}{listed and ': '}{listed}", 2
+    )
+    _print_layers("Stay on the CPU", result, [it for it in layers if it.verdict in ON_CPU])
+    for heading, verdict in (("Not checked", Verdict.NOT_RUN), ("Undecided", Verdict.INCONCLUSIVE)):
+        _print_layers(heading, result, [it for it in layers if it.verdict is verdict], "yellow")
+    _print_layers("Wrong", result, [it for it in layers if it.verdict.fails], "red")
+    _print_outputs(result.outputs)
+    if result.float16:
+        _print_float16(result, result.float16)
+    for note in result.notes:
+        paragraph(note, 2, "yellow")
 
 
-def _with(search: LayerSearch, *verdicts: Verdict) -> set[int]:
-    """Returns the layers that have one of these verdicts when run alone, and aren't blamed."""
-    results = search.layer_results()
-    return {at for at, each in results.items() if each.verdict in verdicts} - search.faults.keys()
-
-
-def _listed(search: LayerSearch, positions: Collection[int]) -> list[list[str]]:
-    titles, results = search.graph.titles, search.layer_results()
-    return [[titles[at], results[at].message or DECLINED] for at in sorted(positions)]
-
-
-def _fault(search: LayerSearch, segment: Segment) -> list[str]:
-    *others, last = (search.graph.titles[position] for position in segment.layers)
-    result, lines = search.result(segment), [last]
-    if len(others) > MOST_COMPANIONS:
-        lines.append(f"only as the last of {len(segment.layers)} layers, from {others[0]}")
-    elif others:
-        lines.append(f"only together with {' and '.join(others)}")
-    condition = f", with {segment.view}" if segment.view else ""
-    return [*lines, f"{result.verdict}{condition}: {result.message}"]
-
-
-def _segment(search: LayerSearch, segment: Segment) -> list[str]:
-    result, error, is_far = search.runner.results[segment]
-    names, count = search.graph.names, len(segment.layers)
-    title = f"{counted(count, 'layer')}, from {names[segment.layers[0]]} to {names[segment.last]}"
-    if count == len(names):
-        title = "the whole model"
-    if result.verdict is Verdict.PASS and not is_far:
-        return [f"{title}: right"]
-    if result.verdict not in (Verdict.PASS, Verdict.INCONCLUSIVE):
-        return [f"{title}: {result.verdict}", result.message or DECLINED]
-    off = f"its result is {error:.2%} off the reference's"
-    return [f"{title}: undecided", result.message or IN_BOUNDS, off + FAR * is_far]
-
-
-def _section(heading: str, entries: Sequence[Sequence[str]], color: str | None = None) -> None:
-    """Prints a heading and its entries, each of which is a title followed by details."""
-    if entries:
+def _print_layers(
+    heading: str, result: ModelResult, layers: Sequence[LayerResult], color: str | None = None
+) -> None:
+    """Prints layers under a heading, with each reason once."""
+    by_reason = defaultdict(list)
+    for layer in layers:
+        by_reason[f"{layer.verdict}: " * layer.verdict.fails + layer.message].append(layer)
+    if layers:
         say(f"  {heading}:", color)
-    for title, *details in entries[:MOST_LISTED]:
-        say(f"    {title}", color)
-        for detail in details:
-            say(f"      {detail}")
-    if len(entries) > MOST_LISTED:
-        say(f"    ... and {len(entries) - MOST_LISTED:,} more, in the report.")
+    for reason, alike in list(by_reason.items())[:MOST_LISTED]:
+        for layer in alike[: MOST_ALIKE - 1]:
+            paragraph(_titles(result, [layer], 1), 4, color)
+        if last := alike[MOST_ALIKE - 1 :]:
+            paragraph(_titles(result, last, 1), 4, color)
+        paragraph(reason, 6)
+    if rest := sum(map(len, list(by_reason.values())[MOST_LISTED:])):
+        say(f"    ... and {rest:,} more, in the report.")
+
+
+def _titles(result: ModelResult, layers: Sequence[LayerResult], most: int) -> str:
+    has_several = len({each.signature for each in result.layers}) > 1
+    titles = [each.title + f" of {each.signature}" * has_several for each in layers[:most]]
+    return ", ".join(titles) + f" and {len(layers) - most:,} more" * (len(layers) > most)
+
+
+def _print_outputs(outputs: Sequence[OutputResult]) -> None:
+    has_several = len({each.signature for each in outputs}) > 1
+    shown = sorted(outputs, key=lambda each: -each.relative_error)[:MOST_LISTED]
+    rows = [
+        [
+            f"{each.signature}/" * has_several + each.name,
+            f"{each.largest_error:.2g}",
+            "inf" if math.isinf(each.relative_error) else percent(each.relative_error),
+            percent(each.band),
+            "-" if each.cosine is None else f"{each.cosine:.6f}",
+            _remark(each),
+        ]
+        for each in outputs
+        if each in shown
+    ]
+    if not rows:
+        return
+    room = width() - max(map(len, columns([["", *row[1:]] for row in (HEADINGS, *rows)], 2)))
+    rows = [[_clipped(name, max(room, len(HEADINGS[0]))), *rest] for name, *rest in rows]
+    for line in columns([HEADINGS, *rows], 2):
+        say(line[: width()])
+    if len(outputs) > len(shown):
+        say(f"  ... and {counted(len(outputs) - len(shown), 'nearer output')}, in the report.")
+
+
+def _remark(output: OutputResult) -> str:
+    if output.non_finite:
+        return f"{output.non_finite:,} NaN or infinite"
+    if not output.top_k:
+        return ""
+    agreeing, count = output.top_k
+    first = "same top 1" if output.top_1 else "other top 1"
+    return first + f", {agreeing} of top {count}" * (count > 1)
+
+
+def _print_float16(result: ModelResult, diagnosis: Float16Diagnosis) -> None:
+    def titles(names: Sequence[str], most: int) -> str:
+        return _titles(result, list(filter(None, map(result.layer, names))), most)
+
+    error = diagnosis.error
+    effect = "aren't finite" if math.isinf(error) else f"are {percent(error)} off"
+    color = "yellow" if diagnosis.breaks_model else None
+    paragraph(f"With every step in float16 on this computer, the outputs {effect}.", 2, color)
+    for kind in ("overflow", "underflow"):
+        if problems := [each for each in diagnosis.problems if each.kind == kind]:
+            more = f" {counted(len(problems) - 1, 'more layer')} too." if problems[1:] else ""
+            paragraph(
+                f"First {kind}: {titles([problems[0].layer], 1)}: {problems[0].message}.{more}", 4
+            )
+    if diagnosis.restored_error is not None:
+        paragraph(f"Keep in float32: {titles(diagnosis.keep_in_float32, MOST_LISTED)}.", 4)
+        paragraph(f"Run that way, the outputs are {percent(diagnosis.restored_error)} off.", 4)
+    elif diagnosis.breaks_model:
+        paragraph("Keeping layers in float32 doesn't restore them.", 4)

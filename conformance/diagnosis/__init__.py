@@ -11,7 +11,10 @@ __all__ = ["Finding", "diagnose", "findings_json", "findings_of"]
 
 
 def findings_of(run: Run) -> list[Finding]:
-    """Returns a run's findings, in the report's order. Every failure is in exactly one."""
+    """Returns a run's findings, in the report's order. Every failure is in exactly one.
+
+    Those of a `check` begin with the model's first wrong layer.
+    """
     return _findings(run, tuple(read_explanations(run.folder)))
 
 
@@ -19,4 +22,7 @@ def findings_of(run: Run) -> list[Finding]:
 def _findings(run: Run, explanations: tuple[Explanation, ...]) -> list[Finding]:
     failing = {name for name, tally in run.tallies.items() if tally.failed}
     results = (result for result in run.results() if result.target in failing)
-    return diagnose(results, explanations) if failing else []
+    found = diagnose(results, explanations) if failing else []
+    layers = ((name, each.layer(each.first_wrong_layer)) for name, each in run.models.items())
+    first = {(name, layer.result) for name, layer in layers if layer}
+    return sorted(found, key=lambda f: first.isdisjoint((f.target, id_) for id_, _ in f.members))

@@ -11,6 +11,7 @@ from conformance.phrases import counted
 from conformance.report import ADVICE
 from conformance.results import Run
 from conformance.results.conclusion import Ending
+from conformance.results.model_records import ModelResult
 from conformance.targets.protocol import Identity
 
 MOST_FINDINGS = 50  # This is for each target. A comment on GitHub holds 65,536 characters.
@@ -41,6 +42,8 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
     ending = run.conclusion.targets[target.name]
     headline = ending.headline.lower() + SCOPES.get(ending, "")
     yield f"## {code_span(target.name)}: {headline}{_finding_counts(found)}"
+    if model := run.models.get(target.name):
+        yield from _model(model)
     facts = {
         "Phone": target.model,
         "Android": target.android_version,
@@ -62,6 +65,20 @@ def _target(run: Run, target: Identity) -> Iterator[str]:
         yield "\n".join(f"- {line}" for line in _details(finding))
     if len(found) > MOST_FINDINGS:
         yield f"The report has {counted(len(found) - MOST_FINDINGS, 'more finding')}."
+
+
+def _model(model: ModelResult) -> Iterator[str]:
+    yield f"The verdict is `{model.verdict}`: {code_span(model.message)}"
+    yield from (f"> **Note:** {code_span(note)}" for note in model.notes)
+    lines = [
+        f"- Output {code_span(each.name)}: relative error {each.relative_error:.2g} "
+        f"(correct drivers: {each.band:.2g}), largest error {each.largest_error:.2g}"
+        for each in model.outputs[:MOST_EXAMPLES]
+    ]
+    if (float16 := model.float16) and float16.keep_in_float32:
+        lines.append(f"- Keep in float32: {code_span(', '.join(float16.keep_in_float32))}")
+    if lines:
+        yield "\n".join(lines)
 
 
 def _finding_counts(found: Sequence[Finding]) -> str:

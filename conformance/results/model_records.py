@@ -156,7 +156,6 @@ class ModelResult:
     """Sentences that qualify the verdict, such as that random inputs were weak evidence."""
     float16: Float16Diagnosis | None = None
     fallbacks: tuple[Fallback, ...] = ()
-    compilations: int = 0
     layers: tuple[LayerResult, ...] = ()
 
     @property
@@ -167,7 +166,9 @@ class ModelResult:
         return is_idle and self.verdict is ModelVerdict.NOT_CHECKED
 
     def layer(self, name: str | None) -> LayerResult | None:
-        return next((each for each in self.layers if each.name == name), None)
+        """Finds a layer. Where signatures share a name, one that fails is preferred."""
+        named = (each for each in self.layers if each.name == name)
+        return max(named, key=lambda each: each.verdict.fails, default=None)
 
 
 def _adapter() -> TypeAdapter[list[ModelResult]]:

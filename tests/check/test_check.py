@@ -63,7 +63,10 @@ def check(tmp_path, monkeypatch):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
         done.folder = out
         done.verdicts = {each["id"]: each["verdict"] for each in results_in(out)}
-        done.first = done.output.partition("First wrong layer: ")[2].partition("\n")[0]
+        (done.model,) = json.loads((out / "model.json").read_text())
+        done.verdict, done.first = done.model["verdict"], done.model["first_wrong_layer"]
+        done.text = " ".join(done.output.split())
+        assert f": {done.verdict}" in done.output.splitlines()[-1]
         return done
 
     return run
@@ -119,14 +122,13 @@ def operations(job):
     return [operation.name for operation in job.model.main.operations]
 
 
-def test_a_right_model_passes_in_four_batches(check, residual):
-    done = check(residual, driver := Driver())
-    assert done.exit_code == 0
-    assert "Takes 5 of 5 layers: 2 CONV_2D" in done.output
-    assert "right, alone and together" in done.output
-    assert set(done.verdicts.values()) == {"pass"}
-    assert {"stem #1", "stem #1 + mobilenet/block #2", "squash #0 .. gate #4"} < {*done.verdicts}
-    assert len(driver.batches) <= 4
+@pytest.mark.slow
+def test_a_right_model_of_300_layers_takes_four_compilations(check, tmp_path):
+    done = check(chain(tmp_path, ["CONV_2D", "TANH", "NEG"] * 100), driver := Driver())
+    assert (done.exit_code, done.verdict, done.first) == (0, "right", None)
+    assert "Takes 300 of 300 layers: 100 CONV_2D" in done.output
+    assert list(done.verdicts.values()) == ["pass"] * 300
+    assert len(driver.jobs) == 4
     assert open_run(done.folder).exit_code == 0
 
 
@@ -138,8 +140,11 @@ def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
     )
     assert done.code == 1
     correct, faulty = done.stdout.split(f"\n{fault}, at feature level 8")
-    assert "wrong" not in correct
-    assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in faulty
+    assert "Wrong" not in correct
+    assert faulty.splitlines()[-2:] == [
+        "simulated: right",
+        f"{fault}: driver_fault at #2 CONV_2D mobilenet/block",
+    ]
     (failure,) = open_run(out).failures()
     assert (failure.id, failure.target) == ("mobilenet/block #2", fault)
     reduced = out / "reduced" / f"conv_2d_wrong-{failure.evidence.rpartition('-')[2]}.yaml"
@@ -154,8 +159,8 @@ def test_the_first_wrong_layer_is_named_and_reduced(residual, tmp_path):
 
 def test_a_fusion_fault_is_narrowed_to_its_two_layers(check, residual):
     done = check(residual, "residual_fused_before_activation")
-    assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
-    assert "only together with mobilenet/block #2 (CONV_2D)\n" in done.output
+    assert (done.exit_code, done.first) == (1, "join #3")
+    assert "#3 ADD join wrong together with #2 CONV_2D mobilenet/block:" in done.text
     assert done.verdicts["join #3"] == done.verdicts["mobilenet/block #2"] == "pass"
     assert done.verdicts["mobilenet/block #2 + join #3"] == "mismatch"
 
@@ -167,8 +172,8 @@ def test_layers_that_share_a_tensor_run_together(check, tmp_path):
     aside = apply(builder, "TANH", "aside", image)
     apply(builder, "MUL", "end", apply(builder, "ADD", "both", shared_tensor, root), aside)
     done = check(builder.save(tmp_path), "in_place_overwrites_shared_tensor")
-    assert done.first == "both #3 (ADD)"
-    assert "only together with shared #0 (CONV_2D) and root #1 (SQRT)" in done.output
+    assert done.first == "both #3"
+    assert "together with #0 CONV_2D shared and #1 SQRT root:" in done.text
 
 
 @pytest.mark.slow
@@ -178,12 +183,12 @@ def test_a_fault_of_five_layers_is_found_inside_a_model_too_deep_to_decide(check
 
     def override(job, _):
         is_fused = " ".join(needed) in " ".join(operations(job))
-        return changed_outcome(job, np.negative) if is_fused else None
+        is_hidden = len(job.outputs) == 1
+        return changed_outcome(job, np.negative) if is_fused and is_hidden else None
 
     done = check(model, Driver(override=override))
-    assert done.verdicts["n0 #0 .. n21 #21"] == "inconclusive"
-    assert done.first == "n9 #9 (TANH)"
-    assert "only as the last of 5 layers, from n5 #5" in done.output
+    assert done.first == "n9 #9"
+    assert "among 5 layers from #5 CONV_2D n5 on" in done.text
 
 
 def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path):
@@ -193,30 +198,26 @@ def test_a_fault_of_long_models_is_proved_by_their_first_results(check, tmp_path
         weights = builder.constant(np.linalg.qr(normal(32, 32))[0] * 127, "int8", 1 / 127)
         last = builder.node("FULLY_CONNECTED", [last, weights, -1], [result])
     done = check(builder.save(tmp_path), "long_model_gives_zeros")
-    assert done.verdicts["n0 #0 .. n11 #11"] == "inconclusive"
     assert done.verdicts["n0 #0 .. n8 #8, with every result an output"] == "mismatch"
-    assert (done.exit_code, done.first) == (1, "n8 #8 (FULLY_CONNECTED)")
+    assert (done.exit_code, done.first) == (1, "n8 #8")
 
 
 @pytest.mark.slow
-def test_wide_bounds_are_no_pass(check, tmp_path):
-    model = chain(tmp_path, ["CONV_2D"] * 16)
-    done = check(model)
-    assert (done.exit_code, done.verdicts["n0 #0 .. n15 #15"]) == (0, "inconclusive")
-    assert "the whole model: undecided\n      the bounds are too wide" in done.output
-    assert "together." not in done.output
-    assert "Suspect" not in done.output
-
+def test_wrong_outputs_within_wide_bounds_are_a_fault_that_replays(check, tmp_path):
     def override(job, _):
         is_long = len(operations(job)) > 13 and len(job.outputs) == 1
-        return changed_outcome(job, np.zeros_like) if is_long else None
+        return changed_outcome(job, lambda y: y * np.float32(1.01)) if is_long else None
 
-    done = check(model, Driver(override=override))
-    assert (done.exit_code, done.first) == (3, "")
-    assert "Suspect:\n    14 layers, from n0 #0 to n13 #13: undecided" in done.output
+    done = check(chain(tmp_path, ["CONV_2D"] * 16), driver := Driver(override=override))
+    assert (done.exit_code, done.verdict, done.first) == (1, "driver_fault", "n13 #13")
+    assert "within its bounds, but its result is 1% off" in done.text
+    run = open_run(done.folder)
+    (case,) = map(run.saved_case, run.failures())
+    assert next(evaluate_cases([case], driver)).result.verdict.fails
+    assert not next(evaluate_cases([case], SimulatedTarget("winograd"))).result.verdict.fails
 
 
-def test_one_step_among_zeros_makes_no_suspect(check, tmp_path):
+def test_one_step_among_zeros_is_no_fault(check, tmp_path):
     builder, image = with_input(type_="uint8", scale=0.5)
     doubled = builder.node("ADD", [image, image], [builder.tensor((1, 6, 6, 4), "uint8", 1.1)])
     builder.node("MUL", [doubled, image], [builder.tensor((1, 6, 6, 4), "uint8", 2e4)])
@@ -225,8 +226,8 @@ def test_one_step_among_zeros_makes_no_suspect(check, tmp_path):
         return changed_outcome(job, lambda y: y + (y < 255) * np.uint8([1, 0, 0, 0]))
 
     done = check(builder.save(tmp_path), Driver(override=some_a_step_up))
-    assert (done.exit_code, "Suspect" in done.output) == (0, False)
-    assert "% off the reference's\n" in done.output
+    assert done.verdict == "right"
+    assert done.model["outputs"][0]["relative_error"] > 0.25
 
 
 def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
@@ -237,13 +238,10 @@ def test_sparse_activations_show_what_a_long_relaxed_sum_hides(check, tmp_path):
     done = check(
         model, Driver(override=lambda job, _: changed_outcome(job, lambda y: y / 2)), "--relaxed"
     )
-    assert done.verdicts == {
-        "deep #0": "inconclusive",
-        "deep #0, with most activations set to 0": "mismatch",
-    }
+    assert done.verdicts == {"deep #0, with most activations set to 0": "mismatch"}
     done = check(model, "float16", "--relaxed")
     assert done.exit_code == 0
-    assert "Undecided:\n    deep #0 (CONV_2D)" in done.output
+    assert "as near as correct implementations get" in done.model["layers"][0]["message"]
 
 
 def test_a_layers_name_does_not_widen_its_tolerance(check, tmp_path):
@@ -265,10 +263,12 @@ def test_declined_layers_stay_on_the_cpu_and_split_the_model(check, tmp_path):
     done = check(model, driver := Driver(override=decline))
     assert done.exit_code == 0
     assert "Takes 4 of 5 layers" in done.output
-    assert "Stay on the CPU:\n    n2 #2 (ABS)\n      the accelerator declines it" in done.output
-    together = [operations(job) for job in driver.jobs if len(operations(job)) > 1]
-    assert together == [["NEG", "TANH"], ["SQRT", "NEG"]]
-    assert check(chain(tmp_path, ["ABS"]), Driver(override=decline)).exit_code == 3
+    assert "Stay on the CPU:\n    #2 ABS n2\n      the accelerator declines it" in done.output
+    as_an_app = [operations(job) for job in driver.jobs if len(job.outputs) == 1]
+    assert ["NEG", "TANH"] in as_an_app
+    assert ["SQRT", "NEG"] in as_an_app
+    done = check(chain(tmp_path, ["ABS"]), Driver(override=decline))
+    assert (done.exit_code, done.verdict) == (3, "not_checked")
 
 
 @pytest.mark.slow
@@ -282,51 +282,45 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
     assert "--mode burst" in load_cases([done.folder / "reduced"])[0].description
 
 
-def test_a_failure_that_does_not_come_again_is_not_reduced(check, residual):
-    def once(job, batch):
-        return (
-            changed_outcome(job, np.negative) if batch == 1 and operations(job) == ["ADD"] else None
-        )
-
-    done = check(residual, Driver(override=once), reduce=True)
-    assert (done.exit_code, done.first) == (1, "join #3 (ADD)")
-    assert "ADD is unstable, and a failure came back in 0% of 12 reruns" in done.output
-    assert not (done.folder / "reduced").exists()
+def test_a_crash_that_does_not_come_again_is_still_a_fault(check, residual):
+    crash = Outcome(Status.CRASHED, Stage.EXECUTE, message="SIGSEGV")
+    done = check(residual, Driver(override=lambda _, batch: crash if batch == 1 else None))
+    assert (done.exit_code, done.verdict, done.first) == (1, "driver_fault", None)
+    assert done.verdicts["the whole model"] == "unstable"
+    assert "SIGSEGV. It didn't come again" in done.text
 
 
-@pytest.mark.parametrize("batch", [1, 2])
-def test_ctrl_c_keeps_what_was_found(check, residual, batch):
-    def interrupt(job, number):
-        if number == batch and "LOGISTIC" in operations(job):
+def test_ctrl_c_keeps_what_was_found(check, residual):
+    def interrupt(_, batch):
+        if batch == 5:
             raise KeyboardInterrupt
 
     done = check(residual, Driver("activation_dropped", interrupt), reduce=True)
-    assert (done.exit_code, done.first) == (130, "mobilenet/block #2 (CONV_2D)")
+    assert (done.exit_code, done.first) == (130, "mobilenet/block #2")
     assert open_run(done.folder).exit_code == 3
     assert json.loads((done.folder / "findings.json").read_text())[0]["ops"] == ["CONV_2D"]
 
 
-def test_an_unfinished_check_is_not_called_right(check, residual):
+@pytest.mark.parametrize("last", [0, 1, 2, 3])
+def test_an_unfinished_check_is_not_called_right(check, residual, last):
     def interrupt(_, batch):
-        if batch == 2:
+        if batch > last:
             raise KeyboardInterrupt
 
     done = check(residual, Driver(override=interrupt))
-    assert done.exit_code == 130
-    assert "together." not in done.output
+    assert (done.exit_code, done.verdict) == (130, "not_checked")
     lost = Outcome(Status.LOST, Stage.BUILD, message="unplugged")
-    done = check(residual, Driver(override=lambda _, batch: lost if batch == 2 else None))
-    assert done.exit_code == 3
-    assert "together." not in done.output
+    done = check(residual, Driver(override=lambda _, batch: lost if batch > last else None))
+    assert (done.exit_code, done.verdict) == (3, "not_checked")
+    assert "unplugged" in done.model["message"]
 
 
 def test_a_lost_phone_keeps_what_was_found(check, residual):
     def lose(_, batch):
-        return Outcome(Status.LOST, Stage.BUILD, message="unplugged") if batch > 1 else None
+        return Outcome(Status.LOST, Stage.BUILD, message="unplugged") if batch > 4 else None
 
     done = check(residual, Driver("activation_dropped", lose), reduce=True)
-    assert (done.exit_code, done.first) == (3, "mobilenet/block #2 (CONV_2D)")
-    assert "unplugged" in done.output
+    assert (done.exit_code, done.first) == (1, "mobilenet/block #2")
     assert "does not reproduce" not in done.output
 
 
@@ -335,8 +329,10 @@ def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
     convolve(builder, apply(builder, "CUSTOM", "magic", image, custom="Magic"), "after")
     done = check(builder.save(tmp_path), "activation_dropped")
     assert done.verdicts == {"magic #0": "skipped", "after #1": "mismatch"}
-    assert "Stay on the CPU:\n    magic #0 (Magic)\n      NNAPI has no equivalent" in done.output
-    assert "random values" in done.output
+    assert (done.verdict, "random values" in done.text) == ("driver_fault", True)
+    done = check(builder.save(tmp_path))
+    assert (done.exit_code, done.verdict, done.verdicts["after #1"]) == (3, "not_checked", "pass")
+    assert "Nothing here can run #0 Magic magic" in done.model["message"]
 
 
 def test_a_layer_with_no_equivalent_hands_on_literts_activations(check, tmp_path):
@@ -356,7 +352,7 @@ def test_float16_weights_are_folded(check, tmp_path):
     assert check(model, driver).verdicts == {"conv #1": "pass"}
     (job,) = driver.jobs
     assert (operations(job), len(job.inputs)) == (["CONV_2D"], 1)
-    assert check(model, "activation_dropped").first == "conv #1 (CONV_2D)"
+    assert check(model, "activation_dropped").first == "conv #1"
 
 
 @pytest.mark.parametrize("scale", [0.01, [0.01, 0.02, 0.03, 0.04]])
@@ -366,7 +362,7 @@ def test_dynamic_range_weights_are_dequantized_by_the_driver(check, tmp_path, sc
     model, driver = builder.save(tmp_path), Driver()
     assert check(model, driver).verdicts == {"conv #0": "pass"}
     assert operations(driver.jobs[0]) == ["DEQUANTIZE", "CONV_2D"]
-    assert check(model, "activation_dropped").first == "conv #0 (CONV_2D)"
+    assert check(model, "activation_dropped").first == "conv #0"
 
 
 def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
@@ -403,7 +399,7 @@ def test_int8_becomes_uint8_for_an_older_driver(check, tmp_path, level, dtype, z
 def test_what_the_delegate_keeps_from_a_driver_is_not_sent(check, tmp_path, version, level, reason):
     done = check(dense(tmp_path, version), driver := Driver(accelerator_level=level))
     assert (done.verdicts, driver.jobs) == ({"dense #0": "skipped"}, [])
-    assert f"TFLite's NNAPI delegate doesn't take {reason}" in done.output
+    assert f"TFLite's NNAPI delegate doesn't take {reason}" in done.text
 
 
 @pytest.mark.parametrize(
@@ -451,7 +447,7 @@ def onnx_with(middle, folder, *, is_declared=False):
 def test_onnx_layers_after_one_with_no_equivalent_are_checked(check, tmp_path, middle):
     done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
     assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}
-    assert done.first == "same_2 (Tanh)"
+    assert done.first == "same_2"
 
 
 @pytest.mark.parametrize(
@@ -471,7 +467,7 @@ def test_a_full_size_mobilenet(check, tmp_path):
     (model := tmp_path / "mobilenet.tflite").write_bytes(model_bytes(MobileNet(QUANT8_SIGNED).case))
     done = check(model, "many_channels_reuse_bias")
     assert "Takes 29 of 29 layers" in done.output
-    assert done.first == "layer_12 #12 (CONV_2D)"  # The first with over 256 channels.
+    assert done.first == "layer_12 #12"  # The first with over 256 channels.
     assert list(done.verdicts.values())[:12] == ["pass"] * 12
 
 
@@ -479,7 +475,7 @@ def test_a_full_size_mobilenet(check, tmp_path):
 @pytest.mark.slow
 def test_a_real_model_is_clean_on_correct_drivers(check, name):
     done = check(shared("data/models/tflite/kws_ref_model.tflite"), name)
-    assert (done.exit_code, done.first) == (0, "")
+    assert (done.exit_code, done.first) == (0, None)
 
 
 def test_through_adb(start_phone, residual, tmp_path):
@@ -501,6 +497,6 @@ def test_through_adb(start_phone, residual, tmp_path):
     )
     assert done.returncode == 1, done.stderr
     assert f"{phone.serial}/test-npu, at feature level 3" in done.stdout
-    assert "Stay on the CPU:\n    squash #0 (TANH)" in done.stdout
-    assert "First wrong layer: mobilenet/block #2 (CONV_2D)" in done.stdout
+    assert "Stay on the CPU:\n    #0 TANH squash" in done.stdout
+    assert done.stdout.endswith("driver_fault at #2 CONV_2D mobilenet/block\n")
     assert len(list(out.glob("reduced/*.yaml"))) == 1

@@ -30,6 +30,8 @@ def check(model, device="litert:xnnpack", *options):
     done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     done.results = {each["id"]: each for each in results_in(out)}
     done.verdicts = {name: each["verdict"] for name, each in done.results.items()}
+    (done.model,) = json.loads((out / "model.json").read_text())
+    done.text = " ".join(done.output.split())
     return done
 
 
@@ -61,7 +63,7 @@ def test_a_layer_is_placed_as_in_the_whole_model(tmp_path):
     apply(m, "NEG", "after", apply(m, "L2_NORMALIZATION", "norm", image))
     done = check(m.save(tmp_path))
     assert (done.exit_code, done.verdicts) == (0, {"norm #0": "unsupported", "after #1": "pass"})
-    assert "Stay on the CPU:\n    norm #0 (L2_NORMALIZATION)\n      given the whole" in done.output
+    assert "Stay on the CPU:\n    #0 L2_NORMALIZATION norm\n      given the whole" in done.output
 
 
 def test_a_file_that_litert_refuses_is_checked_with_a_warning(tmp_path):
@@ -69,35 +71,35 @@ def test_a_file_that_litert_refuses_is_checked_with_a_warning(tmp_path):
     m.node("ABS", [x], [m.tensor((1, 6, 6, 4), name="y")])
     m.tensors.append(Tensor("odd", "int32", (2,), Scales((1, 2), (0, 0), 3)))
     done = check(m.save(tmp_path))
-    assert "doesn't load the whole file, so each layer is asked alone: quantized_dim" in done.output
+    assert (
+        "doesn't load the whole file, so its layers are offered apart: quantized_dim" in done.text
+    )
     assert done.verdicts == {"y #0": "pass"}
 
 
 def test_variables_are_checked(tmp_path):
     done = check(stream(tmp_path))
-    assert (done.exit_code, done.verdicts.pop("CALL_ONCE #0")) == (0, "unsupported")
-    assert set(done.verdicts.values()) == {"pass"}
-    assert "1 VAR_HANDLE, 1 READ_VARIABLE, 1 CONCATENATION, 1 SLICE, 1 ASSIGN_VAR" in done.output
+    assert (done.exit_code, set(done.verdicts.values())) == (0, {"pass"})
+    assert "1 VAR_HANDLE, 1 READ_VARIABLE, 1 CONCATENATION, 1 SLICE, 1 ASSIGN_VAR" in done.text
 
 
 def test_a_composite_is_checked_as_its_decomposition(tmp_path):
     done = check(composite(tmp_path))
     assert (done.exit_code, set(done.verdicts.values())) == (0, {"pass"})
-    assert "1 SQUARE, 1 ADD\n  Composites, counted as the layers of their decomp" in done.output
+    assert "1 SQUARE, 1 ADD" in done.output
 
 
 def test_a_back_end_s_own_kernel_for_a_composite_is_checked_too(tmp_path):
     done = check(composite(tmp_path), "litert:reference")
     assert done.results["y #0, as one node"]["message"].startswith("compared with LiteRT's CPU")
-    assert "Takes 2 of 2 layers" in done.output
+    assert "Takes 3 of 3 layers: 1 SQUARE, 1 ADD, 1 my.op" in done.output
 
 
 def test_a_real_model_s_layers_are_where_xnnpack_puts_them(tmp_path):
     (model := tmp_path / "model.tflite").symlink_to(shared("data/models/apps/okay_nabu.tflite"))
     done = check(model)
-    left = [name.rpartition("#")[2] for name, v in done.verdicts.items() if v == "unsupported"]
-    assert (done.exit_code, left) == (0, ["0", "25", "36", "46", "60"])
-    assert "Takes 56 of 61 layers" in done.output
+    left = [each["number"] for each in done.model["layers"] if not each["is_on_target"]]
+    assert (done.exit_code, left) == (0, ["25", "36", "46", "60"])
     assert "Undecided:" not in done.output  # As eight layers are, if its variables hold zeros
 
 
@@ -112,10 +114,10 @@ def diagonal(tmp_path):
 def test_a_node_that_the_reference_lacks_is_no_pass_against_itself(diagonal):
     done = check(diagonal, "litert:reference")
     assert (done.exit_code, done.verdicts) == (
-        0,
+        3,
         {"diagonal #0": "inconclusive", "after #1": "pass"},
     )
-    assert "compared with LiteRT's CPU: they agree, but may run the same kernel" in done.output
+    assert "compared with LiteRT's CPU: they agree, but may run the same kernel" in done.text
 
 
 def test_a_simulated_litert_does_not_get_such_a_node(diagonal):
@@ -126,9 +128,9 @@ def test_a_simulated_litert_does_not_get_such_a_node(diagonal):
 @pytest.mark.parametrize(
     ("factor", "code", "verdict", "words"),
     [
-        (1, 0, "pass", "Not in the reference:\n    diagonal #0 (MATRIX_DIAG)"),
-        (1.001, 0, "inconclusive", "rounding may explain"),
-        (2, 1, "mismatch", "First wrong layer: diagonal #0"),
+        (1, 0, "pass", "Compared with LiteRT's CPU only: #0 MATRIX_DIAG"),
+        (1.001, 3, "inconclusive", "rounding may explain"),
+        (2, 1, "mismatch", "driver_fault at #0 MATRIX_DIAG diagonal"),
     ],
 )
 def test_such_a_node_is_compared_with_the_cpu(diagonal, monkeypatch, factor, code, verdict, words):
@@ -148,8 +150,8 @@ def test_such_a_node_is_compared_with_the_cpu(diagonal, monkeypatch, factor, cod
     done = check(diagonal, "litert:reference")
     assert (done.exit_code, done.verdicts["diagonal #0"]) == (code, verdict)
     assert done.results["diagonal #0"]["message"].startswith("compared with LiteRT's CPU: ")
-    assert words in done.output
-    if code:
+    assert words in done.text
+    if code == 1:
         folder = diagonal.with_name("litert_reference")
         assert json.loads((folder / "findings.json").read_text())[0]["ops"] == ["MATRIX_DIAG"]
         assert (
@@ -213,7 +215,7 @@ LACKED = {
 def test_what_is_not_known_is_named_and_not_placed(device, message, tmp_path):
     done = check(changed(tmp_path, (UNREADABLE | LACKED)[message]), device)
     assert (done.exit_code, done.verdicts) == (3, {"odd #1": "not_run", "first #0": "pass"})
-    assert "Not checked:\n    odd #1 (" in done.output
+    assert "Not checked:\n    #1 " in done.output
     assert message in done.results["odd #1"]["message"]
     assert "CPU" not in done.output
 
@@ -228,8 +230,8 @@ def test_a_type_that_nnapi_lacks_is_named(tmp_path):
     m, x = with_input()
     m.node("CAST", [apply(m, "ABS", "first", x)], [m.tensor((1, 6, 6, 4), "complex64", name="odd")])
     done = check(m.save(tmp_path), "simulated")
-    assert (done.exit_code, "Stay on the CPU" in done.output) == (0, False)
-    assert "for their types:\n    odd #1 (CAST)\n      odd is of type complex64" in done.output
+    assert done.exit_code == 0
+    assert "#1 CAST odd\n      odd is of type complex64" in done.output
 
 
 def test_a_newer_schema_is_refused(tmp_path):

@@ -1,0 +1,255 @@
+"""Gathers the evidence on one call of a model on one target.
+
+A correct model with one partition is compiled four times: as an app would, with every result
+exposed, and as two tilings of short segments. More follows only where something is in doubt.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from conformance.check.layers import LayerJudge
+from conformance.check.outputs import output_grades
+from conformance.check.own_nodes import check_own_node
+from conformance.check.placement import ON_CPU, Placement, Reason
+from conformance.check.search import Fault, FaultSearch, Record
+from conformance.check.segment_runner import Answer, SegmentRunner
+from conformance.check.segments import Segment, Values, alone
+from conformance.check.whole_run import WholeRun, Yardstick, run_whole
+from conformance.check.yardstick import Grade, Nearness, worst
+from conformance.judge import Verdict
+from conformance.model import Array
+from conformance.results import Result, Symptom
+from conformance.targets.protocol import Outcome, Status
+
+WHOLE_MODEL = "the whole model"
+DEATHS = {
+    Status.FAILED: Verdict.ERROR,
+    Status.CRASHED: Verdict.CRASH,
+    Status.TIMED_OUT: Verdict.TIMEOUT,
+}
+
+
+class _Refused(Exception):
+    """The target has refused a partition, so the model starts again with another placement."""
+
+
+class CallCheck:
+    """A CallCheck holds what is known of one call. It can be read wherever `run` stops.
+
+    `original` is the outcome of the user's own file, where the target can run that.
+    """
+
+    def __init__(
+        self, placement: Placement, runner: SegmentRunner, record: Record, original: Outcome | None
+    ) -> None:
+        self.placement, self.runner, self.original = placement, runner, original
+        self.graph = placement.graph()
+        self.search = FaultSearch(self.graph, runner, record)
+        self.results: dict[int, Result] = {}
+        """The results of the layers that aren't sent as graphs."""
+        self.app = self.exposed = WholeRun({}, self.graph.network.values)
+        self.yardstick: Yardstick | None = None
+        self.layers: LayerJudge | None = None
+        self.whole_failure: Result | None = None
+        """A failure of the model that no layer can be blamed for."""
+        self.only_exposed: int | None = None
+        """The first layer that is wrong when results are exposed, if the model itself is spared."""
+        self.is_finished = False
+        self._record = record
+        self._answers: dict[Segment, Answer] = {}
+
+    def run(self) -> None:
+        self._run_as_app()
+        for position, (verdict, message) in sorted(self.placement.unsent.items()):
+            name = self.graph.names[position]
+            self.results[position] = self._record(self.runner.result(name, verdict, message))
+        self._run_own_nodes()
+        if self.graph.sent or any(each.executed for each in self.results.values()):
+            self.yardstick = yardstick = Yardstick(self.graph)
+            dying = [each for each in self.graph.partitions if not self._answers[each].outputs]
+            self.exposed = run_whole(self.graph, self._compute_exposed)
+            self.layers = layers = LayerJudge(self.search, self.exposed, yardstick)
+            layers.judge_layers({at for each in dying for at in each.layers})
+            layers.judge_windows()
+            self._search_partitions(yardstick, layers)
+            self._judge_outputs(yardstick, layers)
+        self.is_finished = True
+
+    @property
+    def outputs(self) -> Values:
+        """The results that an app would get, which hold the model's outputs."""
+        if self.original and self.original.status is Status.COMPUTED:
+            return dict(zip(self.graph.network.outputs, self.original.outputs, strict=True))
+        is_cut = not self.graph.sent.isdisjoint(self.app.replaced)
+        return {} if is_cut else self.app.results
+
+    @property
+    def layer_results(self) -> Mapping[int, Result]:
+        """Each layer's result, or the failure that it is blamed for."""
+        faults = {at: fault.result for at, fault in self.search.faults.items()}
+        return self.results | (self.layers.results if self.layers else {}) | faults
+
+    def _run_as_app(self) -> None:
+        def compute(partition: Segment, values: Values) -> Values:
+            results = self._compute(partition, values)
+            if (answer := self._answers[partition]).is_refusal:
+                self.placement.refused(partition, Reason(answer.verdict, answer.message))
+                raise _Refused
+            return results
+
+        while True:
+            try:
+                self.app = run_whole(self.graph, compute)
+                return
+            except _Refused:
+                self.graph = self.search.graph = self.placement.graph()
+                kept = takewhile(self._has_answer, self.graph.partitions)  # Their inputs stand.
+                self._answers = {each: self._answers[each] for each in kept}
+
+    def _has_answer(self, partition: Segment) -> bool:
+        """Whether it has run already, and had to hand on as many results then."""
+        count = len(self._answers.get(partition, Answer()).outputs)
+        return count == len(self.graph.graph(partition).outputs)
+
+    def _compute(self, segment: Segment, values: Values) -> Values:
+        if segment not in self._answers:
+            self._answers[segment] = self.runner.answer(self.graph, [segment], values)
+        return self._named(segment, self._answers[segment].outputs)
+
+    def _compute_exposed(self, partition: Segment, values: Values) -> Values:
+        """Runs a partition with every result exposed, unless the app's run died or showed all."""
+        exposed, outputs = partition._replace(is_exposed=True), self._answers[partition].outputs
+        reads = (operand.name for operand in self.graph.graph(exposed).input_operands)
+        is_alike = all(np.array_equal(values[name], self.app.values[name]) for name in reads)
+        if not outputs or (is_alike and self.graph.hides_nothing(partition)):
+            return self._named(partition, outputs)
+        return self._compute(exposed, values)
+
+    def _named(self, segment: Segment, outputs: Sequence[Array]) -> Values:
+        names = (operand.name for operand in self.graph.graph(segment).output_operands)
+        return dict(zip(names, outputs, strict=False))
+
+    def _run_own_nodes(self) -> None:
+        """Runs each layer that has no graph as the file's own node.
+
+        A composite that the target doesn't take whole gets no result: an app runs its parts.
+        """
+        graph, runner = self.graph, self.runner
+        for position, node in self.placement.own_nodes.items():
+            layer, where = graph.layers[position], (runner.target, runner.timeout(1), runner.mode)
+            judged = check_own_node(
+                node, graph.names[position], layer.kind, *where, relaxed=graph.relaxed
+            )
+            verdict, message = judged.result.verdict, judged.result.message
+            if verdict in ON_CPU and layer.is_whole_composite:
+                continue
+            if verdict in ON_CPU:
+                judged = judged.changed(
+                    **self.placement.in_an_app(position, Reason(verdict, message))._asdict()
+                )
+            self.results[position] = result = self._record(judged)
+            if verdict.fails:
+                self.search.faults[position] = Fault(alone(position), result, is_repeatable=False)
+
+    def _search_partitions(self, yardstick: Yardstick, layers: LayerJudge) -> None:
+        """Looks for what the layers' results leave unexplained, in each partition in turn."""
+        search = self.search
+        for partition in self.graph.partitions:
+            if trouble := search.is_blameless(partition) and self._trouble(partition, yardstick):
+                if self._answers[partition].outputs:
+                    search.try_segments(map(alone, partition.layers), layers.values)
+                search.try_segments([partition] * bool(partition.layers[1:]), self.app.values)
+                if trouble.verdict.fails and search.is_blameless(partition):
+                    message = f"{trouble.message}. It didn't come again"
+                    self._fail(partition, Verdict.UNSTABLE, message, Symptom.REPEAT)
+            elif not search.faults and self._is_worse_in_app(partition, yardstick):
+                search.try_segments([partition], self.app.values)
+        if (first := layers.first_wrong_in_model()) is None:
+            return
+        partition = self.graph.partition_of(first)
+        start = Segment(tuple(at for at in partition.layers if at <= first))
+        search.try_segments([start, partition], self.app.values)
+        if not search.is_blameless(partition):
+            return
+        is_app_near = not self._grade(partition, self.app, yardstick).nearness
+        if is_app_near and self._grade(partition, self.exposed, yardstick).nearness:
+            self.only_exposed = first
+        else:
+            layers.blame_in_model(first)
+
+    def _grade(self, partition: Segment, run: WholeRun, yardstick: Yardstick) -> Grade:
+        """Grades the worst of the results that a partition hands on."""
+        names = self._named(partition, self._answers[partition].outputs)
+        return worst(
+            yardstick.grade(name, run.results[name]) for name in names if name in run.results
+        )
+
+    def _is_worse_in_app(self, partition: Segment, yardstick: Yardstick) -> bool:
+        """Whether a partition ends far off in a way that it doesn't with its results exposed."""
+        for name, given in self._named(partition, self._answers[partition].outputs).items():
+            seen = self.exposed.results.get(name)
+            is_as_seen = seen is not None and seen.tobytes() == given.tobytes()
+            if yardstick.grade(name, given).nearness and not is_as_seen:
+                return True
+        return False
+
+    def _trouble(self, partition: Segment, yardstick: Yardstick) -> Reason | None:
+        """Says what went amiss with a partition's executions, apart from their first values."""
+        for segment in (partition, partition._replace(is_exposed=True)):
+            answer = self._answers.get(segment, Answer())
+            if not answer.outputs and segment.is_exposed:  # A driver needn't cope with that.
+                continue
+            if answer.message or not answer.outputs:
+                return Reason(answer.verdict, answer.message)
+            first, second = (self._named(segment, it) for it in (answer.outputs, answer.rerun))
+            change = worst(yardstick.grade(name, second[name], first[name]) for name in second)
+            if change.nearness:
+                verdict = Verdict.UNSTABLE if change.nearness is Nearness.FAR else Verdict.PASS
+                return Reason(verdict, f"the same inputs gave two answers for {change.name}")
+        return None
+
+    def _judge_outputs(self, yardstick: Yardstick, layers: LayerJudge) -> None:
+        """Blames the driver for outputs far outside the yardstick, unless its layers explain them.
+
+        They do if each adds no more error than a correct one, and the model only magnifies that.
+        """
+        if self.search.faults or self.whole_failure:
+            return
+        whole = Segment(tuple(sorted(self.graph.sent)))
+        if self.original and (verdict := DEATHS.get(self.original.status)):
+            message = f"the file itself fails to {self.original.stage}: {self.original.message}"
+            symptom = Symptom.FAILED if verdict is Verdict.ERROR else Symptom.DIED
+            self._fail(whole, verdict, message, symptom)
+            return
+        results = (self.outputs, self.app.results)
+        far = worst(it for each in results for it in output_grades(self.graph, yardstick, each))
+        if far.nearness is not Nearness.FAR:
+            return
+        message = f"no layer is beyond its bounds, but the output {far.name} {far}"
+        seen = self.exposed.results.get(far.name)
+        if seen is None or not yardstick.grade(far.name, seen).nearness:
+            self._fail(whole, Verdict.MISMATCH, message, Symptom.WRONG_OUTPUT)
+        elif odd := [at for at, grade in sorted(layers.grades.items()) if grade.nearness]:
+            message += f", and this layer's own result {layers.grades[odd[0]]}"
+            self._fail(alone(odd[0]), Verdict.IMPRECISE, message, Symptom.WRONG_OUTPUT)
+
+    def _fail(self, segment: Segment, verdict: Verdict, message: str, symptom: Symptom) -> None:
+        """Records a failure that no case repeats. It blames a layer only if it names just one."""
+        graph, is_layer = self.graph, len(segment.layers) == 1
+        is_whole = len(segment.layers) == len(graph.sent) and not is_layer
+        name = WHOLE_MODEL if is_whole else f"{graph.name(segment)}, in {WHOLE_MODEL}"
+        operations = {it.name for at in segment.layers for it in graph.graphs[at].operations}
+        details = {
+            "ops": tuple(sorted(operations)) or ("CUSTOM",),
+            "executed": True,
+            "symptom": symptom,
+        }
+        result = self._record(
+            self.runner.result(name, verdict, message).changed(cts_verdict=None, **details)
+        )
+        if is_layer:
+            self.search.faults[segment.last] = Fault(segment, result, is_repeatable=False)
+        else:
+            self.whole_failure = self.whole_failure or result
