@@ -25,7 +25,7 @@ from conformance.investigate.experiments import Experiments, Trial
 from conformance.investigate.investigator import Investigator
 from conformance.ops import OPERATIONS, Op
 from conformance.results import Result
-from conformance.runner import RunOptions, Workers, modes_on, read_cases, sample, spool_files
+from conformance.runner import RunOptions, Workers, modes_on, read_cases, spool_files
 from conformance.strength.score import kernel_faults_of
 from conformance.targets.protocol import Job
 from conformance.targets.simulated import FAULTS, SimulatedTarget
@@ -63,7 +63,7 @@ class Smoke:
         options = RunOptions(selection=Selection(tags=("smoke",)))
         with tempfile.TemporaryDirectory() as spool, Workers(1) as workers:
             refs = spool_files(find_case_files([]), options, workers, Path(spool)).refs
-            cases, sampled = list(read_cases(refs)), sample(refs)
+            cases, sampled = list(read_cases(refs)), {ref.id for ref in refs if ref.is_sampled}
         valid = [case for case in cases if not (case.expect_error or case.nnapi_gap)]
         self.cases = {case.id: case for case in valid}
         target = SimulatedTarget().identity

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from typer.testing import CliRunner
 
+from conformance.cli.app import app
 from conformance.runtimes.nnapi import error_of
 
 NNAPI_ERRORS = {error_of(code).name: error_of(code) for code in range(1, 15)}
@@ -50,6 +52,12 @@ def conformance(*arguments, cwd=None, env=None, explain=False, **options):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return Finished(done.returncode, done.stdout, done.stdout + done.stderr)
+
+
+def command(*arguments):
+    """Runs the command in this process, which is quicker. A ConformanceError is raised."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return Finished(done.exit_code, done.stdout, done.output)
 
 
 def write_cases(path, entries):

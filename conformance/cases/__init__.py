@@ -2,7 +2,8 @@
 
 from conformance.cases.case import Case
 from conformance.cases.errors import CaseError, Mistake
-from conformance.cases.load.loader import CaseFile, find_case_files, load_cases, load_file
+from conformance.cases.ids import CaseFile
+from conformance.cases.load.loader import find_case_files, load_cases, load_file
 from conformance.cases.selection import Selection
 
 __all__ = [

@@ -65,13 +65,13 @@ def inspect(
 ) -> None:
     """Show a case's graph: each tensor's type, shape, bytes and lifetime, and peak memory."""
     from conformance.cases import Selection, load_cases
-    from conformance.cases.load.loader import SUFFIXES
+    from conformance.cases.ids import SUFFIXES
     from conformance.cli.inspect_output import describe_case
 
     if Path(case).suffix.lower() in SUFFIXES or Path(case).is_dir():
         found = load_cases([case, *(paths or ())], selection=Selection(keywords))
     else:
-        found = load_cases(paths or (), selection=Selection(keywords, id_ending=case))
+        found = load_cases(paths or (), selection=Selection(keywords, ids=(case,)))
     if not found:
         raise UsageError(f"no case matches {case}; `conformance list` gives the ids")
     say("\n\n".join("\n".join(describe_case(each)) for each in found))

@@ -98,13 +98,15 @@ def export(
 ) -> None:
     """Write cases as TFLite models, as frozen YAML or as C programs."""
     from conformance.cases import Selection, find_case_files
+    from conformance.cases.selection import paths_and_ids
     from conformance.formats.exporter import Exporter
     from conformance.runner import RunOptions, Workers, spool_files
 
     if format_ is not Format.C and (accelerator or mode):
         raise UsageError("--accelerator and --mode go only with --format c")
-    files = find_case_files(paths or ())
-    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()))
+    given, ids = paths_and_ids(paths or ())
+    files = find_case_files(given)
+    selection = Selection(keywords, tuple(ops or ()), tuple(tags or ()), ids)
     # Any mistake shows before a file is written.
     spool_files(files, RunOptions(seed=seed, selection=selection), Workers(1))
     job = Exporter(files, seed, selection, out, force=force)

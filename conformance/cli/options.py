@@ -18,7 +18,10 @@ class ToleranceName(StrEnum):
 
 Paths = Annotated[
     list[Path] | None,
-    Argument(metavar="PATH", help="Case files and folders. With none, the bundled suites."),
+    Argument(
+        metavar="PATH|ID",
+        help="Case files and folders, or with none the bundled suites. Ids select among them.",
+    ),
 ]
 Keywords = Annotated[
     str,
@@ -127,21 +130,22 @@ def for_run(arguments: dict[str, Any]) -> dict[str, Any]:
 
     An argument counts if it was given, and is named as a field of RunOptions or is a selection.
     """
-    from conformance.cases import Selection
+    from conformance.cases.selection import Selection, paths_and_ids
     from conformance.runner import RunOptions, modes_named
 
     given = {name: value for name, value in arguments.items() if value is not None}
     keywords, ops, tags = given.get("keywords", ""), given.get("ops", ()), given.get("tags", ())
-    if keywords or ops or tags:
-        given["selection"] = Selection(keywords, tuple(ops), tuple(tags))
+    paths, ids = paths_and_ids(given.pop("paths", ()))
+    if paths:
+        given["paths"] = paths
+    if keywords or ops or tags or ids:
+        given["selection"] = Selection(keywords, tuple(ops), tuple(tags), ids)
     if "jobs" in arguments:
         given["jobs"] = process_count(arguments["jobs"])
     for name in given.keys() & {"tolerance", "baseline", "only_failed"}:
         given[name] = str(given[name])
     if not given.get("reduce", True):
         given["explain"] = False
-    if "paths" in given:
-        given["paths"] = list(map(str, given["paths"]))
     if "modes" in given:
         given["modes"] = modes_named(given["modes"])
     return {field.name: given[field.name] for field in fields(RunOptions) if field.name in given}

@@ -1,13 +1,17 @@
 """Defines `report`, `diff` and `baseline`, the commands that read stored runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from conformance.cli import options
-from conformance.cli.terminal import complain, say
+from conformance.cli.terminal import complain, say, warn
 from conformance.errors import IncompleteError, UsageError
+from conformance.phrases import counted
+
+if TYPE_CHECKING:
+    from conformance.results import Run
 
 UNMERGED = (
     "These shards are of different runs. Shards merge only where their cases have the same "
@@ -112,20 +116,48 @@ def baseline(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new file.", show_default="standard output")
     ] = None,
+    update: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Drop what is fixed from this baseline, and add what is new."),
+    ] = None,
+    accelerated: Annotated[
+        bool, Option("--accelerated", help="Also demand that accelerated cases stay so.")
+    ] = False,
 ) -> None:
-    """Write a baseline that expects each failure of a run."""
+    """Write a baseline that expects each failure of a run, or bring one up to date."""
     from conformance.report.baseline import baseline_text
     from conformance.results import open_run
     from conformance.results.writer import write_atomically
 
+    if out and update:
+        raise UsageError("give --out for a new baseline, or --update for an old one, not both")
     run = open_run(folder)
     for gap in run.conclusion.gaps:
         complain(f"The baseline may lack failures, as the run showed too little: {gap}")
-    text = baseline_text(run)
+    if update:
+        _update_baseline(update, run, accelerated=accelerated)
+        return
+    text = baseline_text(run, demands_acceleration=accelerated)
     if out is None:
         say(text.rstrip("\n"))
         return
     if out.exists() or not out.parent.is_dir():
-        raise UsageError(f"--out {out}: name a new file, in a folder that exists")
+        advice = "name a new file in a folder that exists, or use --update to change this one"
+        raise UsageError(f"--out {out}: {advice}")
     write_atomically(out, [text.encode()])
     say(f"Wrote {out}. Use it with `conformance run --baseline {out}`.")
+
+
+def _update_baseline(path: Path, run: "Run", *, accelerated: bool) -> None:
+    from conformance.report.baseline import updated
+    from conformance.results.baseline import read_lines
+    from conformance.results.writer import write_atomically
+
+    update = updated(read_lines(path), str(path), run, demands_acceleration=accelerated)
+    mode = path.stat().st_mode
+    write_atomically(path.resolve(), [update.text.encode()])  # A link stays one.
+    path.chmod(mode)
+    dropped, added = counted(len(update.dropped), "line"), len(update.added)
+    say(f"Updated {path}: dropped {dropped}, and added {added:,}.")
+    for line in update.idle:
+        warn(f"Kept, although this run didn't need it: {line}")

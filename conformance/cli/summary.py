@@ -11,6 +11,7 @@ from itertools import islice
 
 from typer import Exit
 
+from conformance.cases.gtest import gtest_lines
 from conformance.cli import INTERRUPTED
 from conformance.cli.terminal import complain, progress_bar, say, warn
 from conformance.diagnosis import Finding, findings_of
@@ -119,6 +120,8 @@ def print_findings(run: Run, *, only_explained: bool = False) -> None:
         say(f"{where}{finding.title}{pattern}", "red")
         say(f"  {finding.verdict} {finding.case}{mode}")
         say(f"    {finding.message}")
+        for line in gtest_lines(finding.gtest_filters):
+            say(f"    {line}")
         print_repro(finding, run)
     if len(found) > MOST_FINDINGS:
         say(f"... and {counted(len(found) - MOST_FINDINGS, 'more finding')}, in the report.")

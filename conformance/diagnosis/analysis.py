@@ -205,6 +205,7 @@ def _finding(
         mode=smallest.mode,
         message=smallest.message,
         evidence=smallest.evidence,
+        gtest_filters=smallest.gtest_filters,
         pattern=shared_pattern(failed),
         known=all(each.result.known for each in failed),
         expect_error=smallest.expect_error,

@@ -44,6 +44,8 @@ class Finding:
     """Whether it is about invalid models, and not about wrong answers."""
     evidence: str = ""
     """The smallest case's folder, below the run's."""
+    gtest_filters: dict[str, str] = field(default_factory=dict)
+    """What selects that case's test in "CTS" and in "VTS", if it is one of AOSP's."""
     confirmed: bool = False
     """Whether experiments on the target bore the condition out."""
     rate: float | None = None

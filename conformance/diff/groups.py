@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from conformance.cases.ids import file_part
 from conformance.choices import Mode
 from conformance.diagnosis import Finding, diagnose, findings_of
 from conformance.diagnosis.explanation import read_explanations
@@ -151,7 +152,7 @@ def _by_verdicts(_: Pairing, target: str, changes: Sequence[Change]) -> Iterator
 
 
 def _by_file(_: Pairing, target: str, changes: Sequence[Change]) -> Iterator[ChangeGroup]:
-    for file, alike in _by(changes, lambda c: c.id.partition("[")[0].rpartition("/")[0]).items():
+    for file, alike in _by(changes, lambda each: file_part(each.id)).items():
         yield ChangeGroup(alike[0].kind, target, file or "cases of no file", _sorted(alike))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from conformance.cases import Case
+from conformance.cases.gtest import gtest_filters
 from conformance.choices import Mode
 from conformance.errors import NO_MEMORY
 from conformance.evaluate import follow_ups, verdict
@@ -16,7 +17,8 @@ from conformance.judge import Verdict
 from conformance.judge.bounds import Comparison
 from conformance.limits import LimitError
 from conformance.results import ResultWithEvidence, Symptom
-from conformance.targets.protocol import Identity, Job, Outcome, Status, Target
+from conformance.runtimes.nnapi import NNAPI
+from conformance.targets.protocol import Identity, Job, Kind, Outcome, Status, Target
 
 T = TypeVar("T")
 Work: TypeAlias = Sequence[tuple[PreparedCase, Mode]]
@@ -46,6 +48,10 @@ class Execution(NamedTuple):
             judged = verdict.not_run(self.prepared.case, self.target, str(error))
         if self.follow_up:
             judged = follow_ups.settle(judged, self.follow_up.judge())
+        if judged.result.verdict.fails and self.target.runtime is NNAPI:
+            service = self.target.accelerator * (self.target.kind is Kind.ACCELERATOR)
+            filters = gtest_filters(self.prepared.case, self.mode, service)
+            judged = judged.changed(gtest_filters=filters)
         return judged.changed(mode=self.mode.value)
 
     def _judge(self, outcome: Outcome) -> ResultWithEvidence:

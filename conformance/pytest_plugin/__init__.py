@@ -11,6 +11,8 @@ _OPTIONS = {
     "accelerator": ("NAME", "append", "Only this accelerator. Repeatable."),
     "mode": ("MODE", "append", "As conformance run's --mode. Repeatable."),
     "baseline": ("FILE", "store", "Known failures and skips."),
+    "out": ("DIR", "store", "Also keep a run folder here, for report, diff and reduce."),
+    "label": ("TEXT", "store", "Names what was tested, such as a driver's build."),
     "seed": ("N", "store", "Changes all random data."),
     "timeout": ("SECONDS", "store", "For each case, compiling included."),
     "tolerance": ("bounds|cts", "store", "Overrides each case's own tolerance."),

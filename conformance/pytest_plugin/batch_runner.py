@@ -12,9 +12,10 @@ from conformance.cases import Case
 from conformance.choices import Mode
 from conformance.errors import DeviceError
 from conformance.evaluate import REFERENCE, evaluate_on_reference, prepare, run_batch
-from conformance.results import Result
+from conformance.results import ResultWithEvidence
 from conformance.results.baseline import load_baseline
-from conformance.runner import CaseRef, RunOptions, Task, modes_on, sample, task_batches
+from conformance.runner import CaseRef, RunOptions, Task, modes_on, new_header, task_batches
+from conformance.runner.sample import is_sampled
 from conformance.targets.open import device_names, open_targets
 from conformance.targets.protocol import Identity, Target
 
@@ -71,23 +72,19 @@ class BatchRunner:
     def __init__(self, options: RunOptions, worker: Mapping[str, Any]) -> None:
         self.options = options
         self.targets: dict[str, Identity] = {}
-        self.baseline = load_baseline(options.baseline)
+        self.baseline = load_baseline(options.baseline, has_sample=not options.modes)
+        self._header = new_header([], options)
         self._number = int("".join(filter(str.isdigit, worker.get("workerid", ""))) or 0)
         self._workers = worker.get("workercount", 1)
         self.cleanup = ExitStack()
-        self._sampled: set[str] | None = None
-        self._ready: dict[Case, list[Result]] = defaultdict(list)
+        self._ready: dict[Case, list[ResultWithEvidence]] = defaultdict(list)
 
-    def results(
-        self, case: Case, upcoming: Iterable[Case], selected: Iterable[Case]
-    ) -> list[Result]:
+    def results(self, case: Case, upcoming: Iterable[Case]) -> list[ResultWithEvidence]:
         """Returns a case's results. If it hasn't run yet, it runs in a batch with `upcoming`."""
         if not self.options.devices:
             if self._modes_to_run(case, REFERENCE):
-                self._keep(case, evaluate_on_reference(case, self.options.settings).result)
+                self._keep(case, evaluate_on_reference(case, self.options.settings))
         elif case not in self._ready:
-            if self._sampled is None:
-                self._sampled = sample(list(map(CaseRef.of, selected)))
             self._run(itertools.chain([case], (c for c in upcoming if c not in self._ready)))
         return self._ready.pop(case)
 
@@ -109,20 +106,22 @@ class BatchRunner:
             work = [(prepared[case], mode) for case, mode in due]
             executions = run_batch(work, target, self.options.settings)
             for (case, _), execution in zip(due, executions, strict=True):
-                self._keep(case, execution.judge().result)
+                self._keep(case, execution.judge())
 
     def _modes(self, case: Case, target: Identity) -> tuple[Mode, ...]:
-        return modes_on(target, self.options.modes, is_sampled=case.id in (self._sampled or ()))
+        return modes_on(target, self.options.modes, is_sampled=is_sampled(case))
 
     def _modes_to_run(self, case: Case, target: Identity) -> list[Mode]:
         """Returns the modes that the baseline doesn't skip, and keeps a result for each other."""
         self.targets[target.name], due = target, []
         for mode in self._modes(case, target):
             if rule := self.baseline.skip(case.id, target, mode):
-                self._ready[case].append(CaseRef.of(case).skipped(target, mode, rule))
+                self._keep(case, ResultWithEvidence(CaseRef.of(case).skipped(target, mode, rule)))
             else:
                 due.append(mode)
         return due
 
-    def _keep(self, case: Case, result: Result) -> None:
-        self._ready[case].append(self.baseline.marked(result, self.targets[result.target]))
+    def _keep(self, case: Case, judged: ResultWithEvidence) -> None:
+        result = judged.result
+        marked = self.baseline.marked(result, self.targets[result.target], self._header)
+        self._ready[case].append(judged._replace(result=marked))

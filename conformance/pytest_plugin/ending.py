@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
 
+from conformance.cases import CaseFile
 from conformance.results import Result
 from conformance.results.baseline import Baseline
 from conformance.results.conclusion import Conclusion, Tally, conclude
@@ -16,14 +18,17 @@ from conformance.runner import RunOptions, new_header
 from conformance.targets.protocol import Identity
 
 _ATTRIBUTE = "conformance_results"
-_RESULTS = TypeAdapter(list[tuple[Identity, Result]])
+_RESULTS = TypeAdapter(list[tuple[Identity, Result, Path]])
 
 
 def attach(
-    report: pytest.TestReport, results: Sequence[Result], targets: Mapping[str, Identity]
+    report: pytest.TestReport,
+    results: Sequence[Result],
+    targets: Mapping[str, Identity],
+    file: Path,
 ) -> None:
     """Puts an item's results on its report, as JSON, which pytest-xdist passes on from a worker."""
-    brief = [(targets[each.target], replace(each, features={}, log="")) for each in results]
+    brief = [(targets[each.target], replace(each, features={}, log=""), file) for each in results]
     setattr(report, _ATTRIBUTE, _RESULTS.dump_json(brief).decode())
 
 
@@ -42,10 +47,11 @@ class SessionEnding:
         self._conclusion: Conclusion | None = None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        for target, result in _RESULTS.validate_json(getattr(report, _ATTRIBUTE, "[]")):
+        for target, result, file in _RESULTS.validate_json(getattr(report, _ATTRIBUTE, "[]")):
             self._targets.add(target)
             self._tallies[self._first.setdefault(target.accelerator, target).name].add(result)
             self._ids.add(result.id)
+            self._baseline.locate([CaseFile.of(result.id, str(file))])
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:

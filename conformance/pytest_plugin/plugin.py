@@ -1,6 +1,7 @@
 """Collects case files as pytest items, one for each case, and turns results into outcomes."""
 
 import os
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,16 @@ from pydantic import TypeAdapter, ValidationError
 
 from conformance import resources
 from conformance.cases import Case, CaseFile, Mistake, Selection, load_file
-from conformance.cases.load.loader import SUFFIXES, duplicate_ids, is_run_folder
+from conformance.cases.gtest import gtest_lines
+from conformance.cases.ids import SUFFIXES
+from conformance.cases.load.loader import duplicate_ids, is_run_folder
+from conformance.choices import Mode
 from conformance.errors import ConformanceError
 from conformance.judge import Verdict
 from conformance.pytest_plugin.batch_runner import BatchRunner
 from conformance.pytest_plugin.ending import SessionEnding, attach
-from conformance.results import Result
+from conformance.pytest_plugin.run_folder import RunFolder, attach_evidence
+from conformance.results import Result, ResultWithEvidence
 from conformance.runner import RunOptions, modes_named
 
 RUNNER = pytest.StashKey[BatchRunner]()
@@ -26,14 +31,22 @@ class ConformancePlugin:
 
     def __init__(self, config: pytest.Config) -> None:
         worker = getattr(config, "workerinput", {})
+        self._out = config.getoption("conformance_out")
         try:
             runner = config.stash[RUNNER] = BatchRunner(_run_options(config), worker)
+            if self._out and not worker:
+                folder = config.invocation_params.dir / self._out
+                config.pluginmanager.register(RunFolder(folder, runner.options))
         except ConformanceError as error:
             raise pytest.UsageError(str(error)) from None
         config.add_cleanup(runner.cleanup.close)
         if not worker:
             config.pluginmanager.register(SessionEnding(runner.options, runner.baseline))
         self._patterns = config.getini("conformance_files")
+        given = [config.invocation_params.dir / each.partition("::")[0] for each in config.args]
+        folders = (Path(os.path.normpath(each if each.is_dir() else each.parent)) for each in given)
+        self._roots = [each for each in folders if each != resources.SUITES]
+        self._root = Path(os.path.commonpath(self._roots or [config.invocation_params.dir]))
         if config.getoption("--conformance-bundled"):
             is_typed = config.args_source is config.ArgsSource.ARGS
             config.args = [*(config.args if is_typed else ()), str(resources.SUITES)]
@@ -44,7 +57,12 @@ class ConformancePlugin:
             or file_path.is_relative_to(resources.SUITES)
             or any(map(file_path.match, self._patterns or ["[!.]*"]))
         )
-        return CaseModule.from_parent(parent, path=file_path) if is_wanted else None
+        if not is_wanted:
+            return None
+        roots = resources.SUITES, self._root, file_path.anchor
+        below = next(file_path.relative_to(r) for r in roots if file_path.is_relative_to(r))
+        prefix = below.with_suffix("").as_posix()
+        return CaseModule.from_parent(parent, path=file_path, prefix=prefix)
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """Leaves out run folders, whose saved failures are collected only if they are named."""
@@ -55,12 +73,15 @@ class ConformancePlugin:
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> None:
         """Tells the baseline which ids are whole: those that `conformance run` would give."""
-        ids = [case.id for case in _cases(items)]
-        given = [config.invocation_params.dir / each.partition("::")[0] for each in config.args]
-        roots = [os.path.normpath(path if path.is_dir() else path.parent) for path in given]
-        if folders := [item.path.parent for item in items if isinstance(item, CaseItem)]:
-            for root in sorted((*roots, os.path.commonpath(folders)), key=len):  # The first wins.
-                config.stash[RUNNER].baseline.anchor(ids, root=f"{Path(root).as_posix()}/")
+        baseline, ids = config.stash[RUNNER].baseline, [case.id for case in _cases(items)]
+        files = {CaseFile.of(case.id, case.location.file) for case in _cases(items)}
+        baseline.locate(files)
+        baseline.anchor(ids)
+        folders = [file.path.parent for file in files]
+        roots = [*self._roots, Path(os.path.commonpath(folders))] if folders else []
+        for root in sorted(roots, key=lambda each: len(each.parts)):  # The first wins.
+            if self._root in root.parents:
+                baseline.anchor(ids, root=f"{root.relative_to(self._root).as_posix()}/")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -68,13 +89,17 @@ class ConformancePlugin:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if isinstance(item, CaseItem) and report.when == "call":
-            attach(report, item.results, item.config.stash[RUNNER].targets)
+            targets, judged, item.judged = item.config.stash[RUNNER].targets, item.judged, []
+            attach(report, [each.result for each in judged], targets, item.path)
+            if self._out:
+                attach_evidence(report, judged, targets)
         return report
 
 
 def _run_options(config: pytest.Config) -> RunOptions:
     names = "baseline", "seed", "timeout", "tolerance", "transport", "nnapi_library", "litert"
     given = {name: config.getoption(f"conformance_{name}") for name in names} | {
+        "label": config.getoption("conformance_label"),
         "devices": config.getoption("conformance_device"),
         "accelerators": config.getoption("conformance_accelerator"),
         "delegates": config.getoption("conformance_delegate"),
@@ -90,9 +115,14 @@ def _run_options(config: pytest.Config) -> RunOptions:
 
 
 class CaseModule(pytest.File):
+    """A CaseModule is a case file. Its cases have the ids that `conformance run` would give."""
+
+    def __init__(self, *, prefix: str, **keys: Any) -> None:
+        super().__init__(**keys)
+        self._prefix = prefix
+
     def collect(self) -> Iterator["CaseItem"]:
-        # Ids hold the whole path, so that a baseline's patterns match from whichever folder.
-        file = CaseFile(self.path, self.path.with_suffix("").as_posix())
+        file = CaseFile(self.path, self._prefix)
         items = list(load_file(file, self.config.stash[RUNNER].options.seed, Selection()))
         cases = [item for item in items if isinstance(item, Case)]
         mistakes = [item for item in items if isinstance(item, Mistake)]
@@ -109,7 +139,7 @@ class CaseItem(pytest.Item):
     def __init__(self, *, case: Case, **keys: Any) -> None:
         super().__init__(**keys)
         self.case = case
-        self.results: list[Result] = []
+        self.judged: list[ResultWithEvidence] = []
         self.extra_keyword_matches.update(case.tags, case.model.operation_names)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -118,28 +148,27 @@ class CaseItem(pytest.Item):
     def runtest(self) -> None:
         runner = self.config.stash[RUNNER]
         try:
-            results = runner.results(
-                self.case, _cases(self._upcoming()), _cases(self.session.items)
-            )
+            self.judged = runner.results(self.case, _cases(self._upcoming()))
         except ConformanceError as error:
             self.session.shouldfail = str(error)
             raise pytest.fail.Exception(str(error), pytrace=False) from None
+        results = [each.result for each in self.judged]
         self.user_properties += [
             ("target", name) for name in dict.fromkeys(r.target for r in results)
         ]
-        self.results = results
         self._conclude(results)
 
     def _conclude(self, results: list[Result]) -> None:
         failed = [each for each in results if each.verdict.fails]
-        lost = [each for each in results if each.verdict is Verdict.NOT_RUN]
+        lost = [each for each in results if each.verdict is Verdict.NOT_RUN or each.demanded]
         if bad := [each for each in failed if not each.known] + lost:
-            lines = [*map(_line, bad), self.case.description, bad[0].log]
+            gtests = gtest_lines(bad[0].gtest_filters)
+            lines = [*_lines(bad), self.case.description, *gtests, bad[0].log]
             pytest.fail("\n".join(filter(None, lines)), pytrace=False)
         if failed:
             pytest.xfail(failed[0].known)
         if all(each.verdict is not Verdict.PASS for each in results):
-            pytest.skip(_line(results[0]))
+            pytest.skip(next(_lines(results[:1])))
         if expected_failure := next((each.known for each in results if each.known), ""):
             self.add_marker(pytest.mark.xfail(reason=expected_failure, strict=False))
 
@@ -160,5 +189,13 @@ def _cases(items: Iterable[pytest.Item]) -> Iterator[Case]:
     return (item.case for item in items if isinstance(item, CaseItem))
 
 
-def _line(result: Result) -> str:
-    return f"{result.verdict} on {result.target} in {result.mode} mode: {result.message}"
+def _lines(results: Iterable[Result]) -> Iterator[str]:
+    """Yields one line for each verdict on each target, however many modes gave it."""
+    alike = defaultdict(list)
+    for result in results:
+        alike[result.target, result.verdict].append(result)
+    for first, *others in alike.values():
+        modes = [each.mode for each in (first, *others)]
+        where = "" if Mode.SYNC in modes else f" in {', '.join(modes)} mode"
+        against = f", against `{first.demanded}`" * bool(first.demanded)
+        yield f"{first.verdict} on {first.target}{where}{against}: {first.message}"

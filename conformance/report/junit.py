@@ -1,4 +1,4 @@
-"""Writes runs as JUnit XML, with a suite for each target and a test for each case and mode."""
+"""Writes runs as JUnit XML, with a suite for each target and a class for each case file."""
 
 import re
 from collections import Counter
@@ -7,9 +7,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 from xml.sax.saxutils import quoteattr
 
+from conformance.cases.gtest import gtest_lines
+from conformance.cases.ids import file_part
 from conformance.errors import IncompleteError
 from conformance.judge import Verdict
 from conformance.results import Result, Run
+from conformance.targets.protocol import Identity
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -38,13 +41,33 @@ def _write(lines: Iterable[str], path: Path) -> None:
 
 
 def _suites(run: Run) -> Iterator[str]:
-    for name in run.tallies:
+    for target in run.header.targets:
+        name = target.name
         yield _start_tag(name, Counter(_outcome_tag(r) for r in run.results() if r.target == name))
+        yield _properties(run, target)
         yield from (_test(result) for result in run.results() if result.target == name)
         yield "</testsuite>"
     ending, _, gaps = run.conclusion
     if gaps:  # Without this test, a run that showed nothing would look green.
         yield from _error_suite("the run is complete", f"{ending.headline}. {' '.join(gaps)}")
+
+
+def _properties(run: Run, target: Identity) -> str:
+    facts = {
+        "target": target.name,
+        "label": run.header.options.get("label"),
+        "build": target.fingerprint,
+        "model": target.model,
+        "android": target.android_version,
+        "driver": f"{target.accelerator} {target.accelerator_version}".strip(),
+        "libraries": ", ".join(target.libraries),
+        "seed": str(run.header.seed),
+    }
+    properties = Element("properties")
+    for name, value in facts.items():
+        if value:
+            SubElement(properties, "property", name=name, value=str(value))
+    return tostring(properties, "unicode")
 
 
 def _error_suite(name: str, message: str) -> list[str]:
@@ -60,18 +83,29 @@ def _start_tag(name: str, tags: Counter[str]) -> str:
 
 
 def _outcome_tag(result: Result) -> str:
+    if result.demanded:
+        return "failure"
     if result.verdict.fails:
         return "skipped" if result.known else "failure"
     return {Verdict.PASS: "", Verdict.NOT_RUN: "error"}.get(result.verdict, "skipped")
 
 
+def _class_of(result: Result) -> str:
+    """Names the case's file. CI servers read the dots as folders."""
+    return file_part(result.id).replace(".", "_").replace("/", ".") or "cases"
+
+
 def _test(result: Result) -> str:
     name = result.id if result.mode == "sync" else f"{result.id} ({result.mode})"
-    test = Element("testcase", classname=result.target, name=name)
+    test = Element("testcase", classname=_class_of(result), name=name)
     if times := result.times:
         test.set("time", f"{((times.compile or 0) + (times.execute or 0)) / 1000:.6f}")
     if tag := _outcome_tag(result):
         message = f"{'known ' if result.known else ''}{result.verdict}: {result.message}"
+        if result.demanded:
+            message = f"not accelerated, against `{result.demanded}`: {result.message}"
         detail = SubElement(test, tag, message=message, type=result.verdict.value)
-        detail.text = "\n\n".join(filter(None, (result.description, result.evidence, result.log)))
+        gtests = "\n".join(gtest_lines(result.gtest_filters))
+        parts = result.description, gtests, result.evidence, result.log
+        detail.text = "\n\n".join(filter(None, parts))
     return tostring(test, "unicode")

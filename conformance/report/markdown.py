@@ -94,6 +94,8 @@ def _details(finding: Finding) -> Iterator[str]:
     yield f"Smallest case: {code_span(finding.case)}, in mode {code_span(finding.mode)}"
     if finding.message:
         yield f"What happened: {code_span(finding.message)}"
+    for suite, test in finding.gtest_filters.items():
+        yield f"In {suite}: {code_span(f'--gtest_filter={test}')}"
     if explanation := finding.explanation:
         yield from _experiments(explanation)
     if finding.evidence:

@@ -25,6 +25,7 @@ class Ending(Enum):
     PRECISION = "The precision is too low for the model", 1
     DOES_NOT_CONFORM = "Does not conform", 1
     CASES_FAIL = "Cases fail on the reference", 1
+    LOST_ACCELERATION = "Cases are no longer accelerated", 1
     KNOWN_FAILURES = "Only known failures", 0
     CONFORMS = "Conforms", 0
     RIGHT = "The model is right", 0
@@ -51,6 +52,8 @@ class Tally:
     """The failures that a baseline expects."""
     now_passing: int = 0
     """The passes where a baseline expects a failure."""
+    not_accelerated: int = 0
+    """The results that miss a baseline's demand to be accelerated."""
 
     def add(self, result: Result) -> None:
         self.verdicts[result.verdict] += 1
@@ -59,6 +62,7 @@ class Tally:
         self.refused_by_runtime += result.refused_at is Stage.BUILD
         self.known += bool(result.known) and result.verdict.fails
         self.now_passing += bool(result.known) and not result.verdict.fails
+        self.not_accelerated += bool(result.demanded)
 
     @property
     def failed(self) -> int:
@@ -137,6 +141,8 @@ def _ending_of(target: Identity, tally: Tally, header: Header) -> Ending:
     is_reference = target.kind is Kind.REFERENCE
     if tally.failed > tally.known:
         return Ending.CASES_FAIL if is_reference else Ending.DOES_NOT_CONFORM
+    if tally.not_accelerated:
+        return Ending.LOST_ACCELERATION
     if _missing_from_run(header) or any(_missing_from_target(target.name, tally, header)):
         return Ending.INCOMPLETE
     if header.options.get("shard") and not header.cases:

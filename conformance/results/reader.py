@@ -1,6 +1,7 @@
 """Reads a run folder back, with its results and the conclusion that they lead to."""
 
 from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -32,6 +33,7 @@ from conformance.results.records import (
     Header,
     Result,
 )
+from conformance.runtimes.nnapi import NNAPI
 from conformance.targets.protocol import Kind
 
 NOTICES = {
@@ -48,7 +50,9 @@ TRY_LITERT = "To test its GPU and NPU, give your app's LiteRT libraries to --lit
 NO_ACCELERATOR = (
     "this phone has no NNAPI accelerator: {name} is Android's own CPU code. " + TRY_LITERT
 )
+NO_SAMPLE = "No case here is in the sample for the other modes; `--mode all` tries those too."
 MOST_UNMATCHED = 20
+MOST_OPS = 5
 
 
 def open_run(folder: Path | str) -> "Run":
@@ -196,6 +200,15 @@ class Run:
         return None
 
     @property
+    def _lacks_a_sample(self) -> bool:
+        """Whether a `run` that names no mode has tried only `sync` on a driver that has more."""
+        header, options = self.header, self.header.options
+        if not header.digest or options.get("modes") or options.get("only_failed") or self.shard:
+            return False
+        drivers = (t for t in header.targets if t.kind is not Kind.REFERENCE and t.runtime is NNAPI)
+        return any(header.planned(each.name) == header.cases for each in drivers)
+
+    @property
     def notices(self) -> list[str]:
         """The sentences that qualify the verdicts, such as that a target is only simulated."""
         notices = []
@@ -205,13 +218,27 @@ class Run:
                 notices.append(text.format(name=target.name))
             elif target.device.lower() == LOCAL:
                 notices.append(ON_THIS_COMPUTER.format(name=target.name))
+        if self._lacks_a_sample:
+            notices.append(NO_SAMPLE)
         if self.shard:
             notices.append(
                 "This is shard {} of {}; `conformance report` joins them.".format(*self.shard)
             )
+        for name, tally in self.tallies.items():
+            if tally.not_accelerated:
+                missed = [each for each in self.results() if each.target == name and each.demanded]
+                notices.append(_demand_notice(missed))
         if unmatched := self.header.unmatched_baseline:
             notices.append(unmatched_notice(unmatched))
         return notices
+
+
+def _demand_notice(missed: Sequence[Result]) -> str:
+    first, cases = missed[0], counted(len({each.id for each in missed}), "case")
+    ops = Counter(" with ".join(each.ops) for each in missed)
+    listed = ", ".join(op for op, _ in ops.most_common(MOST_OPS)) + ", ..." * (len(ops) > MOST_OPS)
+    what = f"{first.target} doesn't accelerate {cases} that the baseline demands, of {listed}"
+    return f"{what}. One is {first.id}, against `{first.demanded}`."
 
 
 def unmatched_notice(lines: Sequence[str]) -> str:

@@ -110,6 +110,8 @@ class Result:
     """The folder, below the run's, that holds a failure's case and tensors. It may be packed."""
     known: str = ""
     """The baseline's line that expects this to fail. Such a failure doesn't fail the run."""
+    demanded: str = ""
+    """The baseline's line that wants this accelerated, if it wasn't. That fails the run."""
     times: Times | None = None
     features: dict[str, Feature] = field(default_factory=dict)
     """The case's parameters, types and shapes, in terms of which findings are stated."""
@@ -122,3 +124,5 @@ class Result:
     turn: Turn = Turn.FIRST
     """The execution whose outputs `differences` and the evidence's `actual` describe."""
     stray_writes: tuple[StrayWrite, ...] = ()
+    gtest_filters: dict[str, str] = field(default_factory=dict)
+    """For a failure of one of AOSP's cases, what selects its test in "CTS" and in "VTS"."""

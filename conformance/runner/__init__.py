@@ -1,7 +1,7 @@
 """Runs many cases: plans them, spreads them over processes and phones, and records the results."""
 
 from conformance.runner.options import WITHOUT_LIBRARIES, RunOptions, modes_named
-from conformance.runner.plan import Task, modes_on, sample, task_batches
+from conformance.runner.plan import Task, modes_on, task_batches
 from conformance.runner.recorder import Interrupted, Progress, Recorder, new_header, record_run
 from conformance.runner.run import run_cases
 from conformance.runner.spool import CaseRef, read_cases, spool_cases, spool_files
@@ -22,7 +22,6 @@ __all__ = [
     "read_cases",
     "record_run",
     "run_cases",
-    "sample",
     "spool_cases",
     "spool_files",
     "task_batches",

@@ -10,7 +10,6 @@ from conformance.cases import Case, Selection
 from conformance.choices import Mode
 from conformance.errors import IncompleteError, UsageError
 from conformance.evaluate import batched
-from conformance.ops import OPERATIONS
 from conformance.phrases import counted
 from conformance.results import Header, Result, Run, open_run
 from conformance.results.baseline import Baseline
@@ -21,9 +20,6 @@ from conformance.targets.protocol import Identity, Kind
 
 BATCH_JOBS = 200
 BATCH_BYTES = 16 * 2**20
-SMALLEST_SAMPLE = 32
-CASES_PER_SAMPLED = 40
-"""With one case in so many sampled, the other eight modes add a fifth to a long run."""
 
 Keys: TypeAlias = Collection[tuple[str, str, str]]
 """Keys name the results that a run already has, by target, id and mode."""
@@ -39,7 +35,7 @@ class Task(NamedTuple):
 class RunPlan:
     """A RunPlan says what a run has to do, and what of that is still due.
 
-    The sample and the order are settled before sharding, so shards add up to one whole run.
+    The order is settled before sharding, so shards add up to one whole run.
     """
 
     def __init__(
@@ -52,7 +48,6 @@ class RunPlan:
             refs = self._failed_in(open_run(options.only_failed), refs, options.selection)
         ids = "\n".join(sorted(ref.id for ref in refs))
         self._ids_digest = hashlib.sha256(ids.encode()).hexdigest()
-        self._sampled = sample(refs) if options.devices and not options.modes else set()
         index, count = options.shard or (1, 1)
         self._refs = (_interleaved(refs) if options.devices else refs)[index - 1 :: count]
 
@@ -83,7 +78,7 @@ class RunPlan:
 
     def _due(self, ref: CaseRef, target: Identity, done: Keys = ()) -> tuple[Mode, ...]:
         named = self._named or self._failed.get(ref.id, ())
-        modes = modes_on(target, named, is_sampled=ref.id in self._sampled)
+        modes = modes_on(target, named, is_sampled=ref.is_sampled)
         return tuple(mode for mode in modes if (target.name, ref.id, mode) not in done)
 
     def _failed_in(self, earlier: Run, refs: Sequence[CaseRef], wanted: Selection) -> list[CaseRef]:
@@ -124,18 +119,6 @@ def _is_selected(failure: Result, run: Run, wanted: Selection) -> bool:
         return False
     had_these_tags = wanted.tags == RunOptions.of(run).selection.tags
     return had_these_tags or wanted.takes_tags(run.saved_case(failure).tags)
-
-
-def sample(refs: Sequence[CaseRef]) -> set[str]:
-    """Returns the ids of the cases that run in every mode: valid ones of each operation and type.
-
-    The oldest operations go first. Every driver has those, so it takes some of even a small sample.
-    """
-    refs = [ref for ref in refs if not ref.nnapi_gap]  # Only NNAPI has modes.
-    valid = [ref for ref in _interleaved(refs) if not ref.expect_error]
-    valid.sort(key=lambda ref: (len(ref.ops), [OPERATIONS[name].code or 0 for name in ref.ops]))
-    varied = _round_robin(valid, lambda ref: (ref.ops if len(ref.ops) == 1 else (), ref.type))
-    return {ref.id for ref in varied[: max(SMALLEST_SAMPLE, len(refs) // CASES_PER_SAMPLED)]}
 
 
 def modes_on(target: Identity, named: Sequence[Mode], *, is_sampled: bool) -> tuple[Mode, ...]:

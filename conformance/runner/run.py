@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from conformance.cases import Case, Selection, find_case_files
+from conformance.cases import Case, CaseFile, Selection, find_case_files
 from conformance.errors import IncompleteError
 from conformance.evaluate.verdict import REFERENCE
 from conformance.results import ResultWithEvidence, Run, require_free
@@ -38,7 +38,7 @@ def run_cases(
         options = resume.options_for(out, options)
     else:
         require_free(out)
-    baseline = load_baseline(options.baseline)
+    baseline = load_baseline(options.baseline, has_sample=not options.modes)
     cases = cases or saved_failures(options)
     with _disk_full_errors(), ExitStack() as stack:
         spool = stack.enter_context(temporary_folder("cases"))
@@ -48,7 +48,8 @@ def run_cases(
             spool_cases(cases, spool) if cases else spool_files(files, options, workers, spool)
         )
         ids, is_selective = [ref.id for ref in refs], options.selection != Selection()
-        baseline.anchor(ids, files=[file.prefix for file in files if is_selective])
+        baseline.anchor(ids, files=files if is_selective else ())
+        baseline.locate(files or {CaseFile.of(ref.id, ref.location.file) for ref in refs})
 
         left_out: dict[str, str] = {}
         targets = stack.enter_context(options.open_targets(left_out))
@@ -77,7 +78,7 @@ def run_cases(
             guards = [recorder.guard(target, options) for target in targets]
             with closing(dispatch(plan.tasks(done), guards, options, workers, spool)) as judged:
                 for result, evidence in judged:
-                    marked = baseline.marked(result, by_name[result.target])
+                    marked = baseline.marked(result, by_name[result.target], header)
                     recorder.add(ResultWithEvidence(marked, evidence))
             recorder.explain(targets, options, 60 * (options.minutes or math.inf))
         with suppress(KeyboardInterrupt):  # The run is whole, and the user tires of a stuck phone.

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
-from conformance.cases import Case, CaseError, CaseFile, Mistake, load_file
+from conformance.cases import Case, CaseError, CaseFile, Mistake, Selection, load_file
 from conformance.cases.case import Location, content_digest
 from conformance.cases.load.loader import duplicate_ids
 from conformance.choices import Mode
@@ -20,6 +20,7 @@ from conformance.results import Result
 from conformance.results.outlines import outline_line
 from conformance.results.records import BASELINE_SAYS
 from conformance.runner.options import RunOptions
+from conformance.runner.sample import is_sampled
 from conformance.runner.workers import Workers
 from conformance.runtimes.litert import litert_gap
 from conformance.targets.protocol import Identity
@@ -35,6 +36,7 @@ class CaseRef(NamedTuple):
     ops: tuple[str, ...]
     type: str
     is_smoke: bool
+    is_sampled: bool
     expect_error: bool
     size: int
     nnapi_gap: str
@@ -47,7 +49,7 @@ class CaseRef(NamedTuple):
     def of(cls, case: Case, spool: str = "", offset: int = 0) -> Self:
         is_smoke = "smoke" in map(str.lower, case.tags)
         ops, type_ = tuple(case.model.operation_names), sys.intern(case.type_name)
-        facts = ops, type_, is_smoke, case.expect_error, case.byte_size
+        facts = ops, type_, is_smoke, is_sampled(case), case.expect_error, case.byte_size
         gaps = sys.intern(case.nnapi_gap), sys.intern(litert_gap(case))
         return cls(case.id, case.location, *facts, *gaps, spool, offset)
 
@@ -76,11 +78,11 @@ def spool_files(
 ) -> Spooled:
     """Loads the selected cases, or raises CaseError. With no folder, it keeps only their refs."""
     load = partial(_spool_file, options=options, folder=folder)
-    return _joined(workers.map(load, enumerate(files), ahead=FILES_AHEAD))
+    return _joined(workers.map(load, enumerate(files), ahead=FILES_AHEAD), options.selection)
 
 
 def spool_cases(cases: Iterable[Case], folder: Path) -> Spooled:
-    return _joined([_spool(cases, str(folder / "cases"))])
+    return _joined([_spool(cases, str(folder / "cases"))], Selection())
 
 
 def read_cases(refs: Iterable[CaseRef]) -> Iterator[Case]:
@@ -121,7 +123,7 @@ def _spool(items: Iterable[Case | Mistake], path: str) -> _SpooledFile:
     return _SpooledFile(refs, mistakes, digest.digest() if refs else b"")
 
 
-def _joined(files: Iterable[_SpooledFile]) -> Spooled:
+def _joined(files: Iterable[_SpooledFile], selection: Selection) -> Spooled:
     refs, mistakes, digest = [], [], hashlib.sha256()
     for file in files:
         refs += file.refs
@@ -130,6 +132,7 @@ def _joined(files: Iterable[_SpooledFile]) -> Spooled:
     mistakes += duplicate_ids((ref.id, ref.location) for ref in refs)
     if mistakes:
         raise CaseError(mistakes)
-    if not refs:
+    meant = selection.best_fits({ref.id: ref.location.file for ref in refs})
+    if not (refs := [ref for ref in refs if ref.id in meant]):
         raise UsageError("no case is selected; check the paths, and -k, --op and --tag")
     return Spooled(refs, digest.hexdigest())

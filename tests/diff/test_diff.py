@@ -4,14 +4,12 @@ import json
 from dataclasses import replace
 
 import pytest
-from typer.testing import CliRunner
 
 import conformance as api
-from conformance.cli.app import app
 from conformance.results import RunWriter, Symptom
 from conformance.runtimes.base import Stage
 from conformance.targets.protocol import Kind
-from tests.support import write_cases
+from tests.support import command, write_cases
 
 FAULTY = "simulated:activation_dropped"
 CASES = """
@@ -68,8 +66,8 @@ def night(stored, tmp_path):
 
 
 def diff(*arguments):
-    done = CliRunner().invoke(app, ["diff", *arguments], catch_exceptions=False)
-    return done.exit_code, done.stdout.splitlines()
+    done = command("diff", *arguments)
+    return done.code, done.stdout.splitlines()
 
 
 def verdict(*arguments):

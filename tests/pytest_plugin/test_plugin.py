@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+import conformance as api
 from tests.phone.config import Plant
-from tests.support import ROOT, write_cases
+from tests.support import ROOT, command, write_cases
 
 pytestmark = pytest.mark.slow  # Each test starts pytest anew.
 
@@ -59,10 +60,25 @@ def test_an_ini_file_names_the_case_files(run_pytest, tmp_path):
 
 
 def test_a_failure_shows_the_element(run_pytest):
-    text = run_pytest(FAULTY, "-k", "not relu6")
+    text = run_pytest(FAULTY, "-k", "not relu6", "--conformance-mode=all")
     assert "1 failed, 2 passed, 1 deselected" in text
     assert "FAILED cases/t.yaml::add[relu]" in text
-    assert "in burst mode: output[0]: expected 0.0, got -4.0" in text
+    assert text.count("activation_dropped: output[0]: expected 0.0, got -4.0") == 1
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_a_run_folder_is_kept_for_reduce(run_pytest, tmp_path, workers):
+    (tmp_path / "known.txt").write_text("fail cases/t/add[relu6]")
+    options = "--conformance-out=out", "--conformance-baseline=known.txt", "-n", workers
+    text = run_pytest("cases", FAULTY, *options)
+    assert ("1 failed, 2 passed, 1 xfailed" in text, "Nothing in this run" in text) == (True, False)
+    run = api.open_run(tmp_path / "out")
+    assert (run.exit_code, run.report.exists()) == (1, True)
+    assert {each.id for each in run.failures()} == {"t/add[relu]", "t/add[relu6]"}
+    if workers == "0":
+        assert command("reduce", run.folder, "t/add[relu]").code == 0
+        assert list((run.folder / "reduced").glob("*.yaml"))
+        assert "already holds something" in run_pytest(FAULTY, *options)
 
 
 def test_a_baseline_gives_expected_failures(run_pytest, tmp_path):

@@ -79,7 +79,11 @@ def test_each_report_has_the_stored_findings(folder):
     assert sorted(titles) == sorted(each["title"] for each in findings)
 
     tests = list(ElementTree.parse(junit).iter("testcase"))
-    failed = {(t.get("classname"), t.get("name")) for t in tests if t.find("failure") is not None}
+    failed = {
+        (suite.get("name"), test.get("name"))
+        for suite in ElementTree.parse(junit).iter("testsuite")
+        for test in suite.findall("testcase[failure]")
+    }
     assert len(tests) == len(results_in(folder))
     assert len(failed) == sum(each["count"] for each in findings)
     assert failed >= {(each["target"], each["case"]) for each in findings}

@@ -16,6 +16,7 @@ from conformance import limits, resources
 from conformance.archive import ARCHIVE_FOLDER, Archive
 from conformance.cases.case import Case, Location
 from conformance.cases.errors import CaseError, ErrorCollector, Mistake
+from conformance.cases.ids import SUFFIXES, CaseFile
 from conformance.cases.load.builder import CaseBuilder
 from conformance.cases.load.data import DataSource
 from conformance.cases.load.tensors import MAIN, TensorTable
@@ -28,18 +29,8 @@ from conformance.errors import UsageError
 from conformance.graphs.errors import FieldError, unknown
 
 EVERYTHING = Selection()
-SUFFIXES = (".yaml", ".yml")
 RUN_FILE = "run.json"
 """Marks a run folder, whose saved failures are cases only when they are asked for."""
-
-
-class CaseFile(NamedTuple):
-    """A CaseFile has a `prefix` for its cases' ids: its path below a given folder, or its stem."""
-
-    path: Path
-    prefix: str
-    keeps_ids: bool = False
-    """Whether an entry's `id` counts. Among other files it might not be unique."""
 
 
 def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
@@ -102,7 +93,8 @@ def load_cases(
     mistakes += duplicate_ids((case.id, case.location) for case in cases)
     if mistakes:
         raise CaseError(mistakes)
-    return cases
+    meant = selection.best_fits({case.id: case.location.file for case in cases})
+    return [case for case in cases if case.id in meant]
 
 
 def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
@@ -119,6 +111,8 @@ def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
 
 def load_file(file: CaseFile, seed: int, selection: Selection) -> Iterator[Case | Mistake]:
     """Yields a file's cases and then its mistakes, each once even if a matrix repeats it."""
+    if not selection.takes_file(file):
+        return
     parser = CaseFileParser(file.path)
     reported: dict[tuple[Location, str], Mistake] = {}
     for entry in parser.entries():
@@ -228,7 +222,7 @@ class _EntryLoader:
             self.seen_labels.add(text := ",".join(labels + names))
             tags = (*spec.tags, *(tag for tag, picks in spec.tagged.items() if text in picks))
             case_id = self._id(spec, labels + names)
-            if self.selection.takes_tags(tags) and self.selection.takes_id(case_id):
+            if self.selection.takes_tags(tags) and self.selection.takes_id(case_id, self.file):
                 yield _Variant(case_id, tags, names)
 
     def _mistakes(

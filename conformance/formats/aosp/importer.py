@@ -17,6 +17,7 @@ import numpy as np
 from conformance import limits
 from conformance.cases import Case
 from conformance.cases.case import case_of
+from conformance.cases.gtest import AOSP_TAG
 from conformance.cases.naming import Names
 from conformance.errors import ConformanceError
 from conformance.formats.aosp import converters, operands
@@ -141,6 +142,7 @@ def _case(name: str, graph: SpecGraph, example: Example) -> Case:
         ignored=frozenset(ignored),
         expect_error=example.must_fail,
         tolerance="cts",
+        tags=(AOSP_TAG,),
     )
 
 

@@ -87,6 +87,7 @@ function standing(target, tally) {
     nothing_executed: ["gap", "It ran no valid model, so this run says nothing about its answers."],
     does_not_conform: ["bad", `It has ${failures}${where}.`],
     cases_fail: ["bad", `The cases have ${failures}. No driver was tested.`],
+    lost_acceleration: ["bad", `The baseline demands acceleration for ${counted(target.not_accelerated, "result")} that it left to the CPU.`],
     known_failures: ["gap", `It does not conform, but the baseline expects its ${counted(target.known, "failure")}.`],
     conforms: ["good", `It has no failure, and ${right}${scopeOf(report.runs[target.run])}.`],
     cases_pass: ["good", "No driver was tested."],
