@@ -1,6 +1,7 @@
 """Reports a wrong value in the description of a graph, which comes from a file or from code."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import TypeAlias
@@ -12,6 +13,7 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 """Lists the keys and list positions that lead from a case to one of its values."""
 
 LONGEST_QUOTE = 60
+MOST_WRITTEN = 4
 MOST_OPTIONS_LISTED = 20
 MOST_OPTIONS_SEARCHED = 200
 
@@ -30,6 +32,19 @@ def quoted(value: object) -> str:
     text = repr(value)
     text = {"True": "true", "False": "false", "None": "null"}.get(text, text)
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def written(value: object, depth: int = 2) -> str:
+    """Returns a value as a user would write it in YAML, for a message that says what to write."""
+    if isinstance(value, str):
+        return value[:LONGEST_QUOTE]
+    if not isinstance(value, list | dict):
+        return re.sub(r"e\+?(-?)0*", r"e\1", quoted(value))  # 1e-5, and not 1e-05.
+    items = value.items() if isinstance(value, dict) else (("", item) for item in value)
+    shown = list(islice(items, MOST_WRITTEN if depth else 0))
+    parts = [f"{key}: " * bool(key) + written(item, depth - 1) for key, item in shown]
+    text = ", ".join(parts + ["..."] * (len(value) > len(shown)))
+    return f"{{{text}}}" if isinstance(value, dict) else f"[{text}]"
 
 
 def unknown(noun: str, name: str, options: Iterable[str]) -> str:

@@ -117,8 +117,9 @@ class OperandEncoder:
             if not self._missing(signature):
                 main = self._main_type(signature)
                 return tuple(i for pair in signature.forms for i in self._fill(*pair, main))
+        example = f"`conformance ops {self._op.name}` shows an example"
         options = dict.fromkeys(" and ".join(self._missing(each)) for each in fitting)
-        raise FieldError(f"{self._op.name} needs {one_of(options)}")
+        raise FieldError(f"{self._op.name} needs {one_of(options)}; {example}")
 
     def _values(self, slot: Slot[Any]) -> list[Any] | None:
         if slot.name in self._params:

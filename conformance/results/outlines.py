@@ -16,7 +16,7 @@ import numpy as np
 
 from conformance import resources
 from conformance.cases import Case
-from conformance.cases.load.loader import SUFFIXES
+from conformance.cases.ids import SUFFIXES
 from conformance.graphs.params import named_parameters, spans_of
 from conformance.model import Array, Graph, Operation, format_shape
 

@@ -12,6 +12,7 @@ from conformance.cases.case import Case, Location
 from conformance.cases.errors import ErrorCollector
 from conformance.cases.load.data import DataSource
 from conformance.cases.load.tensors import MAIN, TensorTable
+from conformance.cases.mends.operands import mended_rule
 from conformance.cases.syntax.schema import (
     TENSOR_SECTIONS,
     CaseSpec,
@@ -114,8 +115,7 @@ class CaseBuilder:
         try:
             return check_model(model, inputs)
         except InvalidModelError as error:
-            path = self._builders[error.graph or MAIN].path_to(error)
-            raise FieldError(str(error), *path) from None
+            raise self._builders[error.graph or MAIN].located(error) from None
 
     def _expectations(self, main: Graph, table: TensorTable) -> list[Array | None]:
         written: dict[int, tuple[object, KeyPath]] = {
@@ -182,12 +182,14 @@ class _GraphLoader:
             outputs = tuple(i for each in operations for i in each.outputs if i not in read)
         return Graph(self._name, tuple(self.table.operands), tuple(operations), inputs, outputs)
 
-    def path_to(self, error: InvalidModelError) -> KeyPath:
-        """Returns the key of the case to point at for a rule that this graph breaks."""
+    def located(self, error: InvalidModelError) -> FieldError:
+        """Returns the error for a rule that this graph breaks, at the key of the case to blame."""
         if error.operation is None:
-            return self.table.paths.get(error.operand, self._path)
-        step = self._steps[error.operation]
-        return step.path + step.path_to(error)
+            return FieldError(str(error), *self.table.paths.get(error.operand, self._path))
+        step, message = self._steps[error.operation], str(error)
+        if step.roles is None:  # The other steps were checked as they were completed.
+            message = mended_rule(error, step.operation, None, self.table)
+        return FieldError(message, *step.path, *step.path_to(error))
 
     def _declare_tensors(self) -> None:
         for section in TENSOR_SECTIONS:
@@ -292,6 +294,7 @@ class _GraphLoader:
             raise
         except InvalidModelError as error:
             if not self._case.expect_error:
-                raise FieldError(str(error), *step.path_to(error)) from None
+                message = mended_rule(error, operation, step.roles, self.table)
+                raise FieldError(message, *step.path_to(error)) from None
             self.table.copy_first_input_type(operation)
         return operation

@@ -20,6 +20,7 @@ from conformance.cases.ids import SUFFIXES, CaseFile
 from conformance.cases.load.builder import CaseBuilder
 from conformance.cases.load.data import DataSource
 from conformance.cases.load.tensors import MAIN, TensorTable
+from conformance.cases.mends.entries import mended
 from conformance.cases.selection import Selection
 from conformance.cases.syntax import matrix
 from conformance.cases.syntax.parser import CaseFileParser, YamlEntry, YamlMapping, find_mark
@@ -231,7 +232,7 @@ class _EntryLoader:
         for error in errors:
             mark = find_mark(node, self.entry.mark, error.path, at_key=error.at_key)
             name = matrix.label(node.get("name", "")) if isinstance(node, dict) else ""
-            yield Mistake(self.parser.location(mark), _labelled(name, labels), str(error))
+            yield Mistake(self.parser.location(mark), _labelled(name, labels), mended(error, node))
 
 
 def _tensor_errors(entry: object, source: DataSource) -> ErrorCollector:

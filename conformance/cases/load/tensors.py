@@ -214,7 +214,10 @@ class TensorTable:
             quantization = required._replace(zero_point=zero_point)
         elif type_.is_quantized and not _states_quantization(spec):
             message = f"{op.name}: {operand.name} is {type_}, and its scale can't be inferred"
-            raise FieldError(f"{message}; declare it under `outputs` or `temporaries`", "outputs")
+            mend = (
+                f"declare it under `outputs` or `temporaries`, as `{operand.name}: {{scale: 0.5}}`"
+            )
+            raise FieldError(f"{message}; {mend}", "outputs")
         shape = (
             (operand.shape if spec.shape == () else operand.shape or None)
             if type_.is_tensor

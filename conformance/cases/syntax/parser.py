@@ -30,7 +30,11 @@ SYNTAX_HINTS = {
     "\t": "replace tabs with spaces",
     "\N{NO-BREAK SPACE}": "replace no-break spaces with ordinary ones",
     "```": "remove the ``` lines of Markdown",
+    r"\w:[\[{]": "put a space after each colon",
+    r"\$\{": "write a matrix's value as $name, without braces",
+    r"(?m)^[\s-]*(name|description): +[^\s'\"{\[].*: ": "put text that has a colon in quotes",
 }
+"""Each hint is given if its pattern is found near the broken syntax."""
 FILE_LAYOUT = "a case file holds `cases:`, a list of cases"
 
 
@@ -149,7 +153,7 @@ class CaseFileParser:
         with self.path.open(encoding="utf-8", errors="replace") as lines:
             first = (error.context_mark or error.problem_mark).line
             near = "".join(islice(lines, first, error.problem_mark.line + 1))
-        hints = [hint for text, hint in SYNTAX_HINTS.items() if text in near]
+        hints = [hint for pattern, hint in SYNTAX_HINTS.items() if re.search(pattern, near)]
         self._note("; ".join([message, *hints]), error.problem_mark)
 
     def _document(self) -> Iterator[YamlEntry]:

@@ -1,7 +1,9 @@
 """Defines what an operation's rule raises when it is broken, or can't be checked yet."""
 
+from collections.abc import Sequence
+
 from conformance.errors import ConformanceError
-from conformance.model import Shape
+from conformance.model import OperandType, Shape
 
 
 class InvalidModelError(ConformanceError):
@@ -17,6 +19,13 @@ class InvalidModelError(ConformanceError):
         self.operand = operand
         self.operation: int | None = None
         self.graph: str | None = None
+
+
+class WrongTypeError(InvalidModelError):
+    """Raised when the input or output at `position` has none of the `allowed` types."""
+
+    position = 0
+    allowed: Sequence[OperandType] = ()
 
 
 class NotKnownYet(Exception):

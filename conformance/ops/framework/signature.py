@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from conformance.model import OperandType
-from conformance.ops.framework.errors import InvalidModelError
+from conformance.ops.framework.errors import InvalidModelError, WrongTypeError
 from conformance.ops.framework.slots import Form, Inputs, Slot
 from conformance.ops.framework.types import FLOAT32, same
 from conformance.phrases import one_of
@@ -144,7 +144,7 @@ class Signatures:
         for slot, form, start, _ in spans:
             if main_types := self.main_types(slot, form):
                 if types[start] not in main_types:
-                    raise self._wrong_type(slot, "", list(main_types), types[start])
+                    raise self._wrong_type(slot, "", list(main_types), types, start)
                 return main_types[types[start]]
         return FLOAT32
 
@@ -155,14 +155,21 @@ class Signatures:
             for index, part in enumerate(form, start):
                 allowed = part.types(main) if self._for_nnapi else part.all_types(main)
                 if types[index] not in allowed:
-                    yield self._wrong_type(slot, part.label, allowed, types[index])
+                    yield self._wrong_type(slot, part.label, allowed, types, index)
 
     def _wrong_type(
-        self, slot: Slot[Any], part: str, allowed: Sequence[OperandType], actual: OperandType
+        self,
+        slot: Slot[Any],
+        part: str,
+        allowed: Sequence[OperandType],
+        types: Sequence[OperandType],
+        position: int,
     ) -> InvalidModelError:
         label = f"{slot.name} {part}".strip()
-        rule = f"must be of type {one_of(allowed)}, not {actual}"
-        return InvalidModelError(f"{self._op.name}: {label} {rule}", slot=slot.name)
+        rule = f"must be of type {one_of(allowed)}, not {types[position]}"
+        error = WrongTypeError(f"{self._op.name}: {label} {rule}", slot=slot.name)
+        error.position, error.allowed = position, allowed
+        return error
 
 
 def _level(signature: Signature, types: Sequence[OperandType]) -> int:
