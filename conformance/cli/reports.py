@@ -1,5 +1,6 @@
 """Defines `report`, `diff` and `baseline`, the commands that read stored runs."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,6 +80,10 @@ def diff(
     show_all: Annotated[bool, Option("--all", help="List every result that changed.")] = False,
     as_markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every change.")] = False,
+    max_slowdown: Annotated[
+        str | None,
+        Option(metavar="FACTOR", help="Fail on a slowdown of over this: 1.5, or the same as 50%."),
+    ] = None,
     pairs: Annotated[
         list[str] | None,
         Option("--pair", metavar="OLD=NEW", help="Compare these two targets. Repeatable."),
@@ -95,13 +100,23 @@ def diff(
 
     if as_markdown and as_json:
         raise UsageError("give --markdown or --json, not both")
-    found = diff_runs(open_run(old), open_run(new), dict(map(_new_and_old, pairs or ())))
+    factor = None if max_slowdown is None else _slowdown_factor(max_slowdown)
+    found = diff_runs(open_run(old), open_run(new), dict(map(_new_and_old, pairs or ())), factor)
     if as_json or as_markdown:
         say(diff_json(found) if as_json else diff_markdown(found, show_all=show_all))
     else:
         for line in diff_lines(found, show_all=show_all):
             say(*line)
     raise Exit(found.exit_code)
+
+
+def _slowdown_factor(text: str) -> float:
+    if match := re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)\s*([x%]?)", text.strip().lower()):
+        factor = 1 + float(match[1]) / 100 if match[2] == "%" else float(match[1])
+        if factor >= 1:
+            return factor
+    advice = "write a factor of at least 1, such as 1.5, or a percentage, such as 50%"
+    raise UsageError(f"--max-slowdown {text!r}: {advice}")
 
 
 def _new_and_old(pair: str) -> tuple[str, str]:

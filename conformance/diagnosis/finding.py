@@ -11,6 +11,7 @@ from conformance.diagnosis.kinds import FailureKind
 from conformance.judge import Verdict
 
 ANY_OPERATION = "any operation"
+NO_CONDITION = "in some cases, with no condition found"
 MOST_NAMED = 5
 
 
@@ -97,4 +98,4 @@ def frequency(condition: Condition, failed: int, passed: int) -> str:
         return ""
     if failed > passed:
         return "in most cases" if passed else "in every case"
-    return "in some cases, with no condition found"
+    return NO_CONDITION

@@ -89,7 +89,7 @@ class _TargetChanges:
         self._finding_of = {key: each for each in self._findings for key in each.members}
         olds = pairing.old_results(self._old_target) if self._old_target else ()
         failed = {(pairing.new_id(r.id), r.mode): kind_of(r) for r in olds if r.verdict.fails}
-        sentences = {each.sentence for each in self._old_findings}
+        sentences = pairing.shared_sentences(target.name)
         self._lasting = {
             id(finding)
             for finding in self._findings

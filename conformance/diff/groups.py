@@ -78,8 +78,7 @@ def _of_finding(kind: ChangeKind, finding: Finding, changes: Sequence[Change]) -
 
 def _faults(pairing: Pairing, target: str, changes: Sequence[Change]) -> Iterator[ChangeGroup]:
     """Tells the old faults that have spread from the new ones."""
-    left, run, before = _keyed(changes), pairing.new, pairing.targets.get(target)
-    old = {f.sentence for f in findings_of(pairing.old) if before and f.target == before.name}
+    left, run, old = _keyed(changes), pairing.new, pairing.shared_sentences(target)
     found = [each for each in findings_of(run) if each.target == target]
     for finding in (each for each in found if each.sentence in old):
         if members := [left.pop(key) for key in finding.members if key in left]:
@@ -107,7 +106,7 @@ def _by_old_finding(
     new, before = _keyed(changes), pairing.targets[target]
     tested = (each for each in _on(pairing, target) if each.verdict not in NOT_TESTED)
     unfixed = {(each.id, each.mode) for each in tested if each.verdict is not Verdict.PASS}
-    sentences = {each.sentence for each in findings_of(pairing.new) if each.target == target}
+    sentences = pairing.shared_sentences(target)
     for finding in (each for each in findings_of(pairing.old) if each.target == before.name):
         keys = [(pairing.new_id(case_id), mode) for case_id, mode in finding.members]
         if members := [new[key] for key in keys if key in new]:

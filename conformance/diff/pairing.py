@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
+from conformance.diagnosis import findings_of
+from conformance.diagnosis.finding import NO_CONDITION
 from conformance.errors import UsageError
 from conformance.phrases import one_of
 from conformance.results import Header, Result, Run
@@ -42,11 +44,21 @@ class Pairing:
         """Yields the old and the new result wherever both runs have one."""
         for result in self.new.results():
             if old := self.earlier(result).get(result.mode):
-                yield old, result
+                yield old, _brief(result)
 
     def old_results(self, target: Identity) -> Iterator[Result]:
         for (name, _), by_mode in self._olds.items():
             yield from by_mode.values() if name == target.name else ()
+
+    def shared_sentences(self, target: str) -> set[str]:
+        """Returns the sentences of the faults that a new target has in common with its old one.
+
+        A sentence with no condition fits many faults, so it shows nothing in common.
+        """
+        before = self.targets.get(target)
+        old = {f.sentence for f in findings_of(self.old) if before and f.target == before.name}
+        new = {f.sentence for f in findings_of(self.new) if f.target == target}
+        return {each for each in old & new if not each.endswith(NO_CONDITION)}
 
     @property
     def unpaired_old_targets(self) -> list[Identity]:
@@ -67,7 +79,7 @@ class Pairing:
 
 
 def _brief(result: Result) -> Result:
-    """Drops what takes room, as all results of the older run are held at once."""
+    """Drops what takes room, as all of a run's results are held at once."""
     return replace(result, features={}, differences=(), log="", description="")
 
 

@@ -1,7 +1,7 @@
 """Defines a Diff, which is the whole comparison of two runs, with its headline and exit code."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.diff.changes import NOT_TESTED, Change, ChangeKind, changes
 from conformance.diff.groups import ChangeGroup, group_changes
@@ -12,8 +12,11 @@ from conformance.phrases import counted
 from conformance.results import Run
 from conformance.results.conclusion import Ending
 from conformance.results.shards import as_whole
+from conformance.results.slowdowns import Slowdown, SpeedComparison, compare_speed
 
 _UNTESTED = (None, *NOT_TESTED)
+_NO_TIMES = "The runs have no times of the same cases, so --max-slowdown has nothing to judge."
+_NOT_TIMED = "Without --time, each case was timed once, so only a large slowdown would show."
 _COUNTED_FAULTS = {
     ChangeKind.NEW_FAULT: ("new fault", "new faults"),
     ChangeKind.WIDER_FAULT: ("fault has spread", "faults have spread"),
@@ -47,6 +50,9 @@ class Diff:
     """Why the runs can't be compared in full, in sentences. There are some exactly at exit 3."""
     notes: Sequence[str]
     """What else was left out, in sentences."""
+    slowdowns: Sequence[Slowdown]
+    max_slowdown: float | None
+    """A slowdown by more than this factor is a regression. Without it, none is."""
 
     @property
     def changes(self) -> Iterator[Change]:
@@ -54,7 +60,11 @@ class Diff:
 
     @property
     def has_regressed(self) -> bool:
-        return any(group.kind.is_regression for group in self.groups)
+        is_slow = any(map(self.is_too_slow, self.slowdowns))
+        return is_slow or any(group.kind.is_regression for group in self.groups)
+
+    def is_too_slow(self, slowdown: Slowdown) -> bool:
+        return self.max_slowdown is not None and slowdown.factor > self.max_slowdown
 
     @property
     def exit_code(self) -> int:
@@ -74,10 +84,20 @@ class Diff:
         return counted(self.count(kind), *(_COUNTED_FAULTS | _COUNTED_CASES)[kind])
 
     @property
+    def slowdowns_heading(self) -> str:
+        """Words such as "3 slowdowns (1 over 2 times)"."""
+        heading = counted(len(self.slowdowns), "slowdown")
+        over = sum(map(self.is_too_slow, self.slowdowns))
+        if self.max_slowdown is None or over == len(self.slowdowns):
+            return heading
+        return f"{heading} ({over or 'none'} over {self.max_slowdown:g} times)"
+
+    @property
     def headline(self) -> str:
         """One line, such as "2 new faults, 1 fixed, 40 cases no longer accelerated."."""
         kinds = dict.fromkeys([*_COUNTED_FAULTS, *ChangeKind])
-        counts = ", ".join(self.heading(kind) for kind in kinds if self.of_kind(kind))
+        headings = [self.heading(kind) for kind in kinds if self.of_kind(kind)]
+        counts = ", ".join(headings + [self.slowdowns_heading] * bool(self.slowdowns))
         if self.has_regressed:
             return f"{counts}."
         if not self.compared:
@@ -86,7 +106,12 @@ class Diff:
         return f"{verdict}: {counts or 'no verdict changed'}."
 
 
-def diff_runs(old: Run, new: Run, chosen_pairs: Mapping[str, str] | None = None) -> Diff:
+def diff_runs(
+    old: Run,
+    new: Run,
+    chosen_pairs: Mapping[str, str] | None = None,
+    max_slowdown: float | None = None,
+) -> Diff:
     """Compares two runs. `chosen_pairs` names the old target for some new ones."""
     if old.shard != new.shard:
         old, new = as_whole(old), as_whole(new)
@@ -109,7 +134,20 @@ def diff_runs(old: Run, new: Run, chosen_pairs: Mapping[str, str] | None = None)
     else:
         found, gaps = [], [*gaps, _why_nothing_is_shared(pairing)]
     targets = {name: before.name for name, before in pairing.targets.items()}
-    return Diff(old, new, targets, group_changes(pairing, found), compared, gaps, notes)
+    groups, speed = group_changes(pairing, found), compare_speed(old, new, pairing.pairs())
+    diff = Diff(old, new, targets, groups, compared, gaps, notes, speed.slowdowns, max_slowdown)
+    return _with_remarks_on_speed(diff, speed) if compared else diff
+
+
+def _with_remarks_on_speed(diff: Diff, speed: SpeedComparison) -> Diff:
+    """Adds what wasn't compared for speed. It is a gap where it could hide the only regression."""
+    left_out = speed.not_compared
+    if diff.max_slowdown is not None:
+        left_out = left_out or [_NO_TIMES] * (not speed.compared)
+        if left_out and not diff.has_regressed:
+            return replace(diff, gaps=[*diff.gaps, *left_out])
+        left_out = left_out or [_NOT_TIMED] * (not diff.new.header.options.get("time"))
+    return replace(diff, notes=[*diff.notes, *left_out])
 
 
 def _gaps_of(run: Run) -> list[str]:

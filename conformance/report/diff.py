@@ -10,6 +10,7 @@ from conformance.diff import Change, ChangeGroup, ChangeKind, Diff
 from conformance.phrases import counted
 from conformance.report.markdown import code_span
 from conformance.results import Run
+from conformance.results.slowdowns import Slowdown
 
 MOST_GROUPS = 15
 """Only so many regressions of a kind are shown, unless all are asked for."""
@@ -23,21 +24,38 @@ class Line(NamedTuple):
     color: str | None = None
 
 
+class _Entry(NamedTuple):
+    """An _Entry is one cause, with its cases. `message` is what the first of them gave."""
+
+    title: str
+    color: str | None
+    changes: Sequence[Change] = ()
+    message: str = ""
+    reduced: str | None = None
+
+
+class _Section(NamedTuple):
+    """A _Section has the entries of one kind of change, and the number that are left out."""
+
+    heading: str
+    entries: Sequence[_Entry]
+    more: int
+
+
 def diff_lines(diff: Diff, *, show_all: bool) -> Iterator[Line]:
     """Yields the headline, and then each kind of change, the regressions first."""
     yield Line(diff.headline, ("green", "red", None, "yellow")[diff.exit_code])
     yield from (Line(each, "yellow") for each in diff.gaps)
-    for kind, groups, more in _sections(diff, show_all=show_all):
-        yield Line(f"\n{diff.heading(kind)}:")
-        for group in groups:
-            color = "red" if kind.is_regression else "green" if kind is ChangeKind.FIXED else None
-            yield Line(f"  {_title(group, diff)}", color)
-            for number, change in enumerate(_shown(group, show_all=show_all)):
+    for heading, entries, more in _sections(diff, show_all=show_all):
+        yield Line(f"\n{heading}:")
+        for entry in entries:
+            yield Line(f"  {entry.title}", entry.color)
+            for number, change in enumerate(entry.changes):
                 yield Line(f"    {_case(change)}: {_verdicts(change)}")
-                if group.message and not number:
-                    yield Line(f"      {group.message}")
-            if reduced := _reduced(group):
-                yield Line(f"    reduced to {(diff.new.folder / reduced).absolute()}")
+                if entry.message and not number:
+                    yield Line(f"      {entry.message}")
+            if entry.reduced:
+                yield Line(f"    reduced to {(diff.new.folder / entry.reduced).absolute()}")
         if more:
             yield Line(f"  ... and {more:,} more; --all lists every one.")
     yield Line("")
@@ -50,17 +68,17 @@ def diff_markdown(diff: Diff, *, show_all: bool) -> str:
     blocks = [f"# {diff.headline.rstrip('.')}"]
     blocks.append(f"From {old} to {new}, with {counted(diff.compared, 'result')} compared.")
     blocks += (f"> {code_span(each)}" for each in (*diff.gaps, *diff.notes))
-    for kind, groups, more in _sections(diff, show_all=show_all):
+    for heading, entries, more in _sections(diff, show_all=show_all):
         lines = []
-        for group in groups:
-            lines.append(f"- {code_span(_title(group, diff))}")
-            for number, change in enumerate(_shown(group, show_all=show_all)):
-                gave = f", {code_span(group.message)}" * bool(group.message and not number)
+        for entry in entries:
+            lines.append(f"- {code_span(entry.title)}")
+            for number, change in enumerate(entry.changes):
+                gave = f", {code_span(entry.message)}" * bool(entry.message and not number)
                 lines.append(f"  - {code_span(_case(change))}: {_verdicts(change)}{gave}")
-            if reduced := _reduced(group):
-                lines.append(f"  - Reduced case, in the run folder: {code_span(reduced)}")
+            if entry.reduced:
+                lines.append(f"  - Reduced case, in the run folder: {code_span(entry.reduced)}")
         lines += [f"- And {more:,} more."] * bool(more)
-        blocks += f"## {diff.heading(kind)}", "\n".join(lines)
+        blocks += f"## {heading}", "\n".join(lines)
     return "\n\n".join(blocks)
 
 
@@ -75,6 +93,7 @@ def diff_json(diff: Diff) -> str:
         "compared": diff.compared,
         "counts": {kind: diff.count(kind) for kind in ChangeKind},
         "changes": [_group_json(group) for group in diff.groups],
+        "slowdowns": [_slowdown_json(each, diff) for each in diff.slowdowns],
         "gaps": diff.gaps,
         "notes": diff.notes,
     }
@@ -99,26 +118,50 @@ def _group_json(group: ChangeGroup) -> dict[str, object]:
     }
 
 
-def _sections(
-    diff: Diff, *, show_all: bool
-) -> Iterator[tuple[ChangeKind, Sequence[ChangeGroup], int]]:
-    """Yields each kind with the groups to show, and the number of those that are left out."""
-    for kind in filter(diff.of_kind, ChangeKind):
-        groups = diff.of_kind(kind)
+def _slowdown_json(slowdown: Slowdown, diff: Diff) -> dict[str, object]:
+    facts = slowdown._asdict()
+    facts["case"] = facts.pop("example")
+    return {"regression": diff.is_too_slow(slowdown), "sentence": str(slowdown), **facts}
+
+
+def _sections(diff: Diff, *, show_all: bool) -> Iterator[_Section]:
+    """Yields the regressions, the slowdowns, and then the harmless changes."""
+
+    def section(heading: str, entries: Sequence[_Entry], most: int) -> _Section:
+        shown = entries if show_all else entries[:most]
+        return _Section(heading, shown, len(entries) - len(shown))
+
+    def of_kind(kind: ChangeKind) -> _Section:
+        entries = [_entry(group, diff, show_all=show_all) for group in diff.of_kind(kind)]
         is_urgent = kind.is_regression or kind is ChangeKind.VANISHED
-        shown = groups if show_all else groups[: MOST_GROUPS if is_urgent else MOST_HARMLESS_GROUPS]
-        yield kind, shown, len(groups) - len(shown)
+        most = MOST_GROUPS if is_urgent else MOST_HARMLESS_GROUPS
+        return section(diff.heading(kind), entries, most)
+
+    kinds = list(filter(diff.of_kind, ChangeKind))
+    yield from (of_kind(kind) for kind in kinds if kind.is_regression)
+    if slowdowns := [_slowdown_entry(each, diff) for each in diff.slowdowns]:
+        yield section(diff.slowdowns_heading, slowdowns, MOST_GROUPS)
+    yield from (of_kind(kind) for kind in kinds if not kind.is_regression)
 
 
-def _shown(group: ChangeGroup, *, show_all: bool) -> Sequence[Change]:
-    if show_all:
-        return group.changes
-    return group.changes[: min(group.cases, MOST_VANISHED if group.kind == "vanished" else 1)]
+def _entry(group: ChangeGroup, diff: Diff, *, show_all: bool) -> _Entry:
+    kind = group.kind
+    color = "red" if kind.is_regression else "green" if kind is ChangeKind.FIXED else None
+    most = min(group.cases, MOST_VANISHED if kind is ChangeKind.VANISHED else 1)
+    changes = group.changes if show_all else group.changes[:most]
+    title = _on_target(group.title, group.target, diff)
+    return _Entry(title, color, changes, group.message, _reduced(group))
 
 
-def _title(group: ChangeGroup, diff: Diff) -> str:
-    has_several = len(diff.new.header.targets) > 1 and group.target in diff.new.tallies
-    return f"{group.target}: " * has_several + group.title
+def _slowdown_entry(slowdown: Slowdown, diff: Diff) -> _Entry:
+    color = "red" if diff.is_too_slow(slowdown) else "yellow"
+    return _Entry(_on_target(str(slowdown), slowdown.target, diff), color)
+
+
+def _on_target(title: str, target: str, diff: Diff) -> str:
+    """Names the target too, where the run has several."""
+    has_several = len(diff.new.header.targets) > 1 and target in diff.new.tallies
+    return f"{target}: " * has_several + title
 
 
 def _case(change: Change) -> str:

@@ -8,7 +8,7 @@ import pytest
 import conformance as api
 from conformance.results import RunWriter, Symptom
 from conformance.runtimes.base import Stage
-from conformance.targets.protocol import Kind
+from conformance.targets.protocol import Kind, Times
 from tests.support import command, write_cases
 
 FAULTY = "simulated:activation_dropped"
@@ -35,6 +35,11 @@ def becomes(verdict, part="", **more):
     return lambda result: replace(result, **more) if part in result.id else result
 
 
+def takes(milliseconds, part=""):
+    times = Times(compile=1, execute=milliseconds, median=milliseconds, spread=0.01)
+    return lambda result: replace(result, times=times) if part in result.id else result
+
+
 def without(part):
     return lambda result: None if part in result.id else result
 
@@ -49,13 +54,14 @@ def stored(tmp_path_factory):
 
 @pytest.fixture
 def night(stored, tmp_path):
-    def edited(name, *edits, targets=({},)):
+    def edited(name, *edits, targets=({},), **options):
         run, folder = stored[name], tmp_path / f"night{len(list(tmp_path.iterdir()))}"
-        results = list(run.results())
+        results = list(map(takes(10), run.results()))
         for edit in edits:
             results = list(filter(None, map(edit, results)))
         targets = tuple(replace(run.header.targets[0], **each) for each in targets)
         header = replace(run.header, targets=targets, cases=len(results), results={})
+        header = replace(header, options=header.options | options)
         with RunWriter(folder, header) as writer:
             for target in targets:
                 for result in results:
@@ -132,6 +138,57 @@ def test_an_old_fault_does_not_blur_a_new_one_of_the_same_operation(night):
     code, lines = diff(night("bad"), night("bad", becomes("mismatch", "add[n=5]")))
     assert (code, lines[3].endswith(": 1 case")) == (1, True)
     assert lines[4] == "    t/add[n=5]: pass -> mismatch"
+
+
+def test_two_faults_with_no_condition_are_not_taken_for_one(night):
+    def featureless(result):
+        return replace(result, features={})
+
+    runs = [night("good", becomes("mismatch", f"add[n={n}]"), featureless) for n in (5, 7)]
+    code, lines = diff(*runs)
+    assert (code, lines[0]) == (1, "1 new fault, 1 fixed.")
+    assert sum("ADD is wrong in some cases, with no condition" in line for line in lines) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "headline"),
+    [
+        ([], 0, "No regression: 1 slowdown."),
+        (["--max-slowdown=2.5"], 1, "1 slowdown."),
+        (["--max-slowdown=150%"], 1, "1 slowdown."),
+        (["--max-slowdown=250%"], 0, "No regression: 1 slowdown (none over 3.5 times)."),
+    ],
+)
+def test_a_slowdown_is_named_and_fails_only_past_the_limit(night, options, code, headline):
+    runs = night("good", time=9), night("good", takes(30, "add"), time=9)
+    found, lines = diff(*runs, *options)
+    assert (found, lines[0]) == (code, headline)
+    assert lines[3].startswith("  ADD takes 3.0 times as long to execute, in 12 of 12 cases")
+    assert f"- `{lines[3].strip()}`" in diff(*runs, *options, "--markdown")[1]
+    (slowdown,) = json.loads("".join(diff(*runs, *options, "--json")[1]))["slowdowns"]
+    assert (slowdown["op"], slowdown["regression"], slowdown["new_ms"]) == ("ADD", bool(code), 30)
+    assert verdict(*reversed(runs), *options) == (0, "No regression: no verdict changed.")
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        ({"time": 5}, "the old run had --time 9 and the new one --time 5"),
+        ({"targets": [{"model": "Other"}]}, "it ran on a different"),
+    ],
+)
+def test_a_limit_on_times_that_cannot_be_compared_is_no_success(night, other, reason):
+    old, options = night("good", time=9), {"time": 9} | other
+    slow, bad = night("good", takes(30, "add"), **options), night("bad", **options)
+    found = diff(old, slow), diff(old, slow, "--max-slowdown=2"), diff(old, bad, "--max-slowdown=2")
+    assert [code for code, _ in found] == [0, 3, 1]
+    assert all(reason in "".join(lines) and "slowdown" not in lines[0] for _, lines in found)
+
+
+@pytest.mark.parametrize("limit", ["0.2", "nan", "-5%", ""])
+def test_a_limit_that_is_no_factor_is_refused(limit):
+    with pytest.raises(api.ConformanceError, match="a factor of at least 1"):
+        diff("old", "new", f"--max-slowdown={limit}")
 
 
 def test_ids_are_paired_whether_a_folder_or_a_file_was_given(night):

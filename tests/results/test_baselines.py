@@ -170,6 +170,11 @@ def test_a_baseline_can_demand_acceleration(tmp_path):
     assert [line for line in rules if line.startswith("accel")] == ["accelerated t/float"]
 
 
+def test_a_small_case_with_no_labels_is_tried_in_every_mode(run):
+    finished = run(device="simulated:memory_offset_ignored", modes=())
+    assert ("t/add", "offsets") in {(each.id, each.mode) for each in finished.failures()}
+
+
 FLOOR = ROOT / "suites/unary/floor.yaml"
 BURST_LAGS = "--device=simulated:burst_lags", "--jobs=1", "--no-explain"
 
