@@ -18,7 +18,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_collection_modifyitems(items):
     """Marks as slow the tests that need the stand-in phone, a browser or a GPU."""
     for item in items:
-        if {"shims", "browser", "gpus"} & set(item.fixturenames):
+        if {"shims", "browser", "firefox", "gpus"} & set(item.fixturenames):
             item.add_marker("slow")
 
 

@@ -42,7 +42,14 @@ def diagnose(results: Iterable[Result], explanations: Sequence[Explanation] = ()
     for (target, is_invalid), own in slim_results(results).items():
         its = [each for each in explanations if each.target == target]
         found += invalid_model_findings(own, its) if is_invalid else _of_valid_models(own, its)
-    return sorted(found, key=lambda f: (f.known, f.expect_error, -f.count, f.target, f.title))
+    return sorted(found, key=_urgency)
+
+
+def _urgency(finding: Finding) -> tuple[object, ...]:
+    """Puts new findings on valid models first, and among those the crashes and hangs."""
+    survives = finding.verdict not in (Verdict.CRASH, Verdict.TIMEOUT)
+    size = -finding.count, finding.target, finding.title
+    return finding.known, finding.expect_error, survives, *size
 
 
 def _of_valid_models(

@@ -41,6 +41,8 @@ class Explanation:
     experiments: int = 0
     irrelevant: tuple[tuple[str, str], ...] = ()
     """The single changes to the reduced case after which it still failed: what, and how."""
+    decisive: tuple[tuple[str, str], ...] = ()
+    """Those after which it passed."""
     reduced: tuple[str, ...] = ()
     """The reduced case's files, below the run's folder. The case file is the first."""
     message: str = ""

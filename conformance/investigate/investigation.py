@@ -197,6 +197,9 @@ class Investigation:
             c for c, each in changes if evidence.fails(each) and condition.holds(each.trial.uses)
         )
         self._note(irrelevant=tuple((change.subject, change.new) for change in still))
+        passed = {each.trial for each, _ in evidence.telling() if each.passed}
+        outside = {trial for trial in passed if not condition.holds(trial.uses)}
+        self._note(decisive=tuple((c.subject, c.new) for c, e in changes if e.trial in outside))
         self._finish(reduction, condition, evidence)
         return None
 

@@ -35,34 +35,44 @@ def write_repro(
     description = f"{result.verdict} on {target.name}{_in_mode(result.mode)}: {result.message}"
     header = [
         *_finding(explanation),
-        *_origin(explanation, target),
+        *target_lines(target),
+        f"Reduced from the case {explanation.id}{_in_mode(explanation.mode)}",
         f"This case gives {description}",
     ]
     if explanation.difference:
         header.append(f"It passes with this one change: {explanation.difference}")
     _write_case(_named(prepared, result.verdict, description), header, path)
+    return [path, *write_program(prepared, result.mode, target, header, path, preference)]
+
+
+def write_program(
+    prepared: PreparedCase,
+    mode: str,
+    target: Identity,
+    header: Sequence[str],
+    path: Path,
+    preference: Preference | None,
+) -> list[Path]:
+    """Writes a program beside the case file `path`, unless its verdict could be wrong."""
     other_inputs = prepared.other.inputs if prepared.other else None
-    case = replace(prepared.in_mode(Mode(result.mode)).case, id=path.stem)
+    case = replace(prepared.in_mode(Mode(mode)).case, id=path.stem)
     with suppress(FormatError):
         if target.runtime is LITERT:
             from conformance.formats.tflite import write_litert_repro  # It needs an extra.
 
-            return [
-                path,
-                *write_litert_repro(
-                    case, path.parent, path.stem, target.accelerator, header, other_inputs
-                ),
-            ]
+            return write_litert_repro(
+                case, path.parent, path.stem, target.accelerator, header, other_inputs
+            )
         program = c_program(
             replace(case, description="\n".join(header)),
             accelerator=target.accelerator,
-            mode=result.mode,
+            mode=mode,
             preference=preference,
             other_inputs=other_inputs,
         )
         write_atomically(path.with_suffix(".c"), [program.encode()])
-        return [path, path.with_suffix(".c")]
-    return [path]
+        return [path.with_suffix(".c")]
+    return []
 
 
 def write_twin(twin: Trial, explanation: Explanation, target: Identity, path: Path) -> None:
@@ -85,12 +95,12 @@ def _finding(explanation: Explanation) -> Iterator[str]:
         )
 
 
-def _origin(explanation: Explanation, target: Identity) -> Iterator[str]:
+def target_lines(target: Identity) -> Iterator[str]:
+    """Yields the lines that tell a vendor which phone and driver failed."""
     android = target.android_version and f"Android {target.android_version}"
     if phone := ", ".join(filter(None, [target.model, android, target.fingerprint])):
         yield f"Phone: {phone}"
     yield f"Driver: {target.accelerator or target.name} {target.accelerator_version}".strip()
-    yield f"Reduced from the case {explanation.id}{_in_mode(explanation.mode)}"
 
 
 def _write_case(case: Case, header: Sequence[str], path: Path) -> None:

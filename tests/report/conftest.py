@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.report.runs import CASES, FAULTS, run_of
+from tests.report.runs import CASES, EVERY_FAULT, EVERY_KIND, FAULTS, run_of
 from tests.support import unavailable
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -17,6 +17,12 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="session")
 def faulty(tmp_path_factory):
     return run_of(tmp_path_factory.mktemp("faulty"), CASES, FAULTS)
+
+
+@pytest.fixture(scope="session")
+def every_kind(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("every_kind")
+    return run_of(folder, EVERY_KIND, EVERY_FAULT, modes=["sync", "burst"])
 
 
 @pytest.fixture(scope="module")

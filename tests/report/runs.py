@@ -1,8 +1,11 @@
 """Makes run folders for the report's tests, and finds parts of its pages."""
 
 import json
+import shlex
 import shutil
 from urllib.parse import urlencode
+
+from playwright.sync_api import expect
 
 import conformance as api
 from conformance.report.html import write_report
@@ -49,6 +52,57 @@ CASES = f"""
       op: SUB
       inputs: {{a: {{shape: [2]}}, b: {{shape: [2]}}}}
 """
+EVERY_FAULT = (
+    "simulated:padding_mirrored+requantization_truncates+output_overrun+input_overwritten+noise"
+    "+output_tail_unwritten+burst_lags+single_element_crashes+deep_conv_in_float16"
+)
+EVERY_KIND = """
+    - name: padded
+      description: The padding is uneven.
+      op: CONV_2D
+      inputs: {x: {type: float16, shape: [2, 5, 6, 2]}}
+      constants: {w: {type: float16, shape: [3, 2, 2, 2]}, b: {type: float16, shape: [3]}}
+      params: {padding: {top: 1, bottom: 0, left: 0, right: 1}}
+      variations: [nchw]
+    - name: biased
+      op: CONV_2D
+      inputs: {x: {shape: [1, 24, 24, 4]}}
+      constants: {w: {shape: [4, 1, 1, 4]}, b: {shape: [4]}}
+      params: {padding: valid}
+      variations: [quant8]
+    - name: long_sums
+      op: CONV_2D
+      inputs: {x: {shape: [1, 6, 6, 576]}}
+      constants: {w: {shape: [6, 1, 1, 576]}, b: {shape: [6]}}
+      params: {padding: valid}
+    - name: overrun
+      op: ADD
+      inputs: {a: &three {type: float16, shape: [3]}, b: *three}
+    - {name: in_place, op: SOFTMAX, inputs: {x: {type: float16, shape: [2, 5]}}}
+    - {name: unwritten, op: SUB, inputs: {a: *three, b: *three}}
+    - name: racing
+      op: FULLY_CONNECTED
+      inputs: {x: {type: float16, shape: [9, 4]}}
+      constants: {w: {type: float16, shape: [9, 4]}, b: {type: float16, shape: [9]}}
+    - {name: stale, op: NEG, inputs: {x: {type: float16, data: [1, 2, 3.5]}}}
+    - {name: lone, op: REDUCE_MAX, inputs: {x: {data: [-1]}}, params: {axes: [0]}}
+    - name: chain
+      inputs: {x: {type: float16, shape: [1, 4, 4, 2]}}
+      constants: {w: {type: float16, shape: [2, 2, 2, 2]}, b: {type: float16, shape: [2]}}
+      operations:
+        - {op: ABS, inputs: [x], outputs: [right]}
+        - {op: NEG, inputs: [x], outputs: [t1]}
+        - {op: MAXIMUM, inputs: [t1, right], outputs: [t2]}
+        - {op: NEG, inputs: [t2], outputs: [t3]}
+        - {op: MINIMUM, inputs: [t3, t3], outputs: [t4]}
+        - op: CONV_2D
+          inputs: [t4, w, b]
+          params: {padding: {top: 1, bottom: 0, left: 0, right: 1}}
+          outputs: [y]
+      outputs: [right, y]
+    - {name: wide, op: L2_NORMALIZATION, relaxed: true, inputs: {x: {shape: [1, 4000]}}}
+    - {name: square, op: SQUARE, inputs: {x: {data: [2]}}, expect: [4]}
+"""
 
 
 def run_of(folder, cases, device, **options):
@@ -85,3 +139,28 @@ def fact(scope, name):
 
 def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
+
+
+def arguments(scope, verb="run"):
+    """Copies a command with its button, and returns what follows `conformance`."""
+    button = scope.get_by_label(f"Copy the {verb} command")
+    button.click()
+    expect(button).to_have_text("Copied")
+    program, *rest = shlex.split(button.page.evaluate("navigator.clipboard.readText()"))
+    assert program == "conformance"
+    return rest
+
+
+def outcomes(folder):
+    keys = "id", "target", "mode", "verdict", "message"
+    return [tuple(result[key] for key in keys) for result in results_in(folder)]
+
+
+def saved_files(page, folder):
+    """Presses a finding's button, and returns the folder that its zip file holds."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save for the vendor").click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    shutil.unpack_archive(path, folder)
+    return path.with_suffix("")

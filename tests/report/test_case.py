@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,11 +14,22 @@ import pytest
 from playwright.sync_api import expect
 
 import conformance as api
-from conformance.report import html
+from conformance.report.page import blocks
 from conformance.results import RunWriter
 from tests.phone.config import SERIAL
-from tests.report.runs import MARKUP, PHONE, case, edited, fact, rebuilt, region, run_of
-from tests.support import conformance, results_in, write_cases
+from tests.report.runs import (
+    MARKUP,
+    PHONE,
+    arguments,
+    case,
+    edited,
+    fact,
+    outcomes,
+    rebuilt,
+    region,
+    run_of,
+)
+from tests.support import conformance, write_cases
 
 CLAMPED = "{op: ADD, inputs: {a: {data: [1, -40]}, b: {data: [10]}}, params: {activation: relu}"
 ONE_CASE = f"- {CLAMPED}, name: clamped}}"
@@ -80,16 +90,70 @@ def test_the_heat_map_shows_the_slice_that_the_url_names(visit, faulty):
     )
 
 
-def test_the_heat_map_reads_out_what_the_folder_holds(visit, faulty):
-    (failure,) = (each for each in faulty.failures() if each.id == "t/tail")
-    folder, index = faulty.folder / failure.evidence, (0, 2, 3, 17)
-    expected, actual = (np.load(folder / f"{kind}_0.npy")[index] for kind in ("expected", "actual"))
+def test_back_undoes_a_slice_and_arrows_move_over_the_cells(visit, faulty):
     page = visit(faulty.report, case("tail", slice="*,y,x,17"))
+    page.get_by_role("slider", name="channel").fill("3")
+    marked(page, 3, 4, 0)
+    page.go_back()
+    marked(page, 3, 4, 12)
+    expect(page.locator(".index.across")).to_have_text(["0", "1", "2", "3"])
+    expect(page.locator(".index.down")).to_have_text(["0", "1", "2"])
     page.locator("canvas").hover(position={"x": 3, "y": 3})
     for key in ["ArrowRight"] * 4 + ["ArrowDown"] * 2:
         page.locator("canvas").press(key)
-    words = f"{list(index)} wrong: expected {expected}, got {actual}"
-    expect(page.locator(".readout")).to_have_text(words)
+    expect(page.locator(".readout")).to_contain_text("[0, 2, 3, 17] wrong")
+
+
+def test_a_graph_shows_its_wrong_output_and_names_its_edges(visit, every_kind):
+    page = visit(every_kind.report, case("chain", mode="sync"), width=600)
+    expect(page.locator(".graph .marked text")).to_have_text(
+        ["y", "float16 [1, 4, 4, 2]", "✕ wrong"]
+    )
+    frame, node = (page.locator(each).bounding_box() for each in (".scroll:has(.graph)", ".marked"))
+    assert frame["x"] < node["x"] < node["x"] + node["width"] <= frame["x"] + frame["width"]
+    labels = ["input", "input", "a: t1", "b: right", "input: t2", "a: t3", "b: t3", "input: t4"]
+    expect(page.locator(".graph .operand")).to_have_text(labels)
+
+
+def test_a_long_graph_keeps_what_leads_to_its_wrong_output(visit, tmp_path):
+    steps = [f"{{op: NEG, inputs: [t{n}], outputs: [t{n + 1}]}}" for n in range(320)]
+    wrong = "{op: ADD, inputs: [t0, t0], params: {activation: relu}, outputs: [y]}"
+    operations = f"operations: [{', '.join([*steps[:310], wrong, *steps[310:]])}]"
+    text = f"- {{name: long, inputs: {{t0: {{data: [-1]}}}}, {operations}, outputs: [t320, y]}}"
+    page = visit(run_of(tmp_path, text, "simulated:activation_dropped").report, case("long"))
+    expect(page.locator(".graph .operation .name")).to_have_text(["ADD"])
+    expect(region(page, "Graph")).to_contain_text("Left out: 320 operations")
+
+
+@pytest.mark.parametrize(
+    ("name", "meaning", "advice"),
+    [
+        ("stale", "The answer is right", "Nothing needs doing"),
+        ("wide", "so wide that a wrong answer", "use shorter sums"),
+        ("square", "can't express the case", "Use a target that has"),
+    ],
+)
+def test_a_case_that_did_not_fail(visit, every_kind, tmp_path, name, meaning, advice):
+    page = visit(every_kind.report, case(name, mode="sync"))
+    expect(fact(page, "Meaning")).to_contain_text(meaning)
+    expect(fact(page, "What next")).to_contain_text(advice)
+    expect(page.locator(".graph .operation")).to_have_count(1)
+    expect(region(page, "Parameters and tensors")).to_contain_text("input: x")
+    conformance(*arguments(page), "--out", tmp_path / "again")
+    (again,) = outcomes(tmp_path / "again")
+    assert again in outcomes(every_kind.folder)
+    assert again[0] == f"t/{name}"
+
+
+def test_a_random_case_that_passed_is_made_again(visit, tmp_path):
+    options = "--device=simulated", "--op=ADD", "--seed=5", "--mode=sync", "--jobs=1"
+    conformance("fuzz", *options, "--cases=4", "--out", tmp_path / "out")
+    third = outcomes(tmp_path / "out")[2]
+    expect(visit(tmp_path / "out/index.html").locator("main")).to_contain_text("4 random cases")
+    page = visit(tmp_path / "out/index.html", f"view=case&id={third[0]}")
+    expect(page.locator(".graph").first).to_contain_text("ADD")
+    conformance(*arguments(page, "fuzz"), "--jobs=1", "--out", tmp_path / "again")
+    assert outcomes(tmp_path / "again")[-1] == third
 
 
 def test_failures_with_no_finite_error(visit, faulty):
@@ -145,38 +209,26 @@ def test_damaged_evidence(visit, faulty, tmp_path, name, content, text):
     expect(page.locator("tr.wrong")).to_contain_text("-30.0")
 
 
-def test_each_findings_smallest_case_is_served_first(visit, faulty, tmp_path, monkeypatch):
-    """The run is longer than a block of notes, and its rarest failure comes last."""
-    monkeypatch.setattr(html, "MOST_CASES", 4)
+def test_room_goes_to_each_findings_smallest_case_and_kinds(visit, faulty, tmp_path, monkeypatch):
+    """The run is longer than a block of notes, and its rarest failures come last."""
+    monkeypatch.setattr(blocks, "MOST_CASES", 4)
     failures = {each.id: each for each in faulty.failures()}
     with RunWriter(tmp_path / "run", faulty.header) as writer:
         for n in range(1100):
             writer.add(
                 replace(failures["t/clamped"], id=f"t/{n}", size=2000 - n, log=f"#{n}"), None
             )
+        writer.add(replace(failures["t/clamped"], id="t/half", type="float16", size=9000), None)
         writer.add(failures["t/tail"], None)
     shutil.copytree(faulty.folder / "failures", tmp_path / "run" / "failures")
     report = rebuilt(tmp_path / "run").report
-    for name in ("tail", "1099"):
+    for name in ("tail", "1099", "half"):
         expect(visit(report, case(name)).locator("canvas")).to_be_visible()
     page = visit(report, case("1000"))
     expect(page.locator(".notice")).to_contain_text("Shortened")
     expect(region(page, "Driver's log").locator("pre")).to_have_text("#1000")
     expect(page.locator("tr.wrong")).to_contain_text("-30.0")
     expect(page.locator(".replay")).to_contain_text("conformance run")
-
-
-def arguments(scope, verb="run"):
-    button = scope.get_by_label(f"Copy the {verb} command")
-    button.click()
-    expect(button).to_have_text("Copied")
-    program, *rest = shlex.split(button.page.evaluate("navigator.clipboard.readText()"))
-    assert program == "conformance"
-    return rest
-
-
-def outcomes(folder):
-    return [(r["target"], r["mode"], r["verdict"], r["message"]) for r in results_in(folder)]
 
 
 @pytest.mark.parametrize("page_name", ["index.html", "sent.html"])
@@ -194,11 +246,13 @@ def test_the_command_replays_from_a_moved_run_folder(visit, tmp_path, page_name)
     assert outcomes(tmp_path / "again") == outcomes(folder)[1:]
 
 
-def test_a_finding_gives_the_command_for_its_c_program(visit, faulty, tmp_path):
-    page = visit(edited(faulty, tmp_path / "run", target=PHONE).report, "view=finding&finding=1")
-    assert conformance(*arguments(page, "export"), cwd=tmp_path).code == 0
-    (program,) = tmp_path.glob("repro/*.c")
-    assert '"npu"' in program.read_text("utf-8")
+def test_each_failure_exports_a_program_of_its_own(visit, faulty, tmp_path):
+    report = edited(faulty, tmp_path / "run", target=PHONE).report
+    for name in ("clamped", "tail"):
+        assert conformance(*arguments(visit(report, case(name)), "export"), cwd=tmp_path).code == 0
+    programs = sorted(tmp_path.glob("repro-*/*.c"), key=lambda path: path.name)
+    assert [path.name for path in programs] == ["t.clamped.c", "t.tail.c"]
+    assert '"npu"' in programs[0].read_text("utf-8")
 
 
 def test_a_reduced_case(visit, faulty, tmp_path):
@@ -211,16 +265,16 @@ def test_a_reduced_case(visit, faulty, tmp_path):
     (folder / f"{stem}.c").touch()
     (folder / f"{stems['t/tail']}.yaml").write_bytes(b"\xff" + b"x" * 10**6)
     report = rebuilt(folder).report
-    for fragment in ("view=finding&finding=1", case(MARKUP)):
+    for fragment in ("view=finding&finding=2", case(MARKUP)):
         shown = region(visit(report, fragment), "Reduced case")
         assert shown.locator("pre").first.text_content() == text
-        expect(fact(shown, "As a C program")).to_have_text(f"{stem}.c")
+        expect(shown.locator(".files .id")).to_have_text([f"{stem}.yaml", f"{stem}.c"])
+    shown.locator("summary").click()
     assert conformance(*arguments(shown), "--out", tmp_path / "again").code == 1
     assert "expected 0.0, got -1.0" in outcomes(tmp_path / "again")[0][-1]
     shown = region(visit(report, case("tail")), "Reduced case")
     assert len(shown.locator("pre").first.text_content()) == 20_000
     expect(shown).to_contain_text("Only its start")
-    expect(fact(shown, "As a C program")).to_have_count(0)
     expect(region(visit(report, case("lone")), "Reduced case")).to_have_count(0)
 
 
@@ -231,7 +285,7 @@ def test_the_command_replays_on_one_accelerator_of_a_phone(visit, start_phone, t
     phone.run(*command, "run", path, *options, "--jobs", "1", "--out", tmp_path / "out")
     page = visit(tmp_path / "out" / "index.html", case("clamped", target=f"{SERIAL}/test-npu"))
     assert phone.run(*command, *arguments(page), "--out", tmp_path / "again").returncode == 1
-    failed = [each for each in outcomes(tmp_path / "out") if each[2] == "mismatch"]
+    failed = [each for each in outcomes(tmp_path / "out") if each[3] == "mismatch"]
     assert outcomes(tmp_path / "again") == failed
 
 

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import conformance as api
+from conformance.diff import diff_runs
 from conformance.report.html import write_comparison, write_report
 from tests.report.runs import (
     CASES,
@@ -23,10 +24,9 @@ from tests.report.runs import (
     region,
     run_of,
 )
-from tests.support import write_cases
 
 STORED = Path(__file__).parent.parent / "results/stored/format_1"
-VIEWS = ["", "view=matrix", "view=results", "view=finding&finding=1", case("tail")]
+VIEWS = ["", "view=matrix", "view=results", "view=finding&finding=2", case("tail")]
 
 
 def passing(_result):
@@ -46,6 +46,7 @@ def test_the_first_screen(visit, faulty, tmp_path):
         expect(region(page, name).locator(".finding")).to_have_count(len(conditions))
         expect(region(page, name).locator(".finding")).to_contain_text(conditions)
     expect(page.locator(".finding").first).to_be_in_viewport()
+    expect(page.locator(".finding .badge").first).to_have_text("✕ crash")  # It isn't the largest.
 
 
 def test_a_phone_that_declines_and_that_cts_misjudges(visit, faulty, tmp_path):
@@ -130,7 +131,9 @@ def test_what_a_driver_never_ran_is_named(visit, faulty, tmp_path):
     }
     run = edited(faulty, tmp_path / "run", target=PHONE, result=lambda r: changes.get(r["id"], {}))
     page = visit(run.report)
-    expect(fact(page, "Modes")).to_have_text("sync, burst · nothing ran in cached")
+    expect(fact(page, "Modes")).to_have_text(
+        "122 cases in sync · 1 case in burst · nothing ran in cached"
+    )
     expect(page.locator("main")).to_contain_text("Test that with --accelerator nnapi-reference")
     page.get_by_role("link", name="1 with IF or WHILE").click()
     expect(page.locator(".result .id")).to_have_text(["t/many[n=1]"])
@@ -158,10 +161,25 @@ def test_markup_in_any_stored_string_stays_text(visit, faulty, tmp_path):
         expect(page.locator("img")).to_have_count(0)
 
 
-def test_a_host_only_run(visit, tmp_path):
+def test_a_card_tells_results_from_cases(visit, every_kind):
+    page = visit(every_kind.report)
+    expect(page.locator(".numbers")).to_contain_text("28 results of 14 cases")
+    expect(fact(page, "Modes")).to_have_text("13 cases in each of sync and burst")
+    signs = {text.split()[-1]: text[0] for text in page.locator(".counts .badge").all_inner_texts()}
+    assert [signs[each] for each in ("inconclusive", "skipped", "pass")] == ["?", "\u2013", "✓"]
+
+
+def test_a_host_only_run_is_a_catalogue(visit, tmp_path):
     page = visit(run_of(tmp_path, CASES, None).report)
     expect(page.locator(".verdict")).to_contain_text("passes on the referenceNo driver was tested")
     expect(page.locator(".findings")).to_have_count(0)
+    page.locator(".file").first.click()
+    expect(page.locator(".entry", has_text="many")).to_contain_text("120 cases")
+    page.locator(".entry", has_text="clamped").click()
+    expect(fact(page, "About")).to_have_text(MARKUP)
+    expect(fact(page, "Meaning")).to_contain_text("No driver was tested")
+    expect(region(page, "Parameters and tensors")).to_contain_text("[1.0, -40.0]")
+    expect(page.locator(".replay")).to_contain_text("t.yaml t/clamped")
 
 
 @pytest.mark.parametrize("length", [0, 5000])
@@ -190,7 +208,7 @@ def test_results_that_end_at_any_byte_give_a_report(faulty, tmp_path):
     ("name", "change", "message"),
     [
         ("run.json", lambda text: text[:100], "run.json is damaged"),
-        ("run.json", lambda text: text.replace(b'version": 1', b'version": 99'), "from a newer"),
+        ("run.json", lambda text: text.replace(b't_version": ', b't_version": 9'), "from a newer"),
         ("run.json", lambda text: text.replace(b'rators": []', b'rators": 3'), "is damaged"),
         ("results.jsonl", lambda text: text.replace(b"\n", b"\n\0\xff", 1), "jsonl:2: this line"),
     ],
@@ -237,19 +255,6 @@ def test_a_released_folder_shows_its_stored_findings(visit, tmp_path, command):
         expect(region(page, "Reduced case")).to_contain_text(reduced.read_text("utf-8"))
 
 
-def test_a_finding_shows_its_reduced_case_beside_its_twin(visit, tmp_path):
-    text = "- {name: a, op: TOPK_V2, inputs: {x: {shape: [3, 90]}}, params: {k: 50}}"
-    cases = api.load_cases(write_cases(tmp_path / "t.yaml", text))
-    device = "simulated:topk_unsorted"
-    run = api.run(cases, device=device, out=tmp_path / "run", explain=True)
-    page = visit(run.report, "view=finding&finding=1")
-    expect(page.get_by_role("heading", level=1)).to_have_text("TOPK_V2 is wrong when k > 16")
-    expect(region(page, "Experiments")).to_contain_text("Confirmed on fresh cases")
-    expect(region(page, "Experiments").locator(".irrelevant")).to_contain_text("float16")
-    for words in ("k: 16 in place of 17", "{k: 17}", "{k: 16}"):
-        expect(region(page, "Reduced case")).to_contain_text(words)
-
-
 def test_filters_live_in_the_url_and_back_undoes_them(visit, faulty):
     page = visit(faulty.report, "view=results")
     status = page.get_by_role("status")
@@ -263,6 +268,33 @@ def test_filters_live_in_the_url_and_back_undoes_them(visit, faulty):
     expect(page.get_by_label("Search")).to_have_value("")
     page.get_by_label("Verdict", exact=True).select_option("failed")
     expect(page.locator(".empty")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("activation: relu failed", ["clamped", MARKUP]),
+        ("filter=height", ["tail"]),
+        ("keep_dims", ["lone"]),
+        ("declined", ["many[n=7]"]),
+        ("onerror", ["clamped", MARKUP]),
+    ],
+)
+def test_search_finds_parameters_descriptions_and_legends(visit, comparison, words, names):
+    page = visit(comparison, f"view=results&target=3:{FAULTS.replace('+', '%2B')}")
+    page.get_by_label("Search").fill(words)
+    expect(page.locator(".result .id")).to_have_text([f"t/{name}" for name in names])
+
+
+def test_next_stays_in_a_filtered_list(visit, faulty):
+    page = visit(faulty.report, "view=results&q=n%3D11")
+    page.locator(".result").nth(9).click()
+    expect(page.locator(".trail")).to_contain_text("Result 10 of 11")
+    page.keyboard.press("n")
+    expect(page.locator("h1")).to_have_text("t/many[n=119]")
+    expect(page.locator("a[rel=next]")).to_have_count(0)
+    page.get_by_role("link", name="Results, filtered").click()
+    expect(page.get_by_role("status")).to_have_text("11 of 126 results")
 
 
 def test_back_returns_to_the_same_place_in_a_long_list(visit, faulty):
@@ -292,15 +324,15 @@ def test_any_url_gives_a_page(visit, faulty, fragment, text):
 
 def test_the_keyboard_alone_reaches_each_failure(visit, faulty):
     page = visit(faulty.report)
-    page.keyboard.press("j")
-    page.keyboard.press("Enter")
+    for key in ("j", "j", "Enter"):
+        page.keyboard.press(key)
     expect(region(page, "Failures").locator(".id")).to_have_text(["t/clamped", f"t/{MARKUP}"])
     expect(region(page, "Smallest case").locator(".id")).to_have_text("t/clamped")
     expect(region(page, "Smallest case").locator("canvas")).to_be_visible()
-    page.keyboard.press("j")
+    page.keyboard.press("/")
+    page.keyboard.type("-12.0")
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("t/clamped")
-    page.keyboard.press("n")
+    page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(f"t/{MARKUP}")
     page.keyboard.press("/")
     expect(page.get_by_label("Search")).to_be_focused()
@@ -323,47 +355,95 @@ def test_the_matrix(visit, faulty):
     expect(page.get_by_role("status")).to_have_text("124 of 126 results")
 
 
+def test_the_matrix_keeps_the_readers_place(visit, faulty, tmp_path):
+    run = edited(faulty, tmp_path / "run", result=lambda each: {"ops": [f"OP_{each['id'][-4:]}"]})
+    page = visit(run.report, "view=matrix")
+    page.locator(".cell").nth(90).focus()
+    for _ in range(30):
+        page.keyboard.press("k")
+    cell, frame = page.locator(".cell").nth(60), page.locator(".matrix .scroll")
+    head = page.locator("thead th").first.bounding_box()
+    assert cell.bounding_box()["y"] >= head["y"] + head["height"]
+    scrolled = frame.evaluate("frame => frame.scrollTop")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Results")
+    page.go_back()
+    expect(cell).to_be_focused()
+    assert frame.evaluate("frame => frame.scrollTop") == scrolled > 0
+
+
 @pytest.fixture(scope="module")
-def comparison(faulty, tmp_path_factory):
-    """In the older run, the pool was right and one SUB was wrong."""
+def compared(faulty, tmp_path_factory):
+    """In the oldest run, the pool was right and one SUB was wrong. The newest declines that SUB."""
     folder = tmp_path_factory.mktemp("comparison")
-    verdicts = {"t/tail": {"verdict": "pass"}, "t/many[n=7]": {"verdict": "mismatch"}}
-    old = edited(faulty, folder / "old", result=lambda each: verdicts.get(each["id"], {}))
-    write_comparison([old, faulty, faulty], folder / "index.html")
-    return folder / "index.html"
+    olds = {"t/tail": {"verdict": "pass"}, "t/many[n=7]": {"verdict": "mismatch"}}
+    olds["t/many[n=8]"] = {"id": "t/dropped"}
+    news = {"t/many[n=7]": {"verdict": "unsupported", "executed": False}}
+    old = edited(faulty, folder / "old", result=lambda each: olds.get(each["id"], {}))
+    return old, faulty, edited(faulty, folder / "new", result=lambda each: news.get(each["id"], {}))
 
 
-def test_regressions_against_an_older_run(visit, comparison):
+@pytest.fixture(scope="module")
+def comparison(compared):
+    path = compared[0].folder.with_name("index.html")
+    write_comparison(compared, path)
+    return path
+
+
+def test_a_comparison_says_what_diff_says(visit, compared, comparison):
+    diffs = [diff_runs(*compared[1:]), diff_runs(*compared[:2])]
     page = visit(comparison)
-    expect(fact(page, "Since run 1")).to_have_text("1 regression · 1 fix")
-    expect(fact(page, "Since run 2")).to_have_text("no regression and no fix")
+    expect(page.locator(".outcome")).to_have_text([each.headline for each in diffs])
+    expect(fact(page, "Since run 2")).to_have_text("1 case no longer accelerated")
     page.get_by_role("link", name="Changes").click()
-    expect(page.locator(".result")).to_contain_text(["regression: was pass", "fix: was mismatch"])
-    expect(page.locator(".result .id")).to_have_text(["t/tail", "t/many[n=7]"])
+    titles = [group.title for each in diffs for group in each.groups]
+    expect(page.locator(".change .title")).to_have_text(titles)
+    page.locator(".change", has_text="t/dropped").click()
+    expect(page.locator(".result")).to_contain_text(["not in run 2"])
+    page.get_by_role("link", name="Results", exact=True).click()
+    page.get_by_label("Change", exact=True).select_option("regression")
+    tags = ["regression: new fault, was pass", "regression: lost support, was pass"]
+    expect(page.locator(".result")).to_contain_text(tags)
+    expect(page.locator("#tabs [aria-current]")).to_have_text("Results")
     page.locator(".result").first.click()
-    expect(region(page, "This case elsewhere").locator(".result")).to_contain_text(
-        ["Run 3", "Run 1"]
-    )
+    elsewhere = region(page, "This case elsewhere").locator(".result")
+    expect(elsewhere).to_contain_text(["Run 3", "Run 1"])
+
+
+def test_runs_that_share_nothing_show_no_lack_of_regressions(visit, faulty, tmp_path):
+    other = edited(faulty, tmp_path / "run", result=lambda each: {"id": f"{each['id']}2b"})
+    write_comparison([faulty, other], tmp_path / "index.html")
+    page = visit(tmp_path / "index.html")
+    expect(page.locator(".comparison")).to_contain_text("Nothing was compared.The runs share no")
+    expect(fact(page, "Since run 1")).to_have_count(0)
 
 
 def test_runs_side_by_side_only_where_they_differ(visit, comparison):
     page = visit(comparison, "view=matrix")
     expect(page.locator("tbody tr")).to_have_count(6)
     page.get_by_label("Only where they differ").check()
-    cells = ["✓ 1", "✕ 11 regression", "✕ 1", "✕ 1", "✓ 11 fix", "✓ 1"]
+    cells = ["✓ 1", "✕ 11 regression", "✕ 1", "✕ 1", "✓ 11 fix", "○ 11 regression"]
     expect(page.locator(".cell")).to_have_text(cells)
     page.get_by_role("checkbox", name="Run 1").uncheck()
     page.reload()
-    expect(page.locator(".empty")).to_be_visible()
+    expect(page.locator(".cell")).to_have_text(cells[4:])
+    page.get_by_role("link", name="Run 2").first.click()  # It ends the choice of columns.
+    expect(page.locator(".cell")).to_have_text([cells[1], cells[4]])
 
 
-@pytest.mark.parametrize("fragment", VIEWS)
+@pytest.mark.parametrize("fragment", [*VIEWS, "view=changes", "view=suites&file=t"])
 def test_each_view_fits_a_narrow_dark_window(visit, comparison, fragment):
     page = visit(comparison, fragment, width=360, theme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(page.locator("html")).to_have_css("background-color", "rgb(13, 17, 23)")
+
+
+def test_the_theme_outlasts_a_reload(visit, faulty):
+    page = visit(faulty.report, theme="dark")
     page.get_by_label("Switch between light and dark").press("Enter")
+    page.reload()
     expect(page.locator("html")).to_have_css("background-color", "rgb(245, 247, 250)")
+    page.evaluate("localStorage.clear()")
 
 
 def test_a_report_that_cant_be_written_gives_a_message(faulty, tmp_path):

@@ -1,6 +1,7 @@
 // The scripts of this folder are joined into one module. This one starts it, and shows the view that the URL names.
 let report;
 let renders = 0;
+const THEME_KEY = "nnapi-conformance theme";
 
 const VIEWS = {
   overview: overviewView,
@@ -8,6 +9,8 @@ const VIEWS = {
   results: resultsView,
   finding: findingView,
   case: caseView,
+  changes: changesView,
+  suites: suitesView,
 };
 
 addEventListener("DOMContentLoaded", async () => {
@@ -18,24 +21,27 @@ addEventListener("DOMContentLoaded", async () => {
     return show(unreadable(error).content);
   }
   showCaveats();
-  history.scrollRestoration = "manual";
-  addEventListener("hashchange", () => render({ navigated: true }));
-  addEventListener("click", rememberPlace, true);
+  keepPlaces();
+  addEventListener("hashchange", render);
   addEventListener("keydown", onShortcut);
-  render({ navigated: false });
+  addEventListener("focusin", ({ target }) => target.matches("td :focus-visible") && showBelowHeadings(target));
+  await render();
+  loadDescriptions();
 });
 
-async function render({ navigated }) {
+async function render() {
   const route = currentRoute();
   const name = Object.hasOwn(VIEWS, route.view) ? route.view : Object.keys(route).length ? "results" : "overview";
   const turn = ++renders;
   byId("view").ariaBusy = "true";
-  const { title, content } = await Promise.resolve(route).then(VIEWS[name]).catch(unreadable);
+  const drawn = Promise.resolve(name !== "overview" && loadDescriptions()).then(() => VIEWS[name](route));
+  const { title, content } = await drawn.catch(unreadable);
   if (turn !== renders) return;
   document.title = `${title} · NNAPI conformance`;
-  showTabs(name, route);
+  showTabs(name);
   show(content);
-  if (navigated) restorePlace();
+  showWrongOutputs();
+  restorePlace();
 }
 
 function show(content) {
@@ -43,15 +49,16 @@ function show(content) {
   byId("view").ariaBusy = "false";
 }
 
-function showTabs(name, route) {
-  const tab = (text, target, isCurrent) => link(target, { ariaCurrent: isCurrent ? "page" : null }, text);
-  const isChanges = name === "results" && Boolean(route.change);
+function showTabs(current) {
+  const tab = (text, view) =>
+    link(view === "overview" ? {} : { view }, { ariaCurrent: view === current ? "page" : null }, text);
   fill(
     byId("tabs"),
-    tab("Overview", {}, name === "overview"),
-    tab("Matrix", { view: "matrix" }, name === "matrix"),
-    report.runs.length > 1 && tab("Changes", { view: "results", change: "any" }, isChanges),
-    tab("Results", { view: "results" }, name === "results" && !isChanges),
+    tab("Overview", "overview"),
+    report.diffs.length > 0 && tab("Changes", "changes"),
+    tab("Matrix", "matrix"),
+    hasSuites() && tab("Suites", "suites"),
+    tab("Results", "results"),
   );
 }
 
@@ -78,13 +85,21 @@ function notFound(what) {
   return { title: `No such ${what}`, content };
 }
 
+// A browser may deny storage to a page on disk. The theme then lasts until the page is left.
 function setUpTheme() {
-  const root = document.documentElement;
+  const { dataset } = document.documentElement;
+  const withStorage = (use) => {
+    try {
+      return use(localStorage);
+    } catch {
+      return null;
+    }
+  };
+  dataset.theme = withStorage((storage) => storage.getItem(THEME_KEY)) ?? "";
   byId("theme").addEventListener("click", () => {
-    const isDark = root.dataset.theme
-      ? root.dataset.theme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    root.dataset.theme = isDark ? "light" : "dark";
+    const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = isDark ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, dataset.theme));
   });
 }
 
@@ -105,13 +120,26 @@ function onShortcut(event) {
 
 async function focusSearch() {
   if (!document.querySelector("input[type=search]")) {
+    rememberPlace();
     history.pushState(null, "", hrefOf({ view: "results" }));
-    await render({ navigated: true });
+    await render();
   }
   document.querySelector("input[type=search]").focus();
 }
 
+const ROWS = "a.row, a.cell";
+
 function focusRow(step) {
-  const rows = [...document.querySelectorAll("a.row, a.cell")];
+  const rows = inView(ROWS);
   rows[clamp(rows.indexOf(document.activeElement) + step, 0, rows.length - 1)]?.focus();
+}
+
+// Scrolls a table so that its sticky headings don't cover the cell that has the focus.
+function showBelowHeadings(cell) {
+  const frame = cell.closest(".scroll");
+  const corner = frame?.querySelector("thead th");
+  if (!corner) return;
+  const left = getComputedStyle(corner).left === "0px" ? corner.offsetWidth : 0;
+  frame.style.scrollPadding = `${corner.offsetHeight + 4}px 4px 4px ${left + 4}px`;
+  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
 }

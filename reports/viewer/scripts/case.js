@@ -1,6 +1,4 @@
 // Draws the page of one result, with everything that the report holds about it.
-const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware", "Median", "Spread"];
-
 async function caseView(route) {
   const everywhere = route.id ? matchingRows({ id: route.id }) : [];
   const [row] = matchingRows({ target: route.target, mode: route.mode }, everywhere);
@@ -8,33 +6,36 @@ async function caseView(route) {
   const result = resultAt(row);
   const details = await detailsAt(row);
   const { finding, verdict } = result;
-  const times = joined((details.times ?? []).map((time, step) => time !== null && `${TIMES[step]} ${brief(time)} ms`));
   const content = [
-    trail(finding ? findingTrail(finding, row) : [link({ view: "results" }, {}, "Results"), "Case"]),
+    caseTrail(result, route),
     box("headline", badge(verdict), heading(span("id", breakable(result.id, "/,"))), resultTags(result)),
     box(
       "panel",
-      element("p", { className: "message" }, result.message || VERDICTS[verdict][1]),
+      result.message && element("p", { className: "message" }, result.message),
       facts([
-        ["Meaning", report.advice[verdict] && explanation(verdict)],
-        ["About", details.description],
+        ["Meaning", meaningOf(result, details)],
+        ["What next", whatNext(result)],
+        ["Finding", finding && link(findingRoute(finding), {}, finding.title)],
+        ["About", details.description || result.description],
         ["Target", targetWords(result.target)],
-        ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`])],
+        ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`, details.tags?.length > 0 && `tagged ${details.tags.join(", ")}`])],
         ["By CTS's rules", result.cts in VERDICTS ? [badge(result.cts), ctsRemark(result)] : result.cts],
         ["Baseline", result.known],
-        ["Times", times.length > 0 && times],
+        ["Times", timeWords(details.times)],
       ]),
-      replayCommands(result, savedCase(details)),
+      details.folder ? replayCommands(result, savedCase(details)) : rerunCommands(result, details),
     ),
-    reducedPanel(result, details.reduced),
-    fails(verdict) && omissions(details),
-    outputPanels(details, route),
+    omissions(result, details),
+    strayWritesPanel(details),
+    executionsPanel(details),
+    outputPanels(result, details, route),
     details.log && panel("Driver's log", preformatted("Log", details.log)),
     details.graphs && [
-      panel("Graph", details.graphs.map(graphFigure)),
+      panel("Graph", graphFigures(details.graphs, graphMarks(result, details))),
       panel("Parameters and tensors", details.graphs.map(graphTables)),
     ],
-    details.saved_yaml && yamlPanel(details),
+    details.saved_yaml && yamlPanel(result, details),
+    details.reduced && reducedPanel(result, { reduced: details.reduced }),
     everywhere.length > 1 &&
       panel(
         "This case elsewhere",
@@ -44,31 +45,87 @@ async function caseView(route) {
   return { title: result.id, content };
 }
 
-function findingTrail(finding, row) {
-  const members = membersOf(finding);
-  const position = members.indexOf(row);
-  const step = (rel, text, other) => other !== undefined && link(caseRoute(resultAt(other)), { rel }, text);
-  return [
+// Shows where the result stands in the list that the reader came from. By default that is its finding, or its file.
+function caseTrail({ row, id, finding }, route) {
+  const usual = finding ? findingRoute(finding) : { view: "results", file: suitePlace(id).file };
+  const rowsOf = (list) => {
+    const its = list.view === "finding" && report.findings[list.finding - 1];
+    return matchingRows(list, its ? membersOf(its) : allResults());
+  };
+  const stated = route.list && parsedRoute(route.list);
+  const list = stated && rowsOf(stated).includes(row) ? stated : usual;
+  const rows = rowsOf(list);
+  const position = rows.indexOf(row);
+  const isOfFinding = list.view === "finding" && finding;
+  const filters = Object.keys(FILTERS).filter((name) => list[name] && !(isOfFinding && name === "finding"));
+  const name = isOfFinding ? `Finding ${finding.number + 1}` : "Results";
+  return trail(
     link({}, {}, "Overview"),
-    link(findingRoute(finding), {}, finding.title),
-    span("", `Failure ${count(position + 1)} of ${count(members.length)}`),
-    span("steps", step("prev", "← Previous", members[position - 1]), step("next", "Next →", members[position + 1])),
-  ];
+    link(list, {}, list === usual && !finding ? list.file : name + (filters.length ? ", filtered" : "")),
+    span("", `${isOfFinding ? "Failure" : "Result"} ${count(position + 1)} of ${count(rows.length)}`),
+    stepLinks(rows, position, (other) => caseRoute(resultAt(other), list)),
+  );
 }
 
-function yamlPanel({ yaml, saved_yaml }) {
-  const saved = element(
-    "details",
-    { open: !yaml },
-    element("summary", {}, "As saved: every operand, in NNAPI's order"),
-    preformatted("Saved YAML", saved_yaml),
-  );
+// Where a verdict has several meanings, the symptom tells which.
+const SYMPTOMS = {
+  "unsafe memory": "The driver wrote to memory that wasn't its to change.",
+  "unsafe unwritten": "The driver reported success, but left part of an output unwritten.",
+  "unstable died": "The case crashed or hung after other cases, but not alone.",
+  "unstable repeat": "The same inputs gave different results.",
+  "mismatch wrong_output": "A value is outside the error that it is allowed, or a shape is wrong.",
+  "mismatch repeat": "The first execution was right, and a later one of the same compilation was wrong.",
+  "error accepted": "The model is invalid, and it was run where it had to be refused.",
+  "error failed": "The model is valid, and running it gave an error.",
+};
+
+function meaningOf({ verdict, type, target }, { symptom }) {
+  if (verdict !== "pass") return SYMPTOMS[`${verdict} ${symptom}`] ?? VERDICTS[verdict][1];
+  if (type === INVALID) return "The model is invalid, and it was refused, as it must be.";
+  if (target.kind === "reference") return "The case is valid, and the reference gives any answer that it states. No driver was tested.";
+  return "The answer is right, within the error that it is allowed.";
+}
+
+function whatNext({ verdict, target, ops, type }) {
+  if (report.advice[verdict]) return report.advice[verdict];
+  if (target.kind === "reference")
+    return verdict === "pass" ? ["To test a driver, add ", code("--device SERIAL"), " to the command."] : "Mend the case, and run it again.";
+  if (verdict === "unsupported")
+    return "Declining is allowed, and an app gets this from the CPU instead. If the accelerator should take it, ask its vendor, or try another type.";
+  if (fails(verdict)) return "Open its finding, and send the vendor the files that it saves.";
+  const canFuzz = ops.length === 1 && type !== INVALID;
+  return ["Nothing needs doing.", canFuzz && [" For more cases like it, give ", code(`--op ${ops[0]}`), " to ", code("conformance fuzz"), "."]];
+}
+
+const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware", "Median", "Spread"];
+
+function timeWords(times = []) {
+  const words = joined(times.map((time, step) => time !== null && `${TIMES[step]} ${brief(time)} ms`));
+  return words.length > 0 && words;
+}
+
+// Returns a remark for each tensor that a failure is about, by the tensor's name.
+function graphMarks({ verdict }, { differences, stray_writes }) {
+  const word = ({ is_within }) => (verdict === "inconclusive" ? "? far off" : is_within ? "✕ imprecise" : "✕ wrong");
+  const names = (tensor) => [tensor, tensor.replace(/^\S+ /, "")]; // A role may stand before the name.
+  const overrun = ({ tensor, first, size }) => (first < 0 || first >= size ? "✕ overrun" : "✕ changed");
+  return new Map([
+    ...stray_writes.flatMap((write) => names(write.tensor).map((name) => [name, overrun(write)])),
+    ...differences.map((each) => [each.output, word(each)]),
+  ]);
+}
+
+function yamlPanel(result, details) {
+  const { yaml, saved_yaml } = details;
+  const saved = folded("As saved: every operand, in NNAPI's order", preformatted("Saved YAML", saved_yaml));
+  saved.open = !yaml;
   const isPartial = /<\d+ values>|characters left out/.test(yaml);
   return panel(
     "YAML",
     yaml && (isPartial ? preformatted("YAML", yaml) : copyable("the YAML", yaml)),
     isPartial && quiet("Long tensors are left out here. The saved case in the run's folder has them."),
     saved,
+    exportCommands(result, details),
   );
 }
 
@@ -77,72 +134,20 @@ function ctsRemark({ verdict, cts }) {
   return fails(cts) && verdict === "pass" && " Its fixed tolerance is tighter than correct arithmetic needs here.";
 }
 
-function omissions({ folder, hasEvidence, trouble, wrong_outputs, differences }) {
-  if (!folder)
-    return notice(
-      "No saved case.",
-      "The run's folder didn't have this failure's files, so there is no graph, heat map or command.",
-    );
-  if (!hasEvidence)
-    return notice(
-      "Shortened.",
-      "To keep this file small, the graph, the YAML and the heat map of this failure are left out. Replaying it gives a report with all of them.",
-    );
+// Says what this page lacks, and why.
+function omissions({ verdict, outline }, { folder, graphs, hasEvidence, trouble, wrong_outputs, differences }) {
+  const shortened = (text) => notice("Shortened.", text);
+  if (!fails(verdict)) {
+    if (graphs) return null;
+    if (outline === null) return notice("No graph.", "The run's folder doesn't describe this case.");
+    return shortened("To keep this file small, the graph is left out. A run of this case alone shows it.");
+  }
+  if (!folder) return notice("No saved case.", "The run's folder didn't have this failure's files, so it has no heat map.");
+  const parts = graphs ? "the YAML and the pictures" : "the graph, the YAML and the pictures";
   return [
+    !hasEvidence && shortened(`To keep this file small, ${parts} of this failure are left out. Replaying it shows them.`),
     trouble && notice("", trouble),
     wrong_outputs > differences.length &&
-      notice("Shortened.", `${count(wrong_outputs)} outputs are wrong, and the first ${differences.length} are shown.`),
+      shortened(`${count(wrong_outputs)} outputs are wrong, and the first ${differences.length} are shown.`),
   ];
-}
-
-function outputPanels({ differences, maps, trouble }, route) {
-  const names = new Set([...differences, ...(maps ?? [])].map(({ output }) => output));
-  return [...names].map((name, position) => {
-    const [difference, map] = [differences, maps ?? []].map((each) => each.find(({ output }) => output === name));
-    const lacksMap = maps && !map && !trouble && difference.worst;
-    return panel(
-      `Output: ${name}`,
-      difference && differenceSummary(difference, map),
-      map && errorCharts(map, route, `slice${position || ""}`),
-      lacksMap &&
-        quiet(
-          "This output has no heat map. Only the first 8 outputs that are judged element by element get one, if they have up to 4 million elements.",
-        ),
-      difference?.worst && elementTable(difference),
-    );
-  });
-}
-
-function differenceSummary({ expected_shape, actual_shape, wrong, worst, pattern }, map) {
-  if (!worst)
-    return facts([
-      ["Expected shape", bracketed(expected_shape)],
-      ["Actual shape", bracketed(actual_shape)],
-    ]);
-  const total = product(expected_shape);
-  const state = map && !map.by_bounds ? "flagged" : "wrong";
-  return quiet(
-    `Shape ${bracketed(expected_shape)}. Elements ${state}: ${count(wrong)} of ${count(total)} (${percent(wrong, total)}).`,
-    pattern && [" Pattern: ", span("pattern", pattern), "."],
-  );
-}
-
-function elementTable({ elements, expected_shape }) {
-  const rows = elements.map(([index, expected, actual, allowed, wrong]) =>
-    tableRow(
-      [bracketed(index), expected, actual, errorText(expected, actual), allowed, wrong && "✕ wrong"],
-      wrong ? "wrong" : "",
-    ),
-  );
-  const title =
-    elements.length === product(expected_shape) ? "Every element" : `The worst ${counted(elements.length, "element")}`;
-  return [
-    element("h3", {}, title),
-    box("elements", table(title, ["Index", "Expected", "Actual", "Error", "Allowed error", ""], rows)),
-  ];
-}
-
-function errorText(expected, actual) {
-  const error = Number(actual) - Number(expected);
-  return Number.isFinite(error) ? signed(error) : "";
 }

@@ -1,15 +1,20 @@
-// Opens the blocks that conformance/report/html.py packs into the page. A result is known by its row.
+// Opens the blocks that conformance/report/page/ packs into the page. A result is known by its row.
 const INVALID = "invalid model";
 const GRAPHS = "Several operations";
 const CONTROL_FLOW = ["WHILE", "IF"];
 
-async function unpack(name) {
+function bytesOf(name) {
   const block = byId(`data-${name}`);
   if (!block) return null;
   const text = atob(block.textContent);
   const bytes = new Uint8Array(text.length);
   for (let position = 0; position < text.length; position++) bytes[position] = text.charCodeAt(position);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  return bytes;
+}
+
+async function unpack(name) {
+  const bytes = bytesOf(name);
+  return bytes && new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
 async function loadReport() {
@@ -47,14 +52,33 @@ function resultAt(row) {
   return { ...result, row, target: report.targets[result.target], finding: report.findings[result.finding] };
 }
 
-// Returns the notes that every result has, overlaid with the evidence that some failures have.
+// Adds the columns that the first screen doesn't need. A very large report has no room for `parameters`.
+function loadDescriptions() {
+  const load = async (name) => {
+    const column = await unpack(`column-${name}`);
+    if (column) report.columns[name] = column;
+  };
+  return (report.descriptions ??= Promise.all(["description", "parameters", "outline"].map(load)));
+}
+
+// Returns all that the page holds of a result: its case's outline, its notes, and the evidence that some failures have.
 async function detailsAt(row) {
+  const { id, outline } = resultAt(row);
   const size = report.rows_in_notes;
-  const [notes, evidence] = await Promise.all([unpack(`notes-${Math.floor(row / size)}`), unpack(`evidence-${row}`)]);
-  return { differences: [], ...notes[row % size], ...evidence, hasEvidence: Boolean(evidence) };
+  const names = [`outlines-${outline}`, `notes-${Math.floor(row / size)}`, `evidence-${row}`];
+  const [outlines, notes, evidence] = await Promise.all(names.map(unpack));
+  const known = { ...outlines?.find((each) => each.id === id), ...notes[row % size], ...evidence };
+  return { differences: [], stray_writes: [], ...known, hasEvidence: Boolean(evidence) };
 }
 
 const distinct = (name) => [...new Set(report.columns[name].values.flat())].filter(Boolean).sort();
 const hasSeveral = (name) => report.columns[name].values.length > 1;
-const caseRoute = ({ id, target, mode }) => ({ view: "case", id, target: target.key, mode });
+// `list` is the route of the list from which the reader comes, so that "Next" stays in it.
+const caseRoute = ({ id, target, mode }, list) => ({
+  view: "case",
+  id,
+  target: target.key,
+  mode,
+  list: list && hrefOf(list).slice(1),
+});
 const findingRoute = (finding) => ({ view: "finding", finding: finding.number + 1 });

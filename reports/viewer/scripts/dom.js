@@ -18,16 +18,19 @@ function shape(tag, attributes, ...children) {
 }
 
 const byId = (id) => document.getElementById(id);
+const inView = (selector) => [...byId("view").querySelectorAll(selector)];
 const box = (className, ...children) => element("div", { className }, children);
 const span = (className, ...children) => element("span", { className }, children);
 const quiet = (...children) => element("p", { className: "quiet" }, children);
+const code = (text) => element("code", {}, text);
+const subheading = (...children) => element("h3", {}, children);
 const heading = (...children) => element("h1", { tabIndex: -1 }, children);
 const scroller = (label, ...children) =>
   element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label }, children);
 const preformatted = (label, text) => scroller(label, element("pre", {}, text));
 const joined = (parts, mark = " · ") => parts.filter(Boolean).flatMap((part, at) => (at ? [mark, part] : [part]));
 // Lets a long name break after each of these marks.
-const breakable = (name, marks = "+/") =>
+const breakable = (name, marks = "+/:") =>
   name.split(new RegExp(`(?<=[${marks}])`)).map((part) => [part, element("wbr", {})]);
 
 function notice(lead, text) {
@@ -71,7 +74,7 @@ function pagedList(name, items, draw) {
   const list = box("rows");
   const more = element("button", { type: "button", className: "more" });
   const extend = (size) => {
-    list.append(...items.slice(list.childElementCount, size).map(draw));
+    list.append(...items.slice(list.childElementCount, size).map((item) => draw(item)));
     more.hidden = size >= items.length;
     more.textContent = `Show more (${count(items.length - size)} left)`;
   };
@@ -85,13 +88,12 @@ function pagedList(name, items, draw) {
   return [list, more];
 }
 
-function copyable(label, text) {
-  // A line would otherwise break at a flag's hyphens.
-  const code = element(
-    "pre",
-    {},
-    text.split(/(--[a-z-]+)/).map((part, position) => (position % 2 ? span("unbroken", part) : part)),
-  );
+// A line would otherwise break at a flag's hyphens.
+const withWholeFlags = (text) =>
+  text.split(/(--[a-z-]+)/).map((part, position) => (position % 2 ? span("unbroken", part) : part));
+
+function copyable(label, text, content = withWholeFlags(text)) {
+  const shown = element("pre", {}, content);
   const button = element("button", { type: "button", ariaLabel: `Copy ${label}` }, "Copy");
   button.addEventListener("click", async () => {
     try {
@@ -99,10 +101,30 @@ function copyable(label, text) {
       button.textContent = "Copied";
     } catch {
       // A page that is served by plain HTTP has no clipboard.
-      getSelection().selectAllChildren(code);
+      getSelection().selectAllChildren(shown);
       button.textContent = "Selected";
     }
     setTimeout(() => (button.textContent = "Copy"), 2000);
   });
-  return box("copyable", scroller(label, code), button);
+  return box("copyable", scroller(label, shown), button);
+}
+
+function folded(title, ...children) {
+  return element("details", {}, element("summary", {}, title), children);
+}
+
+// Draws a section that isn't boxed, such as a list. `about` stands beside its title.
+function titledSection(title, total, about, ...children) {
+  const name = element("h2", {}, title, total > 0 && [" ", span("total", count(total))]);
+  return element("section", { ariaLabel: title }, box("titled", name, about && quiet(about)), children);
+}
+
+function trail(...steps) {
+  return element("nav", { className: "trail quiet", ariaLabel: "Where you are" }, steps);
+}
+
+// Draws the links to the items beside `position`, which the keys n and p follow.
+function stepLinks(items, position, routeOf) {
+  const step = (rel, text, item) => item !== undefined && link(routeOf(item), { rel }, text);
+  return span("steps", step("prev", "← Previous", items[position - 1]), step("next", "Next →", items[position + 1]));
 }

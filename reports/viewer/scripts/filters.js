@@ -37,7 +37,10 @@ const FILTERS = {
   id: equals("id"),
   models: (kind) => where("type", (type) => (type === INVALID) === (kind === "invalid")),
   finding: (number) => equals("finding")(number - 1),
-  change: (kind) => where("change", (change) => change && (kind === "any" || change[0] === kind)),
+  file: (file) => where("id", (id) => suitePlace(id).file === file),
+  entry: (entry) => where("id", (id) => suitePlace(id).entry === entry),
+  change: (kind) => changed((group) => ["any", group.kind, group.outcome].includes(kind)),
+  group: (number) => changed((group) => group.number === number - 1),
   cts: among(CTS_FILTERS),
   baseline: among(BASELINE_FILTERS),
   differ: (_, route) => differing(comparedTargets(route)),
@@ -49,19 +52,70 @@ function matchingRows(route, rows = report.rows) {
   return stated.reduce((kept, name) => kept.filter(FILTERS[name](route[name], route)), rows);
 }
 
-const SEARCHED = ["id", "ops", "type", "mode", "verdict", "message"];
+// These say what a filter does, where it has no field.
+const CHIPS = {
+  subject: (name) => `Matrix row: ${name}`,
+  flow: () => "Only IF and WHILE",
+  models: (kind) => `Only ${kind} models`,
+  id: (id) => `Case: ${id}`,
+  finding: (number) => `Finding ${number}`,
+  entry: (entry) => `Entry: ${entry}`,
+  group: (number) => report.groups[number - 1]?.title ?? `Change ${number}`,
+  differ: () => "Only where they differ",
+  without: (numbers) => `Compared without column ${numbers}`,
+};
 
-// Returns a test that each word of the text is in some searched column.
+// A view shows these filters in its own way, as its heading or its tabs.
+const OWN_FILTERS = { finding: "finding", matrix: "target", suites: "file" };
+
+function filterChips(route, form) {
+  const isSideBySide = route.view === "matrix" && !route.target;
+  const names = [...Object.keys(FILTERS), ...(route.differ || isSideBySide ? ["without"] : [])];
+  const chip = (name) =>
+    link(
+      { view: "results", ...route, [name]: "" },
+      { className: "chip", title: "Remove this filter" },
+      CHIPS[name]?.(route[name]) ?? `${name}: ${route[name]}`,
+      " ×",
+    );
+  return names.filter((name) => route[name] && !form.elements[name] && OWN_FILTERS[route.view] !== name).map(chip);
+}
+
+// Each column that is searched has the words by which a value is found. They include those that the page shows for it.
+const SEARCHED = {
+  id: String,
+  ops: String,
+  type: String,
+  mode: String,
+  message: String,
+  description: String,
+  parameters: String,
+  verdict: (verdict) => `${verdict} ${OUTCOMES[outcomeOf(verdict)].words}`,
+  known: (rule) => (rule ? "known" : ""),
+  change: (change) => (change ? changeWords(change) : ""),
+};
+
+// Returns a test that each word of the text is in some searched column. "stride: 2" counts as one word.
 function searching(text) {
+  const plain = (words) => words.toLowerCase().replace(/\s*[:=]\s*/g, "=");
   const containing = (word) => {
-    const tests = SEARCHED.map((name) => {
-      const column = report.columns[name];
-      column.lowered ??= column.values.map((value) => String(value).toLowerCase());
-      return where(name, (_, code) => column.lowered[code].includes(word));
-    });
+    const tests = Object.keys(SEARCHED)
+      .filter((name) => report.columns[name])
+      .map((name) => {
+        const column = report.columns[name];
+        column.words ??= column.values.map((value) => plain(SEARCHED[name](value)));
+        return where(name, (_, code) => column.words[code].includes(word));
+      });
     return (row) => tests.some((test) => test(row));
   };
-  return text.toLowerCase().trim().split(/\s+/).map(containing).reduce(both);
+  return plain(text).trim().split(/\s+/).map(containing).reduce(both);
+}
+
+// Returns a test for the results that are in an accepted group of changes. One that vanished is the older run's.
+function changed(accepts) {
+  const isAccepted = (number) => number !== null && accepts(report.groups[number]);
+  const [now, gone] = [where("change", (change) => change && isAccepted(change[0])), where("vanished", isAccepted)];
+  return (row) => now(row) || gone(row);
 }
 
 function comparedTargets(route) {

@@ -1,108 +1,96 @@
-// Draws the page of one finding, with its condition, its smallest case and its failures.
+// Draws the page of one finding: its reduced case and twin, the experiments, and the failures that it explains.
 async function findingView(route) {
   const finding = report.findings[route.finding - 1];
   if (!finding) return notFound("finding");
   const members = membersOf(finding);
   const smallest = resultAt(members[0]);
-  const details = await detailsAt(smallest.row);
-  // If the smallest case didn't fail again, another one was reduced.
-  const reducedRow = members.find(where("reduced", Boolean)) ?? smallest.row;
-  const { reduced } = await detailsAt(reducedRow);
-  const { explanation } = finding;
+  const [details, repro] = await Promise.all([detailsAt(smallest.row), unpack(`finding-${finding.number}`)]);
   const list = resultList(members);
-  list.refresh(route);
+  const share = `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition`;
+  const panels = [smallestPanel(smallest, details, route), experimentsPanel(finding)];
   const content = [
-    trail(link({}, {}, "Overview"), `Finding ${finding.number + 1} of ${report.findings.length}`),
-    box("headline", badge(finding.verdict), heading(findingWords(finding)), finding.known && tag("known", "gap")),
+    trail(
+      link({}, {}, "Overview"),
+      `Finding ${finding.number + 1} of ${report.findings.length}`,
+      stepLinks(report.findings, finding.number, findingRoute),
+    ),
     box(
-      "panel",
-      facts([
-        [
-          "Failed",
-          `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition (${percent(finding.count, finding.total)})`,
-        ],
-        ["Pattern", finding.pattern],
-        ["Target", targetWords(finding.target)],
-        ["Operations", finding.ops.length > 1 && finding.ops.join(", ")],
-        ["Verdicts", breakdown("verdict", members)],
-        ["By CTS's rules", breakdown("cts", members)],
-        ["Types", breakdown("type", members)],
-        ["Modes", hasSeveral("mode") && breakdown("mode", members)],
-      ]),
+      "lead",
+      box(
+        "what",
+        box("headline", badge(finding.verdict), heading(findingWords(finding)), finding.known && tag("known", "gap")),
+        element("p", { className: "quiet" }, joined([standingOf(finding), targetWords(finding.target)])),
+      ),
+      saveButton(finding, repro),
     ),
-    experimentsPanel(finding),
-    explanation?.reduced
-      ? reducedPanel({ target: finding.target, mode: explanation.mode }, explanation.reduced, explanation)
-      : reducedPanel(resultAt(reducedRow), reduced),
-    panel(
-      "Smallest case",
-      box("rows", resultRow(smallest.row)),
-      replayCommands(smallest, savedCase(details)),
-      !reduced?.program && exportCommands(smallest, savedCase(details)),
-      details.maps?.slice(0, 1).map((map) => errorCharts(map, route, "slice")),
-      details.graphs && [element("h3", {}, "Its graph"), graphFigure(details.graphs[0], 0, [])],
-    ),
-    element(
-      "section",
-      { ariaLabel: "Failures" },
-      box("titled", element("h2", {}, "Failures")),
-      filterForm(list.refresh, searchField(route, "Search these failures")),
+    repro?.reduced ? [reducedPanel({ target: finding.target, mode: repro.mode }, repro), panels.reverse()] : panels,
+    titledSection(
+      "Failures",
+      0,
+      "",
+      box(
+        "panel",
+        facts([
+          ["Failed", `${share} (${percent(finding.count, finding.total)})`],
+          ["Pattern", finding.pattern],
+          ["Operations", finding.ops.length > 1 && finding.ops.join(", ")],
+          ["Verdicts", breakdown("verdict", members)],
+          ["By CTS's rules", breakdown("cts", members)],
+          ["Types", breakdown("type", members)],
+          ["Modes", hasSeveral("mode") && breakdown("mode", members)],
+        ]),
+      ),
+      filterForm(route, list.refresh, searchField(route, "Search these failures")),
       list.content,
     ),
   ];
   return { title: finding.title, content };
 }
 
-// Says how far the experiments bear the condition out, and which changes made no difference.
-function experimentsPanel({ explanation, confirmed, is_guess }) {
-  if (!explanation?.has_condition) {
-    const guess = "This condition only describes the cases that ran. `conformance reduce` tests it on the device.";
-    return is_guess && panel("Experiments", quiet(guess));
-  }
-  const [failed, tried] = explanation.inside;
-  const standing = explanation.is_finished ? "Not confirmed" : "Cut off. `conformance reduce` goes on from here.";
+// Says in a few words how well a finding is established.
+function standingOf({ confirmed, is_guess, rate, count: failures }) {
+  const proof = confirmed ? "Confirmed by experiments" : is_guess ? "Not confirmed" : rate !== null && "It fails only now and then";
+  return joined([proof && element("strong", {}, proof), `${counted(failures, "failure")} in this run`]);
+}
+
+function smallestPanel(smallest, details, route) {
+  const picture = details.pictures?.find(Boolean);
   return panel(
-    "Experiments",
-    facts([
-      ["The condition", confirmed ? "Confirmed on fresh cases" : standing],
-      ["Under it", `${count(failed)} of ${counted(tried, "case")} failed`],
-      ["Outside it", explanation.outside > 0 && `${counted(explanation.outside, "case")} passed`],
-      ["Cost", counted(explanation.experiments, "compilation")],
-    ]),
-    explanation.irrelevant.length > 0 && [
-      element("h3", {}, "Changes that didn't matter"),
-      box("irrelevant", facts(explanation.irrelevant)),
-    ],
+    "Smallest case",
+    box("rows", resultRow(smallest.row)),
+    details.stray_writes.map(strayWriteFigure),
+    picture && outputPicture(picture, route, "slice"),
+    details.graphs && [subheading("Its graph"), graphFigure(details.graphs[0], graphMarks(smallest, details))],
+    replayCommands(smallest, savedCase(details)),
   );
 }
 
-// Draws a failure's reduced case, if it has one, beside the twin that passes.
-function reducedPanel(result, reduced, { twin, difference, message } = {}) {
-  if (!reduced) return null;
-  const file = (path) => span("id", path);
-  const yaml = (name, { text, is_cut }) =>
-    is_cut ? [preformatted(`${name} YAML`, text), quiet("Only its start is shown here.")] : copyable(`the ${name.toLowerCase()} YAML`, text);
-  const side = (title, ...content) => element("div", {}, element("h3", {}, title), content);
+// Draws what was tried on the target: first the cases that test the condition, and then each single change.
+function experimentsPanel({ explanation, is_guess }) {
+  const advice = [code("conformance reduce RUN"), explanation ? " goes on with the experiments." : " tests it on the device, and reduces a case."];
+  if (!explanation) return is_guess && panel("Experiments", quiet("None was made, so this condition only describes the cases that ran. ", advice));
+  const { reruns, inside, outside, decisive, irrelevant, experiments, is_finished } = explanation;
+  const outcome = (failed, words) => span(`amount ${failed ? "bad" : "good"}`, `${failed ? "✕" : "✓"} ${words}`);
+  const [failed, tried] = inside;
+  const tests = [
+    reruns[1] > 0 && ["The same case again", outcome(reruns[0], `${count(reruns[0])} of ${count(reruns[1])} failed`)],
+    tried > 0 && ["Cases under the condition", outcome(failed, `${count(failed)} of ${count(tried)} failed`)],
+    outside > 0 && ["Cases outside it", outcome(false, `${count(outside)} passed`)],
+  ];
+  const changes = (pairs, words) => pairs.map(([subject, values]) => [[span("quiet", `${subject}: `), values], words()]);
+  const shown = (title, rows) => rows.length > 0 && table(title, [title, "Result"], rows.map((row) => tableRow(row)));
   return panel(
-    "Reduced case",
-    twin
-      ? [
-          facts([
-            ["It gives", message],
-            ["The one difference", element("strong", {}, difference)],
-          ]),
-          box("twins", side("This fails", yaml("Reduced", reduced)), side("This passes", yaml("Twin", twin))),
-        ]
-      : yaml("Reduced", reduced),
+    "Experiments",
     box(
-      "files",
-      facts([
-        ["In the run's folder", file(reduced.yaml)],
-        [reduced.program?.endsWith(".py") ? "As a Python script" : "As a C program", reduced.program && file(reduced.program)],
-        ["Its twin", twin && file(twin.yaml)],
-      ]),
+      "beside experiments",
+      box(
+        "",
+        shown("Testing the condition", tests.filter(Boolean)),
+        shown("One change that ends the failure", changes(decisive, () => outcome(false, "passes"))),
+      ),
+      shown("One change that doesn't matter", changes(irrelevant, () => outcome(true, "still fails"))),
     ),
-    replayCommands(result, reduced.yaml),
+    quiet(`They took ${counted(experiments, "compilation")}.`, !is_finished && [" They were cut off. ", advice]),
   );
 }
 
@@ -129,8 +117,4 @@ function targetWords(target) {
     " ",
     kindTag(target),
   ];
-}
-
-function trail(...steps) {
-  return element("nav", { className: "trail quiet", ariaLabel: "Where you are" }, steps);
 }

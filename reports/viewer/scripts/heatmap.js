@@ -1,13 +1,12 @@
-// Draws where an output is wrong. Each cell is a letter, as conformance/report/evidence.py defines them.
-const LETTERS = ".aAbBcCdDeEfFgGhH!";
-const NOT_FINITE = LETTERS.length - 1;
+// Draws where an output is wrong. Each cell has its error, or 0 if it is right, as conformance/report/page/error_map.py gives them.
 // Every kind of colour vision tells blue from orange. Opacity shows the error's size, in either theme.
 const INKS = { low: "47 129 247", high: "240 120 20", odd: "205 110 225" };
 
-function inkOf(rank) {
-  if (rank === NOT_FINITE) return [`rgb(${INKS.odd})`, "!"];
-  const opacity = 0.36 + 0.08 * Math.ceil(rank / 2);
-  return rank % 2 ? [`rgb(${INKS.low} / ${opacity})`, "−"] : [`rgb(${INKS.high} / ${opacity})`, "+"];
+// Returns the colour and the sign of an error. `largest` gets the strongest colour.
+function inkOf(error, largest) {
+  if (error === Infinity) return [`rgb(${INKS.odd})`, "!"];
+  const opacity = 0.45 + 0.55 * Math.min(Math.abs(error) / largest, 1);
+  return error < 0 ? [`rgb(${INKS.low} / ${opacity})`, "−"] : [`rgb(${INKS.high} / ${opacity})`, "+"];
 }
 
 function errorCharts(map, route, parameter) {
@@ -22,7 +21,7 @@ function heatMap(map, route, parameter) {
   let slice = isSlice(grid, stated) ? stated : usualSlice(grid);
   const [picture, sliders] = [box("plane"), box("sliders")];
   const draw = () => fill(picture, planeView(grid, slice));
-  const save = () => amendRoute({ [parameter]: slice.join(",") }, { step: false });
+  const save = () => amendRoute({ [parameter]: slice.join(",") }, { step: true });
   const pickers = [
     ["y", "Down"],
     ["x", "Across"],
@@ -76,7 +75,7 @@ function gridOf(map) {
   return {
     map,
     sizes,
-    ranks: Uint8Array.from(map.cells, (letter) => LETTERS.indexOf(letter)),
+    errors: Float64Array.from(map.errors, (error) => error ?? Infinity), // JSON has no NaN.
     names: sizes.map((_, axis) => (map.axes.length === sizes.length ? map.axes[axis] : `axis ${axis}`)),
     long: [...sizes.keys()].filter((axis) => sizes[axis] > 1),
     along: (axis, cell) => Math.floor(cell / strides[axis]) % sizes[axis],
@@ -84,10 +83,10 @@ function gridOf(map) {
 }
 
 // Chooses the image's axes, or else the last two. If those are wrong all along, an axis that isn't goes across.
-function usualSlice({ sizes, names, long, ranks, along }) {
+function usualSlice({ sizes, names, long, errors, along }) {
   const image = long.filter((axis) => ["height", "width"].includes(names[axis]));
   const usual = (image.length === 2 ? image : long).toReversed().slice(0, 2);
-  const marked = [...ranks.keys()].filter((cell) => ranks[cell]);
+  const marked = [...errors.keys()].filter((cell) => errors[cell]);
   const telling = long.filter((axis) => new Set(marked.map((cell) => along(axis, cell))).size < sizes[axis]);
   const isBlind = telling.length > 0 && !telling.some((axis) => usual.includes(axis));
   const [across = 0, down] = isBlind ? [telling.at(-1), usual[1]] : usual;
@@ -112,7 +111,7 @@ function spanOf({ map }, axis, position) {
 function axisSlider(grid, axis, chosen, choose, save) {
   const [size, name] = [grid.sizes[axis], grid.names[axis]];
   const bars = new Array(Math.min(size, 128)).fill(0);
-  grid.ranks.forEach((rank, cell) => (bars[Math.floor((grid.along(axis, cell) * bars.length) / size)] += rank > 0));
+  grid.errors.forEach((error, cell) => (bars[Math.floor((grid.along(axis, cell) * bars.length) / size)] += error !== 0));
   const tallest = Math.max(...bars);
   const bar = (amount, x) =>
     amount > 0 && shape("rect", { x: x + 0.08, width: 0.84, y: 0.9 - (0.9 * amount) / tallest, height: 1 });
@@ -140,8 +139,8 @@ function axisSlider(grid, axis, chosen, choose, save) {
 }
 
 function heatLegend({ largest, not_finite, by_bounds, steps }) {
-  const swatch = (rank) => element("span", { className: "swatch", style: { background: rank ? inkOf(rank)[0] : "" } });
-  const ramp = (ranks) => span("ramp", ranks.map(swatch));
+  const swatch = (share) => element("span", { className: "swatch", style: { background: share ? inkOf(share, 1)[0] : "" } });
+  const ramp = (shares) => span("ramp", shares.map(swatch));
   return element(
     "figcaption",
     { className: "quiet" },
@@ -149,11 +148,11 @@ function heatLegend({ largest, not_finite, by_bounds, steps }) {
       "legend",
       span("", ramp([0]), by_bounds ? "in bounds" : "equal"),
       largest > 0 && [
-        span("", ramp([1, 7, 15]), "too low"),
-        span("", ramp([2, 8, 16]), "too high"),
+        span("", ramp([-0.1, -0.5, -1]), "too low"),
+        span("", ramp([0.1, 0.5, 1]), "too high"),
         span("", `strongest: off by ${brief(largest)}`),
       ],
-      not_finite > 0 && span("", ramp([NOT_FINITE]), "NaN or infinite"),
+      not_finite > 0 && span("", ramp([Infinity]), "NaN or infinite"),
     ),
     !by_bounds && element("p", {}, "Bounds alone didn't decide this verdict, so every difference is marked."),
     product(steps) > 1 &&

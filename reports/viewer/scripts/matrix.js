@@ -1,11 +1,5 @@
 // Draws the matrix, which has operations by types for one target, or several targets side by side.
 const TYPE_ORDER = ["float32", "float32, relaxed", "float16", "quant8_asymm", "quant8_asymm_signed"];
-const OUTCOMES = { failed: ["bad", "✕"], passed: ["good", "✓"], declined: ["neutral", "○"], other: ["gap", "?"] };
-const LEGEND = { failed: "failed", passed: "passed", declined: "declined", other: "inconclusive, skipped or not run" };
-
-function outcomeOf(verdict) {
-  return fails(verdict) ? "failed" : ({ pass: "passed", unsupported: "declined" }[verdict] ?? "other");
-}
 
 function matrixView(route) {
   const { targets } = report;
@@ -14,7 +8,7 @@ function matrixView(route) {
   const refresh = (filters) => {
     const choice = (text, target) =>
       link(
-        { ...filters, target: target?.key },
+        { ...filters, target: target?.key, without: "" },
         { className: "chip", ariaCurrent: target === chosen ? "true" : null },
         text,
       );
@@ -27,28 +21,21 @@ function matrixView(route) {
     fill(grid, chosen ? typeMatrix(filters, chosen) : sideBySide(filters));
   };
   const form = filterForm(
+    route,
     refresh,
-    searchField(route, "Search operations, ids and messages"),
+    searchField(route, "Search operations, parameters and messages"),
     modeField(route),
     changeField(route),
     checkField(route, "failing", "Only rows with failures"),
     differField(route),
     !chosen &&
       targets.length > 2 &&
-      box(
-        "columns",
-        "Columns:",
-        targets.map((target) => columnField(target, refresh)),
-      ),
-  );
-  refresh(route);
-  const legend = Object.entries(OUTCOMES).map(([outcome, [tone, sign]]) =>
-    span("", span(`amount ${tone}`, sign), ` ${LEGEND[outcome]}`),
+      box("columns", "Columns:", targets.map(columnField(route))),
   );
   return {
     title: "Matrix",
     content: [
-      box("titled", heading("Matrix"), quiet(joined(legend))),
+      box("titled", heading("Matrix"), quiet(outcomeLegend())),
       targets.length === 1 && quiet(targetWords(chosen)),
       choices,
       form,
@@ -57,16 +44,11 @@ function matrixView(route) {
   };
 }
 
-function columnField(target, refresh) {
-  const isShown = (each) => comparedTargets(currentRoute()).includes(each);
-  const toggle = element("input", { type: "checkbox", checked: isShown(target) });
-  toggle.addEventListener("change", () => {
-    const hidden = report.targets.filter((each) => (each === target ? !toggle.checked : !isShown(each)));
-    amendRoute({ without: hidden.map(({ number }) => number + 1).join(",") }, { step: true });
-    refresh(currentRoute());
-  });
-  return element("label", { className: "check" }, toggle, target.title);
-}
+const columnField = (route) => (target) => {
+  const checked = comparedTargets(route).includes(target);
+  const toggle = element("input", { type: "checkbox", name: "without", value: target.number + 1, checked });
+  return element("label", { className: "check" }, toggle, span("", breakable(target.title)));
+};
 
 // Counts the outcomes by the matrix's row, then by type, and then by the target's number.
 function tallyCells(rows) {
@@ -76,17 +58,10 @@ function tallyCells(rows) {
   for (const row of rows) {
     const types = entry(subjects, valueAt("subject", row), () => new Map());
     const cells = entry(types, valueAt("type", row), () => new Map());
-    const cell = entry(cells, valueAt("target", row), () => ({
-      failed: 0,
-      passed: 0,
-      declined: 0,
-      other: 0,
-      regression: 0,
-      fix: 0,
-    }));
-    cell[outcomes[report.columns.verdict.codes[row]]]++;
+    const cell = entry(cells, valueAt("target", row), () => ({}));
     const change = valueAt("change", row);
-    if (change) cell[change[0]]++;
+    for (const key of [outcomes[report.columns.verdict.codes[row]], change && report.groups[change[0]].outcome])
+      if (key) cell[key] = (cell[key] ?? 0) + 1;
   }
   return [...subjects].sort(([a], [b]) => (a === GRAPHS) - (b === GRAPHS) || (a < b ? -1 : 1));
 }
@@ -132,7 +107,7 @@ function sideBySide(filters) {
       ),
   );
   const caption = (target) => [
-    breakable(target.title),
+    breakable(target.title, "+/:_"),
     span("quiet", joined([KINDS[target.kind], target.model, target.model && target.accelerator_version])),
   ];
   return matrixTable(["Operation", "Type", ...targets.map(caption)], lines, "sides");
@@ -151,10 +126,9 @@ function matrixCell(cell, filters, subject, type, target) {
     cell.regression && counted(cell.regression, "regression"),
     cell.fix && counted(cell.fix, "fix", "fixes"),
   ];
-  const words = [...present.map((outcome) => `${count(cell[outcome])} ${LEGEND[outcome]}`), ...changes]
+  const words = [...present.map((outcome) => `${count(cell[outcome])} ${OUTCOMES[outcome].words}`), ...changes]
     .filter(Boolean)
     .join(", ");
-  const amount = (outcome) => span(`amount ${OUTCOMES[outcome][0]}`, `${OUTCOMES[outcome][1]} ${count(cell[outcome])}`);
   return element(
     "td",
     {},
@@ -169,11 +143,11 @@ function matrixCell(cell, filters, subject, type, target) {
         target: target.key,
       },
       {
-        className: `cell ${OUTCOMES[present[0]][0]}`,
+        className: `cell ${OUTCOMES[present[0]].tone}`,
         title: words,
         ariaLabel: `${subject}, ${type}, ${target.title}: ${words}`,
       },
-      present.map(amount),
+      amounts(cell),
       changes[0] && tag(changes[0], "bad"),
       changes[1] && tag(changes[1], "good"),
     ),

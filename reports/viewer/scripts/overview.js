@@ -5,6 +5,7 @@ function overviewView() {
     element("h1", { tabIndex: -1, className: "unseen" }, "Overview"),
     runs.map(runLine),
     runNotices(),
+    report.diffs.map(diffBanner).reverse(),
     element("section", { className: "targets", ariaLabel: "Targets" }, targets.map(targetCard)),
     controlFlowNote(),
     runs
@@ -15,6 +16,7 @@ function overviewView() {
         ),
       )
       .reverse(),
+    hasSuites() && targets.every(({ kind }) => kind === "reference") && catalogueSection(),
   ];
   return { title: runs.at(-1).label || "Overview", content };
 }
@@ -35,7 +37,7 @@ function runLine(run) {
   return quiet(
     joined([
       name && element("strong", {}, name),
-      counted(run.cases, "case"),
+      run.command === "fuzz" ? `Fuzzing, with ${counted(run.cases, "random case")}` : counted(run.cases, "case"),
       selectionOf(run) && `selected by ${selectionOf(run)}`,
       run.tolerance && `tolerance ${run.tolerance}`,
       run.started
@@ -73,7 +75,7 @@ function findingSections(run, findings) {
   const sections = [
     [
       "Findings",
-      "Each finding groups failures by what sets them apart from the cases that passed.",
+      "Each groups failures by what sets them apart from the cases that passed. Crashes and hangs come first.",
       fresh.filter((each) => !each.expect_error),
     ],
     [
@@ -90,12 +92,7 @@ function findingSections(run, findings) {
   return sections
     .filter(([, , members]) => members.length)
     .map(([name, about, members]) =>
-      element(
-        "section",
-        { className: "findings", ariaLabel: name + suffix },
-        box("titled", element("h2", {}, name + suffix, " ", span("total", count(members.length))), quiet(about)),
-        pagedList(name + suffix, members, findingRow),
-      ),
+      box("findings", titledSection(name + suffix, members.length, about, pagedList(name + suffix, members, findingRow))),
     );
 }
 
@@ -113,7 +110,11 @@ function findingRow(finding) {
         joined([!isAlone && finding.target.name, finding.pattern && span("pattern", finding.pattern), finding.message]),
       ),
     ),
-    span("share", span("", element("strong", {}, count(finding.count)), ` of ${count(finding.total)}`), meter(finding)),
+    span(
+      "share",
+      span("", element("strong", {}, count(finding.count)), ` of ${count(finding.total)} fail`),
+      meter(finding),
+    ),
   );
 }
 

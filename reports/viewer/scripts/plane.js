@@ -1,8 +1,9 @@
 // Draws one slice of a heat map. The pointer or the arrow keys read a cell out.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const isWorse = ({ map, ranks }, cell, other) =>
-  cell === map.worst || (other !== map.worst && ranks[cell] > ranks[other]);
+const INDEX = { digit: 7, height: 16 }; // The sizes of an index beside the plane, in pixels.
+
+const isWorse = ({ errors }, cell, other) => Math.abs(errors[cell]) > Math.abs(errors[other]);
 
 // Finds, for each place in the plane, the worst cell that falls there. A lone axis is wrapped into rows.
 function planeOf(grid, slice) {
@@ -12,22 +13,23 @@ function planeOf(grid, slice) {
   const rows = down < 0 ? Math.ceil(length / columns) : grid.sizes[down];
   const fixed = [...slice.keys()].filter((axis) => /\d/.test(slice[axis]));
   const cells = new Int32Array(rows * columns).fill(-1);
-  grid.ranks.forEach((_, cell) => {
+  grid.errors.forEach((_, cell) => {
     if (fixed.some((axis) => grid.along(axis, cell) !== Number(slice[axis]))) return;
     const place = grid.along(across, cell) + (down < 0 ? 0 : grid.along(down, cell) * columns);
     if (cells[place] < 0 || isWorse(grid, cell, cells[place])) cells[place] = cell;
   });
-  return { rows, columns, cells, rankAt: (place) => grid.ranks[cells[place]] };
+  return { rows, columns, cells, across, down, errorAt: (place) => grid.errors[cells[place]] ?? 0 };
 }
 
 function planeView(grid, slice) {
   const plane = planeOf(grid, slice);
-  const { rows, columns, cells, rankAt } = plane;
-  const [widest, tallest] = [Math.min(500, innerWidth - 72) / columns, 300 / rows];
+  const { rows, columns, cells, errorAt } = plane;
+  const left = 8 + INDEX.digit * String(grid.map.shape[plane.down] ?? product(grid.map.shape)).length;
+  const [widest, tallest] = [(Math.min(540, document.documentElement.clientWidth - 60) - left) / columns, 300 / rows];
   const square = Math.floor(Math.min(widest, tallest, 44));
   const [width, height] = square >= 6 ? [square, square] : [Math.min(widest, 24), Math.min(tallest, 24)];
-  const marked = cells.reduce((sum, _, place) => sum + (rankAt(place) > 0), 0);
-  const canvas = paint(plane, width, height);
+  const marked = cells.reduce((sum, _, place) => sum + (errorAt(place) !== 0), 0);
+  const canvas = paint(plane, width, height, grid.map.largest);
   Object.assign(canvas, {
     tabIndex: 0,
     role: "img",
@@ -51,10 +53,28 @@ function planeView(grid, slice) {
   });
   const worst = cells.reduce((best, cell, place) => (isWorse(grid, cell, cells[best]) ? place : best), 0);
   point(worst % columns, worst / columns);
-  return [box("canvas", canvas, cursor), readout];
+  const frame = box("canvas", canvas, cursor, sideIndexes(grid, plane, width, height));
+  frame.style.marginLeft = `${left}px`;
+  return [frame, readout];
 }
 
-function paint({ rows, columns, cells, rankAt }, width, height) {
+// Numbers as many columns and rows as have room. A wrapped axis's rows have the index at which they start.
+function sideIndexes({ map }, { rows, columns, across, down }, width, height) {
+  const side = (name, cells, size, room, scale) => {
+    const every = 2 ** Math.max(0, Math.ceil(Math.log2(room / size)));
+    return Array.from({ length: Math.ceil(cells / every) }, (_, number) => {
+      const style = { [name === "across" ? "left" : "top"]: `${(number * every + 0.5) * size}px` };
+      return element("span", { className: `index ${name}`, ariaHidden: "true", style }, String(number * every * scale));
+    });
+  };
+  const step = map.steps[across];
+  return [
+    side("across", columns, width, 4 + INDEX.digit * String(columns * step).length, step),
+    rows > 1 && side("down", rows, height, INDEX.height - 2, down < 0 ? columns * step : map.steps[down]),
+  ];
+}
+
+function paint({ rows, columns, cells, errorAt }, width, height, largest) {
   const [across, down] = [columns * width, rows * height];
   const size = { width: Math.ceil(across * devicePixelRatio), height: Math.ceil(down * devicePixelRatio) };
   const canvas = element("canvas", { ...size, style: { width: `${across}px`, height: `${down}px` } });
@@ -65,9 +85,9 @@ function paint({ rows, columns, cells, rankAt }, width, height) {
   // Marks go last, and never thinner than can be seen.
   for (const isMark of [false, true]) {
     cells.forEach((cell, place) => {
-      if (cell < 0 || rankAt(place) > 0 !== isMark) return;
+      if (cell < 0 || Boolean(errorAt(place)) !== isMark) return;
       const [x, y] = [(place % columns) * width, Math.floor(place / columns) * height];
-      const [ink, sign] = isMark ? inkOf(rankAt(place)) : ["rgb(128 136 148 / 0.16)"];
+      const [ink, sign] = isMark ? inkOf(errorAt(place), largest) : ["rgb(128 136 148 / 0.16)"];
       const least = isMark ? 1.5 : 0;
       pen.fillStyle = ink;
       pen.fillRect(x, y, Math.max(width - gapX, least), Math.max(height - gapY, least));
@@ -80,11 +100,14 @@ function paint({ rows, columns, cells, rankAt }, width, height) {
 }
 
 function cellWords(grid, cell) {
-  const { values, largest, by_bounds } = grid.map;
-  const rank = grid.ranks[cell];
+  const { values, by_bounds } = grid.map;
+  const error = grid.errors[cell];
   const index = bracketed(grid.sizes.map((_, axis) => spanOf(grid, axis, grid.along(axis, cell))));
-  const state = rank ? (by_bounds ? "wrong" : "differs") : by_bounds ? "in bounds" : "equal";
-  if (values) return `${index} ${state}: expected ${values[0][cell]}, got ${values[1][cell]}`;
-  if (!rank || rank === NOT_FINITE) return `${index} ${state}${rank ? ": NaN or infinite" : ""}`;
-  return `${index} ${state}: too ${rank % 2 ? "low" : "high"} by up to ${brief((largest * Math.ceil(rank / 2)) / 8)}`;
+  const state = error ? (by_bounds ? "wrong" : "differs") : by_bounds ? "in bounds" : "equal";
+  if (values) {
+    const [expected, actual, allowed] = values.map((each) => each[cell]);
+    return `${index} ${state}: expected ${expected}, got ${actual}; allowed error ${allowed}`;
+  }
+  if (!error || error === Infinity) return `${index} ${state}${error ? ": NaN or infinite" : ""}`;
+  return `${index} ${state}: too ${error < 0 ? "low" : "high"} by ${brief(Math.abs(error))}`;
 }

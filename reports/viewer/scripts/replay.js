@@ -1,33 +1,49 @@
 // Writes the commands that replay or export a case, for the reader to copy. A `path` is below the run's folder.
 const savedCase = ({ folder }) => folder && `${folder}/case.yaml`;
+const deviceOptions = ({ target, mode }) => [...target.replay, ...(target.kind === "reference" ? [] : [["--mode", mode]])];
 
-function replayCommands({ target, mode }, path) {
-  const options = [...target.replay, ...(target.kind === "reference" ? [] : [["--mode", mode]])];
-  return path && box("replay", commands("Replay", "run", target, path, options));
+function replayCommands(result, path) {
+  return path && box("replay", savedFileCommands("Replay", "run", result.target, path, deviceOptions(result)));
 }
 
-function exportCommands({ target, mode }, path) {
-  const pinned = target.replay.filter(([flag]) => flag === "--accelerator");
-  const options = [["--format", "c"], ...pinned, ["--mode", mode], ["--out", "repro"]];
+// Returns the command for a case that the run didn't save. It names the case in its own file, or makes it again.
+function rerunCommands(result, { file }) {
+  const run = report.runs[result.target.run];
+  const given = (flag, ...values) => values.filter(Boolean).map((value) => [flag, value]);
+  const number = /case_(\d+)/.exec(result.id)?.[1];
+  if (run.command === "fuzz" && number) {
+    const same = [...given("--op", ...(run.selection.ops ?? [])), ...given("--mode", ...run.modes)];
+    const options = [["--cases", String(Number(number) + 1)], ...result.target.replay, ...same];
+    return box("replay", commands("Generate and run the cases up to this one", "fuzz", [], options));
+  }
+  const paths = file ? [file] : run.paths;
+  const options = [...deviceOptions(result), ...given("--tolerance", run.tolerance)];
+  return !run.command && paths && box("replay", commands("Run this case", "run", [...paths, result.id], options));
+}
+
+// Each failure gets a folder of its own, so that one export never meets another's file.
+function exportCommands({ target, mode }, details) {
   const isDriver = !["reference", "litert", "litert_on_device"].includes(target.kind);
-  return (
-    path && isDriver && box("export", commands("Write a C program for its vendor", "export", target, path, options))
-  );
+  if (!details.folder || !isDriver) return null;
+  const pinned = target.replay.filter(([flag]) => flag === "--accelerator");
+  const options = [["--format", "c"], ...pinned, ["--mode", mode], ["--out", `repro-${details.digest}`]];
+  return box("export", savedFileCommands("Write it as a C program", "export", target, savedCase(details), options));
 }
 
-function commands(title, verb, target, path, options) {
+function savedFileCommands(title, verb, target, path, options) {
   const { folder } = report.runs[target.run];
   const home = isAbsolute(folder) ? "" : pageFolder();
+  const where = home === null ? ", from the run's folder" : "";
+  return commands(title, verb, [`${home ?? ""}${folder}${path}`], options, where);
+}
+
+function commands(title, verb, words, options, where = "") {
   const command = (quote) =>
-    [
-      `conformance ${verb} ${quote(`${home ?? ""}${folder}${path}`)}`,
-      ...options.map(([flag, value]) => `${flag} ${quote(value)}`),
-    ].join(" ");
+    ["conformance", verb, ...words.map(quote), ...options.map(([flag, value]) => `${flag} ${quote(value)}`)].join(" ");
   const [posix, powerShell] = [posixWord, powerShellWord].map((quote) =>
     command((word) => portableWord(word) ?? quote(word)),
   );
-  const where = home === null ? ", from the run's folder" : "";
-  const shown = (shell, text) => [element("h3", {}, title + shell + where), copyable(`the ${verb} command`, text)];
+  const shown = (shell, text) => [subheading(title + shell + where), copyable(`the ${verb} command`, text)];
   return posix === powerShell
     ? shown("", posix)
     : [shown(" in bash or zsh", posix), shown(" in PowerShell", powerShell)];

@@ -1,37 +1,11 @@
 // Draws the list of results, with its filters.
-
-// Only a link sets these filters, so each is shown as a chip that removes it.
-const CHIPS = {
-  subject: (name) => `Matrix row: ${name}`,
-  flow: () => "Only IF and WHILE",
-  models: (kind) => `Only ${kind} models`,
-  id: (id) => `Case: ${id}`,
-  finding: (number) => `Finding ${number}`,
-  without: (numbers) => `Compared without column ${numbers}`,
-};
-
 function resultsView(route) {
   const verdicts = Object.keys(VERDICTS).filter((verdict) => report.columns.verdict.values.includes(verdict));
-  const [chips, list] = [box("chips"), resultList(worstFirst(report.rows))];
-  const refresh = (filters) => {
-    const chip = (name) =>
-      link(
-        { ...filters, view: "results", [name]: "" },
-        { className: "chip", title: "Remove this filter" },
-        CHIPS[name](filters[name]),
-        " ×",
-      );
-    fill(
-      chips,
-      Object.keys(CHIPS)
-        .filter((name) => filters[name])
-        .map(chip),
-    );
-    list.refresh(filters);
-  };
+  const list = resultList(allResults());
   const form = filterForm(
-    refresh,
-    searchField(route, "Search ids, operations and messages"),
+    route,
+    list.refresh,
+    searchField(route, "Search ids, parameters, verdicts and messages"),
     selectField(route, "verdict", "Verdict", "All verdicts", [["failed", "any failure"], ...verdicts]),
     selectField(route, "op", "Operation", "All operations", distinct("ops")),
     selectField(route, "type", "Type", "All types", distinct("type")),
@@ -58,23 +32,19 @@ function resultsView(route) {
     changeField(route),
     differField(route),
   );
-  refresh(route);
-  const title = route.change ? "Changes" : "Results";
-  const about = route.change && quiet("A regression fails now and didn't in the run before. A fix is the reverse.");
-  return { title, content: [box("titled", heading(title), about), form, chips, list.content] };
+  return { title: "Results", content: [box("titled", heading("Results")), form, list.content] };
 }
+
+const allResults = () => (report.ordered ??= worstFirst(report.rows));
 
 function modeField(route) {
   return (hasSeveral("mode") || route.mode) && selectField(route, "mode", "Mode", "All modes", distinct("mode"));
 }
 
 function changeField(route) {
-  const options = [
-    ["any", "any change"],
-    ["regression", "regressions"],
-    ["fix", "fixes"],
-  ];
-  return report.runs.length > 1 && selectField(route, "change", "Change", "Changed or not", options);
+  const kinds = [...new Set(report.groups.map(({ kind }) => kind))].map((kind) => [kind, kindWords(kind)]);
+  const options = [["any", "any change"], ["regression", "any regression"], ["fix", "any fix"], ...kinds];
+  return report.diffs.length > 0 && selectField(route, "change", "Change", "Changed or not", options);
 }
 
 function differField(route) {
@@ -85,19 +55,23 @@ function resultList(rows) {
   const [status, list] = [element("p", { className: "quiet", role: "status" }), box("")];
   const refresh = (filters) => {
     const matches = matchingRows(filters, rows);
-    status.textContent = `${count(matches.length)} of ${counted(rows.length, "result")}`;
-    fill(list, matches.length ? pagedList("results", matches, resultRow) : box("empty", "No result matches."));
+    const caveat = filters.q && !report.columns.parameters ? ". This report is too large to search by parameters." : "";
+    status.textContent = `${count(matches.length)} of ${counted(rows.length, "result")}${caveat}`;
+    const draw = (row) => resultRow(row, filters);
+    fill(list, matches.length ? pagedList("results", matches, draw) : box("empty", "No result matches."));
   };
   return { refresh, content: [status, list] };
 }
 
-function resultRow(row) {
+// Draws a link to a result. `list` is the route of the list that it stands in.
+function resultRow(row, list) {
   const result = resultAt(row);
+  const words = result.message || result.description;
   return link(
-    caseRoute(result),
+    caseRoute(result, list),
     { className: "row result" },
     badge(result.verdict),
-    span("what", span("id", result.id), result.message && span("quiet", result.message)),
+    span("what", span("id", result.id), words && span("quiet", words)),
     span(
       "tags",
       resultTags(result),
@@ -107,9 +81,10 @@ function resultRow(row) {
   );
 }
 
-function resultTags({ verdict, known, change }) {
+function resultTags({ verdict, known, change, vanished, target }) {
   return [
-    change && tag(`${change[0]}: was ${change[1]}`, change[0] === "fix" ? "good" : "bad"),
+    change && tag(changeWords(change), toneOfChange(report.groups[change[0]])),
+    vanished !== null && tag(`not in run ${target.run + 2}`),
     known && fails(verdict) && tag("known", "gap"),
     known && verdict === "pass" && tag("now passes", "good"),
   ];

@@ -8,6 +8,8 @@ const KINDS = {
   unpinned: "unpinned: the CPU may have answered",
 };
 
+const ENDING_SIGNS = { bad: "✕", gap: "!", good: "✓" };
+
 const kindTag = (target) => KINDS[target.kind] && tag(KINDS[target.kind], "gap");
 
 const DECLINED_FLOW = { models: "valid", verdict: "unsupported", flow: 1 };
@@ -45,13 +47,14 @@ function targetCard(target) {
       element("h2", {}, breakable(target.title), " ", kindTag(target)),
       box(
         "verdict",
-        element("p", { className: "standing" }, span("sign", SIGNS[tone]), target.headline),
+        element("p", { className: "standing" }, span("sign", ENDING_SIGNS[tone]), target.headline),
         element("p", {}, reason),
         nextStep(target, rows),
       ),
     ),
     box(
       "numbers",
+      quiet(resultsAndCases(rows)),
       box("bar", verdicts.map(share)),
       box(
         "counts",
@@ -63,6 +66,13 @@ function targetCard(target) {
     facts([...tallyFacts(target, tally, linked), target.kind !== "reference" && modeFact(rows, route)]),
     box("identity quiet", joined(identity(target))),
   );
+}
+
+const casesIn = (rows) => new Set(rows.map((row) => report.columns.id.codes[row])).size;
+
+function resultsAndCases(rows) {
+  const [results, cases] = [counted(rows.length, "result"), casesIn(rows)];
+  return cases < rows.length ? `${results} of ${counted(cases, "case")}, as each mode gives one` : results;
 }
 
 // If undecided cases kept a target from a verdict, this shows the first of them and what the reader can do.
@@ -97,6 +107,7 @@ function standing(target, tally) {
 
 function scopeOf(run) {
   if (run.command === "check") return " on this one model";
+  if (run.command === "fuzz") return " on random cases";
   return run.is_shard ? " in this shard" : selectionOf(run) && " in the selected cases";
 }
 
@@ -113,19 +124,26 @@ function identity(target) {
   ];
 }
 
-// Lists the modes, and names those in which the driver ran no valid model, so that they don't seem to pass.
+// Says how many valid cases the driver ran in each mode, so that a mode with few or none doesn't seem well tested.
 function modeFact(rows, route) {
-  const modesOf = (some) => new Set(some.map((row) => valueAt("mode", row)));
-  const valid = matchingRows({ models: "valid" }, rows);
   const isAnswer = (verdict) => fails(verdict) || ["pass", "inconclusive"].includes(verdict);
-  const [asked, ran] = [modesOf(valid), modesOf(valid.filter(where("verdict", isAnswer)))];
-  const idle = [...asked].filter((mode) => !ran.has(mode)).map((mode) => link(route({ mode }), {}, mode));
-  const names = [...ran].join(", ");
-  const words = joined([
-    element("span", { title: names }, ran.size > 3 ? `${ran.size} ran` : names),
-    idle.length > 0 && ["nothing ran in ", joined(idle, ", ")],
-  ]);
-  return ["Modes", ran.size > 0 && words];
+  const ran = new Map();
+  for (const row of matchingRows({ models: "valid" }, rows)) {
+    const mode = valueAt("mode", row);
+    ran.set(mode, (ran.get(mode) ?? 0) + isAnswer(valueAt("verdict", row)));
+  }
+  const alike = (cases) => {
+    const modes = [...ran.keys()].filter((mode) => ran.get(mode) === cases);
+    const links = modes.map((mode) => link(route({ mode }), {}, mode));
+    if (!cases) return ["nothing ran in ", joined(links, ", ")];
+    const amount = counted(cases, "case");
+    if (modes.length === 1) return [`${amount} in `, links];
+    const others = `${modes.length}${modes.length < ran.size ? " other" : ""} modes`;
+    const named = modes.length > 2 ? element("abbr", { title: modes.join(", ") }, others) : joined(links, " and ");
+    return [`${amount} in each of `, named];
+  };
+  const sizes = [...new Set(ran.values())].sort((a, b) => b - a);
+  return ["Modes", sizes[0] > 0 && joined(sizes.map(alike))];
 }
 
 function tallyFacts(target, tally, linked) {
@@ -175,14 +193,6 @@ function tallyFacts(target, tally, linked) {
         linked({ baseline: "passing" }, (number) => counted(number, "now passes", "now pass")),
       ),
     ],
-    [
-      `Since run ${target.run}`,
-      target.run > 0 &&
-        (some(
-          linked({ change: "regression" }, (number) => counted(number, "regression")),
-          linked({ change: "fix" }, (number) => counted(number, "fix", "fixes")),
-        ) ||
-          "no regression and no fix"),
-    ],
+    [`Since run ${target.run}`, some(...target.changes.map((words) => link({ view: "changes" }, {}, words)))],
   ];
 }

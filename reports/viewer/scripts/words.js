@@ -13,7 +13,9 @@ function percent(part, whole) {
   return part < whole && rounded === 100 ? "over 99%" : `${rounded}%`;
 }
 
+// Formats a number in three digits, or exactly if it is a whole one below a million.
 function brief(number) {
+  if (Number.isInteger(number) && Math.abs(number) < 1e6) return String(number);
   const rounded = Number(number.toPrecision(3));
   return rounded && (Math.abs(rounded) < 1e-3 || Math.abs(rounded) >= 1e6) ? rounded.toExponential() : String(rounded);
 }
@@ -39,14 +41,37 @@ const VERDICTS = {
 // Returns a verdict's meaning and, if it leaves the case undecided, what the reader can do.
 const explanation = (verdict) => [VERDICTS[verdict][1], report.advice[verdict]].filter(Boolean).join(" ");
 
-// Each tone has a sign, so that no reader depends on its colour.
-const SIGNS = { bad: "✕", gap: "!", neutral: "○", good: "✓" };
 const toneOf = (verdict) => VERDICTS[verdict][0];
 const fails = (verdict) => verdict in VERDICTS && toneOf(verdict) === "bad";
 
+// An outcome is a verdict, with all failures as one. Each has a sign of its own, so that no reader depends on colour.
+const OUTCOMES = {
+  failed: { tone: "bad", sign: "✕", words: "failed" },
+  pass: { tone: "good", sign: "✓", words: "passed" },
+  unsupported: { tone: "neutral", sign: "○", words: "declined" },
+  inconclusive: { tone: "neutral", sign: "?", words: "inconclusive" },
+  skipped: { tone: "neutral", sign: "–", words: "skipped" },
+  not_run: { tone: "gap", sign: "!", words: "not run" },
+};
+const outcomeOf = (verdict) => (fails(verdict) ? "failed" : verdict);
+
 function badge(verdict, text = verdict) {
-  const [tone, title] = [toneOf(verdict), explanation(verdict)];
-  return element("span", { className: `badge ${tone}`, title }, `${SIGNS[tone]} ${text}`);
+  const { tone, sign } = OUTCOMES[outcomeOf(verdict)];
+  return element("span", { className: `badge ${tone}`, title: explanation(verdict) }, `${sign} ${text}`);
+}
+
+// Draws the counts of some outcomes, as in "✕ 3 ✓ 120".
+function amounts(counts) {
+  return Object.entries(OUTCOMES)
+    .filter(([outcome]) => counts[outcome])
+    .map(([outcome, { tone, sign }]) => span(`amount ${tone}`, `${sign} ${count(counts[outcome])}`));
+}
+
+// Says what the signs of this report's outcomes mean.
+function outcomeLegend() {
+  const present = report.columns.verdict.values.map(outcomeOf);
+  const shown = Object.entries(OUTCOMES).filter(([outcome]) => present.includes(outcome));
+  return joined(shown.map(([, { tone, sign, words }]) => span("unbroken", span(`amount ${tone}`, sign), ` ${words}`)));
 }
 
 const tag = (text, tone = "neutral") => span(`tag ${tone}`, text);

@@ -1,0 +1,82 @@
+// Draws the catalogue of a run's cases: the folders with their files, and a file's entries.
+const hasSuites = () => report.runs.some((run) => !run.command);
+
+// Splits an id, such as "pooling/max_pool_2d/sweep[nchw]", into the names of what holds its case.
+function suitePlace(id) {
+  const entry = id.split("[")[0];
+  const parent = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+  return { entry, file: parent(entry) || entry, folder: parent(parent(entry)) };
+}
+
+// Groups rows by their "folder", "file" or "entry", in the order in which they first come.
+function suiteGroups(rows, level) {
+  const { id } = report.columns;
+  id.places ??= id.values.map(suitePlace);
+  const groups = new Map();
+  for (const row of rows) {
+    const key = id.places[id.codes[row]][level];
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(row);
+  }
+  return [...groups];
+}
+
+const byName = ([a], [b]) => (a < b ? -1 : 1);
+const lastPart = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+function suitesView(route) {
+  const list = box("");
+  const refresh = (filters) => {
+    const rows = matchingRows(filters);
+    fill(list, rows.length ? (route.file ? entryList : folderGrid)(rows, filters) : box("empty", "No case matches."));
+  };
+  const title = route.file ?? "Suites";
+  const content = [
+    route.file && trail(link({ view: "suites", q: route.q }, {}, "Suites"), "File"),
+    box("titled", heading(breakable(title)), quiet(route.file ? outcomeLegend() : "Each file has its number of cases.")),
+    filterForm(route, refresh, searchField(route, "Search ids, descriptions and parameters")),
+    list,
+  ];
+  return { title, content };
+}
+
+function catalogueSection() {
+  return titledSection("Suites", 0, "Each file has its number of cases.", folderGrid(report.rows, {}));
+}
+
+function folderGrid(rows, filters) {
+  const fileLink = ([file, members]) => {
+    const failed = members.filter(failing("verdict")).length;
+    return link(
+      { ...filters, view: "suites", file },
+      { className: "row file" },
+      span("what", span("", breakable(lastPart(file), "_"))),
+      amounts({ failed }),
+      span("quiet", count(casesIn(members))),
+    );
+  };
+  const folder = ([name, members]) =>
+    element(
+      "div",
+      { className: "folder" },
+      name && subheading(breakable(name)),
+      pagedList(`folder ${name}`, suiteGroups(members, "file").sort(byName), fileLink),
+    );
+  return box("folders", suiteGroups(rows, "folder").sort(byName).map(folder));
+}
+
+function entryList(rows, filters) {
+  const entryLink = ([entry, members]) => {
+    const counts = {};
+    for (const outcome of members.map((row) => outcomeOf(valueAt("verdict", row)))) counts[outcome] = (counts[outcome] ?? 0) + 1;
+    const list = { ...filters, view: "results" };
+    return link(
+      members.length > 1 ? { ...list, file: "", entry } : caseRoute(resultAt(members[0]), list),
+      { className: "row entry" },
+      span("what", span("id", lastPart(entry)), span("about", resultAt(members[0]).description)),
+      span("quiet unbroken", counted(casesIn(members), "case")),
+      span("outcomes", amounts(counts)),
+    );
+  };
+  return pagedList("entries", suiteGroups(rows, "entry").sort(byName), entryLink);
+}
