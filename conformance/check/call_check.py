@@ -9,6 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from conformance.check.distance import Distance
 from conformance.check.layers import LayerJudge
 from conformance.check.outputs import output_grades
 from conformance.check.own_nodes import check_own_node
@@ -38,14 +39,21 @@ class _Refused(Exception):
 class CallCheck:
     """A CallCheck holds what is known of one call. It can be read wherever `run` stops.
 
-    `original` is the outcome of the user's own file, where the target can run that.
+    `original` is the outcome of the user's own file, where the target can run that. `drift`
+    has each output's worst error in the earlier calls whose state that run has carried on.
     """
 
     def __init__(
-        self, placement: Placement, runner: SegmentRunner, record: Record, original: Outcome | None
+        self,
+        placement: Placement,
+        runner: SegmentRunner,
+        record: Record,
+        original: Outcome | None,
+        drift: Sequence[Distance] = (),
     ) -> None:
         self.placement, self.runner, self.original = placement, runner, original
         self.graph = placement.graph()
+        self._drift = dict(zip(self.graph.network.outputs, drift, strict=False))
         self.search = FaultSearch(self.graph, runner, record)
         self.results: dict[int, Result] = {}
         """The results of the layers that aren't sent as graphs."""
@@ -84,6 +92,24 @@ class CallCheck:
             return dict(zip(self.graph.network.outputs, self.original.outputs, strict=True))
         is_cut = not self.graph.sent.isdisjoint(self.app.replaced)
         return {} if is_cut else self.app.results
+
+    @property
+    def drift(self) -> list[Distance]:
+        """Each output's worst error in the user's own file, up to and including this call."""
+        network, given = self.graph.network, self.original.outputs if self.original else ()
+        return [
+            max(
+                self._drift.get(name, Distance()),
+                self.graph.gauges[name].distance(network.values[name], value),
+            )
+            for name, value in zip(network.outputs, given, strict=False)
+        ]
+
+    @property
+    def can_be_timed(self) -> bool:
+        """Whether the target takes some of the model, and has computed all that it takes."""
+        has_died = self.original and self.original.status in (*DEATHS, Status.LOST)
+        return bool(self.is_finished and self.yardstick and self.outputs and not has_died)
 
     @property
     def layer_results(self) -> Mapping[int, Result]:
@@ -223,8 +249,11 @@ class CallCheck:
             symptom = Symptom.FAILED if verdict is Verdict.ERROR else Symptom.DIED
             self._fail(whole, verdict, message, symptom)
             return
-        results = (self.outputs, self.app.results)
-        far = worst(it for each in results for it in output_grades(self.graph, yardstick, each))
+        # In the file, an undecided node adds an error for which there is no yardstick.
+        is_open = any(each.verdict is Verdict.INCONCLUSIVE for each in self.results.values())
+        given = [] if is_open else output_grades(self.graph, yardstick, self.outputs)
+        grades = [yardstick.allowing(it, self._drift.get(it.name, Distance())) for it in given]
+        far = worst([*grades, *output_grades(self.graph, yardstick, self.app.results)])
         if far.nearness is not Nearness.FAR:
             return
         message = f"no layer is beyond its bounds, but the output {far.name} {far}"

@@ -1,14 +1,19 @@
 """Checks every call of a user's model on each target, and records that as a run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from conformance.cases.naming import Names
 from conformance.check.call_check import CallCheck
 from conformance.check.calls import Call
+from conformance.check.distance import Distance
+from conformance.check.fallback import fallback_of
+from conformance.check.latency import measure_latency
 from conformance.check.model_file import ModelFile
+from conformance.check.original import OriginalRuns
 from conformance.check.outputs import MaxError
 from conformance.check.placement import Placement
 from conformance.check.segment_runner import SegmentRunner
@@ -91,6 +96,9 @@ class _TargetCheck:
         self._ids: set[str] = set()
         self._names = Names()
         self._is_finished = False
+        self._originals = OriginalRuns(model, runner.target)
+        self._drifts: dict[str, Sequence[Distance]] = {}
+        self._nodes_left: dict[str, Collection[int]] = {}
 
     def run(self) -> None:
         for call in self._model.calls:
@@ -107,24 +115,37 @@ class _TargetCheck:
 
     def _check(self, call: Call) -> None:
         model, runner, identity = self._model, self._runner, self._runner.target.identity
-        network, left, notes = model.network(call, identity.feature_level), None, []
+        network, notes = model.network(call, identity.feature_level), []
         self._recorder.expected += len(network.layers)
         # Android 8.1 has no relaxed mode, and apps go on without it.
         relaxed = model.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
+        original, left = None, None
         if identity.runtime is LITERT:
+            timeout = runner.timeout(len(network.layers))
+            original = self._originals.outcome(call, timeout)
+            if original and original.nodes_left is not None:
+                self._nodes_left[call.signature] = original.nodes_left
             try:
-                left = model.nodes_left(runner.target, call, runner.timeout(len(network.layers)))
+                left = self._nodes_left.get(call.signature)
+                left = model.nodes_left(runner.target, call, timeout) if left is None else left
             except FormatError as error:
                 notes.append(
                     f"LiteRT doesn't load the whole file, so its layers are offered apart: {error}"
                 )
         placement = Placement(network, runner, left, relaxed=relaxed)
-        check = CallCheck(placement, runner, lambda judged: self._record(judged, call), None)
+        record, drift = partial(self._record, call=call), self._drifts.get(call.signature, ())
+        check, fallbacks = CallCheck(placement, runner, record, original, drift), []
         try:
             check.run()
+            if model.signature(call).is_stateful:
+                self._drifts[call.signature] = check.drift
+            if not call.number:
+                fallbacks.append(fallback_of(call, check, measure_latency(model, call, check)))
         finally:
             result = judge_call(check, call, self._max_error)
-            self.calls.append(replace(result, notes=(*notes, *result.notes)))
+            self.calls.append(
+                replace(result, notes=(*notes, *result.notes), fallbacks=tuple(fallbacks))
+            )
             for position, (segment, failure, is_repeatable) in check.search.faults.items():
                 if (node := placement.own_nodes.get(position)) or is_repeatable:
                     timeout = runner.timeout(len(segment.layers))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from conformance.check.calls import Call
@@ -34,12 +35,11 @@ def original_job(model: ModelFile, call: Call, target: Target) -> Job | None:
     if model.format != "tflite" or target.identity.kind not in (Kind.LITERT, Kind.LITERT_ON_DEVICE):
         return None
     network, signature = model.network(call, LITERT_ONLY), model.signature(call)
-    ports, results = [*signature.inputs, *signature.outputs], network.results
-    if any(each.is_guessed for each in network.layers) or any(
-        it.dtype not in TYPES for it in ports
-    ):
+    ports = [*signature.inputs, *signature.outputs]
+    outputs = [each for each in network.results if each is not None]
+    is_known = not any(each.is_guessed for each in network.layers)
+    if not (is_known and outputs and all(port.dtype in TYPES for port in ports)):
         return None
-    outputs = [each for each in results if each is not None]
     pairs = zip(ports, [*network.arguments, *outputs], strict=True)
     operands = tuple(Operand(port.name, TYPES[port.dtype], value.shape) for port, value in pairs)
     places, inputs = tuple(range(len(ports))), len(signature.inputs)
@@ -63,11 +63,13 @@ class OriginalRuns:
     def __init__(self, model: ModelFile, target: Target) -> None:
         self._model, self._target = model, target
         self._ahead: dict[Call, Outcome] = {}
-        self.refusals: dict[str, str] = {}
-        """For each signature that the target doesn't run from the file, what LiteRT said."""
 
     def outcome(self, call: Call, timeout: float) -> Outcome | None:
-        """Returns outputs, or a failure that the CPU doesn't share, or else None. Ask in order."""
+        """Returns None where the target isn't given the file. Ask for the calls in order.
+
+        Outputs have the shapes of `Network.values`. A failure is one that the CPU doesn't share.
+        A file that nothing there loads is DECLINED, and any other without an answer is LOST.
+        """
         model = self._model
         if not model.signature(call).is_stateful:
             self._run([call], timeout)
@@ -76,26 +78,35 @@ class OriginalRuns:
                 it for it in model.calls if it.signature == call.signature and it.is_replayable
             ]
             self._run(calls, timeout)
-        return self._ahead.pop(call, None)
+        if not (outcome := self._ahead.pop(call, None)):
+            return None
+        network = model.network(call, LITERT_ONLY)
+        pairs = zip((network.values[it] for it in network.outputs), outcome.outputs, strict=False)
+        outputs = [
+            it.reshape(right.shape) if it.size == right.size == 1 else it for right, it in pairs
+        ]
+        return replace(outcome, outputs=outputs)
 
     def _run(self, calls: Sequence[Call], timeout: float) -> None:
         jobs = (original_job(self._model, call, self._target) for call in calls)
-        if not (job := next(jobs)):
+        if not (first := next(jobs)):
             return
-        later = takewhile(lambda each: each and _is_alike(each, job), jobs)
+        later = takewhile(partial(_is_alike, first), jobs)
         repeats = [Repeat(each.inputs, each.outputs) for each in later if each]
         timeout *= math.ceil((1 + len(repeats)) / CALLS_PER_TIMEOUT)
-        outcomes = _outcomes(self._target, replace(job, repeats=repeats), timeout)
-        if any(each.status is not Status.COMPUTED for each in outcomes):
-            cpu = self._target.cpu() if outcomes[-1].status in FAILURES else None
-            control = _outcomes(cpu, replace(job, repeats=repeats), timeout) if cpu else []
-            if not control or control[-1].status is not Status.COMPUTED:
-                self.refusals[calls[0].signature] = outcomes.pop().message
+        job = replace(first, repeats=repeats)
+        outcomes = _outcomes(self._target, job, timeout)
+        if (last := outcomes[-1]).status in (*FAILURES, Status.DECLINED):
+            cpu = self._target.cpu()
+            works = bool(cpu and _outcomes(cpu, job, timeout)[-1].status is Status.COMPUTED)
+            if works != (last.status in FAILURES):
+                who = "the target refuses it" if works else f"it fails to {last.stage} on the CPU"
+                outcomes[-1] = replace(last, status=Status.LOST, message=f"{who}: {last.message}")
         self._ahead = dict(zip(calls, outcomes, strict=False))
 
 
-def _is_alike(job: Job, first: Job) -> bool:
-    return job.model.main.operands == first.model.main.operands
+def _is_alike(first: Job, job: Job | None) -> bool:
+    return job is not None and job.model.main.operands == first.model.main.operands
 
 
 def _outcomes(target: Target, job: Job, timeout: float) -> list[Outcome]:

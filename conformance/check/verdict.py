@@ -171,10 +171,10 @@ def _gaps(check: CallCheck, grades: Sequence[Grade]) -> Iterator[str]:
     losses = [each.message for each in check.search.lost]
     losses += [each.message for each in check.placement.splits if each.verdict not in ON_CPU]
     yield from (f"Some layers could not be run together: {loss}." for loss in losses)
-    if check.original and check.original.status is Status.LOST:
-        yield f"The file itself could not be run: {check.original.message}."
     if not check.yardstick:
         yield TAKES_NOTHING
+    if check.original and check.original.status is Status.LOST:
+        yield f"The file itself could not be run: {check.original.message}."
     graded = {grade.name for grade in grades}
     for name in (it for it in graph.network.outputs if it in graph.writers and it not in graded):
         yield f"The output {name} could not be computed from the target's results."

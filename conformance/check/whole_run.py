@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conformance.check.distance import Distance
 from conformance.check.segments import LayerGraph, Segment, Values, alone
 from conformance.check.yardstick import FORMS, Band, Grade, graded, on_form
 from conformance.formats.errors import FormatError
@@ -102,6 +103,11 @@ class Yardstick:
         gauge, right = self._gauges[name], self._reference[name]
         distance = gauge.distance(right if expected is None else expected, actual)
         return graded(name, gauge, right, distance, self.bands[name])
+
+    def allowing(self, grade: Grade, earlier: Distance) -> Grade:
+        """Grades a tensor again, where it follows from a state that was already so far off."""
+        name, band = grade.name, grade.band.including(earlier)
+        return graded(name, self._gauges[name], self._reference[name], grade.distance, band)
 
     def grades(self, results: Values) -> Mapping[str, Grade]:
         return {n: self.grade(n, each) for n, each in results.items() if n in self._reference}

@@ -10,6 +10,7 @@ from conformance.check.check import FirstFault
 from conformance.check.own_nodes import write_own_node
 from conformance.check.placement import ON_CPU
 from conformance.check.yardstick import percent
+from conformance.cli.fallback_output import cost_of
 from conformance.cli.summary import COLOR_OF_EXIT_CODE
 from conformance.cli.terminal import columns, say
 from conformance.judge import Verdict
@@ -94,7 +95,10 @@ def _print_target(result: ModelResult) -> None:
     paragraph(
         f"Takes {kinds.total():,} of {counted(len(layers), 'layer')}{listed and ': '}{listed}", 2
     )
-    _print_layers("Stay on the CPU", result, [it for it in layers if it.verdict in ON_CPU])
+    _print_on_cpu(result)
+    for fallback in result.fallbacks:
+        for sentence in cost_of(fallback, names_signature=len(result.fallbacks) > 1):
+            paragraph(sentence, 2)
     for heading, verdict in (("Not checked", Verdict.NOT_RUN), ("Undecided", Verdict.INCONCLUSIVE)):
         _print_layers(heading, result, [it for it in layers if it.verdict is verdict], "yellow")
     _print_layers("Wrong", result, [it for it in layers if it.verdict.fails], "red")
@@ -103,6 +107,26 @@ def _print_target(result: ModelResult) -> None:
         _print_float16(result, result.float16)
     for note in result.notes:
         paragraph(note, 2, "yellow")
+
+
+def _print_on_cpu(result: ModelResult) -> None:
+    """Prints each reason under a line for each operation. What splits the model most is first."""
+    by_reason: dict[str, dict[str, list[LayerResult]]] = {}
+    for layer in (each for each in result.layers if each.verdict in ON_CPU):
+        by_reason.setdefault(layer.message, {}).setdefault(layer.operation, []).append(layer)
+    ranked = [each.reason for fallback in result.fallbacks for each in fallback.reasons]
+    reasons = [each for each in dict.fromkeys([*ranked, *by_reason]) if each in by_reason]
+    if reasons:
+        say("  Stay on the CPU:")
+    for reason in reasons[:MOST_LISTED]:
+        kinds = list(by_reason[reason].values())
+        for alike in kinds[:MOST_LISTED]:
+            paragraph(_titles(result, alike, 1), 4)
+        if others := kinds[MOST_LISTED:]:
+            paragraph(", ".join(f"{len(each)} {each[0].operation}" for each in others), 4)
+        paragraph(reason, 6)
+    if rest := sum(len(it) for each in reasons[MOST_LISTED:] for it in by_reason[each].values()):
+        say(f"    ... and {rest:,} more, in the report.")
 
 
 def _print_layers(

@@ -119,6 +119,8 @@ class CpuReason:
 
     reason: str
     layers: tuple[str, ...]
+    partitions_without: int = 0
+    """The number of partitions that there would be if the target took these layers too."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,8 @@ class Latency:
     on_target: float | None
     on_cpu: float | None
     note: str = ""
+    cpu: str = ""
+    """The accelerator that stands for the CPU, such as litert-xnnpack."""
 
 
 @dataclass(frozen=True)

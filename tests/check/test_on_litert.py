@@ -217,7 +217,7 @@ def test_what_is_not_known_is_named_and_not_placed(device, message, tmp_path):
     assert (done.exit_code, done.verdicts) == (3, {"odd #1": "not_run", "first #0": "pass"})
     assert "Not checked:\n    #1 " in done.output
     assert message in done.results["odd #1"]["message"]
-    assert "CPU" not in done.output
+    assert "Stay on the CPU" not in done.output
 
 
 @pytest.mark.parametrize("message", UNREADABLE)

@@ -3,6 +3,9 @@
 #include "core/record.h"
 #include "stages.h"
 
+// This builtin computes nothing: it gives the variables their first values. No delegate takes it.
+enum { CALL_ONCE = 129 };
+
 static struct {
     TfDelegate *delegate;
     int (*prepare)(TfContext *, TfDelegate *);
@@ -30,7 +33,7 @@ static void look(TfContext *context) {
         } else if (watch.prepare == plan_keep_on_cpu ? node->delegate == watch.delegate
                                                      : node->delegate != NULL) {
             watch.was_claimed = true;
-        } else if (watch.verdict.status == STATUS_OK) {
+        } else if (watch.verdict.status == STATUS_OK && registration->builtin_code != CALL_ONCE) {
             watch.verdict = DECLINED(registration->builtin_code, NULL);
         }
     }
