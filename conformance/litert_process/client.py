@@ -129,7 +129,7 @@ class LiteRtProcess:
         assert process and process.stdin and process.stdout
         self._deadline = deadline = time.monotonic() + timeout
         try:
-            pickle.dump(request, process.stdin)
+            pickle.dump(request, process.stdin, pickle.HIGHEST_PROTOCOL)  # It copies no array.
             process.stdin.flush()
             refusal, answer, self.duration = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -210,7 +210,7 @@ def serve() -> None:
             answer = getattr(session, method)(*arguments)
         except Exception as error:
             refusal = str(error) or type(error).__name__
-        pickle.dump((refusal, answer, watch.milliseconds()), replies)
+        pickle.dump((refusal, answer, watch.milliseconds()), replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
 
 

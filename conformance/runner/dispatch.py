@@ -19,12 +19,19 @@ from pathlib import Path
 from typing import TypeAlias
 
 from conformance import limits
-from conformance.evaluate import Execution, PreparedCase, evaluate_on_reference, prepare, run_batch
+from conformance.evaluate import (
+    Execution,
+    PreparedCase,
+    batched,
+    evaluate_on_reference,
+    prepare,
+    run_batch,
+)
 from conformance.investigate.hangs import HangGuard
 from conformance.model.chunks import same_bits
 from conformance.results import ResultWithEvidence
 from conformance.runner.options import RunOptions
-from conformance.runner.plan import Task, task_batches
+from conformance.runner.plan import BATCH_BYTES, Task, task_batches
 from conformance.runner.spool import read_cases
 from conformance.runner.workers import Workers
 from conformance.targets.protocol import Kind
@@ -39,6 +46,8 @@ DEVICE_BATCH_JOBS = 200, 400, 800, 1000
 """A batch costs a few round trips, and the host's memory. Small first ones start a device soon."""
 FIRST_TURN_JOBS = 25, 50, 100
 """Where a phone's accelerators take turns, even smaller batches come first, so that each starts."""
+MOST_QUEUED_BYTES = 2**22
+"""A device waits until outputs of this size are judged, or they would pile up in memory."""
 GRACE_SECONDS = 1
 """A case that is under way when the minutes are spent may take this much longer."""
 POLL_SECONDS = 0.1
@@ -110,8 +119,12 @@ def _send(guards: Sequence[HangGuard], device: str, prepared: Prepared) -> Itera
     """Runs a batch on each target of one device. After the last, an empty one runs the rest."""
     for number, guard in enumerate(guards):
         if guard.target.identity.device == device:
-            work = [(case, mode) for task, case in prepared for mode in task.modes[number]]
-            yield from guard.run(work) if prepared else guard.finish()
+            work = [(task, case, mode) for task, case in prepared for mode in task.modes[number]]
+            # A case that is too large for one batch goes one mode at a time.
+            for some in batched(work, lambda each: (1, each[0].ref.size), BATCH_BYTES):
+                yield from guard.run([(case, mode) for _, case, mode in some])
+            if not prepared:
+                yield from guard.finish()
 
 
 def _prepare_to_disk(
@@ -152,8 +165,8 @@ class _BatchBegun:
     number: int
 
 
-_Message: TypeAlias = Execution | _BatchBegun | BaseException | None
-"""A device's thread posts these, and None when it has ended."""
+_Message: TypeAlias = Execution | _BatchBegun | threading.Semaphore | BaseException | None
+"""A device's thread posts these: a Semaphore for which it waits, and None when it has ended."""
 _Work: TypeAlias = Callable[[Prepared], Iterator[Execution]]
 
 
@@ -180,6 +193,8 @@ def _run_on_devices(
                     case _BatchBegun(thread, number):
                         cache.note_read(number)
                         thread.inbox.put(cache.batch(number + BATCHES_AHEAD))
+                    case threading.Semaphore():
+                        message.release()
                     case BaseException():
                         raise message
                     case None:
@@ -219,6 +234,7 @@ class _DeviceThread:
         self.inbox = queue.SimpleQueue[Files]()
         self._work, self._post = work, post
         self._is_stopped = False
+        self._judged = threading.Semaphore(0)
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -226,6 +242,7 @@ class _DeviceThread:
         """Ends the thread. One that waits for a hung phone ends only when that phone is closed."""
         self._is_stopped = True
         self.inbox.put(())
+        self._judged.release()
         self._thread.join(2 * POLL_SECONDS)
 
     def _run(self) -> None:
@@ -242,10 +259,20 @@ class _DeviceThread:
     def _run_batch(self, number: int, files: Files) -> None:
         executions = self._work([each for path in files for each in _load_prepared(path)])
         # Making the next batch any sooner would slow this one's way to an idle device.
-        first = list(itertools.islice(executions, 1))
-        self._post(_BatchBegun(self, number))
-        self._post_each(itertools.chain(first, executions))
+        self._post_next(executions, _BatchBegun(self, number))
+        self._post_each(executions)
 
     def _post_each(self, executions: Iterator[Execution]) -> None:
-        while not self._is_stopped and (execution := next(executions, None)):
-            self._post(execution)
+        while not self._is_stopped and self._post_next(executions):
+            pass
+
+    def _post_next(self, executions: Iterator[Execution], *before: _Message) -> bool:
+        """Posts the next execution after these messages, and returns whether there was one."""
+        execution = next(executions, None)
+        for message in filter(None, (*before, execution)):
+            self._post(message)
+        outputs = execution.prepared.expected.outcome.outputs if execution else ()
+        if sum(each.nbytes for each in outputs) > MOST_QUEUED_BYTES:
+            self._post(self._judged)
+            self._judged.acquire()
+        return execution is not None

@@ -51,7 +51,7 @@ def messages_for(jobs, damage=bytes):
     with open_phone(SERIAL, Transport.DIRECT, None) as phone, tempfile.TemporaryDirectory() as temp:
         launcher, local = phone.targets[0].launcher, Path(temp, "batch")
         with local.open("wb") as file:
-            write_batch(file, launcher.accelerator.key, jobs)
+            write_batch(file, launcher.accelerator.key, [[job] for job in jobs])
         local.write_bytes(damage(local.read_bytes()))
         launcher.shim.push(local, "batch")
         path = launcher.shim.path_of("batch")
@@ -67,7 +67,7 @@ def messages_for(jobs, damage=bytes):
     return messages
 
 
-JOB = encode_job(with_constant_y(binary(), storage=Storage.SHARED))
+JOB = b"".join(encode_job(with_constant_y(binary(), storage=Storage.SHARED)))
 
 
 def test_a_job_of_any_wrong_length_is_refused(phone):
@@ -86,7 +86,7 @@ def test_a_region_outside_its_pool_is_refused(phone):
 def test_a_long_batch_leaks_nothing(start_phone):
     phone = start_phone(declines=("MUL",))
     invalid = with_constant_y(binary(), value=Y[:2], storage=Storage.SHARED)
-    jobs = list(map(encode_job, [binary(), invalid, binary("MUL")]))
+    jobs = [b"".join(encode_job(job)) for job in (binary(), invalid, binary("MUL"))]
     refusal = "ANeuralNetworksModel_setOperandValueFromMemory"
     assert phone.call(messages_for, jobs * 100) == ["", refusal, ""] * 100
     executions = phone.executions()

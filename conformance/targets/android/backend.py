@@ -5,10 +5,13 @@ The adb connection, the shim's process and records, and the recovery are shared 
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from conformance.runtimes.base import Error, Runtime
 from conformance.targets.protocol import Identity, Job, Outcome, OutputBuffer, StrayWrite
+
+Pieces: TypeAlias = list[bytes | memoryview]
+"""An encoded job is the Pieces joined. They are kept apart, so that no large tensor is copied."""
 
 
 class Accelerator(NamedTuple):
@@ -58,7 +61,7 @@ class Backend(Protocol):
     has_services: bool = True  # A driver may be another process, which declines all once it dies.
     search_paths: tuple[str, ...] = ()  # These variables must name the folder of the libraries.
 
-    def encode(self, job: Job, target: Identity) -> bytes | Outcome:
+    def encode(self, job: Job, target: Identity) -> Pieces | Outcome:
         """Returns a job as the shim reads it, or the outcome of one that can't be sent."""
 
     def error_of(self, code: int) -> Error:
@@ -74,7 +77,7 @@ class Backend(Protocol):
         """Whether an outcome is final only after `review`."""
         return False
 
-    def review(self, job: Job, outcome: Outcome, run: Callable[[bytes], Outcome]) -> Outcome:
+    def review(self, job: Job, outcome: Outcome, run: Callable[[Pieces], Outcome]) -> Outcome:
         """Returns a job's final outcome. `run` runs another encoding of it in a new process."""
         return outcome
 

@@ -87,7 +87,7 @@ class DriverHealth:
         """Notes that the driver took the job that came right after this one."""
         is_known = any(canary.graph == job.graph for canary in self._canaries)
         if outcome.status is Status.COMPUTED and not (is_known or job.graph in self._distrusted):
-            by_size = sorted([*self._canaries, job], key=lambda canary: len(canary.data))
+            by_size = sorted([*self._canaries, job], key=lambda canary: canary.size)
             self._canaries = by_size[:_CANARIES]
 
     def note_quiet_death(self) -> None:

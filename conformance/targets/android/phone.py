@@ -73,7 +73,7 @@ class AndroidTarget(Target):
     def run(self, jobs: Sequence[Job], timeout: float) -> Iterator[Outcome]:
         encoded = [self.launcher.backend.encode(job, self.identity) for job in jobs]
         pairs = zip(jobs, encoded, strict=True)
-        batch = [EncodedJob(job, data, timeout) for job, data in pairs if isinstance(data, bytes)]
+        batch = [EncodedJob(job, data, timeout) for job, data in pairs if isinstance(data, list)]
         with closing(self._recovery.run(batch)) as outcomes:
             for each in encoded:
                 yield each if isinstance(each, Outcome) else next(outcomes)

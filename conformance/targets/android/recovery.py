@@ -28,6 +28,7 @@ from dataclasses import dataclass, replace
 
 from conformance.runtimes.base import ErrorKind, Stage
 from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
+from conformance.targets.android.backend import Pieces
 from conformance.targets.android.driver_health import DEATHS, DriverHealth, with_log
 from conformance.targets.android.shim.base import ATTEMPTS
 from conformance.targets.android.shim.launcher import EncodedJob, Launcher, lost
@@ -215,7 +216,7 @@ class Recovery:
         return with_log(replace(second, first_try=story), first.outcome.log)
 
     def _finish(self, job: EncodedJob, outcome: Outcome) -> Outcome:
-        def run(data: bytes) -> Outcome:
+        def run(data: Pieces) -> Outcome:
             return self._shim.retry(lambda: self._launcher.run_aside([job._replace(data=data)]))[0]
 
         outcome = self._retry_transients(job, outcome)

@@ -11,7 +11,7 @@ from conformance.model import OperandType
 from conformance.runtimes.base import Error, ErrorKind, Stage
 from conformance.runtimes.litert import LITERT
 from conformance.targets import litert_refusals as refusals
-from conformance.targets.android.backend import Backend, GuardViolation
+from conformance.targets.android.backend import Backend, GuardViolation, Pieces
 from conformance.targets.android.litert.encoding import (
     CLASSIC_API,
     Hardware,
@@ -47,7 +47,7 @@ class LiteRtBackend(Backend):
         self.name, self.library, self.setup = f"litert-{setup.api}", library, setup
         self.has_float32 = has_float32
 
-    def encode(self, job: Job, target: Identity) -> bytes | Outcome:
+    def encode(self, job: Job, target: Identity) -> Pieces | Outcome:
         types = {operand.type for operand in job.model.main.output_operands}
         if not (self.has_float32 or job.model.relaxed or types == {OperandType.TENSOR_FLOAT16}):
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=_ONLY_FLOAT16)
@@ -102,7 +102,7 @@ class LiteRtBackend(Backend):
         is_at_compile = outcome.status is Status.FAILED and outcome.stage is Stage.COMPILE
         return is_at_compile or _lacks_memory(outcome)
 
-    def review(self, job: Job, outcome: Outcome, run: Callable[[bytes], Outcome]) -> Outcome:
+    def review(self, job: Job, outcome: Outcome, run: Callable[[Pieces], Outcome]) -> Outcome:
         """Blames no back end for a lack of memory, or for a model that LiteRT finds invalid."""
         if _lacks_memory(outcome):
             return replace(outcome, status=Status.LOST, message="the device ran out of memory")

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from conformance.formats.errors import FormatError
 from conformance.model import Operand
 from conformance.runtimes.base import Stage
-from conformance.targets.android.backend import buffer_size
+from conformance.targets.android.backend import Pieces, buffer_size
 from conformance.targets.android.shim.encoding import SharedPart, blob, counted_words, listed, words
 from conformance.targets.android.shim.memory import GUARD_BYTES, Pool, Region, executions_of
 from conformance.targets.litert_jobs import FileJob
@@ -81,18 +83,18 @@ class Layout:
 
 def encode_job(
     job: Job, exported: FileJob, setup: Setup, last_stage: Stage = Stage.EXECUTE
-) -> bytes:
+) -> Pieces:
     """Returns a job's bytes. Raises FormatError if the C APIs can't pass one of its tensors."""
     main, layout, shared = job.model.main, Layout(job, exported), SharedPart(job.extra_executions)
     for position in exported.positions:
         _type_of(main.input_operands[position])
-    shared.add_constant(layout.file, exported.file.content)
+    shared.add_constant(layout.file, np.frombuffer(exported.file.content, np.uint8))
     for inputs, execution in zip(exported.executions, executions_of(job), strict=True):
-        shared.add_run([value.tobytes() for value in inputs], execution.outputs)
+        shared.add_run(inputs, execution.outputs)
     options = _options(setup, in_float16=job.model.relaxed)
     precision = _GPU_FLOAT16 if job.model.relaxed else _GPU_FLOAT32
-    parts = [
-        shared.encode(layout.pools, layout.inputs, layout.outputs),
+    return [
+        *shared.encode(layout.pools, layout.inputs, layout.outputs),
         words(list(Stage).index(last_stage), exported.file.is_stateful, job.as_app, setup.hardware),
         _text(setup.path),
         counted_words([*precision, _GPU_QUANTIZED | CLASSIC_GPU_APIS.get(setup.gpu_api, 0)]),
@@ -100,7 +102,6 @@ def encode_job(
         listed([_text(value) for _, value in options]),
         counted_words(list(map(_type_of, main.output_operands))),
     ]
-    return b"".join(parts)
 
 
 def _options(setup: Setup, *, in_float16: bool) -> list[tuple[str, str]]:

@@ -6,7 +6,7 @@ from conformance.choices import Mode
 from conformance.runtimes.base import Error, ErrorKind, Stage
 from conformance.runtimes.nnapi import NNAPI, error_of, may_hit_loop_timeout
 from conformance.targets.android.adb.link import LinkError, decode
-from conformance.targets.android.backend import Accelerator, Backend
+from conformance.targets.android.backend import Accelerator, Backend, Pieces
 from conformance.targets.android.nnapi.encoding import encode_job
 from conformance.targets.android.nnapi.memory import describe_violation
 from conformance.targets.android.shim.records import ProtocolError, Record, RecordKind, RecordReader
@@ -67,7 +67,7 @@ class NnapiBackend(Backend):
             raise LinkError("NNAPI lists no device")
         return [_accelerator(device, phone, level) for device in devices]
 
-    def encode(self, job: Job, target: Identity) -> bytes | Outcome:
+    def encode(self, job: Job, target: Identity) -> Pieces | Outcome:
         if reason := _why_unavailable(job, target.runtime_level or 1):
             return Outcome(Status.UNAVAILABLE, Stage.BUILD, message=reason)
         try:

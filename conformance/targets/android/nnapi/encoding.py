@@ -7,6 +7,7 @@ import numpy as np
 from conformance.choices import Mode, Preference
 from conformance.model import Array, Graph, Operand, Shape
 from conformance.ops import OPERATIONS
+from conformance.targets.android.backend import Pieces
 from conformance.targets.android.nnapi.memory import Layout
 from conformance.targets.android.shim.encoding import SharedPart, blob, counted_words, listed, words
 from conformance.targets.android.shim.memory import Region, executions_of
@@ -18,7 +19,7 @@ _PREFERENCES = {None: 2**32 - 1} | {each: number for number, each in enumerate(P
 _VARIABLE, _OMITTED, _COPY, _POOL, _GRAPH = range(5)  # Where an operand's value comes from.
 
 
-def encode_job(job: Job) -> bytes:
+def encode_job(job: Job) -> Pieces:
     """Returns a job's bytes. Raises ValueError if a number in it doesn't fit NNAPI's C types."""
     try:
         return _JobEncoder(job).encode()
@@ -32,23 +33,22 @@ class _JobEncoder:
         self._layout = Layout(job)
         self._shared = SharedPart(job.extra_executions)
 
-    def encode(self) -> bytes:
+    def encode(self) -> Pieces:
         job, layout, main = self._job, self._layout, self._job.model.main
         has_open_outputs = not all(each.is_fully_specified for each in main.output_operands)
         graphs = [self._graph(graph) for graph in job.model.graphs]
         for execution in executions_of(job):
             self._add_run(execution)
-        parts = [
-            self._shared.encode(layout.pools, layout.inputs, layout.outputs, layout.spares),
+        return [
+            *self._shared.encode(layout.pools, layout.inputs, layout.outputs, layout.spares),
             words(_MODES[job.mode], _PREFERENCES[job.preference], has_open_outputs),
             listed(graphs),
             listed(list(map(_input_type, main.input_operands, job.inputs))),
         ]
-        return b"".join(parts)
 
     def _add_run(self, execution: Repeat) -> None:
         inputs = zip(self._job.model.main.input_operands, execution.inputs, strict=True)
-        values = [None if value is None else _raw(operand, value) for operand, value in inputs]
+        values = [None if value is None else _typed(operand, value) for operand, value in inputs]
         self._shared.add_run(values, execution.outputs)
 
     def _graph(self, graph: Graph) -> bytes:
@@ -81,8 +81,8 @@ class _JobEncoder:
         if operand.value is None:
             return words(_OMITTED if operand.omitted else _VARIABLE)
         if region:
-            return words(_POOL, self._shared.add_constant(region, _raw(operand, operand.value)))
-        return words(_COPY) + blob(_raw(operand, operand.value))
+            return words(_POOL, self._shared.add_constant(region, _typed(operand, operand.value)))
+        return words(_COPY) + blob(_typed(operand, operand.value).tobytes())
 
 
 def _input_type(operand: Operand, value: Array | None) -> bytes:
@@ -92,8 +92,8 @@ def _input_type(operand: Operand, value: Array | None) -> bytes:
     return words(True) + _type(operand, value.shape)
 
 
-def _raw(operand: Operand, value: Array) -> bytes:
-    return np.asarray(value, operand.type.dtype).tobytes()
+def _typed(operand: Operand, value: Array) -> Array:
+    return np.asarray(value, operand.type.dtype)
 
 
 def _type(operand: Operand, shape: Shape) -> bytes:

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 from conformance.model import Graph
 from conformance.runtimes.base import Stage
 from conformance.targets.android.adb.link import DeviceLostError, DisconnectedError, LinkError
-from conformance.targets.android.backend import Accelerator, Backend
+from conformance.targets.android.backend import Accelerator, Backend, Pieces
 from conformance.targets.android.shim.base import Shim
 from conformance.targets.android.shim.outcome import STATUSES, OutcomeReader
 from conformance.targets.android.shim.records import PROTOCOL_VERSION, ProtocolError, RecordKind
@@ -23,12 +23,16 @@ class EncodedJob(NamedTuple):
     """An EncodedJob is a job with the bytes that the shim reads for it, and its time limit."""
 
     source: Job
-    data: bytes
+    data: Pieces
     timeout: float
 
     @property
     def graph(self) -> Graph:
         return self.source.model.main
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.data))
 
 
 class Launcher:
@@ -119,12 +123,12 @@ class Launcher:
             return None
 
 
-def write_batch(file: BinaryIO, accelerator: bytes, jobs: Sequence[bytes]) -> None:
+def write_batch(file: BinaryIO, accelerator: bytes, jobs: Sequence[Pieces]) -> None:
     """Writes a batch file, as device/README.md describes it."""
     file.write(struct.pack("<II", PROTOCOL_VERSION, len(accelerator)) + accelerator)
     file.write(struct.pack("<I", len(jobs)))
     for job in jobs:
-        file.writelines((struct.pack("<I", len(job)), job))
+        file.writelines((struct.pack("<I", sum(map(len, job))), *job))
 
 
 def lost(reason: object) -> Outcome:

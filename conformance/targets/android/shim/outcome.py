@@ -57,7 +57,7 @@ class OutputCollector:
         self.shapes.append(record.words(1 + record.words(1)[0])[1:] if record.payload else declared)
         self._data.append(bytearray())
 
-    def add(self, data: bytes | bytearray) -> None:
+    def add(self, data: bytes) -> None:
         if not self._data or len(self._data[-1]) + len(data) > self._sizes[len(self._data) - 1]:
             raise ProtocolError("an output has too much data")
         self._data[-1] += data
@@ -65,7 +65,9 @@ class OutputCollector:
     def add_same_as(self, first: "OutputCollector") -> None:
         if first is self or not 0 < len(self._data) <= len(first._data):
             raise ProtocolError("there is no such output")
-        self.add(first._data[len(self._data) - 1])
+        if self._data[-1]:
+            raise ProtocolError("an output has too much data")
+        self._data[-1] = first._data[len(self._data) - 1]
 
     def arrays(self) -> list[Array]:
         if list(map(len, self._data)) != self._sizes:

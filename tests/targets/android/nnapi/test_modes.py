@@ -145,6 +145,7 @@ def test_no_mode_leaks(start_phone):
     assert executions[-1] == executions[len(executions) // 2 - 1]
 
 
-def test_equal_inputs_are_sent_once():
-    x, y = np.random.default_rng(0).random((2, 10_000), np.float32)
-    assert len(encode_job(repeated(binary("ADD", x, y)))) < 4.1 * x.nbytes
+@pytest.mark.parametrize("size", [10_000, 100_000])
+def test_equal_inputs_are_sent_once(size):
+    x, y = np.random.default_rng(0).random((2, size), np.float32)
+    assert len(b"".join(encode_job(repeated(binary("ADD", x, y))))) < 4.1 * x.nbytes
