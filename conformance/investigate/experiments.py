@@ -1,5 +1,6 @@
 """Runs experiments, which are cases that a target is asked about but that give no results."""
 
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from conformance.evaluate import Execution, Expected, Settings, batched, prepare
 from conformance.judge import Verdict, statistics
 from conformance.limits import LimitError, time_limit
 from conformance.ops import InvalidModelError
+from conformance.ops.intervals.bounds import Bounds
 from conformance.reference import Executor
 from conformance.results import Result
 from conformance.results.features import features_of
@@ -46,11 +48,25 @@ class Trial:
     uses: Sequence[Use]
     origin: int = 0
     """Is the same for a random case and all that are made from it, and 0 for the run's case."""
+    result_bytes: int = 0
+    """The most that its results hold at one time, which the case may not declare."""
 
     @classmethod
-    def of(cls, case: Case, mode: Mode, origin: int = 0, *, is_made: bool = True) -> "Trial | None":
-        """Returns None if the case is invalid once computed, or `is_made` by us and loops long."""
+    def of(
+        cls,
+        case: Case,
+        mode: Mode,
+        origin: int = 0,
+        *,
+        is_made: bool = True,
+        most_bytes: int = sys.maxsize,
+    ) -> "Trial | None":
+        """Returns None if the case is invalid once computed, or `is_made` by us and loops long.
+
+        So it does if its results would take more than `most_bytes`.
+        """
         executor = Executor(None, DEFAULT_TIMEOUT)
+        executor.byte_limit = min(executor.byte_limit, most_bytes)
         executor.for_nnapi = not case.nnapi_gap
         if is_made:
             executor.iterations_left = min(executor.iterations_left, MOST_ITERATIONS)
@@ -59,7 +75,8 @@ class Trial:
         except (InvalidModelError, LimitError):
             return None
         features = features_of(case, outputs, executor.iterations)
-        return cls(case, mode, uses_in(features, case.model.operation_names, mode.value), origin)
+        uses = uses_in(features, case.model.operation_names, mode.value)
+        return cls(case, mode, uses, origin, executor.peak_bytes)
 
     @property
     def is_graph(self) -> bool:
@@ -162,14 +179,13 @@ def _variety(expected: Expected) -> int:
 def _has_statistics(expected: Expected) -> bool:
     with np.errstate(all="ignore"):
         for output in expected.bounded_outputs() if expected.bounds else ():
-            bounds = output.bounds.unsampled()
+            bounds = output.bounds
             if not output.values.size:
                 continue
             if bounds.dot_errors and output.operand.type.is_float:
-                specified = ~bounds.is_unspecified
-                return bool(
-                    statistics.usable_sums(output.values, bounds.dot_errors, specified).any()
-                )
+                values, low, high = map(bounds.sample_of, (output.values, bounds.low, bounds.high))
+                specified = ~Bounds(low, high).is_unspecified
+                return bool(statistics.usable_sums(values, bounds.dot_errors, specified).any())
             if bounds.unrounded is not None:
                 return any(statistics.usable_roundings(bounds.unrounded, output.operand))
     return any(each.size >= statistics.FEWEST_SUMS for each in expected.outcome.outputs)

@@ -19,7 +19,7 @@ from conformance.diagnosis.siblings import family
 from conformance.diagnosis.uses import Use
 from conformance.errors import UsageError
 from conformance.generator import GeneratorConfig, OpType, generate
-from conformance.investigate.changes import CANNOT_CHANGE, Change, Changes
+from conformance.investigate.changes import CANNOT_CHANGE, MOST_BYTES, Change, Changes
 from conformance.investigate.experiments import Experiment, Experiments, Trial
 from conformance.judge import Verdict
 from conformance.ops import OPERATIONS
@@ -113,7 +113,8 @@ class TrialMaker:
                     case = self._changes(trial).case_with(change.make())
                 if (key := (content_digest(case), mode)) not in seen:
                     seen.add(key)
-                    new = Trial.of(case, mode, trial.origin)
+                    most_bytes = max(MOST_BYTES, 2 * trial.result_bytes)
+                    new = Trial.of(case, mode, trial.origin, most_bytes=most_bytes)
             if new and self.is_worth_sending(new):
                 yield ChangedTrial(change, new)
 

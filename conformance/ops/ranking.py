@@ -1,11 +1,13 @@
 """Defines ARGMAX, ARGMIN and TOPK_V2. They rank stored values, which rank as the real ones do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 import numpy as np
 
+from conformance import limits
 from conformance.model import Array, OperandType, Shape
+from conformance.model.chunks import CHUNK
 from conformance.ops import Arithmetic, Bound, IntervalArithmetic, Op, RandomPlan
 from conformance.ops.framework.params import Axis, Integer
 from conformance.ops.framework.quantization import Like
@@ -23,44 +25,66 @@ from conformance.ops.framework.types import (
 from conformance.ops.intervals.bounds import Bounds, Picks
 
 
-def index_ranges(low: Array, high: Array) -> tuple[Array, Array]:
-    """Returns the least and greatest index that can take each place, the best score's first."""
+def index_ranges(low: Array, high: Array) -> Array:
+    """Pairs the least and greatest index that can take each place, the best score's first."""
     order = np.argsort(-high)
     starts_tie = np.ones(order.shape, bool)
     starts_tie[..., 1:] = -np.sort(-low)[..., :-1] > np.take_along_axis(high, order, -1)[..., 1:]
     starts, ties = np.flatnonzero(starts_tie), starts_tie.cumsum().reshape(order.shape) - 1
-    least, most = (end.reduceat(order.ravel(), starts)[ties] for end in (np.minimum, np.maximum))
-    return least, most
+    ends = [end.reduceat(order.ravel(), starts)[ties] for end in (np.minimum, np.maximum)]
+    return np.stack(ends, -1)
+
+
+def _by_rows(function: Callable[..., Array], *scores: Array) -> Array:
+    """Applies a function to a few rows at a time, since sorting takes many times their size."""
+    *leading, length = scores[0].shape
+    tables, step = [each.reshape(-1, length) for each in scores], max(CHUNK // length, 1)
+    starts = limits.in_time(range(0, len(tables[0]), step))
+    found = [function(*(each[at : at + step] for each in tables)).copy() for at in starts]
+    return np.concatenate(found).reshape(*leading, *found[0].shape[1:])
 
 
 class Ranking(Op):
     types = NUMBERS
     litert_types: ClassVar[Sequence[OperandType]] = INTEGERS
     is_exact = True
-    working_bytes = 72
 
     input = Input()
 
-    def picks(self, count: int, axis: int = -1, sign: int = 1) -> Picks:
+    @property
+    def ranked_axis(self) -> int:
+        return -1
+
+    @property
+    def working_bytes(self) -> int:
+        """Counts the scores, and the rows that are sorted at one time."""
+        at_once = max(self.input.shape[self.ranked_axis], CHUNK)
+        return 24 + 72 * at_once // max(self.input.data.size, at_once)
+
+    def picks(self, count: int, sign: int = 1) -> Picks:
         """Returns the right choices of the best `count`. An unspecified element frees its row."""
-        scores = np.stack([end.data for end in self.input.ends()])
+        ends = [self.input.data] if self.input.is_certain else [e.data for e in self.input.ends()]
         if self.main_type is INT64:  # Float64 can't tell all of them apart, but it can their ranks.
-            scores = np.searchsorted(np.unique(scores), scores)
-        ends = [np.moveaxis(end, axis, -1).astype(np.float64) for end in scores]
-        low, high = (sign * end for end in ends[::sign])
-        is_open = np.isnan(low + high).any(-1, keepdims=True)
-        low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
-        return Picks(low, high, -np.sort(-low)[..., :count], -np.sort(-high)[..., :count])
+            ends = list(np.searchsorted(np.unique(ends), ends))
+        exact = np.result_type(ends[0], np.float32)
+        ends = [np.moveaxis(end, self.ranked_axis, -1).astype(exact, "C") for end in ends[::sign]]
+        is_open = (np.isnan(ends[0]) | np.isnan(ends[-1])).any(-1, keepdims=True)
+        for end in ends:
+            end *= sign
+        low, high = ends[0], ends[-1]
+        if is_open.any():
+            low, high = np.where(is_open, -np.inf, low), np.where(is_open, np.inf, high)
+        wanted = (_by_rows(lambda rows: -np.sort(-rows)[:, :count], end) for end in (low, high))
+        return Picks(low, high, *(each.astype(np.float64) for each in wanted))
 
     def index_bounds(self, picks: Picks, like: Array) -> Bounds:
         rivals = (picks.high >= picks.wanted_low[..., :1]).sum(-1)
         # Where rounding lets most elements win, a right pick shows nothing.
         if not self.input.is_certain and np.median(rivals) > max(picks.low.shape[-1] / 2, 1):
             return Bounds.anything(like)
-        low, high = (
-            end[..., : picks.wanted_low.shape[-1]].reshape(like.shape).astype(like.dtype)
-            for end in index_ranges(picks.low, picks.high)
-        )
+        places = picks.wanted_low.shape[-1]
+        ranges = _by_rows(lambda *ends: index_ranges(*ends)[:, :places], picks.low, picks.high)
+        low, high = (ranges[..., end].reshape(like.shape).astype(like.dtype) for end in (0, 1))
         return Bounds(low, high, picks)
 
 
@@ -70,12 +94,16 @@ class ArgExtreme(Ranking):
     axis = Axis()
     output = Output(INT32, litert_types=INDICES)
 
+    @property
+    def ranked_axis(self) -> int:
+        return self.axis
+
     def shapes(self) -> Shape:
         shape = self.input.shape
         return self.or_rank_0(shape[: self.axis] + shape[self.axis + 1 :])
 
     def bound_results(self, math: IntervalArithmetic) -> Bound:
-        return self.index_bounds(self.picks(1, self.axis, self.sign), math.results[0])
+        return self.index_bounds(self.picks(1, self.sign), math.results[0])
 
 
 class ArgMax(ArgExtreme, name="ARGMAX", code=39, since=3):
@@ -123,8 +151,8 @@ class TopK(Ranking, name="TOPK_V2", code=90, since=3):
         return [(*rows, self.k)] * 2
 
     def compute(self, math: Arithmetic) -> list[Array]:
-        descending = self.input.data.argsort(kind="stable")[..., ::-1]
-        indices = descending[..., : self.k]
+        best = np.s_[:, : -self.k - 1 : -1]
+        indices = _by_rows(lambda rows: rows.argsort(kind="stable")[best], self.input.data)
         return [np.take_along_axis(self.input.data, indices, -1), indices]
 
     def bound_results(self, math: IntervalArithmetic) -> list[Bound]:

@@ -49,7 +49,8 @@ class Executor:
         self.iterations = 0
         """This counts the turns of every WHILE."""
         self.iterations_left = limits.LOOP_ITERATIONS.value
-        self._byte_limit = limits.CASE_BYTES.value
+        self.byte_limit = limits.CASE_BYTES.value
+        """Results that would hold more than this at one time aren't computed."""
         self._work_limit = limits.WORK_BYTES.value
         self._live_bytes = 0
         self._computed_bytes = 0
@@ -127,8 +128,9 @@ class Executor:
             shapes = []
         outputs = zip(op.results, shapes, strict=False)
         size = sum(abs(output.operand.byte_size(shape)) for (_, output), shape in outputs)
-        if (live := self._live_bytes + size) > self._byte_limit:
-            limits.CASE_BYTES.check(live, f"the size of the tensors at {op.name}")
+        if (live := self._live_bytes + size) > self.byte_limit:
+            subject = f"the size of the tensors at {op.name} ({live:,} bytes)"
+            raise limits.LimitError(limits.CASE_BYTES.refusal(subject))
         parts = Parts(op, shapes)
         if (needed := self.memory_needed(op, parts.elements, size)) > self._work_limit:
             limits.WORK_BYTES.check(needed, f"the memory that {op.name} would take")

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 import pytest
@@ -9,9 +10,14 @@ import pytest
 import conformance as api
 from conformance.choices import Mode
 from conformance.evaluate import Settings, evaluate_cases, prepare, repeats, run_reference
+from conformance.investigate.changes import Changes
+from conformance.investigate.experiments import Experiments, Trial
+from conformance.investigate.trials import TrialMaker
 from conformance.judge import difference, joined_bounds
 from conformance.model import chunks
+from conformance.ops import ranking
 from conformance.ops.detection import regions
+from conformance.ops.recurrent import cell
 from conformance.reference import parts
 from conformance.results.outlines import outline_of
 from conformance.targets.protocol import RepeatOutcome
@@ -21,6 +27,10 @@ from tests.support import write_cases
 INT8 = "type: quant8_asymm_signed, scale: 0.02"
 CONV = (
     "inputs: {x: {shape: [1, 21, 18, 4]}}, constants: {f: {shape: [6, 3, 3, 4]}, b: {shape: [6]}}"
+)
+BOXES = (
+    "inputs: {f: {shape: [1, 4, 7, 1]}, b: {data: [[1, 0, 6.5, 3]]}, i: {type: int32, data: [0]}}, "
+    "params: {size: {height: 6, width: 2}}"
 )
 ENTRIES = {
     "broadcast": "op: DIV, inputs: {a: {shape: [9, 1, 40]}, b: {data: [[0], [2], [3]]}}",
@@ -143,6 +153,48 @@ def test_a_large_operation_takes_few_times_its_tensors(load):
         assert tracemalloc.get_traced_memory()[1] < 4 * case.byte_size
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "entry"),
+    [
+        (ranking, "CHUNK", "op: TOPK_V2, inputs: {x: {shape: [5, 3, 9]}}, params: {k: 9}"),
+        (
+            ranking,
+            "CHUNK",
+            f"op: ARGMIN, inputs: {{x: {{{INT8}, shape: [5, 9, 3]}}}}, params: {{axis: 1}}",
+        ),
+        (
+            cell,
+            "MOST_WEIGHTS",
+            "op: RNN, inputs: {x: {shape: [2, 4]}, w: {shape: [5, 4]}, r: {shape: [5, 5]}, "
+            "b: {shape: [5]}, s: {shape: [2, 5]}}",
+        ),
+        (regions, "MOST_SAMPLES", f"op: ROI_POOLING, {BOXES}"),
+        (regions, "MOST_SAMPLES", f"op: ROI_ALIGN, {BOXES}"),
+    ],
+)
+def test_kernels_that_save_memory_give_the_same(load, monkeypatch, module, limit, entry):
+    (case,) = load(entry)
+    whole = run_reference(case, 60)
+    monkeypatch.setattr(module, limit, 20)
+    saving = run_reference(case, 60)
+    for ours, theirs in zip(saving.bounded_outputs(), whole.bounded_outputs(), strict=True):
+        np.testing.assert_allclose(ours.values, theirs.values, rtol=2e-7)
+        np.testing.assert_allclose(ours.limits(), theirs.limits(), atol=1e-5)
+    assert verdict(case, "sequential").verdict == "pass"
+
+
+def test_an_experiment_grows_no_result_of_unknown_shape_without_limit(load):
+    entry = "op: TILE, inputs: {x: {data: [1]}}, params: {multiples: [2]}, "
+    (case,) = load(entry + "outputs: {y: {shape: [0]}}")
+    trial, maker = (
+        Trial.of(case, Mode.SYNC),
+        TrialMaker(Experiments(SimulatedTarget(), Settings(), inf)),
+    )
+    (multiple,) = (each for each in Changes(case).variables if "multiples" in each.subject)
+    made = maker.changed(trial, map(multiple.change, (1000, 10_000_000)))
+    assert [each.trial.result_bytes for each in made] == [4000]
 
 
 ROI = (

@@ -179,7 +179,8 @@ class CheckSource:
         if picks and has_ties(picks):
             parts.add("PICKS")
             candidates, places = picks.low.shape[-1], picks.wanted_low.shape[-1]
-            scores = self._ranges("scores", name, picks.low, picks.low, picks.high)
+            low, high = (end.astype(np.float64) for end in picks[:2])
+            scores = self._ranges("scores", name, low, low, high)
             wanted = self._ranges("wanted", name, each.expected, *picks[2:])
             rows = each.expected.size // places
             return _check("are_right_picks", each, rows, scores, candidates, wanted, places)

@@ -63,10 +63,17 @@ class Regions(BoxOp):
         for result, batch, box in zip(results, index, self.boxes_in_cells(math), strict=True):
             limits.check_time()
             region = images[batch]
-            for axis, (start, end) in enumerate((box[1::2], box[::2])):
+            for axis in self.axes(self.size):
+                start, end = box[1 - axis :: 2]
                 region = self.pool(region, axis, float(start), float(end), math)
             result[...] = region
         return results
+
+    def axes(self, counts: Sequence[int]) -> Sequence[int]:
+        """Orders the axes, so that the image stays small between the steps to these counts."""
+        _, height, width, depth = self.input.shape
+        is_large = counts[0] * width * depth > MOST_SAMPLES
+        return (1, 0) if is_large and counts[1] * height < counts[0] * width else (0, 1)
 
     def boxes_in_cells(self, math: Arithmetic) -> Array:
         boxes = self.valid_boxes("boxes", math)
@@ -163,7 +170,8 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
         counts = np.multiply(self.size, samples).tolist()
         if prod(counts) * image.shape[2] > 2 * MOST_SAMPLES:
             return self.sampled_by_axis(image, box, samples)
-        for axis, count in enumerate(counts):
+        for axis in self.axes(counts):
+            count = counts[axis]
             image = interpolated(image, _places(box[axis], np.arange(count) + 0.5, count), axis)
         by_bin = image.reshape(self.size.height, samples[0], self.size.width, samples[1], -1)
         return means(by_bin, lambda terms: terms.sum((1, 3)), samples[0] * samples[1], math)
@@ -174,8 +182,8 @@ class RoiAlign(Regions, name="ROI_ALIGN", code=81, since=3):
         The error of a driver's own sums and blends is then counted from each channel's peak.
         """
         peak, precision, terms = image.magnitude.max((0, 1)), image.precision, prod(samples)
-        for axis, bins in enumerate(self.size):
-            low, high = 0, 0
+        for axis in self.axes(self.size):
+            bins, low, high = self.size[axis], 0, 0
             for at in self.sample_numbers(image, axis, samples[axis]):
                 some = interpolated(image, _places(box[axis], at, bins * samples[axis]), axis)
                 low += _by_bin(some.low, axis, bins).sum(axis + 1)
@@ -221,7 +229,7 @@ class RoiPooling(Regions, name="ROI_POOLING", code=82, since=3):
 
     def bound_region(self, image: Interval, box: Interval, math: IntervalArithmetic) -> Interval:
         """Bounds each bin between the cells that it must hold and those that it may hold."""
-        for axis in (0, 1):
+        for axis in self.axes(self.size):
             size, edges = image.shape[axis], self.edges(box[axis], self.size[axis])
             starts, stops = edges.cells(np.floor, size), edges.cells(np.ceil, size)
             may = any_cell(image, starts.low[:-1], stops.high[1:], axis)

@@ -15,6 +15,9 @@ from conformance.ops.intervals.dynamic_range import quantizing_error
 Sources: TypeAlias = Mapping[str, Array]
 """Holds what weights multiply, by the word that starts their names: input, aux or recurrent."""
 
+MOST_WEIGHTS = 2**18
+"""A larger layer is computed some units at a time, as the bounds copy the weights many times."""
+
 
 class Roles(dict[str, Tensor]):
     """Holds one cell's tensors that have a value, by their slots' names less the prefix."""
@@ -88,15 +91,30 @@ class Cell:
             role: self.math.activations(sources[role], sources[role].shape[1]) for role in dynamic
         }
         row: Any = np.concatenate(list({**sources, **parts}.values()), axis=1)
-        weights: Any = np.concatenate([self.values[role] for role in sources], axis=1).T
+        tables = [self.values[role] for role in sources]
+        units, step = len(tables[0]), max(MOST_WEIGHTS // row.shape[1], 1)
+        sums: Any
+        if units <= step:
+            sums = self._products(row, tables, bias)
+        else:
+            cuts = [np.s_[at : at + step] for at in range(0, units, step)]
+            biases: Any = np.full(units, bias) if np.isscalar(bias) else bias
+            some = [self._products(row, [t[cut] for t in tables], biases[..., cut]) for cut in cuts]
+            sums = np.concatenate(some, axis=1)
         if not isinstance(self.math, IntervalArithmetic):
-            return self.math.matmul(row, weights) + bias
-        sums = self.math.products(np.matmul, row, weights, row.lift(bias))
+            return sums
         for role in dynamic:
             x: Any = sources[role]
             its_weights = REFERENCE.real(self.roles[role]).T
             sums = sums.widened(quantizing_error(np.matmul, x, its_weights, x.shape[1]))
         return sums
+
+    def _products(self, row: Any, tables: list[Array], bias: Reals) -> Reals:
+        limits.check_time()
+        weights: Any = np.concatenate(tables, axis=1).T
+        if isinstance(self.math, IntervalArithmetic):
+            return self.math.products(np.matmul, row, weights, row.lift(bias))
+        return self.math.matmul(row, weights) + bias
 
     def _is_dynamic_range(self, role: str) -> bool:
         return self.roles.op.main_type.is_float and self.roles[role].type.is_quantized
