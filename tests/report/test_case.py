@@ -57,6 +57,7 @@ def marked(page, rows, columns, count):
 
 def test_a_failure(visit, faulty, tmp_path):
     extras = {"log": f"E hal: {MARKUP}", "times": {"compile": 12.345, "on_hardware": 0.5}}
+    extras["gtest_filters"] = {"CTS": "Tests.Sync/add", "VTS": "Test.Test/*npu_add"}
     run = edited(faulty, tmp_path / "run", result=lambda _: extras)
     page = visit(run.report, case("clamped"))
     cells = ["[1]", "0.0", "-30.0", "-30", "±1e-05", "✕ wrong"]
@@ -67,6 +68,8 @@ def test_a_failure(visit, faulty, tmp_path):
     expect(region(page, "YAML").locator("pre").first).to_contain_text("{activation: relu}")
     expect(fact(page, "Times")).to_have_text("Compiling 12.3 ms · On the hardware 0.5 ms")
     expect(fact(page, "About")).to_have_text(MARKUP)
+    filters = ["CTS: --gtest_filter=Tests.Sync/add", "VTS: --gtest_filter='Test.Test/*npu_add'"]
+    expect(fact(page, "AOSP's tests").locator(".line")).to_have_text(filters)
     expect(region(page, "Driver's log").locator("pre")).to_have_text(extras["log"])
     page.keyboard.press("n")
     expect(page.locator(".graph .name").first).to_have_text("<b>a</b>")

@@ -149,6 +149,17 @@ def test_a_baseline_sets_known_findings_apart(visit, tmp_path):
     expect(region(page, "Findings")).not_to_contain_text("SOFTMAX")
 
 
+def test_lost_acceleration_leads_to_its_cases(visit, faulty, tmp_path):
+    lost = {"t/lone": {"verdict": "unsupported", "executed": False, "demanded": "accelerated t/*"}}
+    run = edited(faulty, tmp_path / "run", result=lambda r: passing(r) | lost.get(r["id"], {}))
+    page = visit(run.report)
+    expect(page.locator(".standing")).to_have_text("✕Cases are no longer accelerated")
+    page.get_by_role("link", name="1 no longer accelerated").click()
+    page.locator(".result", has_text="no longer accelerated").click()
+    expect(fact(page, "Baseline")).to_have_text("accelerated t/*")
+    expect(fact(page, "What next")).to_contain_text("it fails the run")
+
+
 def test_markup_in_any_stored_string_stays_text(visit, faulty, tmp_path):
     names = ("name", "device", "accelerator", "accelerator_version", "android_version", "abi")
     target = PHONE | dict.fromkeys((*names, "fingerprint"), MARKUP)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.cases.gtest import gtest_lines
 from conformance.diagnosis import findings_of
 from conformance.report import ADVICE
 from conformance.report.page.bundles import Bundler
@@ -45,7 +46,7 @@ INVALID = "invalid model"
 """This replaces the type, so that a refusal is never counted as support for an operation."""
 COLUMNS = (
     *("id", "target", "mode", "verdict", "cts", "ops", "type", "message"),
-    *("known", "finding", "change", "vanished"),
+    *("known", "demanded", "finding", "change", "vanished", "median"),
 )
 
 
@@ -120,9 +121,11 @@ class PageData:
                 "type": INVALID if result.expect_error else result.type.lower(),  # INT32 too.
                 "message": clipped(result.message, NOTED_CHARACTERS),
                 "known": result.known,
+                "demanded": result.demanded,
                 "finding": finding,
                 "change": self._changes.of_new.get(key),
                 "vanished": self._changes.of_old.get(key),
+                "median": _rounded(result.times.median) if result.times else None,
             }
             for name, column in columns.items():
                 column.append(cells[name])
@@ -159,6 +162,7 @@ class PageData:
             "symptom": result.symptom,
             "stage": result.stray_writes and result.stage,
             "turn": result.turn is not Turn.FIRST and result.turn,
+            "gtests": gtest_lines(result.gtest_filters),
             "folder": folder,
             "reduced": folder and self._repros[run].of_failure(result),
         }

@@ -36,8 +36,11 @@ class Changes:
         """Returns what changed on one target, in words such as "2 new faults"."""
         if not (diff := self._diffs.get(run)):
             return []
-        own = replace(diff, groups=[each for each in diff.groups if each.target == target])
-        return [own.heading(kind) for kind in ChangeKind if own.of_kind(kind)]
+        groups = [each for each in diff.groups if each.target == target]
+        slowdowns = [each for each in diff.slowdowns if each.target == target]
+        own = replace(diff, groups=groups, slowdowns=slowdowns)
+        headings = [own.heading(kind) for kind in ChangeKind if own.of_kind(kind)]
+        return headings + [own.slowdowns_heading] * bool(slowdowns)
 
     def summary(self) -> dict[str, object]:
         return {
@@ -46,11 +49,13 @@ class Changes:
         }
 
     def _diff(self, run: int, diff: Diff) -> dict[str, object]:
-        def numbers(kind: ChangeKind) -> list[int]:
+        def section(kind: ChangeKind) -> dict[str, object]:
             groups = enumerate(self._groups)
-            return [number for number, (n, each) in groups if (n, each.kind) == (run, kind)]
+            numbers = [number for number, (n, each) in groups if (n, each.kind) == (run, kind)]
+            return {"heading": diff.heading(kind), "groups": numbers}
 
-        kinds = filter(diff.of_kind, ChangeKind)
+        kinds = list(filter(diff.of_kind, ChangeKind))
+        slowdowns = [each._asdict() | {"sentence": str(each)} for each in diff.slowdowns]
         return {
             "run": run,
             "headline": diff.headline,
@@ -58,7 +63,11 @@ class Changes:
             "compared": diff.compared,
             "gaps": diff.gaps,
             "notes": diff.notes,
-            "sections": [{"heading": diff.heading(k), "groups": numbers(k)} for k in kinds],
+            "sections": [
+                *(section(kind) for kind in kinds if kind.is_regression),
+                *[{"heading": diff.slowdowns_heading, "slowdowns": slowdowns}] * bool(slowdowns),
+                *(section(kind) for kind in kinds if not kind.is_regression),
+            ],
         }
 
 

@@ -8,6 +8,7 @@ from conformance.diagnosis import Finding
 from conformance.diagnosis.explanation import Explanation
 from conformance.results import Run
 from conformance.results.conclusion import Ending
+from conformance.results.latency import latency_by_operation
 from conformance.targets.protocol import Identity, Kind
 
 REPLAYED = {
@@ -44,6 +45,7 @@ def run_summary(run: Run, page: Path) -> dict[str, object]:
         **_ending(run.conclusion.ending),
         "is_resumable": run.is_resumable,
         "is_shard": bool(run.shard),
+        "latencies": [each._asdict() for each in latency_by_operation(run)],
         "folder": _path_from(page, run.folder),
     }
 

@@ -11,6 +11,7 @@ const VIEWS = {
   case: caseView,
   changes: changesView,
   suites: suitesView,
+  speed: speedView,
 };
 
 addEventListener("DOMContentLoaded", async () => {
@@ -57,6 +58,7 @@ function showTabs(current) {
     tab("Overview", "overview"),
     report.diffs.length > 0 && tab("Changes", "changes"),
     tab("Matrix", "matrix"),
+    isTimed() && tab("Speed", "speed"),
     hasSuites() && tab("Suites", "suites"),
     tab("Results", "results"),
   );

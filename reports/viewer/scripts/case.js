@@ -20,7 +20,8 @@ async function caseView(route) {
         ["Target", targetWords(result.target)],
         ["Case", joined([result.ops.join(", "), result.type, `${result.mode} mode`, details.tags?.length > 0 && `tagged ${details.tags.join(", ")}`])],
         ["By CTS's rules", result.cts in VERDICTS ? [badge(result.cts), ctsRemark(result)] : result.cts],
-        ["Baseline", result.known],
+        ["Baseline", result.known || result.demanded],
+        gtestFact(details),
         ["Times", timeWords(details.times)],
       ]),
       details.folder ? replayCommands(result, savedCase(details)) : rerunCommands(result, details),
@@ -50,7 +51,7 @@ function caseTrail({ row, id, finding }, route) {
   const usual = finding ? findingRoute(finding) : { view: "results", file: suitePlace(id).file };
   const rowsOf = (list) => {
     const its = list.view === "finding" && report.findings[list.finding - 1];
-    return matchingRows(list, its ? membersOf(its) : allResults());
+    return matchingRows(list, its ? membersOf(its) : orderedResults(list));
   };
   const stated = route.list && parsedRoute(route.list);
   const list = stated && rowsOf(stated).includes(row) ? stated : usual;
@@ -86,7 +87,8 @@ function meaningOf({ verdict, type, target }, { symptom }) {
   return "The answer is right, within the error that it is allowed.";
 }
 
-function whatNext({ verdict, target, ops, type }) {
+function whatNext({ verdict, target, ops, type, demanded }) {
+  if (demanded) return "The baseline wants this case accelerated, so it fails the run. Tell the vendor, or remove the baseline's line.";
   if (report.advice[verdict]) return report.advice[verdict];
   if (target.kind === "reference")
     return verdict === "pass" ? ["To test a driver, add ", code("--device SERIAL"), " to the command."] : "Mend the case, and run it again.";
@@ -96,6 +98,9 @@ function whatNext({ verdict, target, ops, type }) {
   const canFuzz = ops.length === 1 && type !== INVALID;
   return ["Nothing needs doing.", canFuzz && [" For more cases like it, give ", code(`--op ${ops[0]}`), " to ", code("conformance fuzz"), "."]];
 }
+
+// Returns the options that select a failure's tests in CTS and VTS, if its case is one of AOSP's.
+const gtestFact = ({ gtests }) => gtests && ["AOSP's tests", gtests.map((line) => span("id line", withWholeFlags(line)))];
 
 const TIMES = ["Compiling", "Executing", "In the driver", "On the hardware", "Median", "Spread"];
 

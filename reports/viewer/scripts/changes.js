@@ -13,8 +13,8 @@ function changesView() {
   if (!report.diffs.length) return notFound("comparison");
   const sections = report.diffs.map((diff) => [
     diffBanner(diff, { isWhole: true }),
-    diff.sections.map(({ heading: title, groups }) =>
-      titledSection(title, 0, "", pagedList(`${diff.run} ${title}`, groups, changeRow)),
+    diff.sections.map(({ heading: title, groups, slowdowns }) =>
+      titledSection(title, 0, "", pagedList(`${diff.run} ${title}`, groups ?? slowdowns, groups ? changeRow : slowdownRow(diff.run))),
     ),
   ]);
   return { title: "Changes", content: [box("titled", heading("Changes")), sections.reverse()] };
@@ -47,3 +47,13 @@ function changeRow(number) {
     report.targets.length > report.runs.length && span("tags", tag(target)),
   );
 }
+
+// A slowdown leads to its example, whose page also has the older run's result.
+const slowdownRow = (run) => ({ sentence, factor, example, target }) =>
+  link(
+    caseRoute({ id: example, target: targetNamed(run, target) }),
+    { className: "row change" },
+    span("verdicts", span("badge gap", timesWords(factor, "slower"))),
+    span("what", span("title", sentence)),
+    report.targets.length > report.runs.length && span("tags", tag(target)),
+  );

@@ -28,7 +28,8 @@ async function loadReport() {
   targets.forEach((target, number) => {
     const key = runs.length > 1 ? `${target.run + 1}:${target.name}` : target.name;
     const title = runs.length > 1 ? `${runs[target.run].name}: ${target.name}` : target.name;
-    Object.assign(target, { number, key, title });
+    const latencies = runs[target.run].latencies.filter((each) => each.target === target.name);
+    Object.assign(target, { number, key, title, latencies });
   });
   findings.forEach((finding, number) => {
     finding.number = number;
@@ -71,6 +72,7 @@ async function detailsAt(row) {
   return { differences: [], stray_writes: [], ...known, hasEvidence: Boolean(evidence) };
 }
 
+const targetNamed = (run, name) => report.targets.find((each) => each.run === run && each.name === name);
 const distinct = (name) => [...new Set(report.columns[name].values.flat())].filter(Boolean).sort();
 const hasSeveral = (name) => report.columns[name].values.length > 1;
 // `list` is the route of the list from which the reader comes, so that "Next" stays in it.

@@ -22,6 +22,7 @@ const BASELINE_FILTERS = {
   known: () => both(failing("verdict"), where("known", Boolean)),
   new: () => both(failing("verdict"), equals("known")("")),
   passing: () => both(equals("verdict")("pass"), where("known", Boolean)),
+  lost: () => where("demanded", Boolean),
 };
 
 const among = (filters) => (name) => (Object.hasOwn(filters, name) ? filters[name]() : () => false);
@@ -92,6 +93,7 @@ const SEARCHED = {
   parameters: String,
   verdict: (verdict) => `${verdict} ${OUTCOMES[outcomeOf(verdict)].words}`,
   known: (rule) => (rule ? "known" : ""),
+  demanded: (rule) => (rule ? "no longer accelerated" : ""),
   change: (change) => (change ? changeWords(change) : ""),
 };
 

@@ -5,7 +5,7 @@ async function findingView(route) {
   const members = membersOf(finding);
   const smallest = resultAt(members[0]);
   const [details, repro] = await Promise.all([detailsAt(smallest.row), unpack(`finding-${finding.number}`)]);
-  const list = resultList(members);
+  const list = resultList(() => members);
   const share = `${count(finding.count)} of the ${counted(finding.total, "result")} under this condition`;
   const panels = [smallestPanel(smallest, details, route), experimentsPanel(finding)];
   const content = [
@@ -36,6 +36,7 @@ async function findingView(route) {
           ["Operations", finding.ops.length > 1 && finding.ops.join(", ")],
           ["Verdicts", breakdown("verdict", members)],
           ["By CTS's rules", breakdown("cts", members)],
+          gtestFact(details),
           ["Types", breakdown("type", members)],
           ["Modes", hasSeveral("mode") && breakdown("mode", members)],
         ]),

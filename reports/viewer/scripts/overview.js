@@ -22,8 +22,9 @@ function overviewView() {
 }
 
 function selectionOf(run) {
-  const { keywords, ops = [], tags = [] } = run.selection;
+  const { keywords, ids = [], ops = [], tags = [] } = run.selection;
   const flags = [
+    ids,
     keywords && `-k '${keywords}'`,
     ops.map((op) => `--op ${op}`),
     tags.map((name) => `--tag ${name}`),
@@ -39,6 +40,7 @@ function runLine(run) {
       name && element("strong", {}, name),
       run.command === "fuzz" ? `Fuzzing, with ${counted(run.cases, "random case")}` : counted(run.cases, "case"),
       selectionOf(run) && `selected by ${selectionOf(run)}`,
+      run.time && `timed by ${counted(run.time, "execution")}`,
       run.tolerance && `tolerance ${run.tolerance}`,
       run.started
         .replace("T", " ")

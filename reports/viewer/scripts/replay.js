@@ -17,7 +17,7 @@ function rerunCommands(result, { file }) {
     return box("replay", commands("Generate and run the cases up to this one", "fuzz", [], options));
   }
   const paths = file ? [file] : run.paths;
-  const options = [...deviceOptions(result), ...given("--tolerance", run.tolerance)];
+  const options = [...deviceOptions(result), ...given("--tolerance", run.tolerance), ...given("--time", run.time && String(run.time))];
   return !run.command && paths && box("replay", commands("Run this case", "run", [...paths, result.id], options));
 }
 

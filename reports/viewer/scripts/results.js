@@ -1,7 +1,7 @@
 // Draws the list of results, with its filters.
 function resultsView(route) {
   const verdicts = Object.keys(VERDICTS).filter((verdict) => report.columns.verdict.values.includes(verdict));
-  const list = resultList(allResults());
+  const list = resultList(orderedResults);
   const form = filterForm(
     route,
     list.refresh,
@@ -23,19 +23,27 @@ function resultsView(route) {
       ["misses", "CTS misses the failure"],
       ["blames", "only CTS would fail"],
     ]),
-    (hasSeveral("known") || route.baseline) &&
+    (hasSeveral("known") || distinct("demanded").length > 0 || route.baseline) &&
       selectField(route, "baseline", "Baseline", "Known or not", [
         ["new", "new failures"],
         ["known", "known failures"],
         ["passing", "now passes"],
+        ["lost", "no longer accelerated"],
       ]),
     changeField(route),
     differField(route),
+    (hasSeveral("median") || route.slowest) && checkField(route, "slowest", "Slowest first"),
   );
   return { title: "Results", content: [box("titled", heading("Results")), form, list.content] };
 }
 
-const allResults = () => (report.ordered ??= worstFirst(report.rows));
+// Returns every row, with the worst first or, if the route says so, the slowest.
+function orderedResults(route) {
+  report.worstFirst ??= worstFirst(report.rows);
+  if (!route.slowest) return report.worstFirst;
+  const time = (row) => valueAt("median", row) ?? -1;
+  return (report.slowestFirst ??= report.worstFirst.toSorted((a, b) => time(b) - time(a)));
+}
 
 function modeField(route) {
   return (hasSeveral("mode") || route.mode) && selectField(route, "mode", "Mode", "All modes", distinct("mode"));
@@ -51,9 +59,11 @@ function differField(route) {
   return report.targets.length > 1 && checkField(route, "differ", "Only where they differ");
 }
 
-function resultList(rows) {
+// Draws the rows that `rowsOf` gives for a route, as far as they match its filters.
+function resultList(rowsOf) {
   const [status, list] = [element("p", { className: "quiet", role: "status" }), box("")];
   const refresh = (filters) => {
+    const rows = rowsOf(filters);
     const matches = matchingRows(filters, rows);
     const caveat = filters.q && !report.columns.parameters ? ". This report is too large to search by parameters." : "";
     status.textContent = `${count(matches.length)} of ${counted(rows.length, "result")}${caveat}`;
@@ -75,17 +85,19 @@ function resultRow(row, list) {
     span(
       "tags",
       resultTags(result),
+      result.median !== null && tag(milliseconds(result.median)),
       hasSeveral("mode") && tag(result.mode),
       hasSeveral("target") && tag(result.target.title),
     ),
   );
 }
 
-function resultTags({ verdict, known, change, vanished, target }) {
+function resultTags({ verdict, known, demanded, change, vanished, target }) {
   return [
     change && tag(changeWords(change), toneOfChange(report.groups[change[0]])),
     vanished !== null && tag(`not in run ${target.run + 2}`),
     known && fails(verdict) && tag("known", "gap"),
     known && verdict === "pass" && tag("now passes", "good"),
+    demanded && tag("no longer accelerated", "bad"),
   ];
 }

@@ -98,6 +98,7 @@ function standing(target, tally) {
     does_not_conform: ["bad", `It has ${failures}${where}.`],
     cases_fail: ["bad", `The cases have ${failures}. No driver was tested.`],
     lost_acceleration: ["bad", `The baseline demands acceleration for ${counted(target.not_accelerated, "result")} that it left to the CPU.`],
+    lost_acceleration: ["bad", `It didn't accelerate ${counted(casesIn(matchingRows({ target: target.key, baseline: "lost" })), "case")} that the baseline demands.`],
     known_failures: ["gap", `It does not conform, but the baseline expects its ${counted(target.known, "failure")}.`],
     conforms: ["good", `It has no failure, and ${right}${scopeOf(report.runs[target.run])}.`],
     cases_pass: ["good", "No driver was tested."],
@@ -191,8 +192,10 @@ function tallyFacts(target, tally, linked) {
       some(
         linked({ baseline: "known" }, (number) => counted(number, "known failure")),
         linked({ baseline: "passing" }, (number) => counted(number, "now passes", "now pass")),
+        linked({ baseline: "lost" }, (number) => `${count(number)} no longer accelerated`),
       ),
     ],
+    ["Speed", target.latencies.length > 0 && link({ view: "speed" }, {}, speedSummary(target))],
     [`Since run ${target.run}`, some(...target.changes.map((words) => link({ view: "changes" }, {}, words)))],
   ];
 }
