@@ -7,7 +7,6 @@ import pytest
 
 import conformance
 from conformance.cases import Selection
-from conformance.cases.dump.writer import write_case
 from conformance.cases.edit import converted, op_instances, slot_operands
 from conformance.model import UNQUANTIZED, OperandType
 from conformance.ops import OPERATIONS, Arithmetic
@@ -16,6 +15,7 @@ from conformance.reference import Executor, check_model
 from conformance.runner import RunOptions
 from conformance.strength import measure_strength
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, LITERT_FAULTS
+from tests.cases.content import write_case
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("suites")]
 

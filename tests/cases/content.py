@@ -2,6 +2,18 @@
 
 from collections import Counter
 
+import numpy as np
+
+from conformance.cases.dump.writer import exact_form
+
+
+def write_case(case, path):
+    """Writes one case in the exact form, as a run saves a failure's."""
+    text, tensors = exact_form(case)
+    for file, values in tensors.items():
+        np.save(path.with_name(file), values)
+    path.write_text(text, encoding="utf-8")
+
 
 def content(case):
     answers = [

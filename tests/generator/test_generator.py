@@ -7,7 +7,6 @@ from collections import Counter
 import pytest
 
 from conformance.cases import load_cases
-from conformance.cases.dump.writer import write_case
 from conformance.errors import UsageError
 from conformance.evaluate import evaluate_cases
 from conformance.evaluate.expected import run_reference
@@ -18,6 +17,7 @@ from conformance.ops import OPERATIONS
 from conformance.ops.framework.types import FLOAT16, FLOAT32
 from conformance.reference import Executor
 from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
+from tests.cases.content import write_case
 from tests.support import ROOT
 
 

@@ -34,14 +34,6 @@ def write_readable(cases: Iterable[Case], path: Path) -> None:
         writer.add(case)
 
 
-def write_case(case: Case, path: Path) -> None:
-    """Writes one case in the exact form, with its long tensors in .npy files beside it."""
-    text, tensors = exact_form(case)
-    for file, values in tensors.items():
-        np.save(path.with_name(file), values)
-    path.write_text(text, encoding="utf-8")
-
-
 def exact_form(case: Case) -> tuple[str, dict[str, Array]]:
     """Returns a case file's text, and the long tensors that it names, by their files' names.
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from conformance.cases import Selection, load_cases
-from conformance.cases.dump.writer import readable_text, write_case, write_readable
+from conformance.cases.dump.writer import readable_text, write_readable
 from conformance.generator import generate
-from tests.cases.content import content
+from tests.cases.content import content, write_case
 from tests.support import write_cases
 
 

@@ -50,11 +50,6 @@ class ExportedModel(NamedTuple):
     parameters: Sequence[int]
 
 
-def has_builtin(name: str) -> bool:
-    """Whether some uses of this operation can be exported."""
-    return name in EXPORTED
-
-
 def model_bytes(case: Case) -> bytes:
     """Returns a case's model as a .tflite file. Raises FormatError if TFLite can't express it."""
     if case.expect_error:
