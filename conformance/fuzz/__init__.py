@@ -1,4 +1,4 @@
-"""Runs random cases on targets, for a number of cases or of minutes. See docs/search.md."""
+"""Runs random cases on targets, for a number of cases or of minutes. See docs/fuzz.md."""
 
 from conformance.fuzz.fuzzer import fuzz
 
