@@ -1,5 +1,6 @@
 """Lists the commands, in the order in which `--help` shows them."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -14,22 +15,27 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(run.run)
-app.command()(devices.devices)
-app.command()(cases.validate)
-app.command("list")(cases.list_ids)
-app.command()(cases.inspect)
-app.command()(cases.ops)
-app.command()(cases.schema)
-app.command()(reports.report)
-app.command()(reports.diff)
-app.command()(reports.baseline)
-app.command()(fuzz.fuzz)
-app.command()(reduce.reduce)
-app.command()(check.check)
-app.command("import")(formats.import_files)
-app.command("export")(formats.export)
-app.command()(strength.strength)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": run.run,
+    "devices": devices.devices,
+    "validate": cases.validate,
+    "list": cases.list_ids,
+    "inspect": cases.inspect,
+    "ops": cases.ops,
+    "schema": cases.schema,
+    "report": reports.report,
+    "diff": reports.diff,
+    "baseline": reports.baseline,
+    "fuzz": fuzz.fuzz,
+    "reduce": reduce.reduce,
+    "check": check.check,
+    "import": formats.import_files,
+    "export": formats.export,
+    "strength": strength.strength,
+}
+for name, function in _COMMANDS.items():
+    # Left to itself, --help cuts a summary off at the end of its line.
+    app.command(name, short_help=(function.__doc__ or "").partition("\n")[0])(function)
 
 
 def _print_version(wanted: bool) -> None:
