@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
@@ -14,7 +14,15 @@ from conformance.choices import DEFAULT_TIMEOUT, Mode
 from conformance.diagnosis.kinds import FailureKind, kind_of
 from conformance.diagnosis.uses import Use, uses_in
 from conformance.errors import DeviceError
-from conformance.evaluate import Execution, Expected, Settings, batched, prepare, run_batch
+from conformance.evaluate import (
+    Execution,
+    Expected,
+    PreparedCase,
+    Settings,
+    batched,
+    prepare,
+    run_batch,
+)
 from conformance.judge import Verdict, statistics
 from conformance.limits import LimitError, time_limit
 from conformance.ops import InvalidModelError
@@ -127,24 +135,34 @@ class Experiments:
 
     def run(self, trials: Sequence[Trial]) -> list[Experiment]:
         """Raises OutOfTimeError at the deadline, and DeviceError if the target is lost."""
-        done, settings = [], self.settings
+        settings = self.settings
         if self._slowest:
             seconds = max(LEAST_HANG_SECONDS, HANG_FACTOR * self._slowest)
             settings = settings._replace(timeout=min(seconds, settings.timeout))
+        done: list[Experiment] = []
+        prepared: dict[Case, PreparedCase] = {}
         for batch in batched(trials, lambda trial: (1, trial.case.byte_size), BATCH_BYTES):
             self.check_time()
+            cases = dict.fromkeys(trial.case for trial in batch)
+            prepared = {case: prepared[case] for case in cases if case in prepared}  # As in reruns.
             with time_limit(self.deadline - time.monotonic(), "the time for experiments is up"):
-                work = [(prepare(trial.case, self.settings), trial.mode) for trial in batch]
+                prepared |= {c: prepare(c, self.settings) for c in cases if c not in prepared}
             self.check_time()
-            times, before = self._start_seconds, time.monotonic()
-            for trial, execution in zip(batch, run_batch(work, self.target, settings), strict=True):
-                if isinstance(execution.outcome, Outcome):
-                    is_death = execution.outcome.status in (Status.CRASHED, Status.TIMED_OUT)
-                    times += [] if is_death else [time.monotonic() - before]
-                    times, before = self._case_seconds, time.monotonic()
-                done.append(self._judged(trial, execution))
-                self.check_time()
+            done += self._run_batch(batch, prepared, settings)
         return done
+
+    def _run_batch(
+        self, batch: Sequence[Trial], prepared: Mapping[Case, PreparedCase], settings: Settings
+    ) -> Iterator[Experiment]:
+        work = [(prepared[trial.case], trial.mode) for trial in batch]
+        times, before = self._start_seconds, time.monotonic()
+        for trial, execution in zip(batch, run_batch(work, self.target, settings), strict=True):
+            if isinstance(execution.outcome, Outcome):
+                is_death = execution.outcome.status in (Status.CRASHED, Status.TIMED_OUT)
+                times += [] if is_death else [time.monotonic() - before]
+                times, before = self._case_seconds, time.monotonic()
+            yield self._judged(trial, execution)
+            self.check_time()
 
     def check_time(self) -> None:
         if time.monotonic() > self.deadline:

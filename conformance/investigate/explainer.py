@@ -16,12 +16,12 @@ from conformance.diagnosis.slim import slim_results
 from conformance.errors import ConformanceError, DeviceError, UsageError
 from conformance.evaluate import Settings
 from conformance.interrupts import interrupts_deferred
-from conformance.investigate.experiments import Experiments, OutOfTimeError
+from conformance.investigate.experiments import Experiment, Experiments, OutOfTimeError
 from conformance.investigate.investigation import Investigation
 from conformance.investigate.investigator import Investigator
 from conformance.investigate.repro import write_repro, write_twin
 from conformance.results import Result, Run
-from conformance.results.evidence import failure_digest
+from conformance.results.evidence import LARGE_BYTES, failure_digest
 from conformance.results.records import REDUCED_FOLDER, TWINS_FOLDER
 from conformance.targets.protocol import Identity, Target
 
@@ -112,7 +112,7 @@ class Explainer:
         explanation, paths = investigation.explanation, list[Path]()
         stored = self._stored(target, explanation.target)
         with interrupts_deferred():
-            if reduced := investigation.reduced:
+            if (reduced := investigation.reduced) and not _is_large_copy(investigation, reduced):
                 path = self._repro_path(investigation, stored or ())
                 paths = write_repro(reduced, explanation, target, path, self.settings.preference)
             if stored is not None and investigation.is_news:
@@ -137,6 +137,12 @@ class Explainer:
         count = sum(each.is_finished for each in earlier)
         words = [investigation.op, investigation.explanation.kind, *[str(count + 1)] * bool(count)]
         return folder / f"{'_'.join(words).lower()}-{failure_digest(failure)}.yaml"
+
+
+def _is_large_copy(investigation: Investigation, reduced: Experiment) -> bool:
+    """Whether it was cut off before a large case shrank, so that a repro would only repeat that."""
+    is_as_large = LARGE_BYTES < investigation.failure.size <= reduced.trial.case.byte_size
+    return is_as_large and not investigation.explanation.is_finished
 
 
 def _key(failure: Result) -> tuple[str, str, str]:

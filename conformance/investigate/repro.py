@@ -21,6 +21,8 @@ from conformance.runtimes.litert import LITERT
 from conformance.targets.protocol import Identity
 
 MOST_OPERATIONS_NAMED = 3
+MOST_VALUES, MOST_UNFINISHED_VALUES = 2**20, 2**18
+"""A case with more gets no C program, in which each value takes about 60 bytes."""
 
 
 def write_repro(
@@ -42,6 +44,9 @@ def write_repro(
     if explanation.difference:
         header.append(f"It passes with this one change: {explanation.difference}")
     _write_case(_named(prepared, result.verdict, description), header, path)
+    most = MOST_VALUES if explanation.is_finished else MOST_UNFINISHED_VALUES
+    if target.runtime is not LITERT and _value_count(prepared) > most:
+        return [path]
     return [path, *write_program(prepared, result.mode, target, header, path, preference)]
 
 
@@ -79,6 +84,13 @@ def write_twin(twin: Trial, explanation: Explanation, target: Identity, path: Pa
     description = f"passes on {target.name}{_in_mode(twin.mode)}, with {explanation.difference}"
     header = [*_finding(explanation), f"This is the reduced case's twin. It {description}"]
     _write_case(_named(prepare(twin.case, Settings()), "twin", description), header, path)
+
+
+def _value_count(prepared: PreparedCase) -> int:
+    case = prepared.case
+    constants = (each.value for graph in case.model.graphs for each in graph.operands)
+    tensors = *case.inputs, *constants, *prepared.expected.outcome.outputs
+    return sum(each.size for each in tensors if each is not None)
 
 
 def _in_mode(mode: str) -> str:

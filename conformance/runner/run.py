@@ -80,6 +80,7 @@ def run_cases(
                 for result, evidence in judged:
                     marked = baseline.marked(result, by_name[result.target], header)
                     recorder.add(ResultWithEvidence(marked, evidence))
+                    del evidence  # It may be large.
             recorder.explain(targets, options, 60 * (options.minutes or math.inf))
         with suppress(KeyboardInterrupt):  # The run is whole, and the user tires of a stuck phone.
             stack.close()
