@@ -31,6 +31,10 @@ PICTURES = {
         fragment="view=finding&finding=1",
         last="[aria-label=Experiments]",
     ),
+    # The model is a further argument. The manual's is MLPerf Tiny's pretrainedResnet.tflite.
+    "model": Picture(
+        "check --device simulated:padding_mirrored", fragment="", last="[aria-label=Outputs]"
+    ),
 }
 
 # Each line of text is given its measured length, so that it fits in any reader's fonts.

@@ -5,7 +5,19 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.report.runs import CASES, EVERY_FAULT, EVERY_KIND, FAULTS, run_of
+from tests.check.models import apply
+from tests.formats.tflite.models import ModelBuilder
+from tests.report.runs import (
+    CASES,
+    COARSE_EXP,
+    CORRECT,
+    EVERY_FAULT,
+    EVERY_KIND,
+    FAULTS,
+    MARKUP,
+    checked,
+    run_of,
+)
 from tests.support import unavailable
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -23,6 +35,18 @@ def faulty(tmp_path_factory):
 def every_kind(tmp_path_factory):
     folder = tmp_path_factory.mktemp("every_kind")
     return run_of(folder, EVERY_KIND, EVERY_FAULT, modes=["sync", "burst"])
+
+
+@pytest.fixture(scope="session")
+def chain(tmp_path_factory):
+    """Checks a model whose third layer is wrong on COARSE_EXP, and whose fourth NNAPI lacks."""
+    builder, shape = ModelBuilder(), (1, 64)
+    last = builder.input(shape, name="x")
+    kinds = {"squash": "TANH", MARKUP: "NEG", "grow": "EXP", "smooth": "GELU", "last": "ABS"}
+    for name, kind in kinds.items():
+        last = apply(builder, kind, last, name=name, shape=shape)
+    model = builder.save(tmp_path_factory.mktemp("chain"))
+    return checked(model, "--device", COARSE_EXP, "--device", CORRECT)
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 import conformance as api
 from conformance.report.html import write_report
-from tests.support import results_in, write_cases
+from tests.support import conformance, results_in, write_cases
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--{{script}}"
+COARSE_EXP, CORRECT = "simulated:coarse_exp", "simulated:float32"
 PHONE = {
     "name": "R58M/npu",
     "kind": "accelerator",
@@ -108,6 +109,13 @@ EVERY_KIND = """
 def run_of(folder, cases, device, **options):
     loaded = api.load_cases(write_cases(folder / "t.yaml", cases))
     return api.run(loaded, device=device, out=folder / "out", **options)
+
+
+def checked(model, *options):
+    """Checks a model, and returns the report and each target's entry of model.json."""
+    conformance("check", model, "--no-explain", "--out", model.parent / "out", *options)
+    results = json.loads((model.parent / "out/model.json").read_bytes())
+    return model.parent / "out/index.html", {each["target"]: each for each in results}
 
 
 def edited(run, folder, *, target=None, options=None, result=lambda _: {}):

@@ -18,7 +18,7 @@ def firefox(tmp_path):
         yield tab
 
 
-def test_from_the_overview_to_a_findings_files_and_a_case(every_kind, firefox, tmp_path):
+def test_a_finding_its_files_a_case_and_a_model(every_kind, chain, firefox, tmp_path):
     firefox.send("Navigate", url=every_kind.report.as_uri())
     assert "Does not conform" in firefox.text(".standing")
     firefox.click(".finding")
@@ -36,3 +36,8 @@ def test_from_the_overview_to_a_findings_files_and_a_case(every_kind, firefox, t
     assert "The padding is uneven." in firefox.text("dl")
     firefox.send("Back")
     assert "t/padded[nchw]" in firefox.text(".result:focus")
+
+    firefox.send("Navigate", url=chain[0].as_uri())
+    assert "#2 EXP grow" in firefox.text(".plot .readout")
+    firefox.click(".layers .badge.bad")
+    assert "grow" in firefox.text(".headline")

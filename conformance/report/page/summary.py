@@ -1,5 +1,6 @@
 """Describes runs, targets and findings for the viewer's first screen."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ from conformance.diagnosis.explanation import Explanation
 from conformance.results import Run
 from conformance.results.conclusion import Ending
 from conformance.results.latency import latency_by_operation
+from conformance.results.model_records import model_json
 from conformance.targets.protocol import Identity, Kind
 
 REPLAYED = {
@@ -39,6 +41,8 @@ def run_summary(run: Run, page: Path) -> dict[str, object]:
         "tolerance": options.get("tolerance"),
         "time": options.get("time"),
         "command": options.get("command"),
+        "model": options.get("model"),
+        "relaxed": bool(options.get("relaxed")),
         "only_failed": bool(options.get("only_failed")),
         "notices": run.notices,
         "gaps": run.conclusion.gaps,
@@ -51,12 +55,14 @@ def run_summary(run: Run, page: Path) -> dict[str, object]:
 
 
 def target_summary(run: Run, target: Identity) -> dict[str, object]:
+    model = run.models.get(target.name)
     return {
         **vars(target),
         **vars(run.tallies[target.name]),
         **_ending(run.conclusion.targets[target.name]),
         "replay": _replay_options(run, target),
         "doubt": run.header.doubts.get(target.name),
+        "checked": model and json.loads(model_json([model]))[0],
     }
 
 

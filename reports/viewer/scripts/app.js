@@ -4,6 +4,7 @@ let renders = 0;
 const THEME_KEY = "nnapi-conformance theme";
 
 const VIEWS = {
+  model: modelView,
   overview: overviewView,
   matrix: matrixView,
   results: resultsView,
@@ -30,12 +31,16 @@ addEventListener("DOMContentLoaded", async () => {
   loadDescriptions();
 });
 
+// The report of one `check` opens on its model.
+const homeView = () => (report.runs.length === 1 && checkedTargets().length ? "model" : "overview");
+const homeLink = () => link({}, {}, homeView() === "model" ? "Model" : "Overview");
+
 async function render() {
   const route = currentRoute();
-  const name = Object.hasOwn(VIEWS, route.view) ? route.view : Object.keys(route).length ? "results" : "overview";
+  const name = Object.hasOwn(VIEWS, route.view) ? route.view : Object.keys(route).length ? "results" : homeView();
   const turn = ++renders;
   byId("view").ariaBusy = "true";
-  const drawn = Promise.resolve(name !== "overview" && loadDescriptions()).then(() => VIEWS[name](route));
+  const drawn = Promise.resolve(name !== homeView() && loadDescriptions()).then(() => VIEWS[name](route));
   const { title, content } = await drawn.catch(unreadable);
   if (turn !== renders) return;
   document.title = `${title} · NNAPI conformance`;
@@ -52,10 +57,11 @@ function show(content) {
 
 function showTabs(current) {
   const tab = (text, view) =>
-    link(view === "overview" ? {} : { view }, { ariaCurrent: view === current ? "page" : null }, text);
+    link(view === homeView() ? {} : { view }, { ariaCurrent: view === current ? "page" : null }, text);
   fill(
     byId("tabs"),
-    tab("Overview", "overview"),
+    homeView() === "overview" && tab("Overview", "overview"),
+    checkedTargets().length > 0 && tab("Model", "model"),
     report.diffs.length > 0 && tab("Changes", "changes"),
     tab("Matrix", "matrix"),
     isTimed() && tab("Speed", "speed"),
@@ -82,7 +88,7 @@ function unreadable(error) {
 function notFound(what) {
   const content = [
     heading(`No such ${what}`),
-    element("p", {}, `This report has no such ${what}. `, link({}, {}, "See the overview.")),
+    element("p", {}, `This report has no such ${what}. `, link({}, {}, `See the ${homeView()}.`)),
   ];
   return { title: `No such ${what}`, content };
 }
@@ -129,7 +135,7 @@ async function focusSearch() {
   document.querySelector("input[type=search]").focus();
 }
 
-const ROWS = "a.row, a.cell";
+const ROWS = "a.row, a.cell, a.layer";
 
 function focusRow(step) {
   const rows = inView(ROWS);

@@ -61,7 +61,7 @@ function caseTrail({ row, id, finding }, route) {
   const filters = Object.keys(FILTERS).filter((name) => list[name] && !(isOfFinding && name === "finding"));
   const name = isOfFinding ? `Finding ${finding.number + 1}` : "Results";
   return trail(
-    link({}, {}, "Overview"),
+    homeLink(),
     link(list, {}, list === usual && !finding ? list.file : name + (filters.length ? ", filtered" : "")),
     span("", `${isOfFinding ? "Failure" : "Result"} ${count(position + 1)} of ${count(rows.length)}`),
     stepLinks(rows, position, (other) => caseRoute(resultAt(other), list)),

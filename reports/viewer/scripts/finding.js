@@ -10,7 +10,7 @@ async function findingView(route) {
   const panels = [smallestPanel(smallest, details, route), experimentsPanel(finding)];
   const content = [
     trail(
-      link({}, {}, "Overview"),
+      homeLink(),
       `Finding ${finding.number + 1} of ${report.findings.length}`,
       stepLinks(report.findings, finding.number, findingRoute),
     ),

@@ -3,7 +3,7 @@ function overviewView() {
   const { runs, targets, findings } = report;
   const content = [
     element("h1", { tabIndex: -1, className: "unseen" }, "Overview"),
-    runs.map(runLine),
+    runs.map((run) => runLine(run)),
     runNotices(),
     report.diffs.map(diffBanner).reverse(),
     element("section", { className: "targets", ariaLabel: "Targets" }, targets.map(targetCard)),
@@ -33,12 +33,15 @@ function selectionOf(run) {
   return flags.flat().filter(Boolean).join(" ");
 }
 
-function runLine(run) {
+const sizeOf = (run) => (run.command === "fuzz" ? `Fuzzing, with ${counted(run.cases, "random case")}` : counted(run.cases, "case"));
+
+function runLine(run, size = sizeOf(run)) {
   const name = report.runs.length > 1 ? run.name : run.label;
   return quiet(
     joined([
       name && element("strong", {}, name),
-      run.command === "fuzz" ? `Fuzzing, with ${counted(run.cases, "random case")}` : counted(run.cases, "case"),
+      size,
+      run.relaxed && "float16 allowed",
       selectionOf(run) && `selected by ${selectionOf(run)}`,
       run.time && `timed by ${counted(run.time, "execution")}`,
       run.tolerance && `tolerance ${run.tolerance}`,
@@ -53,7 +56,9 @@ function runLine(run) {
 }
 
 function runNotices() {
-  const gaps = report.runs.filter((run) => run.gaps.length);
+  // A model's verdict says itself what wasn't checked.
+  const verdicts = checkedTargets().map(({ name, checked }) => `${name}: ${checked.message}`);
+  const gaps = report.runs.filter((run) => run.gaps.some((gap) => !verdicts.includes(gap)));
   const notices = new Set(report.runs.flatMap((run) => run.notices));
   return [
     gaps.map((run) =>

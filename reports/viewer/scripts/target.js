@@ -86,6 +86,7 @@ function nextStep(target, rows) {
 
 // Returns the tone of the target's ending, and the reason for it. The ending itself comes with the data.
 function standing(target, tally) {
+  if (target.checked) return [MODEL_TONES[target.checked.verdict], target.checked.message];
   const right = counted(target.right, "right answer");
   const fresh = tally({ baseline: "new" });
   const found = report.findings.filter((finding) => finding.target === target && !finding.known).length;
