@@ -58,13 +58,15 @@ MATRIX_CASES = Limit("CONFORMANCE_MAX_MATRIX_CASES", 100_000, "cases")
 CASE_BYTES = Limit("CONFORMANCE_MAX_CASE_BYTES", 2**30, "bytes")
 WORK_BYTES = Limit("CONFORMANCE_MAX_WORK_BYTES", 2**32, "bytes")
 LOOP_ITERATIONS = Limit("CONFORMANCE_MAX_LOOP_ITERATIONS", 10_000, "iterations")
+ON_INPUT = FILE_BYTES, NESTING, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, WORK_BYTES, LOOP_ITERATIONS
+CACHE_BYTES = Limit("CONFORMANCE_MAX_CACHE_BYTES", 2**31, "bytes")
 
 FRAMES_PER_LEVEL = 12
 
 
 def check_settings() -> None:
     """Refuses a malformed variable now, and gives Python the stack that the nesting limit needs."""
-    for limit in (FILE_BYTES, ALIAS_NODES, MATRIX_CASES, CASE_BYTES, WORK_BYTES, LOOP_ITERATIONS):
+    for limit in (*ON_INPUT, CACHE_BYTES):
         limit.check(0, limit.variable)
     sys.setrecursionlimit(
         max(sys.getrecursionlimit(), 500 + FRAMES_PER_LEVEL * min(NESTING.value, 10**6))
@@ -84,11 +86,18 @@ def time_limit(seconds: float, message: str) -> Iterator[None]:
         _deadline.reset(token)
 
 
+def has_time_limit() -> bool:
+    return _deadline.get()[0] < math.inf
+
+
+def is_time_up() -> bool:
+    return time.monotonic() > _deadline.get()[0]
+
+
 def check_time() -> None:
     """Raises LimitError if the time is up. Every loop whose length a model decides calls this."""
-    deadline, message = _deadline.get()
-    if time.monotonic() > deadline:
-        raise LimitError(message)
+    if is_time_up():
+        raise LimitError(_deadline.get()[1])
 
 
 def in_time(items: Iterable[T]) -> Iterator[T]:

@@ -1,4 +1,6 @@
+import os
 import signal
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -12,6 +14,21 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    """Gives the tests a cache of their own. xdist's workers inherit it."""
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory(prefix="test-cache-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["CONFORMANCE_CACHE_HOME"] = folder.name
+
+
+@pytest.fixture(autouse=True)
+def no_cache_for_patched_code(request):
+    """The cache knows the code by its files, so it wouldn't notice a patch."""
+    if "monkeypatch" in request.fixturenames:
+        request.getfixturevalue("monkeypatch").setenv("CONFORMANCE_MAX_CACHE_BYTES", "0")
 
 
 @pytest.hookimpl(tryfirst=True)

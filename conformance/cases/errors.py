@@ -1,12 +1,11 @@
 """Collects the mistakes in case files, so that a user sees all of them at once."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from conformance.cases.case import Location
 from conformance.errors import UsageError
-from conformance.graphs.errors import FieldError
+from conformance.graphs.errors import FieldError, KeyPath
 from conformance.limits import LimitError
 
 
@@ -32,13 +31,25 @@ class CaseError(UsageError):
 class ErrorCollector(list[FieldError]):
     """Gathers the FieldErrors of one case, so that loading can go on after the first."""
 
-    @contextmanager
-    def under(self, *path: str | int) -> Iterator[None]:
+    def under(self, *path: str | int) -> "_Collecting":
         """Collects what a `with` block raises, and puts `path` in front of its own path."""
-        try:
-            yield
-        except LimitError as error:
-            self.append(FieldError(str(error), *path))
-        except FieldError as error:
-            error.path = path + error.path
-            self.append(error)
+        return _Collecting(self, path)
+
+
+class _Collecting:
+    """Is entered for every tensor, so it is a class: `contextmanager` is several times slower."""
+
+    def __init__(self, errors: ErrorCollector, path: KeyPath) -> None:
+        self._errors, self._path = errors, path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if isinstance(error, LimitError):
+            error = FieldError(str(error))
+        if not isinstance(error, FieldError):
+            return False
+        error.path = self._path + error.path
+        self._errors.append(error)
+        return True

@@ -4,16 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from conformance.cli import options
 from conformance.cli.terminal import say
 from conformance.errors import UsageError
-
-if TYPE_CHECKING:
-    from conformance.runner import CaseRef
 
 MOST_REASONS = 10
 
@@ -23,7 +20,13 @@ def validate(paths: options.Paths = None, jobs: options.Jobs = None) -> None:
 
     If NNAPI or LiteRT can't express some of the cases, it says which, and why.
     """
-    refs = _refs(options.for_run(locals()))
+    given = options.for_run(locals())
+    from conformance.cases import find_case_files
+    from conformance.runner import RunOptions, Workers, spool_files
+
+    asked = RunOptions(**given)
+    with Workers(asked.jobs) as workers:
+        refs = spool_files(find_case_files(asked.paths), asked, workers).refs
     say(f"{len(refs)} case{'s are' if len(refs) > 1 else ' is'} valid.")
     gaps = {
         "NNAPI": [(ref.id, ref.nnapi_gap) for ref in refs if ref.nnapi_gap],
@@ -54,8 +57,14 @@ def list_ids(
     tags: options.Tags = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """List case ids, one a line."""
-    say("\n".join(ref.id for ref in _refs(options.for_run(locals()))))
+    """List case ids, one a line. It builds no model; `validate` checks those."""
+    given = options.for_run(locals())
+    from conformance.cases import find_case_files
+    from conformance.runner import RunOptions, Workers, list_files
+
+    asked = RunOptions(**given)
+    with Workers(asked.jobs) as workers:
+        say("\n".join(list_files(find_case_files(asked.paths), asked.selection, workers)))
 
 
 def inspect(
@@ -103,13 +112,3 @@ def schema() -> None:
     from conformance.cases.json_schema import json_schema
 
     say(json.dumps(json_schema(), indent=2))
-
-
-def _refs(given: dict[str, Any]) -> Sequence["CaseRef"]:
-    """Loads the selected cases and returns what is known of each, or raises CaseError."""
-    from conformance.cases import find_case_files
-    from conformance.runner import RunOptions, Workers, spool_files
-
-    asked = RunOptions(**given)
-    with Workers(asked.jobs) as workers:
-        return spool_files(find_case_files(asked.paths), asked, workers).refs

@@ -6,7 +6,13 @@ cases to a target as Jobs, and yields an Execution for each, whose `judge` gives
 
 from conformance.evaluate.batch import Execution, batched, evaluate_cases, run_batch
 from conformance.evaluate.expected import Expected, run_reference
-from conformance.evaluate.preparation import PreparedCase, Settings, evaluate_on_reference, prepare
+from conformance.evaluate.preparation import (
+    PreparedCase,
+    Settings,
+    evaluate_each_on_reference,
+    evaluate_on_reference,
+    prepare,
+)
 from conformance.evaluate.verdict import REFERENCE, judge_outcome, judge_reference
 
 __all__ = [
@@ -17,6 +23,7 @@ __all__ = [
     "Settings",
     "batched",
     "evaluate_cases",
+    "evaluate_each_on_reference",
     "evaluate_on_reference",
     "judge_outcome",
     "judge_reference",

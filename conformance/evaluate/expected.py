@@ -49,6 +49,8 @@ class Expected(NamedTuple):
     overflows: Sequence[str] = ()
     features: dict[str, Feature] = {}
     iterations: int = 0
+    width: str | None = None
+    """What `too_wide` says of the bounds, once `prepare` has asked it for all later answers."""
 
     @property
     def has_certain_shapes(self) -> bool:
@@ -112,7 +114,7 @@ class Expected(NamedTuple):
         elif case.tolerance == "bounds" and not on_host:
             overflows = [self.overflows[i] for i in compared]
             ours = compare_with_bounds(
-                self.bounded_outputs(), [actual[i] for i in compared], overflows
+                self.bounded_outputs(), [actual[i] for i in compared], overflows, self.width
             )
             return ComparisonPair(ours, by_cts, computed)
         elif case.tolerance == "bounds" and case.is_exact:

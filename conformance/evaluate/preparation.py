@@ -1,7 +1,8 @@
 """Prepares a case for targets: runs the reference, and plans the executions of each mode."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from conformance.cases.edit import with_main
 from conformance.choices import DEFAULT_TIMEOUT, Mode, Preference
 from conformance.evaluate.expected import OUT_OF_HOST_MEMORY, Expected, run_reference
 from conformance.evaluate.verdict import judge_reference
+from conformance.judge.bounds import too_wide
 from conformance.limits import LimitError
 from conformance.model import Array, Operand
 from conformance.model.chunks import by_chunks, chunks, same_bits
 from conformance.ops import InvalidModelError
+from conformance.read_ahead import read_ahead
 from conformance.reference import Executor
 from conformance.results import Result, ResultWithEvidence
 from conformance.runtimes.nnapi import may_hit_loop_timeout
@@ -107,8 +110,14 @@ class PreparedCase(NamedTuple):
 
 def evaluate_on_reference(case: Case, settings: Settings) -> ResultWithEvidence:
     """Checks a case against its own `expect`, as a run with no device does."""
-    case = settings.with_tolerance(case)
-    return judge_reference(run_reference(case, settings.timeout, for_target=False))
+    return next(evaluate_each_on_reference([case], settings))
+
+
+def evaluate_each_on_reference(
+    cases: Iterable[Case], settings: Settings
+) -> Iterator[ResultWithEvidence]:
+    run = partial(run_reference, timeout=settings.timeout, for_target=False)
+    return map(judge_reference, read_ahead(map(run, map(settings.with_tolerance, cases))))
 
 
 def prepare(case: Case, settings: Settings) -> PreparedCase:
@@ -118,6 +127,8 @@ def prepare(case: Case, settings: Settings) -> PreparedCase:
     is_computed = expected.outcome.status is Status.COMPUTED and not case.expect_error
     try:
         other = _other_inputs(expected, timeout) if is_computed else None
+        if expected.bounds:
+            expected = expected._replace(width=too_wide(expected.bounded_outputs()))
     except MemoryError:
         expected, other = Expected(case, OUT_OF_HOST_MEMORY), None
     return PreparedCase(expected, judge_reference(expected).result, other, timeout)

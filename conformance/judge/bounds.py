@@ -17,7 +17,7 @@ from conformance.judge.ties import in_expected_order, right_picks
 from conformance.judge.tolerance import EXACT, Tolerance
 from conformance.judge.verdict import Verdict
 from conformance.model import Array, Operand
-from conformance.model.chunks import CHUNK, by_chunks, chunks
+from conformance.model.chunks import CHUNK, by_chunks, chunks, same_bits
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 from conformance.ops.intervals.bounds import Bounds
 from conformance.ops.intervals.precision import HALF
@@ -106,9 +106,15 @@ class Comparison(NamedTuple):
 
 
 def compare_with_bounds(
-    expectations: Sequence[ExpectedOutput], outputs: Sequence[Array], overflows: Sequence[str] = ()
+    expectations: Sequence[ExpectedOutput],
+    outputs: Sequence[Array],
+    overflows: Sequence[str] = (),
+    width: str | None = None,
 ) -> Comparison:
-    """Judges outputs by their bounds. `overflows` says for each what passes float16's range."""
+    """Judges outputs by their bounds. `overflows` says for each what passes float16's range.
+
+    `width` is what `too_wide` says of the bounds, if that is known already.
+    """
     with np.errstate(all="ignore"):
         bounds = [expectation.bounds for expectation in expectations]
         outputs = in_expected_order(bounds, lambda i: expectations[i].limits(), outputs)
@@ -130,7 +136,8 @@ def compare_with_bounds(
                 return Comparison(Verdict.INCONCLUSIVE, message, (shown,))
         note = _non_finite_note(expectations, outputs)
         far_off = filter(None, map(_far_off, expectations, outputs))
-        if reason := too_wide(expectations) or next(far_off, ""):
+        width = too_wide(expectations) if width is None else width
+        if reason := width or next(far_off, ""):
             if reason == NOTHING_TO_COMPARE:
                 reason = next(map(_overflow_message, filter(None, overflows)), reason)
             return Comparison(Verdict.INCONCLUSIVE, f"{reason}; {note}" if note else reason)
@@ -187,6 +194,8 @@ def _far_off(expectation: ExpectedOutput, actual: Array) -> str:
     """Describes a part of an output that is far off within wide bounds, if it is large enough."""
     type_ = expectation.operand.type
     if not (_is_judged_by_bounds(expectation) and expectation.holds_reals):
+        return ""
+    if actual.size < FEWEST_FAR or same_bits(expectation.values, actual):
         return ""
     least = HALF.smallest_normal if type_.is_float else 2  # Flushing and rounding do this much.
     zero, far, counted = expectation.operand.quantization.zero_point, 0, 0

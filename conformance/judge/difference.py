@@ -10,7 +10,7 @@ import numpy as np
 from conformance.judge.patterns import Region, ValuePattern, regions, value_pattern
 from conformance.judge.tolerance import EXACT, Tolerance, sampling_tolerance
 from conformance.model import Array, Shape, format_shape
-from conformance.model.chunks import CHUNK, by_chunks, chunks, sample_positions
+from conformance.model.chunks import CHUNK, by_chunks, chunks, same_bits, sample_positions
 from conformance.ops.framework.nondeterminism import Nondeterminism, Samples, Unspecified
 
 SHOWN_ELEMENTS = 48
@@ -84,6 +84,8 @@ def compare(
         return Difference(output, expected.shape, actual.shape, pattern=pattern)
     if isinstance(nondeterminism, Samples):
         return _compare_frequencies(output, nondeterminism.probabilities, actual)
+    if _is_same(expected, actual):
+        return None
     is_free = False if nondeterminism is None else nondeterminism.where
     right = by_chunks(bool, partial(_is_within, tolerance), expected, actual, is_free)
 
@@ -100,6 +102,10 @@ def is_within_tolerance(expected: Array, actual: Array, tolerance: Tolerance) ->
     return expected.shape == actual.shape and all(
         _is_within(tolerance, *pieces).all() for pieces in chunks(expected, actual, False)
     )
+
+
+def _is_same(expected: Array, actual: Array) -> bool:
+    return expected.dtype == actual.dtype and same_bits(expected, actual)
 
 
 def _is_within(tolerance: Tolerance, expected: Array, actual: Array, is_free: Array) -> Array:

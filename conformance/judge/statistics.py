@@ -62,6 +62,8 @@ def rounding_bias(unrounded: Array, actual: Array, output: Operand) -> str:
 
 def usable_roundings(unrounded: Array, output: Operand) -> Iterator[tuple[str, Array]]:
     """Yields each side of zero that has enough results to show the rounding, with their mask."""
+    if unrounded.size < FEWEST_ROUNDINGS:
+        return
     least, most = output.type.integer_range
     fractions = unrounded % 1
     used = (unrounded > least) & (unrounded < most) & (abs(fractions - 0.5) > NEAR_TIE)

@@ -43,13 +43,18 @@ def fill_by_chunks(results: Sequence[Array], function: Callable[..., Any], *argu
 def by_chunks(dtype: DTypeLike, function: Callable[..., Any], first: Array, *others: Any) -> Array:
     """Returns the result of an element-wise function, in the first array's shape."""
     result = np.empty(first.shape, dtype)
-    fill_by_chunks([result], lambda *pieces: [function(*pieces)], first, *others)
+    if first.size <= CHUNK:
+        result[...] = function(first, *others)
+    else:
+        fill_by_chunks([result], lambda *pieces: [function(*pieces)], first, *others)
     return result
 
 
 def same_bits(a: Array, b: Array) -> bool:
     if a is b or a.shape != b.shape:
         return a is b
+    if a.size <= CHUNK:
+        return a.tobytes() == b.tobytes()
     return all(x.tobytes() == y.tobytes() for x, y in chunks(a, b))
 
 

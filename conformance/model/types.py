@@ -26,6 +26,7 @@ class OperandType(IntEnum):
     feature_level: int
     is_tensor: bool
     is_quantized: bool
+    is_float: bool
 
     FLOAT32 = 0, "<f4", 1
     INT32 = 1, "<i4", 1
@@ -61,16 +62,14 @@ class OperandType(IntEnum):
         self.feature_level = feature_level
         self.is_tensor = self.name.startswith("TENSOR_")
         self.is_quantized = "QUANT" in self.name
+        self.is_float = self.dtype.kind == "f"
+        self._spelling = self.name
+        if self.is_tensor:
+            self._spelling = self.name.removeprefix("TENSOR_").replace("BOOL8", "BOOL").lower()
 
     def __str__(self) -> str:
         """Spells it as case files do: `float32` for a tensor, `FLOAT32` for a scalar."""
-        if not self.is_tensor:
-            return self.name
-        return self.name.removeprefix("TENSOR_").replace("BOOL8", "BOOL").lower()
-
-    @property
-    def is_float(self) -> bool:
-        return self.dtype.kind == "f"
+        return self._spelling
 
     @property
     def is_integer(self) -> bool:

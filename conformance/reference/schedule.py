@@ -11,6 +11,8 @@ from conformance.ops import InvalidModelError
 def run_order(operations: Sequence[Operation]) -> list[int]:
     """Sorts operations topologically, as written where possible, without those a cycle blocks."""
     writers = {output: i for i, operation in enumerate(operations) for output in operation.outputs}
+    if all(writers.get(i, -1) < n for n, each in enumerate(operations) for i in each.inputs):
+        return list(range(len(operations)))
     waiting_for = [{writers[i] for i in each.inputs if i in writers} for each in operations]
     readers = defaultdict(list)
     for reader, needed in enumerate(waiting_for):
@@ -30,6 +32,8 @@ def run_order(operations: Sequence[Operation]) -> list[int]:
 def full_order(operations: Sequence[Operation]) -> list[int]:
     """Returns `run_order`, followed by the operations of an invalid graph that can never run."""
     order = run_order(operations)
+    if len(order) == len(operations):
+        return order
     return order + sorted(set(range(len(operations))) - set(order))
 
 

@@ -6,9 +6,11 @@ keeps them in one gzip file, as a line of JSON each.
 
 import gzip
 import json
+import os
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from conformance.model import Array, Graph, Operation, format_shape
 MOST_OPERATIONS = 300
 MOST_QUOTED_VALUES = 16
 LONGEST_LINE = 2**22
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def outline_of(case: Case, wrong: Collection[str] = ()) -> dict[str, Any]:
@@ -35,12 +38,13 @@ def outline_of(case: Case, wrong: Collection[str] = ()) -> dict[str, Any]:
 
 def outline_line(case: Case) -> bytes:
     """Returns the outline as it is stored, with the case's file unless that is a bundled one."""
-    outline = outline_of(case) | {"file": _own_file(case.location.file)}
-    return json.dumps(outline, separators=(",", ":")).encode() + b"\n"
+    outline = outline_of(case) | {"file": _own_file(os.getcwd(), case.location.file)}  # noqa: PTH109
+    return _ENCODER.encode(outline).encode() + b"\n"
 
 
-def _own_file(file: str) -> str:
-    path = Path(file).absolute()
+@lru_cache
+def _own_file(folder: str, file: str) -> str:
+    path = Path(folder, file)
     is_own = path.suffix.lower() in SUFFIXES and not path.is_relative_to(resources.SUITES)
     return str(path) if is_own else ""
 
@@ -99,19 +103,18 @@ def _as_text(value: object) -> str:
     return str(value).replace("'", "").lower()
 
 
+def _role(graph: Graph, index: int) -> str:
+    if (operand := graph.operands[index]).is_constant:
+        return "subgraph" if operand.subgraph else "omitted" if operand.omitted else "constant"
+    return "input" if index in graph.inputs else "output" if index in graph.outputs else "temporary"
+
+
 def _operand(graph: Graph, index: int, given: Array | None) -> dict[str, str]:
     """Describes an operand. `given` is an input's data, or an output's stated answer."""
     operand = graph.operands[index]
-    roles = {
-        "subgraph": operand.subgraph,
-        "omitted": operand.omitted,
-        "constant": operand.is_constant,
-        "input": index in graph.inputs,
-        "output": index in graph.outputs,
-    }
     described = {
         "name": operand.subgraph.name if operand.subgraph else operand.name,
-        "role": next((role for role, holds in roles.items() if holds), "temporary"),
+        "role": _role(graph, index),
         "type": str(operand.type),
         "shape": format_shape(operand.shape) if operand.type.is_tensor else "",
     }
@@ -119,5 +122,6 @@ def _operand(graph: Graph, index: int, given: Array | None) -> dict[str, str]:
         described["quantization"] = str(operand.quantization)
     value = given if operand.value is None else operand.value
     if value is not None and value.size <= MOST_QUOTED_VALUES:
-        described["value"] = _as_text(np.asarray(value).astype(str).tolist())
+        digits = np.asarray(value).astype(str) if value.dtype.kind == "f" else value
+        described["value"] = _as_text(digits.tolist())
     return described

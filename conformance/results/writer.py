@@ -31,7 +31,9 @@ class ResultWithEvidence(NamedTuple):
     evidence: Evidence | None = None
 
     def changed(self, **fields: Any) -> "ResultWithEvidence":
-        return ResultWithEvidence(replace(self.result, **fields), self.evidence)
+        result = object.__new__(Result)  # `replace` would take a tenth of the time of judging.
+        vars(result).update(vars(self.result), **fields)
+        return ResultWithEvidence(result, self.evidence)
 
 
 def require_free(folder: Path | None) -> None:

@@ -4,7 +4,7 @@ from conformance.runner.options import WITHOUT_LIBRARIES, RunOptions, modes_name
 from conformance.runner.plan import Task, modes_on, task_batches
 from conformance.runner.recorder import Interrupted, Progress, Recorder, new_header, record_run
 from conformance.runner.run import run_cases
-from conformance.runner.spool import CaseRef, read_cases, spool_cases, spool_files
+from conformance.runner.spool import CaseRef, list_files, read_cases, spool_cases, spool_files
 from conformance.runner.workers import Workers
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "RunOptions",
     "Task",
     "Workers",
+    "list_files",
     "modes_named",
     "modes_on",
     "new_header",

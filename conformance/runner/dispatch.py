@@ -6,7 +6,6 @@ prepare the cases, a thread for each device sends them, and the caller's thread 
 
 import itertools
 import math
-import pickle
 import queue
 import threading
 import time
@@ -16,27 +15,22 @@ from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from conformance import limits
-from conformance.evaluate import (
-    Execution,
-    PreparedCase,
-    batched,
-    evaluate_on_reference,
-    prepare,
-    run_batch,
-)
+from conformance.evaluate import Execution, batched, evaluate_each_on_reference, run_batch
 from conformance.investigate.hangs import HangGuard
 from conformance.model.chunks import same_bits
+from conformance.read_ahead import read_ahead
 from conformance.results import ResultWithEvidence
 from conformance.runner.options import RunOptions
 from conformance.runner.plan import BATCH_BYTES, Task, task_batches
+from conformance.runner.prepared import Preparer
 from conformance.runner.spool import read_cases
 from conformance.runner.workers import Workers
 from conformance.targets.protocol import Kind
 
-Prepared: TypeAlias = list[tuple[Task, PreparedCase]]
+T = TypeVar("T")
 Files: TypeAlias = Sequence[Path]
 """One batch waits on disk as Files, each with a pickled part of it."""
 
@@ -74,7 +68,7 @@ def dispatch(
     devices = dict.fromkeys(target.identity.device for target in targets)
     sizes = FIRST_TURN_JOBS * (len(targets) > len(devices)) + DEVICE_BATCH_JOBS
     prepared = _prepare_to_disk(task_batches(tasks, sizes), options, workers, spool, deadline)
-    works = [partial(_send, guards, device) for device in devices]
+    works = [partial(_send, guards, device, Preparer(options.settings)) for device in devices]
     with closing(_run_on_devices(prepared, works, deadline)) as executions:
         yield from map(Execution.judge, executions)
 
@@ -82,20 +76,31 @@ def dispatch(
 def _on_host(
     batch: Sequence[Task], options: RunOptions, deadline: float
 ) -> list[ResultWithEvidence]:
-    judged: list[ResultWithEvidence] = []
+    settings = options.settings
     with options.open_targets() as targets, _until(deadline):
-        for task, case in zip(batch, read_cases(task.ref for task in batch), strict=True):
-            if judged and time.time() > deadline:
-                break
-            if targets:
-                prepared = prepare(case, options.settings)
-                for target, modes in zip(targets, task.modes, strict=True):
-                    for mode in modes:  # One at a time, so that only its outputs are held.
-                        executions = run_batch([(prepared, mode)], target, options.settings)
-                        judged += [_sharing(each.judge(), judged) for each in executions]
-            else:
-                judged.append(evaluate_on_reference(case, options.settings))
-    return judged
+        if not targets:
+            cases = list(read_cases(task.ref for task in batch))
+            return list(evaluate_each_on_reference(_before(deadline, cases), settings))
+        work = zip(batch, Preparer(settings).prepare(batch), strict=True)
+        executions = itertools.chain.from_iterable(
+            run_batch([(prepared, mode)], target, settings)
+            for task, prepared in _before(deadline, work)
+            for target, modes in zip(targets, task.modes, strict=True)
+            for mode in modes  # One at a time, so that only its outputs are held.
+        )
+        judged: list[ResultWithEvidence] = []
+        for new in map(Execution.judge, read_ahead(executions)):
+            judged.append(_sharing(new, judged))
+            del new  # Its outputs may be a large copy.
+        return judged
+
+
+def _before(deadline: float, items: Iterable[T]) -> Iterator[T]:
+    """Yields the first item, and takes the others for as long as the deadline hasn't passed."""
+    for item in items:
+        yield item
+        if time.time() > deadline:
+            return
 
 
 def _sharing(new: ResultWithEvidence, earlier: Sequence[ResultWithEvidence]) -> ResultWithEvidence:
@@ -115,8 +120,11 @@ def _until(deadline: float) -> AbstractContextManager[None]:
     return limits.time_limit(deadline + GRACE_SECONDS - time.time(), message)
 
 
-def _send(guards: Sequence[HangGuard], device: str, prepared: Prepared) -> Iterator[Execution]:
+def _send(
+    guards: Sequence[HangGuard], device: str, preparer: Preparer, files: Files
+) -> Iterator[Execution]:
     """Runs a batch on each target of one device. After the last, an empty one runs the rest."""
+    prepared = [each for path in files for each in preparer.load(path)]
     for number, guard in enumerate(guards):
         if guard.target.identity.device == device:
             work = [(task, case, mode) for task, case in prepared for mode in task.modes[number]]
@@ -145,16 +153,10 @@ def _save_prepared(
     numbered: tuple[int, list[Task]], options: RunOptions, spool: Path, deadline: float
 ) -> Path:
     number, batch = numbered
-    prepared = (prepare(case, options.settings) for case in read_cases(t.ref for t in batch))
     path = spool / f"prepared-{number}"
-    with path.open("wb") as file, _until(deadline):
-        pickle.dump(list(zip(batch, prepared, strict=True)), file, pickle.HIGHEST_PROTOCOL)
+    with _until(deadline):
+        Preparer(options.settings).save(batch, path)
     return path
-
-
-def _load_prepared(path: Path) -> Prepared:
-    with path.open("rb") as file:
-        return list(pickle.load(file))
 
 
 @dataclass
@@ -167,7 +169,7 @@ class _BatchBegun:
 
 _Message: TypeAlias = Execution | _BatchBegun | threading.Semaphore | BaseException | None
 """A device's thread posts these: a Semaphore for which it waits, and None when it has ended."""
-_Work: TypeAlias = Callable[[Prepared], Iterator[Execution]]
+_Work: TypeAlias = Callable[[Files], Iterator[Execution]]
 
 
 def _run_on_devices(
@@ -257,7 +259,7 @@ class _DeviceThread:
             self._post(error)
 
     def _run_batch(self, number: int, files: Files) -> None:
-        executions = self._work([each for path in files for each in _load_prepared(path)])
+        executions = self._work(files)
         # Making the next batch any sooner would slow this one's way to an idle device.
         self._post_next(executions, _BatchBegun(self, number))
         self._post_each(executions)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from conformance import load_cases
+from conformance import cases, load_cases
+from conformance.cases import Selection
 from conformance.cli.ops_output import describe_operation
 from conformance.ops import OPERATIONS
 from tests.support import ROOT, conformance, write_cases
@@ -107,3 +108,12 @@ def test_the_docs_table_is_current():
 def test_help_starts_without_numpy():
     done = conformance("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert ("typer" in done.text, "numpy" in done.text) == (True, False)
+
+
+def test_list_gives_the_ids_that_loading_does():
+    paths = [ROOT / "suites/control_flow/if.yaml", ROOT / "suites/blocks/channel_shuffle.yaml"]
+    selection = Selection("float16", ("SUB", "CHANNEL_SHUFFLE"))
+    ids = [case.id for case in cases.load_cases(paths, selection=selection)]
+    flags = "-k", "float16", "--op", "SUB", "--op", "CHANNEL_SHUFFLE"
+    assert conformance("list", *paths, *flags).stdout.splitlines() == ids
+    assert {each.partition("/")[0] for each in ids} == {"if", "channel_shuffle"}

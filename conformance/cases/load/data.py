@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,15 +18,23 @@ from conformance.phrases import counted
 # JSON and Python write these. YAML's own `.inf` and `.nan` are numbers already.
 NUMBER_WORDS = {"nan": math.nan, "inf": math.inf, "infinity": math.inf}
 NUMBER_WORDS |= {f"-{word}": -value for word, value in NUMBER_WORDS.items()}
+FLOAT_RANGES = {np.dtype("f2"): (-65504, 65504), np.dtype("f4"): (-(2**53), 2**53)}
+"""Nothing in these overflows, and no whole number is rounded on its way through float64."""
 CHUNK = 2**18
 """This many elements are made at a time, so that a large tensor never exists in float64."""
+
+OnRead: TypeAlias = Callable[[Path], None]
+"""An OnRead function is told of each .npy file before it is read."""
 
 
 class DataSource:
     """Makes one case's arrays within the byte limit. `identity` seeds its random data."""
 
-    def __init__(self, folder: Path, seed: int, *identity: object) -> None:
+    def __init__(
+        self, folder: Path, seed: int, *identity: object, on_read: OnRead | None = None
+    ) -> None:
         self.seed = seed
+        self._on_read = on_read
         self._folder = folder
         self._identity = identity
         self._bytes = 0
@@ -60,6 +68,8 @@ class DataSource:
 
     def _values(self, spec: object, operand: Operand, scope: str) -> Array:
         if not isinstance(spec, dict):
+            if _plainly_fits(spec, operand.type):
+                return np.array(spec, operand.type.dtype)
             return checked_cast(_parse_literal(spec, operand.type), operand.type)
         if len(spec) != 1:
             raise FieldError(f"expected a list, or exactly one of {', '.join(SOURCES)}")
@@ -85,8 +95,11 @@ class DataSource:
         return _materialize(series, operand.type, shape)
 
     def _read(self, name: object, operand: Operand) -> Array:
+        path = self._folder / str(name)
+        if self._on_read:
+            self._on_read(path)
         try:
-            mapped = np.lib.format.open_memmap(self._folder / str(name), mode="r")
+            mapped = np.lib.format.open_memmap(path, mode="r")
         except OSError as error:
             raise FieldError(f"can't read {name}: {error.strerror}") from None
         except Exception as error:  # numpy's header parser raises errors of many kinds.
@@ -136,6 +149,18 @@ class Series(NamedTuple):
 
 Generator: TypeAlias = Callable[[object, OperandType, int], Series]
 """Takes its argument in the file, the tensor's type and the key of its random stream."""
+
+
+def _plainly_fits(value: object, type_: OperandType) -> bool:
+    """Whether this is a number or a flat list that the type holds. Most data is, and is short."""
+    items: list[Any] = value if isinstance(value, list) else [value]
+    kinds = set(map(type, items))
+    if type_.dtype.kind == "b" or not kinds:
+        return kinds == {bool}
+    if not kinds <= ({int, float} if type_.is_float else {int}):
+        return False
+    least, most = FLOAT_RANGES.get(type_.dtype) or type_.integer_range
+    return bool(least <= min(items) and max(items) <= most)
 
 
 def _parse_literal(value: object, type_: OperandType) -> Array:

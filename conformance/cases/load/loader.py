@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
@@ -18,7 +18,7 @@ from conformance.cases.case import Case, Location
 from conformance.cases.errors import CaseError, ErrorCollector, Mistake
 from conformance.cases.ids import SUFFIXES, CaseFile
 from conformance.cases.load.builder import CaseBuilder
-from conformance.cases.load.data import DataSource
+from conformance.cases.load.data import DataSource, OnRead
 from conformance.cases.load.tensors import MAIN, TensorTable
 from conformance.cases.mends.entries import mended
 from conformance.cases.selection import Selection
@@ -28,10 +28,21 @@ from conformance.cases.syntax.schema import CaseSpec, ConstantSpec, InputSpec, s
 from conformance.cases.variations import EVERY_AXIS, VariantMaker
 from conformance.errors import UsageError
 from conformance.graphs.errors import FieldError, unknown
+from conformance.read_ahead import read_ahead
 
 EVERYTHING = Selection()
 RUN_FILE = "run.json"
 """Marks a run folder, whose saved failures are cases only when they are asked for."""
+
+
+class ListedCase(NamedTuple):
+    """A ListedCase is what is known of a case before it is built."""
+
+    id: str
+    location: Location
+
+
+_Item: TypeAlias = Case | ListedCase | Mistake
 
 
 def find_case_files(paths: Iterable[Path | str]) -> list[CaseFile]:
@@ -110,18 +121,36 @@ def duplicate_ids(cases: Iterable[tuple[str, Location]]) -> list[Mistake]:
     return list(mistakes.values())
 
 
-def load_file(file: CaseFile, seed: int, selection: Selection) -> Iterator[Case | Mistake]:
+def list_file(file: CaseFile, selection: Selection) -> list[ListedCase | Mistake]:
+    """Returns a file's ids, and the mistakes that show without building its models."""
+    return [i for i in _file_items(file, 0, selection, lists=True) if not isinstance(i, Case)]
+
+
+def load_file(
+    file: CaseFile, seed: int, selection: Selection, on_read: OnRead | None = None
+) -> Iterator[Case | Mistake]:
     """Yields a file's cases and then its mistakes, each once even if a matrix repeats it."""
+    return (i for i in _file_items(file, seed, selection, on_read) if not isinstance(i, ListedCase))
+
+
+def _file_items(
+    file: CaseFile,
+    seed: int,
+    selection: Selection,
+    on_read: OnRead | None = None,
+    *,
+    lists: bool = False,
+) -> Iterator[_Item]:
     if not selection.takes_file(file):
         return
     parser = CaseFileParser(file.path)
     reported: dict[tuple[Location, str], Mistake] = {}
-    for entry in parser.entries():
-        for item in _EntryLoader(file, parser, entry, seed, selection).items():
-            if isinstance(item, Case):
-                yield item
-            else:
+    for entry in read_ahead(parser.entries()):
+        for item in _EntryLoader(file, parser, entry, seed, selection, on_read, lists).items():
+            if isinstance(item, Mistake):
                 reported.setdefault((item.location, item.message), item)
+            else:
+                yield item
     yield from sorted([*parser.mistakes, *reported.values()], key=lambda each: each.location)
 
 
@@ -144,11 +173,14 @@ class _EntryLoader:
     entry: YamlEntry
     seed: int
     selection: Selection
+    on_read: OnRead | None
+    lists: bool
+    """Whether a ListedCase will do for a Case."""
     matrix_size: int = 1
     tagged_labels: set[str] = field(default_factory=set)
     seen_labels: set[str] = field(default_factory=set)
 
-    def items(self) -> Iterator[Case | Mistake]:
+    def items(self) -> Iterator[_Item]:
         node, errors = self.entry.value, ErrorCollector()
         if isinstance(node, YamlMapping) and "matrix" in node:
             with errors.under("matrix"):
@@ -158,9 +190,10 @@ class _EntryLoader:
                 yield from self._cases(node, [], errors)
         for labels in sorted(self.tagged_labels - self.seen_labels):
             errors.append(FieldError(unknown("labels", labels, self.seen_labels), "tagged"))
-        yield from self._mistakes(errors, node, [])
+        if errors:
+            yield from self._mistakes(errors, self.parser.with_positions(self.entry), [])
 
-    def _matrix_items(self, node: YamlMapping) -> Iterator[Case | Mistake]:
+    def _matrix_items(self, node: YamlMapping) -> Iterator[_Item]:
         combinations = matrix.combinations(node["matrix"])
         self.matrix_size = math.prod(map(len, node["matrix"].values()))
         for labels, values in combinations:
@@ -171,7 +204,7 @@ class _EntryLoader:
                     yield from self._cases(expanded, labels, errors)
             yield from self._mistakes(errors, expanded, labels)
 
-    def _cases(self, node: object, labels: list[str], errors: ErrorCollector) -> Iterator[Case]:
+    def _cases(self, node: object, labels: list[str], errors: ErrorCollector) -> Iterator[_Item]:
         try:
             spec = CaseSpec.model_validate(node)
         except ValidationError as error:
@@ -182,14 +215,18 @@ class _EntryLoader:
         if len(set(names)) < len(names):
             raise FieldError("a variation is named twice", "variations")
         # Select before building, except for `every_axis`, whose labels need the built case.
-        variants = None
+        variants, location = None, self.parser.location(self.entry.mark)
         if EVERY_AXIS not in names:
             variants = list(self._selected_variants(spec, labels, spec.variations))
-            if not variants:
+            is_sure = not (self.selection.ops and spec.subgraphs)  # The model may not run them.
+            if not variants or (is_sure and not self.selection.takes_ops(spec.operation_names)):
+                return
+            if self.lists and is_sure:
+                yield from (ListedCase(each.id, location) for each in variants)
                 return
         path = self.file.path
-        source = DataSource(path.parent, self.seed, path.stem, spec.name, labels)
-        location = self.parser.location(self.entry.mark)
+        identity = path.stem, spec.name, labels
+        source = DataSource(path.parent, self.seed, *identity, on_read=self.on_read)
         base = CaseBuilder(spec, source, errors).build(self._id(spec, labels), location)
         if base is None:
             return
@@ -203,7 +240,11 @@ class _EntryLoader:
             return
         for case_id, tags, names in variants:
             with errors.under():
-                yield replace(variant_maker.vary(names), id=case_id, tags=tags)
+                yield (
+                    ListedCase(case_id, location)
+                    if self.lists
+                    else replace(variant_maker.vary(names), id=case_id, tags=tags)
+                )
 
     def _id(self, spec: CaseSpec, labels: Sequence[str]) -> str:
         if spec.id and self.file.keeps_ids:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol, cast
 
 import yaml
 from yaml import events
@@ -18,6 +18,7 @@ from yaml import events
 from conformance import limits
 from conformance.cases.case import Location
 from conformance.cases.errors import Mistake
+from conformance.cases.syntax.json_lines import JsonLine, json_lines
 from conformance.graphs.errors import KeyPath, unknown
 
 WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -127,8 +128,7 @@ class CaseFileParser:
         try:
             limits.FILE_BYTES.check(self.path.stat().st_size, "the file")
             with self.path.open("rb") as stream:
-                self._next: Any = yaml.CSafeLoader(stream).get_event
-                yield from self._document()
+                yield from self._entries(stream)
         except _UnreadableError as error:
             self._note(str(error), error.mark)
         except yaml.MarkedYAMLError as error:
@@ -141,6 +141,26 @@ class CaseFileParser:
             self.mistakes.append(Mistake(start, "", f"can't read the file: {error.strerror}"))
         except limits.LimitError as error:
             self.mistakes.append(Mistake(start, "", str(error)))
+
+    def with_positions(self, entry: YamlEntry) -> object:
+        """Returns an entry's value with its parts' positions, which a line of JSON lacks."""
+        if not isinstance(line := entry.mark, JsonLine):
+            return entry.value
+        text = b"cases:" + b"\n" * line.line + line.text
+        return next(CaseFileParser(self.path)._document(text)).value
+
+    def _entries(self, stream: BinaryIO) -> Iterator[YamlEntry]:
+        done = 0
+        if stream.seekable():
+            for line in json_lines(stream, self._deepest - 2):
+                if not line:
+                    break
+                yield YamlEntry(line.value, line)
+                done += 1
+            else:
+                return
+            stream.seek(0)
+        yield from islice(self._document(stream), done, None)
 
     def _note(self, message: str, mark: Mark) -> None:
         self.mistakes.append(Mistake(self.location(mark), "", message))
@@ -156,7 +176,8 @@ class CaseFileParser:
         hints = [hint for pattern, hint in SYNTAX_HINTS.items() if re.search(pattern, near)]
         self._note("; ".join([message, *hints]), error.problem_mark)
 
-    def _document(self) -> Iterator[YamlEntry]:
+    def _document(self, source: BinaryIO | bytes) -> Iterator[YamlEntry]:
+        self._next = cast(Any, yaml.CSafeLoader(source)).get_event
         first = self._next()
         while isinstance(first, events.StreamStartEvent | events.DocumentStartEvent):
             first = self._next()

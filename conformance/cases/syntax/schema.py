@@ -248,6 +248,10 @@ class GraphSpec(Spec):
     expect: Values = None
     subgraphs: dict[str, "GraphSpec"] = {}
 
+    @property
+    def operation_names(self) -> list[str]:
+        return [self.op] if self.op else [each.op for each in self.operations or ()]
+
 
 class CaseSpec(GraphSpec):
     name: Name

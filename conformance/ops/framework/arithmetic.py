@@ -55,7 +55,7 @@ class Arithmetic:
             quantization = output.quantization
             values = np.asarray(self.round(values / quantization.scales(values.shape)))
             values += quantization.zero_point
-            np.clip(values, *output.type.integer_range, out=values)
+            values.clip(*output.type.integer_range, out=values)
         return values.astype(output.type.dtype, copy=False)
 
     def round(self, steps: Array) -> Array:
