@@ -18,8 +18,8 @@ LARGE = 2**20
 """An operation with more elements than this in its tensors is cut, if it can be."""
 SMALL = 2**16
 """A part of this size fits the processor's cache. Smaller ones would only cost more calls."""
-BYTES_PER_ELEMENT = 256
-"""Bounds take up to half of this for each element, so a part takes less than the tensors do."""
+BYTES_PER_ELEMENT = 64
+"""Bounds take about this for each element that a part reads. It may take what the tensors do."""
 OVERLAP = 1.1
 """Halves may share inputs. Cutting is cheap while both together read at most this much more."""
 

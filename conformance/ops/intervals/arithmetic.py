@@ -109,13 +109,14 @@ class IntervalArithmetic(Arithmetic):
         """
         bias = self.lift(0) if bias is None else bias
         middle = add_products(a.middle, b.middle) + bias.middle
-        magnitude = add_products(a.magnitude, b.magnitude) + bias.magnitude
+        sizes = a.magnitude, b.magnitude
+        magnitude = add_products(*sizes) + bias.magnitude
         error = bias.radius
         if any(not each.is_point and each.radius.any() for each in (a, b)):
             error = magnitude - add_products(abs(a.middle), abs(b.middle)) - abs(bias.middle)
         if not self.precision.smallest_normal:
             return a.step(middle - error, middle + error)
-        terms = add_products(np.sign(a.magnitude), np.sign(b.magnitude)) + np.sign(bias.magnitude)
+        terms = _count_terms(add_products, *sizes) + np.sign(bias.magnitude)
         units = magnitude * self.precision.unit
         flushed = terms * self.precision.smallest_normal
         if looks_random(a.middle) and looks_random(b.middle):
@@ -164,6 +165,12 @@ class IntervalArithmetic(Arithmetic):
     def anything(self, *, any_shape: bool = False) -> list[Bound]:
         """Returns bounds that accept any value in every output."""
         return [Bounds.anything(result, any_shape=any_shape) for result in self.results]
+
+
+def _count_terms(add_products: Callable[[Array, Array], Array], a: Array, b: Array) -> Array:
+    """Counts each sum's products that aren't zero. Float32 is quicker, where it counts exactly."""
+    dtype = np.float32 if max(a.size, b.size) <= 2**24 else np.float64
+    return add_products((a != 0).astype(dtype), (b != 0).astype(dtype)).astype(np.float64)
 
 
 def looks_random(values: Array) -> bool:
