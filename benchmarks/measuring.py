@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 
 class Cost(NamedTuple):
-    """A Cost is a command's time, and the peak memory of its largest process."""
+    """A Cost is a command's time, the peak memory of its largest process, and its CPU time."""
 
     seconds: float
     peak_bytes: float
+    cpu_seconds: float
 
 
 def conformance_run(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "conformance", "run", *map(str, arguments)]
 
 
-def cost_of(command: list[str]) -> Cost:
-    """Runs a command in a temporary folder, and exits if it fails."""
+def cost_of(command: list[str], exit_code: int = 0) -> Cost:
+    """Runs a command in a temporary folder, and exits if it gives another code."""
     checkout = {"PYTHONPATH": str(Path(__file__).resolve().parent.parent)}
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
@@ -32,9 +33,10 @@ def cost_of(command: list[str]) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode != exit_code:
         sys.exit(f"{' '.join(command)} exited with {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, peak_bytes, usage.ru_utime + usage.ru_stime)
 
 
 def median_costs(*commands: list[str], repeats: int) -> list[Cost]:
