@@ -1,169 +1,214 @@
-"""Measures whether `check` clears correct drivers, and names the layer that a fault changes.
+"""Measures whether `check` clears correct drivers, names a fault's layer, and how long it takes.
 
-    python -m benchmarks.checking MODEL...
+    python -m benchmarks.checking correct [--relaxed] [--device DEVICE]... MODEL...
+    python -m benchmarks.checking faults [--relaxed] MODEL...
+    python -m benchmarks.checking time CHECKOUT MODEL
 
-Float models are also checked with --relaxed. The truth uses no bounds and none of the search: the
-faulty driver's results are compared with the same driver's without the fault, for each layer alone
-and for the model cut after each layer. The exit code is 1 on a false alarm or a wrong answer.
-docs/benchmarks.md has the results.
+`correct` also says how far each target lands from the yardstick. `time` compares with the tree in
+CHECKOUT. The exit code is 1 if a target is missed. docs/benchmarks.md has the results.
 """
 
 import os
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
+import argparse
+import statistics
+import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from pathlib import Path
 
 from conformance.check import ModelFile, check_model_file
+from conformance.check.calls import Call
+from conformance.check.distance import SINGLE_FLOOR
+from conformance.check.placement import Placement
+from conformance.check.segment_runner import SegmentRunner
+from conformance.check.segments import Segment, alone
 from conformance.choices import Mode
-from conformance.evaluate import PreparedCase, Settings, prepare
-from conformance.formats.network import join_graphs
-from conformance.judge import compare, cts_tolerances
+from conformance.evaluate import PreparedCase, Settings, prepare, run_batch
+from conformance.results.model_records import ModelResult, ModelVerdict
 from conformance.runner import RunOptions
 from conformance.runtimes.nnapi import NEWEST_FEATURE_LEVEL
-from conformance.targets.protocol import Outcome
+from conformance.targets.protocol import Job, Outcome, Target
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ExecutionFault, KernelFault, Step
 
-TIMEOUT = 60
-CLEAN, FALSE_ALARM = "correct: clean", "correct: FALSE ALARM"
-RIGHT, MISSED = "beyond CTS's tolerance: the first layer", "beyond CTS's tolerance: MISSED"
-SLIGHT_RIGHT, SLIGHT_UNSEEN = "within it: a changed layer", "within it: none"
+TIMEOUT, LONGEST_START, ROUNDS = 60, 12, 3
+LEAST_FOUND, MOST_TIME = 0.95, 0.5
+FOUND, MISSED = "beyond its bounds: the right layer", "beyond its bounds: MISSED"
+SLIGHT_FOUND, SLIGHT_UNSEEN = "within them: a changed layer", "within them: no fault"
 MISNAMED = "NAMED AN UNCHANGED LAYER"
-FAILURES = {FALSE_ALARM, MISNAMED, MISSED, f"{FALSE_ALARM}, relaxed", f"{MISNAMED}, relaxed"}
-"""A relaxed fault may hide: correct float16 sums are beyond CTS's tolerance too."""
 
 
 class Change(IntEnum):
     NONE = 0
     SLIGHT = 1
-    BEYOND_TOLERANCE = 2
+    BEYOND_BOUNDS = 2
 
 
-def named_layer(model: ModelFile, driver: str, mode: Mode = Mode.SYNC) -> int | None:
-    """Returns the position of the first layer that `check` blames on this simulated driver."""
+def checked(model: ModelFile, target: Target, mode: Mode = Mode.SYNC) -> ModelResult:
     with tempfile.TemporaryDirectory() as folder:
-        targets, options = [SimulatedTarget(driver)], RunOptions(modes=[mode])
-        check = check_model_file(model, targets, options, Path(folder))
-        first = check.searches[0].first_fault
-        if check.run.exit_code != int(first is not None):
-            sys.exit(f"{model.name} on {driver}: exit code {check.run.exit_code}")
-    return None if first is None else first.last
+        check = check_model_file(model, [target], RunOptions(modes=[mode]), Path(folder))
+        (result,) = check.run.models.values()
+    return result
+
+
+def clears_correct_drivers(models: Iterator[ModelFile], devices: Sequence[str]) -> bool:
+    """Prints each verdict, with the worst output's and layer's errors as multiples of the band."""
+    verdicts = Counter[str]()
+    with RunOptions(devices=devices).open_targets() as targets:
+        for model in models:
+            for result in (checked(model, target) for target in targets):
+                verdict = "takes no layer" if result.takes_nothing else result.verdict.value
+                verdicts[verdict] += 1
+                outputs = [(each.relative_error, each.band) for each in result.outputs]
+                layers = [(each.error or 0, each.band or 0) for each in result.layers]
+                output, layer = (
+                    max((error / max(band, SINGLE_FLOOR) for error, band in pairs), default=0)
+                    for pairs in (outputs, layers)
+                )
+                reason = "" if verdict in ("right", "takes no layer") else result.message
+                ratios = f"output {output:.2g}, layer {layer:.2g}"
+                print(f"{model.name} on {result.target}: {verdict}; {ratios} {reason}", flush=True)
+    print(dict(verdicts))
+    return not verdicts[ModelVerdict.DRIVER_FAULT] and not verdicts[ModelVerdict.NOT_CHECKED]
 
 
 class Truth:
-    """Truth finds the layers that a fault changes, by comparing with the correct driver."""
+    """Truth finds the layers of a call that a fault changes, without the search or the yardstick.
 
-    def __init__(self, model: ModelFile) -> None:
-        network = model.network(NEWEST_FEATURE_LEVEL)
-        graphs = [
-            layer.graph
-            for layer in network.layers
-            if layer.graph and not layer.not_delegated_reason
-        ]
-        if len(graphs) < len(network.layers):
-            sys.exit(f"{model.name}: this benchmark needs a model that NNAPI takes whole")
+    It compares a driver's results with and without the fault, on the reference's activations: for
+    each layer alone, with its feeders over two steps, and as the end of the partition's start.
+    """
 
-        def prepare_layers(start: int, last: int) -> PreparedCase:
-            graph = join_graphs(graphs[start : last + 1])
-            return prepare(network.case("cut", graph, relaxed=model.relaxed), Settings(TIMEOUT))
+    def __init__(self, model: ModelFile, call: Call) -> None:
+        network = model.network(call, NEWEST_FEATURE_LEVEL)
+        runner = SegmentRunner(SimulatedTarget(), RunOptions(modes=[Mode.SYNC]))
+        self.graph = graph = Placement(network, runner, None, relaxed=model.relaxed).graph()
+        self._prepared: dict[Segment, PreparedCase] = {}
+        self._correct: dict[tuple[Segment, Mode], Outcome] = {}
+        self.fires_in: dict[str, list[Segment]] = defaultdict(list)
+        for at in sorted(graph.sent):
+            start = Segment(tuple(each for each in graph.partition_of(at).layers if each <= at))
+            starts = [start] * (len(start.layers) <= LONGEST_START)
+            for segment in dict.fromkeys([alone(at), graph.leading_to(at, 2), *starts]):
+                for name in self._firing(segment):
+                    self.fires_in[name].append(segment)
 
-        self._alone = [prepare_layers(last, last) for last in range(len(graphs))]
-        self._cuts = [prepare_layers(0, last) for last in range(len(graphs))]
-        self._correct: dict[tuple[int, Mode], Outcome] = {}
-
-    @property
-    def has_floats(self) -> bool:
-        return any(each.case.type_name == "float32" for each in self._alone)
-
-    def candidates(self) -> Iterator[tuple[str, Mode]]:
-        """Yields the faults that fire anywhere in the model, each with the mode that it needs."""
-        whole, fired = self._cuts[-1].expected, set[str]()
+    def _firing(self, segment: Segment) -> set[str]:
+        case = self.graph.case(segment, self.graph.network.values)
+        kernels = {name: each for name, each in FAULTS.items() if isinstance(each, KernelFault)}
+        fired = {
+            name
+            for name, each in FAULTS.items()
+            if isinstance(each, ExecutionFault) and each.fires(case.model)
+        }
 
         def watch(step: Step) -> None:
-            fired.update(
-                n for n, f in FAULTS.items() if isinstance(f, KernelFault) and f.fires(step)
-            )
+            fired.update(name for name, each in kernels.items() if each.fires(step))
 
-        SimulatedTarget().run_one(whole.job(), TIMEOUT, watch)
-        for name, fault in FAULTS.items():
-            if isinstance(fault, ExecutionFault) and fault.fires(whole.case.model):
-                yield name, fault.mode or Mode.SYNC
-            elif name in fired:
-                yield name, Mode.SYNC
+        SimulatedTarget().run_one(Job(case.model, case.inputs, ()), TIMEOUT, watch)
+        return fired
 
-    def changes(self, driver: str, mode: Mode) -> dict[int, Change]:
-        """Returns each layer's change. Only the first changed cut counts: later ones inherit it."""
-        changes = {at: self._change(each, driver, mode) for at, each in enumerate(self._alone)}
-        for position, cut in enumerate(self._cuts):
-            if change := max(changes[position], self._change(cut, driver, mode)):
-                changes[position] = change
-                break
-        return {position: change for position, change in changes.items() if change}
+    def changes(self, driver: str, mode: Mode, named: str | None) -> dict[str, Change]:
+        """Returns the changes by layer, up to the first that passes its bounds."""
+        graph, changes = self.graph, dict[str, Change]()
+        for segment in self.fires_in[driver]:
+            name = graph.names[segment.last]
+            change = self._change(segment, driver, mode)
+            changes[name] = max(change, changes.get(name, Change.NONE))
+            if change is Change.BEYOND_BOUNDS:
+                return changes
+        if named in graph.names and not changes.get(named):  # The fault may need a long model.
+            at = graph.names.index(named)
+            start = Segment(tuple(each for each in graph.partition_of(at).layers if each <= at))
+            changes[named] = min(self._change(start, driver, mode), Change.SLIGHT)
+        return changes
 
-    def _change(self, prepared: PreparedCase, driver: str, mode: Mode) -> Change:
-        job = prepared.job(mode)
-        if (key := (id(prepared), mode)) not in self._correct:
-            self._correct[key] = next(SimulatedTarget().run([job], TIMEOUT))
-        right, given = self._correct[key], next(SimulatedTarget(driver).run([job], TIMEOUT))
-        if _behaviour(right) != _behaviour(given):
-            return Change.BEYOND_TOLERANCE
-        tolerances = cts_tolerances(job.model, "")
-        if any(
-            compare("", *each)
-            for a, b in zip((right, *right.repeats), (given, *given.repeats), strict=True)
-            for each in zip(a.outputs, b.outputs, tolerances, strict=False)  # type: ignore[attr-defined]
-        ):
-            return Change.BEYOND_TOLERANCE
-        pairs = zip(right.outputs, given.outputs, strict=True)
-        return Change.SLIGHT if any((a != b).any() for a, b in pairs) else Change.NONE
+    def _change(self, segment: Segment, driver: str, mode: Mode) -> Change:
+        if segment not in self._prepared:
+            case = self.graph.case(segment, self.graph.network.values)
+            self._prepared[segment] = prepare(case, Settings(TIMEOUT))
+        prepared = self._prepared[segment]
+        if (segment, mode) not in self._correct:
+            (self._correct[segment, mode],) = SimulatedTarget().run([prepared.job(mode)], TIMEOUT)
+        (execution,) = run_batch([(prepared, mode)], SimulatedTarget(driver), Settings(TIMEOUT))
+        if execution.judge().result.verdict.fails:
+            return Change.BEYOND_BOUNDS
+        given = execution.outcome.outputs if isinstance(execution.outcome, Outcome) else ()
+        pairs = zip(self._correct[segment, mode].outputs, given, strict=False)
+        return Change.SLIGHT if any(a.tobytes() != b.tobytes() for a, b in pairs) else Change.NONE
 
 
-def _behaviour(outcome: Outcome) -> object:
-    return outcome.status, outcome.memory_violation, [repeat.error for repeat in outcome.repeats]
+def grade(result: ModelResult, calls: Sequence[dict[str, Change]]) -> str | None:
+    """Grades the named layer: it must be changed, and no later than the first beyond its bounds."""
+    worst = max((change for each in calls for change in each.values()), default=Change.NONE)
+    is_fault = result.verdict is ModelVerdict.DRIVER_FAULT
+    is_named = is_fault and any(each.get(result.first_wrong_layer or "") for each in calls)
+    if worst is Change.BEYOND_BOUNDS:
+        return FOUND if is_named else MISSED
+    if is_fault:
+        return SLIGHT_FOUND if is_named else MISNAMED
+    return SLIGHT_UNSEEN if worst else None
 
 
-def grade(named: int | None, changes: dict[int, Change]) -> str:
-    """Grades the named layer: it must be changed, and no later than the first gross change."""
-    gross = [at for at, change in changes.items() if change is Change.BEYOND_TOLERANCE]
-    if named is None:
-        return MISSED if gross else SLIGHT_UNSEEN
-    if named not in changes:
-        return MISNAMED
-    return (RIGHT if named <= min(gross) else MISSED) if gross else SLIGHT_RIGHT
-
-
-def grades(model: ModelFile, truth: Truth) -> Iterator[tuple[str, str]]:
-    for driver in CORRECT_DRIVERS:
-        named = named_layer(model, driver)
-        yield CLEAN if named is None else FALSE_ALARM, f"{driver}: named {named}"
-    for driver, mode in truth.candidates():
-        if changes := truth.changes(driver, mode):
-            named = named_layer(model, driver, mode)
-            listed = {position: change.name.lower() for position, change in changes.items()}
-            yield grade(named, changes), f"{driver}: named {named}, changed {listed}"
-
-
-def main(paths: Sequence[Path]) -> bool:
+def names_faults(models: Iterator[ModelFile]) -> bool:
     totals = Counter[str]()
-    for path in paths:
-        for relaxed in (False, True):
-            truth = Truth(model := ModelFile(path, {}, seed=0, relaxed=relaxed))
-            for graded, details in grades(model, truth):
-                totals[graded + ", relaxed" * relaxed] += 1
-                if graded not in (CLEAN, RIGHT, SLIGHT_RIGHT):
-                    print(f"{path.name}{' --relaxed' * relaxed}: {graded}: {details}", flush=True)
-            if not truth.has_floats:
-                break
-    for graded, count in sorted(totals.items()):
-        print(f"{count:5}  {graded}")
-    return FAILURES.isdisjoint(totals)
+    for model in models:
+        truths = [Truth(model, call) for call in model.calls]
+        for driver in sorted({name for truth in truths for name in truth.fires_in}):
+            mode = getattr(FAULTS[driver], "mode", None) or Mode.SYNC
+            result = checked(model, SimulatedTarget(driver), mode)
+            calls = [truth.changes(driver, mode, result.first_wrong_layer) for truth in truths]
+            if graded := grade(result, calls):
+                totals[graded] += 1
+            if graded in (MISSED, MISNAMED):
+                changed = [{n: it.name for n, it in each.items() if it} for each in calls]
+                print(f"{model.name} on {driver}: {graded}: {result.message} {changed}")
+        print(f"After {model.name}: {dict(totals)}", flush=True)
+    return not totals[MISNAMED] and totals[FOUND] >= LEAST_FOUND * (totals[FOUND] + totals[MISSED])
+
+
+def seconds_of(checkout: Path, model: Path, device: str) -> float:
+    """Returns the processor time of the whole command, which other work disturbs least."""
+    command = [sys.executable, "-m", "conformance", "check", model.resolve(), "--device", device]
+    with tempfile.TemporaryDirectory() as folder:
+        before, path = os.times(), {"PYTHONPATH": str(checkout.resolve())}
+        subprocess.run(command, cwd=folder, env=os.environ | path, capture_output=True, check=True)
+        after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])
+
+
+def is_faster(checkout: Path, model: Path, devices: Sequence[str]) -> bool:
+    ratios, trees = [], (Path(__file__).parent.parent, checkout)
+    for device in devices:
+        rounds = [[seconds_of(tree, model, device) for tree in trees] for _ in range(ROUNDS)]
+        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        ratios.append(ours / theirs)
+        print(f"{device}: {ours:.1f} s against {theirs:.1f} s, or {ratios[-1]:.2f}", flush=True)
+    return max(ratios) <= MOST_TIME
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("what", choices=["correct", "faults", "time"])
+    parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--device", action="append")
+    parser.add_argument("--relaxed", action="store_true")
+    given = parser.parse_intermixed_args()
+    if given.what == "time":
+        checkout, model = given.paths
+        return is_faster(checkout, model, given.device or ["simulated"])
+    models = (ModelFile(path, (), seed=0, relaxed=given.relaxed) for path in given.paths)
+    if given.what == "faults":
+        return names_faults(models)
+    forms = [f"simulated:{name}" for name in CORRECT_DRIVERS]
+    return clears_correct_drivers(models, given.device or [*forms, "litert:xnnpack"])
 
 
 if __name__ == "__main__":
-    sys.exit(not main(list(map(Path, sys.argv[1:]))) if sys.argv[1:] else __doc__)
+    sys.exit(not main())

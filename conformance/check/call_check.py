@@ -1,7 +1,7 @@
 """Gathers the evidence on one call of a model on one target.
 
-A correct model with one partition is compiled four times: as an app would, with every result
-exposed, and as two tilings of short segments. More follows only where something is in doubt.
+A correct model with one partition is compiled as an app would, with every result exposed, as two
+tilings of short segments, and without an end that hides errors. More follows only on a doubt.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 
 from conformance.check.distance import Distance
 from conformance.check.layers import LayerJudge
-from conformance.check.outputs import output_grades
+from conformance.check.outputs import BROKEN, output_grades
 from conformance.check.own_nodes import check_own_node
 from conformance.check.placement import ON_CPU, Placement, Reason
 from conformance.check.search import Fault, FaultSearch, Record
@@ -25,6 +25,8 @@ from conformance.results import Result, Symptom
 from conformance.targets.protocol import Outcome, Status
 
 WHOLE_MODEL = "the whole model"
+NOTABLE = 0.01
+"""An output that isn't near needs an explanation from this relative error on."""
 DEATHS = {
     Status.FAILED: Verdict.ERROR,
     Status.CRASHED: Verdict.CRASH,
@@ -62,8 +64,8 @@ class CallCheck:
         self.layers: LayerJudge | None = None
         self.whole_failure: Result | None = None
         """A failure of the model that no layer can be blamed for."""
-        self.only_exposed: int | None = None
-        """The first layer that is wrong when results are exposed, if the model itself is spared."""
+        self.unexplained: Grade | None = None
+        """An output that is well off, although it isn't when every result is exposed."""
         self.is_finished = False
         self._record = record
         self._answers: dict[Segment, Answer] = {}
@@ -190,31 +192,30 @@ class CallCheck:
                 if trouble.verdict.fails and search.is_blameless(partition):
                     message = f"{trouble.message}. It didn't come again"
                     self._fail(partition, Verdict.UNSTABLE, message, Symptom.REPEAT)
-            elif not search.faults and self._is_worse_in_app(partition, yardstick):
-                search.try_segments([partition], self.app.values)
-        if (first := layers.first_wrong_in_model()) is None:
-            return
+            for segment in filter(None, (self.graph.trunk(partition), partition)):
+                if not search.faults and self._is_worse_hidden(segment, yardstick):
+                    search.try_segments([segment], self.app.values)
+        if (first := layers.first_wrong_in_model()) is not None:
+            self._search_from(first, layers)
+
+    def _search_from(self, first: int, layers: LayerJudge) -> None:
+        """Finds whom to blame for a layer that is wrong only in the exposed run.
+
+        If the partition's end is wrong too, the fault may lie with any output of a long model.
+        """
         partition = self.graph.partition_of(first)
-        start = Segment(tuple(at for at in partition.layers if at <= first))
-        search.try_segments([start, partition], self.app.values)
-        if not search.is_blameless(partition):
-            return
-        is_app_near = not self._grade(partition, self.app, yardstick).nearness
-        if is_app_near and self._grade(partition, self.exposed, yardstick).nearness:
-            self.only_exposed = first
-        else:
+        segments = [Segment(tuple(at for at in partition.layers if at <= first))]
+        if layers.is_suspect(partition.last):
+            segments += [partition, partition._replace(is_exposed=True)]
+        for segment in segments:
+            if self.search.is_blameless(partition):
+                self.search.try_segments([segment], self.app.values)
+        if self.search.is_blameless(partition):
             layers.blame_in_model(first)
 
-    def _grade(self, partition: Segment, run: WholeRun, yardstick: Yardstick) -> Grade:
-        """Grades the worst of the results that a partition hands on."""
-        names = self._named(partition, self._answers[partition].outputs)
-        return worst(
-            yardstick.grade(name, run.results[name]) for name in names if name in run.results
-        )
-
-    def _is_worse_in_app(self, partition: Segment, yardstick: Yardstick) -> bool:
-        """Whether a partition ends far off in a way that it doesn't with its results exposed."""
-        for name, given in self._named(partition, self._answers[partition].outputs).items():
+    def _is_worse_hidden(self, segment: Segment, yardstick: Yardstick) -> bool:
+        """Whether a segment ends far off in a way that it doesn't with its results exposed."""
+        for name, given in self._compute(segment, self.app.values).items():
             seen = self.exposed.results.get(name)
             is_as_seen = seen is not None and seen.tobytes() == given.tobytes()
             if yardstick.grade(name, given).nearness and not is_as_seen:
@@ -253,7 +254,9 @@ class CallCheck:
         is_open = any(each.verdict is Verdict.INCONCLUSIVE for each in self.results.values())
         given = [] if is_open else output_grades(self.graph, yardstick, self.outputs)
         grades = [yardstick.allowing(it, self._drift.get(it.name, Distance())) for it in given]
-        far = worst([*grades, *output_grades(self.graph, yardstick, self.app.results)])
+        grades += output_grades(self.graph, yardstick, self.app.results)
+        far = worst(grades)
+        self.unexplained = next((it for it in grades if self._is_unexplained(it, yardstick)), None)
         if far.nearness is not Nearness.FAR:
             return
         message = f"no layer is beyond its bounds, but the output {far.name} {far}"
@@ -263,6 +266,15 @@ class CallCheck:
         elif odd := [at for at, grade in sorted(layers.grades.items()) if grade.nearness]:
             message += f", and this layer's own result {layers.grades[odd[0]]}"
             self._fail(alone(odd[0]), Verdict.IMPRECISE, message, Symptom.WRONG_OUTPUT)
+
+    def _is_unexplained(self, grade: Grade, yardstick: Yardstick) -> bool:
+        """Whether an output is off by much more than the layers that were judged account for."""
+        least = BROKEN if self.graph.gauges[grade.name].follows_decision else NOTABLE
+        if not grade.nearness or grade.distance.excess <= least or grade.band.may_overflow:
+            return False
+        seen = self.exposed.results.get(grade.name)
+        exposed = Distance() if seen is None else yardstick.grade(grade.name, seen).distance
+        return exposed.excess < grade.distance.excess / 2
 
     def _fail(self, segment: Segment, verdict: Verdict, message: str, symptom: Symptom) -> None:
         """Records a failure that no case repeats. It blames a layer only if it names just one."""

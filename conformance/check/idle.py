@@ -29,7 +29,7 @@ def idle_layers(graph: LayerGraph) -> tuple[int, int]:
             values = values.astype(np.float64)
             low, high = values.min(), values.max()
             stuck = np.minimum(values - low, high - values) <= MARGIN * (high - low)
-        if low == high:
+        if high - low <= MARGIN * abs(high):
             constant.add(position)
         counted += 1
         idle += position in constant or stuck.mean() >= STUCK_SHARE

@@ -62,9 +62,12 @@ class LayerJudge:
             self._search.try_segments((it for it in segments if it.layers[1:]), self.values)
 
     def judge_windows(self) -> None:
-        """Runs short segments with their inner results hidden, as a driver fuses only those."""
+        """Runs short segments with their inner results hidden, as a driver fuses only those.
+
+        Beside them, a layer of each kind runs alone, where it works on the caller's own buffers.
+        """
         tilings = [self._graph.windows(offset) for offset in (0, WINDOW // 2)]
-        self._look_closer(tilings[0])
+        self._look_closer([*self._graph.one_of_each_kind(), *tilings[0]])
         self._look_closer([each for each in tilings[1] if each not in tilings[0]])
 
     def odd_float_layers(self) -> list[int]:
@@ -90,6 +93,11 @@ class LayerJudge:
             ):
                 return position
         return None
+
+    def is_suspect(self, position: int) -> bool:
+        """Whether the exposed run shows a layer to be wrong, or gives it one value throughout."""
+        seen = (self._seen[it] for it in self._graph.layers[position].writes if it in self._seen)
+        return position in self.wrong_in_model or any(np.unique(it).size == 1 for it in seen)
 
     def blame_in_model(self, position: int) -> None:
         """Blames a layer that no shorter segment shows wrong. Its partition may fail again."""

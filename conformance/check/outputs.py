@@ -52,14 +52,16 @@ def output_grades(graph: LayerGraph, yardstick: Yardstick, results: Values) -> l
 
 def is_broken(grade: Grade, yardstick: Yardstick, limit: float = BROKEN) -> bool:
     """Whether an output is far more off than the model's own types and decisions make it."""
-    return grade.distance.excess > max(limit, NEAR_FACTOR * yardstick.in_float32[grade.name])
+    excess = grade.distance.excess
+    if excess <= limit or math.isinf(excess):
+        return excess > limit
+    return excess > NEAR_FACTOR * yardstick.without_float16[grade.name].relative
 
 
 def output_results(
     graph: LayerGraph, grades: list[Grade], results: Values, signature: str, call: str
 ) -> Iterator[OutputResult]:
     network = graph.network
-    labels = dict(zip(network.outputs, network.output_names, strict=False))
     for nearness, distance, band, name in grades:
         gauge, right, given = graph.gauges[name], network.values[name], results[name]
         is_alike = right.shape == given.shape and right.dtype.kind in "fiubc"
@@ -71,7 +73,7 @@ def output_results(
             _top(wanted, actual) if is_alike and _holds_scores(gauge, right) else (None, None)
         )
         yield OutputResult(
-            name=labels.get(name, name),
+            name=graph.label(name),
             signature=signature,
             call=call,
             shape=right.shape,

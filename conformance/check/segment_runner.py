@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conformance.cases import Case
 from conformance.check.distance import holds_reals
 from conformance.check.judgement import Judgement, with_yardstick
 from conformance.check.segments import LayerGraph, Segment, Values, side_by_side
 from conformance.evaluate import Expected, PreparedCase, batched, judge_outcome, prepare, run_batch
-from conformance.evaluate.preparation import OtherInputs
+from conformance.evaluate.preparation import OtherInputs, other_inputs, rotated, scaled
 from conformance.judge import Verdict
 from conformance.limits import LimitError
 from conformance.model import Array
@@ -68,7 +67,7 @@ class SegmentRunner:
         like = Outcome(Status.COMPUTED, Stage.EXECUTE, [graph.network.values[it] for it in names])
         expected = Expected(case, like, [None] * len(like.outputs))
         shows_all = not segments[1:] and graph.hides_nothing(segments[0])
-        other = _other_inputs(case) if shows_all else None  # Saturated outputs would seem stale.
+        other = _other_inputs(expected) if shows_all else None  # Saturated ones would seem stale.
         prepared = PreparedCase(expected, self.result("", Verdict.PASS, "").result, other)
         job = prepared.job(self.mode, self.options.settings.preference)
         (outcome,) = self.target.run([job], self.timeout(sum(len(it.layers) for it in segments)))
@@ -82,9 +81,10 @@ class SegmentRunner:
         self, graph: LayerGraph, segments: Sequence[Segment], values: Values
     ) -> dict[Segment, Sequence[Array]]:
         """Returns each segment's outputs from one compilation of all, or nothing if that fails."""
-        if not (segments and (outputs := self.answer(graph, segments, values).outputs)):
+        answer = self.answer(graph, segments, values) if segments else Answer()
+        if not answer.outputs or answer.verdict.fails:
             return {}
-        given = iter(outputs)
+        given = iter(answer.outputs)
         return {each: [next(given) for _ in graph.graph(each).outputs] for each in segments}
 
     def trials(
@@ -122,12 +122,17 @@ class SegmentRunner:
         return ResultWithEvidence(Result(*key, verdict, verdict, (), message=message), None)
 
 
-def _other_inputs(case: Case) -> OtherInputs | None:
-    """Moves the real numbers on by one place, to which a stale answer is the same as before."""
+def _other_inputs(expected: Expected) -> OtherInputs | None:
+    """Rotates or scales the real numbers, to which a stale answer is the same as before."""
+    case = expected.case
     pairs = list(zip(case.model.main.input_operands, case.inputs, strict=True))
-    moved = [np.roll(it, 1) if it is not None and holds_reals(each) else it for each, it in pairs]
-    is_same = all(map(np.array_equal, case.inputs, moved))  # type: ignore[arg-type]
-    return None if is_same else OtherInputs(tuple(moved), (), set())
+    if not any(holds_reals(each) for each, _ in pairs):  # Only the reference knows valid indices.
+        return other_inputs(expected, math.inf)
+    for change in (rotated, scaled):
+        new = [change(it, of) if it is not None and holds_reals(of) else it for of, it in pairs]
+        if not all(map(np.array_equal, case.inputs, new)):  # type: ignore[arg-type]
+            return OtherInputs(tuple(new), (), set())
+    return None
 
 
 def _irregularity(outcome: Outcome, *, has_other: bool) -> tuple[Verdict, str]:

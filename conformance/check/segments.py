@@ -11,9 +11,10 @@ import numpy as np
 from conformance.cases import Case
 from conformance.cases.case import case_of
 from conformance.cases.naming import Names
-from conformance.check.distance import Gauge, network_gauges
+from conformance.check.distance import APPROXIMATED, Gauge, is_half, network_gauges
 from conformance.formats.network import Network, join_graphs
 from conformance.model import Array, Graph, Model, Operand, Operation
+from conformance.ops import OPERATIONS
 from conformance.ops.random.rng import stream_key, unit_uniform
 
 KEPT_SHARE = 1 / 64
@@ -104,6 +105,12 @@ class LayerGraph:
     def gauges(self) -> Mapping[str, Gauge]:
         return defaultdict(Gauge, network_gauges(self.network, relaxed=self.relaxed))
 
+    @cached_property
+    def uses_float16(self) -> bool:
+        """Whether the target may compute any layer in float16."""
+        operands = (each for at in self.sent for each in self.graphs[at].operands)
+        return any(is_half(it, relaxed=self.relaxed) for it in operands if it.type.is_tensor)
+
     def hides_nothing(self, segment: Segment) -> bool:
         """Whether every result of a segment is one of its outputs."""
         results = sum(len(self.graphs[position].outputs) for position in segment.layers)
@@ -118,6 +125,30 @@ class LayerGraph:
         for _ in range(depth):
             layers |= {feeder for at in layers for feeder in self.feeders[at]} & among
         return Segment(tuple(sorted(layers)))
+
+    def trunk(self, partition: Segment) -> Segment | None:
+        """Returns a partition up to its last sums of products, if what follows can hide an error.
+
+        A saturated softmax does, and so does an ARGMAX. Windows cover a short trunk already.
+        """
+        needed, can_hide = set[int](), False
+        for at in reversed(partition.layers):
+            names = {each.name for each in self.graphs[at].operations}
+            if at in needed or any(OPERATIONS[name].is_dot_product for name in names):
+                needed |= {at, *self.feeders[at]}
+            else:
+                decides = any(self.gauges[name].follows_decision for name in self.layers[at].writes)
+                can_hide |= decides or not APPROXIMATED.isdisjoint(names)
+        layers = tuple(at for at in partition.layers if at in needed)
+        return Segment(layers) if can_hide and len(layers) >= WINDOW else None
+
+    def one_of_each_kind(self) -> list[Segment]:
+        """Returns the first layer of each kind and type, among those that have company."""
+        first: dict[object, Segment] = {}
+        for at in (at for each in self.partitions if each.layers[1:] for at in each.layers):
+            kind = self.layers[at].kind, self.graphs[at].output_operands[0].type
+            first.setdefault(kind, alone(at))
+        return list(first.values())
 
     def windows(self, offset: int) -> list[Segment]:
         """Tiles each partition that is deeper than one layer with segments of a few layers."""
@@ -143,6 +174,11 @@ class LayerGraph:
         else:
             name = " + ".join(names)
         return name + segment.condition
+
+    def label(self, name: str) -> str:
+        """Returns the name by which an app knows a tensor."""
+        labels = dict(zip(self.network.outputs, self.network.output_names, strict=False))
+        return labels.get(name, name)
 
     def graph(self, segment: Segment) -> Graph:
         kept = self.writers if segment.is_exposed else self._handed_on

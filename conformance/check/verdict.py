@@ -12,11 +12,13 @@ from conformance.check.float16 import diagnose_float16, range_problems
 from conformance.check.idle import idle_layers
 from conformance.check.outputs import BROKEN, MaxError, is_broken, output_grades, output_results
 from conformance.check.placement import ON_CPU
+from conformance.check.segments import LayerGraph
 from conformance.check.whole_run import Yardstick
-from conformance.check.yardstick import Grade, percent
+from conformance.check.yardstick import Grade, percent, worst
 from conformance.formats.network import Layer
 from conformance.judge import Verdict
 from conformance.phrases import counted
+from conformance.results import Result, Symptom
 from conformance.results.model_records import (
     Float16Diagnosis,
     LayerResult,
@@ -53,11 +55,13 @@ def judge_call(check: CallCheck, call: Call, max_error: MaxError) -> ModelResult
         float16=float16,
         layers=layers,
     )
-    where = f" That is in {call.label}." * bool(call.label)
+    where = f' That is in "{call.label}".' * bool(call.label)
     if check.search.faults or check.whole_failure:
         first = min(check.search.faults, default=None)
         name = None if first is None else graph.names[first]
         message = _fault(check, first) + where
+        if first is not None and grades:
+            message += _effect(check.search.faults[first].result, worst(grades), graph)
         return replace(
             result, verdict=ModelVerdict.DRIVER_FAULT, message=message, first_wrong_layer=name
         )
@@ -88,11 +92,21 @@ def _fault(check: CallCheck, position: int | None) -> str:
     return f"{subject}{company}{segment.condition}: {_shortened(result.message, check)}."
 
 
+def _effect(failure: Result, output: Grade, graph: LayerGraph) -> str:
+    if output.nearness:
+        return f" The output {graph.label(output.name)} {output}."
+    return " On these inputs, the outputs don't show it." * (
+        failure.symptom is Symptom.WRONG_OUTPUT
+    )
+
+
 def _shortened(message: str, check: CallCheck) -> str:
     """Leaves out the name of a result, which is a layer's long name once more."""
     for name in sorted(check.graph.writers, key=len, reverse=True):
-        if message.startswith((f"{name}[", f"{name}:")):
+        if message.startswith(f"{name}["):
             return "result" + message.removeprefix(name)
+        if message.startswith(f"{name}: "):
+            return message.removeprefix(f"{name}: ")
     return message
 
 
@@ -111,13 +125,9 @@ def _imprecision(
     ]
     early = yardstick.grades({n: check.app.results[n] for n in handed if n in check.app.results})
     spoiled = [*grades, *(it for it in early.values() if math.isinf(it.distance.relative))]
-    labels = dict(zip(graph.network.outputs, graph.network.output_names, strict=False))
-    for grade in (each for each in spoiled if is_broken(each, yardstick)):
-        share = grade.distance.relative
-        state = "isn't finite" if math.isinf(share) else f"is {percent(share)} off"
-        effect = (
-            f"The driver is within its rights, but {labels.get(grade.name, grade.name)} {state}."
-        )
+    may_blame_rounding = not check.unexplained or (float16 and float16.breaks_model)
+    for grade in (it for it in spoiled if may_blame_rounding and is_broken(it, yardstick)):
+        effect = f"The driver is within its rights, but {_state(grade, graph)}."
         if float16 and float16.first_layer:
             position = graph.names.index(float16.first_layer)
             problem = next((it for it in float16.problems if it.layer == float16.first_layer), None)
@@ -139,11 +149,15 @@ def _imprecision(
     for grade in (each for each in grades if max_error.is_passed_by(each.distance)):
         relative, _, largest = grade.distance
         error = percent(relative) if max_error.is_relative else f"up to {largest:.3g}"
-        effect = (
-            f"{labels.get(grade.name, grade.name)} is {error} off, past --max-error {max_error}"
-        )
-        return f"The driver is within its rights, but {effect}.", None
+        effect = f"{graph.label(grade.name)} is {error} off, past --max-error {max_error}"
+        return f"No layer is wrong, but {effect}.", None
     return None
+
+
+def _state(grade: Grade, graph: LayerGraph) -> str:
+    share = grade.distance.relative
+    state = "isn't finite" if math.isinf(share) else f"is {percent(share)} off"
+    return f"{graph.label(grade.name)} {state}"
 
 
 def _gaps(check: CallCheck, grades: Sequence[Grade]) -> Iterator[str]:
@@ -177,12 +191,11 @@ def _gaps(check: CallCheck, grades: Sequence[Grade]) -> Iterator[str]:
         yield f"The file itself could not be run: {check.original.message}."
     graded = {grade.name for grade in grades}
     for name in (it for it in graph.network.outputs if it in graph.writers and it not in graded):
-        yield f"The output {name} could not be computed from the target's results."
+        yield f"The output {graph.label(name)} could not be computed from the target's results."
     if not any(each.verdict is Verdict.PASS for each in results.values()):
         yield "No layer is wrong, but none was shown to be right."
-    if check.yardstick:
-        for grade in (it for it in grades if it.nearness and it.distance.excess > BROKEN):
-            yield f"No layer was shown to be wrong, but the output {grade.name} {grade}."
+    if grade := check.unexplained:
+        yield f"No layer was shown to be wrong, but the output {graph.label(grade.name)} {grade}."
 
 
 def _notes(check: CallCheck, call: Call, float16: Float16Diagnosis | None) -> Iterator[str]:
@@ -194,11 +207,6 @@ def _notes(check: CallCheck, call: Call, float16: Float16Diagnosis | None) -> It
         yield (
             f"Random inputs are weak evidence here: they leave {idle:,} of "
             f"{counted(total, 'layer')} idle or saturated. Give real ones with --input."
-        )
-    if check.only_exposed is not None:
-        yield (
-            f"The driver gets {title(graph.layers[check.only_exposed])} wrong if every result is "
-            "made an output. Your model is spared, as it has fewer outputs."
         )
     own = [at for at, each in check.results.items() if each.verdict is Verdict.PASS]
     if own:
@@ -274,17 +282,17 @@ def join(results: Sequence[ModelResult], *, is_finished: bool) -> ModelResult:
             outputs[pair] = max(outputs.get(pair, output), output, key=lambda it: it.relative_error)
     busy = [each for each in results if each.message != TAKES_NOTHING] or results
     places = {layer.name: place for place, layer in enumerate(layers.values())}
-    worst = min(
+    deciding = min(
         busy,
         key=lambda it: (
             list(ModelVerdict).index(it.verdict),
             places.get(it.first_wrong_layer or "", math.inf),
         ),
     )
-    diagnoses = [each.float16 for each in (worst, *results) if each.float16]
+    diagnoses = [each.float16 for each in (deciding, *results) if each.float16]
     notes = {note.partition(":")[0]: note for each in results for note in each.notes}
     joined = replace(
-        worst,
+        deciding,
         outputs=tuple(outputs.values()),
         notes=tuple(notes.values()),
         float16=max(diagnoses, key=lambda each: each.breaks_model, default=None),

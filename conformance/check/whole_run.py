@@ -3,7 +3,10 @@
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from conformance.check.distance import Distance
 from conformance.check.segments import LayerGraph, Segment, Values, alone
 from conformance.check.yardstick import FORMS, Band, Grade, graded, on_form
 from conformance.formats.errors import FormatError
+from conformance.formats.network import Network
 from conformance.limits import LimitError
 from conformance.model import Array, Model
 from conformance.ops import InvalidModelError
@@ -80,23 +84,18 @@ def simulated(graph: LayerGraph, form: Hardware, *, relaxed: bool) -> Compute:
 
 
 class Yardstick:
-    """A Yardstick has each tensor's band, when correct drivers run the model from its start.
-
-    `in_float32` has the relative errors of the one that never computes in float16.
-    """
+    """A Yardstick has each tensor's band, when correct drivers run the model from its start."""
 
     def __init__(self, graph: LayerGraph) -> None:
-        self._reference, self._gauges = graph.network.values, graph.gauges
-        self.bands: dict[str, Band] = defaultdict(Band)
-        self.in_float32: dict[str, float] = defaultdict(float)
-        for form in FORMS:
-            on_target = simulated(graph, form, relaxed=graph.relaxed)
-            run = run_whole(graph, on_target, simulated(graph, form, relaxed=False))
-            for name in run.results.keys() & self._reference.keys():
-                distance = self._gauges[name].distance(self._reference[name], run.results[name])
-                self.bands[name] = self.bands[name].including(distance)
-                if form.half is Half.NOTHING:
-                    self.in_float32[name] = distance.relative
+        self._graph, self._reference, self._gauges = graph, graph.network.values, graph.gauges
+        self.bands = _bands(graph, FORMS)
+
+    @cached_property
+    def without_float16(self) -> Mapping[str, Band]:
+        """The bands of the same drivers, if none computes in float16."""
+        if not self._graph.uses_float16:
+            return self.bands
+        return _bands(self._graph, tuple(replace(each, half=Half.NOTHING) for each in FORMS))
 
     def grade(self, name: str, actual: Array, expected: Array | None = None) -> Grade:
         """Grades a tensor's distance from the reference's values, or from those `expected`."""
@@ -111,3 +110,21 @@ class Yardstick:
 
     def grades(self, results: Values) -> Mapping[str, Grade]:
         return {n: self.grade(n, each) for n, each in results.items() if n in self._reference}
+
+
+_MEASURED: WeakKeyDictionary[Network, dict[object, Mapping[str, Band]]] = WeakKeyDictionary()
+"""Targets that split a network in the same way share its bands."""
+
+
+def _bands(graph: LayerGraph, forms: tuple[Hardware, ...]) -> Mapping[str, Band]:
+    known, key = _MEASURED.setdefault(graph.network, {}), (*graph.steps, graph.relaxed, forms)
+    if key not in known:
+        reference, bands = graph.network.values, defaultdict[str, Band](Band)
+        for form in forms:
+            on_target = simulated(graph, form, relaxed=graph.relaxed)
+            run = run_whole(graph, on_target, simulated(graph, form, relaxed=False))
+            for name in run.results.keys() & reference.keys():
+                distance = graph.gauges[name].distance(reference[name], run.results[name])
+                bands[name] = bands[name].including(distance)
+        known[key] = bands
+    return known[key]

@@ -23,10 +23,12 @@ from conformance.targets.simulated.correct import CORRECT_DRIVERS, CorrectDriver
 NEAR_FACTOR, FAR_FACTOR = 4, 20
 GROSS = 0.25
 """An error that isn't near is far from this size on, since a wide yardstick would hide anything."""
+GROSS_FACTOR = 2
+"""An error of that size is near only within this factor."""
 FEW_VALUES = 4
 """Both factors double for a tensor with this many nonzero values, whose error is mostly luck."""
 FEW_OPERATIONS = 3
-FORMS = sorted(CORRECT_DRIVERS.values(), key=lambda each: each.half is not Half.EVERYTHING)
+FORMS = tuple(sorted(CORRECT_DRIVERS.values(), key=lambda each: each.half is not Half.EVERYTHING))
 """These are the correct drivers. Those that lose most come first, since they settle most doubts."""
 
 
@@ -82,8 +84,8 @@ def graded(name: str, gauge: Gauge, expected: Array, distance: Distance, band: B
     if ratio > NEAR_FACTOR:
         ratio /= 1 + FEW_VALUES / (np.count_nonzero(expected != gauge.zero_point) or 1)
     is_gross = distance.excess > GROSS
-    if ratio <= NEAR_FACTOR:
-        nearness = Nearness.NEAR
+    if ratio <= NEAR_FACTOR:  # Four times a wide band would take in even a result of zeros.
+        nearness = Nearness.ODD if is_gross and ratio > GROSS_FACTOR else Nearness.NEAR
     elif gauge.follows_decision or (band.may_overflow and is_gross):
         nearness = Nearness.ODD
     else:

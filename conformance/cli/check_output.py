@@ -29,7 +29,7 @@ from conformance.runtimes.litert import LITERT
 
 MOST_LISTED, MOST_ALIKE = 8, 3
 NARROWEST, WIDEST = 40, 120
-HEADINGS = "Output", "Largest", "Relative", "Correct", "Cosine", ""
+HEADINGS = "Output", "Largest", "Relative", "Yardstick", "Cosine", ""
 
 
 def width() -> int:

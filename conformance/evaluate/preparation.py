@@ -126,7 +126,7 @@ def prepare(case: Case, settings: Settings) -> PreparedCase:
     expected = run_reference(settings.with_tolerance(case), timeout)
     is_computed = expected.outcome.status is Status.COMPUTED and not case.expect_error
     try:
-        other = _other_inputs(expected, timeout) if is_computed else None
+        other = other_inputs(expected, timeout) if is_computed else None
         if expected.bounds:
             expected = expected._replace(width=too_wide(expected.bounded_outputs()))
     except MemoryError:
@@ -139,7 +139,7 @@ def _repoisoned(buffer: OutputBuffer, output: Array) -> OutputBuffer:
     return buffer._replace(poison=buffer.poison ^ (1 if output.dtype.kind == "b" else 0x55))
 
 
-def _other_inputs(expected: Expected, timeout: float) -> OtherInputs | None:
+def other_inputs(expected: Expected, timeout: float) -> OtherInputs | None:
     """Rotates or scales the inputs, within their range, until the reference's answer changes."""
     case, own = expected.case, expected.outcome.outputs
     if may_hit_loop_timeout(case.model):
@@ -148,7 +148,7 @@ def _other_inputs(expected: Expected, timeout: float) -> OtherInputs | None:
     tensors = [each for each in operands if each.type.is_tensor]
     numbers = [each for each in tensors if each.type.is_float or each.type.is_quantized]
     changed = set(map(id, numbers or tensors))  # Beside numbers, integers are indices or shapes.
-    for change in (_rotated, _scaled) if changed else ():
+    for change in (rotated, scaled) if changed else ():
         inputs = tuple(
             change(values, operand) if values is not None and id(operand) in changed else values
             for values, operand in zip(case.inputs, operands, strict=True)
@@ -171,12 +171,12 @@ def _is_near(a: Array, b: Array) -> bool:
         return not any((abs(x - y) > abs(y) / 16).any() for x, y in chunks(a, b))
 
 
-def _rotated(values: Array, operand: Operand) -> Array:
+def rotated(values: Array, operand: Operand) -> Array:
     flat = values.ravel()
     return np.concatenate([flat[-1:], flat[:-1]]).reshape(values.shape)
 
 
-def _scaled(values: Array, operand: Operand) -> Array:
+def scaled(values: Array, operand: Operand) -> Array:
     """Scales by 11/16. Halving would put round values exactly on round thresholds."""
     if values.dtype.kind == "b":
         return ~values

@@ -140,7 +140,7 @@ class Layer(NamedTuple):
         return f"{self.name} ({self.kind}): {self.unsupported_reason}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
     """A Network has a model's layers in execution order, and the values that they read and write.
 

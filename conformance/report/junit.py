@@ -12,6 +12,7 @@ from conformance.cases.ids import file_part
 from conformance.errors import IncompleteError
 from conformance.judge import Verdict
 from conformance.results import Result, Run
+from conformance.results.model_records import ModelResult, ModelVerdict
 from conformance.targets.protocol import Identity
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -43,8 +44,13 @@ def _write(lines: Iterable[str], path: Path) -> None:
 def _suites(run: Run) -> Iterator[str]:
     for target in run.header.targets:
         name = target.name
-        yield _start_tag(name, Counter(_outcome_tag(r) for r in run.results() if r.target == name))
+        tags = Counter(_outcome_tag(r) for r in run.results() if r.target == name)
+        if model := run.models.get(name):
+            tags[_verdict_tag(model)] += 1
+        yield _start_tag(name, tags)
         yield _properties(run, target)
+        if model:
+            yield _verdict_test(model)
         yield from (_test(result) for result in run.results() if result.target == name)
         yield "</testsuite>"
     ending, _, gaps = run.conclusion
@@ -88,6 +94,20 @@ def _outcome_tag(result: Result) -> str:
     if result.verdict.fails:
         return "skipped" if result.known else "failure"
     return {Verdict.PASS: "", Verdict.NOT_RUN: "error"}.get(result.verdict, "skipped")
+
+
+def _verdict_tag(model: ModelResult) -> str:
+    """What wasn't checked is skipped here, and an error of the whole run where that matters."""
+    tags = {ModelVerdict.RIGHT: "", ModelVerdict.NOT_CHECKED: "skipped"}
+    return tags.get(model.verdict, "failure")
+
+
+def _verdict_test(model: ModelResult) -> str:
+    """Returns the test for the verdict of `check`, which may fail although no layer does."""
+    test = Element("testcase", classname="model", name="the model is right")
+    if tag := _verdict_tag(model):
+        SubElement(test, tag, message=f"{model.verdict}: {model.message}", type=model.verdict.value)
+    return tostring(test, "unicode")
 
 
 def _class_of(result: Result) -> str:

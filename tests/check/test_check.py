@@ -123,12 +123,12 @@ def operations(job):
 
 
 @pytest.mark.slow
-def test_a_right_model_of_300_layers_takes_four_compilations(check, tmp_path):
+def test_a_right_model_of_300_layers_takes_five_compilations(check, tmp_path):
     done = check(chain(tmp_path, ["CONV_2D", "TANH", "NEG"] * 100), driver := Driver())
     assert (done.exit_code, done.verdict, done.first) == (0, "right", None)
     assert "Takes 300 of 300 layers: 100 CONV_2D" in done.output
     assert list(done.verdicts.values()) == ["pass"] * 300
-    assert len(driver.jobs) == 4
+    assert len(driver.jobs) == 5
     assert open_run(done.folder).exit_code == 0
 
 
@@ -215,6 +215,122 @@ def test_wrong_outputs_within_wide_bounds_are_a_fault_that_replays(check, tmp_pa
     (case,) = map(run.saved_case, run.failures())
     assert next(evaluate_cases([case], driver)).result.verdict.fails
     assert not next(evaluate_cases([case], SimulatedTarget("winograd"))).result.verdict.fails
+
+
+def test_a_saturated_softmax_does_not_hide_a_fault_of_long_models(check, tmp_path):
+    builder, last = with_input()
+    for position in range(7):
+        last = convolve(builder, last, f"n{position}", activation=0)
+    apply(builder, "SOFTMAX", "scores", last, options="Softmax", beta=1e6)
+
+    def override(job, _):
+        is_long = len(operations(job)) > 5 and len(job.outputs) == 1
+        is_seen = is_long and "SOFTMAX" not in operations(job)
+        return changed_outcome(job, lambda y: y * np.float32(2)) if is_seen else None
+
+    done = check(builder.save(tmp_path), Driver(override=override))
+    assert (done.verdict, done.first) == ("driver_fault", "n5 #5")
+    assert "the outputs don't show it" in done.model["message"]
+
+
+def test_a_layer_that_is_wrong_only_in_a_long_model_is_the_one_blamed(check, tmp_path):
+    def override(job, _):
+        main = job.model.main
+        if len(main.operations) < 8 or len(main.inputs) > 1:
+            return None
+        changed = [it._replace(name="ABS") if it.name == "NEG" else it for it in main.operations]
+        model = replace(job.model, main=replace(main, operations=tuple(changed)))
+        return next(SimulatedTarget().run([replace(job, model=model)], 60))
+
+    done = check(chain(tmp_path, ["TANH", "NEG"] + ["TANH"] * 8), Driver(override=override))
+    assert (done.verdict, done.first) == ("driver_fault", "n1 #1")
+
+
+def test_an_error_that_no_layer_accounts_for_is_not_right(check, tmp_path):
+    def override(job, _):
+        is_whole = len(operations(job)) == 8 and len(job.outputs) == 1
+        return changed_outcome(job, lambda y: y * np.float32(1.015)) if is_whole else None
+
+    done = check(chain(tmp_path, ["TANH", "CONV_2D"] * 4), Driver(override=override), "--relaxed")
+    assert (done.exit_code, done.verdict) == (3, "not_checked")
+    assert "the output n7 is 1.5% off" in done.model["message"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "first"), [("input_overwritten", "scores #2"), ("stale_repeat", "wide #0")]
+)
+def test_faults_around_the_kernels_are_found(check, tmp_path, fault, first):
+    builder, number = with_input((1, 1))
+    inputs = [number, builder.weights((5, 1)), -1]
+    wide = builder.node("FULLY_CONNECTED", inputs, [builder.tensor((1, 5), name="wide")])
+    flipped = apply(builder, "NEG", "flipped", wide)
+    apply(builder, "SOFTMAX", "scores", flipped, options="Softmax", beta=1.0)
+    assert check(builder.save(tmp_path), fault).first == first
+
+
+@pytest.fixture
+def overflowing(tmp_path):
+    """A model whose layer `stem` passes 65,504, although its output is small."""
+    nodes = [
+        node("Abs", "x", "a", name="size"),
+        node("Mul", "a large", "b", name="stem"),
+        node("Mul", "b small", "c", name="head"),
+        node("Tanh", "c", "d", name="squash"),
+        node("Sub", "c d", "y", name="end"),
+    ]
+    np.save(tmp_path / "x.npy", x := np.linspace(5, 9, 16, dtype=np.float32))
+    constants = {"large": np.float32([3e4]), "small": np.float32([1e-3])}
+    return saved(model_of(nodes, {"x": x}, constants), tmp_path), "--input", tmp_path / "x.npy"
+
+
+def test_float16_that_breaks_a_model_is_diagnosed(check, overflowing, tmp_path):
+    model, *given = overflowing
+    done = check(model, "float16", *given, "--relaxed")
+    assert (done.exit_code, done.verdict, done.first) == (1, "precision", "stem")
+    assert done.model["outputs"][0]["non_finite"] == 16
+    assert done.model["float16"]["keep_in_float32"] == ["stem", "head"]
+    assert done.model["float16"]["restored_error"] < 0.01
+    assert "Keep in float32: #1 Mul stem, #2 Mul head." in done.text
+    report = ["report", str(done.folder), "--junit", str(junit := tmp_path / "junit.xml")]
+    assert CliRunner().invoke(app, report).exit_code == 0
+    assert '<failure message="precision: Float16 breaks the model at #1' in junit.read_text()
+
+
+def test_a_driver_that_keeps_float32_is_right_with_a_warning(check, overflowing):
+    model, *given = overflowing
+    done = check(model, "sequential", *given, "--relaxed")
+    assert (done.verdict, done.model["float16"]["first_layer"]) == ("right", "stem")
+    done = check(model, "float16", *given)
+    assert (done.verdict, "before you allow float16: at #1" in done.text) == ("right", True)
+
+
+@pytest.mark.parametrize(
+    ("limit", "verdict"), [("1e-6", "precision"), ("0.001%", "precision"), ("5%", "right")]
+)
+def test_max_error_limits_the_outputs(check, residual, limit, verdict):
+    assert check(residual, "float16", "--relaxed", "--max-error", limit).verdict == verdict
+
+
+@pytest.mark.parametrize("limit", ["-1", "nan", "small"])
+def test_a_bad_max_error_is_refused(check, residual, limit):
+    with pytest.raises(UsageError, match="--max-error takes a number"):
+        check(residual, "float32", "--max-error", limit)
+
+
+def test_inputs_that_leave_a_model_idle_are_weak_evidence(check, tmp_path, residual):
+    assert "weak evidence" not in check(residual).text
+    builder, image = with_input()
+    negative = apply(builder, "NEG", "negative", apply(builder, "ABS", "size", image))
+    convolve(builder, convolve(builder, apply(builder, "RELU", "dead", negative), "a"), "b")
+    assert "weak evidence here: they leave 3 of 5 layers" in check(builder.save(tmp_path)).text
+
+
+def test_lines_fit_the_window(check, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    builder, image = with_input()
+    convolve(builder, image, ";".join(["model/" * 12 + "conv"] * 3))
+    lines = check(builder.save(tmp_path), "activation_dropped").output.splitlines()
+    assert max(len(line) for line in lines if not line.startswith("Report: ")) <= 60
 
 
 def test_one_step_among_zeros_is_no_fault(check, tmp_path):

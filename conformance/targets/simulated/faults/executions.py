@@ -50,16 +50,26 @@ def _each_execution(
 
 
 def _stores_whole_vectors(job: Job, outcome: Outcome) -> Outcome:
-    name, size = job.model.main.output_operands[0].name, outcome.outputs[0].nbytes
-    spilled = -size % VECTOR_BYTES
-    write = StrayWrite(in_role("output", name), size, size, size + spilled - 1, spilled)
-    return replace(outcome, stray_writes=(write,)) if spilled else outcome
+    for operand, values in zip(job.model.main.output_operands, outcome.outputs, strict=True):
+        name, size = in_role("output", operand.name), values.nbytes
+        if spilled := -size % VECTOR_BYTES:
+            write = StrayWrite(name, size, size, size + spilled - 1, spilled)
+            return replace(outcome, stray_writes=(write,))
+    return outcome
 
 
 def _works_in_place(job: Job, outcome: Outcome) -> Outcome:
-    """Reports that the first input was overwritten by the result, where that would fit in it."""
-    result = outcome.outputs[0].tobytes()
-    for operand, values in zip(job.model.main.input_operands[:1], job.inputs, strict=False):
+    """Reports that an input was overwritten by a result, where that would fit in it.
+
+    It tries the first input with the first output, and then the two ends of each SOFTMAX.
+    """
+    main = job.model.main
+    inputs = dict(zip(main.inputs, job.inputs, strict=True))
+    outputs = dict(zip(main.outputs, outcome.outputs, strict=True))
+    ends = [(each.inputs[0], each.outputs[0]) for each in main.operations if each.name == "SOFTMAX"]
+    for source, target in [*zip(main.inputs[:1], main.outputs, strict=False), *ends]:
+        operand, values = main.operands[source], inputs.get(source)
+        result = outputs[target].tobytes() if target in outputs else b""
         if values is not None and values.nbytes == len(result) and values.tobytes() != result:
             before, after = (np.frombuffer(each, np.uint8) for each in (values.tobytes(), result))
             changed, name = np.flatnonzero(before != after), in_role("input", operand.name)
