@@ -4,7 +4,7 @@ A correct model with one partition is compiled as an app would, with every resul
 tilings of short segments, and without an end that hides errors. More follows only on a doubt.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -43,6 +43,7 @@ class CallCheck:
 
     `original` is the outcome of the user's own file, where the target can run that. `drift`
     has each output's worst error in the earlier calls whose state that run has carried on.
+    `control` runs the file on the CPU alone.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class CallCheck:
         record: Record,
         original: Outcome | None,
         drift: Sequence[Distance] = (),
+        control: Callable[[], Outcome | None] = lambda: None,
     ) -> None:
         self.placement, self.runner, self.original = placement, runner, original
         self.graph = placement.graph()
@@ -66,8 +68,10 @@ class CallCheck:
         """A failure of the model that no layer can be blamed for."""
         self.unexplained: Grade | None = None
         """An output that is well off, although it isn't when every result is exposed."""
+        self.off_on_cpu: list[Grade] = []
+        """The file's outputs that are far off, and are no nearer without the target."""
         self.is_finished = False
-        self._record = record
+        self._record, self._control = record, control
         self._answers: dict[Segment, Answer] = {}
 
     def run(self) -> None:
@@ -254,8 +258,9 @@ class CallCheck:
         is_open = any(each.verdict is Verdict.INCONCLUSIVE for each in self.results.values())
         given = [] if is_open else output_grades(self.graph, yardstick, self.outputs)
         grades = [yardstick.allowing(it, self._drift.get(it.name, Distance())) for it in given]
+        self.off_on_cpu = self._shared_by_cpu(grades, yardstick)
         grades += output_grades(self.graph, yardstick, self.app.results)
-        far = worst(grades)
+        far = worst(it for it in grades if not any(it is each for each in self.off_on_cpu))
         self.unexplained = next((it for it in grades if self._is_unexplained(it, yardstick)), None)
         if far.nearness is not Nearness.FAR:
             return
@@ -266,6 +271,21 @@ class CallCheck:
         elif odd := [at for at, grade in sorted(layers.grades.items()) if grade.nearness]:
             message += f", and this layer's own result {layers.grades[odd[0]]}"
             self._fail(alone(odd[0]), Verdict.IMPRECISE, message, Symptom.WRONG_OUTPUT)
+
+    def _shared_by_cpu(self, grades: Sequence[Grade], yardstick: Yardstick) -> list[Grade]:
+        """Returns those of the file's errors that one of LiteRT's own kernels may cause."""
+        grades = [each for each in grades if each.nearness is Nearness.FAR]
+        control = self._control() if grades and self.original else None
+        theirs = dict(
+            zip(self.graph.network.outputs, control.outputs if control else (), strict=False)
+        )
+        return [
+            each
+            for each in grades
+            if each.name in theirs
+            and yardstick.grade(each.name, theirs[each.name]).distance.excess
+            >= each.distance.excess / 2
+        ]
 
     def _is_unexplained(self, grade: Grade, yardstick: Yardstick) -> bool:
         """Whether an output is off by much more than the layers that were judged account for."""

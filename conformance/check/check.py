@@ -27,7 +27,7 @@ from conformance.results.model_records import MODEL_FILE, ModelResult, model_jso
 from conformance.results.writer import write_atomically
 from conformance.runner import Interrupted, Progress, Recorder, RunOptions, new_header, record_run
 from conformance.runtimes.litert import LITERT
-from conformance.targets.protocol import Target
+from conformance.targets.protocol import Status, Target
 
 
 class FirstFault(NamedTuple):
@@ -119,9 +119,8 @@ class _TargetCheck:
         self._recorder.expected += len(network.layers)
         # Android 8.1 has no relaxed mode, and apps go on without it.
         relaxed = model.relaxed and (identity.runtime_level or RELAXED_LEVEL) >= RELAXED_LEVEL
-        original, left = None, None
+        original, left, timeout = None, None, runner.timeout(len(network.layers))
         if identity.runtime is LITERT:
-            timeout = runner.timeout(len(network.layers))
             original = self._originals.outcome(call, timeout)
             if original and original.nodes_left is not None:
                 self._nodes_left[call.signature] = original.nodes_left
@@ -129,12 +128,14 @@ class _TargetCheck:
                 left = self._nodes_left.get(call.signature)
                 left = model.nodes_left(runner.target, call, timeout) if left is None else left
             except FormatError as error:
+                original = None if original and original.status is Status.DECLINED else original
                 notes.append(
                     f"LiteRT doesn't load the whole file, so its layers are offered apart: {error}"
                 )
         placement = Placement(network, runner, left, relaxed=relaxed)
         record, drift = partial(self._record, call=call), self._drifts.get(call.signature, ())
-        check, fallbacks = CallCheck(placement, runner, record, original, drift), []
+        control = partial(self._originals.on_cpu, call, timeout)
+        check, fallbacks = CallCheck(placement, runner, record, original, drift, control), []
         try:
             check.run()
             if model.signature(call).is_stateful:

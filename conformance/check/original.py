@@ -1,9 +1,10 @@
 """Runs the user's own .tflite file on a LiteRT target as an app does, with its CPU parts."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 
 from conformance.check.calls import Call
@@ -25,19 +26,22 @@ from conformance.targets.protocol import (
 
 FAILURES = Status.FAILED, Status.CRASHED, Status.TIMED_OUT
 CALLS_PER_TIMEOUT = 10
+LONGEST_REASON = 300
 SPARE_ROOM = 2
 """An output whose size may depend on the data gets so many times the reference's bytes."""
+RANDOM = "RANDOM_UNIFORM", "RANDOM_STANDARD_NORMAL", "MULTINOMIAL"
+"""With one of these, the file's outputs aren't those that the reference's draws led to."""
 TYPES = {each.dtype: each for each in OperandType if each.is_tensor and not each.is_quantized}
 
 
 def original_job(model: ModelFile, call: Call, target: Target) -> Job | None:
-    """Returns the job that makes a call on the user's file, or None if the target can't."""
+    """Returns the job that makes a call on the user's file, or None if nothing would judge it."""
     if model.format != "tflite" or target.identity.kind not in (Kind.LITERT, Kind.LITERT_ON_DEVICE):
         return None
     network, signature = model.network(call, LITERT_ONLY), model.signature(call)
     ports = [*signature.inputs, *signature.outputs]
     outputs = [each for each in network.results if each is not None]
-    is_known = not any(each.is_guessed for each in network.layers)
+    is_known = not any(each.is_guessed or each.kind in RANDOM for each in network.layers)
     if not (is_known and outputs and all(port.dtype in TYPES for port in ports)):
         return None
     pairs = zip(ports, [*network.arguments, *outputs], strict=True)
@@ -62,23 +66,24 @@ class OriginalRuns:
 
     def __init__(self, model: ModelFile, target: Target) -> None:
         self._model, self._target = model, target
-        self._ahead: dict[Call, Outcome] = {}
+        self._outcomes: dict[Call, Outcome] = {}
+        self._calls: Sequence[Call] = ()
+        """Those that last ran together."""
 
     def outcome(self, call: Call, timeout: float) -> Outcome | None:
-        """Returns None where the target isn't given the file. Ask for the calls in order.
+        """Returns None where the target isn't given the file.
 
         Outputs have the shapes of `Network.values`. A failure is one that the CPU doesn't share.
         A file that nothing there loads is DECLINED, and any other without an answer is LOST.
         """
         model = self._model
-        if not model.signature(call).is_stateful:
-            self._run([call], timeout)
-        elif not call.number:
-            calls = [
+        if call.is_replayable and call not in self._calls:
+            stream = [
                 it for it in model.calls if it.signature == call.signature and it.is_replayable
             ]
-            self._run(calls, timeout)
-        if not (outcome := self._ahead.pop(call, None)):
+            self._calls = stream if model.signature(call).is_stateful else [call]
+            self._outcomes = dict(zip(self._calls, self._run(self._calls, timeout), strict=False))
+        if not (outcome := self._outcomes.get(call)):
             return None
         network = model.network(call, LITERT_ONLY)
         pairs = zip((network.values[it] for it in network.outputs), outcome.outputs, strict=False)
@@ -87,10 +92,19 @@ class OriginalRuns:
         ]
         return replace(outcome, outputs=outputs)
 
-    def _run(self, calls: Sequence[Call], timeout: float) -> None:
+    def on_cpu(self, call: Call, timeout: float) -> Outcome | None:
+        """Returns the outcome without the target, if the device has another CPU to run it."""
+        return self._control.outcome(call, timeout) if self._control else None
+
+    @cached_property
+    def _control(self) -> "OriginalRuns | None":
+        cpu = self._target.cpu()
+        return OriginalRuns(self._model, cpu) if cpu else None
+
+    def _run(self, calls: Sequence[Call], timeout: float) -> list[Outcome]:
         jobs = (original_job(self._model, call, self._target) for call in calls)
         if not (first := next(jobs)):
-            return
+            return []
         later = takewhile(partial(_is_alike, first), jobs)
         repeats = [Repeat(each.inputs, each.outputs) for each in later if each]
         timeout *= math.ceil((1 + len(repeats)) / CALLS_PER_TIMEOUT)
@@ -102,7 +116,8 @@ class OriginalRuns:
             if works != (last.status in FAILURES):
                 who = "the target refuses it" if works else f"it fails to {last.stage} on the CPU"
                 outcomes[-1] = replace(last, status=Status.LOST, message=f"{who}: {last.message}")
-        self._ahead = dict(zip(calls, outcomes, strict=False))
+        message = textwrap.shorten(outcomes[-1].message, LONGEST_REASON).rstrip(".")
+        return [*outcomes[:-1], replace(outcomes[-1], message=message)]
 
 
 def _is_alike(first: Job, job: Job | None) -> bool:

@@ -61,8 +61,10 @@ def is_broken(grade: Grade, yardstick: Yardstick, limit: float = BROKEN) -> bool
 def output_results(
     graph: LayerGraph, grades: list[Grade], results: Values, signature: str, call: str
 ) -> Iterator[OutputResult]:
-    network = graph.network
-    for nearness, distance, band, name in grades:
+    network, unknown = graph.network, set[str]()
+    for layer in network.layers:  # What follows from random stand-ins is no output of the model's.
+        unknown.update(layer.stand_ins if unknown.isdisjoint(layer.reads) else layer.writes)
+    for nearness, distance, band, name in (each for each in grades if each.name not in unknown):
         gauge, right, given = graph.gauges[name], network.values[name], results[name]
         is_alike = right.shape == given.shape and right.dtype.kind in "fiubc"
         wanted, actual = (

@@ -208,6 +208,11 @@ def _notes(check: CallCheck, call: Call, float16: Float16Diagnosis | None) -> It
             f"Random inputs are weak evidence here: they leave {idle:,} of "
             f"{counted(total, 'layer')} idle or saturated. Give real ones with --input."
         )
+    for grade in check.off_on_cpu[:1]:
+        yield (
+            f"LiteRT's CPU alone is as far off in {graph.label(grade.name)}: one of its kernels "
+            "differs from the reference. To find it, check the model on LiteRT's CPU."
+        )
     own = [at for at, each in check.results.items() if each.verdict is Verdict.PASS]
     if own:
         more = f" and {len(own) - 1:,} more" if own[1:] else ""

@@ -42,10 +42,10 @@ def _latency(latency: Latency) -> str:
     if not (ours and theirs):
         return f"{times[0]}, as a median after warming up." if times else "unknown."
     ratio = max(ours / theirs, theirs / ours)
-    pace = f"{ratio:,.1f} times as {'fast' if ours < theirs else 'slow'}"
+    pace = f"{_brief(ratio, 2)} times as {'fast' if ours < theirs else 'slow'}"
     pace = pace if ratio > ALIKE else "about as fast"
     return f"{' and '.join(times)}, as medians after warming up. The target is {pace}."
 
 
-def _brief(milliseconds: float) -> str:
-    return np.format_float_positional(milliseconds, 3, fractional=False, trim="-")
+def _brief(number: float, digits: int = 3) -> str:
+    return np.format_float_positional(number, digits, fractional=False, trim="-")

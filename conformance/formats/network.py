@@ -90,6 +90,8 @@ class Layer(NamedTuple):
     """What LiteRT can be given in place of a graph."""
     on_host: HostNode | None = None
     """What computes it in place of a graph. With neither, its results are random stand-ins."""
+    stand_ins: Sequence[str] = ()
+    """The names of those stand-ins."""
     number: str = ""
     """The node's index in the file. "12.body.3" is node 3 of the body that node 12 runs."""
     iteration: int = 0

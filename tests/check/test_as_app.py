@@ -90,7 +90,9 @@ def test_each_body_is_a_partition_once_however_often_it_runs(tmp_path):
     [([0, 0, 0, 1e-2], "driver_fault"), ([1e-5, 1e-4, 1e-3, 1e-2], "right")],
 )
 def test_a_carried_state_may_drift_but_not_jump(tmp_path, monkeypatch, errors, verdict):
-    def change(_, outcome):
+    def change(back_end, outcome):
+        if back_end != "xnnpack":
+            return outcome
         first, *later = (
             [each.outputs[0] * np.float32(1 + error)]
             for each, error in zip([outcome, *outcome.repeats], errors, strict=False)
@@ -122,6 +124,20 @@ def test_a_file_that_does_not_run_is_not_right(
     result, text = on_host(chain("ABS", "NEG").save(tmp_path), "litert:xnnpack")
     assert (result["verdict"], result["fallbacks"][0]["latency"]) == (verdict, None)
     assert words in text
+
+
+def test_an_error_that_the_cpu_shares_is_not_the_delegate_s(tmp_path, monkeypatch):
+    change_the_file_s_run(monkeypatch, lambda _, it: replace(it, outputs=[it.outputs[0] * 2]))
+    result, text = on_host(chain("ABS", "L2_NORMALIZATION").save(tmp_path), "litert:xnnpack")
+    assert result["verdict"] == "not_checked"
+    assert "LiteRT's CPU alone is as far off" in text
+
+
+def test_the_file_s_own_random_draws_are_no_fault(tmp_path):
+    m = ModelBuilder()
+    noise = m.node("RANDOM_UNIFORM", [m.constant(list(ROW))], [m.tensor(ROW)], "Random")
+    apply(m, "ADD", m.input(ROW, name="x"), noise)
+    assert on_host(m.save(tmp_path), "litert:xnnpack")[0]["verdict"] == "right"
 
 
 def test_a_phone_runs_each_signature_of_the_file_with_its_cpu_parts(start_phone, tmp_path):
@@ -165,5 +181,5 @@ def test_the_cost_is_put_in_words():
         "Partitions of run: 3, of 1, 2 and 1 layers. Without the first reason above, there would "
         "be 1.",
         "Latency of run: 12.3 ms on the target and 4.1 ms on the CPU (c), as medians after warming "
-        "up. The target is 3.0 times as slow.",
+        "up. The target is 3 times as slow.",
     ]

@@ -253,3 +253,11 @@ def test_silero_s_own_layers_are_checked_at_a_size_that_it_takes():
     assert sum(each.kind == "Conv" and ".then." in each.number for each in first.layers) == 6
     assert [layer.kind for layer in first.layers if not layer.graph] == ["If"]
     assert (second.arguments[1] == first.results[1]).all()
+
+
+def test_a_random_node_draws_the_same_numbers_in_every_run(tmp_path):
+    nodes = [node("RandomNormalLike", "x", name) for name in "ab"] + [node("Sub", "a b")]
+    path = saved(model_of(nodes, {"x": X}), tmp_path)
+    (first,), (second,) = networks(opened(path)), networks(opened(path))
+    assert first.results[0].all()
+    assert_close(replayed(second, x=X), first.results)

@@ -449,6 +449,7 @@ def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
     done = check(builder.save(tmp_path))
     assert (done.exit_code, done.verdict, done.verdicts["after #1"]) == (3, "not_checked", "pass")
     assert "Nothing here can run #0 Magic magic" in done.model["message"]
+    assert not done.model["outputs"]  # They follow from random values.
 
 
 def test_a_layer_with_no_equivalent_hands_on_literts_activations(check, tmp_path):

@@ -19,7 +19,6 @@ RANDOM = {
     *("Bernoulli", "Multinomial", "Dropout"),
 }
 """These operators are never folded, since constant inputs don't make their results constant."""
-NO_COUNTERPART = "NNAPI has no such operation"
 
 
 class NodeConverter:
@@ -84,7 +83,7 @@ class NodeConverter:
         if schema and not function:
             function = nodes.standard_function(node, schema, version, inputs)
         if not function:
-            raise UnsupportedError(NO_COUNTERPART)
+            raise UnsupportedError(no_counterpart(for_litert=self._builder.is_for_litert))
         scope = {name: it for name, it in zip(function.input, inputs, strict=False) if it}
         body = nodes.with_attributes(function, defaults | given)
         omitted = {*function.input} - scope.keys()  # What the caller omits is omitted inside too.
@@ -109,6 +108,14 @@ class NodeConverter:
                 raise UnsupportedError(f"it is made with {kind_of(node)}: {reason}") from None
         self._depth -= 1
         return [scope.get(name) for name in outputs]
+
+
+def no_counterpart(*, for_litert: bool) -> str:
+    return (
+        "it has no conversion to LiteRT's operators"
+        if for_litert
+        else "NNAPI has no such operation"
+    )
 
 
 def may_be_convertible(node: NodeProto, opsets: Opsets, functions: Sequence[FunctionProto]) -> bool:

@@ -1,6 +1,7 @@
 """Runs one node on ONNX's own evaluator, within our limits."""
 
 import warnings
+import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -84,6 +85,8 @@ def _limited() -> type[ReferenceEvaluator]:
             options["new_ops"] = [NonZero]
             super().__init__(*arguments, **options)
             for step in self.rt_nodes_:
+                if getattr(step, "seed", 0) is None:  # So every run draws the same numbers.
+                    step.seed = zlib.crc32("".join(step.onnx_node.output).encode())
                 step.run = partial(_run_step, step.run, step.onnx_node, self.opsets)
 
         def run(self, *arguments: Any, **options: Any) -> Any:

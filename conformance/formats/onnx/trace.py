@@ -15,7 +15,7 @@ from conformance.formats.errors import FormatError, as_format_error
 from conformance.formats.network import HostNode, Layer, Network, on_reference
 from conformance.formats.onnx import nodes
 from conformance.formats.onnx.builder import NodeBuilder
-from conformance.formats.onnx.converter import NO_COUNTERPART, NodeConverter, may_be_convertible
+from conformance.formats.onnx.converter import NodeConverter, may_be_convertible, no_counterpart
 from conformance.formats.onnx.evaluator import evaluate
 from conformance.formats.onnx.files import load_model, reading
 from conformance.formats.onnx.inputs import (
@@ -27,7 +27,7 @@ from conformance.formats.onnx.inputs import (
 from conformance.formats.onnx.nodes import Opsets
 from conformance.formats.onnx.values import Origin, UnsupportedError, Value, nnapi_shape
 from conformance.formats.onnx.walk import Step, Walk
-from conformance.model import Array, Graph, Model
+from conformance.model import LITERT_ONLY, Array, Graph, Model
 from conformance.ops import InvalidModelError
 from conformance.ops.framework.nondeterminism import Unspecified
 from conformance.reference import Executor, check_model
@@ -114,7 +114,8 @@ class _Trace:
                 reason = f"it depends on {culprit}, which nothing on the host can compute"
                 self._layers.append(layer._replace(unsupported_reason=reason, is_reached=False))
             else:
-                self._layers.append(layer._replace(unsupported_reason=NO_COUNTERPART))
+                reason = no_counterpart(for_litert=self._feature_level == LITERT_ONLY)
+                self._layers.append(layer._replace(unsupported_reason=reason))
             uncomputable |= dict.fromkeys(node.output, culprit)
             return
         if step.is_control:
@@ -191,7 +192,9 @@ class _Trace:
             lacking = {*writes} - {each.name for each in results}
             self._walk.uncomputable |= dict.fromkeys(lacking, step.name)
             note = RANDOM_RESULTS_NOTE if results else ""
-            layer = layer._replace(unsupported_reason=layer.unsupported_reason + note)
+            layer = layer._replace(
+                unsupported_reason=layer.unsupported_reason + note, stand_ins=writes
+            )
         for value in results:
             self._store(value)
         self._read.update(reads)

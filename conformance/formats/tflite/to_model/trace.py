@@ -167,6 +167,7 @@ class Trace:
             is_in_doubt = self._assumed and not (node.custom or is_variable)
             layer = layer._replace(
                 unsupported_reason=layer.unsupported_reason + note,
+                stand_ins=[self._tensors[index].name for index in node.outputs],
                 is_reached=not (is_in_doubt or unknown_part(node, self._tensors)),
             )
         else:
