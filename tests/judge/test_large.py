@@ -143,6 +143,12 @@ def test_what_only_moves_values_needs_no_working_memory(load, monkeypatch, entry
     assert verdict(load(entry)[0], "float32").verdict == "pass"
 
 
+def test_a_recurrent_layer_is_not_refused_for_copies_that_it_does_not_make(load, monkeypatch):
+    monkeypatch.setenv("CONFORMANCE_MAX_WORK_BYTES", "400000")
+    entry = "x: &x {shape: [1, 60]}, w: &w {shape: [60, 60]}, r: *w, b: {shape: [60]}, s: *x"
+    assert verdict(load(f"op: RNN, inputs: {{{entry}}}")[0], "float32").verdict == "pass"
+
+
 @pytest.mark.slow
 def test_a_large_operation_takes_few_times_its_tensors(load):
     (case,) = load("op: ADD, inputs: {a: &x {shape: [2000000]}}, constants: {b: *x}")

@@ -17,6 +17,8 @@ Sources: TypeAlias = Mapping[str, Array]
 
 MOST_WEIGHTS = 2**18
 """A larger layer is computed some units at a time, as the bounds copy the weights many times."""
+WORKING_BYTES = 48
+"""So an operation with a Cell takes only this much for each element of its tensors."""
 
 
 class Roles(dict[str, Tensor]):

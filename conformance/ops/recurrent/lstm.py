@@ -11,7 +11,7 @@ from conformance.ops.framework.params import Choice, Flag, Integer, Number
 from conformance.ops.framework.quantization import Like
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS, QUANT8_SIGNED, dynamic_int8
-from conformance.ops.recurrent.cell import Cell, Roles
+from conformance.ops.recurrent.cell import WORKING_BYTES, Cell, Roles
 from conformance.ops.recurrent.int8_sequence import (
     IN_8_BITS,
     IN_16_BITS,
@@ -38,6 +38,7 @@ class _OneCell(Op):
     """Holds the slots that LSTM and its unrolled form start with."""
 
     types = FLOATS
+    working_bytes = WORKING_BYTES
 
     input = Input(rank=2)
     input_to_input, input_to_forget, input_to_cell, input_to_output = gate_slots(IN_8_BITS, rank=2)

@@ -11,7 +11,7 @@ from conformance.ops.framework.params import Integer, Number
 from conformance.ops.framework.quantization import Like, ProductOf, QuantizationRule, fixed
 from conformance.ops.framework.slots import BIAS_SCALE_TOLERANCE, Input, OptionalInput, Output
 from conformance.ops.framework.types import INT32, QUANT8, QUANT8_SIGNED, QUANT8_SYMM, QUANT16_SYMM
-from conformance.ops.recurrent.cell import Roles
+from conformance.ops.recurrent.cell import WORKING_BYTES, Roles
 from conformance.ops.recurrent.lstm_cell import GATES, LstmCell, gate_slots, optional_slots
 from conformance.ops.recurrent.quantized_cells import (
     GATE_SCALE,
@@ -124,6 +124,7 @@ class QuantizedLstm(Op, name="QUANTIZED_LSTM", code=95, since=4):
     """
 
     types = (QUANT8_SIGNED,)
+    working_bytes = WORKING_BYTES
 
     input = Input(rank=2)
     input_to_input, input_to_forget, input_to_cell, input_to_output = gate_slots(

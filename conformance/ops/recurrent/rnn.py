@@ -8,7 +8,7 @@ from conformance.ops import Arithmetic, Op, RandomPlan
 from conformance.ops.framework.params import INT_SCALAR, Activation, Flag, FuseCode
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS, dynamic_int8
-from conformance.ops.recurrent.cell import Cell, Roles, Sources
+from conformance.ops.recurrent.cell import WORKING_BYTES, Cell, Roles, Sources
 from conformance.ops.recurrent.sequences import Bidirectional, Unidirectional
 
 
@@ -58,6 +58,7 @@ class Rnn(Op, name="RNN", code=24):
     """
 
     types = FLOATS
+    working_bytes = WORKING_BYTES
 
     input = Input(rank=2)
     input_weights, recurrent_weights, bias, state = _cell_slots()

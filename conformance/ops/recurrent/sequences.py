@@ -10,11 +10,12 @@ from conformance.ops import Arithmetic, Op, RandomPlan, Tensor
 from conformance.ops.framework.params import Flag
 from conformance.ops.framework.slots import Input, OptionalInput, Output
 from conformance.ops.framework.types import FLOATS
-from conformance.ops.recurrent.cell import Cell, Roles
+from conformance.ops.recurrent.cell import WORKING_BYTES, Cell, Roles
 
 
 class _Unrolled(Op):
     types = FLOATS
+    working_bytes = WORKING_BYTES
     cell: ClassVar[type[Cell]]
 
     input = Input(rank=3)
