@@ -16,7 +16,14 @@ from conformance.cases import Case
 from conformance.errors import IncompleteError, UsageError
 from conformance.results.evidence import Evidence, EvidenceStore
 from conformance.results.outlines import outline_line
-from conformance.results.records import HEADER_FILE, OUTLINES_FILE, RESULTS_FILE, Header, Result
+from conformance.results.records import (
+    FORMAT_VERSION,
+    HEADER_FILE,
+    OUTLINES_FILE,
+    RESULTS_FILE,
+    Header,
+    Result,
+)
 
 DEFAULT_PARENT = Path("reports")
 LOCK = ".lock"
@@ -72,6 +79,7 @@ class RunWriter(ExitStack):
             self.push(stack.pop_all())
 
     def write_header(self, header: Header) -> None:
+        header = replace(header, format_version=FORMAT_VERSION)  # An older run may be added to.
         write_atomically(self.folder / HEADER_FILE, [to_json(header, indent=2), b"\n"])
         (self.folder / RESULTS_FILE).touch()
 

@@ -104,6 +104,8 @@ def record_run(
     Ctrl-C ends the block but not the writing of the reports, and then raises Interrupted.
     """
     with RunWriter(out.folder, None) if isinstance(out, Run) else RunWriter(out, header) as writer:
+        if isinstance(out, Run) and header.format_version < FORMAT_VERSION:
+            writer.write_header(header)
         recorder, is_cut_off, is_interrupted = Recorder(writer, header, progress), True, False
         try:
             yield recorder

@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 
 import conformance as api
 from conformance.results.migration import migrate_result
+from conformance.runner import record_run
 from tests.support import conformance, results_in
 
 STORED = Path(__file__).parent / "stored/format_1"
@@ -96,6 +97,15 @@ def test_the_failures_fail_again_with_the_same_symptoms_and_stages(folder):
     assert failures_of(again) == failures_of(folder)
     compared = conformance("diff", folder, again)
     assert (compared.code, compared.text.startswith("No regression")) == (0, True)
+
+
+def test_one_that_is_added_to_takes_the_new_format_and_keeps_its_results(folder):
+    run = api.open_run(folder)
+    before = list(run.results())
+    with record_run(run, run.header, None) as recorder:
+        recorder.writer.keep(before)
+    assert json.loads((folder / "run.json").read_bytes())["format_version"] == 2
+    assert list(api.open_run(folder).results()) == before
 
 
 def test_the_stored_run_has_failures_of_several_symptoms():
