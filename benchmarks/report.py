@@ -5,6 +5,7 @@ times and logs such as a phone adds. An argument gives another number of results
 It needs `pip install pytest-html`. docs/benchmarks.md has the results.
 """
 
+import gzip
 import itertools
 import json
 import random
@@ -22,6 +23,8 @@ from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.measuring import conformance_run, cost_of
 from conformance.results import RunWriter, open_run
+from conformance.results.outlines import read_outline_lines
+from conformance.results.records import OUTLINES_FILE
 from conformance.targets.protocol import Times
 
 DRIVER = "simulated:padding_mirrored+requantization_truncates+softmax_overflows"
@@ -74,18 +77,23 @@ def large_run(folder: Path, size: int) -> dict[str, str]:
     real = open_run(folder / "real")
     failing = itertools.cycle(real.failures())
     others = itertools.cycle(each for each in real.results() if not each.verdict.fails)
-    chance, rows = random.Random(0), {}
+    lines = read_outline_lines(real.folder / OUTLINES_FILE)
+    outlines = {each["id"]: each for each in map(json.loads, lines)}
+    chance, rows, copies = random.Random(0), {}, []
     options = real.header.options | {"shard": None}  # The report of a lone shard is incomplete.
     header = replace(real.header, cases=size, results={}, options=options)
     with RunWriter(folder / "run", header) as writer:
         for number in range(size):
             result = next(others if number % RESULTS_PER_FAILURE else failing)
             times = Times(*(chance.lognormvariate(0, 1.5) for _ in range(4)))
-            result = replace(result, id=f"{result.id}[seed={number}]", times=times)
+            outline = outlines[result.id] | {"id": f"{result.id}[seed={number}]"}
+            copies.append(json.dumps(outline, separators=(",", ":")))
+            result = replace(result, id=outline["id"], times=times)
             if result.verdict.fails:
                 result = replace(result, message=f"{result.message} #{number}", log=logcat(chance))
             writer.add(result, None)
             rows[result.id] = f"{result.message}\n{result.log}" if result.verdict.fails else ""
+        writer.write_outlines([gzip.compress("\n".join(copies).encode(), 1)])
     (real.folder / "failures").rename(folder / "run" / "failures")
     return rows
 

@@ -37,6 +37,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"shims", "browser", "firefox", "gpus"} & set(item.fixturenames):
             item.add_marker("slow")
+        if item.path.parent.name == "report":  # One worker then makes their browser and their runs.
+            item.add_marker(pytest.mark.xdist_group("report"))
 
 
 # Experiments on a run's failures take seconds, so a test that wants them passes explain=True.

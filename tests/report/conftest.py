@@ -49,7 +49,7 @@ def chain(tmp_path_factory):
     return checked(model, "--device", COARSE_EXP, "--device", CORRECT)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if program is None:
@@ -60,9 +60,9 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
-    """Returns one tab for a whole module, because a new one costs more than most tests."""
+    """Returns one tab for all the tests, because a new one costs more than most tests."""
     tab = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
     tab.set_default_timeout(PATIENCE_MS)
     return tab

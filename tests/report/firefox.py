@@ -1,6 +1,7 @@
 """Drives Debian's Firefox over Marionette, its own protocol, as Playwright needs a patched one."""
 
 import json
+import os
 import socket
 import subprocess
 import time
@@ -68,7 +69,7 @@ def started_firefox(program, folder):
     lines = (f"user_pref({json.dumps(list(each))[1:-1]});\n" for each in preferences.items())
     (folder / "user.js").write_text("".join(lines), "utf-8")
     command = [program, "--headless", "--marionette", "--no-remote", "--profile", folder]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, env=os.environ | {"HOME": str(folder)}) as process:
         try:
             port_file = folder / "MarionetteActivePort"
             port = int(eventually(lambda: port_file.exists() and port_file.read_bytes()))

@@ -180,6 +180,14 @@ def test_a_card_tells_results_from_cases(visit, every_kind):
     assert [signs[each] for each in ("inconclusive", "skipped", "pass")] == ["?", "\u2013", "✓"]
 
 
+def test_the_suites_count_cases_and_not_their_modes(visit, every_kind):
+    page = visit(every_kind.report, "view=suites")
+    expect(page.locator(".file > span")).to_have_text(["t", "✕ 12", "14"])
+    page.locator(".file").click()
+    expect(page.locator(".entry", has_text="padded").locator(".amount")).to_have_text(["✕ 2"])
+    expect(page.locator(".entry", has_text="stale").locator(".amount")).to_have_text(["✕ 1"])
+
+
 def test_a_host_only_run_is_a_catalogue(visit, tmp_path):
     page = visit(run_of(tmp_path, CASES, None).report)
     expect(page.locator(".verdict")).to_contain_text("passes on the referenceNo driver was tested")

@@ -135,7 +135,7 @@ async function focusSearch() {
   document.querySelector("input[type=search]").focus();
 }
 
-const ROWS = "a.row, a.cell, a.layer";
+const ROWS = "a.row, a.cell, a.layer, .latency td a";
 
 function focusRow(step) {
   const rows = inView(ROWS);

@@ -53,7 +53,7 @@ const slowdownRow = (run) => ({ sentence, factor, example, target }) =>
   link(
     caseRoute({ id: example, target: targetNamed(run, target) }),
     { className: "row change" },
-    span("verdicts", span("badge gap", timesWords(factor, "slower"))),
+    span("badge gap", timesWords(factor, "slower")),
     span("what", span("title", sentence)),
     report.targets.length > report.runs.length && span("tags", tag(target)),
   );

@@ -37,10 +37,10 @@ function latencyPanel(target, scale) {
     );
     const route = { view: "results", target: target.key, subject: op, slowest: 1 };
     const beside = [cpu && element("span", { title: cpu }, milliseconds(other)), cpu && span(`amount ${tone}`, words)];
-    const name = link(route, { className: "operation" }, breakable(op, "_"));
+    const name = link(route, {}, breakable(op, "_"));
     return tableRow([name, count(cases), track, milliseconds(own), ...(cpus.length ? beside : [])]);
   };
-  const axis = box("times axis", scale.ticks.map((tick) => at("", tick, brief(tick))));
+  const axis = box("times axis", scale.ticks.map((tick) => at("", tick, milliseconds(tick))));
   const headings = ["Operation", "Cases", axis, [span("dot"), " Time"], ...(cpus.length ? [[span("dot cpu"), " CPU"], "Against the CPU"] : [])];
   return element(
     "section",

@@ -11,7 +11,7 @@ function spreadChart({ title, axis, first, width, counts, band, marks, caption }
     const height = Math.max(1, ((floor - TOP - 4) * amount) / tallest);
     const place = { x: x(edge(bin)) + 0.5, width: x(edge(1)) - x(edge(0)) - 1, y: floor - height, height };
     const words = `${counted(amount, "element")} from ${brief(edge(bin))} to ${brief(edge(bin + 1))}`;
-    return amount > 0 && shape("rect", { class: "bar", ...place }, shape("title", {}, words));
+    return amount > 0 && shape("rect", { class: edge(bin) < 0 ? "low" : "high", ...place }, shape("title", {}, words));
   });
   const every = [1, 2, 5, 10, 20, 50].find((step) => counts.length / step <= 8) ?? counts.length;
   const ticks = [...counts.keys(), counts.length].filter((bin) => (first + bin) % every === 0);

@@ -1,14 +1,15 @@
 // Draws the catalogue of a run's cases: the folders with their files, and a file's entries.
 const hasSuites = () => report.runs.some((run) => !run.command);
+const FILE_COUNTS = "Each file has the number of its cases, after those that failed, if any did.";
 
 // Splits an id, such as "pooling/max_pool_2d/sweep[nchw]", into the names of what holds its case.
 function suitePlace(id) {
   const entry = id.split("[")[0];
   const parent = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
-  return { entry, file: parent(entry) || entry, folder: parent(parent(entry)) };
+  return { id, entry, file: parent(entry) || entry, folder: parent(parent(entry)) };
 }
 
-// Groups rows by their "folder", "file" or "entry", in the order in which they first come.
+// Groups rows by their "folder", "file", "entry" or "id", in the order in which they first come.
 function suiteGroups(rows, level) {
   const { id } = report.columns;
   id.places ??= id.values.map(suitePlace);
@@ -33,7 +34,7 @@ function suitesView(route) {
   const title = route.file ?? "Suites";
   const content = [
     route.file && trail(link({ view: "suites", q: route.q }, {}, "Suites"), "File"),
-    box("titled", heading(breakable(title)), quiet(route.file ? outcomeLegend() : "Each file has its number of cases.")),
+    box("titled", heading(breakable(title)), quiet(route.file ? outcomeLegend() : FILE_COUNTS)),
     filterForm(route, refresh, searchField(route, "Search ids, descriptions and parameters")),
     list,
   ];
@@ -41,12 +42,12 @@ function suitesView(route) {
 }
 
 function catalogueSection() {
-  return titledSection("Suites", 0, "Each file has its number of cases.", folderGrid(report.rows, {}));
+  return titledSection("Suites", 0, FILE_COUNTS, folderGrid(report.rows, {}));
 }
 
 function folderGrid(rows, filters) {
   const fileLink = ([file, members]) => {
-    const failed = members.filter(failing("verdict")).length;
+    const failed = casesIn(members.filter(failing("verdict")));
     return link(
       { ...filters, view: "suites", file },
       { className: "row file" },
@@ -65,17 +66,26 @@ function folderGrid(rows, filters) {
   return box("folders", suiteGroups(rows, "folder").sort(byName).map(folder));
 }
 
+// Counts cases by outcome. A case failed if it did in any mode or on any target, and otherwise passed if it did in any.
+function caseOutcomes(rows) {
+  const counts = {};
+  for (const [, results] of suiteGroups(rows, "id")) {
+    const own = results.map((row) => outcomeOf(valueAt("verdict", row)));
+    const outcome = Object.keys(OUTCOMES).find((each) => own.includes(each));
+    counts[outcome] = (counts[outcome] ?? 0) + 1;
+  }
+  return counts;
+}
+
 function entryList(rows, filters) {
   const entryLink = ([entry, members]) => {
-    const counts = {};
-    for (const outcome of members.map((row) => outcomeOf(valueAt("verdict", row)))) counts[outcome] = (counts[outcome] ?? 0) + 1;
     const list = { ...filters, view: "results" };
     return link(
       members.length > 1 ? { ...list, file: "", entry } : caseRoute(resultAt(members[0]), list),
       { className: "row entry" },
       span("what", span("id", lastPart(entry)), span("about", resultAt(members[0]).description)),
       span("quiet unbroken", counted(casesIn(members), "case")),
-      span("outcomes", amounts(counts)),
+      span("outcomes", amounts(caseOutcomes(members))),
     );
   };
   return pagedList("entries", suiteGroups(rows, "entry").sort(byName), entryLink);
