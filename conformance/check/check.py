@@ -85,12 +85,8 @@ class _TargetCheck:
     def __init__(
         self, model: ModelFile, runner: SegmentRunner, recorder: Recorder, max_error: MaxError
     ) -> None:
-        self._model, self._runner, self._recorder, self._max_error = (
-            model,
-            runner,
-            recorder,
-            max_error,
-        )
+        self._model, self._runner = model, runner
+        self._recorder, self._max_error = recorder, max_error
         self.calls: list[ModelResult] = []
         self._faults: dict[str, FirstFault] = {}
         self._ids: set[str] = set()
@@ -106,7 +102,8 @@ class _TargetCheck:
         self._is_finished = True
 
     def result(self) -> ModelResult:
-        return join(self.calls, is_finished=self._is_finished)
+        joined = join(self.calls, is_finished=self._is_finished)
+        return replace(joined, inputs=tuple(self._model.describe_inputs()))
 
     def first_fault(self) -> FirstFault | None:
         result = self.result() if self.calls else None

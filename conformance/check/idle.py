@@ -34,3 +34,14 @@ def idle_layers(graph: LayerGraph) -> tuple[int, int]:
         counted += 1
         idle += position in constant or stuck.mean() >= STUCK_SHARE
     return int(idle), counted
+
+
+def is_saturated(graph: LayerGraph, name: str) -> bool:
+    """Whether a tensor of real numbers has only -1, 0 and 1, as a softmax has at its ends."""
+    values, gauge = graph.network.values.get(name), graph.gauges[name]
+    if values is None or not (values.dtype.kind == "f" or gauge.slack):
+        return False
+    sizes = abs(gauge.real(values))
+    is_end = np.minimum(sizes, abs(sizes - 1)) <= max(MARGIN, gauge.slack)
+    is_only_small = 0 < sizes.max(initial=0) < 1 / 2
+    return bool(is_end.all()) and not is_only_small

@@ -65,10 +65,14 @@ class LayerJudge:
         """Runs short segments with their inner results hidden, as a driver fuses only those.
 
         Beside them, a layer of each kind runs alone, where it works on the caller's own buffers.
+        Where hiding changes a segment's outputs, its layers run in pairs, whose bounds are tighter.
         """
-        tilings = [self._graph.windows(offset) for offset in (0, WINDOW // 2)]
-        self._look_closer([*self._graph.one_of_each_kind(), *tilings[0]])
-        self._look_closer([each for each in tilings[1] if each not in tilings[0]])
+        graph = self._graph
+        first, second = (graph.windows(offset) for offset in (0, WINDOW // 2))
+        changed = self._look_closer([*graph.one_of_each_kind(), *first])
+        changed += self._look_closer([each for each in second if each not in first])
+        pairs = (graph.leading_to(at, 1) for each in changed for at in each.layers[1:])
+        self._look_closer(it for it in dict.fromkeys(pairs) if it.layers[1:] and it not in changed)
 
     def odd_float_layers(self) -> list[int]:
         """Returns the layers that add more error than correct drivers do, but haven't failed."""
@@ -178,19 +182,22 @@ class LayerJudge:
             else:
                 self._settle(segment.last, judgement)
 
-    def _look_closer(self, segments: Iterable[Segment]) -> None:
-        """Runs segments side by side, and as cases those that then seem wrong or give nothing."""
+    def _look_closer(self, segments: Iterable[Segment]) -> list[Segment]:
+        """Runs segments side by side, and as cases those that then seem wrong or give nothing.
+
+        Returns the blameless ones whose outputs aren't those of the exposed run.
+        """
         due = list(filter(self._search.is_blameless, segments))
         given = self._runner.outputs(self._graph, due, self.values)
-
-        def is_right(segment: Segment, outputs: Sequence[Array]) -> bool:
-            if not segment.is_sparse and self._is_as_seen(segment, outputs, nearly=True):
-                return True
-            judgement = self._judge(segment, self.values, outputs)
-            return not (judgement and judgement.fails)
-
-        doubtful = [each for each in due if not (given and is_right(each, given[each]))]
-        self._search.try_segments(doubtful, self.values)
+        changed = [
+            each
+            for each, outputs in given.items()
+            if each.is_sparse or not self._is_as_seen(each, outputs, nearly=True)
+        ]
+        judged = ((each, self._judge(each, self.values, given[each])) for each in changed)
+        doubtful = [each for each, judgement in judged if judgement and judgement.fails]
+        self._search.try_segments(doubtful if given else due, self.values)
+        return list(filter(self._search.is_blameless, changed))
 
     def _is_as_seen(
         self, segment: Segment, outputs: Sequence[Array], *, nearly: bool = False

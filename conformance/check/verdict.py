@@ -9,7 +9,7 @@ import numpy as np
 from conformance.check.call_check import CallCheck
 from conformance.check.calls import Call
 from conformance.check.float16 import diagnose_float16, range_problems
-from conformance.check.idle import idle_layers
+from conformance.check.idle import idle_layers, is_saturated
 from conformance.check.outputs import BROKEN, MaxError, is_broken, output_grades, output_results
 from conformance.check.placement import ON_CPU
 from conformance.check.segments import LayerGraph
@@ -43,7 +43,7 @@ def judge_call(check: CallCheck, call: Call, max_error: MaxError) -> ModelResult
     grades, float16 = [], None
     if yardstick and check.is_finished:
         grades = output_grades(graph, yardstick, check.outputs)
-        if graph.relaxed and grades:
+        if graph.relaxed and graph.uses_float16 and grades:
             float16 = diagnose_float16(graph, yardstick, max_error, call.signature)
     layers = tuple(_layer_results(check, call.signature))
     result = ModelResult(
@@ -188,7 +188,7 @@ def _gaps(check: CallCheck, grades: Sequence[Grade]) -> Iterator[str]:
     if not check.yardstick:
         yield TAKES_NOTHING
     if check.original and check.original.status is Status.LOST:
-        yield f"The file itself could not be run: {check.original.message}."
+        yield f"The file itself could not be run: {check.original.message.rstrip('.')}."
     graded = {grade.name for grade in grades}
     for name in (it for it in graph.network.outputs if it in graph.writers and it not in graded):
         yield f"The output {graph.label(name)} could not be computed from the target's results."
@@ -213,6 +213,8 @@ def _notes(check: CallCheck, call: Call, float16: Float16Diagnosis | None) -> It
             f"LiteRT's CPU alone is as far off in {graph.label(grade.name)}: one of its kernels "
             "differs from the reference. To find it, check the model on LiteRT's CPU."
         )
+    if all(is_saturated(graph, name) for name in graph.network.outputs):
+        yield "Saturated outputs hide errors: on these inputs, only the layers can show a fault."
     own = [at for at, each in check.results.items() if each.verdict is Verdict.PASS]
     if own:
         more = f" and {len(own) - 1:,} more" if own[1:] else ""

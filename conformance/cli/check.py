@@ -80,8 +80,13 @@ def check(
     a file that can't be read, and 3 if some part could not be checked.
     """
     from conformance.check import MaxError, ModelFile, check_model_file
-    from conformance.cli.check_output import print_check, print_verdicts, write_wrong_node
-    from conformance.cli.summary import explaining, print_findings, run_progress
+    from conformance.cli.check_output import (
+        print_check,
+        print_explained,
+        print_verdicts,
+        write_wrong_node,
+    )
+    from conformance.cli.summary import explaining, run_progress
     from conformance.investigate.explainer import Explainer
     from conformance.results import require_free
     from conformance.runner import RunOptions
@@ -112,7 +117,7 @@ def check(
                 ]
                 with explaining(run, rewrites_report=True):
                     explainer.explain_each(failing, seconds, [fault.result for fault in cases])
-                print_findings(run, only_explained=True)
+                print_explained(run)
         finally:
             say(f"Report: {run.report.absolute()}")
             print_verdicts(run)

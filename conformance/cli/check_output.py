@@ -5,6 +5,7 @@ import shutil
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from conformance.check.check import FirstFault
 from conformance.check.own_nodes import write_own_node
@@ -13,6 +14,7 @@ from conformance.check.yardstick import percent
 from conformance.cli.fallback_output import cost_of
 from conformance.cli.summary import COLOR_OF_EXIT_CODE
 from conformance.cli.terminal import columns, say
+from conformance.diagnosis import findings_of
 from conformance.judge import Verdict
 from conformance.phrases import counted
 from conformance.results import Run
@@ -27,7 +29,7 @@ from conformance.results.model_records import (
 from conformance.results.records import REDUCED_FOLDER
 from conformance.runtimes.litert import LITERT
 
-MOST_LISTED, MOST_ALIKE = 8, 3
+MOST_LISTED = 8
 NARROWEST, WIDEST = 40, 120
 HEADINGS = "Output", "Largest", "Relative", "Yardstick", "Cosine", ""
 
@@ -56,6 +58,17 @@ def print_check(run: Run, inputs: Iterable[str]) -> None:
             paragraph(f"{target.name}{level}")
             _print_target(result)
     say()
+
+
+def print_explained(run: Run) -> None:
+    """Prints what experiments have found. The layers that show it are listed above."""
+    for finding in [each for each in findings_of(run) if each.explanation][:MOST_LISTED]:
+        where = f"{finding.target}: " * (len(run.models) > 1)
+        paragraph(where + finding.title + f" ({finding.pattern})" * bool(finding.pattern), 0, "red")
+        if finding.reduced:
+            say(f"  reduced to {(run.folder / finding.reduced).absolute()}")
+        if finding.explanation and finding.passing_twin:
+            paragraph(f"It passes with {finding.explanation.difference}", 4)
 
 
 def print_verdicts(run: Run) -> None:
@@ -132,19 +145,24 @@ def _print_on_cpu(result: ModelResult) -> None:
 def _print_layers(
     heading: str, result: ModelResult, layers: Sequence[LayerResult], color: str | None = None
 ) -> None:
-    """Prints layers under a heading, with each reason once."""
-    by_reason = defaultdict(list)
+    """Prints the first layer of each operation and reason, in the model's order, with its message.
+
+    Failures count as alike if their verdicts are, since their messages differ in every figure.
+    """
+    groups = defaultdict(list)
     for layer in layers:
-        by_reason[f"{layer.verdict}: " * layer.verdict.fails + layer.message].append(layer)
+        groups[layer.operation, layer.verdict if layer.verdict.fails else layer.message].append(
+            layer
+        )
     if layers:
         say(f"  {heading}:", color)
-    for reason, alike in list(by_reason.items())[:MOST_LISTED]:
-        for layer in alike[: MOST_ALIKE - 1]:
-            paragraph(_titles(result, [layer], 1), 4, color)
-        if last := alike[MOST_ALIKE - 1 :]:
-            paragraph(_titles(result, last, 1), 4, color)
-        paragraph(reason, 6)
-    if rest := sum(map(len, list(by_reason.values())[MOST_LISTED:])):
+    shown = list(groups.values())[:MOST_LISTED]
+    reasons = [f"{it.verdict}: " * it.verdict.fails + it.message for it, *_ in shown]
+    for alike, reason, following in zip_longest(shown, reasons, reasons[1:]):
+        paragraph(_titles(result, alike, 1), 4, color)
+        if reason != following:
+            paragraph(reason, 6)
+    if rest := len(layers) - sum(map(len, shown)):
         say(f"    ... and {rest:,} more, in the report.")
 
 

@@ -111,8 +111,8 @@ def result_name(result: Result, run: Run) -> str:
     return result.id + mode + (f" on {result.target}" if len(run.header.targets) > 1 else "")
 
 
-def print_findings(run: Run, *, only_explained: bool = False) -> None:
-    found = [f for f in findings_of(run) if not f.known and (f.explanation or not only_explained)]
+def print_findings(run: Run) -> None:
+    found = [f for f in findings_of(run) if not f.known]
     for finding in found[:MOST_FINDINGS]:
         where = f"{finding.target}: " if len(run.tallies) > 1 else ""
         pattern = f" ({finding.pattern})" if finding.pattern else ""

@@ -115,6 +115,8 @@ class Layer(NamedTuple):
     def short_name(self) -> str:
         """The end of its name, without what a converter adds for the nodes that it has fused."""
         path = re.sub(r" #[\w.]+(,.*)?$", "", self.name).partition(";")[0].strip("/")
+        if path == self.kind:  # A node without results is named after its operator.
+            return ""
         while len(path) > SHORT_NAME and "/" in path:
             path = path.partition("/")[2]
         return path if len(path) <= SHORT_NAME else f"...{path[3 - SHORT_NAME :]}"

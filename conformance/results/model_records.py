@@ -161,6 +161,8 @@ class ModelResult:
     float16: Float16Diagnosis | None = None
     fallbacks: tuple[Fallback, ...] = ()
     layers: tuple[LayerResult, ...] = ()
+    inputs: tuple[str, ...] = ()
+    """Sentences on where the model's inputs and state came from."""
 
     @property
     def takes_nothing(self) -> bool:

@@ -15,6 +15,7 @@ from conformance.errors import UsageError
 from conformance.evaluate import evaluate_cases
 from conformance.formats.tflite import read_network
 from conformance.judge import Verdict
+from conformance.model import OperandType
 from conformance.results import open_run
 from conformance.runtimes.base import Stage
 from conformance.targets import open as open_module
@@ -165,6 +166,30 @@ def test_a_fusion_fault_is_narrowed_to_its_two_layers(check, residual):
     assert done.verdicts["mobilenet/block #2 + join #3"] == "mismatch"
 
 
+def test_a_slight_fusion_fault_is_found_by_the_bounds_of_a_pair(check, tmp_path):
+    def override(job, _):
+        main = job.model.main
+        hidden = {it.outputs[0] for it in main.operations if it.name == "ABS"} - {*main.outputs}
+        neg = [it for it in main.operations if it.name == "NEG" and it.inputs[0] in hidden]
+        if not neg:
+            return None
+        operands, operations = list(main.operands), list(main.operations)
+        for each in neg:  # It computes x * -1.00005.
+            factor = operands[each.inputs[0]]._replace(shape=(1,), value=np.float32([-1.00005]))
+            activation = factor._replace(
+                type=OperandType.INT32, shape=(), value=np.array(0, np.int32)
+            )
+            inputs = each.inputs[0], len(operands), len(operands) + 1
+            operands += [factor._replace(name="factor"), activation._replace(name="none")]
+            operations[operations.index(each)] = each._replace(name="MUL", inputs=inputs)
+        main = replace(main, operands=tuple(operands), operations=tuple(operations))
+        return next(SimulatedTarget().run([replace(job, model=replace(job.model, main=main))], 60))
+
+    model = chain(tmp_path, ["CONV_2D", "CONV_2D", "CONV_2D", "ABS", "NEG", "CONV_2D", "CONV_2D"])
+    done = check(model, Driver(override=override))
+    assert (done.first, done.verdicts["n3 #3 + n4 #4"]) == ("n4 #4", "mismatch")
+
+
 def test_layers_that_share_a_tensor_run_together(check, tmp_path):
     builder, image = with_input()
     shared_tensor = convolve(builder, image, "shared")
@@ -231,6 +256,7 @@ def test_a_saturated_softmax_does_not_hide_a_fault_of_long_models(check, tmp_pat
     done = check(builder.save(tmp_path), Driver(override=override))
     assert (done.verdict, done.first) == ("driver_fault", "n5 #5")
     assert "the outputs don't show it" in done.model["message"]
+    assert "Saturated outputs hide errors" in done.text
 
 
 def test_a_layer_that_is_wrong_only_in_a_long_model_is_the_one_blamed(check, tmp_path):
@@ -323,6 +349,15 @@ def test_inputs_that_leave_a_model_idle_are_weak_evidence(check, tmp_path, resid
     negative = apply(builder, "NEG", "negative", apply(builder, "ABS", "size", image))
     convolve(builder, convolve(builder, apply(builder, "RELU", "dead", negative), "a"), "b")
     assert "weak evidence here: they leave 3 of 5 layers" in check(builder.save(tmp_path)).text
+
+
+def test_alike_failures_are_listed_once_by_the_first(check, tmp_path):
+    builder, image = with_input()
+    convolve(builder, convolve(builder, image, "wide", depth=8), "narrow", depth=1)
+    done = check(builder.save(tmp_path), "activation_dropped")
+    assert "Wrong:\n    #0 CONV_2D wide and 1 more\n      mismatch: result[" in done.output
+    assert json.loads((done.folder / "findings.json").read_text())[0]["case"] == "wide #0"
+    assert done.model["inputs"] == ["Inputs: all random, from --seed 0."]
 
 
 def test_lines_fit_the_window(check, tmp_path, monkeypatch):
