@@ -66,6 +66,8 @@ class CallCheck:
         self.layers: LayerJudge | None = None
         self.whole_failure: Result | None = None
         """A failure of the model that no layer can be blamed for."""
+        self.only_exposed: int | None = None
+        """The first layer that is wrong when results are exposed, if the model itself is spared."""
         self.unexplained: Grade | None = None
         """An output that is well off, although it isn't when every result is exposed."""
         self.off_on_cpu: list[Grade] = []
@@ -200,22 +202,44 @@ class CallCheck:
                 if not search.faults and self._is_worse_hidden(segment, yardstick):
                     search.try_segments([segment], self.app.values)
         if (first := layers.first_wrong_in_model()) is not None:
-            self._search_from(first, layers)
+            self._search_from(first, yardstick, layers)
 
-    def _search_from(self, first: int, layers: LayerJudge) -> None:
+    def _search_from(self, first: int, yardstick: Yardstick, layers: LayerJudge) -> None:
         """Finds whom to blame for a layer that is wrong only in the exposed run.
 
         If the partition's end is wrong too, the fault may lie with any output of a long model.
         """
-        partition = self.graph.partition_of(first)
-        segments = [Segment(tuple(at for at in partition.layers if at <= first))]
-        if layers.is_suspect(partition.last):
-            segments += [partition, partition._replace(is_exposed=True)]
-        for segment in segments:
-            if self.search.is_blameless(partition):
-                self.search.try_segments([segment], self.app.values)
-        if self.search.is_blameless(partition):
+        search, partition = self.search, self.graph.partition_of(first)
+        start = Segment(tuple(at for at in partition.layers if at <= first))
+        ends_wrong = layers.is_suspect(partition.last)
+        search.try_segments([start, partition][: 1 + ends_wrong], self.app.values)
+        if search.is_blameless(partition) and self._is_spared(first, yardstick):
+            self.only_exposed = first
+            return
+        search.try_segments([partition._replace(is_exposed=True)] * ends_wrong, self.app.values)
+        if search.is_blameless(partition):
             layers.blame_in_model(first)
+
+    def _is_spared(self, position: int, yardstick: Yardstick) -> bool:
+        """Whether a layer's error comes of exposing it, and so can't reach an app.
+
+        The partition must end well. Exposed, it then either doesn't, or the readers of the wrong
+        result show that they got the right one, as after a fusion that forgets to write it.
+        """
+        graph, partition = self.graph, self.graph.partition_of(position)
+        ends = {
+            name: given
+            for segment in filter(None, (graph.trunk(partition), partition))
+            for name, given in self._compute(segment, self.app.values).items()
+        }
+        hidden = yardstick.grades(ends).values()
+        if not hidden or any(it.nearness or it.distance.excess > BROKEN for it in hidden):
+            return False
+        off = {it.name for it in yardstick.grades(self.exposed.results).values() if it.nearness}
+        layers_off = {graph.writers[name] for name in off}
+        readers = {at for at in partition.layers if position in graph.feeders[at]}
+        is_unread = position in layers_off and bool(readers) and readers.isdisjoint(layers_off)
+        return is_unread or not off.isdisjoint(ends)
 
     def _is_worse_hidden(self, segment: Segment, yardstick: Yardstick) -> bool:
         """Whether a segment ends far off in a way that it doesn't with its results exposed."""

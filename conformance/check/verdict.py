@@ -213,6 +213,11 @@ def _notes(check: CallCheck, call: Call, float16: Float16Diagnosis | None) -> It
             f"LiteRT's CPU alone is as far off in {graph.label(grade.name)}: one of its kernels "
             "differs from the reference. To find it, check the model on LiteRT's CPU."
         )
+    if check.only_exposed is not None:
+        yield (
+            f"The driver gets {title(graph.layers[check.only_exposed])} wrong if every result is "
+            "made an output. Your model is spared, as it has fewer outputs."
+        )
     if all(is_saturated(graph, name) for name in graph.network.outputs):
         yield "Saturated outputs hide errors: on these inputs, only the layers can show a fault."
     own = [at for at, each in check.results.items() if each.verdict is Verdict.PASS]

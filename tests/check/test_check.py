@@ -272,6 +272,26 @@ def test_a_layer_that_is_wrong_only_in_a_long_model_is_the_one_blamed(check, tmp
     assert (done.verdict, done.first) == ("driver_fault", "n1 #1")
 
 
+@pytest.mark.parametrize("is_read_wrongly", [False, True])
+def test_an_error_that_comes_of_exposing_a_result_is_only_a_note(check, tmp_path, is_read_wrongly):
+    def override(job, _):
+        """Forgets to write a result that a later operation also reads, or its readers' too."""
+        main = job.model.main
+        read = {index for each in main.operations for index in each.inputs}
+        spoiled = [at for at, index in enumerate(main.outputs) if index in read][1:2]
+        if not spoiled:
+            return None
+        (right,) = SimulatedTarget().run([job], 60)
+        end = len(main.outputs) if is_read_wrongly else spoiled[0] + 1
+        outputs = [y / 2 if spoiled[0] <= at < end else y for at, y in enumerate(right.outputs)]
+        *others, rerun = right.repeats
+        return replace(right, outputs=outputs, repeats=[*others, rerun._replace(outputs=outputs)])
+
+    done = check(chain(tmp_path, ["CONV_2D", "TANH", "NEG", "CONV_2D"]), Driver(override=override))
+    assert done.verdict == "right"
+    assert "#1 TANH n1 wrong if every result is made an output" in done.text
+
+
 def test_an_error_that_no_layer_accounts_for_is_not_right(check, tmp_path):
     def override(job, _):
         is_whole = len(operations(job)) == 8 and len(job.outputs) == 1
