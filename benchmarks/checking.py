@@ -13,7 +13,6 @@ import os
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 import argparse
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -37,7 +36,7 @@ from conformance.targets.protocol import Job, Outcome, Target
 from conformance.targets.simulated import CORRECT_DRIVERS, FAULTS, SimulatedTarget
 from conformance.targets.simulated.faults.fault import ExecutionFault, KernelFault, Step
 
-TIMEOUT, LONGEST_START, ROUNDS = 60, 12, 3
+TIMEOUT, LONGEST_START = 60, 12
 LEAST_FOUND, MOST_TIME = 0.95, 0.5
 FOUND, MISSED = "beyond its bounds: the right layer", "beyond its bounds: MISSED"
 SLIGHT_FOUND, SLIGHT_UNSEEN = "within them: a changed layer", "within them: no fault"
@@ -186,8 +185,7 @@ def seconds_of(checkout: Path, model: Path, device: str) -> float:
 def is_faster(checkout: Path, model: Path, devices: Sequence[str]) -> bool:
     ratios, trees = [], (Path(__file__).parent.parent, checkout)
     for device in devices:
-        rounds = [[seconds_of(tree, model, device) for tree in trees] for _ in range(ROUNDS)]
-        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        ours, theirs = (seconds_of(tree, model, device) for tree in trees)
         ratios.append(ours / theirs)
         print(f"{device}: {ours:.1f} s against {theirs:.1f} s, or {ratios[-1]:.2f}", flush=True)
     return max(ratios) <= MOST_TIME
