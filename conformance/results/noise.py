@@ -104,8 +104,9 @@ class Noise:
 
         They no longer count as noise after that, so ask about the slowest groups first.
         """
-        drift = max(self._drift, 0)
-        allowed = drift + min(drift, RUN_DRIFT) / 2 + OWN_DRIFT  # Some feel a drift more than most.
+        drift = max(self._drift, -RUN_DRIFT)
+        # Some operations feel a drift more than most, and some less.
+        allowed = drift + min(abs(drift), RUN_DRIFT) / 2 + OWN_DRIFT
         allowed = max(allowed, RUN_DRIFT) if self._is_one_group else allowed
         own = sorted(each.size for each in group)
         chances = [(max(self._chance(c, allowed), self._seen(c.size, own)), c) for c in group]
@@ -116,7 +117,7 @@ class Noise:
 
     def _chance(self, change: Change, allowed: float) -> float:
         """Returns the chance that scatter or a delay gives a case so large a change."""
-        if change.size <= allowed:
+        if change.size <= max(allowed, OWN_DRIFT):
             return 1
         scatter = math.exp((allowed - change.size) / self._scatter) / 2
         excess = max(change.new - change.old * math.exp(allowed), 0)
@@ -143,4 +144,5 @@ class Noise:
                 best, count = bound, taken
         slowed = [change for _, change in ranked[:count]]
         # A busy machine slows every long execution, but only by making it wait.
-        return slowed if slowed and median(each.net_size for each in slowed) > allowed else []
+        net_size = median(each.net_size for each in slowed) if slowed else 0
+        return slowed if net_size > max(allowed, OWN_DRIFT) else []

@@ -85,6 +85,11 @@ def test_a_quiet_phone_shows_a_small_slowdown():
     assert found(night(0, noise=0.01), new) == [("PAD", "execute")]
 
 
+def test_a_slowdown_shows_even_if_the_old_run_had_a_slow_night():
+    new = night(22, lambda ops, _: 3 if ops == ("PAD",) else 1, noise=0.15)
+    assert found(night(2, lambda *_: 2, noise=0.15), new) == [("PAD", "execute")]
+
+
 def test_getting_quicker_and_waiting_for_a_core_are_no_slowdowns():
     assert not found(night(0), night(1, lambda ops, _: 1 if ops == ("PAD",) else 0.2))
     busy = [
