@@ -9,6 +9,7 @@ is the one in which the driver is made as slow as the host.
 """
 
 import gc
+import os
 import resource
 import statistics
 import subprocess
@@ -174,6 +175,7 @@ def compare_run(suite: Path, batches: Sequence[Sequence[Job]], compile_seconds: 
 
 def measure(count: int) -> None:
     gc.set_threshold(GC_THRESHOLD)  # As the command does.
+    os.environ["CONFORMANCE_MAX_CACHE_BYTES"] = "0"  # Each run then has the same work.
     adb("connect", SERIAL)
     install_driver(0)
     suite = write_suite(Path("many.yaml"), count)

@@ -26,6 +26,7 @@ def cost_of(command: list[str], exit_code: int = 0) -> Cost:
     """Runs a command in a temporary folder, and exits if it gives another code."""
     checkout = {"PYTHONPATH": str(Path(__file__).resolve().parent.parent)}
     with tempfile.TemporaryDirectory() as folder:
+        checkout["CONFORMANCE_CACHE_HOME"] = folder  # Each run is then a first one.
         started = time.perf_counter()
         process = subprocess.Popen(
             command, cwd=folder, env=os.environ | checkout, stdout=subprocess.DEVNULL
