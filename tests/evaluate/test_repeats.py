@@ -24,6 +24,7 @@ CASES = """
       inputs: {x: {shape: [2, 4]}, w: {shape: [3, 4]}, b: {shape: [3]}}
 """
 ALL = {"add", "add_whole_vectors", "sub", "sub[quant8]", "softmax", "dense"}
+NOT_SAMPLED = "sub[quant8]"
 MISHANDLINGS = {
     "output_overrun": ("unsafe", {"add"}, "8 bytes past the end of output"),
     "input_overwritten": ("unsafe", {"softmax"}, "bytes of input x"),
@@ -49,7 +50,8 @@ def test_a_default_run_finds_it_on_exactly_the_right_cases_and_modes(load, tmp_p
     run = conformance.run(load(CASES), device=f"simulated:{fault}", modes=(), out=tmp_path / "out")
     modes = [FAULTS[fault].mode] if FAULTS[fault].mode else list(Mode)
     failures = list(run.failures())
-    assert {(r.id, r.mode) for r in failures} == {(f"t/{n}", m) for n in names for m in modes}
+    tried = {(f"t/{n}", m) for n in names for m in modes if m is Mode.SYNC or n != NOT_SAMPLED}
+    assert {(r.id, r.mode) for r in failures} == tried
     assert {(r.verdict, message in r.message) for r in failures} == {(verdict, True)}
     assert not any("output output" in r.message for r in failures)
 

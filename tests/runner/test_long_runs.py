@@ -67,7 +67,7 @@ def test_smoke_comes_first_operations_take_turns_and_a_sample_has_every_mode(run
     in_sync = [result["id"] for result in results if result["mode"] == "sync"]
     assert (in_sync[:3], len(in_sync)) == (["t/quick", "t/add[n=1]", "t/neg"], 42)
     in_burst = {result["id"] for result in results if result["mode"] == "burst"}
-    assert (len(in_burst), {"t/quick", "t/neg"} < in_burst) == (32, True)
+    assert in_burst == {"t/quick", "t/neg"}
 
 
 def test_resume_needs_only_the_folder(cut):
