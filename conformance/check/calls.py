@@ -1,7 +1,9 @@
 """Plans the calls of one signature, and traces each with the state that the one before it left."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from conformance.check.default_inputs import DefaultInputs, is_switch, sizes_to_try
@@ -15,6 +17,8 @@ from conformance.model import Array, format_shape
 from conformance.phrases import counted
 
 MOST_NAMED = 4
+GROWING_BYTES = 16 * 2**20
+"""A model whose activations come to more isn't tried at a greater size, which could take hours."""
 
 Values: TypeAlias = Mapping[str, Array]
 Tracer: TypeAlias = Callable[[Values, int, Values | None], Network]
@@ -137,7 +141,10 @@ class Stream:
         """Traces a call with the first size for its open dimensions at which every layer works."""
         ports, errors = self.signature.inputs, []
         best: tuple[int, int, Network] | None = None
+        greatest = math.inf
         for size in [self._size] if self._size else sizes_to_try(ports, known, self._linked):
+            if size > greatest:
+                continue
             defaults = DefaultInputs(ports, known, self._linked, size)
             try:
                 with as_format_error(LimitError):
@@ -145,10 +152,14 @@ class Stream:
             except FormatError as error:
                 errors.append(error)
                 continue
-            failures = sum(each.is_guessed and not each.is_custom for each in network.layers)
+            # No size helps a custom operator, or the layers that read its stand-ins.
+            guessed = (each for each in network.layers if each.is_guessed)
+            failures = len(list(takewhile(lambda each: not each.is_custom, guessed)))
             best = (failures, size, network) if not best or failures < best[0] else best
             if not failures:
                 break
+            if sum(each.nbytes for each in network.values.values()) > GROWING_BYTES:
+                greatest = size
         if not best:
             raise errors[0]
         _, self._size, network = best

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from conformance.check import calls
 from conformance.errors import UsageError
+from conformance.formats import onnx as onnx_format
 from tests.check import models
 from tests.check.models import ROW, opened
 from tests.formats.onnx.models import model_of, node, saved
@@ -151,6 +153,21 @@ def test_an_open_size_is_raised_until_the_model_works(tmp_path):
     weights, shapes = {"w": np.ones((1, 1, 100), np.float32)}, {"x": ["N", 1, "time"]}
     model = model_of([node("Conv", "x w")], {"x": A}, weights, shapes=shapes)
     assert np.shape(arguments(opened(saved(model, tmp_path)))) == (1, 1, 1, 1, 512)
+
+
+@pytest.mark.parametrize(("domain", "sizes"), [("acme", [16]), ("", [16, 64, 1])])
+def test_no_great_size_is_tried_for_a_node_that_never_works(tmp_path, monkeypatch, domain, sizes):
+    tried, read = [], onnx_format.read_network
+
+    def spy(path, inputs, **options):
+        tried.append(inputs["x"].shape[1])
+        return read(path, inputs, **options)
+
+    monkeypatch.setattr(onnx_format, "read_network", spy)
+    monkeypatch.setattr(calls, "GROWING_BYTES", 500)
+    nodes = [node("Neg", "x", "a"), node("Magic", "a", "b", domain=domain), node("Conv", "b b")]
+    arguments(opened(saved(model_of(nodes, {"x": A}, shapes={"x": [1, "time"]}), tmp_path)))
+    assert tried == sizes
 
 
 def test_an_image_of_open_size_is_more_than_a_pixel(tmp_path):
