@@ -72,6 +72,10 @@ class Arithmetic:
         return self.widen(reals) if weights.type.is_quantized else reals
 
     def matmul(self, left: Array, right: Array) -> Array:
+        if left.dtype == right.dtype == np.int64:  # BLAS is far faster, but takes only floats.
+            a, b = left.astype(np.float64), right.astype(np.float64)
+            if abs(a).max(initial=0) * abs(b).max(initial=0) * a.shape[-1] < 2**52:  # It is exact.
+                return np.asarray(a @ b, np.int64)
         product: Array = left @ right
         return product
 
