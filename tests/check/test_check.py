@@ -6,121 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 from conformance.cases import load_cases
 from conformance.choices import Mode, Preference
-from conformance.cli.app import app
-from conformance.errors import UsageError
 from conformance.evaluate import evaluate_cases
-from conformance.formats.tflite import read_network
 from conformance.judge import Verdict
 from conformance.model import OperandType
 from conformance.results import open_run
 from conformance.runtimes.base import Stage
-from conformance.targets import open as open_module
 from conformance.targets.protocol import Outcome, Status
 from conformance.targets.simulated import CORRECT_DRIVERS, SimulatedTarget
-from tests.formats.onnx.models import declared, model_of, node, saved
-from tests.formats.tflite.models import ModelBuilder
-from tests.support import conformance, results_in, shared
-
-RELU = VALID = 1
-
-
-def normal(*shape):
-    return np.random.default_rng(0).normal(size=shape)
-
-
-class Driver(SimulatedTarget):
-    """Keeps its batches. `override` gets a job and its batch's number, and may give an outcome."""
-
-    def __init__(self, name="float32", override=None, **identity):
-        super().__init__(name)
-        self.identity = replace(self.identity, **identity)
-        self.batches, self._override = [], override or (lambda *_: None)
-
-    def run(self, jobs, timeout):
-        self.batches.append(jobs)
-        for job, outcome in zip(jobs, super().run(jobs, timeout), strict=True):
-            yield self._override(job, len(self.batches)) or outcome
-
-    @property
-    def jobs(self):
-        return [job for batch in self.batches for job in batch]
-
-
-@pytest.fixture
-def check(tmp_path, monkeypatch):
-    """Runs the command in this process, on a Driver or on the simulated driver of this name."""
-    runs = []
-
-    def run(model, driver="float32", *options, reduce=False):
-        driver = Driver(driver) if isinstance(driver, str) else driver
-        monkeypatch.setattr(open_module, "SimulatedTarget", lambda *_: driver)
-        runs.append(out := tmp_path / f"run_{len(runs)}")
-        arguments = ["check", model, "--device", "simulated", "--out", out, *options]
-        arguments += [] if reduce else ["--no-reduce"]
-        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-        done.folder = out
-        done.verdicts = {each["id"]: each["verdict"] for each in results_in(out)}
-        (done.model,) = json.loads((out / "model.json").read_text())
-        done.verdict, done.first = done.model["verdict"], done.model["first_wrong_layer"]
-        done.text = " ".join(done.output.split())
-        assert f": {done.verdict}" in done.output.splitlines()[-1]
-        return done
-
-    return run
-
-
-def convolve(builder, source, name, activation=RELU, depth=4, weights=None):
-    *image, channels = builder.tensors[source].shape
-    weights = weights or builder.weights((depth, 3, 3, channels))
-    result = builder.tensor((*image, depth), name=name)
-    fields = {"strideW": 1, "strideH": 1, "fusedActivationFunction": activation}
-    inputs = [source, weights, builder.weights((depth,))]
-    return builder.node("CONV_2D", inputs, [result], "Conv2D", **fields)
-
-
-def apply(builder, kind, name, *sources, **more):
-    return builder.node(
-        kind, sources, [builder.tensor(builder.tensors[sources[0]].shape, name=name)], **more
-    )
-
-
-def with_input(shape=(1, 6, 6, 4), **more):
-    builder = ModelBuilder()
-    return builder, builder.input(shape, name="image", **more)
-
-
-@pytest.fixture
-def residual(tmp_path):
-    builder, image = with_input()
-    stem = convolve(builder, apply(builder, "TANH", "squash", image), "stem", activation=0)
-    block = convolve(builder, stem, "mobilenet/block")
-    apply(builder, "LOGISTIC", "gate", apply(builder, "ADD", "join", block, stem))
-    return builder.save(tmp_path)
-
-
-def chain(folder, kinds):
-    builder, last = with_input()
-    for position, kind in enumerate(kinds):
-        if kind == "CONV_2D":
-            last = convolve(builder, last, f"n{position}", activation=0)
-        else:
-            last = apply(builder, kind, f"n{position}", last)
-    return builder.save(folder)
-
-
-def changed_outcome(job, change):
-    """Returns the right outcome, with this change to every output of every execution."""
-    (right,) = SimulatedTarget().run([job], 60)
-    repeats = [each._replace(outputs=[*map(change, each.outputs)]) for each in right.repeats]
-    return replace(right, outputs=[*map(change, right.outputs)], repeats=repeats)
-
-
-def operations(job):
-    return [operation.name for operation in job.model.main.operations]
+from tests.check.support import (
+    Driver,
+    apply,
+    chain,
+    changed_outcome,
+    convolve,
+    normal,
+    operations,
+    with_input,
+)
+from tests.support import conformance, shared
 
 
 @pytest.mark.slow
@@ -314,55 +220,6 @@ def test_faults_around_the_kernels_are_found(check, tmp_path, fault, first):
     assert check(builder.save(tmp_path), fault).first == first
 
 
-@pytest.fixture
-def overflowing(tmp_path):
-    """A model whose layer `stem` passes 65,504, although its output is small."""
-    nodes = [
-        node("Abs", "x", "a", name="size"),
-        node("Mul", "a large", "b", name="stem"),
-        node("Mul", "b small", "c", name="head"),
-        node("Tanh", "c", "d", name="squash"),
-        node("Sub", "c d", "y", name="end"),
-    ]
-    np.save(tmp_path / "x.npy", x := np.linspace(5, 9, 16, dtype=np.float32))
-    constants = {"large": np.float32([3e4]), "small": np.float32([1e-3])}
-    return saved(model_of(nodes, {"x": x}, constants), tmp_path), "--input", tmp_path / "x.npy"
-
-
-def test_float16_that_breaks_a_model_is_diagnosed(check, overflowing, tmp_path):
-    model, *given = overflowing
-    done = check(model, "float16", *given, "--relaxed")
-    assert (done.exit_code, done.verdict, done.first) == (1, "precision", "stem")
-    assert done.model["outputs"][0]["non_finite"] == 16
-    assert done.model["float16"]["keep_in_float32"] == ["stem", "head"]
-    assert done.model["float16"]["restored_error"] < 0.01
-    assert "Keep in float32: #1 Mul stem, #2 Mul head." in done.text
-    report = ["report", str(done.folder), "--junit", str(junit := tmp_path / "junit.xml")]
-    assert CliRunner().invoke(app, report).exit_code == 0
-    assert '<failure message="precision: Float16 breaks the model at #1' in junit.read_text()
-
-
-def test_a_driver_that_keeps_float32_is_right_with_a_warning(check, overflowing):
-    model, *given = overflowing
-    done = check(model, "sequential", *given, "--relaxed")
-    assert (done.verdict, done.model["float16"]["first_layer"]) == ("right", "stem")
-    done = check(model, "float16", *given)
-    assert (done.verdict, "before you allow float16: at #1" in done.text) == ("right", True)
-
-
-@pytest.mark.parametrize(
-    ("limit", "verdict"), [("1e-6", "precision"), ("0.001%", "precision"), ("5%", "right")]
-)
-def test_max_error_limits_the_outputs(check, residual, limit, verdict):
-    assert check(residual, "float16", "--relaxed", "--max-error", limit).verdict == verdict
-
-
-@pytest.mark.parametrize("limit", ["-1", "nan", "small"])
-def test_a_bad_max_error_is_refused(check, residual, limit):
-    with pytest.raises(UsageError, match="--max-error takes a number"):
-        check(residual, "float32", "--max-error", limit)
-
-
 def test_inputs_that_leave_a_model_idle_are_weak_evidence(check, tmp_path, residual):
     assert "weak evidence" not in check(residual).text
     builder, image = with_input()
@@ -451,185 +308,6 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
     assert settings == {(True, Preference.LOW_POWER, Mode.BURST)}
     assert {job.preference for job in driver.jobs} == {Preference.LOW_POWER}
     assert "--mode burst" in load_cases([done.folder / "reduced"])[0].description
-
-
-def test_a_crash_that_does_not_come_again_is_still_a_fault(check, residual):
-    crash = Outcome(Status.CRASHED, Stage.EXECUTE, message="SIGSEGV")
-    done = check(residual, Driver(override=lambda _, batch: crash if batch == 1 else None))
-    assert (done.exit_code, done.verdict, done.first) == (1, "driver_fault", None)
-    assert done.verdicts["the whole model"] == "unstable"
-    assert "SIGSEGV. It didn't come again" in done.text
-
-
-def test_ctrl_c_keeps_what_was_found(check, residual):
-    def interrupt(_, batch):
-        if batch == 5:
-            raise KeyboardInterrupt
-
-    done = check(residual, Driver("activation_dropped", interrupt), reduce=True)
-    assert (done.exit_code, done.first) == (130, "mobilenet/block #2")
-    assert open_run(done.folder).exit_code == 3
-    assert json.loads((done.folder / "findings.json").read_text())[0]["ops"] == ["CONV_2D"]
-
-
-@pytest.mark.parametrize("last", [0, 1, 2, 3])
-def test_an_unfinished_check_is_not_called_right(check, residual, last):
-    def interrupt(_, batch):
-        if batch > last:
-            raise KeyboardInterrupt
-
-    done = check(residual, Driver(override=interrupt))
-    assert (done.exit_code, done.verdict) == (130, "not_checked")
-    lost = Outcome(Status.LOST, Stage.BUILD, message="unplugged")
-    done = check(residual, Driver(override=lambda _, batch: lost if batch > last else None))
-    assert (done.exit_code, done.verdict) == (3, "not_checked")
-    assert "unplugged" in done.model["message"]
-
-
-def test_a_lost_phone_keeps_what_was_found(check, residual):
-    def lose(_, batch):
-        return Outcome(Status.LOST, Stage.BUILD, message="unplugged") if batch > 4 else None
-
-    done = check(residual, Driver("activation_dropped", lose), reduce=True)
-    assert (done.exit_code, done.first) == (1, "mobilenet/block #2")
-    assert "does not reproduce" not in done.output
-
-
-def test_layers_after_a_custom_operation_are_checked(check, tmp_path):
-    builder, image = with_input()
-    convolve(builder, apply(builder, "CUSTOM", "magic", image, custom="Magic"), "after")
-    done = check(builder.save(tmp_path), "activation_dropped")
-    assert done.verdicts == {"magic #0": "skipped", "after #1": "mismatch"}
-    assert (done.verdict, "random values" in done.text) == ("driver_fault", True)
-    done = check(builder.save(tmp_path))
-    assert (done.exit_code, done.verdict, done.verdicts["after #1"]) == (3, "not_checked", "pass")
-    assert "Nothing here can run #0 Magic magic" in done.model["message"]
-    assert not done.model["outputs"]  # They follow from random values.
-
-
-def test_a_layer_with_no_equivalent_hands_on_literts_activations(check, tmp_path):
-    builder, image = with_input()
-    convolve(builder, apply(builder, "CEIL", "up", image), "after")
-    np.save(tmp_path / "x.npy", x := normal(1, 6, 6, 4).astype(np.float32))
-    done = check(builder.save(tmp_path), driver := Driver(), "--input", f"image={tmp_path}/x.npy")
-    assert done.verdicts == {"up #0": "skipped", "after #1": "pass"}
-    np.testing.assert_array_equal(driver.jobs[0].inputs[0], np.ceil(x))
-
-
-def test_float16_weights_are_folded(check, tmp_path):
-    builder, image = with_input()
-    wide = apply(builder, "DEQUANTIZE", "wide", builder.weights((4, 3, 3, 4), "float16"))
-    convolve(builder, image, "conv", weights=wide)
-    model, driver = builder.save(tmp_path), Driver()
-    assert check(model, driver).verdicts == {"conv #1": "pass"}
-    (job,) = driver.jobs
-    assert (operations(job), len(job.inputs)) == (["CONV_2D"], 1)
-    assert check(model, "activation_dropped").first == "conv #1"
-
-
-@pytest.mark.parametrize("scale", [0.01, [0.01, 0.02, 0.03, 0.04]])
-def test_dynamic_range_weights_are_dequantized_by_the_driver(check, tmp_path, scale):
-    builder, image = with_input()
-    convolve(builder, image, "conv", weights=builder.weights((4, 3, 3, 4), "int8", scale))
-    model, driver = builder.save(tmp_path), Driver()
-    assert check(model, driver).verdicts == {"conv #0": "pass"}
-    assert operations(driver.jobs[0]) == ["DEQUANTIZE", "CONV_2D"]
-    assert check(model, "activation_dropped").first == "conv #0"
-
-
-def test_an_open_dimension_takes_its_size_from_the_input(check, tmp_path):
-    builder, image = with_input(signature=(-1, 6, 6, 4))
-    convolve(builder, image, "conv")
-    model = builder.save(tmp_path)
-    np.save(tmp_path / "x.npy", np.asfortranarray(normal(5, 6, 6, 4).astype(">f4")))
-    given = "--input", f"image={tmp_path}/x.npy"
-    assert check(model, "batches_after_4_repeat").verdicts == {"conv #0": "pass"}
-    assert check(model, "batches_after_4_repeat", *given).verdicts == {"conv #0": "mismatch"}
-    assert check(model, "float32", *given).verdicts == {"conv #0": "pass"}
-
-
-def dense(folder, version):
-    builder, row = with_input((1, 8), type_="int8", scale=0.1, zero_point=-3)
-    inputs = [row, builder.weights((4, 8), "int8", 0.01), -1]
-    builder.node("FULLY_CONNECTED", inputs, [builder.tensor((1, 4), "int8", 0.2, name="dense")])
-    builder.nodes[0] = builder.nodes[0]._replace(version=version)
-    return builder.save(folder)
-
-
-@pytest.mark.parametrize(("level", "dtype", "zero_point"), [(4, "int8", -3), (3, "uint8", 125)])
-def test_int8_becomes_uint8_for_an_older_driver(check, tmp_path, level, dtype, zero_point):
-    done = check(dense(tmp_path, 4), driver := Driver(accelerator_level=level))
-    assert done.verdicts == {"dense #0": "pass"}
-    (source,) = driver.jobs[0].model.main.input_operands
-    assert (source.type.dtype, source.quantization.zero_point) == (dtype, zero_point)
-
-
-@pytest.mark.parametrize(
-    ("version", "level", "reason"),
-    [(9, 8, "version 9 of FULLY_CONNECTED"), (4, 2, "this form of FULLY_CONNECTED at feature")],
-)
-def test_what_the_delegate_keeps_from_a_driver_is_not_sent(check, tmp_path, version, level, reason):
-    done = check(dense(tmp_path, version), driver := Driver(accelerator_level=level))
-    assert (done.verdicts, driver.jobs) == ({"dense #0": "skipped"}, [])
-    assert f"TFLite's NNAPI delegate doesn't take {reason}" in done.text
-
-
-@pytest.mark.parametrize(
-    ("kind", "more", "shape", "type_", "reason"),
-    [
-        ("SQUARE", [], (4, 2, 2, 1), "float32", "SQUARE"),
-        ("ARG_MAX", [1], (4, 2, 1), "int64", "int64 tensors"),
-        ("GATHER", [0], (2, 2, 1), "float32", "a scalar index"),
-        ("MEAN", [[0, 1, 2, 3]], (), "float32", "MEAN down to a scalar"),
-        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 1], [0, 0]]], (1, 3, 4, 1), "float32", "crops"),
-        ("BATCH_TO_SPACE_ND", [[2, 2], [[0, 0], [0, 0]]], (1, 4, 4, 1), "float32", ""),
-    ],
-)
-def test_the_delegates_other_refusals(tmp_path, kind, more, shape, type_, reason):
-    builder, image = with_input((4, 2, 2, 1))
-    builder.node(kind, [image, *map(builder.constant, more)], [builder.tensor(shape, type_)])
-    (layer,) = read_network(builder.save(tmp_path), {}, feature_level=8, seed=0).layers
-    assert layer.graph
-    assert (
-        layer.not_delegated_reason.removeprefix("TFLite's NNAPI delegate doesn't take ") == reason
-    )
-
-
-def test_a_subgraph_that_only_sets_up_variables_is_no_omission(check, tmp_path):
-    (main, image), setup = with_input(), ModelBuilder()
-    apply(main, "ABS", "size", image)
-    setup.node("VAR_HANDLE", [], [setup.tensor((), "resource")])
-    assert check(main.save(tmp_path, setup.subgraph([]))).exit_code == 0
-
-
-def onnx_with(middle, folder, *, is_declared=False):
-    x, filter = np.zeros((1, 2, 5, 5), np.float32), normal(2, 2, 3, 3)
-    nodes = [
-        node("Conv", "x w", "a", name="same"),
-        middle,
-        node("Tanh", "b", "y", name="same"),
-    ]
-    model = model_of(nodes, {"x": x}, {"w": filter.astype(np.float32)})
-    if is_declared:
-        model.graph.value_info.append(declared("b", x, ["N", 2, 3, 3]))
-    return saved(model, folder, "NET.ONNX")
-
-
-@pytest.mark.parametrize("middle", [node("Atan", "a", "b"), node("Magic", "a", "b", domain="mine")])
-def test_onnx_layers_after_one_with_no_equivalent_are_checked(check, tmp_path, middle):
-    done = check(onnx_with(middle, tmp_path, is_declared=bool(middle.domain)), "coarse_tanh")
-    assert done.verdicts == {"same": "pass", "b": "skipped", "same_2": "mismatch"}
-    assert done.first == "same_2"
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [("cut.tflite", "cut off"), ("cut.onnx", "isn't ONNX"), ("cut.pb", "ends in .tflite")],
-)
-def test_a_bad_model_is_refused(check, residual, name, message):
-    residual.with_name(name).write_bytes(residual.read_bytes()[:200])
-    with pytest.raises(UsageError, match=f"{name}: .*{message}"):
-        check(residual.with_name(name))
 
 
 @pytest.mark.slow

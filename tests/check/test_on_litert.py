@@ -15,7 +15,7 @@ from conformance.formats.errors import FormatError
 from conformance.formats.tflite import read_cases
 from conformance.formats.tflite.flatbuffer import Scales, Tensor
 from conformance.targets.litert_host import LiteRtTarget
-from tests.check.test_check import apply, convolve, with_input
+from tests.check.support import apply, convolve, with_input
 from tests.formats.onnx.models import model_of, node, saved
 from tests.formats.tflite.models import ModelBuilder, nodes_in
 from tests.formats.tflite.test_round_trip import composite, stream
