@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import conformance as api
 from conformance.report.html import write_report
-from tests.support import conformance, results_in, write_cases
+from tests.support import command, conformance, results_in, write_cases
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--{{script}}"
 COARSE_EXP, CORRECT = "simulated:coarse_exp", "simulated:float32"
@@ -172,3 +172,8 @@ def saved_files(page, folder):
     started.value.save_as(path)
     shutil.unpack_archive(path, folder)
     return path.with_suffix("")
+
+
+def replay(words, out):
+    """Runs a copied command in this process, with its results in `out`, and returns its code."""
+    return command(*words, "--no-explain", "--jobs=1", "--out", out).code

@@ -27,9 +27,10 @@ from tests.report.runs import (
     outcomes,
     rebuilt,
     region,
+    replay,
     run_of,
 )
-from tests.support import conformance, write_cases
+from tests.support import command, conformance, write_cases
 
 CLAMPED = "{op: ADD, inputs: {a: {data: [1, -40]}, b: {data: [10]}}, params: {activation: relu}"
 ONE_CASE = f"- {CLAMPED}, name: clamped}}"
@@ -142,20 +143,20 @@ def test_a_case_that_did_not_fail(visit, every_kind, tmp_path, name, meaning, ad
     expect(fact(page, "What next")).to_contain_text(advice)
     expect(page.locator(".graph .operation")).to_have_count(1)
     expect(region(page, "Parameters and tensors")).to_contain_text("input: x")
-    conformance(*arguments(page), "--out", tmp_path / "again")
+    replay(arguments(page), tmp_path / "again")
     (again,) = outcomes(tmp_path / "again")
     assert again in outcomes(every_kind.folder)
     assert again[0] == f"t/{name}"
 
 
 def test_a_random_case_that_passed_is_made_again(visit, tmp_path):
-    options = "--device=simulated", "--op=ADD", "--seed=5", "--mode=sync", "--jobs=1"
-    conformance("fuzz", *options, "--cases=4", "--out", tmp_path / "out")
+    options = "--device=simulated", "--op=ADD", "--seed=5", "--mode=sync"
+    replay(["fuzz", *options, "--cases=4"], tmp_path / "out")
     third = outcomes(tmp_path / "out")[2]
     expect(visit(tmp_path / "out/index.html").locator("main")).to_contain_text("4 random cases")
     page = visit(tmp_path / "out/index.html", f"view=case&id={third[0]}")
     expect(page.locator(".graph").first).to_contain_text("ADD")
-    conformance(*arguments(page, "fuzz"), "--jobs=1", "--out", tmp_path / "again")
+    replay(arguments(page, "fuzz"), tmp_path / "again")
     assert outcomes(tmp_path / "again")[-1] == third
 
 
@@ -249,10 +250,11 @@ def test_the_command_replays_from_a_moved_run_folder(visit, tmp_path, page_name)
     assert outcomes(tmp_path / "again") == outcomes(folder)[1:]
 
 
-def test_each_failure_exports_a_program_of_its_own(visit, faulty, tmp_path):
+def test_each_failure_exports_a_program_of_its_own(visit, faulty, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     report = edited(faulty, tmp_path / "run", target=PHONE).report
     for name in ("clamped", "tail"):
-        assert conformance(*arguments(visit(report, case(name)), "export"), cwd=tmp_path).code == 0
+        assert command(*arguments(visit(report, case(name)), "export")).code == 0
     programs = sorted(tmp_path.glob("repro-*/*.c"), key=lambda path: path.name)
     assert [path.name for path in programs] == ["t.clamped.c", "t.tail.c"]
     assert '"npu"' in programs[0].read_text("utf-8")
@@ -273,7 +275,7 @@ def test_a_reduced_case(visit, faulty, tmp_path):
         assert shown.locator("pre").first.text_content() == text
         expect(shown.locator(".files .id")).to_have_text([f"{stem}.yaml", f"{stem}.c"])
     shown.locator("summary").click()
-    assert conformance(*arguments(shown), "--out", tmp_path / "again").code == 1
+    assert replay(arguments(shown), tmp_path / "again") == 1
     assert "expected 0.0, got -1.0" in outcomes(tmp_path / "again")[0][-1]
     shown = region(visit(report, case("tail")), "Reduced case")
     assert len(shown.locator("pre").first.text_content()) == 20_000
@@ -282,12 +284,12 @@ def test_a_reduced_case(visit, faulty, tmp_path):
 
 
 def test_the_command_replays_on_one_accelerator_of_a_phone(visit, start_phone, tmp_path):
-    phone, command = start_phone(driver="activation_dropped"), [sys.executable, "-m", "conformance"]
+    phone, tool = start_phone(driver="activation_dropped"), [sys.executable, "-m", "conformance"]
     path, both = write_cases(tmp_path / "t.yaml", ONE_CASE), ["test-npu", "nnapi-reference"]
     options = ["--device", SERIAL, "--mode", "async", *(f"--accelerator={name}" for name in both)]
-    phone.run(*command, "run", path, *options, "--jobs", "1", "--out", tmp_path / "out")
+    phone.run(*tool, "run", path, *options, "--jobs", "1", "--out", tmp_path / "out")
     page = visit(tmp_path / "out" / "index.html", case("clamped", target=f"{SERIAL}/test-npu"))
-    assert phone.run(*command, *arguments(page), "--out", tmp_path / "again").returncode == 1
+    assert phone.run(*tool, *arguments(page), "--out", tmp_path / "again").returncode == 1
     failed = [each for each in outcomes(tmp_path / "out") if each[3] == "mismatch"]
     assert outcomes(tmp_path / "again") == failed
 

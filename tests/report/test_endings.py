@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.report.runs import run_of
-from tests.support import ROOT, conformance, write_cases
+from tests.support import ROOT, command, conformance, write_cases
 
 RIGHT = "- {name: right, op: NEG, inputs: {x: {data: [1]}}, expect: [-1]}\n"
 MISTAKEN = RIGHT.replace("right", "mistaken").replace("-1", "5")
@@ -51,7 +51,7 @@ def test_all_six_outputs_show_one_ending(visit, tmp_path, cases, device, baselin
 
     assert visit(tmp_path / "out/index.html").locator(".standing").inner_text().endswith(headline)
 
-    markdown = conformance("report", "out", "--markdown", cwd=tmp_path)
+    markdown = command("report", tmp_path / "out", "--markdown")
     assert f"**{headline}.**" in markdown.stdout
     assert markdown.code == (3 if code == 3 else 0)
 
@@ -60,10 +60,10 @@ def test_all_six_outputs_show_one_ending(visit, tmp_path, cases, device, baselin
     assert any(each.startswith(headline) for each in errors) == bool(errors) == (code == 3)
     assert (junit.find(".//failure") is not None) == (code == 1)
 
-    command = [sys.executable, "-m", "pytest", "-q", "t.yaml", "--junitxml=p.xml"]
-    command += [f"--conformance-{each}" for each in shared]
+    words = [sys.executable, "-m", "pytest", "-q", "t.yaml", "--junitxml=p.xml"]
+    words += [f"--conformance-{each}" for each in shared]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    tested = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    tested = subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (tested.returncode, f"conformance: {headline}." in tested.stdout) == (min(code, 1), True)
     assert (ElementTree.parse(tmp_path / "p.xml").find(".//failure") is not None) == bool(code)
 
@@ -83,4 +83,4 @@ def test_a_run_without_a_verdict_says_what_to_do(visit, tmp_path, cases, baselin
     page = visit(run.report)
     assert page.locator("#caveats .tag").all_inner_texts() == ["simulated", caveat]
     assert advice in page.locator(".target").inner_text()
-    assert advice in conformance("report", run.folder, "--markdown").stdout
+    assert advice in command("report", run.folder, "--markdown").stdout

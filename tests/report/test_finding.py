@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from contextlib import chdir
 
 import pytest
 from playwright.sync_api import expect
@@ -15,10 +16,10 @@ from tests.report.runs import (
     outcomes,
     rebuilt,
     region,
+    replay,
     run_of,
     saved_files,
 )
-from tests.support import conformance
 
 FIRST = "view=finding&finding=1"
 
@@ -34,7 +35,8 @@ def replayed(folder):
     """Runs the command of a saved folder's README there, and returns its one result."""
     lines = (folder / "README.txt").read_text("utf-8").splitlines()
     (command,) = (line for line in lines if line.startswith("  conformance run"))
-    assert conformance(*shlex.split(command)[1:], "--out", "again", cwd=folder).code == 1
+    with chdir(folder):
+        assert replay(shlex.split(command)[1:], "again") == 1
     (outcome,) = outcomes(folder / "again")
     return outcome
 

@@ -7,7 +7,7 @@ their vendor, to the cases' outlines and to the failures' evidence.
 import heapq
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -45,9 +45,10 @@ SHOWN_TIMES = "compile", "execute", "in_driver", "on_hardware", "median", "sprea
 INVALID = "invalid model"
 """This replaces the type, so that a refusal is never counted as support for an operation."""
 COLUMNS = (
-    *("id", "target", "mode", "verdict", "cts", "ops", "type", "message"),
+    *("target", "mode", "verdict", "cts", "ops", "type", "message"),
     *("known", "demanded", "finding", "change", "vanished", "median"),
 )
+"""The viewer reads these columns for its first screen, and the long one of ids only after it."""
 
 
 class _Candidate(NamedTuple):
@@ -79,6 +80,7 @@ class PageData:
         self._kinds = Counter[Hashable]()
         self._smallest: dict[int, Result] = {}  # By the finding's position.
         self._reduced: dict[int, Result] = {}
+        self._ids = defaultdict[tuple[int, str], set[str]](set)  # By run and target.
         self._room = PAGE_BYTES
 
     def blocks(self) -> Iterator[bytes]:
@@ -99,7 +101,7 @@ class PageData:
 
     def _rows(self) -> Iterator[bytes]:
         """Yields the notes as their blocks fill up, and then the table's columns."""
-        columns = {name: Column() for name in COLUMNS}
+        columns = {name: Column() for name in ("id", *COLUMNS)}
         targets = {(n, target.name): position for position, (n, target) in enumerate(self._targets)}
         results = ((n, result) for n, run in enumerate(self._runs) for result in run.results())
         notes: list[dict[str, object]] = []
@@ -109,6 +111,7 @@ class PageData:
             finding = self._finding_of.get(key) if result.verdict.fails else None
             notes.append(self._notes(self._runs[number], result))
             self._catalogue.add_row(number, result)
+            self._ids[number, result.target].add(result.id)
             if finding is not None:
                 self._consider(row, result, finding, has_reduced="reduced" in notes[-1])
             cells: dict[str, Hashable] = {
@@ -178,7 +181,8 @@ class PageData:
             "runs": [run_summary(run, self._page) for run in self._runs],
             "targets": [
                 target_summary(self._runs[n], each)
-                | {"run": n, "changes": self._changes.headings(n, each.name)}
+                | {"run": n, "cases": len(self._ids[n, each.name])}
+                | {"changes": self._changes.headings(n, each.name)}
                 for n, each in self._targets
             ],
             "findings": [finding_summary(each) | {"run": n} for n, each in self._findings],

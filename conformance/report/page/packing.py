@@ -32,8 +32,9 @@ class Column:
         self._codes.append(self._values.setdefault(value, len(self._values)))
 
     def packed(self, name: str) -> bytes:
-        content = {"values": list(self._values), "codes": self._codes.tolist()}
-        return block(f"column-{name}", content)
+        """Packs the column. If all its rows have one value, their number stands for the codes."""
+        codes = self._codes.tolist() if len(self._values) > 1 else len(self._codes)
+        return block(f"column-{name}", {"values": list(self._values), "codes": codes})
 
 
 def clipped(text: str, longest: int) -> str:

@@ -28,7 +28,7 @@ addEventListener("DOMContentLoaded", async () => {
   addEventListener("keydown", onShortcut);
   addEventListener("focusin", ({ target }) => target.matches("td :focus-visible") && showBelowHeadings(target));
   await render();
-  loadDescriptions();
+  setTimeout(loadLaterColumns, 1000); // The first screen is drawn by then.
 });
 
 // The report of one `check` opens on its model.
@@ -40,7 +40,7 @@ async function render() {
   const name = Object.hasOwn(VIEWS, route.view) ? route.view : Object.keys(route).length ? "results" : homeView();
   const turn = ++renders;
   byId("view").ariaBusy = "true";
-  const drawn = Promise.resolve(name !== homeView() && loadDescriptions()).then(() => VIEWS[name](route));
+  const drawn = Promise.resolve((name !== "overview" || overviewNamesCases()) && loadLaterColumns()).then(() => VIEWS[name](route));
   const { title, content } = await drawn.catch(unreadable);
   if (turn !== renders) return;
   document.title = `${title} · NNAPI conformance`;

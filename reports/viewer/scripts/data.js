@@ -17,10 +17,16 @@ async function unpack(name) {
   return bytes && new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+// Where `codes` is only the number of rows, they are all zero.
+async function unpackColumn(name) {
+  const column = await unpack(`column-${name}`);
+  return column && { values: column.values, codes: new Uint32Array(column.codes) };
+}
+
 async function loadReport() {
   const summary = await unpack("summary");
   if (!summary) throw new Error("the file is cut off");
-  const named = await Promise.all(summary.columns.map(async (name) => [name, await unpack(`column-${name}`)]));
+  const named = await Promise.all(summary.columns.map(async (name) => [name, await unpackColumn(name)]));
   const columns = Object.fromEntries(named);
   columns.subject = { codes: columns.ops.codes, values: columns.ops.values.map(subjectOf) };
   const { runs, targets, findings } = summary;
@@ -35,7 +41,7 @@ async function loadReport() {
     finding.number = number;
     finding.target = targets.find(({ run, name }) => run === finding.run && name === finding.target);
   });
-  return { ...summary, columns, rows: Array.from(columns.id.codes.keys()) };
+  return { ...summary, columns, rows: Array.from(columns.verdict.codes.keys()) };
 }
 
 // Returns a case's one row of the matrix, so that a graph's failure isn't counted against each of its operations.
@@ -54,12 +60,12 @@ function resultAt(row) {
 }
 
 // Adds the columns that the first screen doesn't need. A very large report has no room for `parameters`.
-function loadDescriptions() {
+function loadLaterColumns() {
   const load = async (name) => {
-    const column = await unpack(`column-${name}`);
+    const column = await unpackColumn(name);
     if (column) report.columns[name] = column;
   };
-  return (report.descriptions ??= Promise.all(["description", "parameters", "outline"].map(load)));
+  return (report.laterColumns ??= Promise.all(["id", "description", "parameters", "outline"].map(load)));
 }
 
 // Returns all that the page holds of a result: its case's outline, its notes, and the evidence that some failures have.

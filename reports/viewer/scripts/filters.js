@@ -99,7 +99,7 @@ const SEARCHED = {
 
 // Returns a test that each word of the text is in some searched column. "stride: 2" counts as one word.
 function searching(text) {
-  const plain = (words) => words.toLowerCase().replace(/\s*[:=]\s*/g, "=");
+  const plain = (words) => words.toLowerCase().replace(/ *: *| += *|= +/g, "=");
   const containing = (word) => {
     const tests = Object.keys(SEARCHED)
       .filter((name) => report.columns[name])

@@ -21,6 +21,9 @@ function overviewView() {
   return { title: runs.at(-1).label || "Overview", content };
 }
 
+// Only a run with gaps shows an example, and only one on the host its catalogue. No other overview waits for the ids.
+const overviewNamesCases = () => report.targets.some(({ kind, ending }) => kind === "reference" || ending in UNDECIDED);
+
 function selectionOf(run) {
   const { keywords, ids = [], ops = [], tags = [] } = run.selection;
   const flags = [

@@ -22,6 +22,7 @@ function suiteGroups(rows, level) {
   return [...groups];
 }
 
+const casesIn = (rows) => new Set(rows.map((row) => report.columns.id.codes[row])).size;
 const byName = ([a], [b]) => (a < b ? -1 : 1);
 const lastPart = (path) => path.slice(path.lastIndexOf("/") + 1);
 

@@ -54,7 +54,7 @@ function targetCard(target) {
     ),
     box(
       "numbers",
-      quiet(resultsAndCases(rows)),
+      quiet(resultsAndCases(rows, target.cases)),
       box("bar", verdicts.map(share)),
       box(
         "counts",
@@ -68,16 +68,16 @@ function targetCard(target) {
   );
 }
 
-const casesIn = (rows) => new Set(rows.map((row) => report.columns.id.codes[row])).size;
-
-function resultsAndCases(rows) {
-  const [results, cases] = [counted(rows.length, "result"), casesIn(rows)];
+function resultsAndCases(rows, cases) {
+  const results = counted(rows.length, "result");
   return cases < rows.length ? `${results} of ${counted(cases, "case")}, as each mode gives one` : results;
 }
 
+const UNDECIDED = { incomplete: "not_run", inconclusive: "inconclusive", nothing_executed: "skipped" };
+
 // If undecided cases kept a target from a verdict, this shows the first of them and what the reader can do.
 function nextStep(target, rows) {
-  const verdict = { incomplete: "not_run", inconclusive: "inconclusive", nothing_executed: "skipped" }[target.ending];
+  const verdict = UNDECIDED[target.ending];
   const [row] = verdict ? matchingRows({ verdict }, rows) : [];
   if (row === undefined) return null;
   const example = link(caseRoute(resultAt(row)), {}, breakable(valueAt("id", row)));
@@ -99,7 +99,7 @@ function standing(target, tally) {
     does_not_conform: ["bad", `It has ${failures}${where}.`],
     cases_fail: ["bad", `The cases have ${failures}. No driver was tested.`],
     lost_acceleration: ["bad", `The baseline demands acceleration for ${counted(target.not_accelerated, "result")} that it left to the CPU.`],
-    lost_acceleration: ["bad", `It didn't accelerate ${counted(casesIn(matchingRows({ target: target.key, baseline: "lost" })), "case")} that the baseline demands.`],
+    lost_acceleration: ["bad", `Against its baseline, it has ${counted(target.not_accelerated, "result")} without acceleration.`],
     known_failures: ["gap", `It does not conform, but the baseline expects its ${counted(target.known, "failure")}.`],
     conforms: ["good", `It has no failure, and ${right}${scopeOf(report.runs[target.run])}.`],
     cases_pass: ["good", "No driver was tested."],
