@@ -19,6 +19,7 @@ MB = 10**6
 TENSOR_BYTES = 300 * MB
 BLOCK = 4096
 INT8 = "type: quant8_asymm_signed, scale: 0.01, "
+WRAPPING = "--device", "simulated:element_index_16_bits"
 
 
 def run(folder: Path, entries: list[str], *options: object, exit_code: int = 0) -> Cost:
@@ -87,7 +88,8 @@ def litert(folder: Path, share: float) -> None:
 
 def phone(folder: Path, share: float) -> None:
     """That ADD passes on the stand-in phone, in every mode. Only the host's memory counts."""
-    print_peak(folder, "ADD", add(TENSOR_BYTES * share / 12), share, "--device", "127.0.0.1:5555")
+    options = "--device", "127.0.0.1:5555", "--mode", "all"
+    print_peak(folder, "ADD", add(TENSOR_BYTES * share / 12), share, *options)
 
 
 def samples(folder: Path, share: float) -> None:
@@ -96,13 +98,19 @@ def samples(folder: Path, share: float) -> None:
     params = f"size: 2, samples: {round(3000 * math.sqrt(share))}"
     entry = f"op: ROI_ALIGN, inputs: {{{inputs}}}, params: {{{params}}}"
     # So long a sum has bounds that are too wide for a verdict.
-    cost = run(folder, [entry], "--device", "simulated", exit_code=3)
+    cost = run(folder, [entry], "--device", "simulated", "--mode", "all", exit_code=3)
     print(f"  {cost.peak_bytes / MB:.0f} MB, {verdicts(folder)}")
 
 
 def evidence(folder: Path, share: float) -> None:
-    """An ADD of three tensors of 10 MiB fails in every mode, and is then explained."""
-    options = "--device", "simulated:element_index_16_bits", "--explain-minutes", 10
+    """An ADD of three tensors of 10 MiB fails in every mode."""
+    run(folder, [add(10 * 2**18 * share)], *WRAPPING, "--mode", "all", "--no-explain", exit_code=1)
+    print(f"  {verdicts(folder)}: {disk(folder)}")
+
+
+def explained(folder: Path, share: float) -> None:
+    """That ADD fails in one mode, and is then explained."""
+    options = *WRAPPING, "--mode", "sync", "--explain-minutes", 10
     _, peak, seconds = run(folder, [add(10 * 2**18 * share)], *options, exit_code=1)
     print(f"  {verdicts(folder)}: {disk(folder)}; {peak / MB:.0f} MB of memory, {seconds:.0f} s")
 
@@ -145,7 +153,7 @@ def chains(folder: Path, share: float) -> None:
         print(f"  {length:,} to {left} operations in {cost.cpu_seconds:.1f} s, {times}")
 
 
-MEASURES = memory, litert, samples, evidence, failures, stopping, chains, phone
+MEASURES = memory, litert, samples, evidence, explained, failures, stopping, chains, phone
 
 
 def main() -> None:
