@@ -182,7 +182,7 @@ def test_a_card_tells_results_from_cases(visit, every_kind):
 
 def test_the_suites_count_cases_and_not_their_modes(visit, every_kind):
     page = visit(every_kind.report, "view=suites")
-    expect(page.locator(".file > span")).to_have_text(["t", "✕ 12", "14"])
+    expect(page.locator(".file > span")).to_have_text(["t", "✕ 12", "of 14"])
     page.locator(".file").click()
     expect(page.locator(".entry", has_text="padded").locator(".amount")).to_have_text(["✕ 2"])
     expect(page.locator(".entry", has_text="stale").locator(".amount")).to_have_text(["✕ 1"])

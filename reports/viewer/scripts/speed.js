@@ -59,7 +59,8 @@ function speedSummary({ latencies }) {
   const compared = latencies.filter(({ cpu }) => cpu);
   if (!compared.length) return `${counted(latencies.length, "operation")} timed`;
   const slower = compared.filter((each) => each.milliseconds > SAME_SPEED * each.cpu_milliseconds).length;
-  return `slower than the CPU in ${slower ? count(slower) : "none"} of ${counted(compared.length, "operation")}`;
+  const all = counted(compared.length, "operation");
+  return slower ? `slower than the CPU in ${count(slower)} of ${all}` : `as fast as the CPU, or faster, in ${all}`;
 }
 
 // Returns the tone and the words for a time beside the CPU's.

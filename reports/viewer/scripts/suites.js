@@ -1,6 +1,6 @@
 // Draws the catalogue of a run's cases: the folders with their files, and a file's entries.
 const hasSuites = () => report.runs.some((run) => !run.command);
-const FILE_COUNTS = "Each file has the number of its cases, after those that failed, if any did.";
+const FILE_COUNTS = "The numbers are of cases.";
 
 // Splits an id, such as "pooling/max_pool_2d/sweep[nchw]", into the names of what holds its case.
 function suitePlace(id) {
@@ -54,7 +54,7 @@ function folderGrid(rows, filters) {
       { className: "row file" },
       span("what", span("", breakable(lastPart(file), "_"))),
       amounts({ failed }),
-      span("quiet", count(casesIn(members))),
+      span("quiet", failed > 0 && "of ", count(casesIn(members))),
     );
   };
   const folder = ([name, members]) =>
