@@ -135,7 +135,7 @@ class _TargetCheck:
         check, fallbacks = CallCheck(placement, runner, record, original, drift, control), []
         try:
             check.run()
-            if model.signature(call).is_stateful:
+            if model.signature(call).is_stateful and not (check.unexplained or check.off_on_cpu):
                 self._drifts[call.signature] = check.drift
             if not call.number:
                 fallbacks.append(fallback_of(call, check, measure_latency(model, call, check)))

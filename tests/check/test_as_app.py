@@ -126,9 +126,14 @@ def test_a_file_that_does_not_run_is_not_right(
     assert words in text
 
 
-def test_an_error_that_the_cpu_shares_is_not_the_delegate_s(tmp_path, monkeypatch):
-    change_the_file_s_run(monkeypatch, lambda _, it: replace(it, outputs=[it.outputs[0] * 2]))
-    result, text = on_host(chain("ABS", "L2_NORMALIZATION").save(tmp_path), "litert:xnnpack")
+def test_an_error_that_the_cpu_shares_is_not_the_delegate_s_nor_a_drift(tmp_path, monkeypatch):
+    def doubled(_, outcome):
+        repeats = [each._replace(outputs=[each.outputs[0] * 2]) for each in outcome.repeats]
+        return replace(outcome, outputs=[outcome.outputs[0] * 2], repeats=repeats)
+
+    change_the_file_s_run(monkeypatch, doubled)
+    models.saved_samples(frames := tmp_path / "frames", 2)
+    result, text = on_host(models.running_sum(tmp_path), "litert:xnnpack", "--input", frames)
     assert result["verdict"] == "not_checked"
     assert "LiteRT's CPU alone is as far off" in text
 
