@@ -29,6 +29,7 @@ FAR_SHARE, FEWEST_FAR = 0.1, 8
 MOST_QUOTED_VALUES = 8
 NOTHING_TO_COMPARE = "it ran, but every value is ignored or unspecified"
 TIGHTEN = "To get a verdict, use shorter sums, fewer operations, small integers as data, or float32"
+ALLOWS_ANYTHING = f"the bounds are too wide to tell: they allow any result. {TIGHTEN}"
 
 
 class Limits(NamedTuple):
@@ -139,6 +140,7 @@ def compare_with_bounds(
         width = too_wide(expectations) if width is None else width
         if reason := width or next(far_off, ""):
             if reason == NOTHING_TO_COMPARE:
+                reason = ALLOWS_ANYTHING if any(map(_is_defined, expectations)) else reason
                 reason = next(map(_overflow_message, filter(None, overflows)), reason)
             return Comparison(Verdict.INCONCLUSIVE, f"{reason}; {note}" if note else reason)
         return Comparison(Verdict.PASS, note)
@@ -159,6 +161,10 @@ def _is_judged_by_bounds(expectation: ExpectedOutput) -> bool:
     has_true_ties = expectation.bounds.picks and not expectation.bounds.is_rounded
     is_sampled = isinstance(expectation.nondeterminism, Samples)
     return bool(expectation.values.size) and not (has_true_ties or is_sampled)
+
+
+def _is_defined(expectation: ExpectedOutput) -> bool:
+    return expectation.nondeterminism is None and bool(np.isfinite(expectation.values).any())
 
 
 def _specified(expectation: ExpectedOutput) -> Array:

@@ -116,6 +116,11 @@ def test_bounds_that_are_wide_only_away_from_zero_give_no_pass():
     assert compare_with_bounds([expectation], [even]).verdict == "inconclusive"
 
 
+def test_bounds_that_allow_anything_are_called_too_wide():
+    judge = Judge(op="L2_NORMALIZATION", relaxed=True, inputs={"x": {"shape": [1, 4000]}})
+    assert judge(judge.right).message.startswith("the bounds are too wide to tell: they allow any")
+
+
 def test_a_long_float16_sum_is_tight_on_small_integers_only():
     wide, tight = (
         dense(2, 600, 8, data, variations=["float16"]) for data in (None, {"integers": [-1, 1]})
