@@ -1,9 +1,11 @@
-"""Counts the slowdowns that `diff` finds in unchanged runs, and in one with a slower operation.
+"""Counts the slowdowns that `diff` finds in unchanged runs, and in those with a slower operation.
 
     python -m benchmarks.slowdowns [litert:xnnpack|phone]...
 
-On LiteRT, a pool's window grows threefold over the same tensors. On the stand-in phone, the driver
-sleeps for twice the time that it takes. docs/benchmarks.md has the results.
+On LiteRT, a pool's window grows fourfold, which takes about three times as long. On the stand-in
+phone, the driver sleeps for twice the time that it takes.
+
+docs/benchmarks.md has the results.
 """
 
 import itertools
@@ -49,7 +51,12 @@ def on_litert(folder: Path) -> None:
         subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
         return open_run(folder / str(name))
 
-    report(list(map(run, range(PAIRS + 1))), run("slow", rows=9))
+    unchanged, slow = [run(0)], []
+    for number in range(1, PAIRS + 1):
+        unchanged.append(run(number))
+        if number % 4 == 0:
+            slow.append(run(f"slow-{number}", rows=12))
+    report(unchanged, *slow)
 
 
 def on_phone(folder: Path) -> None:
@@ -74,8 +81,8 @@ def milliseconds(run: Run) -> float:
     return statistics.median(t.median - (t.median_wait or 0) for t in times if t and t.median)
 
 
-def report(unchanged: list[Run], slow: Run) -> None:
-    results = {run.folder: sorted(run.results(), key=lambda r: r.id) for run in (*unchanged, slow)}
+def report(unchanged: list[Run], *slow: Run) -> None:
+    results = {run.folder: sorted(run.results(), key=lambda r: r.id) for run in (*unchanged, *slow)}
 
     def slowdowns(old: Run, new: Run) -> list[Slowdown]:
         pairs = zip(results[old.folder], results[new.folder], strict=True)
@@ -89,8 +96,10 @@ def report(unchanged: list[Run], slow: Run) -> None:
         print(f"  Unchanged runs, {name}: a slowdown in {len(alarms)} of {len(pairs)} pairs")
         for found in alarms[:3]:
             print(f"    {found[0]}")
-    named = ([each.op for each in slowdowns(old, slow)] for old in unchanged[:PAIRS])
-    factor = milliseconds(slow) / statistics.median(map(milliseconds, unchanged))
+    changed = zip(unchanged[:PAIRS], itertools.cycle(slow))
+    named = ([each.op for each in slowdowns(*pair)] for pair in changed)
+    after, before = (statistics.median(map(milliseconds, runs)) for runs in (slow, unchanged))
+    factor = after / before
     right = sum(set(ops) == {SLOWED} for ops in named)
     print(f"  {SLOWED}, {factor:.1f} times as slow, is named alone in {right} of {PAIRS} pairs")
 
