@@ -111,14 +111,15 @@ def _with_condition(
     explanation: Explanation | None = None,
 ) -> Finding:
     covered = (each for each in passes if any(map(condition.covers, each.ops)))
-    passed = sum(condition.holds(each.uses) for each in covered)
-    failing, tried = len(failed), len(failed) + passed
+    passing = [each.id for each in covered if condition.holds(each.uses)]
+    failing = len({each.id for each in failed})  # A case counts once, in however many modes it ran.
+    tried = failing + len(set(passing))
     if explanation and explanation.inside[1]:  # It counts no case that couldn't show the error.
         failing, tried = explanation.inside
     ending = frequency(condition, failing, tried - failing)
     return _finding(
         failed,
-        passed,
+        len(passing),
         explanation,
         ops=tuple(sorted(condition.ops or {op for each in failed for op in each.ops})),
         subject=subject_of(condition.ops),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import conformance
+from conformance.choices import Mode
 from conformance.diagnosis import findings_of
 from conformance.diagnosis.analysis import diagnose
 from conformance.judge import Verdict
@@ -247,3 +248,11 @@ def test_unrelated_operations_that_each_fail_now_and_then_stay_apart(passes):
     found = diagnose(failed(passes, lambda r: r.id in broken, verdict=Verdict.ERROR))
     assert sorted(op for each in found for op in each.ops) == sorted(culprits)
     assert len(found) == len(culprits)
+
+
+def test_one_case_that_fails_in_every_mode_is_not_most_cases(passes):
+    one, *others = (each for each in passes if each.id.startswith("t/add") and each.mode == "sync")
+    in_modes = [replace(one, mode=mode, verdict=Verdict.MISMATCH) for mode in Mode]
+    alike = [replace(one, id=each.id) for each in others[:3]]
+    (finding,) = diagnose([*in_modes, *alike])
+    assert finding.sentence == "ADD is wrong in some cases, with no condition found"
