@@ -26,7 +26,7 @@ function modelView(route) {
       runs.map((run) => runLine(report.runs[run], counted(rows.length, "layer"))),
     ),
     runNotices(),
-    [...new Set(targets.flatMap(({ checked }) => checked.inputs ?? []))].map((sentence) => quiet(sentence)),
+    [...new Set(targets.flatMap(({ checked }) => checked.inputs))].map((sentence) => quiet(sentence)),
     element("section", { className: "targets", ariaLabel: "Verdicts" }, targets.map(verdictCard)),
     errorPlots(targets, rows, showLayer),
     outputTable(targets),
