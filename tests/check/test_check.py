@@ -307,7 +307,8 @@ def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
     settings = {(job.model.relaxed, job.preference, job.mode) for job in driver.batches[0]}
     assert settings == {(True, Preference.LOW_POWER, Mode.BURST)}
     assert {job.preference for job in driver.jobs} == {Preference.LOW_POWER}
-    assert "--mode burst" in load_cases([done.folder / "reduced"])[0].description
+    (reduced,) = done.folder.glob("reduced/*.yaml")
+    assert "Reduced from the case mobilenet/block #2 with --mode burst" in reduced.read_text()
 
 
 @pytest.mark.slow
