@@ -62,7 +62,7 @@ function layerTable(targets, rows, route) {
     body.children[place].focus({ preventScroll: true });
   };
   const about =
-    "The error includes what earlier layers added, with the correct drivers' in brackets. The verdict is of the layer's own error.";
+    "The error includes what earlier layers added, with the yardstick in brackets. The verdict is of the layer's own error.";
   return [
     titledSection("Layers", rows.length, about, filterForm(route, refresh, fields), box("layers", frame, none)),
     showLayer,

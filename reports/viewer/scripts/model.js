@@ -137,7 +137,7 @@ function outputTable(targets) {
         ),
       ),
       quiet(
-        "The whole model ran as in an app, with its CPU parts. The worst error of the correct drivers is in brackets.",
+        "The whole model ran as in an app, with its CPU parts. In brackets is the yardstick: the worst error of correct drivers.",
       ),
     )
   );
