@@ -19,6 +19,7 @@ Example({x: [1, -2], y: [-1, 2]}).DisableLifeTimeVariation()
 IMPORTED = """\
 cases:
   - name: neg
+    tags: [aosp]
     tolerance: cts
     op: NEG
     inputs:

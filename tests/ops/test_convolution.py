@@ -68,7 +68,8 @@ def test_huge_padding_takes_no_memory():
     ],
 )
 def test_conv_2d_refuses(inputs, params, message):
-    assert refusal("CONV_2D", *inputs, **params) == f"CONV_2D: {message}"
+    mistake, _, _advice = refusal("CONV_2D", *inputs, **params).partition("; ")
+    assert mistake == f"CONV_2D: {message}"
 
 
 def test_a_wrong_bias_scale_is_refused():

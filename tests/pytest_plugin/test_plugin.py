@@ -63,7 +63,8 @@ def test_a_failure_shows_the_element(run_pytest):
     text = run_pytest(FAULTY, "-k", "not relu6", "--conformance-mode=all")
     assert "1 failed, 2 passed, 1 deselected" in text
     assert "FAILED cases/t.yaml::add[relu]" in text
-    assert text.count("activation_dropped: output[0]: expected 0.0, got -4.0") == 1
+    failures, _ = text.split("short test summary")  # In CI, the summary repeats each message.
+    assert failures.count("activation_dropped: output[0]: expected 0.0, got -4.0") == 1
 
 
 @pytest.mark.parametrize("workers", ["0", "2"])

@@ -146,10 +146,10 @@ def test_work_that_was_cut_short_is_not_kept(lab, monkeypatch):
     (ref, *_), _ = spool_cases(conformance.load_cases(lab.path), lab.folder)
     with limits.time_limit(-1, "late"):
         assert prepare().reference.message == "late"
-    monkeypatch.setattr(preparation, "_other_inputs", out_of_memory)
+    monkeypatch.setattr(preparation, "other_inputs", out_of_memory)
     assert prepare().reference.verdict == "not_run"
     monkeypatch.setattr(preparation, "LEAST_TIMEOUT", 0)
-    monkeypatch.setattr(preparation, "_other_inputs", lambda _, limit: time.sleep(limit))
+    monkeypatch.setattr(preparation, "other_inputs", lambda _, limit: time.sleep(limit))
     assert prepare(timeout=0.1).other is None
     assert not lab.entries()
 

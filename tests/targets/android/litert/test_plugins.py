@@ -158,9 +158,9 @@ def test_check_finds_the_layer_that_a_plugin_gets_wrong(plugin, tmp_path):
     - name: model
       inputs: {BINARY}
       operations:
-        - {{op: ADD, inputs: [x, y], outputs: [a]}}
-        - {{op: SIN, inputs: [a], outputs: [b]}}
-        - {{op: SUB, inputs: [b, y], outputs: [z]}}
+        - {{op: SIN, inputs: [x], outputs: [a]}}
+        - {{op: SUB, inputs: [a, y], outputs: [b]}}
+        - {{op: ADD, inputs: [b, y], outputs: [z]}}
       outputs: [z]
     """
     (case,) = api.load_cases(write_cases(tmp_path / "cases.yaml", model))
