@@ -53,6 +53,28 @@ cases:
        forget_bias: {data: [0]}, cell_bias: {data: [1]}, output_bias: {data: [0]}}
     params: {activation: none}
 
+  - name: lstm_merged_states
+    description: >
+      BIDIRECTIONAL_SEQUENCE_LSTM: With merged outputs and batches first, it looks for each later batch's
+      output state at twice its offset, and so reads and writes past the state's end.
+    tags: [reference]
+    op: BIDIRECTIONAL_SEQUENCE_LSTM
+    by_name: true
+    inputs:
+      input: {data: [[[0]], [[0]]]}
+      fw_output_state: &states {data: [[0], [1]]}
+      fw_cell_state: *states
+      bw_output_state: *states
+      bw_cell_state: *states
+    constants:
+      {fw_input_to_forget: *zero, fw_input_to_cell: *zero, fw_input_to_output: *zero,
+       fw_recurrent_to_forget: *zero, fw_recurrent_to_cell: *zero, fw_recurrent_to_output: {data: [[1]]},
+       fw_forget_bias: &zero_bias {data: [0]}, fw_cell_bias: *zero_bias, fw_output_bias: *zero_bias,
+       bw_input_to_forget: *zero, bw_input_to_cell: *zero, bw_input_to_output: *zero,
+       bw_recurrent_to_forget: *zero, bw_recurrent_to_cell: *zero, bw_recurrent_to_output: *zero,
+       bw_forget_bias: *zero_bias, bw_cell_bias: *zero_bias, bw_output_bias: *zero_bias}
+    params: {activation: tanh, merge_outputs: true, time_major: false}
+
   - name: int8_lstm_hidden_zero_point
     description: >
       The int8 sequence LSTM: Before a projection, the hidden state's zero point is negated.

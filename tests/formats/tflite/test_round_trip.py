@@ -12,7 +12,7 @@ from conformance import load_cases
 from conformance.formats.errors import FormatError, Remark
 from conformance.formats.importer import Source, import_source
 from conformance.formats.tflite import model_bytes, read_cases
-from conformance.formats.tflite.builtins import BUILTINS, RECURRENT
+from conformance.formats.tflite.builtins import BI_LSTM, BUILTINS, RECURRENT
 from conformance.formats.tflite.flatbuffer import Scales, Tensor, make_table
 from conformance.formats.tflite.from_model.exporter import export_model
 from conformance.formats.tflite.reading import read_subgraphs
@@ -22,7 +22,9 @@ from conformance.generator import GeneratorConfig, generate
 from conformance.graphs.edit import pruned
 from conformance.litert_process.client import LiteRtProcess, ProcessDiedError, RefusedError
 from conformance.model import LITERT_ONLY
+from conformance.ops.recurrent.lstm_cell import LstmActivation
 from conformance.reference import Executor
+from conformance.reference.inference import infer_graph, initial_tensors
 from tests.formats.tflite.models import ModelBuilder, assert_same_file, nodes_in, on_litert
 from tests.support import conformance, shared
 from tests.targets.litert_host.support import cases_of
@@ -64,6 +66,18 @@ def with_states_of_a_file(case):
     return replace(case, model=replace(case.model, main=main), inputs=[value for _, value in given])
 
 
+def reads_stray_memory(case):
+    """Says whether LiteRT's answer may change from run to run, so that it can't be compared.
+
+    These are `lstm_no_activation` and `lstm_merged_states` in docs/litert_faults.yaml.
+    """
+    main = case.model.main
+    [(_, op, _)] = infer_graph(main, initial_tensors(main))
+    if op.name == BI_LSTM and op.merge_outputs and not op.time_major:
+        return True
+    return op.activation is LstmActivation.NONE
+
+
 @pytest.mark.slow
 @pytest.mark.xdist_group("round trip")
 @pytest.mark.parametrize("name", BUILTINS)
@@ -81,6 +95,8 @@ def test_every_builtin(name, worker, tmp_path):
     for index in range(60):
         case = generate(0, index, GeneratorConfig((name,), LITERT_ONLY, 1, 1))
         case = with_states_of_a_file(case) if name in RECURRENT else case
+        if name.endswith("LSTM") and reads_stray_memory(case):
+            continue
         expected = None
         with suppress(FormatError, RefusedError, ProcessDiedError):
             exported = export_model(case.model, case.inputs)
