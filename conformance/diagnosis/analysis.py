@@ -115,7 +115,10 @@ def _with_condition(
     failing = len({each.id for each in failed})  # A case counts once, in however many modes it ran.
     tried = failing + len(set(passing))
     if explanation and explanation.inside[1]:  # It counts no case that couldn't show the error.
-        failing, tried = explanation.inside
+        of_experiments = explanation.inside
+        # Experiments that were cut off may all lie close to the failing case.
+        if explanation.confirmed or of_experiments[0] * tried < failing * of_experiments[1]:
+            failing, tried = of_experiments
     ending = frequency(condition, failing, tried - failing)
     return _finding(
         failed,

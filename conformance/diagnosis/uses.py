@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from conformance.choices import Mode
 from conformance.diagnosis import quantities
 from conformance.diagnosis.quantities import MODE, PLAIN, Quantity
 from conformance.model import OperandType
 from conformance.ops import OPERATIONS
 from conformance.ops.framework.params import Param
 from conformance.ops.framework.slots import TensorSlot
-from conformance.results.features import DETAILED_INPUTS
+from conformance.results.features import DETAILED_INPUTS, TEMPORARY_RESULT, UNKNOWN_SHAPE
 from conformance.results.records import Feature
 
 ELEMENT_BYTES = {str(each): each.dtype.itemsize for each in OperandType if each.is_tensor}
@@ -36,6 +37,8 @@ class Use:
         type_, relaxed = str(self.features.get("type", "")), "relaxed" in self.features
         own = {MODE: Quantity(MODE, self.mode, PLAIN)}
         own.update((each.name, each) for each in quantities.of_type(type_, relaxed=relaxed))
+        if self.mode == Mode.DYNAMIC and TEMPORARY_RESULT not in self.features:
+            own.update(quantities.derived(UNKNOWN_SHAPE, value=True))  # That is what the mode does.
         for key, value in self.features.items():
             if key not in ("type", "relaxed"):
                 own.update(quantities.derived(key, value))

@@ -27,6 +27,7 @@ from conformance.results.records import Feature
 
 Features: TypeAlias = dict[str, Feature]
 
+TEMPORARY_RESULT, UNKNOWN_SHAPE = "the result is a temporary", "a shape is left unknown"
 DETAILED_INPUTS = 3
 """Only this many input tensors are described. Of the rest, features say only which are given."""
 MAX_LIST_LENGTH = 12
@@ -85,10 +86,10 @@ def _uses(case: Case, graph: Graph, outputs: Sequence[Array]) -> Iterator[tuple[
             "one tensor is read twice": len(set(variables)) < len(variables),
             "an input has other readers": any(readers[i] > 1 for i in variables),
             "an input is an output of the model": any(i in graph.outputs for i in variables),
-            "the result is a temporary": any(i not in graph.outputs for i in writes),
+            TEMPORARY_RESULT: any(i not in graph.outputs for i in writes),
             "an output is read again": any(readers[i] and i in graph.outputs for i in writes),
             "readers of the result": max(readers[i] for i in writes),
-            "a shape is left unknown": not all(
+            UNKNOWN_SHAPE: not all(
                 tensors[i].operand.is_fully_specified for i in (*variables, *writes)
             ),
         }

@@ -81,10 +81,10 @@ def spoiled(outcome):
 
 @pytest.fixture
 def run_on(tmp_path, monkeypatch):
-    def run(target, text):
+    def run(target, text, **options):
         monkeypatch.setattr(open_module, "SimulatedTarget", lambda *_: target)
         cases = api.load_cases(write_cases(tmp_path / "t.yaml", text))
-        return api.run(cases, device="simulated", out=tmp_path / "run", explain=True)
+        return api.run(cases, device="simulated", out=tmp_path / "run", explain=True, **options)
 
     return run
 
@@ -163,6 +163,40 @@ def test_a_threshold_is_bisected(run_on):
     assert finding.title == "TOPK_V2 is wrong when k > 16: 1 of 1"
     assert finding.explanation.difference == "k: 16 in place of 17"
     assert "the type" in dict(finding.explanation.irrelevant)
+
+
+def test_a_fault_that_needs_an_unknown_shape_says_so_in_any_mode(run_on):
+    """Android 10's ARGMAX has such a fault. Mode `dynamic` is one way to leave a shape unknown."""
+
+    class WrongWhereUnknown(SimulatedTarget):
+        def run(self, jobs, timeout):
+            for job in jobs:
+                (outcome,) = super().run([job], timeout)
+                is_known = all(each.is_fully_specified for each in job.model.main.output_operands)
+                is_spared = is_known or "NEG" not in job.model.operation_names
+                yield outcome if is_spared else spoiled(outcome)
+
+    text = """
+        - {name: known, op: NEG, inputs: {x: {shape: [5]}}}
+        - {name: open, op: NEG, inputs: {x: {shape: [5]}}, outputs: {y: {shape: unknown}}}
+    """
+    (finding,) = findings_of(run_on(WrongWhereUnknown("float32"), text, modes=["sync", "dynamic"]))
+    assert finding.title == "NEG is wrong when a shape is left unknown: 3 of 3"
+
+
+def test_experiments_that_were_cut_off_claim_no_more_than_the_run_shows(tmp_path):
+    """The first experiments are close to the failing case, so they may all have failed."""
+    text = "- {name: a, op: TOPK_V2, matrix: {k: [2, 50]}, inputs: {x: {shape: [90]}},"
+    path = write_cases(tmp_path / "t.yaml", text + " params: {k: $k}}")
+    device, folder = "simulated:topk_unsorted", tmp_path / "run"
+    conformance("run", path, "--device", device, "--mode=sync", "--out", folder)
+    line = {"target": device, "id": "t/a[k=50]", "mode": "sync", "kind": "wrong"}
+    line |= {"condition": {"ops": ["TOPK_V2"], "terms": []}, "inside": [20, 20]}
+    (folder / "explanations.jsonl").write_text(json.dumps(line) + "\n")
+    conformance("report", folder)
+    assert [each["title"] for each in findings_in(folder)] == [
+        "TOPK_V2 is wrong in some cases, with no condition found (unconfirmed): 1 of 2"
+    ]
 
 
 def test_a_driver_that_fails_at_random_is_unstable_and_gets_no_condition(run_on):
