@@ -12,6 +12,9 @@ pytest_plugins = ["tests.phone.fixtures"]
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Lavapipe spends a third of its time on optimizing shaders that run once.
+os.environ["GALLIVM_PERF"] = "nopt"
+
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

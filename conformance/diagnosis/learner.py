@@ -23,6 +23,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from conformance.diagnosis.condition import Condition, Term, Test
+from conformance.diagnosis.siblings import lacks_operand
 from conformance.diagnosis.terms import Column, is_round, roundest_between, terms_true_of
 from conformance.diagnosis.uses import Use
 from conformance.model import Array
@@ -145,6 +146,7 @@ class _Search:
         found = [
             each
             for column in table.columns
+            if not lacks_operand(seed.op, column.quantity.name)
             for each in terms_true_of(seed.value(column.quantity.name), column, fails, passes)
         ]
         found.sort(key=lambda each: each[0])

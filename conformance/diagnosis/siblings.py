@@ -38,6 +38,11 @@ def is_about_parameter(term: Term, op: str) -> bool:
     return any(isinstance(slot, Param) and slot.name in words for slot in slots)
 
 
+def lacks_operand(op: str, quantity: str) -> bool:
+    """Whether a quantity says if an operand is given, for which the operation has no place."""
+    return quantity.endswith(" is given") and not hasattr(OPERATIONS.get(op), quantity.split()[0])
+
+
 def may_share(op: str, condition: Condition) -> bool:
     """Whether it means anything that an operation fails under another's condition.
 
@@ -45,8 +50,7 @@ def may_share(op: str, condition: Condition) -> bool:
     so alike that they take the same operands. So does one that has no place for an operand that the
     condition names.
     """
-    named = (t.quantity.split()[0] for t in condition.terms if t.quantity.endswith(" is given"))
-    if not all(hasattr(OPERATIONS.get(op), slot) for slot in named):
+    if any(lacks_operand(op, term.quantity) for term in condition.terms):
         return False
     return bool(condition.clause) or any(_bases(op) & _bases(other) for other in condition.ops)
 

@@ -301,7 +301,7 @@ def test_declined_layers_stay_on_the_cpu_and_split_the_model(check, tmp_path):
 
 @pytest.mark.slow
 def test_an_apps_settings_reach_the_driver_and_the_reducer(check, residual):
-    options = "--relaxed", "--preference", "LOW_POWER", "--mode", "burst"
+    options = "--relaxed", "--preference", "LOW_POWER", "--mode", "burst", "--explain-minutes=0.1"
     done = check(residual, driver := Driver("activation_dropped"), *options, reduce=True)
     assert "/reduced/" in done.output
     settings = {(job.model.relaxed, job.preference, job.mode) for job in driver.batches[0]}
@@ -344,6 +344,7 @@ def test_through_adb(start_phone, residual, tmp_path):
         out,
         "--preference",
         "sustained_speed",
+        "--explain-minutes=0.2",
         explain=True,
     )
     assert done.returncode == 1, done.stderr

@@ -282,7 +282,10 @@ def test_sigterm_while_the_report_is_written_loses_neither_file(command, tmp_pat
 @on_linux
 @pytest.mark.slow
 def test_reduce_on_a_full_disk_leaves_no_empty_file(run, command, tmp_path):
-    run("out", FAULTY)
+    write_cases(
+        tmp_path / "t.yaml", "- {name: a, op: ELU, inputs: {x: {data: [-1]}}, params: {alpha: 2}}"
+    )
+    assert run("out", "simulated:elu_ignores_alpha", path="t.yaml").code == 1
     report = (tmp_path / "out/index.html").read_bytes()
     done = command("reduce", "out", preexec_fn=limited("RLIMIT_FSIZE", 0))
     assert (done.code, list(tmp_path.glob("out/reduced/*"))) == (3, [])

@@ -9,6 +9,8 @@ import conformance
 from conformance.choices import Mode
 from conformance.diagnosis import findings_of
 from conformance.diagnosis.analysis import diagnose
+from conformance.diagnosis.learner import Observation, learn
+from conformance.diagnosis.uses import Use
 from conformance.judge import Verdict
 from conformance.results import Symptom
 from tests.support import ROOT, write_cases
@@ -256,3 +258,16 @@ def test_one_case_that_fails_in_every_mode_is_not_most_cases(passes):
     alike = [replace(one, id=each.id) for each in others[:3]]
     (finding,) = diagnose([*in_modes, *alike])
     assert finding.sentence == "ADD is wrong in some cases, with no condition found"
+
+
+def test_no_term_names_an_operand_for_which_the_failing_operation_has_no_place():
+    """Such a term would only serve to leave other operations out."""
+
+    def seen(op, activation, failed, more=()):
+        use = Use(op, {"type": "float32", "activation": activation, **dict(more)}, "sync")
+        return [Observation([use], failed)] * 20
+
+    failures = seen("ADD", "relu", True) + seen("MUL", "relu", True)
+    passes = seen("ADD", "none", False) + seen("LSTM", "relu", False, {"projection is given": True})
+    condition = learn(failures + passes, failures[0].uses[0], ()).condition
+    assert [term.quantity for term in condition.terms] == ["activation"]

@@ -79,7 +79,7 @@ def test_effort_goes_to_what_the_accelerator_takes(tmp_path):
 
 @pytest.mark.slow
 def test_minutes_end_the_search(tmp_path):
-    done = conformance("fuzz", "--device", "simulated", "--minutes", 0.01, "--out", tmp_path)
+    done = conformance("fuzz", "--device", "simulated", "--minutes", 0.08, "--out", tmp_path)
     assert (done.code, bool(results_in(tmp_path))) == (0, True)
 
 

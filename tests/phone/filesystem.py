@@ -23,6 +23,7 @@ ENVIRONMENT = {
     "PATH": "/system/bin",
     "LD_LIBRARY_PATH": ":".join(["/system/lib64", *(f"/debian/{f}" for f in LIBRARY_FOLDERS)]),
     "QEMU_CPU": "cortex-a76",
+    "GALLIVM_PERF": "nopt",  # As on the host; see tests/conftest.py.
 }
 
 

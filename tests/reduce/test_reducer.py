@@ -211,9 +211,10 @@ def test_simpler_data_stay_in_the_domain_and_so_get_a_program(tmp_path):
 @pytest.mark.slow
 def test_a_finding_on_another_device_is_said_to_be_left_out(tmp_path):
     path = write_cases(
-        tmp_path / "t.yaml", "- {name: a, op: ADD, inputs: {a: {data: [1, 2]}, b: {data: [3]}}}"
+        tmp_path / "t.yaml",
+        "- {name: a, op: ELU, inputs: {x: {data: [-1, 2]}}, params: {alpha: 2}}",
     )
-    one, two = "simulated:stale_repeat", "simulated:output_overrun"
+    one, two = "simulated:elu_ignores_alpha", "simulated:stale_repeat"
     conformance(
         "run", path, "--device", one, "--device", two, "--mode", "sync", "--out", tmp_path / "run"
     )
