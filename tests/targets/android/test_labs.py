@@ -64,9 +64,9 @@ def test_all_goes_on_without_an_unusable_phone_and_resumes_on_the_same_ones(star
     phone.controls(bad).restart_adbd()
     phone.run("adb", "connect", bad)
     (out / "results.jsonl").write_text("")
-    assert phone.run(*CONFORMANCE, "run", "--resume", out).returncode == 3
+    done = phone.run(*CONFORMANCE, "run", "--resume", out)
     found = [(each["target"], each["verdict"]) for each in results_in(out)]
-    assert found == [(f"{good}/{ACCELERATOR}", "pass")] * 2
+    assert (done.returncode, found) == (3, [(f"{good}/{ACCELERATOR}", "pass")] * 2), done.stderr
 
 
 def test_a_second_run_sweeps_up_after_dead_runs_and_leaves_a_live_one_alone(start_phone):
