@@ -52,12 +52,26 @@ def test_huge_padding_takes_no_memory():
     assert result[0, :, :, 0].tolist() == [[2, 2, 2], [2, 3, 2], [2, 2, 2]]
 
 
+LAYOUT_ADVICE = (
+    "; the filter is [output channels, height, width, input channels], "
+    "and an image is [batches, height, width, channels] unless `layout` is nchw"
+)
+
+
 @pytest.mark.parametrize(
     ("inputs", "params", "message"),
     [
-        ((IMAGE[0], FILTER, BIAS), {}, "input (x0) must have rank 4, not [4, 4, 2]"),
-        ((IMAGE, FILTER[..., :1], BIAS), {}, "filter (x1) must have the input's depth, 2, not 1"),
-        ((IMAGE, FILTER, BIAS[:2]), {}, "bias (x2) must have shape [3], not [2]"),
+        (
+            (IMAGE[0], FILTER, BIAS),
+            {},
+            "input (x0) must have rank 4, not [4, 4, 2]" + LAYOUT_ADVICE,
+        ),
+        (
+            (IMAGE, FILTER[..., :1], BIAS),
+            {},
+            "filter (x1) must have the input's depth, 2, not 1" + LAYOUT_ADVICE,
+        ),
+        ((IMAGE, FILTER, BIAS[:2]), {}, "bias (x2) must have shape [3], not [2]" + LAYOUT_ADVICE),
         ((IMAGE, FILTER, BIAS), {"stride": 0}, "stride width must be positive, not 0"),
         ((IMAGE, FILTER, BIAS), {"padding": -1}, "padding must be at least 0, not -1"),
         (
@@ -68,8 +82,7 @@ def test_huge_padding_takes_no_memory():
     ],
 )
 def test_conv_2d_refuses(inputs, params, message):
-    mistake, _, _advice = refusal("CONV_2D", *inputs, **params).partition("; ")
-    assert mistake == f"CONV_2D: {message}"
+    assert refusal("CONV_2D", *inputs, **params) == f"CONV_2D: {message}"
 
 
 def test_a_wrong_bias_scale_is_refused():

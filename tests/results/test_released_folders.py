@@ -152,8 +152,7 @@ def test_a_baseline_from_it_expects_its_failures(folder):
 def test_a_stored_failure_is_reduced(folder):
     out, (finding, *_) = folder.with_name("reduced"), stored_findings(folder)
     case_id = Path(finding["evidence"]).name
-    done = conformance("reduce", folder, case_id, "--out", out, "--explain-minutes=0.1")
-    assert done.code == (3 if "time for experiments is up" in done.text else 0)
+    assert conformance("reduce", folder, case_id, "--out", out).code == 0
     (case,) = api.load_cases(out)
     assert set(case.model.operation_names) <= set(finding["ops"])
     assert finding["target"] in case.description

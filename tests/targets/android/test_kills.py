@@ -11,7 +11,7 @@ from conformance.cli import main
 from tests.phone.config import SERIAL, Plant
 from tests.support import results_in, write_cases
 
-KILLS = int(os.environ.get("CONFORMANCE_TEST_KILLS", "4"))
+KILLS = int(os.environ.get("CONFORMANCE_TEST_KILLS", "6"))
 PLANTS = (Plant("slow", seconds=0.004), Plant("abort", "NEG"), Plant("OP_FAILED", "EXP"))
 DUE = {"NEG": "crash", "EXP": "error", "SIN": "unsupported"}
 # Smoke cases run first. The results after a decline wait, so most kills should come before one.
